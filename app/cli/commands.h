@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/options/option_parser.h"
+
+namespace warptally {
+
+/// Does the command's work once its options are parsed. Throws Error.
+using Command = std::function<void()>;
+
+// Each adds its options, and returns what will act on them.
+Command countCommand(Options& options);
+Command benchCommand(Options& options);
+Command methodsCommand(Options& options);
+Command devicesCommand(Options& options);
+
+} // namespace warptally

@@ -1,0 +1,42 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "app/options/count_options.h"
+#include "engine/core/errors.h"
+#include "engine/report/count_report.h"
+#include "engine/run/session.h"
+
+namespace warptally {
+namespace {
+
+Result countWithProgress(const Request& request) {
+    ProgressLine progress;
+    const OnPartial show = [&](const Result& partial) {
+        progress.show(partial.stage == Stage::FindingRange ? "finding the range" : "counting", partial.progress);
+    };
+    return Session(Audience::Script).count(request, {}, progress.visible() ? show : OnPartial());
+}
+
+} // namespace
+
+Command countCommand(Options& options) {
+    const auto count = std::make_shared<CountOptions>();
+    const auto destination = std::make_shared<Destination>();
+    options.value("FILE", "", "The file, or - for standard input", [count](const std::string& path) { count->file.path = path; });
+    count->addDataOptions(options);
+    count->addMethodOptions(options);
+    destination->addOptions(options, true);
+    return [count, destination] {
+        if (count->file.path.empty() != count->sample.has_value()) {
+            throw UsageError("count needs one FILE, or - for standard input, or --sample.");
+        }
+        destination->prepare(count->file.path);
+        const Result result = countWithProgress(count->request());
+        const std::vector<unsigned> channels = chooseChannels(result.source, count->channel);
+        for (const std::string& notice : result.notices) {
+            printMessage(result.source.path + ": " + notice);
+        }
+        destination->deliver(countReport(result, channels, destination->format()));
+    };
+}
+
+} // namespace warptally

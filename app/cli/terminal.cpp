@@ -1,0 +1,67 @@
+#include "app/cli/terminal.h"
+
+#include "engine/core/errors.h"
+#include "engine/core/wording.h"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+
+namespace warptally {
+namespace {
+
+constexpr const char* eraseLine = "\r\033[K";
+
+} // namespace
+
+void printMessage(std::string_view message) {
+    std::fputs(fmt::format("warptally-cli: {}\n", printable(message)).c_str(), stderr);
+}
+
+ProgressLine::~ProgressLine() {
+    if (m_shown) {
+        std::fputs(eraseLine, stderr);
+    }
+}
+
+void ProgressLine::show(std::string_view activity, double share) {
+    if (m_visible) {
+        std::fputs(fmt::format("{}{:3.0f}%  {}", eraseLine, 100 * share, printable(activity)).c_str(), stderr);
+        m_shown = true;
+    }
+}
+
+void Destination::addOptions(Options& options, bool offerCsv) {
+    options.group("Output");
+    if (!offerCsv) {
+        options.choice("--format", {"text", "json"}, "By default, text",
+                       [this](std::size_t index) { m_format = index == 0 ? ReportFormat::Text : ReportFormat::Json; });
+        return;
+    }
+    options.choice("--format", {"text", "csv", "json"}, "By default, what the name after -o suggests, or text",
+                   [this](std::size_t index) { m_format = static_cast<ReportFormat>(index); });
+    options.value("-o,--output", "FILE", "Write to this file, whole or not at all", [this](const std::string& path) { m_path = path; });
+}
+
+void Destination::prepare(const std::string& input) {
+    if (m_path && *m_path != "-") {
+        m_file.emplace(*m_path, input);
+    }
+}
+
+ReportFormat Destination::format() const {
+    const std::string name = lowerCase(m_path.value_or(""));
+    const ReportFormat unlessJson = name.ends_with(".csv") ? ReportFormat::Csv : ReportFormat::Text;
+    return m_format.value_or(name.ends_with(".json") ? ReportFormat::Json : unlessJson);
+}
+
+void Destination::deliver(std::string_view report) {
+    if (m_file) {
+        m_file->write(report);
+        m_file->commit();
+    } else if (std::fwrite(report.data(), 1, report.size(), stdout) != report.size() || std::fflush(stdout) != 0) {
+        throw FileError("standard output", "it cannot be written: " + std::generic_category().message(errno) + ".");
+    }
+}
+
+} // namespace warptally

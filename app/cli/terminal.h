@@ -1,0 +1,43 @@
+// Results go to standard output or a file; messages and progress to standard error.
+#pragma once
+
+#include "app/options/option_parser.h"
+#include "engine/report/output_file.h"
+#include "engine/report/text_table.h"
+
+namespace warptally {
+
+void printMessage(std::string_view message);
+
+/// One line that is rewritten in place and then erased. It shows only on a terminal.
+class ProgressLine {
+public:
+    ProgressLine() = default;
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+    ~ProgressLine();
+
+    bool visible() const { return m_visible; }
+    void show(std::string_view activity, double share);
+
+private:
+    bool m_visible = platform::standardErrorIsTerminal();
+    bool m_shown = false;
+};
+
+class Destination {
+public:
+    void addOptions(Options& options, bool offerCsv);
+    /// Checks `-o` before the work is done. Throws FileError.
+    void prepare(const std::string& input = {});
+    /// From --format, or else from the name after `-o`.
+    ReportFormat format() const;
+    void deliver(std::string_view report);
+
+private:
+    std::optional<ReportFormat> m_format;
+    std::optional<std::string> m_path;
+    std::optional<OutputFile> m_file;
+};
+
+} // namespace warptally

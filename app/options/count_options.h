@@ -1,0 +1,29 @@
+// The options of `count`, which `bench` and the window take too.
+#pragma once
+
+#include "app/options/option_parser.h"
+#include "engine/run/request.h"
+
+namespace warptally {
+
+struct CountOptions {
+    FileSource file;
+    std::optional<std::string> sample;
+    BinOptions bins;
+    std::string method = "auto";
+    Settings settings;
+    std::optional<int> device;
+    bool emulate = false;
+    std::optional<std::string> channel;
+
+    /// How to read the data, and its bins.
+    void addDataOptions(Options& options);
+    /// Who counts it, and which channel is shown.
+    void addMethodOptions(Options& options);
+    void addTuningOptions(Options& options);
+
+    Source source() const { return sample ? Source(SampleSource{*sample}) : Source(file); }
+    Request request() const { return {source(), bins, method, settings, device, emulate}; }
+};
+
+} // namespace warptally

@@ -1,0 +1,74 @@
+#include "app/options/values.h"
+
+#include "engine/core/errors.h"
+#include "engine/core/wording.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace warptally {
+namespace {
+
+std::string_view trimmed(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+} // namespace
+
+std::uint64_t parseCount(std::string_view text, std::string_view option, std::uint64_t most) {
+    const std::string lower = lowerCase(std::string(trimmed(text)));
+    const bool hexadecimal = lower.starts_with("0x");
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(lower.data() + (hexadecimal ? 2 : 0), lower.data() + lower.size(), value, hexadecimal ? 16 : 10);
+    const std::string_view suffix = end;
+    const std::size_t power = suffix.size() == 1 ? std::string_view("kmgt").find(suffix) + 1 : 0;
+    if (error == std::errc::invalid_argument || (!suffix.empty() && power == 0)) {
+        throw UsageError(fmt::format("{}: '{}' is not a whole number from 0 up, such as 4096, 0x1000 or 4K.", option, text));
+    }
+    if (error != std::errc{} || value > most >> 10 * power) {
+        throw UsageError(fmt::format("{}: {} is too large. The most is {}.", option, text, grouped(most)));
+    }
+    return value << 10 * power;
+}
+
+double parseNumber(std::string_view text, std::string_view option) {
+    std::string_view digits = trimmed(text);
+    digits.remove_prefix(digits.starts_with('+') ? 1 : 0);
+    double value = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (error != std::errc{} || end != digits.data() + digits.size()) {
+        throw UsageError(fmt::format("{}: '{}' is not a number that float64 holds. Write it like 1200, -0.5 or 1e-3.", option, text));
+    }
+    return value;
+}
+
+Interval parseInterval(std::string_view text, std::string_view option) {
+    const std::size_t colon = text.find(':');
+    if (colon == std::string_view::npos) {
+        throw UsageError(fmt::format("{}: '{}' is not of the form LO:HI, such as 0:4096.", option, text));
+    }
+    return {parseNumber(text.substr(0, colon), option), parseNumber(text.substr(colon + 1), option)};
+}
+
+std::vector<std::string> splitAtCommas(std::string_view text) {
+    std::vector<std::string> parts;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find(',', start), text.size());
+        parts.emplace_back(trimmed(text.substr(start, end - start)));
+        start = end + 1;
+    }
+    return parts;
+}
+
+void parseSetting(std::string_view text, Settings& settings) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string_view::npos) {
+        throw UsageError(fmt::format("--set: '{}' is not of the form NAME=VALUE, such as grid=2.", text));
+    }
+    const std::string name = lowerCase(std::string(text.substr(0, equals)));
+    settings[name] = static_cast<unsigned>(parseCount(text.substr(equals + 1), "--set " + name, ~0U));
+}
+
+} // namespace warptally

@@ -1,0 +1,21 @@
+// Option values from text. Each function throws a UsageError that names `option`.
+#pragma once
+
+#include "engine/core/bin_options.h"
+#include "kernels/runtime/method_info.h"
+
+#include <string>
+
+namespace warptally {
+
+/// Decimal, or hexadecimal after 0x. A leading zero is not octal. K, M, G and T multiply by powers of 1,024.
+std::uint64_t parseCount(std::string_view text, std::string_view option, std::uint64_t most = ~std::uint64_t{0});
+/// With a point, whatever the locale.
+double parseNumber(std::string_view text, std::string_view option);
+/// LO:HI
+Interval parseInterval(std::string_view text, std::string_view option);
+std::vector<std::string> splitAtCommas(std::string_view text);
+/// NAME=VALUE
+void parseSetting(std::string_view text, Settings& settings);
+
+} // namespace warptally

@@ -1,0 +1,11 @@
+find_package(PNG REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(TIFF REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(warptally_engine STATIC ${sources})
+target_compile_definitions(warptally_engine PUBLIC WARPTALLY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warptally_engine
+    PUBLIC warptally_kernels Threads::Threads fmt::fmt
+    PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF nlohmann_json::nlohmann_json)

@@ -1,0 +1,32 @@
+// The engine's failures. Error, DeviceError, UsageError and Declined come from the kernels.
+#pragma once
+
+#include "kernels/runtime/errors.h"
+
+#include <stop_token>
+#include <string>
+
+namespace warptally {
+
+/// A file that is missing, unreadable or cannot be written.
+class FileError : public Error {
+public:
+    FileError(const std::string& path, const std::string& problem) : Error(path + ": " + problem) {}
+};
+
+/// A file that cannot be decoded. Its bytes can still be counted, which the window and the command line each offer.
+class DecodeError : public FileError {
+public:
+    using FileError::FileError;
+};
+
+/// Unwinds work whose result nobody wants any more. It is not an Error, because nobody is told.
+class Cancelled : public std::exception {};
+
+inline void throwIfStopped(const std::stop_token& stop) {
+    if (stop.stop_requested()) {
+        throw Cancelled();
+    }
+}
+
+} // namespace warptally

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/core/bin_spec.h"
+
+namespace warptally {
+
+using kernels::Outside;
+
+/// The most counters that one histogram may have, over all its channels: half a gigabyte.
+inline constexpr std::uint64_t maxCounters = 4 * (maxBins + kernels::OutsideSlots);
+
+/// Throws UsageError past `maxCounters`.
+void requireRoom(const BinSpec& bins, unsigned channels);
+
+/// For each channel, its bins and what fell outside them. Every sample is in exactly one counter.
+class Histogram {
+public:
+    Histogram(BinSpec bins, unsigned channels);
+    /// `slots` has each channel's bins and then its Outside tallies, for one channel after another.
+    Histogram(BinSpec bins, std::vector<std::uint64_t> slots) : m_bins(std::move(bins)), m_slots(std::move(slots)) {}
+
+    const BinSpec& bins() const { return m_bins; }
+    unsigned channels() const { return static_cast<unsigned>(m_slots.size() / slotsPerChannel()); }
+
+    std::span<std::uint64_t> slots(unsigned channel);
+    std::span<const std::uint64_t> slots(unsigned channel) const;
+    std::span<const std::uint64_t> counts(unsigned channel) const { return slots(channel).first(m_bins.size()); }
+    std::uint64_t outside(unsigned channel, Outside which) const { return slots(channel)[m_bins.size() + which]; }
+    std::uint64_t samples(unsigned channel) const;
+    /// In bits, over the bins. Nothing where they are all empty.
+    std::optional<double> entropy(unsigned channel) const;
+
+    bool operator==(const Histogram&) const = default;
+
+private:
+    std::size_t slotsPerChannel() const { return m_bins.size() + kernels::OutsideSlots; }
+
+    BinSpec m_bins;
+    std::vector<std::uint64_t> m_slots;
+};
+
+} // namespace warptally

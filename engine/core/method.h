@@ -1,0 +1,78 @@
+// A way of counting. The window, the command line, the benchmark and the tests all see methods through this.
+#pragma once
+
+#include "engine/core/histogram.h"
+#include "engine/core/sample_view.h"
+#include "kernels/runtime/device.h"
+#include "kernels/runtime/method_info.h"
+#include "kernels/runtime/occupancy.h"
+
+namespace warptally {
+
+using kernels::Device;
+using kernels::DeviceProperties;
+using kernels::LaunchPlan;
+
+/// What is to be counted.
+struct Job {
+    SampleType type;
+    unsigned channels;
+    BinSpec bins;
+    std::uint64_t samplesAtOnce; ///< The usual size of a chunk. It tunes the launch, and limits nothing.
+    Settings settings = {};
+    bool nothingOutside = false; ///< Every sample is known to be in range and below the last edge.
+    bool mayDiffer = false;      ///< A peer that is being timed may follow its own counting rule.
+};
+
+/// How a job will be done.
+struct Plan {
+    std::string method;
+    std::string reason = {}; ///< Why `auto` picked it.
+    unsigned cpuThreads = 0;
+    LaunchPlan launch = {}; ///< Its grid is zero on the CPU, and for a library that launches by itself.
+};
+
+/// One job's counters. They start at zero.
+class Workspace {
+public:
+    explicit Workspace(Plan plan) : m_plan(std::move(plan)) {}
+    virtual ~Workspace() = default;
+
+    const Plan& plan() const { return m_plan; }
+    void setReason(std::string reason) { m_plan.reason = std::move(reason); }
+
+    virtual void reset() = 0;
+    /// A GPU workspace takes host or device memory, a CPU workspace only host memory.
+    virtual void accumulate(const SampleView& chunk) = 0;
+    virtual Histogram read() = 0;
+
+private:
+    Plan m_plan;
+};
+
+enum class RunsOn { Cpu, Gpu, Either };
+
+class Method {
+public:
+    Method(MethodInfo info, RunsOn runsOn) : m_info(std::move(info)), m_runsOn(runsOn) {}
+    virtual ~Method() = default;
+
+    const MethodInfo& info() const { return m_info; }
+    const std::string& id() const { return m_info.id; }
+    RunsOn runsOn() const { return m_runsOn; }
+
+    /// Throws UsageError for a parameter that the method lacks, or a value out of its range.
+    void validate(const Settings& settings) const;
+
+    /// `device` is null for the CPU, and must outlive the workspace. Throws Declined, with the reason, where the method
+    /// cannot count this job exactly there.
+    std::unique_ptr<Workspace> start(const Job& job, Device* device) const;
+
+private:
+    virtual std::unique_ptr<Workspace> makeWorkspace(const Job& job, Device* device) const = 0;
+
+    MethodInfo m_info;
+    RunsOn m_runsOn;
+};
+
+} // namespace warptally

@@ -1,0 +1,107 @@
+#include "engine/core/parallel.h"
+
+#include "engine/core/platform.h"
+#include "kernels/runtime/arithmetic.h"
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace warptally {
+namespace {
+
+using Work = std::function<void(std::size_t, unsigned)>;
+
+class Pool {
+public:
+    Pool() {
+        for (unsigned worker = 1; worker < workerCount(); ++worker) {
+            m_threads.emplace_back([this, worker](const std::stop_token& stop) { serve(stop, worker); });
+        }
+    }
+
+    void run(std::size_t tasks, const Work& work) {
+        const std::scoped_lock oneCaller(m_callers);
+        {
+            const std::scoped_lock lock(m_mutex);
+            m_work = &work;
+            m_tasks = tasks;
+            m_next = 0;
+            ++m_round;
+        }
+        m_begun.notify_all();
+        takeTasks(work, 0);
+        std::unique_lock lock(m_mutex);
+        m_work = nullptr; // A thread that wakes only now stays out, so nobody waits for it.
+        m_ended.wait(lock, [this] { return m_busy == 0; });
+        if (m_failure) {
+            std::rethrow_exception(std::exchange(m_failure, nullptr));
+        }
+    }
+
+private:
+    void serve(const std::stop_token& stop, unsigned worker) {
+        std::unique_lock lock(m_mutex);
+        for (std::uint64_t served = 0; m_begun.wait(lock, stop, [&] { return m_work != nullptr && m_round != served; });) {
+            served = m_round;
+            const Work& work = *m_work;
+            ++m_busy;
+            lock.unlock();
+            takeTasks(work, worker);
+            lock.lock();
+            if (--m_busy == 0) {
+                m_ended.notify_one();
+            }
+        }
+    }
+
+    void takeTasks(const Work& work, unsigned worker) {
+        try {
+            for (std::size_t task = m_next++; task < m_tasks; task = m_next++) {
+                work(task, worker);
+            }
+        } catch (...) {
+            m_next = m_tasks;
+            const std::scoped_lock lock(m_mutex);
+            m_failure = m_failure ? m_failure : std::current_exception();
+        }
+    }
+
+    std::mutex m_callers;
+    std::mutex m_mutex;
+    std::condition_variable_any m_begun;
+    std::condition_variable m_ended;
+    const Work* m_work = nullptr;
+    std::size_t m_tasks = 0;
+    std::atomic<std::size_t> m_next = 0;
+    std::uint64_t m_round = 0;
+    unsigned m_busy = 0;
+    std::exception_ptr m_failure;
+    std::vector<std::jthread> m_threads;
+};
+
+} // namespace
+
+unsigned workerCount() {
+    static const unsigned count = platform::usableCores();
+    return count;
+}
+
+void parallelFor(std::size_t tasks, const Work& work) {
+    if (tasks == 1) {
+        work(0, 0);
+    } else if (tasks > 1) {
+        static Pool pool;
+        pool.run(tasks, work);
+    }
+}
+
+void parallelPieces(std::uint64_t total, std::uint64_t each, const std::function<void(std::uint64_t, std::uint64_t)>& work) {
+    parallelFor(divideUp(total, each),
+                [&](std::size_t piece, unsigned /*worker*/) { work(piece * each, lesser(each, total - piece * each)); });
+}
+
+} // namespace warptally

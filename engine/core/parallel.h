@@ -1,0 +1,21 @@
+// One pool of threads for all CPU work. OpenMP and TBB are not used because ThreadSanitizer cannot see into their
+// usual builds.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace warptally {
+
+/// The cores that this process may use.
+unsigned workerCount();
+
+/// Calls `work(task, worker)` once for each task, and returns when all are done. No two calls at a time share a
+/// `worker`, which is below `workerCount()`. The first exception is rethrown here. Calls may not nest.
+void parallelFor(std::size_t tasks, const std::function<void(std::size_t task, unsigned worker)>& work);
+
+/// `parallelFor` over the pieces of `total` things, `each` at a time.
+void parallelPieces(std::uint64_t total, std::uint64_t each,
+                    const std::function<void(std::uint64_t first, std::uint64_t count)>& work);
+
+} // namespace warptally

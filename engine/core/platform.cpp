@@ -1,0 +1,170 @@
+#include "engine/core/platform.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <ctime>
+#include <fstream>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+namespace warptally::platform {
+namespace {
+
+/// Repeats a call that a signal interrupts.
+template <class Call>
+auto checked(Call call) {
+    for (;;) {
+        if (const auto result = call(); result >= 0) {
+            return result;
+        }
+        if (errno != EINTR) {
+            throw std::system_error(errno, std::generic_category());
+        }
+    }
+}
+
+int openWith(const std::string& path, int flags) {
+    return checked([&] { return ::open(path.c_str(), flags | O_CLOEXEC, 0666); });
+}
+
+/// What follows the colon on the first line of a /proc file that starts with `key`.
+std::string procValue(const char* path, std::string_view key) {
+    std::ifstream file(path);
+    for (std::string line; std::getline(file, line);) {
+        if (line.starts_with(key)) {
+            return line.substr(std::min(line.find_first_not_of(": ", line.find(':')), line.size()));
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+File::File(int descriptor) : m_descriptor(descriptor) {}
+
+File::File(File&& other) noexcept : m_descriptor(std::exchange(other.m_descriptor, -1)) {}
+
+File& File::operator=(File&& other) noexcept {
+    std::swap(m_descriptor, other.m_descriptor);
+    return *this;
+}
+
+File::~File() {
+    if (m_descriptor >= 0) {
+        ::close(m_descriptor);
+    }
+}
+
+File File::toRead(const std::string& path) {
+    return File(openWith(path, O_RDONLY | O_NONBLOCK)); // Or a pipe with no writer would block, past any Cancel.
+}
+
+File File::standardInput() {
+    return File(checked([] { return ::dup(STDIN_FILENO); }));
+}
+
+File File::toWrite(const std::string& path) {
+    return File(openWith(path, O_WRONLY | O_APPEND));
+}
+
+File File::createNew(const std::string& path) {
+    return File(openWith(path, O_WRONLY | O_CREAT | O_EXCL));
+}
+
+File File::temporary() {
+    std::string path = std::filesystem::temp_directory_path() / "warptally-XXXXXX";
+    File file(checked([&] { return ::mkostemp(path.data(), O_CLOEXEC); }));
+    ::unlink(path.c_str());
+    return file;
+}
+
+std::optional<std::uint64_t> File::size() const {
+    struct stat status {};
+    checked([&] { return ::fstat(m_descriptor, &status); });
+    if (S_ISBLK(status.st_mode)) {
+        return checked([&] { return ::lseek(m_descriptor, 0, SEEK_END); });
+    }
+    return S_ISREG(status.st_mode) ? std::optional<std::uint64_t>(status.st_size) : std::nullopt;
+}
+
+std::size_t File::readAt(std::uint64_t offset, std::span<std::byte> target) const {
+    std::size_t done = 0;
+    while (done < target.size()) {
+        const ssize_t got = checked([&] {
+            return ::pread(m_descriptor, target.data() + done, target.size() - done, static_cast<off_t>(offset + done));
+        });
+        if (got == 0) {
+            break;
+        }
+        done += static_cast<std::size_t>(got);
+    }
+    return done;
+}
+
+std::optional<std::size_t> File::readSome(std::span<std::byte> target) const {
+    constexpr int patienceMilliseconds = 50;
+    pollfd request{m_descriptor, POLLIN, 0};
+    if (checked([&] { return ::poll(&request, 1, patienceMilliseconds); }) == 0) {
+        return std::nullopt;
+    }
+    return checked([&] { return ::read(m_descriptor, target.data(), target.size()); });
+}
+
+void File::write(std::span<const std::byte> bytes) const {
+    while (!bytes.empty()) {
+        bytes = bytes.subspan(checked([&] { return ::write(m_descriptor, bytes.data(), bytes.size()); }));
+    }
+}
+
+void File::flushToDisk() const {
+    checked([&] { return ::fsync(m_descriptor); });
+}
+
+unsigned usableCores() {
+    cpu_set_t allowed;
+    if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return static_cast<unsigned>(CPU_COUNT(&allowed));
+    }
+    return std::max(std::thread::hardware_concurrency(), 1U);
+}
+
+std::string processorName() {
+    const std::string name = procValue("/proc/cpuinfo", "model name");
+    return name.empty() ? "CPU" : name;
+}
+
+std::string nvidiaDriverVersion() {
+    std::ifstream file("/proc/driver/nvidia/version");
+    for (std::string word; file >> word;) {
+        if (word.find('.') != std::string::npos && word.find_first_not_of("0123456789.") == std::string::npos) {
+            return word;
+        }
+    }
+    return "unknown";
+}
+
+std::uint64_t availableMemory() {
+    const std::string kibibytes = procValue("/proc/meminfo", "MemAvailable");
+    return kibibytes.empty() ? std::uint64_t{1} << 30 : std::stoull(kibibytes) * 1024;
+}
+
+bool standardErrorIsTerminal() {
+    return ::isatty(STDERR_FILENO) == 1;
+}
+
+std::string today() {
+    const std::time_t now = std::time(nullptr);
+    std::tm parts{};
+    ::gmtime_r(&now, &parts);
+    std::array<char, 16> text{};
+    return {text.data(), std::strftime(text.data(), text.size(), "%F", &parts)};
+}
+
+} // namespace warptally::platform

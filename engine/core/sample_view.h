@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/core/sample_type.h"
+
+#include <algorithm>
+
+namespace warptally {
+
+/// Interleaved samples that somebody else owns: any length, and in host memory any alignment.
+struct SampleView {
+    const std::byte* data = nullptr;
+    SampleType type = SampleType::U8;
+    unsigned channels = 1;
+    std::uint64_t width = 0; ///< Pixels in a row. A pixel is one sample of each channel.
+    std::uint64_t rows = 1;
+    std::uint64_t stride = 0; ///< Bytes from row to row.
+    bool onDevice = false;    ///< Then `data` and `stride` are multiples of the sample's size.
+
+    std::uint64_t pixelBytes() const { return std::uint64_t{channels} * bytesOf(type); }
+    std::uint64_t pixels() const { return width * rows; }
+    std::uint64_t samples() const { return pixels() * channels; }
+    std::uint64_t bytes() const { return pixels() * pixelBytes(); }
+
+    /// At most `count` pixels of one row, from column `first` on.
+    SampleView run(std::uint64_t first, std::uint64_t count, std::uint64_t row = 0) const {
+        return {data + row * stride + first * pixelBytes(), type, channels, std::min(count, width - first), 1, 0, onDevice};
+    }
+
+    /// Calls `visit` with the runs that make up `count` pixels from pixel `first` on, counted row by row.
+    template <class Visit>
+    void forEachRun(std::uint64_t first, std::uint64_t count, Visit visit) const {
+        for (const std::uint64_t end = std::min(first + count, pixels()); first < end;) {
+            const SampleView part = run(first % width, end - first, first / width);
+            visit(part);
+            first += part.width;
+        }
+    }
+
+    SampleView as(SampleType other) const {
+        SampleView view = *this;
+        view.type = other;
+        return view;
+    }
+};
+
+} // namespace warptally

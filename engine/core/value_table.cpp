@@ -1,0 +1,108 @@
+#include "engine/core/value_table.h"
+
+#include "kernels/runtime/lookup_plan.h"
+
+#include <algorithm>
+
+namespace warptally {
+
+void addByValue(const kernels::Thresholds& thresholds, std::span<const std::uint64_t> byPattern,
+                std::span<std::uint64_t> slots) {
+    const kernels::Lookup range = kernels::rangeLookup(thresholds);
+    unsigned bin = 0;
+    for (std::uint64_t key = 0; key < byPattern.size(); ++key) {
+        const std::uint64_t count = byPattern[thresholds.encoding.bitsOf(key)];
+        if (key < thresholds.first || key > thresholds.last) {
+            slots[kernels::outsideSlot(range, key)] += count;
+            continue;
+        }
+        while (bin < range.lastBin && thresholds.starts[bin + 1] <= key) {
+            ++bin;
+        }
+        slots[bin] += count;
+    }
+}
+
+const BinSpec& ValueTable::patternBins(SampleType type) {
+    if (bytesOf(type) == 1) {
+        static const BinSpec bytes = BinSpec::even(256, 0, 256);
+        return bytes;
+    }
+    static const BinSpec words = BinSpec::even(65536, 0, 65536);
+    return words;
+}
+
+Histogram ValueTable::binned(const BinSpec& bins) const {
+    Histogram result(bins, m_patterns.channels());
+    const kernels::Thresholds thresholds = bins.thresholdsFor(m_type);
+    for (unsigned channel = 0; channel < result.channels(); ++channel) {
+        addByValue(thresholds, m_patterns.counts(channel), result.slots(channel));
+    }
+    return result;
+}
+
+std::vector<ValueTable::Occurrence> ValueTable::occurrences(unsigned channel) const {
+    const kernels::Encoding& encoding = encodingOf(m_type);
+    const std::span<const std::uint64_t> counts = m_patterns.counts(channel);
+    std::vector<Occurrence> found;
+    for (std::uint64_t key = encoding.firstFinite; key <= encoding.lastFinite; ++key) {
+        const std::uint64_t count = counts[encoding.bitsOf(key)];
+        if (count == 0) {
+            continue;
+        }
+        const Value value = valueOfKey(m_type, key) + 0; // The two zeros are one value.
+        if (found.empty() || found.back().value != value) {
+            found.push_back({value, 0});
+        }
+        found.back().count += count;
+    }
+    return found;
+}
+
+Summary ValueTable::summary(unsigned channel) const {
+    const std::vector<Occurrence> values = occurrences(channel);
+    Summary summary;
+    if (values.empty()) {
+        return summary;
+    }
+    summary.min = {values.front().value, 0};
+    summary.max = {values.back().value, 0};
+    for (const auto& [value, count] : values) {
+        summary.finite += count;
+        summary.mean += value * count;
+        if (value > 0 && !summary.minPositive) {
+            summary.minPositive = value;
+        }
+    }
+    summary.mean /= summary.finite;
+    for (const auto& [value, count] : values) {
+        summary.squaredDeviations += (value - summary.mean) * (value - summary.mean) * count;
+    }
+    return summary;
+}
+
+std::optional<Value> ValueTable::median(unsigned channel) const {
+    const std::vector<Occurrence> values = occurrences(channel);
+    std::uint64_t total = 0;
+    for (const Occurrence& occurrence : values) {
+        total += occurrence.count;
+    }
+    std::uint64_t seen = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        seen += values[i].count;
+        if (2 * seen >= total) {
+            return 2 * seen == total ? (values[i].value + values[i + 1].value) / 2 : values[i].value;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Value> ValueTable::mode(unsigned channel) const {
+    const std::vector<Occurrence> values = occurrences(channel);
+    if (values.empty()) {
+        return std::nullopt;
+    }
+    return std::ranges::max_element(values, {}, &Occurrence::count)->value;
+}
+
+} // namespace warptally

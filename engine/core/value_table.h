@@ -1,0 +1,42 @@
+// The count of every value of a narrow type. Any binning and any statistic follows from it, without the data.
+#pragma once
+
+#include "engine/core/histogram.h"
+#include "engine/core/summary.h"
+
+namespace warptally {
+
+class ValueTable {
+public:
+    /// The table is counted like any histogram: the samples' bits, as this unsigned type, in `patternBins`.
+    static SampleType patternType(SampleType type) { return bytesOf(type) == 1 ? SampleType::U8 : SampleType::U16; }
+    static const BinSpec& patternBins(SampleType type);
+
+    ValueTable(SampleType type, Histogram patterns) : m_type(type), m_patterns(std::move(patterns)) {}
+
+    Histogram binned(const BinSpec& bins) const;
+    /// Complete but for the indexes of the extremes.
+    Summary summary(unsigned channel) const;
+    /// As numpy.median of the finite samples.
+    std::optional<Value> median(unsigned channel) const;
+    /// The commonest finite value; the lowest of them, where there are several.
+    std::optional<Value> mode(unsigned channel) const;
+
+private:
+    struct Occurrence {
+        Value value;
+        std::uint64_t count;
+    };
+
+    /// The finite values that occur, in order.
+    std::vector<Occurrence> occurrences(unsigned channel) const;
+
+    SampleType m_type;
+    Histogram m_patterns;
+};
+
+/// Adds one channel's counts by bit pattern to its slots.
+void addByValue(const kernels::Thresholds& thresholds, std::span<const std::uint64_t> byPattern,
+                std::span<std::uint64_t> slots);
+
+} // namespace warptally

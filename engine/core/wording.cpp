@@ -1,0 +1,96 @@
+#include "engine/core/wording.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+namespace warptally {
+namespace {
+
+std::string withSeparators(std::string number) {
+    const std::size_t start = number.starts_with('-') ? 1 : 0;
+    for (std::size_t at = std::min(number.find('.'), number.size()); at > start + 3; at -= 3) {
+        number.insert(at - 3, ",");
+    }
+    return number;
+}
+
+} // namespace
+
+std::string grouped(std::uint64_t number) {
+    return withSeparators(std::to_string(number));
+}
+
+std::string counted(std::uint64_t number, std::string_view noun) {
+    return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+}
+
+std::string readable(Value value, int digits) {
+    if (std::floor(value) == value && std::abs(value) < 0x1p64L) {
+        return (value < 0 ? "-" : "") + grouped(static_cast<std::uint64_t>(std::abs(value)));
+    }
+    const auto number = static_cast<double>(value);
+    const std::string text = fmt::format("{:.{}g}", number, digits);
+    if (text.find_first_of("en") == std::string::npos) {
+        return withSeparators(text);
+    }
+    return std::abs(number) >= 1 && std::abs(number) < 1e15 ? withSeparators(fmt::format("{:.0f}", number)) : text;
+}
+
+std::string byteSize(std::uint64_t bytes) {
+    if (bytes < 1024) {
+        return counted(bytes, "byte");
+    }
+    constexpr std::array units{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    double size = static_cast<double>(bytes) / 1024;
+    std::size_t unit = 0;
+    for (; size >= 1024; size /= 1024) {
+        ++unit;
+    }
+    return fmt::format("{} {}", readable(size, 3), units.at(unit));
+}
+
+std::string duration(double seconds) {
+    if (seconds < 1e-3) {
+        return readable(seconds * 1e6, 2) + " µs";
+    }
+    return seconds < 1 ? readable(seconds * 1e3, 2) + " ms" : readable(seconds, 2) + " s";
+}
+
+std::string percent(double share) {
+    if (share > 0 && share < 0.00005) {
+        return "<0.01%";
+    }
+    if (share < 1 && share >= 0.9995) {
+        return ">99.9%";
+    }
+    return share == 0 || share == 1 ? fmt::format("{:.0f}%", share * 100)
+                                    : fmt::format("{:.{}f}%", share * 100, share < 0.1 ? 2 : 1);
+}
+
+std::string lowerCase(std::string text) {
+    for (char& c : text) {
+        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    }
+    return text;
+}
+
+std::string printable(std::string_view text) {
+    std::string result;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const auto byte = static_cast<unsigned char>(text[i]);
+        // U+0080 to U+009F are controls too, and in UTF-8 they follow 0xc2.
+        const bool upperControl = byte == 0xc2 && i + 1 < text.size() && (text[i + 1] & 0xe0) == 0x80;
+        if (upperControl) {
+            result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[++i]));
+        } else if (byte < 0x20 || byte == 0x7f) {
+            result += fmt::format("\\x{:02x}", byte);
+        } else {
+            result += text[i];
+        }
+    }
+    return result;
+}
+
+} // namespace warptally

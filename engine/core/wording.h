@@ -1,0 +1,27 @@
+// Numbers and names, as people read them. Nothing here depends on the locale.
+#pragma once
+
+#include "engine/core/sample_type.h"
+
+#include <string>
+
+namespace warptally {
+
+/// 1,234,567
+std::string grouped(std::uint64_t number);
+/// "1 bin", "4,096 bins"
+std::string counted(std::uint64_t number, std::string_view noun);
+/// Whole numbers in full, with separators; others to `digits` significant digits.
+std::string readable(Value value, int digits = 6);
+/// 512 bytes, 1.5 MiB
+std::string byteSize(std::uint64_t bytes);
+/// 7.1 µs, 31 ms, 1.2 s
+std::string duration(double seconds);
+/// 12.3%. A share that is not none or all never reads as if it were.
+std::string percent(double share);
+/// Of the letters A to Z.
+std::string lowerCase(std::string text);
+/// With control characters spelt out, so that a name cannot drive a terminal.
+std::string printable(std::string_view text);
+
+} // namespace warptally

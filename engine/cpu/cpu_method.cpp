@@ -1,0 +1,112 @@
+// CPU: every core counts into tables of its own, which are added up only when the result is read.
+#include "engine/core/parallel.h"
+#include "engine/core/value_table.h"
+#include "engine/cpu/cpu_methods.h"
+#include "engine/cpu/run_counter.h"
+
+#include <atomic>
+#include <utility>
+
+namespace warptally {
+namespace {
+
+class CpuWorkspace final : public Workspace {
+public:
+    CpuWorkspace(const Job& job, unsigned threads)
+        : Workspace({.method = "cpu", .cpuThreads = threads}), m_thresholds(job.bins.thresholdsFor(job.type)),
+          m_counter(runCounterFor(m_thresholds, job.channels)), m_tables(m_counter.shared ? 1 : workerCount()),
+          m_totals(job.bins, job.channels) {}
+
+    void reset() override {
+        for (std::vector<std::uint32_t>& tables : m_tables) {
+            std::ranges::fill(tables, 0);
+        }
+        m_totals = Histogram(m_totals.bins(), m_totals.channels());
+        m_pending = 0;
+    }
+
+    void accumulate(const SampleView& chunk) override {
+        // The tables are emptied before they have seen 2^32 pixels between them, so no counter overflows.
+        constexpr std::uint64_t mostPending = 0xffffffff;
+        for (std::uint64_t done = 0; done < chunk.pixels();) {
+            if (m_pending == mostPending) {
+                flush();
+            }
+            const std::uint64_t now = std::min(chunk.pixels() - done, mostPending - m_pending);
+            count(chunk, done, now);
+            m_pending += now;
+            done += now;
+        }
+    }
+
+    Histogram read() override {
+        flush();
+        return m_totals;
+    }
+
+private:
+    std::uint32_t* tablesOf(unsigned worker) {
+        std::vector<std::uint32_t>& tables = m_tables[worker];
+        tables.resize(m_counter.tables * m_counter.stride);
+        return tables.data();
+    }
+
+    void count(const SampleView& chunk, std::uint64_t first, std::uint64_t pixels) {
+        constexpr std::uint64_t bytesPerTask = 256 << 10;
+        const std::uint64_t perTask = divideUp(bytesPerTask, chunk.pixelBytes());
+        const std::uint64_t tasks = divideUp(pixels, perTask);
+        std::uint32_t* const common = m_counter.shared ? tablesOf(0) : nullptr;
+        std::atomic<std::uint64_t> next = 0;
+        parallelFor(std::min<std::uint64_t>(tasks, plan().cpuThreads), [&](std::size_t thread, unsigned /*worker*/) {
+            for (std::uint64_t task = next++; task < tasks; task = next++) {
+                std::uint32_t* const counters = m_counter.shared ? common : tablesOf(static_cast<unsigned>(thread));
+                chunk.forEachRun(first + task * perTask, std::min(perTask, pixels - task * perTask),
+                                 [&](const SampleView& run) { m_counter.count(run, counters); });
+            }
+        });
+    }
+
+    void flush() {
+        std::vector<std::uint64_t> byPattern;
+        for (unsigned channel = 0; channel < m_totals.channels(); ++channel) {
+            byPattern.assign(m_counter.byValue ? m_counter.cells : 0, 0);
+            const std::span<std::uint64_t> sums = m_counter.byValue ? byPattern : m_totals.slots(channel);
+            for (std::vector<std::uint32_t>& tables : m_tables) {
+                for (std::size_t start = channel * m_counter.stride; start < tables.size();
+                     start += m_totals.channels() * m_counter.stride) {
+                    for (std::size_t cell = 0; cell < sums.size(); ++cell) {
+                        sums[cell] += std::exchange(tables[start + cell], 0);
+                    }
+                }
+            }
+            addByValue(m_thresholds, byPattern, m_totals.slots(channel));
+        }
+        m_pending = 0;
+    }
+
+    kernels::Thresholds m_thresholds;
+    RunCounter m_counter;
+    std::vector<std::vector<std::uint32_t>> m_tables; ///< For each thread; made when it first has work.
+    std::uint64_t m_pending = 0;
+    Histogram m_totals;
+};
+
+class CpuMethod final : public Method {
+public:
+    CpuMethod()
+        : Method({"cpu", "All cores, with several tables a thread.", {{"threads", "The most threads to use", 1, 1024}}},
+                 RunsOn::Cpu) {}
+
+private:
+    std::unique_ptr<Workspace> makeWorkspace(const Job& job, Device* /*device*/) const override {
+        return std::make_unique<CpuWorkspace>(job, std::min(settingOr(job.settings, "threads", workerCount()), workerCount()));
+    }
+};
+
+} // namespace
+
+std::unique_ptr<Method> cpuMethod() {
+    return std::make_unique<CpuMethod>();
+}
+
+} // namespace warptally

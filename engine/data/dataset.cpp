@@ -1,0 +1,38 @@
+#include "engine/data/dataset.h"
+
+#include "engine/core/errors.h"
+#include "engine/core/parallel.h"
+#include "engine/core/platform.h"
+#include "engine/core/wording.h"
+
+#include <fmt/format.h>
+
+namespace warptally {
+
+DatasetInfo pictureInfo(std::string path, std::string format, SampleType type, std::vector<std::string> channels,
+                        std::uint64_t width, std::uint64_t height) {
+    return {std::move(path), std::move(format), type, std::move(channels), width * height, width, height};
+}
+
+void requireDecodable(const std::string& path, std::uint64_t pixels, std::uint64_t pixelBytes) {
+    if (pixels > maxDecodedBytes / pixelBytes) {
+        throw DecodeError(path, fmt::format("its header describes {} in one piece, past the limit of {} once decoded.",
+                                            counted(pixels, "pixel"), byteSize(maxDecodedBytes)));
+    }
+    if (pixels * pixelBytes > platform::availableMemory()) {
+        throw DecodeError(path, fmt::format("decoding it takes {}, more memory than is free.", byteSize(pixels * pixelBytes)));
+    }
+}
+
+MemoryDataset::MemoryDataset(DatasetInfo description) : Dataset(std::move(description)) {
+    requireDecodable(info().path, info().pixels, info().pixelBytes());
+    m_pixels = std::make_unique_for_overwrite<std::byte[]>(info().bytes());
+}
+
+void MemoryDataset::read(std::uint64_t first, std::uint64_t count, std::byte* target) {
+    const std::byte* const source = m_pixels.get() + first * info().pixelBytes();
+    parallelPieces(count * info().pixelBytes(), 1 << 20,
+                   [&](std::uint64_t start, std::uint64_t size) { std::copy_n(source + start, size, target + start); });
+}
+
+} // namespace warptally

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "engine/core/sample_view.h"
+#include "kernels/device/synthetic_recipe.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace warptally {
+
+inline constexpr unsigned maxChannels = 1024;
+
+struct DatasetInfo {
+    std::string path;
+    std::string format; ///< "png", "jpeg", "tiff", "raw", "synthetic" or "sample".
+    SampleType type = SampleType::U8;
+    std::vector<std::string> channels;
+    std::uint64_t pixels = 0; ///< The samples in each channel.
+    std::uint64_t width = 0;  ///< Zero where the data is no picture.
+    std::uint64_t height = 0;
+    std::uint64_t pages = 1;
+    unsigned storedBits = 0;           ///< Where a sample has fewer bits than its type.
+    std::uint64_t firstByte = 0;       ///< Raw data: where in the file it starts.
+    std::vector<std::string> notices = {}; ///< What a user should know about how it was read.
+
+    unsigned channelCount() const { return static_cast<unsigned>(channels.size()); }
+    std::uint64_t pixelBytes() const { return channels.size() * bytesOf(type); }
+    std::uint64_t samples() const { return pixels * channels.size(); }
+    std::uint64_t bytes() const { return pixels * pixelBytes(); }
+    SampleView view(const std::byte* data, std::uint64_t count, bool onDevice = false) const {
+        return {data, type, channelCount(), count, 1, 0, onDevice};
+    }
+};
+
+DatasetInfo pictureInfo(std::string path, std::string format, SampleType type, std::vector<std::string> channels,
+                        std::uint64_t width, std::uint64_t height);
+
+/// Pixels in a row, which need not fit in memory. One thread at a time may read them.
+class Dataset {
+public:
+    explicit Dataset(DatasetInfo info) : m_info(std::move(info)) {}
+    virtual ~Dataset() = default;
+
+    const DatasetInfo& info() const { return m_info; }
+    void addNotice(std::string notice) { m_info.notices.push_back(std::move(notice)); }
+
+    /// Writes `count` pixels from `first` on: interleaved, in the machine's byte order. Throws FileError.
+    virtual void read(std::uint64_t first, std::uint64_t count, std::byte* target) = 0;
+    /// Reads waste no work where they start and end on a multiple of this many pixels.
+    virtual std::uint64_t granule() const { return 1; }
+    /// All the pixels, where they are in memory already.
+    virtual const std::byte* memory() const { return nullptr; }
+    /// Where a device can make the samples itself.
+    virtual const kernels::Recipe* recipe() const { return nullptr; }
+
+private:
+    DatasetInfo m_info;
+};
+
+/// The most that is decoded in one piece: a PNG or JPEG picture, or one row of a TIFF's strips or tiles.
+inline constexpr std::uint64_t maxDecodedBytes = std::uint64_t{4} << 30;
+
+/// Throws DecodeError past `maxDecodedBytes`, or past the memory that is free.
+void requireDecodable(const std::string& path, std::uint64_t pixels, std::uint64_t pixelBytes);
+
+class MemoryDataset final : public Dataset {
+public:
+    /// Leaves the pixels for the caller to fill in.
+    explicit MemoryDataset(DatasetInfo description);
+
+    std::byte* row(std::uint64_t y) { return m_pixels.get() + y * info().width * info().pixelBytes(); }
+    void read(std::uint64_t first, std::uint64_t count, std::byte* target) override;
+    const std::byte* memory() const override { return m_pixels.get(); }
+
+private:
+    std::unique_ptr<std::byte[]> m_pixels;
+};
+
+} // namespace warptally

@@ -1,0 +1,116 @@
+#include "engine/data/tiff_handle.h"
+
+#include "engine/core/errors.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <mutex>
+
+namespace warptally {
+namespace {
+
+/// The first complaint of the libtiff call that this thread is in.
+thread_local std::string complaint;
+
+void onError(const char* /*module*/, const char* format, va_list arguments) {
+    if (complaint.empty()) {
+        std::array<char, 256> text{};
+        std::vsnprintf(text.data(), text.size(), format, arguments);
+        complaint = text.data();
+    }
+}
+
+/// Most warnings are about tags. These are from codecs that fill in what they could not decode.
+void onWarning(const char* module, const char* format, va_list arguments) {
+    std::array<char, 256> text{};
+    std::vsnprintf(text.data(), text.size(), format, arguments);
+    constexpr std::array signs{"Premature", "Corrupt JPEG", "Line length mismatch", "Not enough data", "Terminating PackBits"};
+    const std::string_view warning = text.data();
+    if (complaint.empty() && std::ranges::any_of(signs, [&](const char* sign) { return warning.starts_with(sign); })) {
+        complaint = module == nullptr ? warning : std::string(module).append(": ").append(warning);
+    }
+}
+
+} // namespace
+
+TiffHandle::TiffHandle(const InputFile& file) : m_file(file) {
+    static std::once_flag handlersSet;
+    std::call_once(handlersSet, [] {
+        TIFFSetErrorHandler(onError);
+        TIFFSetWarningHandler(onWarning);
+    });
+    complaint.clear();
+    m_tiff = TIFFClientOpen(
+        "TIFF", "rm", this, onRead, [](thandle_t, void*, tmsize_t) { return tmsize_t{-1}; }, onSeek,
+        [](thandle_t) { return 0; }, [](thandle_t self) -> toff_t { return static_cast<TiffHandle*>(self)->m_file.size(); },
+        nullptr, nullptr);
+    require(m_tiff != nullptr);
+}
+
+TiffHandle::~TiffHandle() {
+    TIFFClose(m_tiff);
+}
+
+tmsize_t TiffHandle::onRead(thandle_t self, void* target, tmsize_t size) {
+    auto& handle = *static_cast<TiffHandle*>(self);
+    try {
+        const std::span wanted(static_cast<std::byte*>(target), static_cast<std::size_t>(size));
+        const std::size_t got = handle.m_file.readUpTo(handle.m_position, wanted);
+        handle.m_position += got;
+        handle.m_passedEnd |= got < wanted.size();
+        return static_cast<tmsize_t>(got);
+    } catch (const FileError&) {
+        handle.m_readFailure = std::current_exception();
+        return -1;
+    }
+}
+
+toff_t TiffHandle::onSeek(thandle_t self, toff_t offset, int whence) {
+    auto& handle = *static_cast<TiffHandle*>(self);
+    const std::uint64_t origin = whence == SEEK_CUR ? handle.m_position : 0;
+    handle.m_position = (whence == SEEK_END ? handle.m_file.size() : origin) + offset;
+    return handle.m_position;
+}
+
+void TiffHandle::require(bool succeeded) const {
+    if (succeeded) {
+        return;
+    }
+    if (m_readFailure) {
+        std::rethrow_exception(m_readFailure);
+    }
+    if (m_passedEnd) {
+        throw DecodeError(m_file.path(), "this TIFF file is cut short.");
+    }
+    throw DecodeError(m_file.path(), "this TIFF file is damaged or of a kind that cannot be read (" +
+                                         (complaint.empty() ? "its data ends early" : complaint) + ").");
+}
+
+bool TiffHandle::nextPage() {
+    complaint.clear();
+    if (TIFFLastDirectory(m_tiff) != 0) {
+        return false;
+    }
+    require(TIFFReadDirectory(m_tiff) == 1);
+    return true;
+}
+
+void TiffHandle::selectPage(std::uint64_t offset) {
+    complaint.clear();
+    if (TIFFCurrentDirOffset(m_tiff) != offset) {
+        require(TIFFSetSubDirectory(m_tiff, offset) == 1);
+    }
+    if (field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_JPEG) {
+        TIFFSetField(m_tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+    }
+}
+
+void TiffHandle::decode(std::uint32_t piece, std::span<std::byte> target) {
+    complaint.clear();
+    const auto size = static_cast<tmsize_t>(target.size());
+    const auto read = TIFFIsTiled(m_tiff) != 0 ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+    require(read(m_tiff, piece, target.data(), size) == size && complaint.empty());
+}
+
+} // namespace warptally

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/data/input_file.h"
+
+#include <tiffio.h>
+
+#include <exception>
+
+namespace warptally {
+
+/// One libtiff handle on a file, with its own position, so that each thread can have one. Failures are exceptions.
+class TiffHandle {
+public:
+    explicit TiffHandle(const InputFile& file);
+    TiffHandle(const TiffHandle&) = delete;
+    TiffHandle& operator=(const TiffHandle&) = delete;
+    ~TiffHandle();
+
+    TIFF* get() const { return m_tiff; }
+
+    template <class T>
+    T field(std::uint32_t tag, T fallback) const {
+        T value{};
+        return TIFFGetFieldDefaulted(m_tiff, tag, &value) == 1 ? value : fallback;
+    }
+
+    /// Returns false after the last page.
+    bool nextPage();
+    /// Makes the directory at this offset current, and has JPEG data decoded to RGB.
+    void selectPage(std::uint64_t offset);
+    /// Fills all of `target` from a strip or tile.
+    void decode(std::uint32_t piece, std::span<std::byte> target);
+
+private:
+    static tmsize_t onRead(thandle_t self, void* target, tmsize_t size);
+    static toff_t onSeek(thandle_t self, toff_t offset, int whence);
+    void require(bool succeeded) const;
+
+    const InputFile& m_file;
+    std::uint64_t m_position = 0;
+    bool m_passedEnd = false;
+    std::exception_ptr m_readFailure;
+    TIFF* m_tiff = nullptr;
+};
+
+} // namespace warptally

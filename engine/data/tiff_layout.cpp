@@ -1,0 +1,123 @@
+#include "engine/data/tiff_layout.h"
+
+#include "engine/core/errors.h"
+
+#include <fmt/format.h>
+
+namespace warptally {
+namespace {
+
+[[noreturn]] void refuse(const InputFile& file, const std::string& what) {
+    throw DecodeError(file.path(), fmt::format("this TIFF file has {}, which cannot be read.", what));
+}
+
+SampleType typeOf(const TiffHandle& tiff, const InputFile& file, unsigned bits) {
+    const auto format = tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
+    const bool floats = format == SAMPLEFORMAT_IEEEFP;
+    for (const SampleType type : allSampleTypes) {
+        const bool isSigned = encodingOf(type).flip != 0;
+        const bool fits = floats ? isFloat(type) && 8 * bytesOf(type) == bits
+                                 : !isFloat(type) && 8 * bytesOf(type) >= bits && isSigned == (format == SAMPLEFORMAT_INT);
+        if (fits && bits != 0 && format <= SAMPLEFORMAT_VOID) {
+            return type;
+        }
+    }
+    refuse(file, format > SAMPLEFORMAT_VOID ? "complex samples" : fmt::format("{}-bit {}", bits, floats ? "floats" : "samples"));
+}
+
+std::vector<std::string> colorNames(const TiffHandle& tiff, const InputFile& file) {
+    switch (tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK)) {
+    case PHOTOMETRIC_MINISBLACK:
+    case PHOTOMETRIC_MINISWHITE:
+        return {"gray"};
+    case PHOTOMETRIC_PALETTE:
+        return {"index"};
+    case PHOTOMETRIC_RGB:
+        return {"red", "green", "blue"};
+    case PHOTOMETRIC_SEPARATED:
+        return {"cyan", "magenta", "yellow", "black"};
+    case PHOTOMETRIC_YCBCR: {
+        const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+        if (compression == COMPRESSION_JPEG && tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_CONTIG) {
+            return {"red", "green", "blue"};
+        }
+        std::uint16_t across = 1;
+        std::uint16_t down = 1;
+        TIFFGetFieldDefaulted(tiff.get(), TIFFTAG_YCBCRSUBSAMPLING, &across, &down);
+        if (across * down != 1 || compression == COMPRESSION_OJPEG) {
+            refuse(file, "subsampled YCbCr colour or old-style JPEG data");
+        }
+        return {"Y", "Cb", "Cr"};
+    }
+    case PHOTOMETRIC_LOGL:
+    case PHOTOMETRIC_LOGLUV:
+        refuse(file, "LogLuv colour");
+    case PHOTOMETRIC_CIELAB:
+        refuse(file, "CIELAB colour, whose channels differ in type");
+    default:
+        return {};
+    }
+}
+
+std::vector<std::string> channelNames(const TiffHandle& tiff, const InputFile& file) {
+    const auto channels = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
+    if (channels < 1 || channels > maxChannels) {
+        refuse(file, fmt::format("{} channels, past the limit of {}", channels, maxChannels));
+    }
+    std::uint16_t extras = 0;
+    const std::uint16_t* meanings = nullptr;
+    TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &extras, &meanings);
+    std::vector<std::string> names = colorNames(tiff, file);
+    names.resize(std::min<std::size_t>(names.size(), channels - std::min(extras, channels)));
+    while (names.size() < channels) {
+        const bool firstExtra = names.size() + extras == channels;
+        const bool alpha = firstExtra && meanings[0] != EXTRASAMPLE_UNSPECIFIED;
+        names.push_back(alpha ? "alpha" : fmt::format("channel {}", names.size()));
+    }
+    return names;
+}
+
+void requireWhole(const TiffHandle& tiff, const InputFile& file, const TiffLayout& layout) {
+    const std::uint32_t pieces = layout.tiled ? TIFFNumberOfTiles(tiff.get()) : TIFFNumberOfStrips(tiff.get());
+    if (pieces != layout.piecesAcross() * layout.piecesDown() * layout.planes()) {
+        refuse(file, "tiles of several slices, or a wrong number of pieces");
+    }
+    const bool plain = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
+    bool whole = !plain || layout.info.pixels / 8 <= file.size() / layout.bits / layout.info.channelCount();
+    for (std::uint32_t piece = 0; piece < pieces && whole; ++piece) {
+        const std::uint64_t offset = TIFFGetStrileOffset(tiff.get(), piece);
+        const std::uint64_t bytes = TIFFGetStrileByteCount(tiff.get(), piece);
+        if (offset == 0 || bytes == 0) {
+            refuse(file, "strips or tiles with no data");
+        }
+        whole = offset <= file.size() && bytes <= file.size() - offset;
+    }
+    if (!whole) {
+        throw DecodeError(file.path(), "this TIFF file is cut short: its header promises more than it holds.");
+    }
+}
+
+} // namespace
+
+TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file) {
+    TiffLayout layout;
+    layout.bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
+    layout.info = pictureInfo(file.path(), "tiff", typeOf(tiff, file, layout.bits), channelNames(tiff, file),
+                              tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0), tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0));
+    DatasetInfo& info = layout.info;
+    info.storedBits = layout.bits == 8 * bytesOf(info.type) ? 0 : layout.bits;
+    layout.planar = tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
+    layout.tiled = TIFFIsTiled(tiff.get()) != 0;
+    layout.palette = info.channels == std::vector<std::string>{"index"};
+    layout.pieceWidth = layout.tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH, 0) : info.width;
+    layout.pieceHeight = layout.tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH, 0)
+                                      : std::min<std::uint64_t>(tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, ~0U), info.height);
+    if (info.pixels == 0 || layout.pieceWidth == 0 || layout.pieceHeight == 0) {
+        refuse(file, "a width or height of zero");
+    }
+    requireDecodable(file.path(), std::max(info.width, layout.pieceWidth) * layout.pieceHeight, info.pixelBytes());
+    requireWhole(tiff, file, layout);
+    return layout;
+}
+
+} // namespace warptally

@@ -1,0 +1,29 @@
+// What a TIFF page holds, from its tags.
+#pragma once
+
+#include "engine/data/dataset.h"
+#include "engine/data/tiff_handle.h"
+
+namespace warptally {
+
+/// A page is a grid of pieces: tiles, or strips as wide as the page. A planar page has such a grid for each channel.
+struct TiffLayout {
+    DatasetInfo info;
+    unsigned bits = 0;
+    bool planar = false;
+    bool tiled = false;
+    bool palette = false;
+    std::uint64_t pieceWidth = 0;
+    std::uint64_t pieceHeight = 0;
+
+    unsigned planes() const { return planar ? info.channelCount() : 1; }
+    unsigned channelsInPiece() const { return planar ? 1 : info.channelCount(); }
+    std::uint64_t piecesAcross() const { return divideUp(info.width, pieceWidth); }
+    std::uint64_t piecesDown() const { return divideUp(info.height, pieceHeight); }
+    std::uint64_t pieceRowBytes() const { return divideUp(pieceWidth * channelsInPiece() * bits, 8); }
+};
+
+/// Of the handle's current page. Throws DecodeError for one that is cut short, or that cannot be counted as stored.
+TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file);
+
+} // namespace warptally

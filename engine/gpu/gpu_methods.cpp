@@ -1,0 +1,136 @@
+#include "engine/gpu/gpu_methods.h"
+
+#include "engine/core/errors.h"
+
+#include <fmt/format.h>
+
+namespace warptally {
+namespace {
+
+class GpuWorkspace final : public Workspace {
+public:
+    GpuWorkspace(const std::string& method, Device& device, BinSpec bins, std::unique_ptr<kernels::Tally> tally)
+        : Workspace({.method = method, .launch = tally->plan()}), m_device(device), m_bins(std::move(bins)),
+          m_tally(std::move(tally)) {
+        m_tally->reset();
+    }
+
+    void reset() override { m_tally->reset(); }
+
+    void accumulate(const SampleView& chunk) override {
+        if (chunk.onDevice) {
+            m_tally->add(rowsOf(chunk));
+        } else {
+            accumulateFromHost(chunk);
+        }
+    }
+
+    Histogram read() override { return {m_bins, m_tally->read()}; }
+
+private:
+    /// The plain way, for a caller with one buffer. ChunkFeed overlaps the uploads of a file.
+    void accumulateFromHost(const SampleView& chunk) {
+        constexpr std::uint64_t mostBytes = 64 << 20;
+        const std::uint64_t atOnce = std::min(chunk.pixels(), divideUp(mostBytes, chunk.pixelBytes()));
+        const kernels::Buffer staging = m_device.allocate(atOnce * chunk.pixelBytes());
+        for (std::uint64_t first = 0; first < chunk.pixels(); first += atOnce) {
+            SampleView staged{staging.get(), chunk.type, chunk.channels, 0, 1, 0, true};
+            chunk.forEachRun(first, atOnce, [&](const SampleView& run) {
+                m_device.upload(staging.get() + staged.bytes(), run.data, run.bytes());
+                staged.width += run.width;
+            });
+            m_tally->add(rowsOf(staged));
+        }
+        m_device.finish();
+    }
+
+    Device& m_device;
+    BinSpec m_bins;
+    std::unique_ptr<kernels::Tally> m_tally;
+};
+
+class GpuMethod final : public Method {
+public:
+    GpuMethod(const MethodInfo& info, std::size_t index) : Method(info, RunsOn::Gpu), m_index(index) {}
+
+private:
+    std::unique_ptr<Workspace> makeWorkspace(const Job& job, Device* device) const override {
+        if (device == nullptr) {
+            throw Declined(fmt::format("{} needs an NVIDIA card or the emulator.", id()));
+        }
+        try {
+            return std::make_unique<GpuWorkspace>(id(), *device, job.bins,
+                                                  device->kernels().methods.at(m_index).start(*device, taskOf(job)));
+        } catch (const Declined& refusal) {
+            throw Declined(fmt::format("{} cannot count this: {}.", id(), refusal.what()));
+        }
+    }
+
+    std::size_t m_index;
+};
+
+class GpuSummarizer final : public Summarizer {
+public:
+    explicit GpuSummarizer(Device& device) : m_device(device) {}
+
+    std::vector<Summary> summarize(const SampleView& run, bool moments) override {
+        std::vector<Summary> all(run.channels);
+        std::uint64_t offset = 0;
+        kernels::forEachPiece(rowsOf(run), kernels::maxLaunchSamples, [&](const kernels::SampleRows& piece) {
+            const std::vector<Summary> summaries = summarizePiece(run.type, piece, moments);
+            for (unsigned channel = 0; channel < run.channels; ++channel) {
+                all[channel].append(summaries[channel], offset);
+            }
+            offset += piece.size() / run.channels;
+        });
+        return all;
+    }
+
+private:
+    std::vector<Summary> summarizePiece(SampleType type, const kernels::SampleRows& piece, bool moments) {
+        const kernels::KernelSet& set = m_device.kernels();
+        std::vector<Summary> summaries;
+        std::vector<kernels::Pivot> pivots;
+        for (const kernels::Extremes& extremes : set.findExtremes(m_device, piece, encodingOf(type), m_scratch)) {
+            summaries.push_back(summaryOf(type, extremes));
+            pivots.push_back(pivotFor(type, extremes));
+        }
+        if (moments) {
+            const auto deviations = set.sumDeviations(m_device, piece, encodingOf(type), pivots, m_scratch);
+            for (unsigned channel = 0; channel < piece.channels; ++channel) {
+                setMoments(summaries[channel], type, pivots[channel], deviations[channel]);
+            }
+        }
+        return summaries;
+    }
+
+    Device& m_device;
+    kernels::Buffer m_scratch;
+};
+
+} // namespace
+
+kernels::Task taskOf(const Job& job) {
+    return {job.bins.thresholdsFor(job.type), job.channels,       job.samplesAtOnce,
+            job.settings,                     job.nothingOutside, job.mayDiffer};
+}
+
+kernels::SampleRows rowsOf(const SampleView& onDevice) {
+    const unsigned bytes = bytesOf(onDevice.type);
+    return {onDevice.data, bytes, onDevice.channels, onDevice.width * onDevice.channels, onDevice.rows, onDevice.stride / bytes};
+}
+
+std::vector<std::unique_ptr<Method>> gpuMethods() {
+    // Both builds of the kernels list the same methods, and the emulator's is always there.
+    std::vector<std::unique_ptr<Method>> methods;
+    for (const kernels::KernelMethod& kernel : kernels::emulated::kernelSet().methods) {
+        methods.push_back(std::make_unique<GpuMethod>(kernel.info, methods.size()));
+    }
+    return methods;
+}
+
+std::unique_ptr<Summarizer> gpuSummarizer(Device& device) {
+    return std::make_unique<GpuSummarizer>(device);
+}
+
+} // namespace warptally

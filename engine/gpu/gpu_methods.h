@@ -1,0 +1,19 @@
+// The adapter between the engine and the kernels.
+#pragma once
+
+#include "engine/core/method.h"
+#include "engine/core/summary.h"
+#include "kernels/runtime/kernel_set.h"
+
+namespace warptally {
+
+/// One for each kernel in the list. The device that they are given decides between card and emulator.
+std::vector<std::unique_ptr<Method>> gpuMethods();
+
+/// Takes runs in the device's memory, always of the same number of channels.
+std::unique_ptr<Summarizer> gpuSummarizer(Device& device);
+
+kernels::Task taskOf(const Job& job);
+kernels::SampleRows rowsOf(const SampleView& onDevice);
+
+} // namespace warptally

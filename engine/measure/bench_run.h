@@ -1,0 +1,116 @@
+// A benchmark: what to race, and what came of it.
+#pragma once
+
+#include "engine/core/bin_options.h"
+#include "engine/core/method.h"
+#include "engine/data/source.h"
+
+namespace warptally {
+
+struct Entrant {
+    std::string method;
+    Settings settings = {};
+
+    /// "trish k=63"
+    std::string label() const;
+    bool operator==(const Entrant&) const = default;
+};
+
+/// The data taken as rows of `stride` pixels, of which only `width`, from `left` on, are counted.
+struct StridedRegion {
+    std::uint64_t stride = 0;
+    std::uint64_t left = 0;
+    std::uint64_t width = 0;
+};
+
+/// Some methods on one input.
+struct Heat {
+    Source source;
+    BinOptions bins = {};
+    std::vector<Entrant> entrants = {};
+    std::optional<StridedRegion> region = {};
+};
+
+/// Seconds for one run: the median and its quartiles.
+struct Spread {
+    double lower = 0;
+    double median = 0;
+    double upper = 0;
+    unsigned runs = 0;
+};
+
+/// `seconds` must not be empty.
+Spread spreadOf(std::vector<double> seconds);
+
+enum class Verdict { Exact, Differs, Unreliable, NotRun };
+
+struct Row {
+    Entrant entrant;
+    bool onGpu = false;
+    Verdict verdict = Verdict::NotRun;
+    std::string note = {}; ///< Why it did not run, or how its counts differ.
+    Plan plan = {};
+    std::uint64_t bytes = 0; ///< Less than the heat's, where a slow method ran on a share of the data.
+    Spread seconds = {};     ///< From zeroing the counters to a complete result, on the device that counts.
+    double downloadSeconds = 0;
+
+    bool ran() const { return verdict != Verdict::NotRun; }
+    double gigabytesPerSecond() const { return ran() ? static_cast<double>(bytes) / seconds.median / 1e9 : 0; }
+};
+
+struct HeatResult {
+    std::string data; ///< The file's name, or the distribution.
+    bool synthetic = false;
+    SampleType type = SampleType::U8;
+    unsigned channels = 1;
+    unsigned bins = 0;
+    bool strided = false;
+    std::uint64_t bytes = 0;
+    std::string note;
+    double readSeconds = 0; ///< For synthetic data, the time to make it.
+    double uploadSeconds = 0;
+    std::optional<Row> ceiling;
+    std::vector<Row> rows;
+
+    /// "uniform u8, 256 bins, 1 GiB"
+    std::string title() const;
+    /// CUB as its best user would call it, where it ran.
+    const Row* peer() const;
+    // Nothing for a row of the CPU in a heat with no GPU, and for one that did not run.
+    std::optional<double> shareOfCeiling(const Row& row) const;
+    std::optional<double> ratioToPeer(const Row& row) const;
+    /// The row's time for all of the heat's bytes: scaled up, where it ran on a share.
+    double countSeconds(const Row& row) const;
+    /// Read, upload, count and download, one after another.
+    double endToEndSeconds(const Row& row) const;
+};
+
+struct Machine {
+    std::string date;
+    std::string program;
+    std::string processor;
+    unsigned cores = 0;
+    std::string card; ///< Empty where there was none.
+    unsigned smCount = 0;
+    std::string driver;
+    std::string cudaRuntime;
+    std::string cub;
+};
+
+struct BenchSettings {
+    unsigned runs = 20;
+    /// A method that would take longer than this for one run gets a share of the data.
+    double secondsPerRun = 0.1;
+};
+
+struct BenchRun {
+    Machine machine;
+    std::string preset;
+    BenchSettings settings;
+    std::vector<HeatResult> heats;
+
+    /// Whether every method of ours that claims to be exact was.
+    bool verified() const;
+};
+
+} // namespace warptally

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/measure/bench_run.h"
+
+namespace warptally {
+
+/// A heat's input, whole in host memory and on the card, with the CPU's counts to hold every method against.
+class HeatData {
+public:
+    /// `card` may be null. Input that does not fit is cut down, and `description().note` says so.
+    HeatData(const Heat& heat, Device* card, const std::stop_token& stop);
+
+    /// With no rows yet.
+    const HeatResult& description() const { return m_description; }
+    const BinSpec& bins() const { return m_bins; }
+
+    /// The first of `parts` equal parts of the input.
+    SampleView share(std::uint64_t parts, bool onCard) const;
+    const Histogram& expected(std::uint64_t parts);
+
+private:
+    void load(Dataset& dataset, Device* card, const std::stop_token& stop);
+
+    std::unique_ptr<std::byte[]> m_host;
+    kernels::Buffer m_onCard;
+    SampleView m_view; ///< In host memory.
+    BinSpec m_bins = BinSpec::even(1, 0, 1);
+    HeatResult m_description;
+    std::map<std::uint64_t, Histogram> m_expected;
+};
+
+} // namespace warptally

@@ -1,0 +1,195 @@
+#include "engine/measure/race.h"
+
+#include "engine/core/clock.h"
+#include "engine/core/errors.h"
+#include "engine/core/parallel.h"
+#include "engine/core/platform.h"
+#include "engine/core/wording.h"
+#include "engine/gpu/gpu_methods.h"
+#include "engine/measure/heat_data.h"
+#include "engine/run/catalog.h"
+#include "kernels/runtime/cards.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+namespace warptally {
+namespace {
+
+Machine describeMachine(const Device* card) {
+    Machine machine{platform::today(), WARPTALLY_VERSION, platform::processorName(), workerCount(), {}, 0, {}, {}, {}};
+    if (card != nullptr) {
+        const kernels::CudaVersions versions = kernels::listCards().versions;
+        machine.card = card->properties().name;
+        machine.smCount = card->properties().smCount;
+        machine.driver = fmt::format("{} (CUDA {})", platform::nvidiaDriverVersion(), kernels::versionText(versions.driver));
+        machine.cudaRuntime = kernels::versionText(versions.runtime);
+        machine.cub = versions.cub;
+    }
+    return machine;
+}
+
+class Timer {
+public:
+    Timer(const BenchSettings& settings, const RaceCard& card, std::stop_token stop)
+        : m_settings(settings), m_card(card), m_stop(std::move(stop)) {
+        if (card.device != nullptr) {
+            m_stopwatch = card.device->makeStopwatch();
+            m_flush = card.device->allocate(flushBytes());
+        }
+    }
+
+    Row ceiling(const HeatData& data) {
+        const SampleView view = data.share(1, true);
+        const auto reading = m_card.device->kernels().startReading(*m_card.device, taskOf({view.type, view.channels, data.bins(), view.samples()}));
+        const Spread seconds = repeated([&] { return onCard([&] { reading->add(rowsOf(view)); }); });
+        return {{"read ceiling"}, true, Verdict::Exact, {}, {.method = "read ceiling", .launch = reading->plan()}, view.bytes(), seconds};
+    }
+
+    Row time(const Entrant& entrant, HeatData& data) {
+        const Method& method = methodNamed(entrant.method);
+        Row row{entrant, method.runsOn() == RunsOn::Gpu || (method.runsOn() == RunsOn::Either && m_card.device != nullptr)};
+        if (row.onGpu && m_card.device == nullptr) {
+            row.note = m_card.whyNone;
+            return row;
+        }
+        try {
+            measure(row, method, data);
+        } catch (const Declined& refusal) {
+            row.note = refusal.what();
+        } catch (const DeviceError& failure) {
+            row.verdict = Verdict::NotRun;
+            row.note = failure.what();
+        }
+        return row;
+    }
+
+private:
+    /// Several times L2, which also keeps the card busy while the host queues what is timed.
+    std::size_t flushBytes() const { return 4 * m_card.device->properties().l2Bytes; }
+
+    template <class Work>
+    double onCard(Work work) {
+        m_card.device->zero(m_flush.get(), flushBytes());
+        m_stopwatch->start();
+        work();
+        m_stopwatch->stop();
+        return m_stopwatch->take();
+    }
+
+    double once(Workspace& workspace, const SampleView& view) {
+        throwIfStopped(m_stop);
+        const auto count = [&] {
+            workspace.reset();
+            workspace.accumulate(view);
+        };
+        if (view.onDevice) {
+            return onCard(count);
+        }
+        const Clock clock;
+        count();
+        workspace.read(); // The CPU's result is complete only once its tables are added up.
+        return clock.seconds();
+    }
+
+    template <class Once>
+    Spread repeated(Once runOnce) {
+        constexpr int warmUps = 2;
+        for (int i = 0; i < warmUps; ++i) {
+            runOnce();
+        }
+        std::vector<double> seconds(m_settings.runs);
+        std::ranges::generate(seconds, runOnce);
+        return spreadOf(std::move(seconds));
+    }
+
+    /// Tries ever larger shares, so that a slow method is found out before it has taken long.
+    std::uint64_t partsWithinBudget(Workspace& workspace, const HeatData& data, bool onGpu) {
+        constexpr std::uint64_t firstTryBytes = 1 << 20;
+        std::uint64_t parts = std::bit_ceil(divideUp(data.description().bytes, firstTryBytes));
+        once(workspace, data.share(parts, onGpu));
+        while (parts > 1 && 2 * once(workspace, data.share(parts, onGpu)) <= m_settings.secondsPerRun) {
+            parts /= 2;
+        }
+        return parts;
+    }
+
+    void measure(Row& row, const Method& method, HeatData& data) {
+        const SampleView all = data.share(1, row.onGpu);
+        const Job job{all.type, all.channels, data.bins(), all.samples(), row.entrant.settings, false, true};
+        const std::unique_ptr<Workspace> workspace = method.start(job, row.onGpu ? m_card.device : nullptr);
+        const std::uint64_t parts = partsWithinBudget(*workspace, data, row.onGpu);
+        const SampleView view = data.share(parts, row.onGpu);
+        once(*workspace, view);
+        const Clock download;
+        const Histogram counts = workspace->read();
+        row.downloadSeconds = row.onGpu ? download.seconds() : 0;
+        judge(row, method.info().reliable, counts, data.expected(parts));
+        row.plan = workspace->plan();
+        row.bytes = view.bytes();
+        row.seconds = repeated([&] { return once(*workspace, view); });
+        if (row.verdict == Verdict::Exact) {
+            judge(row, true, workspace->read(), data.expected(parts)); // The last timed run counts too.
+        }
+    }
+
+    const BenchSettings& m_settings;
+    const RaceCard& m_card;
+    std::stop_token m_stop;
+    std::unique_ptr<kernels::Stopwatch> m_stopwatch;
+    kernels::Buffer m_flush;
+};
+
+} // namespace
+
+void judge(Row& row, bool reliable, const Histogram& counts, const Histogram& expected) {
+    std::uint64_t wrongBins = 0;
+    std::uint64_t missing = 0;
+    for (unsigned channel = 0; channel < expected.channels(); ++channel) {
+        missing += expected.samples(channel) - std::min(counts.samples(channel), expected.samples(channel));
+        for (unsigned bin = 0; bin < expected.bins().size(); ++bin) {
+            wrongBins += counts.counts(channel)[bin] == expected.counts(channel)[bin] ? 0 : 1;
+        }
+    }
+    if (!reliable) {
+        row.verdict = Verdict::Unreliable;
+        row.note = fmt::format("It loses updates by design: {} this time.", grouped(missing));
+    } else if (counts != expected) {
+        row.verdict = Verdict::Differs;
+        row.note = fmt::format("Against the CPU's counts: {} wrong, {} missing.", counted(wrongBins, "bin"), counted(missing, "sample"));
+    } else {
+        row.verdict = Verdict::Exact;
+    }
+}
+
+BenchRun race(const std::vector<Heat>& heats, const BenchSettings& settings, const RaceCard& card, const std::stop_token& stop,
+              const OnRaceProgress& onProgress) {
+    double rows = 0;
+    for (const Heat& heat : heats) {
+        validate(heat.bins);
+        for (const Entrant& entrant : heat.entrants) {
+            methodNamed(entrant.method).validate(entrant.settings);
+            ++rows;
+        }
+    }
+    BenchRun run{describeMachine(card.device), {}, settings, {}};
+    Timer timer(settings, card, stop);
+    double done = 0;
+    for (const Heat& heat : heats) {
+        HeatData data(heat, card.device, stop);
+        HeatResult& result = run.heats.emplace_back(data.description());
+        if (card.device != nullptr) {
+            result.ceiling = timer.ceiling(data);
+        }
+        for (const Entrant& entrant : heat.entrants) {
+            result.rows.push_back(timer.time(entrant, data));
+            if (onProgress) {
+                onProgress(run, ++done / rows);
+            }
+        }
+    }
+    return run;
+}
+
+} // namespace warptally

@@ -1,0 +1,25 @@
+// Times methods against each other. A method's counts are checked before it is timed.
+#pragma once
+
+#include "engine/measure/bench_run.h"
+
+#include <functional>
+
+namespace warptally {
+
+struct RaceCard {
+    Device* device = nullptr;
+    std::string whyNone; ///< Where `device` is null.
+};
+
+/// Told after each row: the run so far, and the share of all rows that are done.
+using OnRaceProgress = std::function<void(const BenchRun&, double)>;
+
+/// Throws UsageError before any work for a wrong method or parameter, and otherwise Error or Cancelled.
+BenchRun race(const std::vector<Heat>& heats, const BenchSettings& settings, const RaceCard& card,
+              const std::stop_token& stop = {}, const OnRaceProgress& onProgress = {});
+
+/// Holds counts against the CPU's, and fills in the row's verdict and note.
+void judge(Row& row, bool reliable, const Histogram& counts, const Histogram& expected);
+
+} // namespace warptally

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/measure/bench_run.h"
+#include "engine/report/text_table.h"
+
+namespace warptally {
+
+std::string benchReport(const BenchRun& run, ReportFormat format);
+
+std::string_view nameOf(Verdict verdict);
+
+/// A row's figures as people read them. Each is empty where it does not apply.
+struct RowText {
+    std::string speed;   ///< GB/s
+    std::string spread;  ///< Half the distance between the quartiles: "±0.3%"
+    std::string ceiling; ///< "99.1%"
+    std::string peer;    ///< "1.46×"
+    std::string launch;  ///< "264 × 1,024"
+    std::string remark;  ///< What `auto` picked, the share that was timed, and the row's note.
+};
+
+RowText rowText(const HeatResult& heat, const Row& row);
+
+} // namespace warptally

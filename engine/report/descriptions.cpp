@@ -1,0 +1,100 @@
+#include "engine/report/descriptions.h"
+
+#include "engine/core/wording.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace warptally {
+namespace {
+
+std::string describeChannels(const std::vector<std::string>& channels) {
+    std::string joined;
+    for (const std::string& channel : channels) {
+        joined += channel + " ";
+    }
+    const std::map<std::string, std::string> known{{"red green blue ", "RGB"},
+                                                   {"red green blue alpha ", "RGBA"},
+                                                   {"cyan magenta yellow black ", "CMYK"},
+                                                   {"gray ", "gray"},
+                                                   {"gray alpha ", "gray and alpha"},
+                                                   {"index ", "palette indexes"}};
+    return known.contains(joined) ? known.at(joined) : counted(channels.size(), "channel");
+}
+
+} // namespace
+
+std::string describeData(const DatasetInfo& info) {
+    if (info.height == 0) {
+        const std::string channels = info.channels.size() == 1 ? "" : " · " + describeChannels(info.channels);
+        return fmt::format("{}{} · {}", byteSize(info.bytes()), channels, nameOf(info.type));
+    }
+    const unsigned bits = info.storedBits != 0 ? info.storedBits : 8 * bytesOf(info.type);
+    const char* const kind = encodingOf(info.type).flip == 0 ? "" : " signed";
+    return fmt::format("{} × {} · {} · {}-bit{}", grouped(info.width), grouped(info.height), describeChannels(info.channels),
+                       bits, isFloat(info.type) ? " float" : kind);
+}
+
+std::string describeExecution(const Execution& execution) {
+    const Timing& timing = execution.timing;
+    const Plan& plan = execution.plan;
+    if (execution.emulated()) {
+        return plan.method + " in the emulator, on the CPU: not timed";
+    }
+    if (execution.rebinned) {
+        return fmt::format("rebinned in {} from {}'s count of every value", duration(timing.total), plan.method);
+    }
+    std::string text = fmt::format("{} on {}: ", plan.method, execution.device ? "the GPU" : counted(plan.cpuThreads, "core"));
+    const std::array<std::pair<const char*, double>, 4> steps{{{"read", timing.read},
+                                                               {"upload", timing.upload},
+                                                               {execution.device ? "kernel" : "count", timing.count},
+                                                               {"download", timing.download}}};
+    for (const auto& [name, seconds] : steps) {
+        text += seconds > 0 ? fmt::format("{} {}, ", name, duration(seconds)) : "";
+    }
+    return text + duration(timing.total) + " in all";
+}
+
+std::string describeGrid(const LaunchPlan& launch) {
+    if (launch.grid % launch.smCount != 0) {
+        return fmt::format("{} on {}", counted(launch.grid, "block"), counted(launch.smCount, "SM"));
+    }
+    return fmt::format("{} × {} = {}", counted(launch.smCount, "SM"), launch.grid / launch.smCount, counted(launch.grid, "block"));
+}
+
+std::string describeOccupancy(const LaunchPlan& launch) {
+    return fmt::format("{}%, limited by {}", readable(launch.occupancy.share * 100, 3), launch.occupancy.limitedBy);
+}
+
+std::string describeShared(std::size_t bytes) {
+    return bytes < 1024 ? counted(bytes, "byte") : readable(static_cast<Value>(bytes) / 1024, 3) + " KB";
+}
+
+std::string describeBins(const Result& result, unsigned first, unsigned last) {
+    const BinSpec& bins = result.histogram.bins();
+    const SampleType type = result.source.type;
+    const double low = bins.edges()[first];
+    const double high = bins.edges()[result.exactValues ? last : last + 1];
+    if (!isFloat(type)) {
+        const bool closed = result.exactValues || (last + 1 == bins.size() && bins.upperEnd() == UpperEnd::Closed);
+        const Value lowest = std::ceil(low);
+        const Value highest = closed ? std::floor(high) : Value{std::ceil(high)} - 1;
+        if (lowest <= highest) {
+            return lowest == highest ? readable(lowest) : readable(lowest) + " to " + readable(highest);
+        }
+    }
+    if (low == high) {
+        return describeValue(low, type);
+    }
+    // Enough digits to tell the two edges apart, and one more.
+    const double sharedDigits = std::log10(std::max(std::abs(low), std::abs(high))) - std::log10(high / 2 - low / 2);
+    const int digits = std::clamp(static_cast<int>(sharedDigits) + 3, 3, 17);
+    return readable(low, digits) + " to " + readable(high, digits);
+}
+
+std::string describeValue(Value value, SampleType type) {
+    return readable(value, isFloat(type) ? std::min(static_cast<int>(encodingOf(type).mantissaBits) * 3 / 10 + 1, 9) : 17);
+}
+
+} // namespace warptally

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/core/platform.h"
+
+#include <string_view>
+
+namespace warptally {
+
+/// A file that is written whole or not at all: under another name first, and renamed by `commit`.
+class OutputFile {
+public:
+    /// Throws FileError, at once, where `path` cannot be written or is the file `input`.
+    explicit OutputFile(std::string path, const std::string& input = {});
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    ~OutputFile();
+
+    void write(std::span<const std::byte> bytes);
+    void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+    void commit();
+
+private:
+    template <class Step>
+    void guarded(Step step) const;
+    void begin();
+
+    std::string m_path;
+    std::filesystem::path m_target;    ///< With links followed.
+    std::filesystem::path m_temporary; ///< Empty for a pipe or a device, which is written directly.
+    std::optional<platform::File> m_file;
+};
+
+} // namespace warptally

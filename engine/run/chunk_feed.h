@@ -1,0 +1,51 @@
+// Brings a dataset, a chunk at a time, to where it is counted.
+#pragma once
+
+#include "engine/data/dataset.h"
+#include "engine/run/request.h"
+
+#include <stop_token>
+
+namespace warptally {
+
+struct Chunk {
+    SampleView view;       ///< On the device, where there is one.
+    const std::byte* host; ///< The same pixels in host memory; null where they did not pass through it.
+    std::uint64_t first;   ///< Its first pixel's index in the dataset.
+};
+
+class ChunkFeed {
+public:
+    using Visit = std::function<void(const Chunk&)>;
+
+    /// `device` is null for the CPU. With `keep`, data that fits stays on the device for the next pass.
+    ChunkFeed(Dataset& dataset, Device* device, bool keep);
+
+    Device* device() const { return m_device; }
+    /// The size of the chunks that the next pass will deliver.
+    std::uint64_t chunkPixels() const;
+    /// All of the data, where a pass has left it on the device.
+    std::optional<SampleView> resident() const;
+
+    /// Visits every chunk in order, and adds to the read and upload times. While one chunk crosses the bus, the next is
+    /// read.
+    void pass(const std::stop_token& stop, Timing& timing, const Visit& visit);
+
+private:
+    void passOnHost(const std::stop_token& stop, Timing& timing, const Visit& visit);
+    void passOnDevice(const std::stop_token& stop, Timing& timing, const Visit& visit);
+    void allocateOnDevice();
+    void read(std::uint64_t first, std::byte* target, Timing& timing);
+    std::uint64_t pixelsFrom(std::uint64_t first) const { return std::min(m_chunkPixels, m_info.pixels - first); }
+
+    Dataset& m_dataset;
+    const DatasetInfo& m_info;
+    Device* m_device;
+    bool m_keep;
+    std::uint64_t m_chunkPixels;
+    std::array<kernels::Buffer, 2> m_pinned;
+    kernels::Buffer m_onDevice; ///< All the data where `m_keep`, and otherwise one chunk.
+    bool m_resident = false;
+};
+
+} // namespace warptally

@@ -1,0 +1,147 @@
+#include "engine/run/counting.h"
+
+#include "engine/core/clock.h"
+#include "engine/core/errors.h"
+#include "engine/run/catalog.h"
+
+namespace warptally {
+namespace {
+
+class Counting {
+public:
+    Counting(OpenData& data, ChunkFeed& feed, const Request& request, const CountContext& context)
+        : m_dataset(*data.dataset), m_info(m_dataset.info()), m_survey(data.survey), m_feed(feed), m_request(request),
+          m_context(context), m_method(methodNamed(request.method)),
+          m_needsExtremes(needsExtremes(request.bins, m_info.type)) {}
+
+    Result run() {
+        if (!m_needsExtremes) {
+            m_bins = chooseBins(m_request.bins, m_info.type);
+        }
+        // `auto` takes the bins of a narrow type from its value table. A method that the user names does the counting
+        // that its timing claims; where its bins are the values, that count is the table too.
+        const bool isAuto = m_method.runsOn() == RunsOn::Either;
+        const bool binsAreValues = m_request.bins.exact || (m_info.type == SampleType::U8 && m_bins == ValueTable::patternBins(m_info.type));
+        m_fromTable = isNarrow(m_info.type) && (isAuto || (binsAreValues && m_method.info().reliable));
+        const bool surveys = !m_survey || (m_fromTable && !isAuto);
+        if (surveys) {
+            m_surveyor.emplace(m_dataset, m_feed, m_fromTable ? m_method : methodNamed("auto"),
+                               m_fromTable ? m_request.settings : Settings{}, m_context.withPreview);
+            if (m_bins && !m_fromTable) {
+                startCount(*m_bins, {});
+            }
+            pass();
+            m_survey = m_surveyor->snapshot(surveyTiming());
+            m_surveyor.reset();
+        }
+        if (!m_fromTable && !m_count) {
+            const Summary all = pooled(m_survey->summaries);
+            startCount(m_bins ? *m_bins : chooseBins(m_request.bins, m_info.type, all), all);
+            pass();
+        }
+        Result result = resultOf(*m_survey, m_timing);
+        result.execution.timing = m_timing;
+        result.execution.rebinned = m_fromTable && !surveys;
+        return result;
+    }
+
+private:
+    /// Only the count that makes the result is reported as the count.
+    Timing& surveyTiming() { return m_fromTable ? m_timing : m_unreported; }
+
+    void startCount(const BinSpec& bins, const Summary& all) {
+        Job job{m_info.type, m_info.channelCount(), bins, m_feed.chunkPixels() * m_info.channelCount(), m_request.settings};
+        job.nothingOutside = !isFloat(m_info.type) && all.min && all.max && all.min->value >= bins.low() && all.max->value < bins.high();
+        m_count.emplace(m_method, job, m_feed.device());
+    }
+
+    void pass() {
+        const auto afterSlice = [this] {
+            throwIfStopped(m_context.stop);
+            publish();
+        };
+        m_feed.pass(m_context.stop, m_timing, [&](const Chunk& chunk) {
+            if (m_surveyor) {
+                keepProvisional(chunk);
+                m_surveyor->add(chunk, surveyTiming(), afterSlice);
+            }
+            if (m_count) {
+                m_count->add(chunk.view, m_timing, afterSlice);
+            }
+        });
+    }
+
+    /// While the range of a wide type is sought, the window shows the first chunk.
+    void keepProvisional(const Chunk& chunk) {
+        if (!m_context.onPartial || chunk.first != 0 || m_count || isNarrow(m_info.type) || chunk.view.width == m_info.pixels) {
+            return;
+        }
+        Summary start = pooled(summarizerFor(m_feed.device())->summarize(chunk.view, false));
+        BinOptions options;
+        options.logarithmic = m_request.bins.logarithmic;
+        const Job job{m_info.type, m_info.channelCount(), chooseBins(options, m_info.type, start), chunk.view.samples()};
+        const std::unique_ptr<Workspace> workspace = methodNamed("auto").start(job, m_feed.device());
+        workspace->accumulate(chunk.view);
+        m_provisional = workspace->read();
+        m_provisionalPlan = workspace->plan();
+    }
+
+    void publish() {
+        constexpr double interval = 1.0 / 30;
+        const std::uint64_t done = m_count ? m_count->pixels() : m_surveyor->pixels();
+        if (!m_context.onPartial || m_clock.seconds() < m_nextPartial || done == m_info.pixels) {
+            return;
+        }
+        const double began = m_clock.seconds();
+        Result partial = resultOf(m_surveyor ? m_surveyor->snapshot(m_unreported) : *m_survey, m_unreported);
+        partial.stage = m_count || m_fromTable ? Stage::Counting : Stage::FindingRange;
+        partial.progress = static_cast<double>(done) / static_cast<double>(m_info.pixels);
+        m_context.onPartial(std::move(partial));
+        // With millions of bins a partial result is costly. It gets at most a tenth of the time.
+        m_nextPartial = began + std::max(interval, 10 * (m_clock.seconds() - began));
+    }
+
+    Result resultOf(const Survey& survey, Timing& timing) {
+        Execution execution = survey.execution;
+        std::optional<Histogram> histogram;
+        if (m_count) {
+            histogram = m_count->read(timing);
+            execution = executionOf(m_count->plan(), m_feed.device());
+            execution.reliable = m_method.info().reliable;
+        } else if (survey.values) {
+            histogram = survey.values->binned(m_bins ? *m_bins : chooseBins(m_request.bins, m_info.type, pooled(survey.summaries)));
+        } else {
+            histogram = m_provisional;
+            execution.plan = m_provisionalPlan;
+        }
+        return {m_info, std::move(histogram).value(), survey.summaries, survey.values, survey.preview, execution, m_info.notices,
+                m_request.bins.exact};
+    }
+
+    Dataset& m_dataset;
+    const DatasetInfo& m_info;
+    std::optional<Survey>& m_survey;
+    ChunkFeed& m_feed;
+    const Request& m_request;
+    const CountContext& m_context;
+    const Method& m_method;
+    bool m_needsExtremes;
+    bool m_fromTable = false;
+    std::optional<BinSpec> m_bins; ///< Where they do not depend on the data.
+    std::optional<Surveyor> m_surveyor;
+    std::optional<PacedCount> m_count;
+    std::optional<Histogram> m_provisional;
+    Plan m_provisionalPlan;
+    Timing m_timing;
+    Timing m_unreported;
+    Clock m_clock;
+    double m_nextPartial = 1.0 / 30; // A count that ends sooner shows only its result.
+};
+
+} // namespace
+
+Result countOpenData(OpenData& data, const Request& request, const CountContext& context) {
+    return Counting(data, data.feed.value(), request, context).run();
+}
+
+} // namespace warptally

@@ -1,0 +1,26 @@
+// One request, on one device: the passes that it takes, and the partial results along the way.
+#pragma once
+
+#include "engine/run/survey.h"
+
+namespace warptally {
+
+using OnPartial = std::function<void(Result)>;
+
+/// An open dataset, with what earlier requests left behind.
+struct OpenData {
+    std::unique_ptr<Dataset> dataset;
+    std::optional<Survey> survey;
+    std::optional<ChunkFeed> feed;
+};
+
+struct CountContext {
+    std::stop_token stop;
+    OnPartial onPartial; ///< May be empty. It is called at most 30 times a second.
+    bool withPreview = false;
+};
+
+/// Counts on the device of `data.feed`, and surveys the data first, or along the way, unless that has been done.
+Result countOpenData(OpenData& data, const Request& request, const CountContext& context);
+
+} // namespace warptally

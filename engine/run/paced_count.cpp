@@ -1,0 +1,57 @@
+#include "engine/run/paced_count.h"
+
+#include "engine/core/clock.h"
+
+namespace warptally {
+namespace {
+
+/// About 10 ms of the slowest method. On a card a whole photograph fits, and so takes one launch.
+std::uint64_t firstSlice(const Device* device) {
+    if (device == nullptr) {
+        return std::uint64_t{1} << 18;
+    }
+    return std::uint64_t{1} << (device->properties().emulated ? 16 : 25);
+}
+
+} // namespace
+
+PacedCount::PacedCount(const Method& method, const Job& job, Device* device)
+    : m_device(device), m_workspace(method.start(job, device)),
+      m_stopwatch(device == nullptr ? nullptr : device->makeStopwatch()), m_sliceSamples(firstSlice(device)) {}
+
+void PacedCount::add(const SampleView& run, Timing& timing, const std::function<void()>& afterSlice) {
+    constexpr double quickSeconds = 0.004;
+    constexpr double slowSeconds = 0.03;
+    constexpr std::uint64_t growth = 4;
+    for (std::uint64_t done = 0; done < run.width;) {
+        const SampleView slice = run.run(done, roundUp(divideUp(m_sliceSamples, run.channels), 16));
+        const Clock clock;
+        if (m_stopwatch) {
+            m_stopwatch->start();
+            m_workspace->accumulate(slice);
+            m_stopwatch->stop();
+            timing.count += m_stopwatch->take();
+        } else {
+            m_workspace->accumulate(slice);
+            timing.count += clock.seconds();
+        }
+        const double seconds = clock.seconds();
+        if (seconds < quickSeconds && slice.samples() >= m_sliceSamples) {
+            m_sliceSamples *= growth;
+        } else if (seconds > slowSeconds) {
+            m_sliceSamples = std::max(m_sliceSamples / growth, firstSlice(m_device));
+        }
+        done += slice.width;
+        m_pixels += slice.width;
+        afterSlice();
+    }
+}
+
+Histogram PacedCount::read(Timing& timing) {
+    const Clock clock;
+    Histogram histogram = m_workspace->read();
+    (m_device == nullptr ? timing.count : timing.download) += clock.seconds();
+    return histogram;
+}
+
+} // namespace warptally

@@ -1,0 +1,63 @@
+// What is asked of the engine, and what it answers.
+#pragma once
+
+#include "engine/core/bin_options.h"
+#include "engine/core/method.h"
+#include "engine/core/value_table.h"
+#include "engine/data/source.h"
+#include "engine/run/preview.h"
+
+namespace warptally {
+
+struct Request {
+    Source source;
+    BinOptions bins = {};
+    std::string method = "auto";
+    Settings settings = {};
+    std::optional<int> device = {}; ///< Insists on this card.
+    bool emulate = false;
+
+    bool operator==(const Request&) const = default;
+};
+
+/// Seconds. On a card, reading overlaps the other steps, so they can add up to more than the total.
+struct Timing {
+    double read = 0; ///< With decoding.
+    double upload = 0;
+    double count = 0;
+    double download = 0;
+    double total = 0;
+};
+
+/// Who counted, and how.
+struct Execution {
+    Plan plan;
+    std::optional<DeviceProperties> device = {}; ///< Nothing for the CPU.
+    Timing timing = {};
+    bool reliable = true;
+    bool rebinned = false; ///< The bins came from an earlier count of every value. The plan is that count's.
+
+    bool emulated() const { return device && device->emulated; }
+    std::string deviceName() const { return device ? device->name : "CPU"; }
+};
+
+enum class Stage {
+    FindingRange, ///< The histogram is provisional: it covers only the start of the data, in bins that may change.
+    Counting,
+    Complete,
+};
+
+struct Result {
+    DatasetInfo source;
+    Histogram histogram;
+    std::vector<Summary> summaries;
+    std::shared_ptr<const ValueTable> values; ///< For narrow types.
+    std::shared_ptr<const Preview> preview;   ///< For the window.
+    Execution execution;
+    std::vector<std::string> notices;
+    bool exactValues = false; ///< Each bin is one value: its lower edge.
+    Stage stage = Stage::Complete;
+    double progress = 1; ///< Of this stage.
+};
+
+} // namespace warptally

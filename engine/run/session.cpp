@@ -1,0 +1,136 @@
+#include "engine/run/session.h"
+
+#include "engine/core/clock.h"
+#include "engine/core/errors.h"
+#include "engine/core/parallel.h"
+#include "engine/core/wording.h"
+#include "engine/run/auto_method.h"
+#include "engine/run/catalog.h"
+#include "kernels/emulator/emulated_device.h"
+
+#include <fmt/format.h>
+
+namespace warptally {
+
+using kernels::emulator::maxEmulatedSamples;
+
+void Session::open(const Source& source, const std::stop_token& stop) {
+    // A file that has changed is read afresh. One that has gone keeps what was learnt of it.
+    FileStamp stamp;
+    if (const auto* file = std::get_if<FileSource>(&source)) {
+        std::error_code gone;
+        stamp = {std::filesystem::file_size(file->path, gone), std::filesystem::last_write_time(file->path, gone)};
+        stamp = gone ? m_stamp : stamp;
+    }
+    if (source == m_source && stamp == m_stamp) {
+        return;
+    }
+    std::unique_ptr<Dataset> dataset = openSource(source, stop);
+    m_data.feed.reset();
+    m_data.survey.reset();
+    m_data.dataset = std::move(dataset);
+    m_source = source;
+    m_stamp = stamp;
+}
+
+Device& Session::card(int index) {
+    if (!m_card || index != m_cardIndex) {
+        std::unique_ptr<Device> opened = m_openCard(index);
+        m_data.feed.reset();
+        m_card = std::move(opened);
+        m_cardIndex = index;
+    }
+    return *m_card;
+}
+
+Device& Session::emulator() {
+    const DatasetInfo& info = m_data.dataset->info();
+    if (info.samples() > maxEmulatedSamples) {
+        throw Declined(fmt::format("The emulator takes at most {} samples, and this has {}.", grouped(maxEmulatedSamples),
+                                   grouped(info.samples())));
+    }
+    if (!m_emulator) {
+        m_emulator = std::make_unique<kernels::emulator::EmulatedDevice>();
+    }
+    return *m_emulator;
+}
+
+Device* Session::deviceFor(const Request& request, std::vector<std::string>& notices) {
+    const RunsOn runsOn = methodNamed(request.method).runsOn();
+    const DatasetInfo& info = m_data.dataset->info();
+    if (runsOn == RunsOn::Cpu) {
+        return nullptr;
+    }
+    if (request.emulate) {
+        return &emulator();
+    }
+    const bool wantsCard = runsOn == RunsOn::Gpu || request.device || m_audience == Audience::Window ||
+                           worthStartingGpu(info.type, info.samples(), workerCount());
+    try {
+        return wantsCard ? &card(request.device.value_or(0)) : nullptr;
+    } catch (const NoCard& missing) {
+        if (request.device) {
+            throw;
+        }
+        if (runsOn == RunsOn::Either) {
+            return nullptr;
+        }
+        if (m_audience == Audience::Script) {
+            throw Declined(fmt::format("{} needs an NVIDIA card. {} Or add --emulate, or use --method cpu.", request.method,
+                                       missing.what()));
+        }
+        notices.push_back(fmt::format("There is no GPU to use, so {} runs in the emulator.", request.method));
+        return &emulator();
+    }
+}
+
+Result Session::countOn(Device* device, const Request& request, const CountContext& context) {
+    if (!m_data.feed || m_data.feed->device() != device) {
+        // A script that needs two passes saves the second upload too.
+        const bool keep = m_audience == Audience::Window || needsExtremes(request.bins, m_data.dataset->info().type);
+        m_data.feed.emplace(*m_data.dataset, device, keep);
+    }
+    return countOpenData(m_data, request, context);
+}
+
+Result Session::count(const Request& request, const std::stop_token& stop, const OnPartial& onPartial) {
+    const Clock clock;
+    validate(request.bins);
+    methodNamed(request.method).validate(request.settings);
+    open(request.source, stop);
+    const double openSeconds = clock.seconds();
+
+    std::vector<std::string> notices;
+    const auto withNotices = [&](Result result) {
+        result.notices.insert(result.notices.end(), notices.begin(), notices.end());
+        return result;
+    };
+    CountContext context{stop, {}, m_audience == Audience::Window};
+    if (onPartial) {
+        context.onPartial = [&](Result partial) { onPartial(withNotices(std::move(partial))); };
+    }
+    Request attempt = request;
+    for (bool onCpu = false;;) {
+        try {
+            Result result = countOn(onCpu ? nullptr : deviceFor(attempt, notices), attempt, context);
+            result.execution.timing.read += openSeconds;
+            result.execution.timing.total = clock.seconds();
+            return withNotices(std::move(result));
+        } catch (const Declined& refusal) {
+            if (m_audience == Audience::Script || (attempt.method == "auto" && !attempt.emulate)) {
+                throw;
+            }
+            notices = {fmt::format("{} Counted with auto instead.", refusal.what())};
+        } catch (const DeviceError& failure) {
+            m_data.feed.reset();
+            if (m_audience == Audience::Script && (request.method != "auto" || request.device || request.emulate)) {
+                throw;
+            }
+            notices = {fmt::format("Counted on the CPU instead. {}", failure.what())};
+            onCpu = true;
+        }
+        attempt = {request.source, request.bins, "auto", {}, request.device};
+    }
+}
+
+} // namespace warptally

@@ -1,0 +1,55 @@
+// Serves one request after another, and keeps what the next may use: the open file, its survey, and the card.
+#pragma once
+
+#include "engine/run/counting.h"
+#include "kernels/runtime/cards.h"
+
+#include <filesystem>
+
+namespace warptally {
+
+enum class Audience {
+    /// Counts once, wherever it finishes first. A method that was named and cannot run is an error.
+    Script,
+    /// Counts on the GPU where there is one, and keeps the data there. Where a method cannot run, another does, and a
+    /// notice says so.
+    Window,
+};
+
+using CardOpener = std::function<std::unique_ptr<Device>(int index)>;
+
+class Session {
+public:
+    explicit Session(Audience audience, CardOpener openCard = kernels::openCard)
+        : m_audience(audience), m_openCard(std::move(openCard)) {}
+
+    /// Throws Error or Cancelled. After a failure to open, what was open stays open.
+    Result count(const Request& request, const std::stop_token& stop = {}, const OnPartial& onPartial = {});
+
+    /// Starts CUDA ahead of the first request. Throws DeviceError.
+    Device& card(int index);
+
+private:
+    struct FileStamp {
+        std::uintmax_t size = 0;
+        std::filesystem::file_time_type written;
+
+        bool operator==(const FileStamp&) const = default;
+    };
+
+    void open(const Source& source, const std::stop_token& stop);
+    Device* deviceFor(const Request& request, std::vector<std::string>& notices);
+    Device& emulator();
+    Result countOn(Device* device, const Request& request, const CountContext& context);
+
+    Audience m_audience;
+    CardOpener m_openCard;
+    std::unique_ptr<Device> m_card;
+    int m_cardIndex = 0;
+    std::unique_ptr<Device> m_emulator;
+    std::optional<Source> m_source;
+    FileStamp m_stamp;
+    OpenData m_data; ///< After the devices, because its buffers must go first.
+};
+
+} // namespace warptally

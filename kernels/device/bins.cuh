@@ -1,0 +1,88 @@
+// Where a sample is counted. A private histogram has "cells", for all channels in turn; the result has "slots". The two
+// differ only in that cells leave out what cannot occur, and that bytes may be counted by value and binned afterwards.
+#pragma once
+
+#include "kernels/device/loops.cuh"
+#include "kernels/device/lookup.h"
+#include "kernels/device/samples.cuh"
+
+namespace warptally::kernels::WARPTALLY_BUILD {
+
+using Count = unsigned long long;
+using Counts = Span<Count>;
+
+/// All that a kernel is compiled for. Zero channels stands for any number.
+template <class WordType, LookupKind Kind, unsigned Channels = 0>
+struct Format {
+    using Word = WordType;
+    static constexpr LookupKind kind = Kind;
+    static constexpr unsigned channels = Channels;
+};
+
+struct Bins {
+    Lookup lookup;
+    Span<const std::byte> starts; ///< Keys, of the width that the samples need.
+    Span<const unsigned> hints;
+    unsigned channels = 1;
+    unsigned slotsPerChannel = 0;
+    unsigned cellsPerChannel = 0;
+    unsigned cells = 0;
+
+    /// The cell of a sample within its own channel.
+    template <class F>
+    __device__ __forceinline__ unsigned cellInChannel(typename F::Word bits) const {
+        if constexpr (F::kind == LookupKind::ByValue) {
+            return bits;
+        } else {
+            return kernels::slotOf<F::kind>(lookup, starts.as<const KeyFor<typename F::Word>>(), hints, bits);
+        }
+    }
+
+    template <class F>
+    __device__ __forceinline__ unsigned channelAt(unsigned column) const {
+        if constexpr (F::channels != 0) {
+            return column % F::channels;
+        } else {
+            return channels == 1 ? 0 : column % channels;
+        }
+    }
+
+    template <class F>
+    __device__ __forceinline__ unsigned cellOf(Sample<typename F::Word> sample) const {
+        return channelAt<F>(sample.column) * cellsPerChannel + cellInChannel<F>(sample.bits);
+    }
+
+    /// Calls `visit` with the cell of each sample of a vector, in order.
+    template <class F, class Visit>
+    __device__ __forceinline__ void forEachCell(const Vector<typename F::Word>& vector, Visit visit) const {
+        unsigned channelStart = channelAt<F>(vector.column) * cellsPerChannel;
+#pragma unroll
+        for (const unsigned i : upTo(perVector<typename F::Word>)) {
+            if constexpr (F::channels != 0) {
+                // The channels repeat with a known period, so each start is worked out once a vector.
+                visit(channelAt<F>(vector.column + i % F::channels) * cellsPerChannel + cellInChannel<F>(vector[i]));
+            } else {
+                visit(channelStart + cellInChannel<F>(vector[i]));
+                channelStart += cellsPerChannel;
+                channelStart = channelStart == cells ? 0 : channelStart;
+            }
+        }
+    }
+
+    __device__ __forceinline__ unsigned slotOfCell(unsigned cell) const {
+        const unsigned channel = channels == 1 ? 0 : cell / cellsPerChannel;
+        unsigned slot = cell - channel * cellsPerChannel;
+        if (lookup.kind == LookupKind::ByValue && hints.size != 0) {
+            slot = hints[slot];
+        }
+        return channel * slotsPerChannel + slot;
+    }
+
+    /// For methods that count straight into the result. They never ask for bytes by value, so a cell is its slot.
+    template <class F>
+    __device__ __forceinline__ unsigned slotOf(Sample<typename F::Word> sample) const {
+        return channelAt<F>(sample.column) * slotsPerChannel + cellInChannel<F>(sample.bits);
+    }
+};
+
+} // namespace warptally::kernels::WARPTALLY_BUILD

@@ -1,0 +1,54 @@
+// A block-wide reduction of any plain value: a sum, a key with the position that it carries along, or several such
+// pairs at once, each with its own comparison.
+#pragma once
+
+#include "kernels/device/loops.cuh"
+
+#include <cstring>
+
+namespace warptally::kernels::WARPTALLY_BUILD {
+
+/// The value that the lane `distance` places up holds, moved a word at a time.
+template <class T>
+__device__ __forceinline__ T shuffleDown(unsigned lanes, T value, unsigned distance) {
+    static_assert(sizeof(T) % sizeof(unsigned) == 0);
+    unsigned words[sizeof(T) / sizeof(unsigned)];
+    memcpy(words, &value, sizeof value);
+#pragma unroll
+    for (unsigned& word : words) {
+        word = __shfl_down_sync(lanes, word, distance);
+    }
+    memcpy(static_cast<void*>(&value), words, sizeof value);
+    return value;
+}
+
+/// The lowest `count` lanes of a warp call this together. Lane 0 gets the result.
+template <class T, class Merge>
+__device__ __forceinline__ T warpReduce(T value, unsigned count, Merge merge) {
+    const unsigned lanes = allLanes >> (warpLanes - count);
+    for (unsigned distance = warpLanes / 2; distance != 0; distance /= 2) {
+        const T other = shuffleDown(lanes, value, distance);
+        if (laneIndex() + distance < count) {
+            value = merge(value, other);
+        }
+    }
+    return value;
+}
+
+/// Every thread of a block of any size calls this. Thread 0 gets the result. `scratch` has one element a warp.
+template <class T, class Merge>
+__device__ __forceinline__ T blockReduce(T value, const Span<T>& scratch, Merge merge) {
+    value = warpReduce(value, lesser(blockDim.x - warpIndex() * warpLanes, warpLanes), merge);
+    if (laneIndex() == 0) {
+        scratch[warpIndex()] = value;
+    }
+    __syncthreads(); // Every warp's result is stored before the first warp reads them.
+    const auto warps = static_cast<unsigned>(divideUp(blockDim.x, warpLanes));
+    if (threadIdx.x < warps) {
+        const T own = scratch[threadIdx.x];
+        value = warpReduce(own, warps, merge);
+    }
+    return value;
+}
+
+} // namespace warptally::kernels::WARPTALLY_BUILD

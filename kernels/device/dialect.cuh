@@ -1,0 +1,64 @@
+// Kernels are ordinary CUDA, except that they reach memory through Span. Under nvcc that is a plain pointer; under the
+// host compiler the emulator sees every access. WARPTALLY_BUILD names the namespace that keeps the two builds apart.
+#pragma once
+
+#include "kernels/runtime/arithmetic.h"
+#include "kernels/runtime/device_properties.h"
+
+#include <cstddef>
+
+#ifdef __CUDACC__
+#define WARPTALLY_BUILD native
+#else
+#define WARPTALLY_BUILD emulated
+#include "kernels/emulator/cuda_builtins.h"
+#endif
+
+namespace warptally::kernels::WARPTALLY_BUILD {
+
+inline constexpr unsigned allLanes = 0xffffffffU;
+
+template <class T>
+struct Span {
+    T* data = nullptr;
+    std::size_t size = 0;
+
+#ifdef __CUDACC__
+    __device__ __forceinline__ T& operator[](std::size_t index) const { return data[index]; }
+#else
+    emulator::Reference<T> operator[](emulator::Index index) const { return {data, size, index}; }
+#endif
+
+    /// The same memory from element `first` on, as another type.
+    template <class Other>
+    WARPTALLY_HOST_DEVICE Span<Other> as(std::size_t first = 0) const {
+        return {reinterpret_cast<Other*>(data + first), (size - lesser(first, size)) * sizeof(T) / sizeof(Other)};
+    }
+};
+
+template <class T, class Byte>
+WARPTALLY_HOST_DEVICE Span<T> spanOf(Byte* memory, std::size_t count) {
+    return {reinterpret_cast<T*>(memory), count};
+}
+
+/// The block's shared memory. It starts out holding anything.
+template <class T>
+__device__ __forceinline__ Span<T> sharedMemory() {
+#ifdef __CUDACC__
+    extern __shared__ uint4 memory[];
+    return {reinterpret_cast<T*>(memory), 0};
+#else
+    const std::span<std::byte> memory = emulator::sharedMemory();
+    return spanOf<T>(memory.data(), memory.size() / sizeof(T));
+#endif
+}
+
+__device__ __forceinline__ unsigned laneIndex() {
+    return threadIdx.x % warpLanes;
+}
+
+__device__ __forceinline__ unsigned warpIndex() {
+    return threadIdx.x / warpLanes;
+}
+
+} // namespace warptally::kernels::WARPTALLY_BUILD

@@ -1,0 +1,16 @@
+// The kernels that do not count. KernelSet describes them.
+#pragma once
+
+#include "kernels/device/dialect.cuh"
+#include "kernels/runtime/kernel_set.h"
+
+namespace warptally::kernels::WARPTALLY_BUILD {
+
+std::vector<Extremes> findExtremes(Device& device, const SampleRows& samples, const Encoding& encoding,
+                                   Buffer& scratch);
+std::vector<Deviations> sumDeviations(Device& device, const SampleRows& samples, const Encoding& encoding,
+                                      const std::vector<Pivot>& pivots, Buffer& scratch);
+void generate(Device& device, const Recipe& recipe, std::uint64_t first, std::uint64_t count, std::byte* target);
+std::unique_ptr<Tally> startReading(Device& device, const Task& task);
+
+} // namespace warptally::kernels::WARPTALLY_BUILD

@@ -1,0 +1,53 @@
+// The read ceiling. A histogram must read its input once, so no method can beat a kernel that does nothing else.
+#include "kernels/device/streaming.cuh"
+#include "kernels/passes/passes.cuh"
+#include "kernels/runtime/launch.cuh"
+
+namespace warptally::kernels::WARPTALLY_BUILD {
+namespace {
+
+template <class Word>
+__global__ void __launch_bounds__(maxBlockThreads, 2) readAll(Samples in, Span<unsigned> sink) {
+    unsigned mix = 0;
+    forEachVector<Word>(in, [&](const Vector<Word>& v) { mix ^= v.bits.x ^ v.bits.y ^ v.bits.z ^ v.bits.w; });
+    for (const unsigned i : gridStride(in.leftovers())) {
+        mix ^= static_cast<unsigned>(in.leftover<Word>(i).bits);
+    }
+    // Almost never true, but the compiler cannot know, and so must keep the loads.
+    if (mix == 0x9e3779b9U) {
+        atomicAdd(&sink[0], 1U);
+    }
+}
+
+class Reading final : public Tally {
+public:
+    Reading(Device& device, const Task& task) : m_device(device), m_sink(device.allocate(sizeof(unsigned))) {
+        const unsigned bytes = task.thresholds.encoding.bytes;
+        m_kernel = withWord(bytes, []<class Word>(Word) { return &readAll<Word>; });
+        m_plan = planFor(device, m_kernel, {}, divideUp(task.samplesAtOnce * bytes, maxBlockThreads * vectorBytes));
+    }
+
+    const LaunchPlan& plan() const override { return m_plan; }
+    void reset() override {}
+    std::vector<std::uint64_t> read() override { return {}; }
+
+    void add(const SampleRows& samples) override {
+        forEachPiece(samples, maxLaunchSamples, [this](const SampleRows& piece) {
+            launch(m_device, m_kernel, m_plan, samplesOf(piece), spanOf<unsigned>(m_sink.get(), 1));
+        });
+    }
+
+private:
+    Device& m_device;
+    Buffer m_sink;
+    void (*m_kernel)(Samples, Span<unsigned>) = nullptr;
+    LaunchPlan m_plan;
+};
+
+} // namespace
+
+std::unique_ptr<Tally> startReading(Device& device, const Task& task) {
+    return std::make_unique<Reading>(device, task);
+}
+
+} // namespace warptally::kernels::WARPTALLY_BUILD

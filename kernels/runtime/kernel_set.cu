@@ -1,0 +1,22 @@
+#include "kernels/runtime/kernel_set.h"
+
+#include "kernels/passes/passes.cuh"
+
+namespace warptally::kernels::WARPTALLY_BUILD {
+
+#define METHOD(name) KernelMethod name();
+#include "kernels/methods/list.inc"
+#undef METHOD
+
+const KernelSet& kernelSet() {
+    static const KernelSet set = [] {
+        KernelSet made{{}, findExtremes, sumDeviations, generate, startReading};
+#define METHOD(name) made.methods.push_back(name());
+#include "kernels/methods/list.inc"
+#undef METHOD
+        return made;
+    }();
+    return set;
+}
+
+} // namespace warptally::kernels::WARPTALLY_BUILD

@@ -1,0 +1,60 @@
+// Everything that can run on a device. It is built twice from the same sources: for the card and for the emulator.
+#pragma once
+
+#include "kernels/device/synthetic_recipe.h"
+#include "kernels/runtime/device.h"
+#include "kernels/runtime/method_info.h"
+#include "kernels/runtime/occupancy.h"
+#include "kernels/runtime/sample_rows.h"
+#include "kernels/runtime/statistics.h"
+#include "kernels/runtime/thresholds.h"
+
+namespace warptally::kernels {
+
+/// What a method is asked to count.
+struct Task {
+    Thresholds thresholds;
+    unsigned channels = 1;
+    std::uint64_t samplesAtOnce = 0; ///< The usual size of an `add`. It sizes the grid, and limits nothing.
+    Settings settings;
+    bool nothingOutside = false; ///< The caller knows that every sample is in range and below the last edge.
+    bool mayDiffer = false;      ///< A peer that is being timed may follow its own counting rule.
+};
+
+/// One task's counters on a device.
+class Tally {
+public:
+    virtual ~Tally() = default;
+    /// Its grid is zero for a library that launches by itself.
+    virtual const LaunchPlan& plan() const = 0;
+    virtual void reset() = 0;
+    virtual void add(const SampleRows& samples) = 0;
+    /// The slots of each channel in turn.
+    virtual std::vector<std::uint64_t> read() = 0;
+};
+
+struct KernelMethod {
+    MethodInfo info;
+    /// Throws Declined where the method cannot serve the task. The tally needs a `reset` before its first use.
+    std::unique_ptr<Tally> (*start)(Device&, const Task&);
+};
+
+struct KernelSet {
+    std::vector<KernelMethod> methods;
+    /// These two take at most `maxLaunchSamples` samples, and answer for each channel.
+    std::vector<Extremes> (*findExtremes)(Device&, const SampleRows&, const Encoding&, Buffer& scratch);
+    std::vector<Deviations> (*sumDeviations)(Device&, const SampleRows&, const Encoding&, const std::vector<Pivot>&,
+                                             Buffer& scratch);
+    void (*generate)(Device&, const Recipe&, std::uint64_t first, std::uint64_t count, std::byte* target);
+    /// The read ceiling: a tally that reads its input and counts nothing.
+    std::unique_ptr<Tally> (*startReading)(Device&, const Task&);
+};
+
+namespace native {
+const KernelSet& kernelSet();
+}
+namespace emulated {
+const KernelSet& kernelSet();
+}
+
+} // namespace warptally::kernels

@@ -1,0 +1,51 @@
+#include "kernels/runtime/kernel_tally.cuh"
+
+#include "kernels/runtime/lookup_plan.h"
+
+namespace warptally::kernels::WARPTALLY_BUILD {
+
+template <class T>
+Span<const T> KernelTally::keep(const std::vector<T>& values) {
+    if (values.empty()) {
+        return {};
+    }
+    return spanOf<const T>(m_buffers.emplace_back(m_device.uploaded(values)).get(), values.size());
+}
+
+KernelTally::KernelTally(Device& device, const Task& task, Prepare prepare, bool byValue)
+    : m_device(device), m_settings(task.settings), m_samplesAtOnce(task.samplesAtOnce) {
+    const Thresholds& thresholds = task.thresholds;
+    const LookupPlan plan = planLookup(thresholds, byValue);
+    const LookupKind kind = plan.lookup.kind;
+    m_bins.lookup = plan.lookup;
+    m_bins.hints = keep(plan.hints);
+    if (kind == LookupKind::Guess || kind == LookupKind::Search) {
+        const std::vector<std::uint64_t>& starts = thresholds.starts;
+        m_bins.starts = thresholds.encoding.bytes == 8
+                            ? keep(starts).as<const std::byte>()
+                            : keep(std::vector<std::uint32_t>(starts.begin(), starts.end())).as<const std::byte>();
+    }
+    m_bins.channels = task.channels;
+    m_bins.slotsPerChannel = thresholds.slots();
+    const unsigned outsideSlots = thresholds.encoding.isFloat() ? OutsideSlots : Above + 1;
+    m_bins.cellsPerChannel = kind == LookupKind::ByValue ? 256 : thresholds.bins + outsideSlots;
+    m_bins.cells = m_bins.cellsPerChannel * task.channels;
+    m_counts = scratch<Count>(std::size_t{task.channels} * thresholds.slots());
+    m_launcher = prepare(*this);
+}
+
+void KernelTally::reset() {
+    m_device.zero(m_counts.data, m_counts.size * sizeof(Count));
+}
+
+void KernelTally::add(const SampleRows& samples) {
+    forEachPiece(samples, maxLaunchSamples, [this](const SampleRows& piece) { m_launcher(samplesOf(piece)); });
+}
+
+std::vector<std::uint64_t> KernelTally::read() {
+    std::vector<std::uint64_t> slots(m_counts.size);
+    m_device.download(slots.data(), m_counts.data, m_counts.size * sizeof(Count));
+    return slots;
+}
+
+} // namespace warptally::kernels::WARPTALLY_BUILD

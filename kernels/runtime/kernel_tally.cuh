@@ -1,0 +1,133 @@
+// What every method shares on the host: the bin tables, the 64-bit counters and the choice of template instance.
+#pragma once
+
+#include "kernels/device/bins.cuh"
+#include "kernels/device/samples.cuh"
+#include "kernels/runtime/kernel_set.h"
+#include "kernels/runtime/launch.cuh"
+
+#include <functional>
+
+namespace warptally::kernels::WARPTALLY_BUILD {
+
+/// The cap keeps the indexes of a grid-stride loop within 32 bits.
+inline Parameter gridParameter() {
+    return {"grid", "Blocks in the grid", 1, 65535};
+}
+
+inline Parameter blockParameter() {
+    return {"block", "Threads in a block", warpLanes, maxBlockThreads, warpLanes};
+}
+
+/// The launch that a method would like. The user's `grid` and `block` override it.
+struct LaunchWish {
+    unsigned threads = maxBlockThreads;
+    std::size_t sharedBytes = 0;
+    std::uint64_t samplesPerThread = 1; ///< The grid shrinks so that each thread has at least this much to do.
+    unsigned grid = 0;                  ///< Zero fills the device.
+    std::string detail = {};
+};
+
+class KernelTally final : public Tally {
+public:
+    using Launcher = std::function<void(const Samples&)>;
+    /// A method's host side: plans its launch, and returns what counts one piece of input.
+    using Prepare = Launcher (*)(KernelTally&);
+
+    /// With `byValue`, bytes are counted by value whatever their bins.
+    KernelTally(Device& device, const Task& task, Prepare prepare, bool byValue);
+
+    const LaunchPlan& plan() const override { return m_plan; }
+    void reset() override;
+    void add(const SampleRows& samples) override;
+    std::vector<std::uint64_t> read() override;
+
+    Device& device() const { return m_device; }
+    const Bins& bins() const { return m_bins; }
+    const Counts& counts() const { return m_counts; }
+    unsigned setting(const std::string& name, unsigned fallback) const { return settingOr(m_settings, name, fallback); }
+    unsigned samplesPerVector() const { return vectorBytes / m_bins.lookup.encoding.bytes; }
+
+    /// Calls `instance` with the Format of this task. Every instance of a kernel has the same signature.
+    /// `Colour` adds instances for RGB and RGBA bytes, where even the step from channel to channel shows in the time.
+    template <bool Colour = false, class Instance>
+    auto pick(Instance instance) const {
+        using enum LookupKind;
+        const LookupKind kind = m_bins.lookup.kind;
+        const unsigned channels = m_bins.channels;
+        switch (m_bins.lookup.encoding.bytes) {
+        case 1:
+            if constexpr (Colour) {
+                if (kind == ByValue && (channels == 3 || channels == 4)) {
+                    return channels == 3 ? instance(Format<std::uint8_t, ByValue, 3>{})
+                                         : instance(Format<std::uint8_t, ByValue, 4>{});
+                }
+            }
+            if (kind == ByValue) {
+                return channels == 1 ? instance(Format<std::uint8_t, ByValue, 1>{})
+                                     : instance(Format<std::uint8_t, ByValue>{});
+            }
+            return kind == Linear ? instance(Format<std::uint8_t, Linear>{}) : instance(Format<std::uint8_t, Search>{});
+        case 2:
+            if (kind == Linear) {
+                return channels == 1 ? instance(Format<std::uint16_t, Linear, 1>{})
+                                     : instance(Format<std::uint16_t, Linear>{});
+            }
+            return guessOrSearch<std::uint16_t>(instance);
+        case 4:
+            return kind == Linear ? instance(Format<std::uint32_t, Linear>{}) : guessOrSearch<std::uint32_t>(instance);
+        default:
+            return guessOrSearch<std::uint64_t>(instance);
+        }
+    }
+
+    /// Plans the method's main kernel.
+    template <class Kernel>
+    const LaunchPlan& plan(Kernel kernel, const LaunchWish& wish) {
+        const unsigned threads = setting("block", wish.threads);
+        m_plan = planFor(m_device, kernel, {threads, wish.sharedBytes},
+                         divideUp(m_samplesAtOnce, threads * wish.samplesPerThread));
+        m_plan.grid = setting("grid", wish.grid == 0 ? m_plan.grid : wish.grid);
+        m_plan.detail = wish.detail;
+        return m_plan;
+    }
+
+    /// For a method of one kernel, which takes the samples, the bins, the counts and then `more`.
+    template <class Kernel, class... More>
+    Launcher launcher(Kernel kernel, const LaunchWish& wish, More... more) {
+        plan(kernel, wish);
+        return [=, this](const Samples& in) { launch(m_device, kernel, m_plan, in, m_bins, m_counts, more...); };
+    }
+
+    /// Device memory that lives as long as this tally.
+    template <class T>
+    Span<T> scratch(std::size_t count) {
+        return spanOf<T>(m_buffers.emplace_back(m_device.allocate(count * sizeof(T))).get(), count);
+    }
+
+private:
+    template <class Word, class Instance>
+    auto guessOrSearch(Instance instance) const {
+        return m_bins.lookup.kind == LookupKind::Guess ? instance(Format<Word, LookupKind::Guess>{})
+                                                       : instance(Format<Word, LookupKind::Search>{});
+    }
+
+    template <class T>
+    Span<const T> keep(const std::vector<T>& values);
+
+    Device& m_device;
+    Settings m_settings;
+    std::uint64_t m_samplesAtOnce;
+    std::vector<Buffer> m_buffers;
+    Bins m_bins;
+    Counts m_counts;
+    LaunchPlan m_plan;
+    Launcher m_launcher;
+};
+
+template <KernelTally::Prepare Prepare, bool ByValue = false>
+std::unique_ptr<Tally> startWith(Device& device, const Task& task) {
+    return std::make_unique<KernelTally>(device, task, Prepare, ByValue);
+}
+
+} // namespace warptally::kernels::WARPTALLY_BUILD

@@ -1,0 +1,57 @@
+#include "kernels/runtime/occupancy.h"
+
+#include "kernels/runtime/arithmetic.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+namespace warptally::kernels {
+namespace {
+
+std::uint64_t blocksByShared(const DeviceProperties& device, std::size_t bytes) {
+    if (bytes > device.sharedPerBlock) {
+        return 0;
+    }
+    const std::size_t unit = device.major >= 3 && device.major < 8 ? 256 : 128;
+    const std::uint64_t taken = roundUp(bytes + device.sharedReserved, unit);
+    return taken == 0 ? std::numeric_limits<unsigned>::max() : device.sharedPerSm / taken;
+}
+
+/// Registers are handed out a warp at a time, from the file of one of the SM's schedulers.
+std::uint64_t warpsByRegisters(const DeviceProperties& device, unsigned registersPerThread) {
+    const bool fermi = device.major < 3;
+    const unsigned schedulers = fermi ? 2 : 4;
+    const std::uint64_t perWarp = roundUp(std::uint64_t{std::max(registersPerThread, 1U)} * warpLanes, fermi ? 64 : 256);
+    return device.registersPerSm / schedulers / perWarp * schedulers;
+}
+
+} // namespace
+
+Occupancy occupancyOf(const DeviceProperties& device, const BlockNeeds& block) {
+    struct Limit {
+        std::uint64_t blocks;
+        const char* name;
+    };
+    const std::uint64_t warps = divideUp(block.threads, warpLanes);
+    const unsigned warpsPerSm = device.threadsPerSm / warpLanes;
+    const std::array limits{Limit{warpsPerSm / warps, "threads"},
+                            Limit{blocksByShared(device, block.sharedBytes), "shared memory"},
+                            Limit{warpsByRegisters(device, block.registersPerThread) / warps, "registers"},
+                            Limit{device.blocksPerSm, "blocks"}};
+    const Limit tightest = std::ranges::min(limits, {}, &Limit::blocks);
+    return {static_cast<unsigned>(tightest.blocks), static_cast<double>(tightest.blocks * warps) / warpsPerSm,
+            tightest.name};
+}
+
+LaunchPlan planLaunch(const DeviceProperties& device, const BlockNeeds& block, std::uint64_t usefulBlocks) {
+    LaunchPlan plan;
+    plan.smCount = device.smCount;
+    plan.block = block;
+    plan.occupancy = occupancyOf(device, block);
+    const std::uint64_t resident = std::uint64_t{device.smCount} * plan.occupancy.blocksPerSm;
+    plan.grid = static_cast<unsigned>(std::min(resident, std::max<std::uint64_t>(usefulBlocks, 1)));
+    return plan;
+}
+
+} // namespace warptally::kernels

@@ -1,0 +1,38 @@
+// Launch planning, as pure functions of a card's properties.
+#pragma once
+
+#include "kernels/runtime/device_properties.h"
+
+#include <cstdint>
+#include <string>
+
+namespace warptally::kernels {
+
+/// What one block of a kernel takes from its SM.
+struct BlockNeeds {
+    unsigned threads = maxBlockThreads;
+    std::size_t sharedBytes = 0;
+    unsigned registersPerThread = 32;
+};
+
+struct Occupancy {
+    unsigned blocksPerSm = 0;
+    double share = 0;      ///< Resident warps over the most that an SM holds.
+    std::string limitedBy; ///< "threads", "shared memory", "registers" or "blocks".
+};
+
+/// A launch, with the arithmetic behind it.
+struct LaunchPlan {
+    unsigned grid = 0;
+    unsigned smCount = 0;
+    BlockNeeds block;
+    Occupancy occupancy;
+    std::string detail; ///< The method's own choices, such as "32 copies".
+};
+
+Occupancy occupancyOf(const DeviceProperties& device, const BlockNeeds& block);
+
+/// Fills every SM once, or uses `usefulBlocks` where the input has work for no more.
+LaunchPlan planLaunch(const DeviceProperties& device, const BlockNeeds& block, std::uint64_t usefulBlocks);
+
+} // namespace warptally::kernels
