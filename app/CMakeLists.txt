@@ -8,3 +8,27 @@ set_source_files_properties(options/option_parser.cpp PROPERTIES COMPILE_OPTIONS
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warptally-cli ${sources})
 target_link_libraries(warptally-cli PRIVATE warptally_options)
+
+if(NOT WARPTALLY_GUI)
+    return()
+elseif(WARPTALLY_GUI STREQUAL AUTO)
+    find_package(Qt6 6.2 COMPONENTS Widgets Charts)
+else()
+    find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets Charts)
+endif()
+if(NOT Qt6Charts_FOUND)
+    message(STATUS "No Qt 6 with Qt Charts: building only the command line")
+    return()
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS charts/*.cpp document/*.cpp views/*.cpp widgets/*.cpp window/*.cpp)
+add_library(warptally_window STATIC ${sources})
+set_target_properties(warptally_window PROPERTIES AUTOMOC ON)
+target_link_libraries(warptally_window PUBLIC warptally_options Qt6::Widgets Qt6::Charts)
+target_compile_options(warptally_window PRIVATE $<$<CONFIG:Release>:-O1>)
+target_precompile_headers(warptally_window PRIVATE <QtWidgets> <filesystem> <thread>)
+qt_add_resources(warptally_window resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
+                 FILES ${PROJECT_SOURCE_DIR}/resources/style.qss)
+
+add_executable(warptally main.cpp)
+target_link_libraries(warptally PRIVATE warptally_window)

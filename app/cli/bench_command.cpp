@@ -16,18 +16,22 @@ using Text = const std::string&;
 class Bench {
 public:
     void addOptions(Options& options) {
-        options.value("FILE", "", "The data to race on; without it, synthetic data", [this](Text path) { m_count.file.path = path; });
+        options.value("FILE", "", "The data to race on; without it, synthetic data",
+                      [this](Text path) { m_count.file.path = path; });
         options.group("Race");
         options.value("--methods", "A,B", "By default, all. cub always runs where there is a card",
                       [this](Text text) { m_methods = splitAtCommas(text); });
-        options.value("--runs", "N", "Timed runs of each method; by default, 20",
-                      [this](Text text) { m_settings.runs = static_cast<unsigned>(parseCount(text, "--runs", 100000)); });
+        options.value("--runs", "N", "Timed runs of each method; by default, 20", [this](Text text) {
+            m_settings.runs = static_cast<unsigned>(parseCount(text, "--runs", 100000));
+        });
         m_count.addTuningOptions(options);
         options.group("Synthetic data");
-        options.value("--distribution", "A,B", "By default, uniform,constant", [this](Text text) { m_distributions = splitAtCommas(text); });
+        options.value("--distribution", "A,B", "By default, uniform,constant",
+                      [this](Text text) { m_distributions = splitAtCommas(text); });
         options.value("--samples", "N", "By default, 1 GiB of them on a card, and 64 MiB without",
                       [this](Text text) { m_samples = parseCount(text, "--samples"); });
-        options.value("--alphabet", "N", "Whole numbers below N, with a bin each", [this](Text text) { m_alphabet = parseCount(text, "--alphabet"); });
+        options.value("--alphabet", "N", "Whole numbers below N, with a bin each",
+                      [this](Text text) { m_alphabet = parseCount(text, "--alphabet"); });
         m_count.addDataOptions(options);
         m_destination.addOptions(options, true);
     }
@@ -52,7 +56,8 @@ public:
         const BenchRun result = raceWithProgress(card);
         m_destination.deliver(benchReport(result, m_destination.format()));
         if (!result.verified()) {
-            throw DeviceError("Some counts differ from the CPU's: see the rows marked 'differ'. Check the card's memory.");
+            throw DeviceError(
+                "Some counts differ from the CPU's: see the rows marked 'differ'. Check the card's memory.");
         }
     }
 

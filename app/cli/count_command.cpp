@@ -21,7 +21,8 @@ Result countWithProgress(const Request& request) {
 Command countCommand(Options& options) {
     const auto count = std::make_shared<CountOptions>();
     const auto destination = std::make_shared<Destination>();
-    options.value("FILE", "", "The file, or - for standard input", [count](const std::string& path) { count->file.path = path; });
+    options.value("FILE", "", "The file, or - for standard input",
+                  [count](const std::string& path) { count->file.path = path; });
     count->addDataOptions(options);
     count->addMethodOptions(options);
     destination->addOptions(options, true);

@@ -40,7 +40,8 @@ void Destination::addOptions(Options& options, bool offerCsv) {
     }
     options.choice("--format", {"text", "csv", "json"}, "By default, what the name after -o suggests, or text",
                    [this](std::size_t index) { m_format = static_cast<ReportFormat>(index); });
-    options.value("-o,--output", "FILE", "Write to this file, whole or not at all", [this](const std::string& path) { m_path = path; });
+    options.value("-o,--output", "FILE", "Write to this file, whole or not at all",
+                  [this](const std::string& path) { m_path = path; });
 }
 
 void Destination::prepare(const std::string& input) {

@@ -9,41 +9,52 @@ using Text = const std::string&;
 
 void CountOptions::addDataOptions(Options& options) {
     options.group("Bins");
-    options.value("--bins", "N", "This many bins of equal width", [this](Text text) { bins.bins = parseCount(text, "--bins", maxBins); });
-    options.value("--bin-width", "W", "Bins of this width", [this](Text text) { bins.width = parseNumber(text, "--bin-width"); });
+    options.value("--bins", "N", "This many bins of equal width",
+                  [this](Text text) { bins.bins = parseCount(text, "--bins", maxBins); });
+    options.value("--bin-width", "W", "Bins of this width",
+                  [this](Text text) { bins.width = parseNumber(text, "--bin-width"); });
     options.flag("--exact", bins.exact, "A bin for each distinct value (types of at most 16 bits)");
     options.value("--edges", "E0,E1,...", "Bins between these edges", [this](Text text) {
         for (const std::string& edge : splitAtCommas(text)) {
             bins.edges.push_back(parseNumber(edge, "--edges"));
         }
     });
-    options.value("--range", "LO:HI", "What the bins span; by default, the data", [this](Text text) { bins.range = parseInterval(text, "--range"); });
+    options.value("--range", "LO:HI", "What the bins span; by default, the data",
+                  [this](Text text) { bins.range = parseInterval(text, "--range"); });
     options.flag("--open-end", bins.openEnd, "Count samples that equal HI as above, not in the last bin");
     options.flag("--log-bins", bins.logarithmic, "Bins of equal ratio");
 
     options.group("Reading");
     RawOptions& raw = file.raw;
     options.flag("--raw", raw.forced, "Count the bytes of any file, even a picture");
-    options.value("--type", "T", "Raw samples: u8 i8 u16 i16 u32 i32 u64 i64 f16 bf16 f32 f64", [&raw](Text text) { raw.type = sampleTypeNamed(text); });
-    options.choice("--endian", {"little", "big"}, "Byte order of raw samples", [&raw](std::size_t index) { raw.bigEndian = index == 1; });
-    options.value("--offset", "BYTES", "Where raw samples start", [&raw](Text text) { raw.offset = parseCount(text, "--offset"); });
-    options.value("--length", "BYTES", "How much raw data to count", [&raw](Text text) { raw.length = parseCount(text, "--length"); });
-    options.value("--channels", "N", "Interleaved channels of raw data",
-                  [&raw](Text text) { raw.channels = static_cast<unsigned>(parseCount(text, "--channels", maxChannels)); });
-    options.value("--page", "N", "Page of a TIFF, from 0", [this](Text text) { file.page = parseCount(text, "--page"); });
+    options.value("--type", "T", "Raw samples: u8 i8 u16 i16 u32 i32 u64 i64 f16 bf16 f32 f64",
+                  [&raw](Text text) { raw.type = sampleTypeNamed(text); });
+    options.choice("--endian", {"little", "big"}, "Byte order of raw samples",
+                   [&raw](std::size_t index) { raw.bigEndian = index == 1; });
+    options.value("--offset", "BYTES", "Where raw samples start",
+                  [&raw](Text text) { raw.offset = parseCount(text, "--offset"); });
+    options.value("--length", "BYTES", "How much raw data to count",
+                  [&raw](Text text) { raw.length = parseCount(text, "--length"); });
+    options.value("--channels", "N", "Interleaved channels of raw data", [&raw](Text text) {
+        raw.channels = static_cast<unsigned>(parseCount(text, "--channels", maxChannels));
+    });
+    options.value("--page", "N", "Page of a TIFF, from 0",
+                  [this](Text text) { file.page = parseCount(text, "--page"); });
     options.choice("--palette", {"index", "color"}, "What to count of a palette picture",
                    [this](std::size_t index) { file.palette = index == 0 ? PaletteUse::Index : PaletteUse::Color; });
     std::string samples;
     for (const BuiltInSample& each : builtInSamples()) {
         samples.append(" ").append(each.id);
     }
-    options.value("--sample", "NAME", "A built-in sample, in place of a file:" + samples, [this](Text text) { sample = text; });
+    options.value("--sample", "NAME", "A built-in sample, in place of a file:" + samples,
+                  [this](Text text) { sample = text; });
 }
 
 void CountOptions::addMethodOptions(Options& options) {
     options.value("--channel", "NAME", "Show only this channel", [this](Text text) { channel = text; });
     options.group("Counting");
-    options.value("--method", "ID", "One of 'warptally-cli methods'; by default, auto", [this](Text text) { method = text; });
+    options.value("--method", "ID", "One of 'warptally-cli methods'; by default, auto",
+                  [this](Text text) { method = text; });
     options.flag("--emulate", emulate, "Run a GPU method's kernel on the CPU (small input only)");
     addTuningOptions(options);
 }

@@ -23,7 +23,8 @@ void Options::flag(const std::string& name, bool& target, const std::string& des
     m_app->add_flag(name, target, description);
 }
 
-void Options::value(const std::string& name, const std::string& placeholder, const std::string& description, const Take& take) {
+void Options::value(const std::string& name, const std::string& placeholder, const std::string& description,
+                    const Take& take) {
     const auto takeEach = [take](const CLI::results_t& values) {
         std::for_each(values.begin(), values.end(), take);
         return true;

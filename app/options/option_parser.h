@@ -27,7 +27,8 @@ public:
     void group(const std::string& heading);
     void flag(const std::string& name, bool& target, const std::string& description);
     /// A name without dashes is positional. A `placeholder` that ends in "…" marks an option that may be repeated.
-    void value(const std::string& name, const std::string& placeholder, const std::string& description, const Take& take);
+    void value(const std::string& name, const std::string& placeholder, const std::string& description,
+               const Take& take);
     /// `take` gets the index of the choice.
     void choice(const std::string& name, const std::vector<std::string>& choices, const std::string& description,
                 const std::function<void(std::size_t)>& take);

@@ -21,11 +21,13 @@ std::uint64_t parseCount(std::string_view text, std::string_view option, std::ui
     const std::string lower = lowerCase(std::string(trimmed(text)));
     const bool hexadecimal = lower.starts_with("0x");
     std::uint64_t value = 0;
-    const auto [end, error] = std::from_chars(lower.data() + (hexadecimal ? 2 : 0), lower.data() + lower.size(), value, hexadecimal ? 16 : 10);
+    const auto [end, error] = std::from_chars(lower.data() + (hexadecimal ? 2 : 0), lower.data() + lower.size(), value,
+                                              hexadecimal ? 16 : 10);
     const std::string_view suffix = end;
     const std::size_t power = suffix.size() == 1 ? std::string_view("kmgt").find(suffix) + 1 : 0;
     if (error == std::errc::invalid_argument || (!suffix.empty() && power == 0)) {
-        throw UsageError(fmt::format("{}: '{}' is not a whole number from 0 up, such as 4096, 0x1000 or 4K.", option, text));
+        throw UsageError(
+            fmt::format("{}: '{}' is not a whole number from 0 up, such as 4096, 0x1000 or 4K.", option, text));
     }
     if (error != std::errc{} || value > most >> 10 * power) {
         throw UsageError(fmt::format("{}: {} is too large. The most is {}.", option, text, grouped(most)));
@@ -39,7 +41,8 @@ double parseNumber(std::string_view text, std::string_view option) {
     double value = 0;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
     if (error != std::errc{} || end != digits.data() + digits.size()) {
-        throw UsageError(fmt::format("{}: '{}' is not a number that float64 holds. Write it like 1200, -0.5 or 1e-3.", option, text));
+        throw UsageError(fmt::format("{}: '{}' is not a number that float64 holds. Write it like 1200, -0.5 or 1e-3.",
+                                     option, text));
     }
     return value;
 }

@@ -63,7 +63,7 @@ BinSpec spanning(std::uint64_t bins, Interval range, const BinOptions& options) 
     // A range from the data is widened until it has room for the edges: by a half for one value, as in NumPy.
     const double floor = options.logarithmic ? std::numeric_limits<double>::denorm_min() : -largest;
     const double magnitude = std::max({std::abs(range.low), std::abs(range.high), std::numeric_limits<double>::min()});
-    double margin = magnitude * 0x1p-53 * static_cast<double>(bins + 1);
+    double margin = magnitude * (0x1p-53 * static_cast<double>(bins + 1));
     if (range.low == range.high) {
         margin = options.logarithmic ? magnitude / 2 : std::max(margin, 0.5);
     }
@@ -142,10 +142,11 @@ void validate(const BinOptions& options) {
 
 bool needsExtremes(const BinOptions& options, SampleType type) {
     if (options.exact && !isNarrow(type)) {
-        throw UsageError(fmt::format("--exact needs samples of at most 16 bits, and these are {}. Use --bins or --bin-width.",
-                                     nameOf(type)));
+        throw UsageError(fmt::format(
+            "--exact needs samples of at most 16 bits, and these are {}. Use --bins or --bin-width.", nameOf(type)));
     }
-    const bool byteDefault = bytesOf(type) == 1 && !options.bins && !options.width && !options.exact && !options.logarithmic;
+    const bool byteDefault =
+        bytesOf(type) == 1 && !options.bins && !options.width && !options.exact && !options.logarithmic;
     return !options.range && options.edges.empty() && !byteDefault;
 }
 
@@ -167,7 +168,8 @@ BinSpec chooseBins(const BinOptions& options, SampleType type, const Summary& da
         return ofWidth(*options.width, range, options);
     }
     if (options.range) {
-        return spanning(options.bins.value_or(options.logarithmic ? defaultBins : binsForRange(range, type)), range, options);
+        return spanning(options.bins.value_or(options.logarithmic ? defaultBins : binsForRange(range, type)), range,
+                        options);
     }
     if (options.logarithmic) {
         range = data.minPositive ? Interval{roundedDown(*data.minPositive), range.high} : Interval{1, 10};

@@ -18,7 +18,8 @@ void requireBinCount(std::uint64_t bins) {
 
 void requireRange(double low, double high) {
     if (!std::isfinite(low) || !std::isfinite(high) || low >= high) {
-        throw UsageError(fmt::format("--range: {}:{} is not a range. Give two finite numbers, the lower first.", low, high));
+        throw UsageError(
+            fmt::format("--range: {}:{} is not a range. Give two finite numbers, the lower first.", low, high));
     }
 }
 
@@ -62,8 +63,9 @@ BinSpec::BinSpec(std::vector<double> edges, UpperEnd end, Spacing spacing, std::
     if (spacing == Spacing::Given) {
         throw UsageError(fmt::format("{}: the edges must be finite, and each above the one before.", option));
     }
-    throw UsageError(fmt::format("{}: float64 cannot hold {} distinct edges from {} to {}. Use fewer bins or a wider range.",
-                                 option, grouped(m_edges->size()), low(), high()));
+    throw UsageError(
+        fmt::format("{}: float64 cannot hold {} distinct edges from {} to {}. Use fewer bins or a wider range.", option,
+                    grouped(m_edges->size()), low(), high()));
 }
 
 BinSpec BinSpec::even(std::uint64_t bins, double low, double high, UpperEnd end) {

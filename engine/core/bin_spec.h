@@ -20,7 +20,8 @@ enum class Spacing { Even, Logarithmic, Given };
 class BinSpec {
 public:
     /// Throws UsageError, which names `option`, unless the edges are finite and rise.
-    BinSpec(std::vector<double> edges, UpperEnd end, Spacing spacing = Spacing::Given, std::string_view option = "--edges");
+    BinSpec(std::vector<double> edges, UpperEnd end, Spacing spacing = Spacing::Given,
+            std::string_view option = "--edges");
 
     /// The edges of numpy.linspace(low, high, bins + 1). Throws UsageError.
     static BinSpec even(std::uint64_t bins, double low, double high, UpperEnd end = UpperEnd::Closed);

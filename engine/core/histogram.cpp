@@ -22,16 +22,16 @@ Histogram::Histogram(BinSpec bins, unsigned channels) : m_bins(std::move(bins)) 
     m_slots.resize(channels * slotsPerChannel());
 }
 
-std::span<std::uint64_t> Histogram::slots(unsigned channel) {
+std::span<std::uint64_t> Histogram::counters(unsigned channel) {
     return std::span(m_slots).subspan(channel * slotsPerChannel(), slotsPerChannel());
 }
 
-std::span<const std::uint64_t> Histogram::slots(unsigned channel) const {
+std::span<const std::uint64_t> Histogram::counters(unsigned channel) const {
     return std::span(m_slots).subspan(channel * slotsPerChannel(), slotsPerChannel());
 }
 
 std::uint64_t Histogram::samples(unsigned channel) const {
-    return std::reduce(slots(channel).begin(), slots(channel).end());
+    return std::reduce(counters(channel).begin(), counters(channel).end());
 }
 
 std::optional<double> Histogram::entropy(unsigned channel) const {

@@ -16,16 +16,16 @@ void requireRoom(const BinSpec& bins, unsigned channels);
 class Histogram {
 public:
     Histogram(BinSpec bins, unsigned channels);
-    /// `slots` has each channel's bins and then its Outside tallies, for one channel after another.
-    Histogram(BinSpec bins, std::vector<std::uint64_t> slots) : m_bins(std::move(bins)), m_slots(std::move(slots)) {}
+    /// `all` has each channel's bins and then its Outside tallies, for one channel after another.
+    Histogram(BinSpec bins, std::vector<std::uint64_t> all) : m_bins(std::move(bins)), m_slots(std::move(all)) {}
 
     const BinSpec& bins() const { return m_bins; }
     unsigned channels() const { return static_cast<unsigned>(m_slots.size() / slotsPerChannel()); }
 
-    std::span<std::uint64_t> slots(unsigned channel);
-    std::span<const std::uint64_t> slots(unsigned channel) const;
-    std::span<const std::uint64_t> counts(unsigned channel) const { return slots(channel).first(m_bins.size()); }
-    std::uint64_t outside(unsigned channel, Outside which) const { return slots(channel)[m_bins.size() + which]; }
+    std::span<std::uint64_t> counters(unsigned channel);
+    std::span<const std::uint64_t> counters(unsigned channel) const;
+    std::span<const std::uint64_t> counts(unsigned channel) const { return counters(channel).first(m_bins.size()); }
+    std::uint64_t outside(unsigned channel, Outside which) const { return counters(channel)[m_bins.size() + which]; }
     std::uint64_t samples(unsigned channel) const;
     /// In bits, over the bins. Nothing where they are all empty.
     std::optional<double> entropy(unsigned channel) const;

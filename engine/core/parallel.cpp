@@ -45,7 +45,8 @@ public:
 private:
     void serve(const std::stop_token& stop, unsigned worker) {
         std::unique_lock lock(m_mutex);
-        for (std::uint64_t served = 0; m_begun.wait(lock, stop, [&] { return m_work != nullptr && m_round != served; });) {
+        for (std::uint64_t served = 0;
+             m_begun.wait(lock, stop, [&] { return m_work != nullptr && m_round != served; });) {
             served = m_round;
             const Work& work = *m_work;
             ++m_busy;
@@ -99,9 +100,11 @@ void parallelFor(std::size_t tasks, const Work& work) {
     }
 }
 
-void parallelPieces(std::uint64_t total, std::uint64_t each, const std::function<void(std::uint64_t, std::uint64_t)>& work) {
-    parallelFor(divideUp(total, each),
-                [&](std::size_t piece, unsigned /*worker*/) { work(piece * each, lesser(each, total - piece * each)); });
+void parallelPieces(std::uint64_t total, std::uint64_t each,
+                    const std::function<void(std::uint64_t, std::uint64_t)>& work) {
+    parallelFor(divideUp(total, each), [&](std::size_t piece, unsigned /*worker*/) {
+        work(piece * each, lesser(each, total - piece * each));
+    });
 }
 
 } // namespace warptally

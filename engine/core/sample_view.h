@@ -23,7 +23,8 @@ struct SampleView {
 
     /// At most `count` pixels of one row, from column `first` on.
     SampleView run(std::uint64_t first, std::uint64_t count, std::uint64_t row = 0) const {
-        return {data + row * stride + first * pixelBytes(), type, channels, std::min(count, width - first), 1, 0, onDevice};
+        return {
+            data + row * stride + first * pixelBytes(), type, channels, std::min(count, width - first), 1, 0, onDevice};
     }
 
     /// Calls `visit` with the runs that make up `count` pixels from pixel `first` on, counted row by row.

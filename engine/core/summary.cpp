@@ -68,7 +68,8 @@ void setMoments(Summary& summary, SampleType type, const kernels::Pivot& pivot, 
     if (deviations.count != 0) {
         const Value shift = Value{deviations.sum} / deviations.count;
         summary.mean = valueOfKey(type, pivot.key) + shift / pivot.scale;
-        summary.squaredDeviations = std::max<Value>(deviations.squares - shift * deviations.sum, 0) / pivot.scale / pivot.scale;
+        summary.squaredDeviations =
+            std::max<Value>(deviations.squares - shift * deviations.sum, 0) / pivot.scale / pivot.scale;
     }
 }
 

@@ -7,19 +7,19 @@
 namespace warptally {
 
 void addByValue(const kernels::Thresholds& thresholds, std::span<const std::uint64_t> byPattern,
-                std::span<std::uint64_t> slots) {
+                std::span<std::uint64_t> counters) {
     const kernels::Lookup range = kernels::rangeLookup(thresholds);
     unsigned bin = 0;
     for (std::uint64_t key = 0; key < byPattern.size(); ++key) {
         const std::uint64_t count = byPattern[thresholds.encoding.bitsOf(key)];
         if (key < thresholds.first || key > thresholds.last) {
-            slots[kernels::outsideSlot(range, key)] += count;
+            counters[kernels::outsideSlot(range, key)] += count;
             continue;
         }
         while (bin < range.lastBin && thresholds.starts[bin + 1] <= key) {
             ++bin;
         }
-        slots[bin] += count;
+        counters[bin] += count;
     }
 }
 
@@ -36,7 +36,7 @@ Histogram ValueTable::binned(const BinSpec& bins) const {
     Histogram result(bins, m_patterns.channels());
     const kernels::Thresholds thresholds = bins.thresholdsFor(m_type);
     for (unsigned channel = 0; channel < result.channels(); ++channel) {
-        addByValue(thresholds, m_patterns.counts(channel), result.slots(channel));
+        addByValue(thresholds, m_patterns.counts(channel), result.counters(channel));
     }
     return result;
 }

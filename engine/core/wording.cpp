@@ -45,7 +45,7 @@ std::string byteSize(std::uint64_t bytes) {
     constexpr std::array units{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     double size = static_cast<double>(bytes) / 1024;
     std::size_t unit = 0;
-    for (; size >= 1024; size /= 1024) {
+    for (; size >= 1023.5; size /= 1024) {
         ++unit;
     }
     return fmt::format("{} {}", readable(size, 3), units.at(unit));

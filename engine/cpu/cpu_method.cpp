@@ -70,7 +70,7 @@ private:
         std::vector<std::uint64_t> byPattern;
         for (unsigned channel = 0; channel < m_totals.channels(); ++channel) {
             byPattern.assign(m_counter.byValue ? m_counter.cells : 0, 0);
-            const std::span<std::uint64_t> sums = m_counter.byValue ? byPattern : m_totals.slots(channel);
+            const std::span<std::uint64_t> sums = m_counter.byValue ? byPattern : m_totals.counters(channel);
             for (std::vector<std::uint32_t>& tables : m_tables) {
                 for (std::size_t start = channel * m_counter.stride; start < tables.size();
                      start += m_totals.channels() * m_counter.stride) {
@@ -79,7 +79,7 @@ private:
                     }
                 }
             }
-            addByValue(m_thresholds, byPattern, m_totals.slots(channel));
+            addByValue(m_thresholds, byPattern, m_totals.counters(channel));
         }
         m_pending = 0;
     }
@@ -99,7 +99,8 @@ public:
 
 private:
     std::unique_ptr<Workspace> makeWorkspace(const Job& job, Device* /*device*/) const override {
-        return std::make_unique<CpuWorkspace>(job, std::min(settingOr(job.settings, "threads", workerCount()), workerCount()));
+        return std::make_unique<CpuWorkspace>(
+            job, std::min(settingOr(job.settings, "threads", workerCount()), workerCount()));
     }
 };
 

@@ -33,8 +33,8 @@ struct Distances {
         }
     }
 
-    static void lower(const std::byte* __restrict data, std::size_t count, const Encoding encoding, Word* __restrict first,
-                      Word* __restrict last, Word* __restrict zero) {
+    static void lower(const std::byte* __restrict data, std::size_t count, const Encoding encoding,
+                      Word* __restrict first, Word* __restrict last, Word* __restrict zero) {
         for (std::size_t i = 0; i < count; ++i) {
             Word bits;
             std::memcpy(&bits, data + i * sizeof bits, sizeof bits);

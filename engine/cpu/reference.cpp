@@ -36,7 +36,7 @@ public:
         for (std::uint64_t row = 0; row < chunk.rows; ++row) {
             for (std::uint64_t i = 0; i < chunk.width * chunk.channels; ++i) {
                 const Value x = valueAt(chunk.type, chunk.data + row * chunk.stride + i * bytesOf(chunk.type));
-                ++m_histogram.slots(i % chunk.channels)[slotOf(x, m_histogram.bins())];
+                ++m_histogram.counters(i % chunk.channels)[slotOf(x, m_histogram.bins())];
             }
         }
     }

@@ -50,8 +50,8 @@ RunCounter byValue() {
 }
 
 template <class Word, LookupKind Kind>
-void countSlots(const SampleView& run, std::uint32_t* counters, const RunCounter& layout, const kernels::LookupPlan& plan,
-                const std::uint64_t* starts) {
+void countSlots(const SampleView& run, std::uint32_t* counters, const RunCounter& layout,
+                const kernels::LookupPlan& plan, const std::uint64_t* starts) {
     // Local copies, which the increments cannot be taken to change.
     const kernels::Lookup lookup = plan.lookup;
     const unsigned* const hints = plan.hints.data();
@@ -81,7 +81,7 @@ RunCounter byLookup(const kernels::Thresholds& thresholds, unsigned channels) {
     constexpr std::size_t fitsInCache = 2048;
     constexpr std::size_t mostForEachThread = std::size_t{1} << 21;
     RunCounter layout;
-    layout.cells = thresholds.slots();
+    layout.cells = thresholds.slotCount();
     layout.stride = layout.cells + padding;
     layout.tables = channels * (layout.cells <= fitsInCache ? divideUp(4, channels) : 1);
     layout.shared = layout.cells * channels > mostForEachThread;
@@ -98,7 +98,8 @@ RunCounter byLookup(const kernels::Thresholds& thresholds, unsigned channels) {
         }
     });
     RunCounter counter = layout;
-    counter.count = [loop, layout, plan = std::move(plan), &thresholds](const SampleView& run, std::uint32_t* counters) {
+    counter.count = [loop, layout, plan = std::move(plan), &thresholds](const SampleView& run,
+                                                                        std::uint32_t* counters) {
         loop(run, counters, layout, plan, thresholds.starts.data());
     };
     return counter;

@@ -65,13 +65,16 @@ Color sunsetAt(double x, double y) {
 std::unique_ptr<Dataset> sunset(const std::string& title) {
     constexpr std::uint64_t width = 1200;
     constexpr std::uint64_t height = 800;
-    return drawn(pictureInfo(title, "sample", SampleType::U8, {"red", "green", "blue"}, width, height), [](std::uint64_t i) {
-        const std::uint64_t row = i / width;
-        const Color color = sunsetAt(static_cast<double>(i % width) / width, static_cast<double>(row) / height);
-        const double grain = 2.5 * noise(i) + 0.5;
-        const auto stored = [&](double level) { return static_cast<std::uint8_t>(std::clamp(level + grain, 0.0, 255.0)); };
-        return std::array{stored(color[0]), stored(color[1]), stored(color[2])};
-    });
+    return drawn(
+        pictureInfo(title, "sample", SampleType::U8, {"red", "green", "blue"}, width, height), [](std::uint64_t i) {
+            const std::uint64_t row = i / width;
+            const Color color = sunsetAt(static_cast<double>(i % width) / width, static_cast<double>(row) / height);
+            const double grain = 2.5 * noise(i) + 0.5;
+            const auto stored = [&](double level) {
+                return static_cast<std::uint8_t>(std::clamp(level + grain, 0.0, 255.0));
+            };
+            return std::array{stored(color[0]), stored(color[1]), stored(color[2])};
+        });
 }
 
 std::unique_ptr<Dataset> cells(const std::string& title) {
@@ -82,7 +85,8 @@ std::unique_ptr<Dataset> cells(const std::string& title) {
         const double radius = 30 + 22 * uniform(cell);
         const double slack = pitch - 2 * radius;
         const double distance = std::hypot(static_cast<double>(i % pitch) - radius - slack * uniform(cell + 1),
-                                           static_cast<double>(i / side % pitch) - radius - slack * uniform(cell + 2)) / radius;
+                                           static_cast<double>(i / side % pitch) - radius - slack * uniform(cell + 2)) /
+                                radius;
         const double body = std::clamp((1 - distance) * 6, 0.0, 1.0) * (0.55 + std::exp(-distance * distance * 6));
         const double light = 420 + (1500 + 1300 * uniform(cell + 3)) * body;
         return static_cast<std::uint16_t>(std::clamp(light + 4 * std::sqrt(light) * noise(i), 0.0, 4095.0));
@@ -103,7 +107,8 @@ std::unique_ptr<Dataset> firmware(const std::string& title) {
             return static_cast<std::uint8_t>(i % 4 == 3 ? 224 + 12 * chance : 200 * chance * chance * chance);
         }
         if (i < 7 * section) {
-            return static_cast<std::uint8_t>(letters[static_cast<std::size_t>(chance * letters.size()) % letters.size()]);
+            return static_cast<std::uint8_t>(
+                letters[static_cast<std::size_t>(chance * letters.size()) % letters.size()]);
         }
         return i >= 8 * section && i < 14 * section ? static_cast<std::uint8_t>(255.999 * chance) : 0xff;
     });

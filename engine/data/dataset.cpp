@@ -20,7 +20,8 @@ void requireDecodable(const std::string& path, std::uint64_t pixels, std::uint64
                                             counted(pixels, "pixel"), byteSize(maxDecodedBytes)));
     }
     if (pixels * pixelBytes > platform::availableMemory()) {
-        throw DecodeError(path, fmt::format("decoding it takes {}, more memory than is free.", byteSize(pixels * pixelBytes)));
+        throw DecodeError(
+            path, fmt::format("decoding it takes {}, more memory than is free.", byteSize(pixels * pixelBytes)));
     }
 }
 

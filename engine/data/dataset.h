@@ -20,8 +20,8 @@ struct DatasetInfo {
     std::uint64_t width = 0;  ///< Zero where the data is no picture.
     std::uint64_t height = 0;
     std::uint64_t pages = 1;
-    unsigned storedBits = 0;           ///< Where a sample has fewer bits than its type.
-    std::uint64_t firstByte = 0;       ///< Raw data: where in the file it starts.
+    unsigned storedBits = 0;               ///< Where a sample has fewer bits than its type.
+    std::uint64_t firstByte = 0;           ///< Raw data: where in the file it starts.
     std::vector<std::string> notices = {}; ///< What a user should know about how it was read.
 
     unsigned channelCount() const { return static_cast<unsigned>(channels.size()); }

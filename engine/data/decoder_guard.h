@@ -43,7 +43,8 @@ public:
     /// For the decoder's callbacks.
     [[noreturn]] void fail(const char* cause) {
         m_failure = std::make_exception_ptr(
-            DecodeError(m_file.path(), std::string("this ") + m_format + " file is damaged or of a kind that cannot be read (" + cause + ")."));
+            DecodeError(m_file.path(), std::string("this ") + m_format +
+                                           " file is damaged or of a kind that cannot be read (" + cause + ")."));
         std::longjmp(m_jump, 1);
     }
 

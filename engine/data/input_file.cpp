@@ -34,7 +34,8 @@ platform::File openToRead(const std::string& path) {
 
 } // namespace
 
-InputFile::InputFile(std::string path, const std::stop_token& stop) : m_path(std::move(path)), m_file(openToRead(m_path)) {
+InputFile::InputFile(std::string path, const std::stop_token& stop)
+    : m_path(std::move(path)), m_file(openToRead(m_path)) {
     try {
         // Files of the kernel, as in /proc, claim a size of zero whatever they hold. Standard input may have been read
         // in part already.
@@ -43,7 +44,8 @@ InputFile::InputFile(std::string path, const std::stop_token& stop) : m_path(std
             spool(stop);
         }
     } catch (const std::system_error& error) {
-        throw FileError(m_path, "it could not be copied to a temporary file: " + error.code().message() + ". Check TMPDIR.");
+        throw FileError(m_path,
+                        "it could not be copied to a temporary file: " + error.code().message() + ". Check TMPDIR.");
     }
 }
 
@@ -71,7 +73,8 @@ void InputFile::read(std::uint64_t offset, std::span<std::byte> target) const {
             throw FileError(m_path, "it became shorter while it was being read. Open it again.");
         }
     } catch (const std::system_error& error) {
-        throw FileError(m_path, "it could not be read: " + error.code().message() + ". Check the disk or the connection.");
+        throw FileError(m_path,
+                        "it could not be read: " + error.code().message() + ". Check the disk or the connection.");
     }
 }
 

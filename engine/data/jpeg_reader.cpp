@@ -117,7 +117,9 @@ private:
 } // namespace
 
 Reader jpegReader() {
-    return {"JPEG", {"\xff\xd8\xff"}, {".jpg", ".jpeg"},
+    return {"JPEG",
+            {"\xff\xd8\xff"},
+            {".jpg", ".jpeg"},
             [](InputFile file, const FileSource& /*source*/, const std::stop_token& stop) {
                 return JpegDecoder(file, stop).decode();
             }};

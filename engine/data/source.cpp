@@ -29,8 +29,10 @@ const Reader* readerFor(const InputFile& file) {
     const std::string extension = lowerCase(std::filesystem::path(file.path()).extension());
     for (const Reader& reader : readers()) {
         if (file.size() != 0 && std::ranges::count(reader.extensions, extension) != 0) {
-            throw DecodeError(file.path(), fmt::format("it is named like a {} file but does not begin like one, so it is "
-                                                       "damaged or of another format.", reader.name));
+            throw DecodeError(file.path(),
+                              fmt::format("it is named like a {} file but does not begin like one, so it is "
+                                          "damaged or of another format.",
+                                          reader.name));
         }
     }
     return nullptr;
@@ -41,8 +43,10 @@ std::unique_ptr<Dataset> openFile(const FileSource& source, const std::stop_toke
     const bool asBytes = source.raw.forced || source.raw.type;
     const Reader* const reader = asBytes ? nullptr : readerFor(file);
     if (reader != nullptr && source.raw != RawOptions{}) {
-        throw UsageError(fmt::format("{} is a {} file, and --offset, --length, --endian and --channels describe raw data. "
-                                     "Leave them out, or add --raw.", source.path, reader->name));
+        throw UsageError(
+            fmt::format("{} is a {} file, and --offset, --length, --endian and --channels describe raw data. "
+                        "Leave them out, or add --raw.",
+                        source.path, reader->name));
     }
     std::unique_ptr<Dataset> dataset =
         reader != nullptr ? reader->open(std::move(file), source, stop) : openRaw(std::move(file), source.raw);

@@ -84,8 +84,11 @@ std::unique_ptr<Dataset> openSynthetic(const Synthetic& synthetic) {
     if (synthetic.channels < 1 || synthetic.channels > 4) {
         throw UsageError("--channels: synthetic data has from 1 to 4.");
     }
-    DatasetInfo info{fmt::format("{} {}", nameOf(synthetic.distribution), nameOf(synthetic.type)), "synthetic",
-                     synthetic.type, {"value"}, synthetic.samples / synthetic.channels};
+    DatasetInfo info{fmt::format("{} {}", nameOf(synthetic.distribution), nameOf(synthetic.type)),
+                     "synthetic",
+                     synthetic.type,
+                     {"value"},
+                     synthetic.samples / synthetic.channels};
     if (synthetic.channels > 1) {
         info.channels = {"red", "green", "blue", "alpha"};
         info.channels.resize(synthetic.channels);

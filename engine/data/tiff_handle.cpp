@@ -25,7 +25,8 @@ void onError(const char* /*module*/, const char* format, va_list arguments) {
 void onWarning(const char* module, const char* format, va_list arguments) {
     std::array<char, 256> text{};
     std::vsnprintf(text.data(), text.size(), format, arguments);
-    constexpr std::array signs{"Premature", "Corrupt JPEG", "Line length mismatch", "Not enough data", "Terminating PackBits"};
+    constexpr std::array signs{"Premature", "Corrupt JPEG", "Line length mismatch", "Not enough data",
+                               "Terminating PackBits"};
     const std::string_view warning = text.data();
     if (complaint.empty() && std::ranges::any_of(signs, [&](const char* sign) { return warning.starts_with(sign); })) {
         complaint = module == nullptr ? warning : std::string(module).append(": ").append(warning);
@@ -43,8 +44,8 @@ TiffHandle::TiffHandle(const InputFile& file) : m_file(file) {
     complaint.clear();
     m_tiff = TIFFClientOpen(
         "TIFF", "rm", this, onRead, [](thandle_t, void*, tmsize_t) { return tmsize_t{-1}; }, onSeek,
-        [](thandle_t) { return 0; }, [](thandle_t self) -> toff_t { return static_cast<TiffHandle*>(self)->m_file.size(); },
-        nullptr, nullptr);
+        [](thandle_t) { return 0; },
+        [](thandle_t self) -> toff_t { return static_cast<TiffHandle*>(self)->m_file.size(); }, nullptr, nullptr);
     require(m_tiff != nullptr);
 }
 

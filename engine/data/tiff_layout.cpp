@@ -16,13 +16,15 @@ SampleType typeOf(const TiffHandle& tiff, const InputFile& file, unsigned bits) 
     const bool floats = format == SAMPLEFORMAT_IEEEFP;
     for (const SampleType type : allSampleTypes) {
         const bool isSigned = encodingOf(type).flip != 0;
-        const bool fits = floats ? isFloat(type) && 8 * bytesOf(type) == bits
-                                 : !isFloat(type) && 8 * bytesOf(type) >= bits && isSigned == (format == SAMPLEFORMAT_INT);
+        const bool fits = floats
+                              ? isFloat(type) && 8 * bytesOf(type) == bits
+                              : !isFloat(type) && 8 * bytesOf(type) >= bits && isSigned == (format == SAMPLEFORMAT_INT);
         if (fits && bits != 0 && format <= SAMPLEFORMAT_VOID) {
             return type;
         }
     }
-    refuse(file, format > SAMPLEFORMAT_VOID ? "complex samples" : fmt::format("{}-bit {}", bits, floats ? "floats" : "samples"));
+    refuse(file, format > SAMPLEFORMAT_VOID ? "complex samples"
+                                            : fmt::format("{}-bit {}", bits, floats ? "floats" : "samples"));
 }
 
 std::vector<std::string> colorNames(const TiffHandle& tiff, const InputFile& file) {
@@ -38,7 +40,8 @@ std::vector<std::string> colorNames(const TiffHandle& tiff, const InputFile& fil
         return {"cyan", "magenta", "yellow", "black"};
     case PHOTOMETRIC_YCBCR: {
         const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-        if (compression == COMPRESSION_JPEG && tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_CONTIG) {
+        if (compression == COMPRESSION_JPEG &&
+            tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_CONTIG) {
             return {"red", "green", "blue"};
         }
         std::uint16_t across = 1;
@@ -103,15 +106,17 @@ TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file) {
     TiffLayout layout;
     layout.bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
     layout.info = pictureInfo(file.path(), "tiff", typeOf(tiff, file, layout.bits), channelNames(tiff, file),
-                              tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0), tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0));
+                              tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0),
+                              tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0));
     DatasetInfo& info = layout.info;
     info.storedBits = layout.bits == 8 * bytesOf(info.type) ? 0 : layout.bits;
     layout.planar = tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
     layout.tiled = TIFFIsTiled(tiff.get()) != 0;
     layout.palette = info.channels == std::vector<std::string>{"index"};
     layout.pieceWidth = layout.tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH, 0) : info.width;
-    layout.pieceHeight = layout.tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH, 0)
-                                      : std::min<std::uint64_t>(tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, ~0U), info.height);
+    layout.pieceHeight =
+        layout.tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH, 0)
+                     : std::min<std::uint64_t>(tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, ~0U), info.height);
     if (info.pixels == 0 || layout.pieceWidth == 0 || layout.pieceHeight == 0) {
         refuse(file, "a width or height of zero");
     }

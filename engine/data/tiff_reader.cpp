@@ -21,7 +21,8 @@ std::uint64_t packedSample(const std::byte* row, std::uint64_t index, unsigned b
     } else {
         for (std::uint64_t bit = index * bits, end = bit + bits; bit < end;) {
             const auto taken = static_cast<unsigned>(std::min(8 - bit % 8, end - bit));
-            value = value << taken | (std::to_integer<unsigned>(row[bit / 8]) >> (8 - bit % 8 - taken) & ((1U << taken) - 1));
+            value = value << taken |
+                    (std::to_integer<unsigned>(row[bit / 8]) >> (8 - bit % 8 - taken) & ((1U << taken) - 1));
             bit += taken;
         }
     }
@@ -65,7 +66,8 @@ private:
         if (!decoder.piece) {
             decoder.tiff = std::make_unique<TiffHandle>(m_file);
             decoder.tiff->selectPage(m_pageOffset);
-            decoder.piece = std::make_unique_for_overwrite<std::byte[]>(m_layout.pieceRowBytes() * m_layout.pieceHeight);
+            decoder.piece =
+                std::make_unique_for_overwrite<std::byte[]>(m_layout.pieceRowBytes() * m_layout.pieceHeight);
         }
         return decoder;
     }
@@ -76,16 +78,19 @@ private:
         const std::uint64_t left = piece.column * m_layout.pieceWidth;
         const std::uint64_t rows = std::min(m_layout.pieceHeight, info().height - top);
         const std::uint64_t columns = std::min(m_layout.pieceWidth, info().width - left);
-        const std::uint64_t index = (piece.plane * m_layout.piecesDown() + piece.band) * m_layout.piecesAcross() + piece.column;
-        decoder.tiff->decode(static_cast<std::uint32_t>(index),
-                             {decoder.piece.get(), m_layout.pieceRowBytes() * (m_layout.tiled ? m_layout.pieceHeight : rows)});
+        const std::uint64_t index =
+            (piece.plane * m_layout.piecesDown() + piece.band) * m_layout.piecesAcross() + piece.column;
+        decoder.tiff->decode(
+            static_cast<std::uint32_t>(index),
+            {decoder.piece.get(), m_layout.pieceRowBytes() * (m_layout.tiled ? m_layout.pieceHeight : rows)});
         for (std::uint64_t row = 0; row < rows; ++row) {
             const std::uint64_t rowStart = (top + row) * info().width + left;
             const std::uint64_t from = std::max(rowStart, first);
             const std::uint64_t to = std::min(rowStart + columns, first + count);
             if (from < to) {
                 copyRow(decoder.piece.get() + row * m_layout.pieceRowBytes(), from - rowStart, to - from,
-                        target + (from - first) * info().pixelBytes() + std::size_t{piece.plane} * bytesOf(info().type));
+                        target + (from - first) * info().pixelBytes() +
+                            std::size_t{piece.plane} * bytesOf(info().type));
             }
         }
     }
@@ -120,7 +125,8 @@ private:
 
 std::optional<Palette> paletteOf(const TiffHandle& tiff, const TiffLayout& layout) {
     std::array<const std::uint16_t*, 3> maps{};
-    if (!layout.palette || layout.bits > 16 || TIFFGetField(tiff.get(), TIFFTAG_COLORMAP, &maps[0], &maps[1], &maps[2]) != 1) {
+    if (!layout.palette || layout.bits > 16 ||
+        TIFFGetField(tiff.get(), TIFFTAG_COLORMAP, &maps[0], &maps[1], &maps[2]) != 1) {
         return std::nullopt;
     }
     Palette palette{SampleType::U16, 3, {}};
@@ -150,7 +156,8 @@ std::unique_ptr<Dataset> openTiff(InputFile file, const FileSource& source, cons
         layout.info.notices.push_back(fmt::format("This file has {}. Only page {} is counted (they count from 0).",
                                                   counted(pages.size(), "page"), source.page));
     }
-    std::unique_ptr<Dataset> dataset = std::make_unique<TiffDataset>(std::move(layout), std::move(file), pages[source.page]);
+    std::unique_ptr<Dataset> dataset =
+        std::make_unique<TiffDataset>(std::move(layout), std::move(file), pages[source.page]);
     return palette ? withPalette(std::move(dataset), std::move(*palette)) : std::move(dataset);
 }
 

@@ -111,13 +111,18 @@ private:
 } // namespace
 
 kernels::Task taskOf(const Job& job) {
-    return {job.bins.thresholdsFor(job.type), job.channels,       job.samplesAtOnce,
-            job.settings,                     job.nothingOutside, job.mayDiffer};
+    return {job.bins.thresholdsFor(job.type),
+            job.channels,
+            job.samplesAtOnce,
+            job.settings,
+            job.nothingOutside,
+            job.mayDiffer};
 }
 
 kernels::SampleRows rowsOf(const SampleView& onDevice) {
     const unsigned bytes = bytesOf(onDevice.type);
-    return {onDevice.data, bytes, onDevice.channels, onDevice.width * onDevice.channels, onDevice.rows, onDevice.stride / bytes};
+    return {onDevice.data,          bytes, onDevice.channels, onDevice.width * onDevice.channels, onDevice.rows,
+            onDevice.stride / bytes};
 }
 
 std::vector<std::unique_ptr<Method>> gpuMethods() {

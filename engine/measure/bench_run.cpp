@@ -27,8 +27,9 @@ Spread spreadOf(std::vector<double> seconds) {
 }
 
 std::string HeatResult::title() const {
-    return fmt::format("{}{} {}{}{}, {}, {}", data, synthetic ? "" : ",", nameOf(type), channels == 1 ? "" : fmt::format(" × {}", channels),
-                       strided ? ", unaligned region" : "", counted(bins, "bin"), byteSize(bytes));
+    return fmt::format("{}{} {}{}{}, {}, {}", data, synthetic ? "" : ",", nameOf(type),
+                       channels == 1 ? "" : fmt::format(" × {}", channels), strided ? ", unaligned region" : "",
+                       counted(bins, "bin"), byteSize(bytes));
 }
 
 const Row* HeatResult::peer() const {
@@ -39,12 +40,14 @@ const Row* HeatResult::peer() const {
 }
 
 std::optional<double> HeatResult::shareOfCeiling(const Row& row) const {
-    return ceiling && row.ran() ? std::optional(row.gigabytesPerSecond() / ceiling->gigabytesPerSecond()) : std::nullopt;
+    return ceiling && row.ran() ? std::optional(row.gigabytesPerSecond() / ceiling->gigabytesPerSecond())
+                                : std::nullopt;
 }
 
 std::optional<double> HeatResult::ratioToPeer(const Row& row) const {
     const Row* const cub = peer();
-    return cub != nullptr && row.ran() ? std::optional(row.gigabytesPerSecond() / cub->gigabytesPerSecond()) : std::nullopt;
+    return cub != nullptr && row.ran() ? std::optional(row.gigabytesPerSecond() / cub->gigabytesPerSecond())
+                                       : std::nullopt;
 }
 
 double HeatResult::countSeconds(const Row& row) const {
@@ -57,7 +60,8 @@ double HeatResult::endToEndSeconds(const Row& row) const {
 
 bool BenchRun::verified() const {
     return std::ranges::all_of(heats, [](const HeatResult& heat) {
-        return std::ranges::none_of(heat.rows, [](const Row& row) { return row.verdict == Verdict::Differs && row.entrant.method != "cub"; });
+        return std::ranges::none_of(
+            heat.rows, [](const Row& row) { return row.verdict == Verdict::Differs && row.entrant.method != "cub"; });
     });
 }
 

@@ -16,7 +16,8 @@ namespace {
 constexpr std::uint64_t pieceBytes = 32 << 20;
 
 void copyOnAllCores(const std::byte* source, std::uint64_t bytes, std::byte* target) {
-    parallelPieces(bytes, 1 << 20, [&](std::uint64_t at, std::uint64_t size) { std::copy_n(source + at, size, target + at); });
+    parallelPieces(bytes, 1 << 20,
+                   [&](std::uint64_t at, std::uint64_t size) { std::copy_n(source + at, size, target + at); });
 }
 
 } // namespace
@@ -29,10 +30,12 @@ HeatData::HeatData(const Heat& heat, Device* card, const std::stop_token& stop) 
         throw UsageError(fmt::format("{} has no samples, so there is nothing to time.", info.path));
     }
     m_description.readSeconds = opening.seconds();
-    const std::uint64_t room = std::min<std::uint64_t>(platform::availableMemory(), card == nullptr ? ~0ULL : card->freeBytes()) / 2;
+    const std::uint64_t room =
+        std::min<std::uint64_t>(platform::availableMemory(), card == nullptr ? ~0ULL : card->freeBytes()) / 2;
     m_view = info.view(nullptr, std::min(info.pixels, divideUp(room, info.pixelBytes())));
     if (m_view.width < info.pixels) {
-        m_description.note = fmt::format("Only the first {} of {} fit in memory.", byteSize(m_view.bytes()), byteSize(info.bytes()));
+        m_description.note =
+            fmt::format("Only the first {} of {} fit in memory.", byteSize(m_view.bytes()), byteSize(info.bytes()));
     }
     load(*dataset, card, stop);
 
@@ -80,7 +83,8 @@ void HeatData::load(Dataset& dataset, Device* card, const std::stop_token& stop)
         const std::uint64_t offset = first * m_view.pixelBytes();
         if (generates) {
             m_description.readSeconds += onCard([&] {
-                card->kernels().generate(*card, *dataset.recipe(), first * piece.channels, piece.samples(), m_onCard.get() + offset);
+                card->kernels().generate(*card, *dataset.recipe(), first * piece.channels, piece.samples(),
+                                         m_onCard.get() + offset);
             });
             card->download(pinned.get(), m_onCard.get() + offset, piece.bytes());
         } else {
@@ -90,7 +94,8 @@ void HeatData::load(Dataset& dataset, Device* card, const std::stop_token& stop)
         }
         if (card != nullptr) {
             // Generated data crosses the bus once more, so that its end-to-end time is that of data from the host.
-            m_description.uploadSeconds += onCard([&] { card->upload(m_onCard.get() + offset, pinned.get(), piece.bytes()); });
+            m_description.uploadSeconds +=
+                onCard([&] { card->upload(m_onCard.get() + offset, pinned.get(), piece.bytes()); });
             copyOnAllCores(pinned.get(), piece.bytes(), m_host.get() + offset);
         }
     }
@@ -110,7 +115,8 @@ SampleView HeatData::share(std::uint64_t parts, bool onCard) const {
 const Histogram& HeatData::expected(std::uint64_t parts) {
     if (!m_expected.contains(parts)) {
         const SampleView view = share(parts, false);
-        const std::unique_ptr<Workspace> cpu = cpuMethod()->start({view.type, view.channels, m_bins, view.samples()}, nullptr);
+        const std::unique_ptr<Workspace> cpu =
+            cpuMethod()->start({view.type, view.channels, m_bins, view.samples()}, nullptr);
         cpu->accumulate(view);
         m_expected.emplace(parts, cpu->read());
     }

@@ -23,7 +23,8 @@ Machine describeMachine(const Device* card) {
         const kernels::CudaVersions versions = kernels::listCards().versions;
         machine.card = card->properties().name;
         machine.smCount = card->properties().smCount;
-        machine.driver = fmt::format("{} (CUDA {})", platform::nvidiaDriverVersion(), kernels::versionText(versions.driver));
+        machine.driver =
+            fmt::format("{} (CUDA {})", platform::nvidiaDriverVersion(), kernels::versionText(versions.driver));
         machine.cudaRuntime = kernels::versionText(versions.runtime);
         machine.cub = versions.cub;
     }
@@ -37,19 +38,23 @@ public:
         if (card.device != nullptr) {
             m_stopwatch = card.device->makeStopwatch();
             m_flush = card.device->allocate(flushBytes());
+            card.device->zero(m_flush.get(), flushBytes());
         }
     }
 
     Row ceiling(const HeatData& data) {
         const SampleView view = data.share(1, true);
-        const auto reading = m_card.device->kernels().startReading(*m_card.device, taskOf({view.type, view.channels, data.bins(), view.samples()}));
+        const auto reading = m_card.device->kernels().startReading(
+            *m_card.device, taskOf({view.type, view.channels, data.bins(), view.samples()}));
         const Spread seconds = repeated([&] { return onCard([&] { reading->add(rowsOf(view)); }); });
-        return {{"read ceiling"}, true, Verdict::Exact, {}, {.method = "read ceiling", .launch = reading->plan()}, view.bytes(), seconds};
+        return {{"read ceiling"}, true,   Verdict::Exact, {}, {.method = "read ceiling", .launch = reading->plan()},
+                view.bytes(),     seconds};
     }
 
     Row time(const Entrant& entrant, HeatData& data) {
         const Method& method = methodNamed(entrant.method);
-        Row row{entrant, method.runsOn() == RunsOn::Gpu || (method.runsOn() == RunsOn::Either && m_card.device != nullptr)};
+        Row row{entrant,
+                method.runsOn() == RunsOn::Gpu || (method.runsOn() == RunsOn::Either && m_card.device != nullptr)};
         if (row.onGpu && m_card.device == nullptr) {
             row.note = m_card.whyNone;
             return row;
@@ -71,7 +76,7 @@ private:
 
     template <class Work>
     double onCard(Work work) {
-        m_card.device->zero(m_flush.get(), flushBytes());
+        m_card.device->kernels().flushCache(*m_card.device, m_flush.get(), flushBytes());
         m_stopwatch->start();
         work();
         m_stopwatch->stop();
@@ -157,14 +162,15 @@ void judge(Row& row, bool reliable, const Histogram& counts, const Histogram& ex
         row.note = fmt::format("It loses updates by design: {} this time.", grouped(missing));
     } else if (counts != expected) {
         row.verdict = Verdict::Differs;
-        row.note = fmt::format("Against the CPU's counts: {} wrong, {} missing.", counted(wrongBins, "bin"), counted(missing, "sample"));
+        row.note = fmt::format("Against the CPU's counts: {} wrong, {} missing.", counted(wrongBins, "bin"),
+                               counted(missing, "sample"));
     } else {
         row.verdict = Verdict::Exact;
     }
 }
 
-BenchRun race(const std::vector<Heat>& heats, const BenchSettings& settings, const RaceCard& card, const std::stop_token& stop,
-              const OnRaceProgress& onProgress) {
+BenchRun race(const std::vector<Heat>& heats, const BenchSettings& settings, const RaceCard& card,
+              const std::stop_token& stop, const OnRaceProgress& onProgress) {
     double rows = 0;
     for (const Heat& heat : heats) {
         validate(heat.bins);

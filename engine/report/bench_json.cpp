@@ -9,8 +9,11 @@ namespace {
 constexpr int benchSchema = 1;
 
 Json rowJson(const HeatResult& heat, const Row& row) {
-    Json json{{"method", row.entrant.method}, {"settings", row.entrant.settings}, {"runs_on", row.onGpu ? "gpu" : "cpu"},
-              {"counts", nameOf(row.verdict)}, {"note", row.note}};
+    Json json{{"method", row.entrant.method},
+              {"settings", row.entrant.settings},
+              {"runs_on", row.onGpu ? "gpu" : "cpu"},
+              {"counts", nameOf(row.verdict)},
+              {"note", row.note}};
     if (!row.ran()) {
         return json;
     }
@@ -37,10 +40,18 @@ Json heatJson(const HeatResult& heat) {
     for (const Row& row : heat.rows) {
         rows.push_back(rowJson(heat, row));
     }
-    return {{"data", heat.data}, {"synthetic", heat.synthetic}, {"type", nameOf(heat.type)}, {"channels", heat.channels},
-            {"bins", heat.bins}, {"strided", heat.strided}, {"bytes", heat.bytes}, {"note", heat.note},
-            {"read_seconds", heat.readSeconds}, {"upload_seconds", heat.uploadSeconds},
-            {"ceiling", heat.ceiling ? rowJson(heat, *heat.ceiling) : Json()}, {"rows", rows}};
+    return {{"data", heat.data},
+            {"synthetic", heat.synthetic},
+            {"type", nameOf(heat.type)},
+            {"channels", heat.channels},
+            {"bins", heat.bins},
+            {"strided", heat.strided},
+            {"bytes", heat.bytes},
+            {"note", heat.note},
+            {"read_seconds", heat.readSeconds},
+            {"upload_seconds", heat.uploadSeconds},
+            {"ceiling", heat.ceiling ? rowJson(heat, *heat.ceiling) : Json()},
+            {"rows", rows}};
 }
 
 } // namespace
@@ -50,9 +61,15 @@ std::string benchJson(const BenchRun& run) {
     Json json{{"schema", benchSchema},
               {"preset", run.preset},
               {"machine",
-               {{"date", machine.date}, {"version", machine.program}, {"processor", machine.processor}, {"cores", machine.cores},
-                {"card", machine.card}, {"sm_count", machine.smCount}, {"driver", machine.driver},
-                {"cuda_runtime", machine.cudaRuntime}, {"cub", machine.cub}}},
+               {{"date", machine.date},
+                {"version", machine.program},
+                {"processor", machine.processor},
+                {"cores", machine.cores},
+                {"card", machine.card},
+                {"sm_count", machine.smCount},
+                {"driver", machine.driver},
+                {"cuda_runtime", machine.cudaRuntime},
+                {"cub", machine.cub}}},
               {"settings", {{"runs", run.settings.runs}, {"seconds_per_run", run.settings.secondsPerRun}}},
               {"heats", Json::array()}};
     for (const HeatResult& heat : run.heats) {

@@ -90,13 +90,15 @@ std::string countCsv(const Result& result, const std::vector<unsigned>& channels
         std::string counts;
         bool any = false;
         for (const unsigned channel : channels) {
-            counts += fmt::format(",{}", result.histogram.slots(channel)[slot]);
-            any = any || result.histogram.slots(channel)[slot] != 0;
+            counts += fmt::format(",{}", result.histogram.counters(channel)[slot]);
+            any = any || result.histogram.counters(channel)[slot] != 0;
         }
         if (slot >= bins) {
-            text += any ? fmt::format("{},{}{}\n", outsideNames.at(slot - bins), result.exactValues ? "" : ",", counts) : "";
+            text += any ? fmt::format("{},{}{}\n", outsideNames.at(slot - bins), result.exactValues ? "" : ",", counts)
+                        : "";
         } else if (!result.exactValues) {
-            text += fmt::format("{},{},{}{}\n", slot, number(edges[slot]).dump(), number(edges[slot + 1]).dump(), counts);
+            text +=
+                fmt::format("{},{},{}{}\n", slot, number(edges[slot]).dump(), number(edges[slot + 1]).dump(), counts);
         } else if (any) {
             text += fmt::format("{},{}{}\n", slot, number(edges[slot]).dump(), counts);
         }
@@ -108,7 +110,9 @@ std::string countCsv(const Result& result, const std::vector<unsigned>& channels
 std::string bar(std::uint64_t count, std::uint64_t tallest) {
     constexpr double width = 44;
     constexpr std::array parts{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
-    const auto eighths = count == 0 ? 0 : static_cast<std::size_t>(std::ceil(8 * width * static_cast<double>(count) / static_cast<double>(tallest)));
+    const auto eighths = count == 0 ? 0
+                                    : static_cast<std::size_t>(std::ceil(8 * width * static_cast<double>(count) /
+                                                                         static_cast<double>(tallest)));
     std::string text;
     for (std::size_t i = 0; i < eighths / 8; ++i) {
         text += "█";
@@ -122,8 +126,10 @@ std::string channelText(const Result& result, unsigned channel, unsigned binsPer
     const std::uint64_t samples = histogram.samples(channel);
     std::string text = fmt::format("\n{}: {}", printable(result.source.channels[channel]), counted(samples, "sample"));
     if (summary.min && summary.max) {
-        text += fmt::format(" from {} to {}, mean {}, standard deviation {}", describeValue(summary.min->value, result.source.type),
-                            describeValue(summary.max->value, result.source.type), readable(summary.mean), readable(summary.standardDeviation()));
+        text += fmt::format(" from {} to {}, mean {}, standard deviation {}",
+                            describeValue(summary.min->value, result.source.type),
+                            describeValue(summary.max->value, result.source.type), readable(summary.mean),
+                            readable(summary.standardDeviation()));
     }
     if (const std::optional<double> entropy = histogram.entropy(channel)) {
         text += fmt::format(", entropy {:.3f} bits", *entropy);
@@ -132,7 +138,8 @@ std::string channelText(const Result& result, unsigned channel, unsigned binsPer
     const std::span<const std::uint64_t> counts = histogram.counts(channel);
     for (unsigned first = 0; first < counts.size() && samples != 0; first += binsPerRow) {
         const unsigned end = std::min(first + binsPerRow, histogram.bins().size());
-        groups.emplace_back(describeBins(result, first, end - 1), std::reduce(counts.begin() + first, counts.begin() + end));
+        groups.emplace_back(describeBins(result, first, end - 1),
+                            std::reduce(counts.begin() + first, counts.begin() + end));
     }
     constexpr std::array labels{"below", "above", "NaN", "+infinity", "-infinity"};
     for (unsigned which = 0; which < labels.size(); ++which) {
@@ -147,7 +154,8 @@ std::string channelText(const Result& result, unsigned channel, unsigned binsPer
     std::vector<TableRow> rows;
     rows.reserve(groups.size());
     for (const auto& [label, count] : groups) {
-        rows.push_back({"", label, grouped(count), percent(static_cast<double>(count) / static_cast<double>(samples)), bar(count, tallest)});
+        rows.push_back({"", label, grouped(count), percent(static_cast<double>(count) / static_cast<double>(samples)),
+                        bar(count, tallest)});
     }
     return text + "\n" + textTable(rows, "lrrrl");
 }
@@ -155,12 +163,14 @@ std::string channelText(const Result& result, unsigned channel, unsigned binsPer
 std::string countText(const Result& result, const std::vector<unsigned>& channels) {
     const unsigned bins = result.histogram.bins().size();
     const auto binsPerRow = bins <= 40 ? 1 : static_cast<unsigned>(divideUp(bins, channels.size() == 1 ? 32 : 16));
-    std::string text = fmt::format("{}: {}\n{}\n", printable(result.source.path), describeData(result.source), describeExecution(result.execution));
+    std::string text = fmt::format("{}: {}\n{}\n", printable(result.source.path), describeData(result.source),
+                                   describeExecution(result.execution));
     if (!result.execution.reliable) {
         text += "UNRELIABLE: this method loses counts by design.\n";
     }
     if (binsPerRow > 1 && result.source.pixels != 0) {
-        text += fmt::format("{}, drawn {} to a row; --format csv lists each\n", counted(bins, "bin"), grouped(binsPerRow));
+        text +=
+            fmt::format("{}, drawn {} to a row; --format csv lists each\n", counted(bins, "bin"), grouped(binsPerRow));
     }
     for (const unsigned channel : channels) {
         text += channelText(result, channel, binsPerRow);
@@ -180,8 +190,8 @@ std::vector<unsigned> chooseChannels(const DatasetInfo& info, const std::optiona
         }
     }
     if (channel && chosen.size() != 1) {
-        throw UsageError(fmt::format("--channel: '{}' does not name one channel of {}. Choose from: {}.", *channel, info.path,
-                                     fmt::join(info.channels, ", ")));
+        throw UsageError(fmt::format("--channel: '{}' does not name one channel of {}. Choose from: {}.", *channel,
+                                     info.path, fmt::join(info.channels, ", ")));
     }
     return chosen;
 }

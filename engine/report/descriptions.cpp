@@ -14,12 +14,9 @@ std::string describeChannels(const std::vector<std::string>& channels) {
     for (const std::string& channel : channels) {
         joined += channel + " ";
     }
-    const std::map<std::string, std::string> known{{"red green blue ", "RGB"},
-                                                   {"red green blue alpha ", "RGBA"},
-                                                   {"cyan magenta yellow black ", "CMYK"},
-                                                   {"gray ", "gray"},
-                                                   {"gray alpha ", "gray and alpha"},
-                                                   {"index ", "palette indexes"}};
+    const std::map<std::string, std::string> known{
+        {"red green blue ", "RGB"}, {"red green blue alpha ", "RGBA"}, {"cyan magenta yellow black ", "CMYK"},
+        {"gray ", "gray"},          {"gray alpha ", "gray and alpha"}, {"index ", "palette indexes"}};
     return known.contains(joined) ? known.at(joined) : counted(channels.size(), "channel");
 }
 
@@ -32,8 +29,8 @@ std::string describeData(const DatasetInfo& info) {
     }
     const unsigned bits = info.storedBits != 0 ? info.storedBits : 8 * bytesOf(info.type);
     const char* const kind = encodingOf(info.type).flip == 0 ? "" : " signed";
-    return fmt::format("{} × {} · {} · {}-bit{}", grouped(info.width), grouped(info.height), describeChannels(info.channels),
-                       bits, isFloat(info.type) ? " float" : kind);
+    return fmt::format("{} × {} · {} · {}-bit{}", grouped(info.width), grouped(info.height),
+                       describeChannels(info.channels), bits, isFloat(info.type) ? " float" : kind);
 }
 
 std::string describeExecution(const Execution& execution) {
@@ -45,7 +42,8 @@ std::string describeExecution(const Execution& execution) {
     if (execution.rebinned) {
         return fmt::format("rebinned in {} from {}'s count of every value", duration(timing.total), plan.method);
     }
-    std::string text = fmt::format("{} on {}: ", plan.method, execution.device ? "the GPU" : counted(plan.cpuThreads, "core"));
+    std::string text =
+        fmt::format("{} on {}: ", plan.method, execution.device ? "the GPU" : counted(plan.cpuThreads, "core"));
     const std::array<std::pair<const char*, double>, 4> steps{{{"read", timing.read},
                                                                {"upload", timing.upload},
                                                                {execution.device ? "kernel" : "count", timing.count},
@@ -60,7 +58,8 @@ std::string describeGrid(const LaunchPlan& launch) {
     if (launch.grid % launch.smCount != 0) {
         return fmt::format("{} on {}", counted(launch.grid, "block"), counted(launch.smCount, "SM"));
     }
-    return fmt::format("{} × {} = {}", counted(launch.smCount, "SM"), launch.grid / launch.smCount, counted(launch.grid, "block"));
+    return fmt::format("{} × {} = {}", counted(launch.smCount, "SM"), launch.grid / launch.smCount,
+                       counted(launch.grid, "block"));
 }
 
 std::string describeOccupancy(const LaunchPlan& launch) {
@@ -78,8 +77,9 @@ std::string describeBins(const Result& result, unsigned first, unsigned last) {
     const double high = bins.edges()[result.exactValues ? last : last + 1];
     if (!isFloat(type)) {
         const bool closed = result.exactValues || (last + 1 == bins.size() && bins.upperEnd() == UpperEnd::Closed);
-        const Value lowest = std::ceil(low);
-        const Value highest = closed ? std::floor(high) : Value{std::ceil(high)} - 1;
+        const Value lowest = std::max<Value>(std::ceil(low), valueOfKey(type, 0));
+        const Value highest = std::min(closed ? std::floor(high) : Value{std::ceil(high)} - 1,
+                                       valueOfKey(type, encodingOf(type).lastFinite));
         if (lowest <= highest) {
             return lowest == highest ? readable(lowest) : readable(lowest) + " to " + readable(highest);
         }
@@ -94,7 +94,8 @@ std::string describeBins(const Result& result, unsigned first, unsigned last) {
 }
 
 std::string describeValue(Value value, SampleType type) {
-    return readable(value, isFloat(type) ? std::min(static_cast<int>(encodingOf(type).mantissaBits) * 3 / 10 + 1, 9) : 17);
+    return readable(value,
+                    isFloat(type) ? std::min(static_cast<int>(encodingOf(type).mantissaBits) * 3 / 10 + 1, 9) : 17);
 }
 
 } // namespace warptally

@@ -38,7 +38,8 @@ std::string textTable(const std::vector<TableRow>& rows, std::string_view alignm
 
 std::string csvText(std::string_view text) {
     std::string cell = printable(text);
-    if (const std::size_t first = cell.find_first_not_of(' '); first != std::string::npos && cell.find_first_of("=+-@") == first) {
+    if (const std::size_t first = cell.find_first_not_of(' ');
+        first != std::string::npos && cell.find_first_of("=+-@") == first) {
         cell.insert(0, "'");
     }
     if (cell.find_first_of(",;\"") == std::string::npos) {

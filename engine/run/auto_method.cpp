@@ -23,7 +23,8 @@ Choice choose(const Job& job, const Device* device) {
 
 class AutoMethod final : public Method {
 public:
-    AutoMethod() : Method({"auto", "Picks a method from the type, the bins, the size and the device."}, RunsOn::Either) {}
+    AutoMethod()
+        : Method({"auto", "Picks a method from the type, the bins, the size and the device."}, RunsOn::Either) {}
 
 private:
     std::unique_ptr<Workspace> makeWorkspace(const Job& job, Device* device) const override {

@@ -56,7 +56,8 @@ void ChunkFeed::read(std::uint64_t first, std::byte* target, Timing& timing) {
 
 void ChunkFeed::passOnHost(const std::stop_token& stop, Timing& timing, const Visit& visit) {
     const std::byte* const memory = m_dataset.memory();
-    const auto buffer = std::make_unique_for_overwrite<std::byte[]>(memory != nullptr ? 0 : m_chunkPixels * m_info.pixelBytes());
+    const auto buffer =
+        std::make_unique_for_overwrite<std::byte[]>(memory != nullptr ? 0 : m_chunkPixels * m_info.pixelBytes());
     for (std::uint64_t first = 0; first < m_info.pixels; first += m_chunkPixels) {
         throwIfStopped(stop);
         if (memory == nullptr) {

@@ -21,12 +21,13 @@ public:
         // `auto` takes the bins of a narrow type from its value table. A method that the user names does the counting
         // that its timing claims; where its bins are the values, that count is the table too.
         const bool isAuto = m_method.runsOn() == RunsOn::Either;
-        const bool binsAreValues = m_request.bins.exact || (m_info.type == SampleType::U8 && m_bins == ValueTable::patternBins(m_info.type));
+        const bool binsAreValues =
+            m_request.bins.exact || (m_info.type == SampleType::U8 && m_bins == ValueTable::patternBins(m_info.type));
         m_fromTable = isNarrow(m_info.type) && (isAuto || (binsAreValues && m_method.info().reliable));
         const bool surveys = !m_survey || (m_fromTable && !isAuto);
         if (surveys) {
             m_surveyor.emplace(m_dataset, m_feed, m_fromTable ? m_method : methodNamed("auto"),
-                               m_fromTable ? m_request.settings : Settings{}, m_context.withPreview);
+                               m_fromTable ? m_request.settings : Settings{}, m_context.withPreview, m_survey);
             if (m_bins && !m_fromTable) {
                 startCount(*m_bins, {});
             }
@@ -50,8 +51,10 @@ private:
     Timing& surveyTiming() { return m_fromTable ? m_timing : m_unreported; }
 
     void startCount(const BinSpec& bins, const Summary& all) {
-        Job job{m_info.type, m_info.channelCount(), bins, m_feed.chunkPixels() * m_info.channelCount(), m_request.settings};
-        job.nothingOutside = !isFloat(m_info.type) && all.min && all.max && all.min->value >= bins.low() && all.max->value < bins.high();
+        Job job{m_info.type, m_info.channelCount(), bins, m_feed.chunkPixels() * m_info.channelCount(),
+                m_request.settings};
+        job.nothingOutside =
+            !isFloat(m_info.type) && all.min && all.max && all.min->value >= bins.low() && all.max->value < bins.high();
         m_count.emplace(m_method, job, m_feed.device());
     }
 
@@ -73,13 +76,15 @@ private:
 
     /// While the range of a wide type is sought, the window shows the first chunk.
     void keepProvisional(const Chunk& chunk) {
-        if (!m_context.onPartial || chunk.first != 0 || m_count || isNarrow(m_info.type) || chunk.view.width == m_info.pixels) {
+        if (!m_context.onPartial || chunk.first != 0 || m_count || isNarrow(m_info.type) ||
+            chunk.view.width == m_info.pixels) {
             return;
         }
         Summary start = pooled(summarizerFor(m_feed.device())->summarize(chunk.view, false));
         BinOptions options;
         options.logarithmic = m_request.bins.logarithmic;
-        const Job job{m_info.type, m_info.channelCount(), chooseBins(options, m_info.type, start), chunk.view.samples()};
+        const Job job{m_info.type, m_info.channelCount(), chooseBins(options, m_info.type, start),
+                      chunk.view.samples()};
         const std::unique_ptr<Workspace> workspace = methodNamed("auto").start(job, m_feed.device());
         workspace->accumulate(chunk.view);
         m_provisional = workspace->read();
@@ -109,13 +114,15 @@ private:
             execution = executionOf(m_count->plan(), m_feed.device());
             execution.reliable = m_method.info().reliable;
         } else if (survey.values) {
-            histogram = survey.values->binned(m_bins ? *m_bins : chooseBins(m_request.bins, m_info.type, pooled(survey.summaries)));
+            histogram = survey.values->binned(
+                m_bins ? *m_bins : chooseBins(m_request.bins, m_info.type, pooled(survey.summaries)));
         } else {
             histogram = m_provisional;
             execution.plan = m_provisionalPlan;
         }
-        return {m_info, std::move(histogram).value(), survey.summaries, survey.values, survey.preview, execution, m_info.notices,
-                m_request.bins.exact};
+        return {
+            m_info,         std::move(histogram).value(), survey.summaries, survey.values, survey.preview, execution,
+            m_info.notices, m_request.bins.exact};
     }
 
     Dataset& m_dataset;

@@ -19,7 +19,8 @@ PreviewBuilder::PreviewBuilder(const DatasetInfo& info) : m_info(info) {
         m_preview.height = static_cast<unsigned>(divideUp(info.height, m_preview.step));
         m_preview.channels = std::min(info.channelCount(), 4U);
     } else {
-        m_preview.places = static_cast<unsigned>(std::min({divideUp(info.bytes(), fewestWindowBytes), mostPlaces, info.pixels}));
+        m_preview.places =
+            static_cast<unsigned>(std::min({divideUp(info.bytes(), fewestWindowBytes), mostPlaces, info.pixels}));
     }
 }
 
@@ -35,7 +36,8 @@ void PreviewBuilder::addPixels(std::uint64_t end, const Fetch& fetch) {
         }
         const std::byte* const samples = fetch(pixel, 1);
         for (std::size_t channel = 0; channel < m_preview.channels; ++channel) {
-            m_preview.samples.push_back(static_cast<float>(valueAt(m_info.type, samples + channel * bytesOf(m_info.type))));
+            m_preview.samples.push_back(
+                static_cast<float>(valueAt(m_info.type, samples + channel * bytesOf(m_info.type))));
         }
     }
 }
@@ -47,9 +49,10 @@ void PreviewBuilder::addEntropy(std::uint64_t end, const Fetch& fetch) {
         if (first >= end) {
             return;
         }
-        const std::uint64_t count = std::min({divideUp(mostWindowBytes, m_info.pixelBytes()), m_info.pixels / m_preview.places, end - first});
+        const std::uint64_t count =
+            std::min({divideUp(mostWindowBytes, m_info.pixelBytes()), m_info.pixels / m_preview.places, end - first});
         Histogram bytes(byteBins, 1);
-        const std::span<std::uint64_t> counts = bytes.slots(0);
+        const std::span<std::uint64_t> counts = bytes.counters(0);
         for (const std::byte byte : std::span(fetch(first, count), count * m_info.pixelBytes())) {
             ++counts[std::to_integer<std::size_t>(byte)];
         }

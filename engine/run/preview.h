@@ -8,7 +8,8 @@
 namespace warptally {
 
 struct Preview {
-    /// For a picture: every `step`th pixel of every `step`th row, of its first four channels, as far as it has been read.
+    /// For a picture: every `step`th pixel of every `step`th row, of its first four channels, as far as it has been
+    /// read.
     unsigned width = 0;
     unsigned height = 0;
     unsigned channels = 0;

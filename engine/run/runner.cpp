@@ -21,17 +21,20 @@ std::optional<Failure> attempt(const std::function<void()>& work) {
 
 Runner::Runner(std::function<void()> onUpdate, CardOpener openCard)
     : m_session(Audience::Window, std::move(openCard)), m_worker(std::move(onUpdate)) {
-    // CUDA starts while the user is still choosing a file. If it fails, the first request will find out again, and say so.
-    m_worker.submit([this](const std::stop_token&, const Worker<Update>::Post&) { attempt([this] { m_session.card(0); }); });
+    // CUDA starts while the user is still choosing a file. If it fails, the first request will find out again, and say
+    // so.
+    m_worker.submit(
+        [this](const std::stop_token&, const Worker<Update>::Post&) { attempt([this] { m_session.card(0); }); });
 }
 
 std::uint64_t Runner::submit(Request request) {
-    return m_worker.submit([this, request = std::move(request)](const std::stop_token& stop, const Worker<Update>::Post& post) {
-        const auto postResult = [&](Result result) { post(std::make_shared<const Result>(std::move(result))); };
-        if (const auto failure = attempt([&] { postResult(m_session.count(request, stop, postResult)); })) {
-            post(*failure);
-        }
-    });
+    return m_worker.submit(
+        [this, request = std::move(request)](const std::stop_token& stop, const Worker<Update>::Post& post) {
+            const auto postResult = [&](Result result) { post(std::make_shared<const Result>(std::move(result))); };
+            if (const auto failure = attempt([&] { postResult(m_session.count(request, stop, postResult)); })) {
+                post(*failure);
+            }
+        });
 }
 
 } // namespace warptally

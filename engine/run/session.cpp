@@ -46,8 +46,8 @@ Device& Session::card(int index) {
 Device& Session::emulator() {
     const DatasetInfo& info = m_data.dataset->info();
     if (info.samples() > maxEmulatedSamples) {
-        throw Declined(fmt::format("The emulator takes at most {} samples, and this has {}.", grouped(maxEmulatedSamples),
-                                   grouped(info.samples())));
+        throw Declined(fmt::format("The emulator takes at most {} samples, and this has {}.",
+                                   grouped(maxEmulatedSamples), grouped(info.samples())));
     }
     if (!m_emulator) {
         m_emulator = std::make_unique<kernels::emulator::EmulatedDevice>();
@@ -76,8 +76,8 @@ Device* Session::deviceFor(const Request& request, std::vector<std::string>& not
             return nullptr;
         }
         if (m_audience == Audience::Script) {
-            throw Declined(fmt::format("{} needs an NVIDIA card. {} Or add --emulate, or use --method cpu.", request.method,
-                                       missing.what()));
+            throw Declined(fmt::format("{} needs an NVIDIA card. {} Or add --emulate, or use --method cpu.",
+                                       request.method, missing.what()));
         }
         notices.push_back(fmt::format("There is no GPU to use, so {} runs in the emulator.", request.method));
         return &emulator();

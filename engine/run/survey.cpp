@@ -14,18 +14,21 @@ std::unique_ptr<Summarizer> summarizerFor(Device* device) {
 }
 
 Surveyor::Surveyor(Dataset& dataset, const ChunkFeed& feed, const Method& valueCounter, const Settings& settings,
-                   bool withPreview)
-    : m_dataset(dataset), m_summarizer(summarizerFor(feed.device())),
+                   bool withPreview, const std::optional<Survey>& earlier)
+    : m_dataset(dataset), m_summarizer(earlier ? nullptr : summarizerFor(feed.device())),
       m_summaries(dataset.info().channels.size()) {
     const DatasetInfo& info = dataset.info();
     if (isNarrow(info.type)) {
         m_values.emplace(valueCounter,
-                         Job{ValueTable::patternType(info.type), info.channelCount(), ValueTable::patternBins(info.type),
-                             feed.chunkPixels() * info.channelCount(), settings},
+                         Job{ValueTable::patternType(info.type), info.channelCount(),
+                             ValueTable::patternBins(info.type), feed.chunkPixels() * info.channelCount(), settings},
                          feed.device());
     }
     m_execution = executionOf(m_values ? m_values->plan() : Plan{}, feed.device());
-    if (withPreview) {
+    if (earlier) {
+        m_summaries = earlier->summaries;
+        m_earlierPreview = earlier->preview;
+    } else if (withPreview) {
         m_preview.emplace(info);
     }
 }
@@ -41,7 +44,7 @@ bool Surveyor::extremesAreFinal() const {
 
 void Surveyor::add(const Chunk& chunk, Timing& timing, const std::function<void()>& afterSlice) {
     // The table of a narrow type gives everything but the positions of its extremes.
-    if (!m_values || !extremesAreFinal()) {
+    if (m_summarizer && (!m_values || !extremesAreFinal())) {
         const std::vector<Summary> summaries = m_summarizer->summarize(chunk.view, !m_values);
         for (std::size_t channel = 0; channel < summaries.size(); ++channel) {
             m_summaries[channel].append(summaries[channel], chunk.first);
@@ -72,7 +75,8 @@ void Surveyor::addToPreview(const Chunk& chunk) {
 }
 
 Survey Surveyor::snapshot(Timing& timing) {
-    Survey survey{m_summaries, nullptr, m_preview ? std::make_shared<Preview>(m_preview->preview()) : nullptr, m_execution};
+    Survey survey{m_summaries, nullptr, m_preview ? std::make_shared<Preview>(m_preview->preview()) : m_earlierPreview,
+                  m_execution};
     if (!m_values) {
         return survey;
     }

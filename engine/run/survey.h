@@ -16,8 +16,10 @@ struct Survey {
 /// Builds a Survey as the chunks go by.
 class Surveyor {
 public:
-    /// `valueCounter` counts the value table of a narrow type, with `settings`.
-    Surveyor(Dataset& dataset, const ChunkFeed& feed, const Method& valueCounter, const Settings& settings, bool withPreview);
+    /// `valueCounter` counts the value table of a narrow type, with `settings`. After an `earlier` survey, that is all
+    /// that is done again.
+    Surveyor(Dataset& dataset, const ChunkFeed& feed, const Method& valueCounter, const Settings& settings,
+             bool withPreview, const std::optional<Survey>& earlier);
 
     void add(const Chunk& chunk, Timing& timing, const std::function<void()>& afterSlice);
     /// Of the chunks so far.
@@ -34,6 +36,7 @@ private:
     std::vector<Summary> m_summaries;
     std::optional<PacedCount> m_values;
     std::optional<PreviewBuilder> m_preview;
+    std::shared_ptr<const Preview> m_earlierPreview;
     std::uint64_t m_pixels = 0;
 };
 

@@ -2,8 +2,8 @@
 // differ only in that cells leave out what cannot occur, and that bytes may be counted by value and binned afterwards.
 #pragma once
 
-#include "kernels/device/loops.cuh"
 #include "kernels/device/lookup.h"
+#include "kernels/device/loops.cuh"
 #include "kernels/device/samples.cuh"
 
 namespace warptally::kernels::WARPTALLY_BUILD {

@@ -24,9 +24,13 @@ struct Span {
     std::size_t size = 0;
 
 #ifdef __CUDACC__
-    __device__ __forceinline__ T& operator[](std::size_t index) const { return data[index]; }
+    __device__ __forceinline__ T& operator[](std::size_t index) const {
+        return data[index];
+    }
 #else
-    emulator::Reference<T> operator[](emulator::Index index) const { return {data, size, index}; }
+    emulator::Reference<T> operator[](emulator::Index index) const {
+        return {data, size, index};
+    }
 #endif
 
     /// The same memory from element `first` on, as another type.

@@ -39,7 +39,8 @@ struct Lookup {
     unsigned firstStep = 0; ///< Search: zero or a power of two.
 };
 
-/// A product that is rounded by itself. The host proves the tolerance, so the device must not fuse what the host did not.
+/// A product that is rounded by itself. The host proves the tolerance, so the device must not fuse what the host did
+/// not.
 WARPTALLY_HOST_DEVICE float roundedProduct(float a, float b) {
 #ifdef __CUDA_ARCH__
     return __fmul_rn(a, b);

@@ -39,9 +39,9 @@ WARPTALLY_HOST_DEVICE uint64_t randomBits(const Recipe& recipe, uint64_t index, 
         return draw % 2 == 0 ? bits.v[0] : bits.v[1];
     }
     // The index fills this generator's counter, so the draw goes into the key.
-    const threefry2x32_ctr_t bits =
-        threefry2x32_R(rounds, {{static_cast<uint32_t>(index), static_cast<uint32_t>(index >> 32)}},
-                     {{static_cast<uint32_t>(recipe.seed), static_cast<uint32_t>(recipe.seed >> 32) + draw * 0x9e3779b9U}});
+    const threefry2x32_ctr_t bits = threefry2x32_R(
+        rounds, {{static_cast<uint32_t>(index), static_cast<uint32_t>(index >> 32)}},
+        {{static_cast<uint32_t>(recipe.seed), static_cast<uint32_t>(recipe.seed >> 32) + draw * 0x9e3779b9U}});
     return uint64_t{bits.v[1]} << 32 | bits.v[0];
 }
 

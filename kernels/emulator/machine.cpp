@@ -70,7 +70,8 @@ struct BorrowedStack {
 };
 
 std::byte* stackOf(unsigned thread) {
-    thread_local const auto stacks = std::make_unique_for_overwrite<std::byte[]>(BorrowedStack::bytes * maxBlockThreads);
+    thread_local const auto stacks =
+        std::make_unique_for_overwrite<std::byte[]>(BorrowedStack::bytes * maxBlockThreads);
     return stacks.get() + BorrowedStack::bytes * thread;
 }
 
@@ -222,7 +223,8 @@ private:
         step.space = shared ? Space::Shared : Space::Global;
         step.bytes = first.bytes;
         forEachLane(group, [&](unsigned lane) {
-            step.addresses[lane] = reinterpret_cast<std::uintptr_t>(laneOf(warp, lane).address) - (shared ? sharedStart : 0);
+            step.addresses[lane] =
+                reinterpret_cast<std::uintptr_t>(laneOf(warp, lane).address) - (shared ? sharedStart : 0);
         });
         return step;
     }
@@ -237,7 +239,8 @@ private:
 
 } // namespace
 
-void runGrid(const LaunchPlan& plan, const std::function<void()>& kernel, std::uint64_t seed, const Observer& observer) {
+void runGrid(const LaunchPlan& plan, const std::function<void()>& kernel, std::uint64_t seed,
+             const Observer& observer) {
     std::mt19937_64 random(seed);
     gridDim.x = plan.grid;
     blockDim.x = plan.block.threads;

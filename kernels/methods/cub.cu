@@ -24,7 +24,8 @@ std::unique_ptr<Tally> start([[maybe_unused]] Device& device, [[maybe_unused]] c
 } // namespace
 
 KernelMethod cubMethod() {
-    return {{"cub", "NVIDIA's cub::DeviceHistogram, the peer.", {{"counters", "Bits in a counter", 32, 64, 32}}}, start};
+    return {{"cub", "NVIDIA's cub::DeviceHistogram, the peer.", {{"counters", "Bits in a counter", 32, 64, 32}}},
+            start};
 }
 
 } // namespace warptally::kernels::WARPTALLY_BUILD

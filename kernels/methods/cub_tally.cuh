@@ -96,7 +96,8 @@ private:
             return m_channels == 3 ? &CubTally::call<std::uint8_t, int, unsigned, 3>
                                    : &CubTally::call<std::uint8_t, int, unsigned, 4>;
         }
-        throw Declined("CUB is built here for u8, u16 and u32, and with 32-bit counters also for f32, RGB and RGBA bytes");
+        throw Declined(
+            "CUB is built here for u8, u16 and u32, and with 32-bit counters also for f32, RGB and RGBA bytes");
     }
 
     template <class Value, class Level>

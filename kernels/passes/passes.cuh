@@ -12,5 +12,6 @@ std::vector<Deviations> sumDeviations(Device& device, const SampleRows& samples,
                                       const std::vector<Pivot>& pivots, Buffer& scratch);
 void generate(Device& device, const Recipe& recipe, std::uint64_t first, std::uint64_t count, std::byte* target);
 std::unique_ptr<Tally> startReading(Device& device, const Task& task);
+void flushCache(Device& device, std::byte* buffer, std::size_t bytes);
 
 } // namespace warptally::kernels::WARPTALLY_BUILD

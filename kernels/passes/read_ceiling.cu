@@ -19,6 +19,17 @@ __global__ void __launch_bounds__(maxBlockThreads, 2) readAll(Samples in, Span<u
     }
 }
 
+/// Plain loads, which unlike streaming ones push everything else out of the cache. Writing would do that too, but would
+/// leave dirty lines whose write-back slows the kernel that is timed next.
+__global__ void sweepCache(Span<uint4> buffer) {
+    for (const unsigned i : gridStride(static_cast<unsigned>(buffer.size))) {
+        const uint4 seen = buffer[i];
+        if ((seen.x | seen.y | seen.z | seen.w) != 0) {
+            buffer[i] = uint4{};
+        }
+    }
+}
+
 class Reading final : public Tally {
 public:
     Reading(Device& device, const Task& task) : m_device(device), m_sink(device.allocate(sizeof(unsigned))) {
@@ -45,6 +56,10 @@ private:
 };
 
 } // namespace
+
+void flushCache(Device& device, std::byte* buffer, std::size_t bytes) {
+    launch(device, sweepCache, planFor(device, sweepCache, {}, bytes), spanOf<uint4>(buffer, bytes / vectorBytes));
+}
 
 std::unique_ptr<Tally> startReading(Device& device, const Task& task) {
     return std::make_unique<Reading>(device, task);

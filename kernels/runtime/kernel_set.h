@@ -48,6 +48,8 @@ struct KernelSet {
     void (*generate)(Device&, const Recipe&, std::uint64_t first, std::uint64_t count, std::byte* target);
     /// The read ceiling: a tally that reads its input and counts nothing.
     std::unique_ptr<Tally> (*startReading)(Device&, const Task&);
+    /// Reads a buffer several times the size of L2, which leaves nothing else there.
+    void (*flushCache)(Device&, std::byte* buffer, std::size_t bytes);
 };
 
 namespace native {

@@ -26,11 +26,11 @@ KernelTally::KernelTally(Device& device, const Task& task, Prepare prepare, bool
                             : keep(std::vector<std::uint32_t>(starts.begin(), starts.end())).as<const std::byte>();
     }
     m_bins.channels = task.channels;
-    m_bins.slotsPerChannel = thresholds.slots();
+    m_bins.slotsPerChannel = thresholds.slotCount();
     const unsigned outsideSlots = thresholds.encoding.isFloat() ? OutsideSlots : Above + 1;
     m_bins.cellsPerChannel = kind == LookupKind::ByValue ? 256 : thresholds.bins + outsideSlots;
     m_bins.cells = m_bins.cellsPerChannel * task.channels;
-    m_counts = scratch<Count>(std::size_t{task.channels} * thresholds.slots());
+    m_counts = scratch<Count>(std::size_t{task.channels} * thresholds.slotCount());
     m_launcher = prepare(*this);
 }
 

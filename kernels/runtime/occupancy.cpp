@@ -22,7 +22,8 @@ std::uint64_t blocksByShared(const DeviceProperties& device, std::size_t bytes) 
 std::uint64_t warpsByRegisters(const DeviceProperties& device, unsigned registersPerThread) {
     const bool fermi = device.major < 3;
     const unsigned schedulers = fermi ? 2 : 4;
-    const std::uint64_t perWarp = roundUp(std::uint64_t{std::max(registersPerThread, 1U)} * warpLanes, fermi ? 64 : 256);
+    const std::uint64_t perWarp =
+        roundUp(std::uint64_t{std::max(registersPerThread, 1U)} * warpLanes, fermi ? 64 : 256);
     return device.registersPerSm / schedulers / perWarp * schedulers;
 }
 

@@ -20,7 +20,8 @@ struct Thresholds {
     /// Where finite keys under `first` and over `last` go. They are alike when the range misses the type altogether.
     Outside underFirst = Below;
     Outside overLast = Above;
-    /// The lowest key of each bin, up to the bin that holds `last`. A bin that no value fits starts where the next does.
+    /// The lowest key of each bin, up to the bin that holds `last`. A bin that no value fits starts where the next
+    /// does.
     std::vector<std::uint64_t> starts;
 
     /// The edges themselves, where they are evenly spaced. They only inform a guess.
@@ -28,7 +29,7 @@ struct Thresholds {
     double low = 0;
     double high = 0;
 
-    unsigned slots() const { return bins + OutsideSlots; }
+    unsigned slotCount() const { return bins + OutsideSlots; }
 };
 
 } // namespace warptally::kernels

@@ -1,0 +1,99 @@
+#include "app/charts/plot.h"
+
+#include "app/widgets/theme.h"
+
+#include <QCategoryAxis>
+#include <QGraphicsLayout>
+#include <QLineSeries>
+
+namespace warptally {
+namespace {
+
+void showTicks(QCategoryAxis* axis, const std::vector<Tick>& ticks) {
+    for (const QString& label : axis->categoriesLabels()) {
+        axis->remove(label);
+    }
+    axis->setStartValue(-1);
+    for (const Tick& tick : ticks) {
+        axis->append(tick.label.toHtmlEscaped(), tick.place);
+    }
+}
+
+} // namespace
+
+Plot::Plot() : m_x(new QCategoryAxis), m_y(new QCategoryAxis) {
+    setFrameShape(QFrame::NoFrame);
+    setRenderHint(QPainter::Antialiasing);
+    setViewportUpdateMode(FullViewportUpdate);
+    setAcceptDrops(false); // A dropped file is the window's.
+    chart()->legend()->hide();
+    chart()->setBackgroundVisible(false);
+    chart()->layout()->setContentsMargins(0, 0, 0, 0);
+    chart()->setMargins({0, 12, 16, 0});
+
+    auto* anchor = new QLineSeries; // Axes take their range only once a series is attached.
+    chart()->addSeries(anchor);
+    for (QCategoryAxis* const axis : {m_x, m_y}) {
+        chart()->addAxis(axis, axis == m_x ? Qt::AlignBottom : Qt::AlignLeft);
+        anchor->attachAxis(axis);
+        axis->setRange(0, 1);
+        axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+        axis->setTruncateLabels(false);
+        axis->setLineVisible(false);
+    }
+    m_x->setGridLineVisible(false);
+    restyle();
+}
+
+void Plot::restyle() {
+    setBackgroundBrush(theme().card);
+    QFont small = font();
+    small.setPointSizeF(small.pointSizeF() * 0.9);
+    for (QCategoryAxis* const axis : {m_x, m_y}) {
+        axis->setLabelsColor(theme().muted);
+        axis->setLabelsFont(small);
+        axis->setGridLineColor(theme().grid);
+    }
+}
+
+void Plot::setTicks(const std::vector<Tick>& x, const std::vector<Tick>& y) {
+    if (x != m_xTicks) {
+        showTicks(m_x, m_xTicks = x);
+    }
+    if (y != m_yTicks) {
+        showTicks(m_y, m_yTicks = y);
+    }
+}
+
+std::vector<Tick> Plot::fittingTicks(const Scale& scale, TickSteps steps) const {
+    for (int most = 10;; --most) {
+        std::vector<Tick> ticks = ticksFor(scale, most, steps);
+        int widest = 0;
+        for (const Tick& tick : ticks) {
+            widest = std::max(widest, fontMetrics().horizontalAdvance(tick.label));
+        }
+        if (most == 1 || (widest + 32) * std::ssize(ticks) <= width() - 80) {
+            return ticks;
+        }
+    }
+}
+
+QPointF Plot::pointAt(double x, double y) const {
+    const QRectF area = chart()->plotArea();
+    return {area.left() + x * area.width(), area.bottom() - y * area.height()};
+}
+
+void Plot::resizeEvent(QResizeEvent* event) {
+    QChartView::resizeEvent(event);
+    rebuild();
+}
+
+void Plot::changeEvent(QEvent* event) {
+    QChartView::changeEvent(event);
+    if (event->type() == QEvent::StyleChange && isVisible()) {
+        restyle();
+        rebuild();
+    }
+}
+
+} // namespace warptally

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/charts/ticks.h"
+
+#include <QChartView>
+
+class QCategoryAxis;
+
+namespace warptally {
+
+/// A themed QChart whose axes both run from 0 to 1, with ticks where they are given. What is plotted does its own
+/// scaling, so that a zero on a logarithmic axis, or a value past the range of float, cannot upset Qt Charts.
+class Plot : public QChartView {
+    Q_OBJECT
+
+public:
+    Plot();
+
+protected:
+    void setTicks(const std::vector<Tick>& x, const std::vector<Tick>& y);
+    /// As many as the plot's width has room for.
+    std::vector<Tick> fittingTicks(const Scale& scale, TickSteps steps) const;
+    QPointF pointAt(double x, double y) const;
+
+    /// Called when the size or the theme has changed.
+    virtual void rebuild() = 0;
+
+    void resizeEvent(QResizeEvent* event) override;
+    void changeEvent(QEvent* event) override;
+
+private:
+    void restyle();
+
+    QCategoryAxis* m_x;
+    QCategoryAxis* m_y;
+    std::vector<Tick> m_xTicks;
+    std::vector<Tick> m_yTicks;
+};
+
+} // namespace warptally

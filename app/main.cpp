@@ -1,0 +1,139 @@
+#include "app/options/count_options.h"
+#include "app/options/values.h"
+#include "app/views/explore/explore_view.h"
+#include "app/widgets/theme.h"
+#include "app/window/main_window.h"
+#include "engine/core/errors.h"
+#include "engine/core/wording.h"
+#include "engine/report/output_file.h"
+#include "engine/run/catalog.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QFile>
+
+#include <cstdio>
+
+using namespace warptally;
+
+namespace {
+
+struct WindowOptions {
+    std::vector<std::string> files;
+    CountOptions count;
+    std::optional<bool> dark;
+    std::optional<std::string> screenshot;
+    std::optional<QSize> size;
+
+    void addTo(Options options) {
+        using Text = const std::string&;
+        options.value("FILE", "…", "The first is opened; the others go to File > Open Recent",
+                      [this](Text path) { files.push_back(path); });
+        options.group("Window");
+        options.choice("--view", {"explore"}, "The view to start in", [](std::size_t /*index*/) {});
+        options.choice("--theme", {"light", "dark"}, "By default, as the system",
+                       [this](std::size_t index) { dark = index == 1; });
+        options.value("--size", "WxH", "The window's size", [this](Text text) {
+            const std::size_t cross = text.find('x');
+            const auto side = [](Text number) { return static_cast<int>(parseCount(number, "--size", 16384)); };
+            size = QSize(side(text.substr(0, cross)), side(cross == std::string::npos ? "" : text.substr(cross + 1)));
+        });
+        options.value("--screenshot", "OUT.png", "Save the finished view, and exit; needs no display",
+                      [this](Text path) { screenshot = path; });
+        count.addDataOptions(options);
+        count.addMethodOptions(options);
+    }
+};
+
+void requireDisplay(bool forScreenshot) {
+    if (!qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+        !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        return;
+    }
+    if (!forScreenshot) {
+        throw Error("There is no display to open a window on. Use warptally-cli count FILE, or --screenshot.");
+    }
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    // That platform has no desktop, and says so at length.
+    qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
+        if (type == QtCriticalMsg || type == QtFatalMsg) {
+            std::fprintf(stderr, "warptally: %s\n", qPrintable(message));
+        }
+    });
+}
+
+/// Shows a failure too, and then throws it.
+void saveScreenshot(MainWindow& window, const Document& document, OutputFile& file) {
+    while (document.isCounting() || !document.cards()) {
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+    for (int round = 0; round < 5; ++round) {
+        QApplication::processEvents(); // Layouts settle from the inside out.
+    }
+    QBuffer png;
+    window.grab().save(&png, "PNG");
+    file.write(std::as_bytes(std::span(png.data())));
+    file.commit();
+    if (const std::optional<Failure>& failure = document.failure()) {
+        throw Error(failure->message);
+    }
+}
+
+int run(int argc, char** argv) {
+    WindowOptions options;
+    OptionParser parser("warptally", "Shows the exact histogram of a picture or of any other file.");
+    options.addTo(parser.options());
+    if (!parser.parse(argc, argv)) {
+        return 0;
+    }
+    CountOptions& count = options.count;
+    count.file.path = options.files.empty() ? "" : options.files.front();
+    validate(count.bins);
+    methodNamed(count.method).validate(count.settings);
+    std::optional<OutputFile> screenshot;
+    if (options.screenshot) {
+        for (const std::string& input : options.files) {
+            screenshot.emplace(*options.screenshot, input); // Refuses to be any of them.
+        }
+        screenshot.emplace(*options.screenshot);
+    }
+    requireDisplay(screenshot.has_value());
+
+    int ownArguments = 1;
+    const QApplication application(ownArguments, argv);
+    QApplication::setApplicationName("WarpTally");
+    Preferences preferences(!screenshot);
+    applyTheme(options.dark ? options.dark : preferences.dark());
+    Document document;
+    MainWindow window(document, preferences);
+    window.resize(options.size.value_or(window.size()));
+    for (auto file = options.files.rbegin(); file != options.files.rend() && options.files.size() > 1; ++file) {
+        preferences.addRecentFile(QFile::decodeName(file->c_str()));
+    }
+    QObject::connect(&document, &Document::opened, &window, [&] {
+        if (const auto failure =
+                attempt([&] { window.explore().showChannelNamed(std::exchange(count.channel, {})); })) {
+            document.reportFailure(*failure);
+        }
+    });
+    if (!options.files.empty() || count.sample) {
+        document.submit(count.request());
+    }
+    window.show();
+    if (screenshot) {
+        saveScreenshot(window, document, *screenshot);
+        return 0;
+    }
+    return QApplication::exec();
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    try {
+        return run(argc, argv);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "warptally: %s\n", printable(error.what()).c_str());
+        return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
+    }
+}

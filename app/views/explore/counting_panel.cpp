@@ -1,0 +1,161 @@
+#include "app/views/explore/counting_panel.h"
+
+#include "app/options/values.h"
+#include "engine/core/wording.h"
+#include "engine/run/catalog.h"
+
+#include <fmt/format.h>
+
+#include <QRegularExpression>
+
+namespace warptally {
+namespace {
+
+constexpr const char* automatic = "Automatic";
+constexpr const char* perValue = "One per value";
+
+bool isAutomatic(const QString& text) {
+    return QString(automatic).startsWith(text.trimmed(), Qt::CaseInsensitive);
+}
+
+void chooseBins(BinOptions& options, QString text) {
+    BinOptions chosen{.range = options.range, .openEnd = options.openEnd, .logarithmic = options.logarithmic};
+    if (text == perValue) {
+        chosen = {.exact = true};
+    } else if (text.startsWith("width ", Qt::CaseInsensitive)) {
+        chosen.width = parseNumber(text.mid(6).toStdString(), "--bin-width");
+        chosen.logarithmic = false;
+    } else if (!isAutomatic(text)) {
+        static const QRegularExpression thousands(R"(,(?=\d{3}\b))");
+        chosen.bins = parseCount(text.remove(thousands).toStdString(), "--bins", maxBins);
+    }
+    options = chosen;
+}
+
+void chooseRange(BinOptions& options, QString text) {
+    options.range.reset();
+    if (!isAutomatic(text)) {
+        options.range = parseInterval(text.replace(" to ", ":").replace(u'−', '-').toStdString(), "--range");
+        options.exact = false;
+        options.edges.clear();
+    }
+}
+
+QString binsText(const BinOptions& options) {
+    if (options.width) {
+        return qt(fmt::format("Width {}", *options.width));
+    }
+    if (options.bins) {
+        return qt(grouped(*options.bins));
+    }
+    if (!options.edges.empty()) {
+        return "Given edges";
+    }
+    return options.exact ? perValue : automatic;
+}
+
+} // namespace
+
+CountingPanel::CountingPanel(Document& document)
+    : m_document(document),
+      m_bins(new Select({automatic, perValue, "16", "64", "256", "1,024", "4,096", "65,536"}, true)),
+      m_range(new Select({automatic, "0 to 1", "-1 to 1", "0 to 256", "0 to 4096", "0 to 65536"}, true)),
+      m_spacing(new Select({"Even", "Logarithmic"})) {
+    for (const std::unique_ptr<Method>& method : allMethods()) {
+        const int place = method->runsOn() == RunsOn::Either ? 0 : m_method->count();
+        m_method->insertItem(place, qt(method->id()) + (method->info().reliable ? "" : " (loses counts)"),
+                             qt(method->id()));
+        m_method->setItemData(place, plainToolTip(qt(method->info().summary)), Qt::ToolTipRole);
+    }
+    m_bins->setToolTip("Pick one, or type a number of bins, or a width such as “width 10”.");
+    m_range->setToolTip("Pick one, or type two numbers, such as “-0.5 to 2”.");
+
+    QVBoxLayout* const layout = makeCard(this, "Counting");
+    layout->setSpacing(7);
+    QFormLayout* const top = makeForm();
+    QFormLayout* const bottom = makeForm();
+    layout->addLayout(top);
+    layout->addLayout(m_parameters);
+    layout->addLayout(bottom);
+    addField(top, "Method", m_method);
+    addField(bottom, "Bins", m_bins);
+    addField(bottom, "Range", m_range);
+    addField(bottom, "Spacing", m_spacing);
+
+    connect(m_method, &Select::chosen, this, [this] {
+        m_document.revise([this](Request& request) {
+            if (const std::string method = m_method->currentData().toString().toStdString(); method != request.method) {
+                request.method = method;
+                request.settings.clear();
+            }
+        });
+    });
+    connect(m_bins, &Select::chosen, this, [this](const QString& text) {
+        m_document.revise([&](Request& request) { chooseBins(request.bins, text); });
+    });
+    connect(m_range, &Select::chosen, this, [this](const QString& text) {
+        m_document.revise([&](Request& request) { chooseRange(request.bins, text); });
+    });
+    connect(m_spacing, &Select::chosen, this, [this] {
+        m_document.revise([this](Request& request) {
+            BinOptions& bins = request.bins;
+            bins.logarithmic = m_spacing->currentIndex() == 1;
+            if (bins.logarithmic) {
+                bins = {.bins = bins.bins, .range = bins.range, .openEnd = bins.openEnd, .logarithmic = true};
+            }
+        });
+    });
+    connect(&document, &Document::changed, this, &CountingPanel::refresh);
+}
+
+void CountingPanel::refresh() {
+    const std::optional<Request>& request = m_document.request();
+    if (!request) {
+        return;
+    }
+    const auto& result = m_document.result();
+    const bool picked = request->method == "auto" && result && !m_document.isCounting();
+    m_method->setItemText(0, picked ? qt(fmt::format("auto ({})", result->execution.plan.method)) : "auto");
+    m_method->setCurrentIndex(m_method->findData(qt(request->method)));
+    const BinOptions& bins = request->bins;
+    m_bins->showText(binsText(bins));
+    m_range->showText(bins.range ? qt(fmt::format("{} to {}", bins.range->low, bins.range->high)) : automatic);
+    m_spacing->setCurrentIndex(bins.logarithmic ? 1 : 0);
+    showParameters(*request);
+}
+
+void CountingPanel::showParameters(const Request& request) {
+    const std::vector<Parameter>& parameters = methodNamed(request.method).info().parameters;
+    if (request.method != std::exchange(m_parametersOf, request.method)) {
+        while (m_parameters->rowCount() != 0) {
+            m_parameters->removeRow(0);
+        }
+        QWidget* previous = m_method;
+        for (const Parameter& parameter : parameters) {
+            auto* field =
+                new Select({automatic, QString::number(parameter.least), QString::number(parameter.most)}, true);
+            field->setToolTip(plainToolTip(
+                qt(fmt::format("{}, from {} to {}.", parameter.description, parameter.least, parameter.most))));
+            addField(m_parameters, qt(parameter.name).left(1).toUpper() + qt(parameter.name).mid(1), field);
+            setTabOrder(std::exchange(previous, field), field);
+            connect(
+                field, &Select::chosen, this,
+                [this, name = parameter.name](const QString& text) {
+                    m_document.revise([&](Request& revised) {
+                        revised.settings.erase(name);
+                        if (!isAutomatic(text)) {
+                            parseSetting(name + "=" + text.toStdString(), revised.settings);
+                        }
+                    });
+                },
+                Qt::QueuedConnection);
+        }
+    }
+    for (int row = 0; row < m_parameters->rowCount(); ++row) {
+        const auto setting = request.settings.find(parameters[row].name);
+        static_cast<Select*>(m_parameters->itemAt(row, QFormLayout::FieldRole)->widget())
+            ->showText(setting == request.settings.end() ? automatic : QString::number(setting->second));
+    }
+}
+
+} // namespace warptally

@@ -1,0 +1,115 @@
+#include "app/views/explore/device_panel.h"
+
+#include "app/widgets/theme.h"
+#include "engine/core/platform.h"
+#include "engine/core/wording.h"
+#include "engine/report/descriptions.h"
+
+#include <QPainter>
+
+namespace warptally {
+
+/// A tile for each SM, with a stripe for each block that it can hold. Stripes that the grid fills are lit.
+class SmMap : public QWidget {
+public:
+    void setLaunch(const LaunchPlan& launch) {
+        m_launch = launch;
+        setFixedHeight(static_cast<int>(divideUp(launch.smCount, columns()) * rowHeight));
+        setVisible(launch.grid != 0);
+        update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(Qt::NoPen);
+        const double pitch = (width() + 2.0) / columns();
+        const unsigned stripes = m_launch.occupancy.blocksPerSm;
+        const double stripeWidth = (pitch - 2) / stripes;
+        for (unsigned sm = 0; sm < m_launch.smCount; ++sm) {
+            const unsigned row = sm / columns();
+            for (unsigned stripe = 0; stripe < stripes; ++stripe) {
+                painter.setBrush(stripe * m_launch.smCount + sm < m_launch.grid ? theme().accent : theme().grid);
+                painter.drawRect(QRectF(sm % columns() * pitch + stripe * stripeWidth, row * rowHeight,
+                                        stripeWidth - (stripeWidth > 3 && stripe + 1 < stripes ? 0.7 : 0),
+                                        rowHeight - 2));
+            }
+        }
+    }
+
+private:
+    static constexpr double rowHeight = 12;
+    unsigned columns() const { return std::clamp(m_launch.smCount, 8U, 22U); }
+
+    LaunchPlan m_launch;
+};
+
+DevicePanel::DevicePanel(Document& document) : m_document(document), m_map(new SmMap) {
+    QVBoxLayout* const layout = makeCard(this);
+    setName(m_map, "Blocks on each multiprocessor");
+    m_note->setWordWrap(true);
+    m_note->setContentsMargins(0, 4, 0, 0);
+    for (QWidget* const part : std::initializer_list<QWidget*>{m_device, m_launch, m_map, m_note}) {
+        layout->addWidget(part);
+    }
+    m_launch->setContentsMargins(0, 6, 0, 2);
+    layout->addStretch();
+    connect(&document, &Document::changed, this, [this] {
+        if (const auto& result = m_document.result()) {
+            const Execution& execution = result->execution;
+            execution.device ? showGpu(*execution.device, execution.plan) : showCpu(execution.plan);
+        }
+    });
+}
+
+void DevicePanel::showCpu(const Plan& plan) {
+    static const QString processor = qt(platform::processorName());
+    const QString shortName = fontMetrics().elidedText(processor, Qt::ElideRight, 14 * fontMetrics().height() * 3 / 4);
+    m_device->setLines(
+        {{{"Device"}}, {{"Processor"}, {shortName, processor}}, {{"Threads"}, {qt(grouped(plan.cpuThreads))}}});
+    m_launch->hide();
+    m_map->hide();
+    const std::optional<kernels::CardList>& cards = m_document.cards();
+    m_note->setText(cards && cards->cards.empty()
+                        ? qt(cards->whyNone) +
+                              "\n\nYou can still pick a GPU method: its real kernel then runs in the emulator."
+                        : QString());
+}
+
+void DevicePanel::showGpu(const DeviceProperties& device, const Plan& plan) {
+    const LaunchPlan& launch = plan.launch;
+    const QString name = qt(device.name);
+    m_device->setLines({{{"Device"}},
+                        {{"Card"}, {QString(name).remove("NVIDIA ").remove("GeForce "), name}},
+                        {{"Multiprocessors"}, {qt(grouped(device.smCount))}},
+                        {{"Compute capability"}, {QString("%1.%2").arg(device.major).arg(device.minor)}},
+                        {{"Memory"}, {qt(byteSize(device.memoryBytes))}},
+                        {{"Shared memory an SM"}, {qt(describeShared(device.sharedPerSm))}}});
+    std::vector<FactTable::Line> lines{{{"Launch"}}, {{"Grid"}, {"chosen by the library"}}};
+    if (launch.grid != 0) {
+        lines = {
+            {{"Launch"}},
+            {{"Grid"}, {qt(describeGrid(launch))}},
+            {{"Block"}, {qt(counted(launch.block.threads, "thread"))}},
+            {{"Shared"}, {qt(describeShared(launch.block.sharedBytes)) + " a block"}},
+            {{"Occupancy"},
+             {qt(describeOccupancy(launch)), "The share of an SM's threads that these blocks can keep resident."}}};
+    }
+    if (!launch.detail.empty()) {
+        lines.push_back({{"Counters"}, {qt(launch.detail)}});
+    }
+    m_launch->setLines(lines);
+    m_launch->show();
+    m_map->setLaunch(launch);
+    QStringList notes;
+    if (launch.grid != 0) {
+        notes += "Each SM has room for " + qt(counted(launch.occupancy.blocksPerSm, "block")) + ".";
+    }
+    if (!plan.reason.empty()) {
+        notes += qt("Auto picked " + plan.method + ". " + plan.reason);
+    }
+    m_note->setText(notes.join(' '));
+}
+
+} // namespace warptally

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/document/document.h"
+#include "app/widgets/controls.h"
+#include "app/widgets/fact_table.h"
+
+namespace warptally {
+
+class SmMap;
+
+/// Who counted, and the launch with the arithmetic behind it.
+class DevicePanel : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit DevicePanel(Document& document);
+
+private:
+    void showCpu(const Plan& plan);
+    void showGpu(const DeviceProperties& device, const Plan& plan);
+
+    Document& m_document;
+    FactTable* m_device = new FactTable("Device");
+    FactTable* m_launch = new FactTable("Launch");
+    SmMap* m_map;
+    QLabel* m_note = makeLabel({}, "muted");
+};
+
+} // namespace warptally

@@ -1,0 +1,94 @@
+#include "app/widgets/theme.h"
+
+#include <QApplication>
+#include <QFile>
+#include <QPalette>
+
+#include <array>
+#include <map>
+
+namespace warptally {
+namespace {
+
+Theme makeTheme(bool dark) {
+    const auto either = [dark](QRgb onLight, QRgb onDark) { return QColor(dark ? onDark : onLight); };
+    return {.dark = dark,
+            .window = either(0xeceef2, 0x16181c),
+            .card = either(0xffffff, 0x20232a),
+            .field = either(0xf6f7f9, 0x16181c),
+            .border = either(0xd3d7de, 0x363b45),
+            .grid = either(0xe7e9ee, 0x2e323b),
+            .text = either(0x1b1f27, 0xe7e9ed),
+            .muted = either(0x626b79, 0x969eab),
+            .accent = either(0x1f6fdb, 0x5aa7ff),
+            .selected = either(0xd6e6fc, 0x2b4a72),
+            .good = either(0x12825a, 0x45c58e),
+            .warning = either(0xb26a00, 0xf0b54d),
+            .bad = either(0xc9372c, 0xf47b72)};
+}
+
+Theme& current() {
+    static Theme value = makeTheme(false);
+    return value;
+}
+
+QPalette paletteOf(const Theme& colors) {
+    QPalette palette(colors.card, colors.window);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::HighlightedText,
+                            QPalette::ToolTipText}) {
+        palette.setColor(role, colors.text);
+        palette.setColor(QPalette::Disabled, role, colors.muted);
+    }
+    palette.setColor(QPalette::Base, colors.field);
+    palette.setColor(QPalette::AlternateBase, colors.card);
+    palette.setColor(QPalette::ToolTipBase, colors.card);
+    palette.setColor(QPalette::Highlight, colors.selected);
+    palette.setColor(QPalette::PlaceholderText, colors.muted);
+    palette.setColor(QPalette::Link, colors.accent);
+    return palette;
+}
+
+QString styleSheetOf(const Theme& colors) {
+    QFile file(":/style.qss");
+    QString sheet = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    const std::map<QString, QColor> names{
+        {"@window", colors.window},   {"@card", colors.card},         {"@field", colors.field},
+        {"@border", colors.border},   {"@text", colors.text},         {"@muted", colors.muted},
+        {"@accent", colors.accent},   {"@selected", colors.selected}, {"@good", colors.good},
+        {"@warning", colors.warning}, {"@bad", colors.bad},           {"@grid", colors.grid}};
+    for (const auto& [name, color] : names) {
+        sheet.replace(name, color.name());
+    }
+    return sheet;
+}
+
+} // namespace
+
+QColor Theme::channelColor(const std::vector<std::string>& names, unsigned channel) const {
+    // After Okabe and Ito's palette: for a light background, then for a dark one.
+    using Pair = std::pair<QRgb, QRgb>;
+    static const std::map<std::string, Pair> named{{"red", {0xd9501e, 0xf2704a}},    {"green", {0x009468, 0x35c795}},
+                                                   {"blue", {0x2563d9, 0x5b93f7}},   {"alpha", {0x737b88, 0xa9b0bc}},
+                                                   {"cyan", {0x0b93c4, 0x56c4e9}},   {"magenta", {0xbb4a96, 0xdc82bd}},
+                                                   {"yellow", {0xb08a00, 0xe8d44d}}, {"black", {0x3a404b, 0xa9b0bc}}};
+    constexpr std::array order{"blue", "red", "green", "magenta", "yellow", "cyan"};
+    const Pair& pair = named.at(named.contains(names.at(channel)) ? names[channel] : order.at(channel % order.size()));
+    return {dark ? pair.second : pair.first};
+}
+
+const Theme& theme() {
+    return current();
+}
+
+void applyTheme(std::optional<bool> dark) {
+    static const bool systemIsDark = [] {
+        const bool isDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
+        QApplication::setStyle("Fusion");
+        return isDark;
+    }();
+    current() = makeTheme(dark.value_or(systemIsDark));
+    QApplication::setPalette(paletteOf(current()));
+    qApp->setStyleSheet(styleSheetOf(current()));
+}
+
+} // namespace warptally

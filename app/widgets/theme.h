@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QColor>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warptally {
+
+struct Theme {
+    bool dark = false;
+    QColor window;
+    QColor card;
+    QColor field;
+    QColor border;
+    QColor grid;
+    QColor text;
+    QColor muted;
+    QColor accent;
+    QColor selected;
+    QColor good;
+    QColor warning;
+    QColor bad;
+
+    /// Red leans to orange and green to blue, so that readers who confuse the two can tell them apart.
+    QColor channelColor(const std::vector<std::string>& names, unsigned channel) const;
+};
+
+const Theme& theme();
+
+/// With nothing, light or dark as the system's palette was when the program started.
+void applyTheme(std::optional<bool> dark);
+
+} // namespace warptally

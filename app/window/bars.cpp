@@ -1,0 +1,152 @@
+#include "app/window/bars.h"
+
+#include "engine/core/wording.h"
+#include "engine/report/descriptions.h"
+
+#include <QRegularExpression>
+
+namespace warptally {
+namespace {
+
+/// The engine names options as the command line does. Here they have the names of their fields.
+QString inWindowTerms(QString message) {
+    static const QRegularExpression leadingOption("^--(?:set )?([a-z-]+)");
+    if (const QRegularExpressionMatch match = leadingOption.match(message); match.hasMatch()) {
+        const QString name = match.captured(1).replace('-', ' ');
+        message.replace(0, match.capturedLength(), name.left(1).toUpper() + name.mid(1));
+    }
+    return message.replace("Exact needs", "“One per value” needs")
+        .replace("Use --bins or --bin-width.", "Give a number of bins.")
+        .replace("with --log-bins", "with logarithmic spacing")
+        .replace("a smaller --", "a smaller ")
+        .replace(" See warptally-cli methods.", "");
+}
+
+} // namespace
+
+QString displayName(const DatasetInfo& info) {
+    return info.path == "-" ? "Standard input" : qt(printable(std::filesystem::path(info.path).filename().string()));
+}
+
+HeaderBar::HeaderBar(Document& document) : m_document(document) {
+    setRole(this, "header");
+    m_name->setObjectName("Name");
+    QPushButton* const open = makeButton("Open…");
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(12, 4, 18, 9);
+    layout->setSpacing(14);
+    layout->addWidget(open);
+    layout->addWidget(m_name);
+    layout->addWidget(m_description, 1);
+    auto* device = new QHBoxLayout;
+    device->setSpacing(6);
+    device->addWidget(m_light);
+    device->addWidget(m_device);
+    layout->addLayout(device);
+    connect(open, &QPushButton::clicked, this, &HeaderBar::openWanted);
+    connect(&document, &Document::changed, this, &HeaderBar::refresh);
+    refresh();
+}
+
+void HeaderBar::refresh() {
+    const auto& result = m_document.result();
+    m_name->setText(result ? displayName(result->source) : "");
+    m_description->setText(result ? qt(describeData(result->source)) : "");
+    const std::optional<kernels::CardList>& list = m_document.cards();
+    const auto index = static_cast<std::size_t>(m_document.request() ? m_document.request()->device.value_or(0) : 0);
+    const bool hasCard = list && index < list->cards.size();
+    setRole(m_light, hasCard ? "good" : "muted");
+    if (hasCard) {
+        m_device->setText(qt(list->cards[index].name + " · " + counted(list->cards[index].smCount, "SM")));
+    } else {
+        m_device->setText(list ? "No GPU · counting on the CPU" : "Looking for a GPU…");
+    }
+    m_device->setToolTip(list ? plainToolTip(qt(list->whyNone)) : "");
+}
+
+Banner::Banner(Document& document) : m_document(document) {
+    setName(m_text, "Message");
+    m_text->setWordWrap(true);
+    m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(16, 7, 10, 7);
+    layout->addWidget(m_text, 1);
+    layout->addWidget(m_countBytes);
+    layout->addWidget(m_dismiss);
+    connect(m_countBytes, &QPushButton::clicked, &document, &Document::countBytesInstead);
+    connect(m_dismiss, &QPushButton::clicked, this, [this] {
+        m_dismissedNotices = m_document.failure() ? m_dismissedNotices : m_text->text();
+        m_document.dismissFailure();
+    });
+    connect(&document, &Document::opened, this, [this] { m_dismissedNotices.clear(); });
+    connect(&document, &Document::changed, this, &Banner::refresh);
+    hide();
+}
+
+void Banner::refresh() {
+    const std::optional<Failure>& failure = m_document.failure();
+    QString text;
+    if (failure) {
+        text = inWindowTerms(qt(printable(failure->message)));
+    } else if (m_document.result()) {
+        for (const std::string& notice : m_document.result()->notices) {
+            text += (text.isEmpty() ? "" : " ") + qt(notice);
+        }
+        text = text == m_dismissedNotices ? "" : text;
+    }
+    setRole(this, failure ? "banner" : "card");
+    m_text->setText(text);
+    m_text->setAccessibleDescription(text);
+    m_countBytes->setVisible(failure && failure->bytesCanBeCounted);
+    setVisible(!text.isEmpty());
+}
+
+StatusLine::StatusLine(Document& document) : m_document(document) {
+    setRole(this, "footer");
+    m_text->setObjectName("Status");
+    setName(m_progress, "Progress");
+    m_progress->setTextVisible(false);
+    m_progress->setFixedWidth(200);
+    m_progress->setMaximum(1000);
+    m_cancel->ensurePolished();
+    setFixedHeight(m_cancel->sizeHint().height() + 11);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(14, 0, 12, 0);
+    layout->setSpacing(12);
+    layout->addWidget(m_text, 1);
+    layout->addWidget(m_progress);
+    layout->addWidget(m_cancel);
+    layout->addWidget(m_again);
+    connect(m_cancel, &QPushButton::clicked, &document, &Document::cancel);
+    connect(m_again, &QPushButton::clicked, &document, &Document::countAgain);
+    connect(&document, &Document::changed, this, &StatusLine::refresh);
+    refresh();
+}
+
+void StatusLine::refresh() {
+    const auto& result = m_document.result();
+    const bool counting = m_document.isCounting();
+    const bool partial = result && result->stage != Stage::Complete;
+    m_progress->setVisible(counting);
+    m_progress->setValue(partial ? static_cast<int>(1000 * result->progress) : 0);
+    m_cancel->setVisible(counting);
+    m_again->setVisible(!counting && partial);
+    if (counting) {
+        const QString activity = partial && result->stage == Stage::FindingRange ? "Finding the range…" : "Counting…";
+        m_text->setText(partial ? activity + " " + qt(percent(result->progress)) : "Working…");
+    } else if (partial) {
+        m_text->setText("Stopped. These counts cover only part of the " +
+                        qt(counted(result->source.samples(), "sample")) + ".");
+    } else if (result) {
+        const Execution& execution = result->execution;
+        m_text->setText(QStringList{qt(counted(result->source.samples(), "sample")) +
+                                        (execution.reliable ? ", all counted" : ", some lost"),
+                                    qt(counted(result->histogram.bins().size(), "bin")),
+                                    qt(describeExecution(execution)), execution.emulated() ? "emulated" : "measured"}
+                            .join("   ·   "));
+    } else {
+        m_text->setText("Nothing is open.");
+    }
+}
+
+} // namespace warptally

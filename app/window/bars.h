@@ -1,0 +1,68 @@
+// The strips around the views.
+#pragma once
+
+#include "app/document/document.h"
+#include "app/widgets/controls.h"
+
+#include <QProgressBar>
+
+namespace warptally {
+
+/// Open, what is open, and the device.
+class HeaderBar : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit HeaderBar(Document& document);
+
+signals:
+    void openWanted();
+
+private:
+    void refresh();
+
+    Document& m_document;
+    ElidedLabel* m_name = new ElidedLabel("title");
+    ElidedLabel* m_description = new ElidedLabel("muted");
+    QLabel* m_light = makeLabel("●", "muted");
+    QLabel* m_device = makeLabel({}, "muted");
+};
+
+/// A failure in place, with what can be done about it; or else what a user should know of the result.
+class Banner : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit Banner(Document& document);
+
+private:
+    void refresh();
+
+    Document& m_document;
+    QLabel* m_text = makeLabel();
+    QPushButton* m_countBytes = makeButton("Count its bytes", "small");
+    QPushButton* m_dismiss = makeButton("Dismiss", "small");
+    QString m_dismissedNotices;
+};
+
+/// Progress and Cancel while counting, and the timing afterwards.
+class StatusLine : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit StatusLine(Document& document);
+
+private:
+    void refresh();
+
+    Document& m_document;
+    ElidedLabel* m_text = new ElidedLabel("muted");
+    QProgressBar* m_progress = new QProgressBar;
+    QPushButton* m_cancel = makeButton("Cancel", "small");
+    QPushButton* m_again = makeButton("Count again", "small");
+};
+
+/// A file's name without its folder.
+QString displayName(const DatasetInfo& info);
+
+} // namespace warptally

@@ -1,0 +1,108 @@
+#include "app/window/main_window.h"
+
+#include "app/views/explore/explore_view.h"
+#include "app/views/welcome_view.h"
+#include "app/widgets/logo.h"
+#include "app/window/bars.h"
+#include "app/window/menus.h"
+
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QMimeData>
+#include <QStackedWidget>
+
+namespace warptally {
+namespace {
+
+QString droppedFile(const QDropEvent& event) {
+    const QList<QUrl> urls = event.mimeData()->urls();
+    return urls.isEmpty() ? QString() : urls.front().toLocalFile();
+}
+
+} // namespace
+
+MainWindow::MainWindow(Document& document, Preferences& preferences)
+    : m_document(document), m_preferences(preferences), m_explore(new ExploreView(document)) {
+    auto* header = new HeaderBar(document);
+    auto* welcome = new WelcomeView(document);
+    auto* views = new QStackedWidget;
+    views->addWidget(welcome);
+    views->addWidget(m_explore);
+
+    auto* middle = new QVBoxLayout;
+    middle->setContentsMargins(12, 10, 12, 10);
+    middle->setSpacing(10);
+    middle->addWidget(new Banner(document));
+    middle->addWidget(views, 1);
+    setCentralWidget(new QWidget);
+    auto* layout = new QVBoxLayout(centralWidget());
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(header);
+    layout->addLayout(middle, 1);
+    layout->addWidget(new StatusLine(document));
+    addMenus(*this, document, *m_explore);
+
+    setWindowIcon(logoIcon());
+    setWindowTitle("WarpTally");
+    setAcceptDrops(true);
+    centralWidget()->setFocus();
+    resize(1280, 720);
+    restoreGeometry(preferences.layout("window"));
+    m_explore->splitter()->restoreState(preferences.layout("explore"));
+
+    connect(header, &HeaderBar::openWanted, this, &MainWindow::askForFile);
+    connect(welcome, &WelcomeView::openWanted, this, &MainWindow::askForFile);
+    connect(&document, &Document::changed, this, [this, views, welcome] {
+        const auto& result = m_document.result();
+        QWidget* const view = result ? static_cast<QWidget*>(m_explore) : welcome;
+        if (view != views->currentWidget()) {
+            centralWidget()->setFocus();
+            views->setCurrentWidget(view);
+        }
+        // Qt takes a single "[*]" for its modified mark.
+        setWindowTitle(result ? displayName(result->source).replace("[*]", "[*][*]") + " – WarpTally" : "WarpTally");
+    });
+    connect(&document, &Document::opened, this, [this](const Source& source) {
+        if (const auto* file = std::get_if<FileSource>(&source); file != nullptr && file->path != "-") {
+            m_preferences.addRecentFile(QFile::decodeName(file->path.c_str()));
+        }
+    });
+}
+
+void MainWindow::openFile(const QString& path) {
+    m_document.open(FileSource{QFile::encodeName(path).toStdString()});
+}
+
+void MainWindow::askForFile() {
+    const QStringList recent = m_preferences.recentFiles();
+    auto* dialog = new QFileDialog(this, "Open a file", recent.isEmpty() ? QString() : QFileInfo(recent.front()).path(),
+                                   "All files (*);;Pictures (*.png *.jpg *.jpeg *.tif *.tiff)");
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QFileDialog::fileSelected, this, &MainWindow::openFile);
+    dialog->open();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (!droppedFile(*event).isEmpty()) {
+        event->setDropAction(Qt::CopyAction); // Never a move, after which the sender would delete the file.
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    openFile(droppedFile(*event));
+}
+
+void MainWindow::closeEvent(QCloseEvent* /*event*/) {
+    m_document.cancel();
+    m_preferences.setLayout("window", saveGeometry());
+    if (m_document.result()) {
+        m_preferences.setLayout("explore", m_explore->splitter()->saveState());
+    }
+}
+
+} // namespace warptally

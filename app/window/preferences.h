@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QSettings>
+
+#include <optional>
+
+namespace warptally {
+
+/// What is remembered from one start to the next.
+class Preferences {
+public:
+    /// A screenshot must neither depend on the user's settings nor change them.
+    explicit Preferences(bool remembered);
+
+    QStringList recentFiles() const { return value("recentFiles").toStringList(); }
+    void addRecentFile(const QString& path);
+
+    /// Nothing follows the system.
+    std::optional<bool> dark() const;
+    void setDark(std::optional<bool> dark);
+
+    QByteArray layout(const QString& part) const { return value("layout/" + part).toByteArray(); }
+    void setLayout(const QString& part, const QByteArray& state) { setValue("layout/" + part, state); }
+
+private:
+    QVariant value(const QString& key) const { return m_settings ? m_settings->value(key) : QVariant(); }
+    void setValue(const QString& key, const QVariant& value);
+
+    std::optional<QSettings> m_settings;
+};
+
+} // namespace warptally

@@ -1,0 +1,42 @@
+add_executable(runner_stress engine/runner_stress.cpp)
+target_link_libraries(runner_stress PRIVATE warptally_engine)
+add_test(NAME runner_stress COMMAND runner_stress)
+if(WARPTALLY_SANITIZE STREQUAL thread)
+    return() # ThreadSanitizer cannot see the locks inside a Qt that was built without it.
+endif()
+
+find_package(Qt6 6.2 COMPONENTS Test)
+if(NOT Qt6Test_FOUND)
+    message(WARNING "QtTest was not found, so most tests are left out.")
+    return()
+endif()
+find_package(PNG REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(TIFF REQUIRED)
+
+add_compile_options($<$<CONFIG:Release>:-O0>) # The code under test is in the libraries.
+add_library(warptally_test_support STATIC support/files.cpp)
+target_link_libraries(warptally_test_support PUBLIC warptally_engine Qt6::Test PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF)
+
+# Each NAME_test.cpp among the sources becomes the test NAME.
+function(add_suites executable)
+    add_executable(${executable} ${ARGN})
+    set_target_properties(${executable} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${executable} PRIVATE warptally_test_support)
+    foreach(source ${ARGN})
+        if(source MATCHES "([a-z]+)_test.cpp$")
+            add_test(NAME ${CMAKE_MATCH_1} COMMAND ${executable} ${CMAKE_MATCH_1})
+        endif()
+    endforeach()
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp engine/*_test.cpp)
+add_suites(warptally-tests ${sources} app/cli_test.cpp support/main.cpp)
+add_dependencies(warptally-tests warptally-cli)
+
+if(TARGET warptally_window)
+    file(GLOB sources CONFIGURE_DEPENDS app/window/*.cpp)
+    add_suites(warptally-window-tests ${sources})
+    target_link_libraries(warptally-window-tests PRIVATE warptally_window)
+    add_dependencies(warptally-window-tests warptally)
+endif()

@@ -1,0 +1,132 @@
+// warptally-cli, from outside.
+#include "tests/support/files.h"
+#include "tests/support/suite.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+
+namespace warptally::tests {
+
+class CliTest : public QObject {
+    Q_OBJECT
+
+    struct Outcome {
+        int code;
+        QString out;
+        QString errors;
+
+        QJsonDocument json() const { return QJsonDocument::fromJson(out.toUtf8()); }
+    };
+
+private slots:
+    void initTestCase() {
+        m_folder.write("five.bin", bytesFrom(std::vector<std::uint8_t>{1, 1, 2, 9, 200}));
+        m_folder.write("bad.png", randomBytes(50));
+    }
+
+    void jsonHasTheFixedNames() {
+        const Outcome outcome = run("count five.bin --raw --bins 2 --range -2:4 --format json");
+        QCOMPARE(outcome.errors, "");
+        VERIFY_CONTAINS(
+            outcome.out,
+            R"("samples":5,"edges":[-2,1,4],"counts":[0,3],"below":0,"above":2,"nan":0,"pos_inf":0,"neg_inf":0,)"
+            R"("min":1,"max":200,"min_index":0,"max_index":4,"mean":42.6,)");
+        QCOMPARE(outcome.json()["schema"].toInt(), 1);
+        QCOMPARE(outcome.json()["method"].toString(), "cpu");
+        VERIFY_CONTAINS(run("count five.bin --exact --format json").out, R"("values":[1,2,9,200],"counts":[2,1,1,1])");
+        VERIFY_CONTAINS(run("count - --type u64 --format json", QByteArray(8, '\xff')).out,
+                        R"("max":18446744073709551615,)");
+        VERIFY_CONTAINS(run("count - --format json").out, R"("min":null,)");
+    }
+
+    void csvLosesNothing() {
+        QCOMPARE(run("count five.bin --edges 0,1.5,10 --format csv").out,
+                 "bin,low,high,value\n0,0,1.5,2\n1,1.5,10,2\nabove,,,1\n");
+    }
+
+    void textIsABarChart() {
+        const QString text = run("count five.bin --bins 2 --range 0:8 --method lanes --emulate").out;
+        VERIFY_CONTAINS(text, "lanes in the emulator, on the CPU: not timed");
+        VERIFY_CONTAINS(text, "0 to 3  3  60.0%  " + QString(44, u'█') + "\n");
+    }
+
+    void namesCannotDriveTheTerminal() {
+        m_folder.write("a\033[2Jb", {});
+        VERIFY_CONTAINS(run("count a\033[2Jb").out, "a\\x1b[2Jb");
+        VERIFY_CONTAINS(run("count absent\033").errors, "absent\\x1b");
+    }
+
+    void outputIsWholeOrAbsent() {
+        QCOMPARE(run("count five.bin --raw -o out.csv").code, 0);
+        const Bytes written = contentOf(m_folder.path("out.csv"));
+        QCOMPARE(QString::fromUtf8(reinterpret_cast<const char*>(written.data()), 4), "bin,");
+        QCOMPARE(run("count bad.png -o out.csv").code, 1);
+        QVERIFY(contentOf(m_folder.path("out.csv")) == written);
+        QVERIFY(QDir(m_folder.path("").c_str()).entryList({"*.part"}, QDir::Files | QDir::Hidden).isEmpty());
+    }
+
+    void failuresGetOneMessageAndTheirCode_data() {
+        QTest::addColumn<int>("code");
+        QTest::addColumn<QString>("naming");
+        QTest::newRow("count absent") << 1 << "absent";
+        QTest::newRow("count bad.png") << 1 << "--raw";
+        QTest::newRow("count five.bin -o five.bin") << 1 << "never altered";
+        QTest::newRow("count five.bin --device 99") << 1 << "";
+        QTest::newRow("count") << 2 << "FILE";
+        QTest::newRow("count five.bin --bins 1e3") << 2 << "--bins";
+        QTest::newRow("count five.bin --range 0,5:1") << 2 << "--range";
+        QTest::newRow("count five.bin --channel blue") << 2 << "--channel";
+        QTest::newRow("count five.bin --method lanes --set block=33") << 2 << "steps of 32";
+        QTest::newRow("count five.bin --method lanes --emulate --set copies=3") << 2 << "copies";
+        QTest::newRow("count five.bin --method cub --emulate") << 3 << "only on an NVIDIA card";
+        QTest::newRow("count five.bin --type u16 --bins 100000 --method shared --emulate") << 3 << "shared memory";
+        QTest::newRow("bench five.bin --methods quick") << 2 << "quick";
+    }
+
+    void failuresGetOneMessageAndTheirCode() {
+        QFETCH(const QString, naming);
+        const Outcome outcome = run(QTest::currentDataTag());
+        QTEST(outcome.code, "code");
+        VERIFY_CONTAINS(outcome.errors, naming);
+        QCOMPARE(outcome.errors.count("warptally-cli: ") - outcome.errors.count("Only the CPU is timed"), 1);
+        QCOMPARE(outcome.out, "");
+    }
+
+    void methodsAndDevicesAgree() {
+        const bool hasCard = !run("devices --format json").json()["devices"].toArray().isEmpty();
+        const QJsonArray methods = run("methods --format json").json()["methods"].toArray();
+        QVERIFY(methods.size() >= 7);
+        for (const QJsonValue& method : methods) {
+            QCOMPARE(method["available"].toBool(), hasCard || method["runs_on"] == "cpu");
+            QCOMPARE(method["reason"].isString(), !method["available"].toBool());
+        }
+    }
+
+    void benchVerifiesWhatItTimes() {
+        const QJsonValue heat = run("bench --samples 100K --methods cpu --runs 3 --format json").json()["heats"][1];
+        QCOMPARE(heat["data"].toString(), "constant");
+        QCOMPARE(heat["rows"][0]["counts"].toString(), "exact");
+        QCOMPARE(heat["rows"][0]["runs"].toInt(), 3);
+    }
+
+private:
+    Outcome run(const QString& arguments, const QByteArray& input = {}) const {
+        QProcess process;
+        process.setWorkingDirectory(m_folder.path("").c_str());
+        process.start(QCoreApplication::applicationDirPath() + "/warptally-cli", arguments.split(' '));
+        process.write(input);
+        process.closeWriteChannel();
+        const bool exited = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
+        return {exited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+    }
+
+    Folder m_folder;
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(cli, CliTest)
+#include "cli_test.moc"

@@ -1,0 +1,200 @@
+#include "app/charts/histogram_chart.h"
+#include "app/views/explore/preview_panel.h"
+#include "tests/app/window/driven_window.h"
+
+#include <QFileDialog>
+#include <QMenu>
+#include <QMimeData>
+#include <QProcess>
+
+namespace warptally::tests {
+
+class ExploreTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() {
+        QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, qt(m_folder.path("settings")));
+        m_picture = m_folder.path("<b>x&y.png");
+        writePng(m_picture, {2, 2, 8, 2, {0, 10, 255, 0, 20, 255, 0, 30, 255, 100, 40, 255}});
+        m_endless = m_folder.writeSparse("endless.bin", std::uint64_t{1} << 40);
+    }
+
+    void aDroppedPictureShowsItsNumbers() {
+        DrivenWindow driven;
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(qt(m_picture))});
+        QDragEnterEvent enter({50, 200}, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, {});
+        QDropEvent drop({50, 200}, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&driven.window, &enter);
+        QCoreApplication::sendEvent(&driven.window, &drop);
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.text("Name"), "<b>x&y.png");
+        QCOMPARE(driven.find<QLabel>("Name")->textFormat(), Qt::PlainText);
+        QCOMPARE(driven.values("Statistics", "Mean"), (QStringList{"25", "25", "255"}));
+        QCOMPARE(driven.values("Statistics", "Median"), (QStringList{"0", "25", "255"}));
+        QCOMPARE(driven.find<PreviewPanel>("Preview")->image().pixel(1, 1), qRgb(100, 40, 255));
+        VERIFY_CONTAINS(driven.text("Status"), "12 samples, all counted");
+
+        auto* const chart = driven.find<HistogramChart>("Histogram");
+        QTest::keyClick(chart, Qt::Key_Home);
+        QCOMPARE(chart->accessibleDescription(), "Value 0; red 3 75.0%; green 0 0%; blue 0 0%");
+        driven.click("B");
+        QCoreApplication::processEvents();
+        const QPointF lastBar(chart->chart()->plotArea().right() - 2, chart->chart()->plotArea().center().y());
+        QMouseEvent hover(QEvent::MouseMove, lastBar, lastBar, Qt::NoButton, {}, {});
+        QCoreApplication::sendEvent(chart->viewport(), &hover);
+        QCOMPARE(chart->accessibleDescription(), "Value 255; blue 4 100%");
+        driven.find<QAction>("Logarithmic Counts")->trigger();
+        QVERIFY(chart->barLayout().y.logarithmic && driven.find<QPushButton>("Log")->isChecked());
+    }
+
+    void theDialogOpensAndRecentFilesAreRemembered() {
+        {
+            DrivenWindow driven(noCard, true);
+            driven.click("Open…");
+            emit driven.window.findChild<QFileDialog*>()->fileSelected(qt(m_picture));
+            QVERIFY(driven.settle());
+        }
+        DrivenWindow next(noCard, true);
+        auto* const recent = next.find<QMenu>("Open Recent");
+        emit recent->aboutToShow();
+        recent->actions().front()->trigger();
+        QVERIFY(next.settle());
+        QCOMPARE(next.text("Name"), "<b>x&y.png");
+    }
+
+    void everySampleOpens() {
+        DrivenWindow driven;
+        for (const QString title : {"Sunset", "Cells", "Model weights", "Firmware"}) {
+            driven.find<QAction>(title)->trigger();
+            QVERIFY(driven.settle());
+            QCOMPARE(driven.text("Name"), title);
+            QCOMPARE(driven.values("Samples", "In the bins"), driven.values("Samples", "Counted"));
+        }
+    }
+
+    void controlsRecount() {
+        DrivenWindow driven;
+        driven.open(m_folder.write("raw.bin", bytesFrom(std::vector<std::uint8_t>{9, 1, 0, 2, 0, 3, 0})));
+        QVERIFY(driven.settle());
+        driven.pick("Type", "u16");
+        driven.pick("Byte order", "Big");
+        driven.type("Offset", "0x1");
+        driven.type("Bins", "2");
+        driven.type("Range", "300 to 1000");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Maximum"), QStringList{"768"});
+        QCOMPARE(driven.values("Samples", "Below"), QStringList{"1"});
+        QCOMPARE(driven.document.result()->histogram.bins().size(), 2U);
+
+        driven.type("Range", "5 to 1");
+        QVERIFY(driven.settle());
+        VERIFY_CONTAINS(driven.text("Message"), "Range: 5:1 is not a range");
+        QCOMPARE(driven.find<Select>("Range")->currentText(), "300 to 1000");
+    }
+
+    void theDevicePanelShowsTheLaunch() {
+        DrivenWindow driven(cardWithMemory(1 << 20));
+        driven.open(m_picture);
+        driven.pick("Method", "shared");
+        driven.type("Grid", "4");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Device", "Multiprocessors"), QStringList{"2"});
+        QCOMPARE(driven.values("Launch", "Grid"), QStringList{"2 SMs × 2 = 4 blocks"});
+        QCOMPARE(driven.values("Launch", "Occupancy"), QStringList{"100%, limited by threads"});
+    }
+
+    void aFullCardCountsOnTheCpuAndSaysSo() {
+        DrivenWindow driven(cardWithMemory(100));
+        driven.open(m_picture);
+        QVERIFY(driven.settle());
+        VERIFY_CONTAINS(driven.text("Message"), "Counted on the CPU instead");
+        QCOMPARE(driven.values("Samples", "Counted"), (QStringList{"4", "4", "4"}));
+    }
+
+    void theMethodChangesMidCount() {
+        DrivenWindow driven;
+        driven.open(m_endless);
+        QVERIFY(driven.awaitPartial("cpu"));
+        VERIFY_CONTAINS(driven.text("Caveat"), "Partial");
+        driven.pick("Method", "reference");
+        QVERIFY(driven.awaitPartial("reference"));
+        driven.open(m_picture);
+        QVERIFY(driven.settle());
+        VERIFY_CONTAINS(driven.text("Status"), "12 samples, all counted   ·   256 bins   ·   reference on 1 core");
+        QCOMPARE(driven.text("Caveat"), "");
+    }
+
+    void cancelKeepsThePartialResultAndSaysSo() {
+        DrivenWindow driven;
+        driven.open(m_endless);
+        QVERIFY(driven.awaitPartial("cpu"));
+        driven.click("Cancel");
+        const std::shared_ptr<const Result> kept = driven.document.result();
+        QCoreApplication::processEvents();
+        QVERIFY(!driven.document.isCounting() && driven.document.result() == kept);
+        VERIFY_CONTAINS(driven.text("Status"), "Stopped");
+        driven.click("Count again");
+        QVERIFY(driven.document.isCounting());
+    }
+
+    void closingMidCountEndsTheWork() {
+        DrivenWindow driven;
+        driven.open(m_endless);
+        QVERIFY(driven.awaitPartial("cpu"));
+        QVERIFY(driven.window.close());
+        QVERIFY(!driven.document.isCounting()); // The destructor then waits for the worker, which had a terabyte to go.
+    }
+
+    void aFailureShowsInPlaceAndWhatWasOpenStays() {
+        DrivenWindow driven;
+        driven.open(m_picture);
+        QVERIFY(driven.settle());
+        driven.open(m_folder.write("broken.png", randomBytes(77)));
+        QVERIFY(driven.settle());
+        VERIFY_CONTAINS(driven.text("Message"), "broken.png");
+        QCOMPARE(driven.text("Name"), "<b>x&y.png");
+        driven.click("Count its bytes");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Samples", "Counted"), QStringList{"77"});
+
+        driven.open(m_folder.write("empty", {}));
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"–"});
+        QVERIFY(!driven.window.grab().isNull() && !driven.document.failure());
+    }
+
+    void barsKeepPeaksAndClipSpikes() {
+        Histogram histogram(BinSpec::even(10000, 0, 1), 1);
+        std::ranges::fill(histogram.counters(0).first(10000), 10);
+        histogram.counters(0)[4321] = 20;
+        histogram.counters(0)[0] = 1'000'000;
+        const BarLayout layout = layOutBars(histogram, {{0}}, 500);
+        QVERIFY(layout.bars.size() <= 501 && layout.bars.back().endBin == 10000);
+        QCOMPARE(layout.bars[216].heights[0], 20U);
+        QCOMPARE(static_cast<double>(layout.y.high), 20.0);
+        QCOMPARE(layOutBars(histogram, {{0}, false, true}, 500).tallest, histogram.samples(0));
+    }
+
+    void screenshotSavesTheFinishedView() {
+        const QString program = QCoreApplication::applicationDirPath() + "/warptally";
+        const QString shot = qt(m_folder.path("shot.png"));
+        QCOMPARE(
+            QProcess::execute(program, {qt(m_picture), "--theme", "light", "--size", "1300x740", "--screenshot", shot}),
+            0);
+        QCOMPARE(QImage(shot).size(), QSize(1300, 740));
+        QVERIFY(QImage(shot).pixelColor(2, 2).lightness() > 200);
+        QCOMPARE(QProcess::execute(program, {qt(m_picture), "--screenshot", qt(m_picture)}), 1);
+    }
+
+private:
+    Folder m_folder;
+    std::string m_picture;
+    std::string m_endless;
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(explore, ExploreTest)
+#include "explore_test.moc"

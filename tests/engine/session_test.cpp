@@ -1,0 +1,131 @@
+#include "tests/support/files.h"
+#include "tests/support/stand_in_card.h"
+#include "tests/support/suite.h"
+
+namespace warptally::tests {
+
+class SessionTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void chunksAddUpOnEveryPath_data() {
+        QTest::addColumn<QString>("type");
+        QTest::addColumn<QString>("method");
+        for (const char* type : {"u8", "i16", "f32"}) {
+            for (const char* method : {"auto", "cpu", "shared"}) {
+                QTest::addRow("%s %s", type, method) << type << method;
+            }
+        }
+    }
+
+    /// The emulator's chunks are small, so this file takes several.
+    void chunksAddUpOnEveryPath() {
+        QFETCH(const QString, type);
+        QFETCH(const QString, method);
+        const FileSource file{m_folder.write("data.bin", randomBytes(300'000)),
+                              {.type = sampleTypeNamed(type.toStdString()), .channels = 3}};
+        Session session(Audience::Window, noCard);
+        for (const BinOptions& bins : {BinOptions{}, BinOptions{10, Interval{-5, 200}}}) {
+            const Result expected = Session(Audience::Script).count({file, bins, "reference"});
+            const Result result = session.count({file, bins, method.toStdString(), {}, {}, true});
+            QVERIFY(result.histogram == expected.histogram);
+            QCOMPARE(result.execution.emulated(), method != "cpu");
+            QCOMPARE(result.summaries[2].max.value().index, expected.summaries[2].max.value().index);
+            QCOMPARE(result.summaries[1].standardDeviation(), expected.summaries[1].standardDeviation());
+        }
+    }
+
+    void aLargeFileStreamsThroughTheCard() {
+        if (kernels::listCards().cards.empty()) {
+            QSKIP("There is no NVIDIA card.");
+        }
+        const std::string path = m_folder.write("large.bin", randomBytes(150'000'001));
+        for (const SampleType type : {SampleType::U8, SampleType::I16, SampleType::I32}) {
+            const FileSource file{path, {.type = type, .offset = 1, .channels = 3}};
+            const Result expected = Session(Audience::Script).count({file, {}, "cpu"});
+            for (const Audience audience : {Audience::Script, Audience::Window}) {
+                Session session(audience);
+                for (const char* method : {"auto", "lanes", "shared"}) {
+                    const Result result = session.count({file, {}, method, {}, 0});
+                    QVERIFY(result.histogram == expected.histogram && result.execution.device);
+                    QCOMPARE(result.summaries[1].min.value().index, expected.summaries[1].min.value().index);
+                }
+            }
+        }
+    }
+
+    void theWindowCountsOnTheCardAndAScriptOnWhatFinishesFirst() {
+        const Request request{smallFile()};
+        QCOMPARE(Session(Audience::Window, cardWithMemory(1 << 20)).count(request).execution.deviceName(), "Stand-in");
+        QCOMPARE(Session(Audience::Script, cardWithMemory(1 << 20)).count(request).execution.deviceName(), "CPU");
+    }
+
+    void residentDataIsNotReadAgain() {
+        Session session(Audience::Window, cardWithMemory(1 << 20));
+        const FileSource file = smallFile();
+        const Result first = session.count({file, {}, "lanes"});
+        std::filesystem::resize_file(file.path, 0);
+        std::filesystem::remove(file.path);
+        QVERIFY(session.count({file, {}, "global"}).histogram == first.histogram);
+        QVERIFY(session.count({file, {16}}).execution.rebinned);
+    }
+
+    void aFileThatChangedIsReadAfresh() {
+        Session session(Audience::Window, noCard);
+        QCOMPARE(session.count({smallFile()}).histogram.samples(0), 5000U);
+        QCOMPARE(session.count({FileSource{m_folder.write("small.bin", Bytes(7))}}).histogram.samples(0), 7U);
+    }
+
+    void aFullCardFallsBackOrFails() {
+        const Result result = Session(Audience::Window, cardWithMemory(3000)).count({smallFile(), {}, "lanes"});
+        QCOMPARE(result.execution.deviceName(), "CPU");
+        QCOMPARE(result.histogram.samples(0), 5000U);
+        VERIFY_CONTAINS(result.notices.back().c_str(), "Counted on the CPU instead. The memory of Stand-in is full");
+        VERIFY_CONTAINS(messageOf<DeviceError>([&] {
+                            Session(Audience::Script, cardWithMemory(3000)).count({smallFile(), {}, "lanes"});
+                        }),
+                        "full");
+    }
+
+    void withNoCardAScriptIsDeclinedAndTheWindowEmulates() {
+        const Request request{smallFile(), {}, "lanes"};
+        VERIFY_CONTAINS(messageOf<Declined>([&] { Session(Audience::Script, noCard).count(request); }), "--emulate");
+        QVERIFY(Session(Audience::Window, noCard).count(request).execution.emulated());
+
+        const Request large{FileSource{m_folder.writeSparse("large.bin", 20 << 20)}, {}, "lanes", {}, {}, true};
+        VERIFY_CONTAINS(messageOf<Declined>([&] { Session(Audience::Script, noCard).count(large); }),
+                        "at most 16,777,216");
+        VERIFY_CONTAINS(Session(Audience::Window, noCard).count(large).notices.back().c_str(), "auto instead");
+    }
+
+    void partialResultsGrowAndStopOnRequest() {
+        for (const SampleType type : {SampleType::U8, SampleType::F32}) {
+            const Request endless{
+                FileSource{m_folder.writeSparse("endless.bin", std::uint64_t{1} << 40), {.type = type}}};
+            std::stop_source stop;
+            std::vector<Result> partials;
+            const OnPartial collect = [&](Result partial) {
+                partials.push_back(std::move(partial));
+                if (partials.size() == 2) {
+                    stop.request_stop();
+                }
+            };
+            QVERIFY(!messageOf<Cancelled>([&] {
+                         Session(Audience::Window, noCard).count(endless, stop.get_token(), collect);
+                     }).isEmpty());
+            QCOMPARE(partials.size(), 2U);
+            QCOMPARE(partials[0].stage, type == SampleType::U8 ? Stage::Counting : Stage::FindingRange);
+            QVERIFY(partials[0].histogram.samples(0) > 0 && partials[0].progress < partials[1].progress);
+        }
+    }
+
+private:
+    FileSource smallFile() { return {m_folder.write("small.bin", randomBytes(5000))}; }
+
+    Folder m_folder;
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(session, SessionTest)
+#include "session_test.moc"

@@ -1,0 +1,165 @@
+// Every listed method against `reference`: in the emulator, and on the card where there is one.
+#include "engine/core/errors.h"
+#include "engine/run/catalog.h"
+#include "engine/run/survey.h"
+#include "kernels/emulator/emulated_device.h"
+#include "kernels/runtime/cards.h"
+#include "tests/kernels/conformance_cases.h"
+#include "tests/support/suite.h"
+
+namespace warptally::tests {
+
+class ConformanceTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void onCpu_data() { addRows(RunsOn::Gpu); }
+    void onCpu() { runGroup(nullptr); }
+
+    void emulated_data() { addRows(RunsOn::Cpu, "cub"); }
+    void emulated() { runGroup(&m_emulator); }
+
+    void onCard_data() { addRows(RunsOn::Cpu); }
+    void onCard() {
+        if (card() == nullptr) {
+            QSKIP("There is no NVIDIA card.");
+        }
+        runGroup(card());
+    }
+
+    /// The same on the small subset alone, for compute-sanitizer.
+    void fewOnCard_data() { addRows(RunsOn::Cpu, {}, "few"); }
+    void fewOnCard() {
+        onCard();
+        if (card() != nullptr) {
+            compareSummaries(card(), "few");
+        }
+    }
+
+    void summariesOnCpu() { compareSummaries(nullptr); }
+    void summariesEmulated() { compareSummaries(&m_emulator, "types"); }
+    void summariesOnCard() {
+        if (card() == nullptr) {
+            QSKIP("There is no NVIDIA card.");
+        }
+        compareSummaries(card());
+    }
+
+private:
+    static void addRows(RunsOn except, const std::string& exceptId = {}, const std::string& onlyGroup = {}) {
+        QTest::addColumn<QString>("method");
+        QTest::addColumn<QString>("group");
+        for (const std::unique_ptr<Method>& method : allMethods()) {
+            const bool listed = method->runsOn() != except && method->id() != exceptId && method->info().reliable;
+            for (const auto& [group, cases] : conformanceGroups()) {
+                if (listed && (onlyGroup.empty() || group == onlyGroup)) {
+                    QTest::addRow("%s %s", method->id().c_str(), group.c_str())
+                        << method->id().c_str() << group.c_str();
+                }
+            }
+        }
+    }
+
+    Device* card() {
+        if (!m_card && !kernels::listCards().cards.empty()) {
+            m_card = kernels::openCard(0);
+        }
+        return m_card.get();
+    }
+
+    static Settings smallLaunch(const Method& method) {
+        Settings settings;
+        for (const Parameter& parameter : method.info().parameters) {
+            if (parameter.name == "grid" || parameter.name == "block") {
+                settings[parameter.name] = parameter.name == "grid" ? 3 : 64;
+            }
+        }
+        return settings;
+    }
+
+    /// Host memory starts at an odd address. A short case is counted twice, to try `reset`.
+    static Histogram count(const Method& method, const ConformanceCase& test, Device* device,
+                           bool nothingOutside = false) {
+        Bytes odd(test.data.size() + 1);
+        std::ranges::copy(test.data, odd.begin() + 1);
+        const kernels::Buffer onDevice = device == nullptr ? nullptr : device->uploaded(test.data);
+        const SampleView view = device == nullptr ? test.view(odd.data() + 1, false) : test.view(onDevice.get(), true);
+        const Job job{
+            test.type,     test.channels, test.bins, view.samples(), test.ownLaunch ? Settings{} : smallLaunch(method),
+            nothingOutside};
+        const std::unique_ptr<Workspace> workspace = method.start(job, device);
+        if (test.data.size() < 64) {
+            workspace->accumulate(view);
+            workspace->reset();
+        }
+        workspace->accumulate(view);
+        return workspace->read();
+    }
+
+    void runGroup(Device* device) {
+        QFETCH(const QString, method);
+        QFETCH(const QString, group);
+        int served = 0;
+        for (const ConformanceCase& test : conformanceGroups().at(group.toStdString())) {
+            m_emulator.setSeed(++m_seed);
+            const Histogram expected = count(methodNamed("reference"), test, nullptr);
+            try {
+                const Histogram counts = count(methodNamed(method.toStdString()), test, device);
+                QVERIFY2(counts == expected, test.name.c_str());
+                ++served;
+            } catch (const Declined& refusal) {
+                // Between them the methods serve every request.
+                QVERIFY2(method != "auto" && method != "global" && method != "cpu", refusal.what());
+            }
+        }
+        QVERIFY(served > 0 || (method == "cub" && group == "edges"));
+    }
+
+    static void compareSummaries(Device* device, const std::string& onlyGroup = {}) {
+        for (const auto& [group, cases] : conformanceGroups()) {
+            for (const ConformanceCase& test : cases) {
+                if (test.rows != 1 || (!onlyGroup.empty() && group != onlyGroup)) {
+                    continue;
+                }
+                const SampleView host = test.view(test.data.data(), false);
+                const kernels::Buffer onDevice = device == nullptr ? nullptr : device->uploaded(test.data);
+                const std::vector<Summary> summaries =
+                    summarizerFor(device)->summarize(device == nullptr ? host : test.view(onDevice.get(), true), true);
+                for (unsigned channel = 0; channel < test.channels; ++channel) {
+                    QVERIFY2(agree(summaries[channel], plainSummary(host, channel)), test.name.c_str());
+                }
+            }
+        }
+    }
+
+    static Summary plainSummary(const SampleView& view, unsigned channel) {
+        Summary summary;
+        for (std::uint64_t i = 0; i < view.width; ++i) {
+            const Value x = valueAt(view.type, view.data + (i * view.channels + channel) * bytesOf(view.type));
+            if (std::isfinite(x)) {
+                summary.append({Extreme{x, i}, Extreme{x, i}, x > 0 ? std::optional(x) : std::nullopt, 1, x, 0});
+            }
+        }
+        return summary;
+    }
+
+    static bool agree(const Summary& a, const Summary& b) {
+        if (!a.min || !a.max || !b.min || !b.max) {
+            return !a.min && !b.min && a.finite == 0;
+        }
+        const Value allowed = 1e-12L * std::max(-b.min->value, b.max->value);
+        return a.finite == b.finite && a.min->value == b.min->value && a.min->index == b.min->index &&
+               a.max->value == b.max->value && a.max->index == b.max->index && a.minPositive == b.minPositive &&
+               std::abs(a.mean - b.mean) <= allowed &&
+               std::abs(Value{a.standardDeviation()} - b.standardDeviation()) <= allowed + 1e-320L;
+    }
+
+    kernels::emulator::EmulatedDevice m_emulator;
+    std::unique_ptr<Device> m_card;
+    std::uint64_t m_seed = 0;
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(conformance, ConformanceTest)
+#include "conformance_test.moc"

@@ -1,0 +1,109 @@
+#include "engine/run/catalog.h"
+#include "kernels/emulator/emulated_device.h"
+#include "kernels/runtime/cards.h"
+#include "kernels/runtime/errors.h"
+#include "kernels/runtime/lookup_plan.h"
+#include "kernels/runtime/sample_rows.h"
+#include "tests/support/suite.h"
+
+namespace warptally::tests {
+
+class PlanningTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void occupancyNamesItsLimit_data() {
+        QTest::addColumn<unsigned>("threads");
+        QTest::addColumn<unsigned>("sharedKilobytes");
+        QTest::addColumn<unsigned>("registers");
+        QTest::addColumn<unsigned>("blocks");
+        QTest::addColumn<QString>("limit");
+        QTest::newRow("threads") << 1024U << 32U << 32U << 2U << "threads";
+        QTest::newRow("registers") << 1024U << 32U << 33U << 1U << "registers";
+        QTest::newRow("shared, with the driver's share") << 64U << 16U << 32U << 13U << "shared memory";
+        QTest::newRow("blocks") << 32U << 0U << 16U << 32U << "blocks";
+        QTest::newRow("too large") << 32U << 228U << 16U << 0U << "shared memory";
+    }
+
+    void occupancyNamesItsLimit() {
+        QFETCH(const unsigned, threads);
+        QFETCH(const unsigned, sharedKilobytes);
+        QFETCH(const unsigned, registers);
+        const kernels::Occupancy occupancy = occupancyOf(kernels::emulator::emulatedProperties(),
+                                                         {threads, std::size_t{sharedKilobytes} * 1024, registers});
+        QTEST(occupancy.blocksPerSm, "blocks");
+        QTEST(QString::fromStdString(occupancy.limitedBy), "limit");
+    }
+
+    void plannerAgreesWithCuda() {
+        if (kernels::listCards().cards.empty()) {
+            QSKIP("There is no NVIDIA card.");
+        }
+        const std::unique_ptr<Device> card = kernels::openCard(0);
+        int compared = 0;
+        for (const std::unique_ptr<Method>& method : allMethods()) {
+            const bool takesBlock = std::ranges::count(method->info().parameters, "block", &Parameter::name) != 0;
+            for (const SampleType type : {SampleType::U8, SampleType::U16, SampleType::F32}) {
+                for (const unsigned bins : {3, 64, 256, 1000, 5000, 12000}) {
+                    for (const unsigned block : {32, 96, 192, 416, 1024}) {
+                        const Job job{type, 1, BinSpec::even(bins, 0, 60000), 1U << 30,
+                                      takesBlock ? Settings{{"block", block}} : Settings{}};
+                        LaunchPlan plan;
+                        messageOf<Declined>([&] { plan = method->start(job, card.get())->plan().launch; });
+                        if (plan.grid != 0) {
+                            QCOMPARE(occupancyOf(card->properties(), plan.block).blocksPerSm,
+                                     plan.occupancy.blocksPerSm);
+                            ++compared;
+                        }
+                    }
+                }
+            }
+        }
+        QVERIFY(compared > 200);
+    }
+
+    void commonBinsGetTheCheapLookups() {
+        using enum kernels::LookupKind;
+        const auto lookup = [](SampleType type, const BinSpec& bins) {
+            return planLookup(bins.thresholdsFor(type)).lookup;
+        };
+        QCOMPARE(lookup(SampleType::U8, BinSpec::even(256, 0, 256)).kind, ByValue);
+        QCOMPARE(lookup(SampleType::U16, BinSpec::even(1000, 0, 10000)).kind, Linear);
+        QCOMPARE(lookup(SampleType::U32, BinSpec::even(100000, 0, 100000)).kind, Linear);
+        QCOMPARE(lookup(SampleType::F32, BinSpec::even(4096, 0, 1)).tolerance, 0.0F);
+        for (const SampleType type :
+             {SampleType::F16, SampleType::BF16, SampleType::F32, SampleType::F64, SampleType::I64}) {
+            QCOMPARE(lookup(type, BinSpec::even(100, -1000, 3000)).kind, Guess);
+        }
+        QCOMPARE(lookup(SampleType::F64, BinSpec::even(100, 1e9, 1e9 + 1)).kind, Search);
+    }
+
+    void piecesAreWholePixelsAndCoverEverything() {
+        const std::array<std::byte, 1000> memory{};
+        for (const std::uint64_t most : {7, 30, 61, 1000}) {
+            std::uint64_t samples = 0;
+            kernels::forEachPiece({memory.data(), 2, 3, 30, 5, 40}, most, [&](const kernels::SampleRows& piece) {
+                QVERIFY(piece.size() <= most && piece.rowLength % 3 == 0);
+                QCOMPARE(static_cast<std::uint64_t>(piece.data - memory.data()),
+                         2 * (samples / 30 * 40 + samples % 30));
+                samples += piece.size();
+            });
+            QCOMPARE(samples, 150U);
+        }
+    }
+
+    void driverProblemsSayWhatToDo() {
+        const auto problem = [](int driver, int runtime) {
+            return QString::fromStdString(kernels::driverProblem({driver, runtime, {}}));
+        };
+        VERIFY_CONTAINS(problem(0, 0), "install the CUDA Toolkit");
+        VERIFY_CONTAINS(problem(0, 13000), "No NVIDIA driver");
+        VERIFY_CONTAINS(problem(12040, 13000), "too old: it supports CUDA 12.4, and this build needs 13.0");
+        QCOMPARE(problem(12020, 12080), "");
+    }
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(planning, PlanningTest)
+#include "planning_test.moc"
