@@ -24,11 +24,13 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS charts/*.cpp document/*.cpp views/*.cpp widgets/*.cpp window/*.cpp)
 add_library(warptally_window STATIC ${sources})
 set_target_properties(warptally_window PROPERTIES AUTOMOC ON)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/warptally_window_autogen/mocs_compilation.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # Generated, so not for clang-tidy.
 target_link_libraries(warptally_window PUBLIC warptally_options Qt6::Widgets Qt6::Charts)
 target_compile_options(warptally_window PRIVATE $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(warptally_window PRIVATE <QtWidgets> <filesystem> <thread>)
-qt_add_resources(warptally_window resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
-                 FILES ${PROJECT_SOURCE_DIR}/resources/style.qss)
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
+qt_add_resources(warptally_window resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})
 
 add_executable(warptally main.cpp)
 target_link_libraries(warptally PRIVATE warptally_window)

@@ -1,6 +1,8 @@
 #include "app/options/count_options.h"
 #include "app/options/values.h"
+#include "app/views/compare/compare_view.h"
 #include "app/views/explore/explore_view.h"
+#include "app/widgets/snapshot.h"
 #include "app/widgets/theme.h"
 #include "app/window/main_window.h"
 #include "engine/core/errors.h"
@@ -9,7 +11,7 @@
 #include "engine/run/catalog.h"
 
 #include <QApplication>
-#include <QBuffer>
+
 #include <QFile>
 
 #include <cstdio>
@@ -22,6 +24,7 @@ struct WindowOptions {
     std::vector<std::string> files;
     CountOptions count;
     std::optional<bool> dark;
+    MainWindow::View view = MainWindow::Explore;
     std::optional<std::string> screenshot;
     std::optional<QSize> size;
 
@@ -30,7 +33,8 @@ struct WindowOptions {
         options.value("FILE", "…", "The first is opened; the others go to File > Open Recent",
                       [this](Text path) { files.push_back(path); });
         options.group("Window");
-        options.choice("--view", {"explore"}, "The view to start in", [](std::size_t /*index*/) {});
+        options.choice("--view", {"explore", "compare"}, "The view to start in",
+                       [this](std::size_t index) { view = static_cast<MainWindow::View>(index); });
         options.choice("--theme", {"light", "dark"}, "By default, as the system",
                        [this](std::size_t index) { dark = index == 1; });
         options.value("--size", "WxH", "The window's size", [this](Text text) {
@@ -63,16 +67,21 @@ void requireDisplay(bool forScreenshot) {
 }
 
 /// Shows a failure too, and then throws it.
-void saveScreenshot(MainWindow& window, const Document& document, OutputFile& file) {
-    while (document.isCounting() || !document.cards()) {
-        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+void saveScreenshot(MainWindow& window, const Document& document, const Comparison& comparison, OutputFile& file) {
+    const auto finishWork = [&] {
+        while (document.isCounting() || comparison.isRacing() || !document.cards()) {
+            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        }
+    };
+    finishWork();
+    if (window.compare().isVisible() && !document.failure()) {
+        window.compare().start(true, true);
+        finishWork();
     }
     for (int round = 0; round < 5; ++round) {
         QApplication::processEvents(); // Layouts settle from the inside out.
     }
-    QBuffer png;
-    window.grab().save(&png, "PNG");
-    file.write(std::as_bytes(std::span(png.data())));
+    writeSnapshot(window, file);
     file.commit();
     if (const std::optional<Failure>& failure = document.failure()) {
         throw Error(failure->message);
@@ -105,7 +114,9 @@ int run(int argc, char** argv) {
     Preferences preferences(!screenshot);
     applyTheme(options.dark ? options.dark : preferences.dark());
     Document document;
-    MainWindow window(document, preferences);
+    Comparison comparison(kernels::openCard);
+    MainWindow window(document, comparison, preferences);
+    window.showView(options.view);
     window.resize(options.size.value_or(window.size()));
     for (auto file = options.files.rbegin(); file != options.files.rend() && options.files.size() > 1; ++file) {
         preferences.addRecentFile(QFile::decodeName(file->c_str()));
@@ -121,7 +132,7 @@ int run(int argc, char** argv) {
     }
     window.show();
     if (screenshot) {
-        saveScreenshot(window, document, *screenshot);
+        saveScreenshot(window, document, comparison, *screenshot);
         return 0;
     }
     return QApplication::exec();

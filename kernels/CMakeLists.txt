@@ -9,7 +9,8 @@ set(kernel_sources
     passes/read_ceiling.cu
     passes/summary.cu
     runtime/kernel_set.cu
-    runtime/kernel_tally.cu)
+    runtime/kernel_tally.cu
+    runtime/partial_merge.cu)
 
 add_library(warptally_kernels STATIC
     emulator/emulated_device.cpp

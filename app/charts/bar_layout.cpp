@@ -23,6 +23,24 @@ double heightToShow(std::vector<std::uint64_t> heights) {
 
 } // namespace
 
+std::vector<ClipMark> clipMarks(const BarLayout& layout, int spacing) {
+    std::vector<ClipMark> clipped;
+    for (const Bar& bar : layout.bars) {
+        if (const std::uint64_t height = std::ranges::max(bar.heights); height > layout.y.high) {
+            clipped.push_back({(bar.left + bar.right) / 2, height});
+        }
+    }
+    std::ranges::stable_sort(clipped, std::greater{}, &ClipMark::height);
+    std::vector<ClipMark> marks;
+    for (const ClipMark& mark : clipped) {
+        if (std::ranges::none_of(
+                marks, [&](const ClipMark& taller) { return std::abs(taller.pixel - mark.pixel) < spacing; })) {
+            marks.push_back(mark);
+        }
+    }
+    return marks;
+}
+
 BarLayout layOutBars(const Histogram& histogram, const BarStyle& style, int pixels) {
     const BinSpec& bins = histogram.bins();
     const std::span<const double> edges = bins.edges();

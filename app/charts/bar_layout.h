@@ -27,6 +27,14 @@ struct BarLayout {
     std::uint64_t tallest = 0; ///< Above `y.high` where a spike is clipped.
 };
 
+struct ClipMark {
+    int pixel;
+    std::uint64_t height;
+};
+
+/// The bars that pass the top of the axis, tallest first. A bar within `spacing` pixels of a taller one is left out.
+std::vector<ClipMark> clipMarks(const BarLayout& layout, int spacing);
+
 /// One bar for each bin, or for each column of pixels where bins are narrower. A column keeps its peak.
 BarLayout layOutBars(const Histogram& histogram, const BarStyle& style, int pixels);
 

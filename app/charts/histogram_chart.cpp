@@ -45,8 +45,11 @@ void HistogramChart::rebuild() {
     const Value span = m_layout.x.high - m_layout.x.low;
     const bool binary = span >= 16 && (std::frexp(span, &exponent) == 0.5 || std::frexp(span + 1, &exponent) == 0.5);
     const TickSteps ofIntegers = binary ? TickSteps::Binary : TickSteps::Whole;
-    setTicks(fittingTicks(m_layout.x, isFloat(m_result->source.type) || span < 2 ? TickSteps::Decimal : ofIntegers),
-             ticksFor(m_layout.y, m_style.logCounts ? 8 : 6, TickSteps::Whole));
+    const std::vector<Tick> ticks =
+        fittingTicks(m_layout.x, isFloat(m_result->source.type) || span < 2 ? TickSteps::Decimal : ofIntegers);
+    const int overhang = ticks.empty() ? 0 : fontMetrics().horizontalAdvance(ticks.back().label) / 2;
+    chart()->setMargins({0, 14, std::max(overhang, 12), 0});
+    setTicks(ticks, ticksFor(m_layout.y, m_style.logCounts ? 8 : 6, TickSteps::Whole));
 }
 
 void HistogramChart::pointAtBar(std::optional<std::size_t> bar) {
@@ -74,8 +77,9 @@ HistogramChart::Reading HistogramChart::readingOf(const Bar& bar) const {
         const auto counts = m_result->histogram.counts(channel).subspan(first, bar.endBin - first);
         const std::uint64_t count = std::reduce(counts.begin(), counts.end());
         const auto samples = static_cast<double>(std::max<std::uint64_t>(m_result->histogram.samples(channel), 1));
-        reading.lines.push_back({qt(m_result->source.channels[channel]), qt(grouped(count)),
-                                 qt(percent(static_cast<double>(count) / samples))});
+        reading.lines.push_back(
+            {m_result->source.channels.size() == 1 ? "samples" : qt(m_result->source.channels[channel]),
+             qt(grouped(count)), qt(percent(static_cast<double>(count) / samples))});
     }
     return reading;
 }
@@ -129,14 +133,18 @@ void HistogramChart::paintBars(QPainter& painter) const {
     const double ratio = devicePixelRatioF();
     const QRectF area = chart()->plotArea();
     const QPoint origin = (area.bottomLeft() * ratio).toPoint();
-    const int gap = plotPixels() / std::ssize(m_layout.bars) >= 7 * ratio ? static_cast<int>(ratio) : 0;
+    const int gap = plotPixels() >= 7 * ratio * static_cast<double>(m_layout.bars.size()) ? static_cast<int>(ratio) : 0;
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing, false);
     painter.scale(1 / ratio, 1 / ratio);
     for (std::size_t shown = 0; shown < m_style.channels.size(); ++shown) {
         // Overlaid channels show through each other, the later ones more so.
         QColor color = theme().channelColor(m_result->source.channels, m_style.channels[shown]);
-        color.setAlphaF(m_style.channels.size() == 1 ? 0.9F : 0.74F - 0.08F * static_cast<float>(shown));
+        const QColor solid = color;
+        const bool asLines = m_style.running && m_style.channels.size() > 1; // Sums cover each other almost wholly.
+        const float overlaid = asLines ? 0.1F : 0.74F - 0.08F * static_cast<float>(shown);
+        color.setAlphaF(m_style.channels.size() == 1 ? 0.9F : overlaid);
+        int lastHeight = 0;
         for (const Bar& bar : m_layout.bars) {
             if (bar.heights[shown] == 0) {
                 continue;
@@ -145,33 +153,30 @@ void HistogramChart::paintBars(QPainter& painter) const {
             const auto height = static_cast<int>(std::max(share * area.height() * ratio, std::ceil(ratio)));
             painter.fillRect(origin.x() + bar.left, origin.y() - height, std::max(bar.right - bar.left - gap, 1),
                              height, color);
+            if (asLines) {
+                const auto thickness = static_cast<int>(2 * ratio);
+                painter.fillRect(origin.x() + bar.left, origin.y() - height, std::max(bar.right - bar.left, 1),
+                                 std::min(height, thickness), solid);
+                painter.fillRect(origin.x() + bar.left, origin.y() - height, thickness,
+                                 height - std::exchange(lastHeight, height), solid);
+            }
         }
     }
     painter.restore();
 }
 
 void HistogramChart::paintClipMarks(QPainter& painter) const {
-    painter.setPen(theme().muted);
-    double freeFrom = 0;
-    for (const Bar& bar : m_layout.bars) {
-        const std::uint64_t height = std::ranges::max(bar.heights);
-        const QPointF top = pointAt((bar.left + bar.right) / 2.0 / plotPixels(), 1) - QPointF(0, 4);
-        if (height <= m_layout.y.high) {
-            continue;
-        }
+    for (const ClipMark& mark :
+         clipMarks(m_layout, static_cast<int>(2 * fontMetrics().horizontalAdvance("clipped: 88,888,888") *
+                                              devicePixelRatioF()))) {
+        const QPointF top = pointAt(static_cast<double>(mark.pixel) / plotPixels(), 1) - QPointF(0, 4);
+        const QString text = "clipped: " + qt(grouped(mark.height));
+        const double textWidth = fontMetrics().horizontalAdvance(text);
+        painter.setPen(theme().muted);
         painter.setBrush(theme().muted);
         painter.drawPolygon(QPolygonF{top + QPointF(-3.5, 0), top + QPointF(3.5, 0), top + QPointF(0, -6)});
-        const QString text = "clipped: " + qt(grouped(height));
-        const double textWidth = fontMetrics().horizontalAdvance(text);
-        const double x = top.x() + 9 + textWidth < width() ? top.x() + 9 : top.x() - 9 - textWidth;
-        const bool crowded = std::ranges::any_of(m_layout.bars, [&](const Bar& other) {
-            const double otherX = pointAt((other.left + other.right) / 2.0 / plotPixels(), 1).x();
-            return otherX > x - 6 && otherX < x + textWidth + 6 && std::ranges::max(other.heights) > m_layout.y.high;
-        });
-        if (x >= freeFrom && !crowded) {
-            painter.drawText(QPointF(x, top.y() + 1), text);
-            freeFrom = x + textWidth + 8;
-        }
+        painter.drawText(
+            QPointF(top.x() + 9 + textWidth < width() ? top.x() + 9 : top.x() - 9 - textWidth, top.y() + 1), text);
     }
 }
 

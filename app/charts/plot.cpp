@@ -78,6 +78,14 @@ std::vector<Tick> Plot::fittingTicks(const Scale& scale, TickSteps steps) const 
     }
 }
 
+void Plot::addSeries(QAbstractSeries* series) {
+    chart()->addSeries(series);
+    series->attachAxis(m_x);
+    series->attachAxis(m_y);
+    m_x->setRange(0, 1);
+    m_y->setRange(0, 1);
+}
+
 QPointF Plot::pointAt(double x, double y) const {
     const QRectF area = chart()->plotArea();
     return {area.left() + x * area.width(), area.bottom() - y * area.height()};

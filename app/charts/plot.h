@@ -21,6 +21,8 @@ protected:
     /// As many as the plot's width has room for.
     std::vector<Tick> fittingTicks(const Scale& scale, TickSteps steps) const;
     QPointF pointAt(double x, double y) const;
+    /// Its points run from 0 to 1. The chart owns it.
+    void addSeries(QAbstractSeries* series);
 
     /// Called when the size or the theme has changed.
     virtual void rebuild() = 0;

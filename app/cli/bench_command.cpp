@@ -1,8 +1,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "app/options/count_options.h"
-#include "app/options/values.h"
+#include "app/options/synthetic_options.h"
 #include "engine/core/errors.h"
+#include "engine/measure/presets.h"
 #include "engine/measure/race.h"
 #include "engine/report/bench_report.h"
 #include "engine/run/catalog.h"
@@ -11,27 +12,26 @@
 namespace warptally {
 namespace {
 
-using Text = const std::string&;
-
 class Bench {
 public:
     void addOptions(Options& options) {
         options.value("FILE", "", "The data to race on; without it, synthetic data",
-                      [this](Text path) { m_count.file.path = path; });
+                      [this](const std::string& path) { m_count.file.path = path; });
         options.group("Race");
+        options.choice("--preset", presetNames(), "A fixed set of races",
+                       [this](std::size_t index) { m_preset = presetNames().at(index); });
         options.value("--methods", "A,B", "By default, all. cub always runs where there is a card",
-                      [this](Text text) { m_methods = splitAtCommas(text); });
-        options.value("--runs", "N", "Timed runs of each method; by default, 20", [this](Text text) {
+                      [this](const std::string& text) { m_methods = splitAtCommas(text); });
+        options.value("--runs", "N", "Timed runs of each method; by default, 20", [this](const std::string& text) {
             m_settings.runs = static_cast<unsigned>(parseCount(text, "--runs", 100000));
         });
         m_count.addTuningOptions(options);
         options.group("Synthetic data");
         options.value("--distribution", "A,B", "By default, uniform,constant",
-                      [this](Text text) { m_distributions = splitAtCommas(text); });
+                      [this](const std::string& text) { m_distributions = splitAtCommas(text); });
         options.value("--samples", "N", "By default, 1 GiB of them on a card, and 64 MiB without",
-                      [this](Text text) { m_samples = parseCount(text, "--samples"); });
-        options.value("--alphabet", "N", "Whole numbers below N, with a bin each",
-                      [this](Text text) { m_alphabet = parseCount(text, "--alphabet"); });
+                      [this](const std::string& text) { m_samples = parseCount(text, "--samples"); });
+        addRecipeOptions(options, m_data);
         m_count.addDataOptions(options);
         m_destination.addOptions(options, true);
     }
@@ -41,19 +41,19 @@ public:
             throw UsageError("--runs: there must be at least 1.");
         }
         m_destination.prepare(m_count.file.path);
-        std::unique_ptr<Device> device;
-        RaceCard card;
-        try {
-            device = kernels::openCard(m_count.device.value_or(0));
-            card.device = device.get();
-        } catch (const NoCard& missing) {
-            if (m_count.device) {
-                throw;
-            }
-            printMessage(std::string("Only the CPU is timed. ") + missing.what());
-            card.whyNone = "It needs an NVIDIA card.";
+        const RaceCard card = openRaceCard([this] { return kernels::openCard(m_count.device.value_or(0)); });
+        if (!card.device && m_count.device) {
+            throw NoCard(card.whyNone);
         }
-        const BenchRun result = raceWithProgress(card);
+        if (!card.device) {
+            printMessage("Only the CPU is timed. " + card.whyNone);
+        }
+        BenchRun result = raceWithProgress(card);
+        result.preset = m_preset;
+        const auto ranSome = [](const HeatResult& heat) { return std::ranges::any_of(heat.rows, &Row::ran); };
+        if (std::ranges::none_of(result.heats, ranSome)) {
+            throw Declined("Nothing was timed: none of these methods can run here. Add cpu to --methods.");
+        }
         m_destination.deliver(benchReport(result, m_destination.format()));
         if (!result.verified()) {
             throw DeviceError(
@@ -84,7 +84,7 @@ private:
                 }
             }
         }
-        std::ranges::for_each(m_methods, [](Text id) { methodNamed(id); });
+        std::ranges::for_each(m_methods, [](const std::string& id) { methodNamed(id); });
         if (!unused.empty()) {
             throw UsageError("--set " + unused.begin()->first + ": none of these methods has that parameter.");
         }
@@ -95,20 +95,45 @@ private:
     }
 
     std::vector<Heat> heats(bool hasCard) const {
+        if (!m_preset.empty()) {
+            return preset(hasCard);
+        }
         if (!m_count.file.path.empty() || m_count.sample) {
             return {{m_count.source(), m_count.bins, entrants(hasCard)}};
         }
-        const SampleType type = m_count.file.raw.type.value_or(SampleType::U8);
-        const std::uint64_t samples = m_samples.value_or((hasCard ? 1024 << 20 : 64 << 20) / bytesOf(type));
-        BinOptions bins = m_count.bins;
-        if (m_alphabet != 0 && bins == BinOptions{}) {
-            bins = {m_alphabet, Interval{0, static_cast<double>(m_alphabet)}};
-        }
+        Synthetic data = m_data;
+        data.type = m_count.file.raw.type.value_or(SampleType::U8);
+        data.channels = m_count.file.raw.channels;
+        data.samples = m_samples.value_or((hasCard ? 1024 << 20 : 64 << 20) / bytesOf(data.type));
         std::vector<Heat> list;
-        for (const std::string& name : m_distributions) {
-            Synthetic data{distributionNamed(name), type, samples, m_alphabet};
-            data.channels = m_count.file.raw.channels;
+        for (const std::string& name : m_distributions.value_or(std::vector<std::string>{"uniform", "constant"})) {
+            data.distribution = distributionNamed(name);
+            BinOptions bins = m_count.bins == BinOptions{} ? naturalBins(data) : m_count.bins;
+            if (bins.bins && !bins.range && !bins.logarithmic) {
+                bins.range = rangeOf(data);
+            }
             list.push_back({data, bins, entrants(hasCard)});
+        }
+        return list;
+    }
+
+    /// --methods narrows a preset down. Without a card, the CPU joins in, so that something is timed.
+    std::vector<Heat> preset(bool hasCard) const {
+        if (m_count.request() != Request{FileSource{}, {}, "auto", {}, m_count.device}) {
+            throw UsageError("--preset has its own data, bins and parameters. Leave those out, or leave it out.");
+        }
+        if (m_distributions || m_samples || m_data != Synthetic{}) {
+            throw UsageError("--preset has its own synthetic data. Leave those options out, or leave it out.");
+        }
+        const std::vector<Entrant> wanted = entrants(hasCard);
+        std::vector<Heat> list = presetHeats(m_preset, hasCard);
+        for (Heat& heat : list) {
+            if (!hasCard && std::ranges::count(heat.entrants, Entrant{"cpu"}) == 0) {
+                heat.entrants.push_back({"cpu"});
+            }
+            std::erase_if(heat.entrants, [&](const Entrant& entrant) {
+                return std::ranges::count(wanted, entrant.method, &Entrant::method) == 0;
+            });
         }
         return list;
     }
@@ -117,9 +142,10 @@ private:
     Destination m_destination;
     BenchSettings m_settings;
     std::vector<std::string> m_methods;
-    std::vector<std::string> m_distributions{"uniform", "constant"};
+    std::string m_preset;
+    std::optional<std::vector<std::string>> m_distributions;
     std::optional<std::uint64_t> m_samples;
-    std::uint64_t m_alphabet = 0;
+    Synthetic m_data;
 };
 
 } // namespace

@@ -30,7 +30,8 @@ void Document::submit(const Request& request) {
 void Document::open(const Source& source) {
     Request request = m_request.value_or(Request{});
     request.source = source;
-    request.bins = {};
+    const auto* const synthetic = std::get_if<Synthetic>(&source);
+    request.bins = synthetic != nullptr ? naturalBins(*synthetic) : BinOptions{};
     submit(request);
 }
 

@@ -1,4 +1,4 @@
-// What is open and what is asked of it. It is the only code in the window that talks to the Runner.
+// What is open and what is asked of it. It is the only code that talks to the Runner.
 #pragma once
 
 #include "engine/run/runner.h"

@@ -26,8 +26,7 @@ std::uint64_t parseCount(std::string_view text, std::string_view option, std::ui
     const std::string_view suffix = end;
     const std::size_t power = suffix.size() == 1 ? std::string_view("kmgt").find(suffix) + 1 : 0;
     if (error == std::errc::invalid_argument || (!suffix.empty() && power == 0)) {
-        throw UsageError(
-            fmt::format("{}: '{}' is not a whole number from 0 up, such as 4096, 0x1000 or 4K.", option, text));
+        throw UsageError(fmt::format("{}: '{}' is not a count, such as 4096, 0x1000 or 4K.", option, text));
     }
     if (error != std::errc{} || value > most >> 10 * power) {
         throw UsageError(fmt::format("{}: {} is too large. The most is {}.", option, text, grouped(most)));

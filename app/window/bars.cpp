@@ -28,21 +28,32 @@ QString displayName(const DatasetInfo& info) {
     return info.path == "-" ? "Standard input" : qt(printable(std::filesystem::path(info.path).filename().string()));
 }
 
-HeaderBar::HeaderBar(Document& document) : m_document(document) {
+HeaderBar::HeaderBar(Document& document, Segments* views) : m_document(document) {
     setRole(this, "header");
     m_name->setObjectName("Name");
     QPushButton* const open = makeButton("Open…");
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(12, 4, 18, 9);
     layout->setSpacing(14);
-    layout->addWidget(open);
-    layout->addWidget(m_name);
-    layout->addWidget(m_description, 1);
-    auto* device = new QHBoxLayout;
-    device->setSpacing(6);
-    device->addWidget(m_light);
-    device->addWidget(m_device);
-    layout->addLayout(device);
+    // The two sides are equally wide whatever they hold, which keeps the views in the middle.
+    const auto addSide = [layout] {
+        auto* side = new QWidget;
+        side->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        layout->addWidget(side, 1);
+        auto* row = new QHBoxLayout(side);
+        row->setContentsMargins(0, 0, 0, 0);
+        return row;
+    };
+    QHBoxLayout* const left = addSide();
+    left->setSpacing(14);
+    left->addWidget(open);
+    left->addWidget(m_name);
+    left->addWidget(m_description, 1);
+    layout->addWidget(views);
+    QHBoxLayout* const right = addSide();
+    right->addStretch();
+    right->addWidget(m_light);
+    right->addWidget(m_device);
     connect(open, &QPushButton::clicked, this, &HeaderBar::openWanted);
     connect(&document, &Document::changed, this, &HeaderBar::refresh);
     refresh();
@@ -101,7 +112,8 @@ void Banner::refresh() {
     setVisible(!text.isEmpty());
 }
 
-StatusLine::StatusLine(Document& document) : m_document(document) {
+StatusLine::StatusLine(Document& document, Comparison& comparison, Segments* views)
+    : m_document(document), m_comparison(comparison), m_views(views) {
     setRole(this, "footer");
     m_text->setObjectName("Status");
     setName(m_progress, "Progress");
@@ -117,13 +129,39 @@ StatusLine::StatusLine(Document& document) : m_document(document) {
     layout->addWidget(m_progress);
     layout->addWidget(m_cancel);
     layout->addWidget(m_again);
-    connect(m_cancel, &QPushButton::clicked, &document, &Document::cancel);
+    connect(m_cancel, &QPushButton::clicked, this,
+            [this] { isComparing() ? m_comparison.cancel() : m_document.cancel(); });
+    connect(&comparison, &Comparison::changed, this, &StatusLine::refresh);
+    connect(views, &Segments::currentChanged, this, &StatusLine::refresh);
     connect(m_again, &QPushButton::clicked, &document, &Document::countAgain);
     connect(&document, &Document::changed, this, &StatusLine::refresh);
     refresh();
 }
 
+void StatusLine::showRace() {
+    const bool racing = m_comparison.isRacing();
+    const BenchRun* const run = m_comparison.run();
+    m_progress->setVisible(racing);
+    m_progress->setValue(static_cast<int>(1000 * m_comparison.progress()));
+    m_cancel->setVisible(racing);
+    m_again->hide();
+    if (racing || run == nullptr) {
+        m_text->setText(racing ? "Racing…" : "Nothing has been raced on this machine yet.");
+        return;
+    }
+    const QString& file = m_comparison.loadedFrom();
+    const QString measured = m_comparison.progress() < 1 ? "stopped early" : "measured";
+    m_text->setText(QStringList{
+        "Median of " + qt(counted(run->settings.runs, "run")) + (run->machine.card.empty() ? "" : ", L2 flushed"),
+        "counts checked against the CPU's", file.isEmpty() ? measured : "recorded, from " + file}
+                        .join("   ·   "));
+}
+
 void StatusLine::refresh() {
+    if (isComparing()) {
+        showRace();
+        return;
+    }
     const auto& result = m_document.result();
     const bool counting = m_document.isCounting();
     const bool partial = result && result->stage != Stage::Complete;

@@ -1,6 +1,7 @@
 // The strips around the views.
 #pragma once
 
+#include "app/document/comparison.h"
 #include "app/document/document.h"
 #include "app/widgets/controls.h"
 
@@ -8,12 +9,12 @@
 
 namespace warptally {
 
-/// Open, what is open, and the device.
+/// Open, what is open, the views, and the device.
 class HeaderBar : public QFrame {
     Q_OBJECT
 
 public:
-    explicit HeaderBar(Document& document);
+    HeaderBar(Document& document, Segments* views);
 
 signals:
     void openWanted();
@@ -50,12 +51,16 @@ class StatusLine : public QFrame {
     Q_OBJECT
 
 public:
-    explicit StatusLine(Document& document);
+    StatusLine(Document& document, Comparison& comparison, Segments* views);
 
 private:
     void refresh();
+    void showRace();
+    bool isComparing() const { return m_views->current() == 1; }
 
     Document& m_document;
+    Comparison& m_comparison;
+    Segments* m_views;
     ElidedLabel* m_text = new ElidedLabel("muted");
     QProgressBar* m_progress = new QProgressBar;
     QPushButton* m_cancel = makeButton("Cancel", "small");

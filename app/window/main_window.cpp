@@ -1,5 +1,6 @@
 #include "app/window/main_window.h"
 
+#include "app/views/compare/compare_view.h"
 #include "app/views/explore/explore_view.h"
 #include "app/views/welcome_view.h"
 #include "app/widgets/logo.h"
@@ -21,13 +22,15 @@ QString droppedFile(const QDropEvent& event) {
 
 } // namespace
 
-MainWindow::MainWindow(Document& document, Preferences& preferences)
-    : m_document(document), m_preferences(preferences), m_explore(new ExploreView(document)) {
-    auto* header = new HeaderBar(document);
+MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& preferences)
+    : m_document(document), m_comparison(comparison), m_preferences(preferences), m_explore(new ExploreView(document)),
+      m_compare(new CompareView(document, comparison)), m_views(new Segments("View", {"Explore", "Compare"})) {
+    auto* header = new HeaderBar(document, m_views);
     auto* welcome = new WelcomeView(document);
     auto* views = new QStackedWidget;
     views->addWidget(welcome);
     views->addWidget(m_explore);
+    views->addWidget(m_compare);
 
     auto* middle = new QVBoxLayout;
     middle->setContentsMargins(12, 10, 12, 10);
@@ -40,8 +43,8 @@ MainWindow::MainWindow(Document& document, Preferences& preferences)
     layout->setSpacing(0);
     layout->addWidget(header);
     layout->addLayout(middle, 1);
-    layout->addWidget(new StatusLine(document));
-    addMenus(*this, document, *m_explore);
+    layout->addWidget(new StatusLine(document, comparison, m_views));
+    addMenus(*this, document, comparison);
 
     setWindowIcon(logoIcon());
     setWindowTitle("WarpTally");
@@ -53,21 +56,28 @@ MainWindow::MainWindow(Document& document, Preferences& preferences)
 
     connect(header, &HeaderBar::openWanted, this, &MainWindow::askForFile);
     connect(welcome, &WelcomeView::openWanted, this, &MainWindow::askForFile);
-    connect(&document, &Document::changed, this, [this, views, welcome] {
+    const auto refresh = [this, views, welcome] {
         const auto& result = m_document.result();
-        QWidget* const view = result ? static_cast<QWidget*>(m_explore) : welcome;
+        QWidget* const exploring = result ? static_cast<QWidget*>(m_explore) : welcome;
+        QWidget* const view = m_views->current() == Compare ? m_compare : exploring;
         if (view != views->currentWidget()) {
             centralWidget()->setFocus();
             views->setCurrentWidget(view);
         }
         // Qt takes a single "[*]" for its modified mark.
         setWindowTitle(result ? displayName(result->source).replace("[*]", "[*][*]") + " – WarpTally" : "WarpTally");
-    });
+    };
+    connect(&document, &Document::changed, this, refresh);
+    connect(m_views, &Segments::currentChanged, this, refresh);
     connect(&document, &Document::opened, this, [this](const Source& source) {
         if (const auto* file = std::get_if<FileSource>(&source); file != nullptr && file->path != "-") {
             m_preferences.addRecentFile(QFile::decodeName(file->path.c_str()));
         }
     });
+}
+
+void MainWindow::showView(View view) {
+    m_views->setCurrent(view);
 }
 
 void MainWindow::openFile(const QString& path) {
@@ -79,6 +89,7 @@ void MainWindow::askForFile() {
     auto* dialog = new QFileDialog(this, "Open a file", recent.isEmpty() ? QString() : QFileInfo(recent.front()).path(),
                                    "All files (*);;Pictures (*.png *.jpg *.jpeg *.tif *.tiff)");
     dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->resize(860, 520);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QFileDialog::fileSelected, this, &MainWindow::openFile);
     dialog->open();
@@ -99,6 +110,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {
     m_document.cancel();
+    m_comparison.cancel();
     m_preferences.setLayout("window", saveGeometry());
     if (m_document.result()) {
         m_preferences.setLayout("explore", m_explore->splitter()->saveState());

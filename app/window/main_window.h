@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/document/comparison.h"
 #include "app/document/document.h"
 #include "app/window/preferences.h"
 
@@ -7,17 +8,24 @@
 
 namespace warptally {
 
+class CompareView;
 class ExploreView;
+class Segments;
 
-/// Arranges the views around one Document, and takes files from the dialog and from drops.
+/// Arranges the views around what is open, and takes files from the dialog and from drops.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    MainWindow(Document& document, Preferences& preferences);
+    enum View { Explore, Compare };
+
+    MainWindow(Document& document, Comparison& comparison, Preferences& preferences);
 
     Preferences& preferences() const { return m_preferences; }
     ExploreView& explore() const { return *m_explore; }
+    CompareView& compare() const { return *m_compare; }
+
+    void showView(View view);
 
     void openFile(const QString& path);
     /// Counting goes on behind the dialog.
@@ -30,8 +38,11 @@ protected:
 
 private:
     Document& m_document;
+    Comparison& m_comparison;
     Preferences& m_preferences;
     ExploreView* m_explore;
+    CompareView* m_compare;
+    Segments* m_views;
 };
 
 } // namespace warptally

@@ -1,13 +1,15 @@
 #include "app/window/menus.h"
 
+#include "app/views/compare/compare_view.h"
 #include "app/views/explore/explore_view.h"
 #include "app/widgets/theme.h"
 #include "app/window/main_window.h"
+#include "app/window/synthetic_dialog.h"
 #include "engine/core/wording.h"
 #include "engine/data/built_in_samples.h"
 
 #include <QActionGroup>
-#include <QFile>
+#include <QFileDialog>
 #include <QMessageBox>
 
 namespace warptally {
@@ -22,12 +24,13 @@ QAction* addEntry(QMenu* menu, const QString& text, const QKeySequence& shortcut
 }
 
 /// Keeps an entry enabled only while `holds`.
-void enableWhile(QAction* action, Document& document, const std::function<bool()>& holds) {
+template <class State>
+void enableWhile(QAction* action, State& state, const std::function<bool()>& holds) {
     action->setEnabled(holds());
-    QObject::connect(&document, &Document::changed, action, [action, holds] { action->setEnabled(holds()); });
+    QObject::connect(&state, &State::changed, action, [action, holds] { action->setEnabled(holds()); });
 }
 
-void addFileMenu(MainWindow& window, Document& document) {
+void addFileMenu(MainWindow& window, Document& document, Comparison& comparison) {
     QMenu* const menu = window.menuBar()->addMenu("&File");
     addEntry(menu, "&Open…", QKeySequence::Open, [&window] { window.askForFile(); });
     QMenu* const recent = menu->addMenu("Open &Recent");
@@ -47,6 +50,8 @@ void addFileMenu(MainWindow& window, Document& document) {
         addEntry(samples, qt(sample.title), {},
                  [&document, id = std::string(sample.id)] { document.open(SampleSource{id}); });
     }
+    addEntry(menu, "Open S&ynthetic…", QKeySequence("Ctrl+G"),
+             [&] { (new SyntheticDialog(document, &window))->open(); });
     const auto openFile = [&document] {
         return document.request() ? std::get_if<FileSource>(&document.request()->source) : nullptr;
     };
@@ -62,8 +67,11 @@ void addFileMenu(MainWindow& window, Document& document) {
     menu->addSeparator();
     enableWhile(addEntry(menu, "Count &Again", QKeySequence("F5"), [&document] { document.countAgain(); }), document,
                 [&document] { return document.request().has_value(); });
-    enableWhile(addEntry(menu, "&Cancel Counting", QKeySequence::Cancel, [&document] { document.cancel(); }), document,
-                [&document] { return document.isCounting(); });
+    QAction* const cancel = addEntry(menu, "&Cancel", QKeySequence::Cancel,
+                                     [&] { comparison.isRacing() ? comparison.cancel() : document.cancel(); });
+    const auto busy = [&] { return document.isCounting() || comparison.isRacing(); };
+    enableWhile(cancel, document, busy);
+    enableWhile(cancel, comparison, busy);
     menu->addSeparator();
     addEntry(menu, "&Quit", QKeySequence("Ctrl+Q"), [&window] { window.close(); });
 }
@@ -78,6 +86,9 @@ void addSwitch(QMenu* menu, const QString& text, const QKeySequence& shortcut, S
 
 void addViewMenu(MainWindow& window, ExploreView& explore) {
     QMenu* const menu = window.menuBar()->addMenu("&View");
+    addEntry(menu, "&Explore", QKeySequence("Ctrl+1"), [&window] { window.showView(MainWindow::Explore); });
+    addEntry(menu, "&Compare", QKeySequence("Ctrl+2"), [&window] { window.showView(MainWindow::Compare); });
+    menu->addSeparator();
     addSwitch(menu, "&Logarithmic Counts", QKeySequence("Ctrl+L"), explore.scale());
     addSwitch(menu, "&Running Sums", QKeySequence("Ctrl+U"), explore.sums());
     addEntry(menu, "&Next Channel", QKeySequence("Ctrl+K"), [&explore] { explore.showNextChannel(); });
@@ -96,11 +107,45 @@ void addViewMenu(MainWindow& window, ExploreView& explore) {
     }
 }
 
+void addCompareMenu(MainWindow& window) {
+    QMenu* const menu = window.menuBar()->addMenu("&Compare");
+    CompareView& view = window.compare();
+    const auto inView = [&window](const std::function<void()>& act) {
+        return [&window, act] {
+            window.showView(MainWindow::Compare);
+            act();
+        };
+    };
+    const auto askForPath = [&](const QString& title, const QString& suffix, void (CompareView::*use)(const QString&)) {
+        return inView([&window, &view, title, suffix, use] {
+            auto* dialog = new QFileDialog(&window, title, {}, suffix.toUpper() + " (*." + suffix + ")");
+            dialog->setAttribute(Qt::WA_DeleteOnClose);
+            dialog->setAcceptMode(use == &CompareView::save ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
+            dialog->setDefaultSuffix(suffix);
+            QObject::connect(dialog, &QFileDialog::fileSelected, &view, use);
+            dialog->open();
+        });
+    };
+    addEntry(menu, "&Race", QKeySequence("Ctrl+R"), inView([&view] { view.startRace(); }));
+    addEntry(menu, "S&weep", QKeySequence("Ctrl+Shift+R"), inView([&view] { view.startSweep(); }));
+    addSwitch(menu, "&End to End", QKeySequence("Ctrl+E"), view.phases());
+    menu->addSeparator();
+    addEntry(menu, "&Load Run…", QKeySequence("Ctrl+Shift+O"), askForPath("Load a run", "json", &CompareView::load));
+    QMenu* const recorded = menu->addMenu("Re&corded Runs");
+    for (const QString& path : Comparison::recordedRuns()) {
+        addEntry(recorded, QFileInfo(path).baseName(), {}, inView([&view, path] { view.load(path); }));
+    }
+    addEntry(menu, "&Save Run as JSON…", QKeySequence::Save, askForPath("Save this run", "json", &CompareView::save));
+    addEntry(menu, "Export CS&V…", {}, askForPath("Export this run", "csv", &CompareView::save));
+    addEntry(menu, "Export &Picture…", {}, askForPath("Export a picture", "png", &CompareView::save));
+}
+
 } // namespace
 
-void addMenus(MainWindow& window, Document& document, ExploreView& explore) {
-    addFileMenu(window, document);
-    addViewMenu(window, explore);
+void addMenus(MainWindow& window, Document& document, Comparison& comparison) {
+    addFileMenu(window, document, comparison);
+    addViewMenu(window, window.explore());
+    addCompareMenu(window);
     addEntry(window.menuBar()->addMenu("&Help"), "&About WarpTally", {}, [&window] {
         QMessageBox::about(&window, "About WarpTally",
                            "WarpTally " WARPTALLY_VERSION

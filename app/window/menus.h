@@ -4,11 +4,11 @@
 
 namespace warptally {
 
+class Comparison;
 class Document;
-class ExploreView;
 class MainWindow;
 
 /// Gives every action its menu entry and shortcut.
-void addMenus(MainWindow& window, Document& document, ExploreView& explore);
+void addMenus(MainWindow& window, Document& document, Comparison& comparison);
 
 } // namespace warptally

@@ -41,9 +41,18 @@ BinSpec wholeBins(Value min, Value max, UpperEnd end) {
 }
 
 /// For integers in a range of whole numbers: a number of bins that divides it, where there is a good one.
-std::uint64_t binsForRange(const Interval& range, SampleType type) {
+std::uint64_t binsForRange(const Interval& range, SampleType type, UpperEnd end) {
     const double span = range.high - range.low;
     if (isFloat(type) || std::floor(span) != span) {
+        return defaultBins;
+    }
+    // With both ends in, 0:255 holds 256 values. That many bins get one each, where 255 would put two into the last.
+    const bool holdsHigh =
+        end == UpperEnd::Closed && std::floor(range.high) == range.high && firstKeyFrom(type, range.high);
+    if (holdsHigh && span <= defaultBins) {
+        return static_cast<std::uint64_t>(span) + 1;
+    }
+    if (holdsHigh && std::fmod(span + 1, defaultBins) == 0) {
         return defaultBins;
     }
     for (std::uint64_t bins = defaultBins; bins >= defaultBins / 8; --bins) {
@@ -168,8 +177,9 @@ BinSpec chooseBins(const BinOptions& options, SampleType type, const Summary& da
         return ofWidth(*options.width, range, options);
     }
     if (options.range) {
-        return spanning(options.bins.value_or(options.logarithmic ? defaultBins : binsForRange(range, type)), range,
-                        options);
+        return spanning(
+            options.bins.value_or(options.logarithmic ? defaultBins : binsForRange(range, type, endOf(options))), range,
+            options);
     }
     if (options.logarithmic) {
         range = data.minPositive ? Interval{roundedDown(*data.minPositive), range.high} : Interval{1, 10};

@@ -72,6 +72,21 @@ std::uint64_t largestAlphabet(SampleType type) {
     return type == SampleType::U64 ? encoding.lastFinite : encoding.lastFinite - encoding.zeroKey() + 1;
 }
 
+Interval rangeOf(const Synthetic& synthetic) {
+    if (synthetic.alphabet != 0) {
+        return {0, static_cast<double>(synthetic.alphabet)};
+    }
+    if (isFloat(synthetic.type)) {
+        return {0, synthetic.distribution == Distribution::Darts ? 2.0 : 1.0};
+    }
+    return {static_cast<double>(valueOfKey(synthetic.type, 0)),
+            static_cast<double>(valueOfKey(synthetic.type, encodingOf(synthetic.type).lastFinite) + 1)};
+}
+
+BinOptions naturalBins(const Synthetic& synthetic) {
+    return {synthetic.alphabet != 0 && synthetic.alphabet <= maxBins ? synthetic.alphabet : 256, rangeOf(synthetic)};
+}
+
 std::unique_ptr<Dataset> openSynthetic(const Synthetic& synthetic) {
     constexpr std::uint64_t mostSamples = std::uint64_t{1} << 50;
     if (synthetic.alphabet > largestAlphabet(synthetic.type)) {

@@ -1,6 +1,7 @@
 // Data made from a seed, the same on the CPU and on the GPU.
 #pragma once
 
+#include "engine/core/bin_options.h"
 #include "engine/data/dataset.h"
 
 namespace warptally {
@@ -33,6 +34,11 @@ Generator generatorNamed(std::string_view name);
 
 /// The largest alphabet whose symbols the type holds exactly.
 std::uint64_t largestAlphabet(SampleType type);
+
+/// What the samples can span, without its upper end.
+Interval rangeOf(const Synthetic& synthetic);
+/// Over that range: a bin for each symbol of an alphabet that has few enough, and otherwise 256.
+BinOptions naturalBins(const Synthetic& synthetic);
 
 /// Throws UsageError.
 std::unique_ptr<Dataset> openSynthetic(const Synthetic& synthetic);

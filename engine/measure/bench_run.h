@@ -29,6 +29,7 @@ struct Heat {
     BinOptions bins = {};
     std::vector<Entrant> entrants = {};
     std::optional<StridedRegion> region = {};
+    std::string sweep = {}; ///< The axis of the sweep that it is part of, if any.
 };
 
 /// Seconds for one run: the median and its quartiles.
@@ -61,6 +62,7 @@ struct Row {
 struct HeatResult {
     std::string data; ///< The file's name, or the distribution.
     bool synthetic = false;
+    std::string sweep;
     SampleType type = SampleType::U8;
     unsigned channels = 1;
     unsigned bins = 0;
@@ -99,8 +101,8 @@ struct Machine {
 
 struct BenchSettings {
     unsigned runs = 20;
-    /// A method that would take longer than this for one run gets a share of the data.
-    double secondsPerRun = 0.1;
+    /// A method that would take longer than this for one run gets a share of the data. It also bounds Cancel.
+    double secondsPerRun = 0.04;
 };
 
 struct BenchRun {

@@ -51,6 +51,7 @@ HeatData::HeatData(const Heat& heat, Device* card, const std::stop_token& stop) 
     m_description.synthetic = synthetic != nullptr;
     m_description.data = synthetic != nullptr ? std::string(nameOf(synthetic->distribution))
                                               : std::filesystem::path(info.path).filename().string();
+    m_description.sweep = heat.sweep;
     m_description.type = info.type;
     m_description.channels = info.channelCount();
     m_description.bins = m_bins.size();

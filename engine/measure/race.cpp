@@ -56,13 +56,15 @@ public:
         Row row{entrant,
                 method.runsOn() == RunsOn::Gpu || (method.runsOn() == RunsOn::Either && m_card.device != nullptr)};
         if (row.onGpu && m_card.device == nullptr) {
-            row.note = m_card.whyNone;
+            row.note = "It needs an NVIDIA card.";
             return row;
         }
         try {
             measure(row, method, data);
         } catch (const Declined& refusal) {
             row.note = refusal.what();
+        } catch (const UsageError& misfit) {
+            row.note = misfit.what(); // A setting that only the method itself can rule out.
         } catch (const DeviceError& failure) {
             row.verdict = Verdict::NotRun;
             row.note = failure.what();
@@ -123,7 +125,7 @@ private:
     void measure(Row& row, const Method& method, HeatData& data) {
         const SampleView all = data.share(1, row.onGpu);
         const Job job{all.type, all.channels, data.bins(), all.samples(), row.entrant.settings, false, true};
-        const std::unique_ptr<Workspace> workspace = method.start(job, row.onGpu ? m_card.device : nullptr);
+        const std::unique_ptr<Workspace> workspace = method.start(job, row.onGpu ? m_card.device.get() : nullptr);
         const std::uint64_t parts = partsWithinBudget(*workspace, data, row.onGpu);
         const SampleView view = data.share(parts, row.onGpu);
         once(*workspace, view);
@@ -147,6 +149,14 @@ private:
 };
 
 } // namespace
+
+RaceCard openRaceCard(const std::function<std::unique_ptr<Device>()>& open) {
+    try {
+        return {open(), {}};
+    } catch (const NoCard& missing) {
+        return {nullptr, missing.what()};
+    }
+}
 
 void judge(Row& row, bool reliable, const Histogram& counts, const Histogram& expected) {
     std::uint64_t wrongBins = 0;
@@ -179,11 +189,11 @@ BenchRun race(const std::vector<Heat>& heats, const BenchSettings& settings, con
             ++rows;
         }
     }
-    BenchRun run{describeMachine(card.device), {}, settings, {}};
+    BenchRun run{describeMachine(card.device.get()), {}, settings, {}};
     Timer timer(settings, card, stop);
     double done = 0;
     for (const Heat& heat : heats) {
-        HeatData data(heat, card.device, stop);
+        HeatData data(heat, card.device.get(), stop);
         HeatResult& result = run.heats.emplace_back(data.description());
         if (card.device != nullptr) {
             result.ceiling = timer.ceiling(data);

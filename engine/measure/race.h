@@ -8,9 +8,12 @@
 namespace warptally {
 
 struct RaceCard {
-    Device* device = nullptr;
+    std::unique_ptr<Device> device;
     std::string whyNone; ///< Where `device` is null.
 };
+
+/// Where `open` finds no card, the race is the CPU's alone. Other failures are thrown.
+RaceCard openRaceCard(const std::function<std::unique_ptr<Device>()>& open);
 
 /// Told after each row: the run so far, and the share of all rows that are done.
 using OnRaceProgress = std::function<void(const BenchRun&, double)>;

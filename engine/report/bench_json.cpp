@@ -1,7 +1,10 @@
 #include "engine/report/bench_json.h"
 
+#include "engine/core/errors.h"
 #include "engine/report/bench_report.h"
 #include "engine/report/json.h"
+
+#include <cmath>
 
 namespace warptally {
 namespace {
@@ -42,6 +45,7 @@ Json heatJson(const HeatResult& heat) {
     }
     return {{"data", heat.data},
             {"synthetic", heat.synthetic},
+            {"sweep", heat.sweep},
             {"type", nameOf(heat.type)},
             {"channels", heat.channels},
             {"bins", heat.bins},
@@ -54,7 +58,110 @@ Json heatJson(const HeatResult& heat) {
             {"rows", rows}};
 }
 
+/// A figure that later arithmetic may divide by, where `least` is above zero.
+template <class T>
+T figure(const Json& json, double least = 0) {
+    constexpr double most = 1e15;
+    if (const double value = json.get<double>();
+        !(value >= least && value <= std::min(most, static_cast<double>(std::numeric_limits<T>::max())))) {
+        throw UsageError("a figure is out of range: " + json.dump());
+    }
+    return json.get<T>();
+}
+
+Verdict verdictNamed(const std::string& name) {
+    for (const Verdict verdict : {Verdict::Exact, Verdict::Differs, Verdict::Unreliable, Verdict::NotRun}) {
+        if (nameOf(verdict) == name) {
+            return verdict;
+        }
+    }
+    throw UsageError("a row's counts are '" + name + "'");
+}
+
+Row rowFrom(const Json& json) {
+    Row row{{json.at("method"), json.at("settings").get<Settings>()},
+            json.at("runs_on") == "gpu",
+            verdictNamed(json.at("counts")),
+            json.at("note")};
+    if (row.ran()) {
+        constexpr double shortest = 1e-12;
+        const Json& seconds = json.at("seconds");
+        row.seconds = {figure<double>(seconds.at(0)), figure<double>(seconds.at(1), shortest),
+                       figure<double>(seconds.at(2)), figure<unsigned>(json.at("runs"))};
+        row.bytes = figure<std::uint64_t>(json.at("bytes"), 1);
+        row.downloadSeconds = figure<double>(json.at("download_seconds"));
+        row.plan.method = json.at("picked");
+        row.plan.cpuThreads = figure<unsigned>(json.at("cpu_threads"));
+        row.plan.launch.grid = figure<unsigned>(json.at("grid"));
+        row.plan.launch.block = {figure<unsigned>(json.at("block")), figure<std::size_t>(json.at("shared_bytes"))};
+        row.plan.launch.detail = json.at("detail");
+    }
+    return row;
+}
+
+HeatResult heatFrom(const Json& json) {
+    HeatResult heat;
+    heat.data = json.at("data");
+    heat.synthetic = json.at("synthetic");
+    heat.sweep = json.at("sweep");
+    heat.type = sampleTypeNamed(json.at("type").get<std::string>());
+    heat.channels = figure<unsigned>(json.at("channels"), 1);
+    heat.bins = figure<unsigned>(json.at("bins"), 1);
+    heat.strided = json.at("strided");
+    heat.bytes = figure<std::uint64_t>(json.at("bytes"), 1);
+    heat.note = json.at("note");
+    heat.readSeconds = figure<double>(json.at("read_seconds"));
+    heat.uploadSeconds = figure<double>(json.at("upload_seconds"));
+    if (!json.at("ceiling").is_null() && rowFrom(json.at("ceiling")).ran()) {
+        heat.ceiling = rowFrom(json.at("ceiling"));
+    }
+    for (const Json& row : json.at("rows")) {
+        heat.rows.push_back(rowFrom(row));
+    }
+    return heat;
+}
+
+BenchRun runFrom(const Json& json) {
+    const Json& machine = json.at("machine");
+    BenchRun run{
+        {machine.at("date"), machine.at("version"), machine.at("processor"), figure<unsigned>(machine.at("cores")),
+         machine.at("card"), figure<unsigned>(machine.at("sm_count")), machine.at("driver"), machine.at("cuda_runtime"),
+         machine.at("cub")},
+        json.at("preset"),
+        {figure<unsigned>(json.at("settings").at("runs")), figure<double>(json.at("settings").at("seconds_per_run"))},
+        {}};
+    for (const Json& heat : json.at("heats")) {
+        run.heats.push_back(heatFrom(heat));
+    }
+    return run;
+}
+
 } // namespace
+
+BenchRun parseBenchJson(std::string_view text, const std::string& path) {
+    const auto refusal = [&](const std::string& cause) {
+        return FileError(path, "this is not a saved run (" + cause +
+                                   "). Choose a JSON file from Compare or from warptally-cli bench.");
+    };
+    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+        throw FileError(path, "it is in UTF-16. Save it as UTF-8.");
+    }
+    try {
+        const auto shallow = [](int depth, Json::parse_event_t, Json&) {
+            return depth < 16 ? true : throw UsageError("it is nested too deeply");
+        };
+        const Json json = Json::parse(text, shallow);
+        if (json.at("schema") > benchSchema) {
+            throw FileError(path, "a later version of WarpTally saved this run. Update the program.");
+        }
+        return runFrom(json);
+    } catch (const Json::exception& error) {
+        const std::string cause = error.what();
+        throw refusal(cause.substr(cause.find(' ') + 1, 160));
+    } catch (const UsageError& error) {
+        throw refusal(error.what());
+    }
+}
 
 std::string benchJson(const BenchRun& run) {
     const Machine& machine = run.machine;

@@ -7,4 +7,7 @@ namespace warptally {
 
 std::string benchJson(const BenchRun& run);
 
+/// Throws FileError, which names `path`.
+BenchRun parseBenchJson(std::string_view text, const std::string& path);
+
 } // namespace warptally

@@ -127,8 +127,8 @@ std::string channelText(const Result& result, unsigned channel, unsigned binsPer
     std::string text = fmt::format("\n{}: {}", printable(result.source.channels[channel]), counted(samples, "sample"));
     if (summary.min && summary.max) {
         text += fmt::format(" from {} to {}, mean {}, standard deviation {}",
-                            describeValue(summary.min->value, result.source.type),
-                            describeValue(summary.max->value, result.source.type), readable(summary.mean),
+                            describeExtreme(summary.min->value, result.source.type, summary),
+                            describeExtreme(summary.max->value, result.source.type, summary), readable(summary.mean),
                             readable(summary.standardDeviation()));
     }
     if (const std::optional<double> entropy = histogram.entropy(channel)) {

@@ -20,7 +20,19 @@ std::string describeChannels(const std::vector<std::string>& channels) {
     return known.contains(joined) ? known.at(joined) : counted(channels.size(), "channel");
 }
 
+/// Enough significant digits to tell two different numbers apart, and one more.
+int digitsToTell(Value low, Value high) {
+    return std::clamp(static_cast<int>(std::log10(std::max(std::abs(low), std::abs(high)) / (high - low) * 2)) + 3, 3,
+                      17);
+}
+
 } // namespace
+
+std::string describeExtreme(Value value, SampleType type, const Summary& summary) {
+    const bool differ = summary.min && summary.max && summary.min->value < summary.max->value;
+    const int digits = differ ? digitsToTell(summary.min->value, summary.max->value) : 0;
+    return digits > 6 ? readable(value, digits) : describeValue(value, type);
+}
 
 std::string describeData(const DatasetInfo& info) {
     if (info.height == 0) {
@@ -76,7 +88,9 @@ std::string describeBins(const Result& result, unsigned first, unsigned last) {
     const double low = bins.edges()[first];
     const double high = bins.edges()[result.exactValues ? last : last + 1];
     if (!isFloat(type)) {
-        const bool closed = result.exactValues || (last + 1 == bins.size() && bins.upperEnd() == UpperEnd::Closed);
+        // The last edge is named only where a sample may be on it.
+        const std::optional<Extreme> max = last + 1 == bins.size() ? pooled(result.summaries).max : std::nullopt;
+        const bool closed = result.exactValues || (max && max->value >= high && bins.upperEnd() == UpperEnd::Closed);
         const Value lowest = std::max<Value>(std::ceil(low), valueOfKey(type, 0));
         const Value highest = std::min(closed ? std::floor(high) : Value{std::ceil(high)} - 1,
                                        valueOfKey(type, encodingOf(type).lastFinite));
@@ -87,9 +101,7 @@ std::string describeBins(const Result& result, unsigned first, unsigned last) {
     if (low == high) {
         return describeValue(low, type);
     }
-    // Enough digits to tell the two edges apart, and one more.
-    const double sharedDigits = std::log10(std::max(std::abs(low), std::abs(high))) - std::log10(high / 2 - low / 2);
-    const int digits = std::clamp(static_cast<int>(sharedDigits) + 3, 3, 17);
+    const int digits = digitsToTell(low, high);
     return readable(low, digits) + " to " + readable(high, digits);
 }
 

@@ -20,5 +20,7 @@ std::string describeShared(std::size_t bytes);
 std::string describeBins(const Result& result, unsigned first, unsigned last);
 /// With no more digits than the type has.
 std::string describeValue(Value value, SampleType type);
+/// The same, but with as many digits as tell the minimum from the maximum.
+std::string describeExtreme(Value value, SampleType type, const Summary& summary);
 
 } // namespace warptally

@@ -18,7 +18,7 @@ Choice choose(const Job& job, const Device* device) {
     if (cells * job.channels * sizeof(std::uint32_t) <= device->properties().sharedPerBlock) {
         return {"lanes", "The counters fit in shared memory."};
     }
-    return {"global", "The counters do not fit in shared memory."};
+    return {"aggregated", "The counters do not fit in shared memory."};
 }
 
 class AutoMethod final : public Method {

@@ -4,6 +4,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/parallel.h"
 #include "engine/core/wording.h"
+#include "engine/data/darts.h"
 #include "engine/run/auto_method.h"
 #include "engine/run/catalog.h"
 #include "kernels/emulator/emulated_device.h"
@@ -115,6 +116,12 @@ Result Session::count(const Request& request, const std::stop_token& stop, const
             Result result = countOn(onCpu ? nullptr : deviceFor(attempt, notices), attempt, context);
             result.execution.timing.read += openSeconds;
             result.execution.timing.total = clock.seconds();
+            const auto* const synthetic = std::get_if<Synthetic>(&request.source);
+            if (const auto estimate = synthetic != nullptr && result.execution.reliable
+                                          ? describeDarts(*synthetic, result.histogram)
+                                          : std::nullopt) {
+                notices.push_back(*estimate);
+            }
             return withNotices(std::move(result));
         } catch (const Declined& refusal) {
             if (m_audience == Audience::Script || (attempt.method == "auto" && !attempt.emulate)) {

@@ -11,8 +11,8 @@ namespace warptally::kernels::WARPTALLY_BUILD {
 /// The value that the lane `distance` places up holds, moved a word at a time.
 template <class T>
 __device__ __forceinline__ T shuffleDown(unsigned lanes, T value, unsigned distance) {
-    static_assert(sizeof(T) % sizeof(unsigned) == 0);
-    unsigned words[sizeof(T) / sizeof(unsigned)];
+    static_assert(sizeof(T) % 4 == 0);
+    unsigned words[sizeof(T) / 4];
     memcpy(words, &value, sizeof value);
 #pragma unroll
     for (unsigned& word : words) {

@@ -77,6 +77,13 @@ struct Samples {
         return {__ldcs(&memory.as<const uint4>((rowStart + column) * sizeof(Word))[0]), column};
     }
 
+    /// Of byte samples: 32-bit word `i` of the `4 * vectors()` that the vectors hold.
+    __device__ __forceinline__ unsigned quarterOfBytes(unsigned i) const {
+        const unsigned row = rows == 1 ? 0 : i / (4 * vectorsPerRow);
+        const std::size_t start = rows == 1 ? firstHead : row * stride + headOf<std::uint8_t>(row);
+        return __ldcs(&memory.as<const unsigned>(start)[i - row * 4 * vectorsPerRow]);
+    }
+
     /// Leftover `i` of `leftovers()`: the samples that no vector covers.
     template <class Word>
     __device__ __forceinline__ Sample<Word> leftover(unsigned i) const {

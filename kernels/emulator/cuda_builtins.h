@@ -113,6 +113,28 @@ inline unsigned __shfl_down_sync(unsigned lanes, unsigned value, unsigned distan
     return source < warpLanes ? exchange.values[source] : value;
 }
 
+inline void __syncwarp(unsigned lanes = ~0U, Site site = Site::here()) {
+    emulator::awaitExchange(site, lanes, 0);
+}
+
+inline unsigned __match_any_sync(unsigned lanes, unsigned value, Site site = Site::here()) {
+    const emulator::Exchange& exchange = emulator::awaitExchange(site, lanes, value);
+    unsigned peers = 0;
+    for (unsigned lane = 0; lane < warpLanes; ++lane) {
+        peers |= exchange.values[lane] == value ? 1U << lane : 0;
+    }
+    return peers & exchange.lanes;
+}
+
+inline bool __any_sync(unsigned lanes, bool vote, Site site = Site::here()) {
+    const bool unanimous = __match_any_sync(lanes, vote ? 1 : 0, site) == lanes;
+    return vote || !unanimous;
+}
+
+inline int __popc(unsigned bits) {
+    return std::popcount(bits);
+}
+
 inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
     const std::uint64_t bytes = std::uint64_t{high} << 32 | low;
     unsigned result = 0;

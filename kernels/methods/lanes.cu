@@ -44,11 +44,10 @@ KernelTally::Launcher prepare(KernelTally& tally) {
     if (!std::has_single_bit(copies)) {
         throw UsageError("--set copies: lanes takes 1, 2, 4, 8, 16 or 32 copies.");
     }
-    return tally.launcher(tally.pick<true>([]<class F>(F) { return &countLanes<F>; }),
-                          {.sharedBytes = copies * copyBytes,
-                           .samplesPerThread = tally.samplesPerVector(),
-                           .detail = copies == 1 ? "1 copy" : std::to_string(copies) + " copies"},
-                          copies);
+    return tally.launcher(
+        tally.pick<true>([]<class F>(F) { return &countLanes<F>; }),
+        {.sharedBytes = copies * copyBytes, .samplesPerThread = tally.samplesPerVector(), .detail = copiesText(copies)},
+        copies);
 }
 
 } // namespace

@@ -1,5 +1,12 @@
 // The ladder, from the first rung up. Each line names the function that a file of this folder defines.
+METHOD(racyMethod)
 METHOD(globalMethod)
+METHOD(aggregatedMethod)
 METHOD(sharedMethod)
+METHOD(tiledMethod)
+METHOD(podlozhnyuk64Method)
+METHOD(podlozhnyuk256Method)
+METHOD(trishMethod)
+METHOD(replicatedMethod)
 METHOD(lanesMethod)
 METHOD(cubMethod)

@@ -34,12 +34,19 @@ KernelTally::KernelTally(Device& device, const Task& task, Prepare prepare, bool
     m_launcher = prepare(*this);
 }
 
+void KernelTally::requireAtMost(unsigned most, const std::string& things, std::uint64_t asked) {
+    if (asked > most) {
+        throw Declined("it takes at most " + std::to_string(most) + " " + things + ", and this has " +
+                       std::to_string(asked));
+    }
+}
+
 void KernelTally::reset() {
     m_device.zero(m_counts.data, m_counts.size * sizeof(Count));
 }
 
 void KernelTally::add(const SampleRows& samples) {
-    forEachPiece(samples, maxLaunchSamples, [this](const SampleRows& piece) { m_launcher(samplesOf(piece)); });
+    forEachPiece(samples, m_launchSamples, [this](const SampleRows& piece) { m_launcher(samplesOf(piece)); });
 }
 
 std::vector<std::uint64_t> KernelTally::read() {

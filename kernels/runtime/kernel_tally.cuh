@@ -19,12 +19,16 @@ inline Parameter blockParameter() {
     return {"block", "Threads in a block", warpLanes, maxBlockThreads, warpLanes};
 }
 
+inline std::string copiesText(unsigned copies) {
+    return copies == 1 ? "1 copy" : std::to_string(copies) + " copies";
+}
+
 /// The launch that a method would like. The user's `grid` and `block` override it.
 struct LaunchWish {
     unsigned threads = maxBlockThreads;
     std::size_t sharedBytes = 0;
     std::uint64_t samplesPerThread = 1; ///< The grid shrinks so that each thread has at least this much to do.
-    unsigned grid = 0;                  ///< Zero fills the device.
+    unsigned mostBlocks = 0;            ///< Zero fills the device.
     std::string detail = {};
 };
 
@@ -47,6 +51,11 @@ public:
     const Counts& counts() const { return m_counts; }
     unsigned setting(const std::string& name, unsigned fallback) const { return settingOr(m_settings, name, fallback); }
     unsigned samplesPerVector() const { return vectorBytes / m_bins.lookup.encoding.bytes; }
+
+    /// Declines the task where it has more than `most` of something.
+    static void requireAtMost(unsigned most, const std::string& things, std::uint64_t asked);
+    /// For counters too narrow for a launch of the usual size.
+    void limitLaunches(std::uint64_t samples) { m_launchSamples = lesser(m_launchSamples, samples); }
 
     /// Calls `instance` with the Format of this task. Every instance of a kernel has the same signature.
     /// `Colour` adds instances for RGB and RGBA bytes, where even the step from channel to channel shows in the time.
@@ -85,9 +94,12 @@ public:
     template <class Kernel>
     const LaunchPlan& plan(Kernel kernel, const LaunchWish& wish) {
         const unsigned threads = setting("block", wish.threads);
-        m_plan = planFor(m_device, kernel, {threads, wish.sharedBytes},
-                         divideUp(m_samplesAtOnce, threads * wish.samplesPerThread));
-        m_plan.grid = setting("grid", wish.grid == 0 ? m_plan.grid : wish.grid);
+
+        const std::uint64_t useful =
+            divideUp(greater<std::uint64_t>(m_samplesAtOnce, 1), threads * wish.samplesPerThread);
+        m_plan = planFor(m_device, kernel, {threads, wish.sharedBytes}, useful);
+        const auto fixed = static_cast<unsigned>(lesser<std::uint64_t>(wish.mostBlocks, useful));
+        m_plan.grid = setting("grid", fixed == 0 ? m_plan.grid : fixed);
         m_plan.detail = wish.detail;
         return m_plan;
     }
@@ -118,6 +130,7 @@ private:
     Device& m_device;
     Settings m_settings;
     std::uint64_t m_samplesAtOnce;
+    std::uint64_t m_launchSamples = maxLaunchSamples;
     std::vector<Buffer> m_buffers;
     Bins m_bins;
     Counts m_counts;

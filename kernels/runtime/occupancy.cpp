@@ -9,12 +9,17 @@
 namespace warptally::kernels {
 namespace {
 
+/// Shared memory is handed out in multiples of this.
+std::size_t sharedUnit(const DeviceProperties& device) {
+    return device.major >= 3 && device.major < 8 ? 256 : 128;
+}
+
 std::uint64_t blocksByShared(const DeviceProperties& device, std::size_t bytes) {
     if (bytes > device.sharedPerBlock) {
         return 0;
     }
-    const std::size_t unit = device.major >= 3 && device.major < 8 ? 256 : 128;
-    const std::uint64_t taken = roundUp(bytes + device.sharedReserved, unit);
+
+    const std::uint64_t taken = roundUp(bytes + device.sharedReserved, sharedUnit(device));
     return taken == 0 ? std::numeric_limits<unsigned>::max() : device.sharedPerSm / taken;
 }
 
@@ -43,6 +48,11 @@ Occupancy occupancyOf(const DeviceProperties& device, const BlockNeeds& block) {
     const Limit tightest = std::ranges::min(limits, {}, &Limit::blocks);
     return {static_cast<unsigned>(tightest.blocks), static_cast<double>(tightest.blocks * warps) / warpsPerSm,
             tightest.name};
+}
+
+std::size_t sharedBytesFor(const DeviceProperties& device, unsigned blocksPerSm) {
+    const std::size_t each = device.sharedPerSm / blocksPerSm / sharedUnit(device) * sharedUnit(device);
+    return std::min(each - std::min(each, device.sharedReserved), device.sharedPerBlock);
 }
 
 LaunchPlan planLaunch(const DeviceProperties& device, const BlockNeeds& block, std::uint64_t usefulBlocks) {

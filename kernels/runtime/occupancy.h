@@ -32,6 +32,9 @@ struct LaunchPlan {
 
 Occupancy occupancyOf(const DeviceProperties& device, const BlockNeeds& block);
 
+/// The most shared memory that a block can take while `blocksPerSm` of them still fit on an SM.
+std::size_t sharedBytesFor(const DeviceProperties& device, unsigned blocksPerSm);
+
 /// Fills every SM once, or uses `usefulBlocks` where the input has work for no more.
 LaunchPlan planLaunch(const DeviceProperties& device, const BlockNeeds& block, std::uint64_t usefulBlocks);
 

@@ -99,10 +99,24 @@ private slots:
         const bool hasCard = !run("devices --format json").json()["devices"].toArray().isEmpty();
         const QJsonArray methods = run("methods --format json").json()["methods"].toArray();
         QVERIFY(methods.size() >= 7);
-        for (const QJsonValue& method : methods) {
+        for (const QJsonValue method : methods) {
             QCOMPARE(method["available"].toBool(), hasCard || method["runs_on"] == "cpu");
             QCOMPARE(method["reason"].isString(), !method["available"].toBool());
         }
+    }
+
+    void racyIsMarkedInEveryFormat() {
+        const QString call = "count five.bin --method racy --emulate --format ";
+        VERIFY_CONTAINS(run(call + "text").out, "UNRELIABLE");
+        VERIFY_CONTAINS(run(call + "csv").out, "value (unreliable)");
+        VERIFY_CONTAINS(run(call + "json").out, R"("reliable":false)");
+        QCOMPARE(run(call + "json").json()["channels"][0]["counts"][1].toInt(), 1); // Of two.
+    }
+
+    void generateWritesSamplesAndEstimatesPi() {
+        QCOMPARE(run("generate -o ramp.bin --distribution ramp --type u16 --samples 5 --alphabet 3").code, 0);
+        QVERIFY(contentOf(m_folder.path("ramp.bin")) == bytesFrom(std::vector<std::uint16_t>{0, 1, 2, 0, 1}));
+        VERIFY_CONTAINS(run("generate -o darts.bin --distribution darts --type f32 --samples 1M").errors, "π ≈ 3.1");
     }
 
     void benchVerifiesWhatItTimes() {

@@ -4,6 +4,8 @@
 #include "tests/support/files.h"
 #include "tests/support/suite.h"
 
+#include <numeric>
+
 namespace warptally::tests {
 
 class RuleTest : public QObject {
@@ -66,6 +68,17 @@ private slots:
                  (Edges{3, 0, 0.3}));
         QCOMPARE(shape(count(SampleType::F64, Edges{-1, 0, 0.01, 100}, {.bins = 4, .logarithmic = true})),
                  (Edges{4, 0.01, 100}));
+    }
+
+    void anIntegerRangeLeavesNoFalseSpikeAtItsEnd() {
+        std::vector<std::uint16_t> ramp(4096);
+        std::iota(ramp.begin(), ramp.end(), 0);
+        for (const auto& [range, each] :
+             {std::pair{Interval{100, 120}, 1U}, {{0, 255}, 1U}, {{0, 256}, 1U}, {{0, 4095}, 16U}}) {
+            const Result result = count(SampleType::U16, ramp, {.range = range});
+            QCOMPARE(std::ranges::min(result.histogram.counts(0)), each);
+            QCOMPARE(std::ranges::max(result.histogram.counts(0)), each);
+        }
     }
 
     void aRangeFromTheDataIsWidenedAndAGivenOneRefused() {

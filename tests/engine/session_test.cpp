@@ -90,7 +90,10 @@ private slots:
     void withNoCardAScriptIsDeclinedAndTheWindowEmulates() {
         const Request request{smallFile(), {}, "lanes"};
         VERIFY_CONTAINS(messageOf<Declined>([&] { Session(Audience::Script, noCard).count(request); }), "--emulate");
-        QVERIFY(Session(Audience::Window, noCard).count(request).execution.emulated());
+
+        Session window(Audience::Window, noCard);
+        QVERIFY(window.count(request).execution.emulated());
+        QCOMPARE(window.count({request.source}).execution.deviceName(), "CPU");
 
         const Request large{FileSource{m_folder.writeSparse("large.bin", 20 << 20)}, {}, "lanes", {}, {}, true};
         VERIFY_CONTAINS(messageOf<Declined>([&] { Session(Audience::Script, noCard).count(large); }),

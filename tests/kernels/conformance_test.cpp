@@ -1,5 +1,6 @@
 // Every listed method against `reference`: in the emulator, and on the card where there is one.
 #include "engine/core/errors.h"
+#include "engine/measure/bench_run.h"
 #include "engine/run/catalog.h"
 #include "engine/run/survey.h"
 #include "kernels/emulator/emulated_device.h"
@@ -46,15 +47,32 @@ private slots:
     }
 
 private:
+    /// The method's own choices, and each parameter of its own at the ends of its range.
+    static std::vector<Settings> variantsOf(const Method& method) {
+        std::vector<Settings> variants{{}};
+        for (const Parameter& parameter : method.info().parameters) {
+            if (parameter.name != "grid" && parameter.name != "block") {
+                variants.push_back({{parameter.name, parameter.least}});
+                variants.push_back({{parameter.name, std::min(parameter.most, 64U)}});
+            }
+        }
+        return variants;
+    }
+
     static void addRows(RunsOn except, const std::string& exceptId = {}, const std::string& onlyGroup = {}) {
         QTest::addColumn<QString>("method");
         QTest::addColumn<QString>("group");
+        QTest::addColumn<Settings>("settings");
         for (const std::unique_ptr<Method>& method : allMethods()) {
             const bool listed = method->runsOn() != except && method->id() != exceptId && method->info().reliable;
             for (const auto& [group, cases] : conformanceGroups()) {
-                if (listed && (onlyGroup.empty() || group == onlyGroup)) {
-                    QTest::addRow("%s %s", method->id().c_str(), group.c_str())
-                        << method->id().c_str() << group.c_str();
+                for (const Settings& settings : variantsOf(*method)) {
+                    const bool tried =
+                        settings.empty() || group == "few" || group == "distributions" || group == "alignment";
+                    if (listed && tried && (onlyGroup.empty() || group == onlyGroup)) {
+                        QTest::addRow("%s %s", Entrant{method->id(), settings}.label().c_str(), group.c_str())
+                            << method->id().c_str() << group.c_str() << settings;
+                    }
                 }
             }
         }
@@ -78,15 +96,13 @@ private:
     }
 
     /// Host memory starts at an odd address. A short case is counted twice, to try `reset`.
-    static Histogram count(const Method& method, const ConformanceCase& test, Device* device,
-                           bool nothingOutside = false) {
+    static Histogram count(const Method& method, const ConformanceCase& test, Device* device, Settings settings = {}) {
+        settings.merge(test.ownLaunch ? Settings{} : smallLaunch(method));
         Bytes odd(test.data.size() + 1);
         std::ranges::copy(test.data, odd.begin() + 1);
         const kernels::Buffer onDevice = device == nullptr ? nullptr : device->uploaded(test.data);
         const SampleView view = device == nullptr ? test.view(odd.data() + 1, false) : test.view(onDevice.get(), true);
-        const Job job{
-            test.type,     test.channels, test.bins, view.samples(), test.ownLaunch ? Settings{} : smallLaunch(method),
-            nothingOutside};
+        const Job job{test.type, test.channels, test.bins, view.samples(), settings};
         const std::unique_ptr<Workspace> workspace = method.start(job, device);
         if (test.data.size() < 64) {
             workspace->accumulate(view);
@@ -99,12 +115,13 @@ private:
     void runGroup(Device* device) {
         QFETCH(const QString, method);
         QFETCH(const QString, group);
+        QFETCH(const Settings, settings);
         int served = 0;
         for (const ConformanceCase& test : conformanceGroups().at(group.toStdString())) {
             m_emulator.setSeed(++m_seed);
             const Histogram expected = count(methodNamed("reference"), test, nullptr);
             try {
-                const Histogram counts = count(methodNamed(method.toStdString()), test, device);
+                const Histogram counts = count(methodNamed(method.toStdString()), test, device, settings);
                 QVERIFY2(counts == expected, test.name.c_str());
                 ++served;
             } catch (const Declined& refusal) {

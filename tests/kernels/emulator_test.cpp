@@ -70,6 +70,9 @@ private slots:
         QTest::addColumn<int>("sharedAtomics");
         QTest::newRow("global") << "global" << 1024 << 0;
         QTest::newRow("shared") << "shared" << 2 << 1024;
+        QTest::newRow("aggregated") << "aggregated" << 32 << 0;
+        QTest::newRow("racy") << "racy" << 0 << 0;
+        QTest::newRow("trish") << "trish" << 0 << 0;
     }
 
     void seesEveryAtomic() {
@@ -128,11 +131,12 @@ private slots:
     void cleanup() { m_device.setObserver({}); }
 
 private:
-    /// On two blocks of one warp.
+    /// On two blocks: of one warp, where the method lets that be set.
     std::vector<Step> trace(const QString& method, const Bytes& data) {
         std::vector<Step> steps;
         m_device.setObserver([&](const Step& step) { steps.push_back(step); });
-        const Job job{SampleType::U8, 1, BinSpec::even(256, 0, 256), data.size(), {{"grid", 2}, {"block", 32}}};
+        const Job job{SampleType::U8, 1, BinSpec::even(256, 0, 256), data.size(),
+                      method == "trish" ? Settings{{"grid", 2}} : Settings{{"grid", 2}, {"block", 32}}};
         methodNamed(method.toStdString())
             .start(job, &m_device)
             ->accumulate({data.data(), SampleType::U8, 1, data.size()});

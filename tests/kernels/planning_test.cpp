@@ -35,6 +35,21 @@ private slots:
         QTEST(QString::fromStdString(occupancy.limitedBy), "limit");
     }
 
+    void trishFillsFermiCards() {
+        for (const auto& [sms, grid] :
+             {std::pair{16U, 48U}, {15U, 45U}, {14U, 42U}, {4U, 12U}}) { // GTX 580, 480, M2050, 560M
+            kernels::emulator::EmulatedDevice fermi(
+                {"Fermi", 2, 0, sms, 1536, 8, 32768, 49152, 49152, 0, 0, 1 << 30, true});
+            const LaunchPlan plan = methodNamed("trish")
+                                        .start({SampleType::U8, 1, BinSpec::even(256, 0, 256), 1 << 30}, &fermi)
+                                        ->plan()
+                                        .launch;
+            QCOMPARE(plan.grid, grid);
+            QCOMPARE(plan.occupancy.share, 0.125);
+            QCOMPARE(plan.occupancy.limitedBy, "shared memory");
+        }
+    }
+
     void plannerAgreesWithCuda() {
         if (kernels::listCards().cards.empty()) {
             QSKIP("There is no NVIDIA card.");

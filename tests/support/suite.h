@@ -52,6 +52,6 @@ QString messageOf(Work work) {
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString searchedText = (text);                                                                           \
+        const QString& searchedText = (text);                                                                          \
         QVERIFY2(searchedText.contains(part), qPrintable("in: " + searchedText));                                      \
     } while (false)

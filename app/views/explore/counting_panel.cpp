@@ -113,6 +113,15 @@ void CountingPanel::refresh() {
     if (!request) {
         return;
     }
+    if (const auto& cards = m_document.cards(); cards && cards->cards.empty() && !std::exchange(m_marked, true)) {
+        for (int item = 0; item < m_method->count(); ++item) {
+            const Method& method = methodNamed(m_method->itemData(item).toString().toStdString());
+            if (method.runsOn() == RunsOn::Gpu && method.info().reliable) {
+                m_method->setItemText(item,
+                                      qt(method.id()) + (method.id() == "cub" ? " (needs a card)" : " (emulated)"));
+            }
+        }
+    }
     const auto& result = m_document.result();
     const bool picked = request->method == "auto" && result && !m_document.isCounting();
     m_method->setItemText(0, picked ? qt(fmt::format("auto ({})", result->execution.plan.method)) : "auto");

@@ -23,6 +23,7 @@ private:
     Select* m_range;
     Select* m_spacing;
     std::string m_parametersOf;
+    bool m_marked = false; ///< Whether the list says yet which methods have no card to run on.
 };
 
 } // namespace warptally

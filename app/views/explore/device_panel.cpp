@@ -85,7 +85,7 @@ void DevicePanel::showGpu(const DeviceProperties& device, const Plan& plan) {
                         {{"Multiprocessors"}, {qt(grouped(device.smCount))}},
                         {{"Compute capability"}, {QString("%1.%2").arg(device.major).arg(device.minor)}},
                         {{"Memory"}, {qt(byteSize(device.memoryBytes))}},
-                        {{"Shared memory an SM"}, {qt(describeShared(device.sharedPerSm))}}});
+                        {{"Shared memory per SM"}, {qt(describeShared(device.sharedPerSm))}}});
     std::vector<FactTable::Line> lines{{{"Launch"}}, {{"Grid"}, {"chosen by the library"}}};
     if (launch.grid != 0) {
         lines = {

@@ -61,7 +61,7 @@ void PreviewPanel::setResult(const Result& result) {
             notes += colors == 1 ? "first channel" : "RGB only";
         }
         if (m_preview->step > 1) {
-            notes.prepend(QString("reduced 1:%1").arg(m_preview->step));
+            notes.prepend("reduced");
         }
     }
     m_caption = notes.isEmpty() ? "" : "Preview: " + notes.join(", ");
@@ -102,12 +102,16 @@ void PreviewPanel::paintEntropy(QPainter& painter, const QRectF& area) const {
     QFont bold = font();
     bold.setWeight(QFont::DemiBold);
     painter.setFont(bold);
-    painter.drawText(area, Qt::AlignTop, "Entropy along the data");
+    painter.drawText(
+        area, Qt::AlignTop,
+        painter.fontMetrics().elidedText("Entropy along the data", Qt::ElideRight, static_cast<int>(area.width())));
     painter.setFont(font());
     painter.setPen(theme().muted);
     const double lineHeight = fontMetrics().height() + 5;
     painter.drawText(area.adjusted(0, lineHeight, 0, 0), Qt::AlignTop,
-                     fontMetrics().elidedText("0 to 8 bits a byte, at " + qt(counted(m_preview->places, "place")),
+                     fontMetrics().elidedText(m_preview->places == 0
+                                                  ? "There is no data."
+                                                  : "0 to 8 bits a byte, at " + qt(counted(m_preview->places, "place")),
                                               Qt::ElideRight, static_cast<int>(area.width())));
     painter.drawText(area, Qt::AlignBottom, "Start");
     painter.drawText(area, Qt::AlignBottom | Qt::AlignRight, m_length);

@@ -33,7 +33,8 @@ void addColumn(std::vector<FactTable::Line>& lines, const DatasetInfo& info, uns
     }
 }
 
-Cell extremeCell(const DatasetInfo& info, unsigned channel, const std::optional<Extreme>& extreme) {
+Cell extremeCell(const Result& result, unsigned channel, const std::optional<Extreme>& extreme) {
+    const DatasetInfo& info = result.source;
     if (!extreme) {
         return nothing();
     }
@@ -42,11 +43,17 @@ Cell extremeCell(const DatasetInfo& info, unsigned channel, const std::optional<
                                   ? "x " + grouped(index % info.width) + ", y " + grouped(index / info.width)
                                   : "byte " + grouped(info.firstByte + index * info.pixelBytes() +
                                                       std::uint64_t{channel} * bytesOf(info.type));
-    return {qt(describeValue(extreme->value, info.type)), qt("First at " + place)};
+    return {qt(describeExtreme(extreme->value, info.type, result.summaries[channel])), qt("First at " + place)};
 }
 
-Cell estimate(double value) {
-    return {"≈ " + qt(readable(value, 4)), "Estimated from the bins."};
+Cell estimate(double value, const Summary& summary) {
+    const Value possible =
+        summary.min && summary.max ? std::clamp<Value>(value, summary.min->value, summary.max->value) : value;
+    return {"≈ " + qt(readable(possible, 4)), "Estimated from the bins."};
+}
+
+Cell beyondTheBins() {
+    return {"–", "It is estimated from the bins, and may lie outside them. Widen the range."};
 }
 
 Cell medianCell(const Result& result, unsigned channel) {
@@ -63,27 +70,30 @@ Cell medianCell(const Result& result, unsigned channel) {
     for (std::size_t bin = 0; bin < counts.size() && toPass > 0; ++bin) {
         const auto count = static_cast<double>(counts[bin]);
         if (toPass <= count) {
-            const Summary& summary = result.summaries[channel];
             const double within =
                 std::lerp(histogram.bins().edges()[bin], histogram.bins().edges()[bin + 1], toPass / count);
-            return estimate(summary.min && summary.max
-                                ? static_cast<double>(std::clamp<Value>(within, summary.min->value, summary.max->value))
-                                : within);
+            return estimate(within, result.summaries[channel]);
         }
         toPass -= count;
     }
-    return nothing();
+    return below + rest == 0 ? nothing() : beyondTheBins();
 }
 
 Cell modeCell(const Result& result, unsigned channel) {
     if (result.values) {
         const std::optional<Value> mode = result.values->mode(channel);
-        return mode ? Cell{qt(describeValue(*mode, result.source.type))} : nothing();
+        return mode ? Cell{qt(describeValue(*mode, result.source.type)),
+                           "The commonest single value, which need not be in the tallest bin."}
+                    : nothing();
     }
     const std::span<const std::uint64_t> counts = result.histogram.counts(channel);
     const auto tallest = std::ranges::max_element(counts);
     const auto edge = result.histogram.bins().edges().begin() + (tallest - counts.begin());
-    return *tallest == 0 ? nothing() : estimate(std::midpoint(edge[0], edge[1]));
+    if (std::max(result.histogram.outside(channel, kernels::Below), result.histogram.outside(channel, kernels::Above)) >
+        *tallest) {
+        return beyondTheBins();
+    }
+    return *tallest == 0 ? nothing() : estimate(std::midpoint(edge[0], edge[1]), result.summaries[channel]);
 }
 
 } // namespace
@@ -105,7 +115,7 @@ std::vector<FactTable::Line> statisticsLines(const Result& result, const std::ve
         };
         const std::optional<double> entropy = result.histogram.entropy(channel);
         addColumn(lines, result.source, channel,
-                  {extremeCell(result.source, channel, summary.min), extremeCell(result.source, channel, summary.max),
+                  {extremeCell(result, channel, summary.min), extremeCell(result, channel, summary.max),
                    moment(summary.mean), moment(summary.standardDeviation()), medianCell(result, channel),
                    modeCell(result, channel),
                    entropy ? Cell{QString::number(*entropy, 'f', 2), "Over the bins."} : nothing()});

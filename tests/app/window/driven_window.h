@@ -17,10 +17,11 @@ namespace warptally::tests {
 struct DrivenWindow {
     Preferences preferences;
     Document document;
-    MainWindow window{document, preferences};
+    Comparison comparison;
+    MainWindow window{document, comparison, preferences};
 
     explicit DrivenWindow(const CardOpener& openCard = noCard, bool remembered = false)
-        : preferences(remembered), document(openCard) {
+        : preferences(remembered), document(openCard), comparison(openCard) {
         window.show();
     }
 

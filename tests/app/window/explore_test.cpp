@@ -170,7 +170,10 @@ private slots:
         std::ranges::fill(histogram.counters(0).first(10000), 10);
         histogram.counters(0)[4321] = 20;
         histogram.counters(0)[0] = 1'000'000;
+        histogram.counters(0)[50] = 500;
         const BarLayout layout = layOutBars(histogram, {{0}}, 500);
+        QCOMPARE(clipMarks(layout, 100).size(), 1U);
+        QCOMPARE(clipMarks(layout, 100)[0].height, 1'000'000U);
         QVERIFY(layout.bars.size() <= 501 && layout.bars.back().endBin == 10000);
         QCOMPARE(layout.bars[216].heights[0], 20U);
         QCOMPARE(static_cast<double>(layout.y.high), 20.0);

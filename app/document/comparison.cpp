@@ -1,0 +1,96 @@
+#include "app/document/comparison.h"
+
+#include "engine/core/errors.h"
+#include "engine/report/bench_json.h"
+
+#include <QDir>
+
+namespace warptally {
+namespace {
+
+BenchRun readRun(const QString& path) {
+    constexpr qint64 mostBytes = 32 << 20;
+    QFile file(path);
+    if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) {
+        throw FileError(path.toStdString(), "it cannot be read. Check that it is a file, and its permissions.");
+    }
+    if (file.size() > mostBytes) {
+        throw FileError(path.toStdString(), "it is past the limit of 32 MiB for a saved run.");
+    }
+    return parseBenchJson(file.readAll().toStdString(), path.toStdString());
+}
+
+} // namespace
+
+Comparison::Comparison(CardOpener openCard)
+    : m_openCard(std::move(openCard)),
+      m_worker([this] { QMetaObject::invokeMethod(this, &Comparison::receive, Qt::QueuedConnection); }) {}
+
+void Comparison::start(std::vector<Heat> heats, int device) {
+    m_kept = m_run && m_loadedFrom.isEmpty() ? m_run->heats : std::vector<HeatResult>();
+    std::erase_if(m_kept,
+                  [&](const HeatResult& old) { return std::ranges::count(heats, old.sweep, &Heat::sweep) != 0; });
+    m_progress = 0;
+    m_job = m_worker.submit(
+        [this, heats = std::move(heats), device](const std::stop_token& stop, const Worker<Report>::Post& post) {
+            Report report;
+            report.failure = attempt([&] {
+                const RaceCard card = openRaceCard([&] { return m_openCard(device); });
+                race(heats, {}, card, stop, [&](const BenchRun& soFar, double progress) {
+                    report = {soFar, progress};
+                    post(report);
+                });
+            });
+            report.ended = true;
+            post(report);
+        });
+    emit changed();
+}
+
+void Comparison::cancel() {
+    m_worker.cancel();
+    m_job.reset();
+    emit changed();
+}
+
+void Comparison::receive() {
+    std::optional<Worker<Report>::Mail> mail = m_worker.take();
+    if (!mail || mail->job != m_job) {
+        return;
+    }
+    Report& report = mail->message;
+    if (report.run) {
+        m_run = std::move(report.run);
+        m_run->heats.insert(m_run->heats.begin(), m_kept.begin(), m_kept.end());
+        m_loadedFrom.clear();
+    }
+    m_progress = report.progress;
+    if (report.ended) {
+        m_job.reset();
+    }
+    if (report.failure) {
+        emit failed(*report.failure);
+    }
+    emit changed();
+}
+
+void Comparison::load(const QString& path) {
+    m_run = readRun(path);
+    m_loadedFrom = QFileInfo(path).fileName();
+    cancel();
+}
+
+QStringList Comparison::recordedRuns() {
+    QStringList paths;
+    for (const QFileInfo& file : QDir(":/recorded").entryInfoList()) {
+        paths += file.filePath();
+    }
+    return paths;
+}
+
+const BenchRun& Comparison::standIn() {
+    static const BenchRun run = readRun(":/recorded/h100-ladder.json");
+    return run;
+}
+
+} // namespace warptally

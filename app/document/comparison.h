@@ -1,0 +1,59 @@
+// The races of the Compare view: those run here, those loaded from a file, and those that ship with the program.
+#pragma once
+
+#include "engine/measure/race.h"
+#include "engine/run/runner.h"
+
+#include <QObject>
+
+namespace warptally {
+
+class Comparison : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Comparison(CardOpener openCard);
+
+    /// The latest race, and the latest sweep along each axis. Null before the first.
+    const BenchRun* run() const { return m_run ? &*m_run : nullptr; }
+    /// The name of the file that `run()` came from; empty where it was measured here.
+    const QString& loadedFrom() const { return m_loadedFrom; }
+    bool isRacing() const { return m_job.has_value(); }
+    double progress() const { return m_progress; }
+
+    /// Heats replace earlier ones of the same sweep.
+    void start(std::vector<Heat> heats, int device = 0);
+    /// What has been timed so far stays.
+    void cancel();
+    /// A file, or one of `recordedRuns()`. Throws FileError.
+    void load(const QString& path);
+
+    /// Paths in the program's resources.
+    static QStringList recordedRuns();
+    /// What stands in for a GPU where there is none.
+    static const BenchRun& standIn();
+
+signals:
+    void changed();
+    void failed(const warptally::Failure& failure);
+
+private:
+    struct Report {
+        std::optional<BenchRun> run;
+        double progress = 0;
+        bool ended = false;
+        std::optional<Failure> failure = {};
+    };
+
+    void receive();
+
+    CardOpener m_openCard;
+    std::optional<BenchRun> m_run;
+    std::vector<HeatResult> m_kept; ///< From earlier jobs.
+    QString m_loadedFrom;
+    std::optional<std::uint64_t> m_job;
+    double m_progress = 0;
+    Worker<Report> m_worker;
+};
+
+} // namespace warptally

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "app/document/comparison.h"
+#include "app/document/document.h"
+#include "app/widgets/controls.h"
+
+#include <QSplitter>
+
+namespace warptally {
+
+class RaceSetup;
+class RaceTable;
+class SweepChart;
+
+/// A race of the chosen methods, and below it a sweep.
+class CompareView : public QWidget {
+    Q_OBJECT
+
+public:
+    CompareView(Document& document, Comparison& comparison);
+
+    void startRace() { start(true, false); }
+    void startSweep() { start(false, true); }
+    /// Failures show in the window's banner.
+    void start(bool withRace, bool withSweep);
+    void load(const QString& path);
+    /// CSV, a PNG picture, or otherwise JSON, by the name.
+    void save(const QString& path);
+
+    Segments* phases() const { return m_phases; }
+
+protected:
+    void changeEvent(QEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* makeControls();
+    QWidget* makeRaceCard();
+    QWidget* makeSweepCard();
+    void guarded(const std::function<void()>& work);
+    bool needsStandIn() const;
+    std::string axis() const;
+    std::vector<Heat> sweepHere() const;
+    void refresh();
+    void showRace();
+    void showSweep();
+
+    Document& m_document;
+    Comparison& m_comparison;
+    RaceSetup* m_setup;
+    Segments* m_phases = new Segments("What is timed", {"Kernel", "End to end"});
+    QPushButton* m_race = makeButton("Race", "primary");
+    QSplitter* m_results = new QSplitter(Qt::Vertical);
+    Select* m_heats = new Select;
+    QLabel* m_legend = new QLabel;
+    RaceTable* m_table;
+    Segments* m_axis = new Segments("Sweep over", {"Bins", "Size", "Data", "K", "Copies", "Grid", "Block"});
+    ElidedLabel* m_sweepCaption = new ElidedLabel("muted");
+    QPushButton* m_sweep = makeButton("Sweep");
+    SweepChart* m_chart;
+};
+
+} // namespace warptally

@@ -1,0 +1,34 @@
+#include "app/views/compare/provenance.h"
+
+#include "app/widgets/controls.h"
+#include "engine/core/wording.h"
+
+#include <cmath>
+
+namespace warptally {
+
+QString provenanceOf(const BenchRun& run, bool measuredNow) {
+    const Machine& machine = run.machine;
+    const std::string device =
+        machine.card.empty() ? machine.processor + ", " + counted(machine.cores, "core") : machine.card;
+    return qt(measuredNow ? "Measured now on " + device : "Recorded on " + device + ", " + machine.date);
+}
+
+HeatResult likestRecordedHeat(const BenchRun& recorded, const Heat& heat, const DatasetInfo* openData) {
+    const auto* const synthetic = std::get_if<Synthetic>(&heat.source);
+    const bool isPicture = openData != nullptr && openData->height != 0;
+    const Distribution ofFile = isPicture ? Distribution::Image : Distribution::Uniform;
+    const std::string_view data = nameOf(synthetic != nullptr ? synthetic->distribution : ofFile);
+    const auto bins = static_cast<double>(heat.bins.bins.value_or(256));
+    HeatResult likest = *std::ranges::min_element(recorded.heats, {}, [&](const HeatResult& candidate) {
+        const bool wholeField = candidate.sweep == "data" || candidate.sweep == "bins";
+        return std::tuple(!wholeField, std::abs(std::log2(candidate.bins / bins)), candidate.data != data,
+                          bytesOf(candidate.type));
+    });
+    std::erase_if(likest.rows, [&](const Row& row) {
+        return !row.onGpu || std::ranges::count(heat.entrants, row.entrant.method, &Entrant::method) == 0;
+    });
+    return likest;
+}
+
+} // namespace warptally

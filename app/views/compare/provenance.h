@@ -1,0 +1,16 @@
+// What the Compare view shows, and the words that say whose figures they are.
+#pragma once
+
+#include "engine/measure/bench_run.h"
+
+#include <QString>
+
+namespace warptally {
+
+/// "Measured now on …", or "Recorded on …, 2024-01-31".
+QString provenanceOf(const BenchRun& run, bool measuredNow);
+
+/// The recorded heat that is most like `heat`, with only the GPU rows of its entrants.
+HeatResult likestRecordedHeat(const BenchRun& recorded, const Heat& heat, const DatasetInfo* openData);
+
+} // namespace warptally

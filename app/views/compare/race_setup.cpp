@@ -1,0 +1,122 @@
+#include "app/views/compare/race_setup.h"
+
+#include "engine/core/errors.h"
+#include "engine/core/wording.h"
+#include "engine/measure/presets.h"
+#include "engine/run/catalog.h"
+
+#include <QCheckBox>
+#include <QWidgetAction>
+
+namespace warptally {
+namespace {
+
+constexpr int openData = -1;
+
+} // namespace
+
+RaceSetup::RaceSetup(Document& document) : m_document(document), m_size(new Select), m_bins(new Select) {
+    for (const Distribution distribution : allDistributions) {
+        m_data->addItem("Synthetic: " + qt(nameOf(distribution)), static_cast<int>(distribution));
+    }
+    for (const SampleType type : allSampleTypes) {
+        m_type->addItem(qt(nameOf(type)));
+    }
+    for (qulonglong bytes = 1 << 20; bytes <= qulonglong{4} << 30; bytes *= 4) {
+        m_size->addItem(qt(byteSize(bytes)), bytes);
+    }
+    m_size->showText("16 MiB");
+    for (unsigned bins = 4; bins <= 1 << 20; bins *= 4) {
+        m_bins->addItem(qt(counted(bins, "bin")), bins);
+    }
+    m_bins->showText("256 bins");
+    for (const std::unique_ptr<Method>& method : allMethods()) {
+        auto* box = new QCheckBox(qt(method->id())); // Unlike a menu entry, it leaves the menu open.
+        box->setObjectName(box->text());
+        box->setToolTip(plainToolTip(qt(method->info().summary)));
+        box->setChecked(true);
+        connect(box, &QCheckBox::toggled, this, &RaceSetup::refresh);
+        auto* action = new QWidgetAction(m_methods);
+        action->setDefaultWidget(box);
+        m_methods->addAction(action);
+    }
+    m_methodsButton->setMenu(m_methods);
+
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    const std::array<std::tuple<Select*, const char*, int>, 4> fields{{{m_data, "Data to race on", 17},
+                                                                       {m_type, "Sample type", 4},
+                                                                       {m_size, "Size", 7},
+                                                                       {m_bins, "Number of bins", 11}}};
+    for (const auto& [field, name, characters] : fields) {
+        setName(field, name);
+        field->setToolTip(name);
+        field->setMinimumContentsLength(characters);
+        layout->addWidget(field);
+        connect(field, &Select::chosen, this, &RaceSetup::refresh);
+    }
+    layout->addWidget(m_methodsButton);
+    connect(m_size, &Select::chosen, this, [this] { m_sized = true; });
+    connect(&document, &Document::opened, this, &RaceSetup::followDocument);
+    connect(&document, &Document::changed, this, [this] {
+        if (const auto& cards = m_document.cards(); cards && !std::exchange(m_sized, true)) {
+            m_size->showText(cards->cards.empty() ? "16 MiB" : "1 GiB");
+            refresh();
+        }
+    });
+    refresh();
+}
+
+void RaceSetup::followDocument() {
+    if (m_data->itemData(0) == openData) {
+        m_data->removeItem(0);
+    }
+    // Standard input cannot be read a second time.
+    if (const auto& result = m_document.result(); result && result->source.path != "-") {
+        m_data->insertItem(0, qt(printable(std::filesystem::path(result->source.path).filename().string())), openData);
+        m_data->setCurrentIndex(0);
+    }
+    refresh();
+}
+
+bool RaceSetup::usesOpenData() const {
+    return m_data->currentData() == openData;
+}
+
+void RaceSetup::refresh() {
+    for (Select* const field : {m_type, m_size, m_bins}) {
+        field->setVisible(!usesOpenData());
+    }
+    m_methodsButton->setText(qt(counted(entrants().size(), "method")));
+    emit changed();
+}
+
+std::vector<Entrant> RaceSetup::entrants() const {
+    const std::optional<Request>& request = m_document.request();
+    std::vector<Entrant> chosen = allEntrants();
+    std::erase_if(chosen, [this](const Entrant& entrant) {
+        return !m_methods->findChild<QCheckBox*>(qt(entrant.method))->isChecked();
+    });
+    for (Entrant& entrant : chosen) {
+        entrant.settings = request && request->method == entrant.method ? request->settings : Settings{};
+    }
+    return chosen;
+}
+
+Heat RaceSetup::heat() const {
+    if (entrants().empty()) {
+        throw UsageError("Choose at least one method to race.");
+    }
+    if (const std::optional<Request>& request = m_document.request(); request && usesOpenData()) {
+        return {request->source, request->bins, entrants()};
+    }
+    const SampleType type = sampleTypeNamed(m_type->currentText().toStdString());
+    const unsigned bins = m_bins->currentData().toUInt();
+    Heat heat = syntheticHeat(
+        static_cast<Distribution>(m_data->currentData().toInt()), type, m_size->currentData().toULongLong(),
+        isFloat(type) || bins > largestAlphabet(type) || bytesOf(type) == 1 ? 0 : bins, entrants());
+    heat.bins = {bins, rangeOf(std::get<Synthetic>(heat.source))};
+    return heat;
+}
+
+} // namespace warptally

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/document/document.h"
+#include "app/widgets/controls.h"
+#include "engine/measure/bench_run.h"
+
+#include <QMenu>
+
+namespace warptally {
+
+/// What to race on, and who takes part.
+class RaceSetup : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit RaceSetup(Document& document);
+
+    /// Whether the data is what Explore has open, with its bins. Otherwise it is synthetic.
+    bool usesOpenData() const;
+    /// A method that Explore has parameters for takes part with them. Throws UsageError.
+    Heat heat() const;
+    std::vector<Entrant> entrants() const;
+
+signals:
+    void changed();
+
+private:
+    void followDocument();
+    void refresh();
+
+    Document& m_document;
+    Select* m_data = new Select;
+    Select* m_type = new Select;
+    Select* m_size;
+    Select* m_bins;
+    QPushButton* m_methodsButton = makeButton("Methods");
+    QMenu* m_methods = new QMenu(this);
+    bool m_sized = false;
+};
+
+} // namespace warptally

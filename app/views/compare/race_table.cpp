@@ -1,0 +1,188 @@
+#include "app/views/compare/race_table.h"
+
+#include "app/widgets/controls.h"
+#include "app/widgets/theme.h"
+#include "engine/core/wording.h"
+#include "engine/report/bench_report.h"
+
+#include <QHeaderView>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+namespace warptally {
+namespace {
+
+enum BarRole { Lengths = Qt::UserRole, Colors, CeilingPlace, Remark };
+
+class BarPainter : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        const QVariantList lengths = index.data(Lengths).toList();
+        if (lengths.isEmpty()) {
+            QStyledItemDelegate::paint(painter, option, index);
+            return;
+        }
+        const QRectF area = QRectF(option.rect).adjusted(4, 4, -14, -4);
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setPen(Qt::NoPen);
+        double left = area.left();
+        for (int part = 0; part < lengths.size(); ++part) {
+            const double width =
+                lengths[part].toDouble() > 0 ? std::max(lengths[part].toDouble() * area.width(), 2.0) : 0;
+            painter->setBrush(index.data(Colors).toList()[part].value<QColor>());
+            painter->drawRoundedRect(QRectF(left, area.top(), width, area.height()), 2.5, 2.5);
+            left += width;
+        }
+        painter->setPen(theme().muted);
+        const QString remark = index.data(Remark).toString();
+        if (option.fontMetrics.horizontalAdvance(remark) + 16 < area.right() - left) {
+            painter->drawText(QRectF(option.rect).adjusted(left - option.rect.left() + 8, 0, 0, 0), Qt::AlignVCenter,
+                              remark);
+        }
+        if (const QVariant ceiling = index.data(CeilingPlace); ceiling.isValid()) {
+            painter->fillRect(QRect(static_cast<int>(area.left() + ceiling.toDouble() * area.width()),
+                                    option.rect.top(), 1, option.rect.height()),
+                              theme().muted);
+        }
+        painter->restore();
+    }
+};
+
+} // namespace
+
+RaceTable::RaceTable() : QTableWidget(0, Columns) {
+    setName(this, "Race results");
+    setItemDelegateForColumn(Bars, new BarPainter(this));
+    setFrameShape(NoFrame);
+    setShowGrid(false);
+    setWordWrap(false);
+    setEditTriggers(NoEditTriggers);
+    setSelectionMode(NoSelection);
+    setTabKeyNavigation(false);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    verticalHeader()->hide();
+    verticalHeader()->setMinimumSectionSize(1);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
+    const QStringList headings{"Method", "", "GB/s", "Spread", "Of ceiling", "vs CUB", "Grid × block", "Counts"};
+    const QStringList widest{"podlozhnyuk256 tagged=1", "", "888 ms", "±88.8%", "Of ceiling", "88.88×", "8,888 × 8,888",
+                             "  ✗ loses updates"};
+    setHorizontalHeaderLabels(headings);
+    for (int column = 0; column < Columns; ++column) {
+        horizontalHeaderItem(column)->setTextAlignment(
+            Qt::AlignVCenter | (column == Name || column == Counts ? Qt::AlignLeft : Qt::AlignRight));
+        horizontalHeader()->setSectionResizeMode(column, column == Bars ? QHeaderView::Stretch : QHeaderView::Fixed);
+        setColumnWidth(column, fontMetrics().horizontalAdvance(widest[column]) + 22);
+    }
+    horizontalHeaderItem(Counts)->setText("    Counts");
+    horizontalHeaderItem(Variation)->setToolTip("Half the distance between the quartiles of the timed runs.");
+    horizontalHeaderItem(OfCeiling)->setToolTip("The read ceiling is a kernel that only reads the same data.");
+    horizontalHeader()->setSectionsClickable(false);
+}
+
+QColor RaceTable::phaseColor(int phase) {
+    const std::array colors{theme().muted, theme().dark ? theme().warning : QColor(0xe8a02a), theme().accent,
+                            theme().good};
+    return colors.at(phase);
+}
+
+QTableWidgetItem* RaceTable::put(int column, const QString& text, const QColor& color, const QString& toolTip) {
+    auto* item = new QTableWidgetItem(text);
+    item->setForeground(color);
+    item->setToolTip(plainToolTip(toolTip));
+    item->setTextAlignment(Qt::AlignVCenter | (column <= Bars || column == Counts ? Qt::AlignLeft : Qt::AlignRight));
+    setItem(rowCount() - 1, column, item);
+    return item;
+}
+
+void RaceTable::setSections(const std::vector<Section>& sections, bool endToEnd, const QString& emptyText) {
+    m_emptyText = emptyText;
+    clearSpans();
+    setRowCount(0);
+    horizontalHeader()->setVisible(!sections.empty());
+    horizontalHeaderItem(Speed)->setText(endToEnd ? "Time" : "GB/s");
+    horizontalHeaderItem(Bars)->setText("");
+    // Speeds share one scale. Times do not, because sections may differ in size.
+    double fastest = 0;
+    for (const auto& [heading, heat] : sections) {
+        if (heat.ceiling && !endToEnd) {
+            fastest = std::max(fastest, heat.ceiling->gigabytesPerSecond());
+            horizontalHeaderItem(Bars)->setText("Read ceiling " + qt(readable(heat.ceiling->gigabytesPerSecond(), 3)) +
+                                                " ");
+        }
+        for (const Row& row : heat.rows) {
+            fastest = std::max(fastest, row.gigabytesPerSecond());
+        }
+    }
+    for (const Section& section : sections) {
+        const HeatResult& heat = section.heat;
+        insertRow(rowCount());
+        QFont bold = font();
+        bold.setWeight(QFont::DemiBold);
+        put(Name, section.heading, theme().text, section.heading)->setFont(bold);
+        setSpan(rowCount() - 1, Name, 1, Columns);
+
+        std::vector<Row> rows = heat.rows;
+        const auto time = [&](const Row& row) { return endToEnd ? heat.endToEndSeconds(row) : heat.countSeconds(row); };
+        std::ranges::stable_sort(rows, {}, [&](const Row& row) { return std::pair(!row.ran(), time(row)); });
+        double longest = 0;
+        for (const Row& row : rows) {
+            longest = std::max(longest, row.ran() ? time(row) : 0);
+        }
+        const auto winner = std::ranges::find(rows, Verdict::Exact, &Row::verdict);
+        for (auto row = rows.begin(); row != rows.end(); ++row) {
+            addRow(heat, *row, endToEnd, endToEnd ? longest : fastest, row == winner);
+        }
+    }
+    viewport()->update();
+}
+
+void RaceTable::addRow(const HeatResult& heat, const Row& row, bool endToEnd, double longest, bool wins) {
+    insertRow(rowCount());
+    const RowText text = rowText(heat, row);
+    const QString remark = qt(text.remark).trimmed();
+    put(Name, qt(row.entrant.label()), row.ran() ? theme().text : theme().muted, qt(row.entrant.label()));
+    if (!row.ran()) {
+        put(Bars, remark, theme().muted, remark);
+        setSpan(rowCount() - 1, Bars, 1, Columns - Bars);
+        return;
+    }
+    const std::array phases{heat.readSeconds, row.onGpu ? heat.uploadSeconds : 0, heat.countSeconds(row),
+                            row.downloadSeconds};
+    const QString times =
+        qt((heat.synthetic ? "Generate " : "Read ") + duration(phases[0]) + ", upload " + duration(phases[1]) +
+           ", count " + duration(phases[2]) + ", download " + duration(phases[3]) + ". ");
+    QTableWidgetItem* const bar = put(Bars, {}, theme().text, times + remark);
+    bar->setData(Remark, remark);
+    if (endToEnd) {
+        bar->setData(Lengths,
+                     QVariantList{phases[0] / longest, phases[1] / longest, phases[2] / longest, phases[3] / longest});
+        bar->setData(Colors, QVariantList{phaseColor(0), phaseColor(1), phaseColor(2), phaseColor(3)});
+    } else {
+        const QColor ours = wins ? theme().accent : QColor(theme().dark ? 0x4b5c78 : 0xa9b8d0);
+        bar->setData(Lengths, QVariantList{row.gigabytesPerSecond() / longest});
+        bar->setData(Colors, QVariantList{row.entrant.method == "cub" ? phaseColor(1) : ours});
+        bar->setData(CeilingPlace, heat.ceiling ? QVariant(heat.ceiling->gigabytesPerSecond() / longest) : QVariant());
+    }
+    put(Speed, qt(endToEnd ? duration(heat.endToEndSeconds(row)) : text.speed), theme().text);
+    put(Variation, qt(text.spread), theme().muted);
+    put(OfCeiling, qt(text.ceiling), theme().text);
+    put(ToPeer, qt(text.peer), theme().text);
+    put(Launch, qt(text.launch), theme().text, qt(row.plan.launch.detail));
+    const QString wrong = row.verdict == Verdict::Differs ? "    ✗ counts differ" : "    ✗ loses updates";
+    const bool exact = row.verdict == Verdict::Exact;
+    put(Counts, exact ? "    ✓ exact" : wrong, exact ? theme().good : theme().bad, qt(row.note));
+}
+
+void RaceTable::paintEvent(QPaintEvent* event) {
+    QTableWidget::paintEvent(event);
+    if (rowCount() == 0) {
+        QPainter painter(viewport());
+        painter.setPen(theme().muted);
+        painter.drawText(viewport()->rect(), Qt::AlignCenter, m_emptyText);
+    }
+}
+
+} // namespace warptally

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/measure/bench_run.h"
+
+#include <QTableWidget>
+
+namespace warptally {
+
+/// Methods from the fastest down, each with a bar and its figures.
+class RaceTable : public QTableWidget {
+    Q_OBJECT
+
+public:
+    struct Section {
+        QString heading; ///< Says whose figures these are: measured here, or recorded where and when.
+        HeatResult heat;
+    };
+
+    enum Column { Name, Bars, Speed, Variation, OfCeiling, ToPeer, Launch, Counts, Columns };
+
+    RaceTable();
+
+    /// With `endToEnd`, bars stack the times of read, upload, count and download. `emptyText` shows where there are no
+    /// rows.
+    void setSections(const std::vector<Section>& sections, bool endToEnd, const QString& emptyText);
+
+    /// Read, upload, count, download.
+    static QColor phaseColor(int phase);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    QTableWidgetItem* put(int column, const QString& text, const QColor& color, const QString& toolTip = {});
+    void addRow(const HeatResult& heat, const Row& row, bool endToEnd, double longest, bool wins);
+
+    QString m_emptyText;
+};
+
+} // namespace warptally

@@ -1,0 +1,20 @@
+// The benchmarks that have a name.
+#pragma once
+
+#include "engine/measure/bench_run.h"
+
+namespace warptally {
+
+std::vector<std::string> presetNames();
+
+/// Without a card, sizes shrink to what a CPU counts in reasonable time. Throws UsageError.
+std::vector<Heat> presetHeats(const std::string& name, bool hasCard);
+
+/// Every method, as it chooses its own parameters.
+std::vector<Entrant> allEntrants();
+
+/// Synthetic data of this many bytes, in one bin for each symbol of its alphabet.
+Heat syntheticHeat(Distribution distribution, SampleType type, std::uint64_t bytes, std::uint64_t alphabet,
+                   std::vector<Entrant> entrants);
+
+} // namespace warptally

@@ -1,0 +1,36 @@
+// Aggregated: lanes with the same bin elect one to add for all.
+//
+// Before: 32 lanes with one value made 32 atomics on one address, one after another.
+// Now:    the warp first finds which of its lanes agree, and makes one atomic for each distinct bin.
+// Beaten by: varied data, where few lanes agree and the matching is wasted.
+#include "kernels/runtime/kernel_tally.cuh"
+
+namespace warptally::kernels::WARPTALLY_BUILD {
+namespace {
+
+template <class F>
+__global__ void __launch_bounds__(maxBlockThreads, 1) countAggregated(Samples in, Bins bins, Counts out) {
+    // Whole warps take each turn, because every lane must join the match.
+    for (const unsigned i : gridStride(static_cast<unsigned>(roundUp(in.size(), warpLanes)))) {
+        const bool hasSample = i < in.size();
+        const unsigned slot = hasSample ? bins.slotOf<F>(in.sample<typename F::Word>(i)) : ~0U;
+        const unsigned peers = __match_any_sync(allLanes, slot);
+        const bool leads = (peers & ((1U << laneIndex()) - 1)) == 0;
+        if (hasSample && leads) {
+            atomicAdd(&out[slot], static_cast<Count>(__popc(peers)));
+        }
+    }
+}
+
+KernelTally::Launcher prepare(KernelTally& tally) {
+    return tally.launcher(tally.pick([]<class F>(F) { return &countAggregated<F>; }), {.threads = 256});
+}
+
+} // namespace
+
+KernelMethod aggregatedMethod() {
+    return {{"aggregated", "One global atomic for each distinct bin in a warp.", {gridParameter(), blockParameter()}},
+            startWith<prepare>};
+}
+
+} // namespace warptally::kernels::WARPTALLY_BUILD

@@ -1,0 +1,102 @@
+#include "engine/measure/presets.h"
+#include "engine/measure/race.h"
+#include "engine/measure/sweep.h"
+#include "engine/report/bench_json.h"
+#include "engine/report/bench_report.h"
+#include "engine/run/catalog.h"
+#include "tests/support/files.h"
+#include "tests/support/stand_in_card.h"
+#include "tests/support/suite.h"
+
+namespace warptally::tests {
+
+class BenchTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void spreadIsMedianAndQuartiles() {
+        const Spread spread = spreadOf({9, 1, 5, 3});
+        QCOMPARE((std::vector{spread.lower, spread.median, spread.upper}), (std::vector{2.5, 4.0, 6.0}));
+    }
+
+    void wrongCountsAreCaught() {
+        const BinSpec bins = BinSpec::even(2, 0, 2);
+        const Histogram expected(bins, {5, 5, 0, 1, 0, 0, 0});
+        Row row;
+        judge(row, true, Histogram(bins, {4, 6, 0, 0, 0, 0, 0}), expected);
+        QCOMPARE(row.verdict, Verdict::Differs);
+        VERIFY_CONTAINS(row.note.c_str(), "2 bins wrong, 1 sample missing");
+        judge(row, false, expected, expected);
+        QCOMPARE(row.verdict, Verdict::Unreliable); // Even when it is right by luck.
+    }
+
+    void aSlowMethodGetsAShareAndSaysSo() {
+        const BenchRun run =
+            race({syntheticHeat(Distribution::Ramp, SampleType::U8, 4 << 20, 0, {{"cpu"}, {"lanes"}})}, {2, 0}, {});
+        const HeatResult& heat = run.heats.at(0);
+        QCOMPARE(heat.rows[0].verdict, Verdict::Exact);
+        VERIFY_CONTAINS(rowText(heat, heat.rows[0]).remark.c_str(), "Timed on the first 1 MiB");
+        VERIFY_CONTAINS(heat.rows[1].note.c_str(), "needs an NVIDIA card");
+    }
+
+    void inputShrinksToWhatTheCardHolds() {
+        const RaceCard card = openRaceCard([] { return cardWithMemory(200'000)(0); });
+        Heat heat =
+            syntheticHeat(Distribution::Uniform, SampleType::U8, 1 << 30, 0, {{"lanes"}, {"racy"}, {"podlozhnyuk64"}});
+        heat.region = StridedRegion{403, 3, 301};
+        const HeatResult result = race({heat}, {1, 1}, card).heats.at(0);
+        VERIFY_CONTAINS(result.note.c_str(), "of 1 GiB fit");
+        QCOMPARE(result.rows[0].verdict, Verdict::Exact);
+        QCOMPARE(result.rows[1].verdict, Verdict::Unreliable);
+        VERIFY_CONTAINS(result.rows[2].note.c_str(), "at most 64 bins");
+    }
+
+    void aSavedRunComesBackWhole() {
+        const std::string path = m_folder.write("=1+1,\"x\".bin", randomBytes(999));
+        const BenchRun run = race({{FileSource{path}, {}, {{"cpu", {{"threads", 1}}}, {"cub"}}}}, {3, 1}, {});
+        const std::string json = benchJson(run);
+        QCOMPARE(benchJson(parseBenchJson(json, "run.json")), json);
+        QCOMPARE(benchJson(parseBenchJson("\xef\xbb\xbf" + json + "\r\n", "run.json")), json);
+        VERIFY_CONTAINS(benchReport(run, ReportFormat::Csv).c_str(),
+                        "\n\"'=1+1,\"\"x\"\".bin\",u8,1,256,false,999,cpu,threads=1,cpu,cpu,exact,999,3,");
+
+        const auto refusal = [](const QString& text) {
+            return messageOf<FileError>([&] { parseBenchJson(text.toStdString(), "run.json"); });
+        };
+        VERIFY_CONTAINS(refusal(QString::fromStdString(json).chopped(9)), "run.json: this is not a saved run");
+        VERIFY_CONTAINS(refusal(QString::fromStdString(json).replace("\"bins\":256", "\"bins\":-1")), "out of range");
+        VERIFY_CONTAINS(refusal(QString::fromStdString(json).replace("\"schema\":1", "\"schema\":2")), "later version");
+        VERIFY_CONTAINS(refusal(QString(100000, '[')), "too deeply");
+    }
+
+    void aSweepGivesALineForEachMethod() {
+        const Heat base =
+            syntheticHeat(Distribution::Ramp, SampleType::U8, 1 << 16, 0, {{"cpu"}, {"reference"}, {"trish"}});
+        const std::vector<SweepLine> lines = sweepLines(race(sweepHeats(base, "bins"), {1, 1}, {}), "bins");
+        QCOMPARE(lines.size(), 2U);
+        QCOMPARE(lines[1].name, "reference");
+        QCOMPARE(lines[1].points.back().label, "65,536");
+        QVERIFY(sweepHeats(base, "k").at(0).entrants.back() == (Entrant{"trish", {{"k", 63}}}));
+        VERIFY_CONTAINS(messageOf<UsageError>([&] { sweepHeats(base, "copies"); }), "None of the chosen");
+    }
+
+    void presetsAskOnlyForWhatExists() {
+        for (const std::string& name : presetNames()) {
+            for (const Heat& heat : presetHeats(name, true)) {
+                QVERIFY(openSource(heat.source)->info().pixels > 0);
+                std::ranges::for_each(heat.entrants, [](const Entrant& entrant) {
+                    methodNamed(entrant.method).validate(entrant.settings);
+                });
+            }
+        }
+        QCOMPARE(presetHeats("alphabets", true).size(), 16U * 3);
+    }
+
+private:
+    Folder m_folder;
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(bench, BenchTest)
+#include "bench_test.moc"
