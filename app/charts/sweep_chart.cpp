@@ -24,9 +24,9 @@ QColor methodColor(const std::string& name) {
     const std::map<std::string, QColor> fixed{{"auto", theme().text},   {"lanes", theme().accent},
                                               {"cub", theme().warning}, {"racy", theme().bad},
                                               {"cpu", theme().muted},   {"reference", theme().muted}};
-    static const std::map<std::string, int> hues{{"shared", 155},       {"tiled", 188},          {"trish", 315},
-                                                 {"podlozhnyuk64", 20}, {"podlozhnyuk256", 265}, {"replicated", 85},
-                                                 {"global", 228},       {"aggregated", 345}};
+    static const std::map<std::string, int> hues{{"shared", 155},    {"packed", 120},       {"tiled", 188},
+                                                 {"trish", 315},     {"podlozhnyuk64", 20}, {"podlozhnyuk256", 265},
+                                                 {"replicated", 85}, {"global", 228},       {"aggregated", 345}};
     if (fixed.contains(id)) {
         return fixed.at(id);
     }

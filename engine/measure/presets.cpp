@@ -56,7 +56,7 @@ std::vector<Heat> alphabets() {
 }
 
 std::vector<Heat> ceiling() {
-    const std::vector<Entrant> entrants{{"auto"}, {"lanes"}, {"shared"}, {"aggregated"}, {"cub"}};
+    const std::vector<Entrant> entrants{{"auto"}, {"lanes"}, {"shared"}, {"packed"}, {"aggregated"}, {"cub"}};
     std::vector<Heat> heats;
     for (const Distribution distribution : {Uniform, Constant, Normal, Zipf, Hot90, Image}) {
         const auto add = [&](SampleType type, std::uint64_t bytes, std::uint64_t alphabet) -> Heat& {

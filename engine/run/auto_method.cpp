@@ -18,6 +18,11 @@ Choice choose(const Job& job, const Device* device) {
     if (cells * job.channels * sizeof(std::uint32_t) <= device->properties().sharedPerBlock) {
         return {"lanes", "The counters fit in shared memory."};
     }
+    // Each slice reads the data again. On an H100, global atomics on uniform data take as long as about eight passes.
+    constexpr std::uint64_t mostSlices = 8;
+    if (cells * job.channels * sizeof(std::uint16_t) <= mostSlices * device->properties().sharedPerBlock) {
+        return {"packed", "Only 16-bit counters fit in shared memory, whole or in a few slices."};
+    }
     return {"aggregated", "The counters do not fit in shared memory."};
 }
 

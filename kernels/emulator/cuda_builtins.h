@@ -103,6 +103,10 @@ T atomicAdd(emulator::Pointer<T> pointer, std::type_identity_t<T> value) {
     return pointer.atomically([value](T old) { return old + value; });
 }
 
+inline unsigned atomicAnd(emulator::Pointer<unsigned> pointer, unsigned mask) {
+    return pointer.atomically([mask](unsigned old) { return old & mask; });
+}
+
 inline void __syncthreads(Site site = Site::here()) {
     emulator::awaitBarrier(site);
 }

@@ -103,6 +103,13 @@ Cases distributions() {
         add({distribution, U16, 9001}, BinSpec::even(65536, 0, 65536), false);
         add({distribution, U32, 9001, 100000}, BinSpec::even(100000, 0, 100000), false);
     }
+    add({Distribution::Uniform, U32, 9001, 250000}, BinSpec::even(250000, 0, 250000), false);
+    // Two values in turn, which share a word of packed counters; then long runs; then one value.
+    Bytes changing(600'000, std::byte{5});
+    for (std::size_t i = 0; i < 500'000; ++i) {
+        changing[i] = static_cast<std::byte>(5 + 128 * ((i < 440'000 ? i : i / 999) % 2));
+    }
+    cases.push_back({"two values, then runs, then one", U8, byteBins(), changing});
     // Enough for every thread's narrow counters to fill several times.
     add({Distribution::Constant, U8, 200003}, byteBins(), false);
     add({Distribution::Constant, U8, 200003}, byteBins(64), false);
@@ -178,6 +185,7 @@ Cases edges() {
 
 Cases few() {
     return {{"bytes", U8, byteBins(), randomBytes(40003), 1, 3, 1, 0, true},
+            {"equal bytes", U8, byteBins(), Bytes(60001), 1, 1},
             {"64 bins", U8, byteBins(64), randomBytes(9001), 1, 1},
             {"RGB rows", U8, byteBins(), randomBytes(5 + 9 * (3 * 61 + 4)), 3, 5, 9, 4},
             {"u16", U16, BinSpec::even(65536, 0, 65536), randomBytes(9002), 1, 1},

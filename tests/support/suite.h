@@ -44,6 +44,10 @@ QString messageOf(Work work) {
     return {};
 }
 
+inline QString complaintUnlessContains(const QString& text, const QString& part) {
+    return text.contains(part) ? QString() : "'" + part + "' is not in: " + text;
+}
+
 } // namespace warptally::tests
 
 /// A test file named `name`_test.cpp ends with this, outside any namespace.
@@ -52,6 +56,6 @@ QString messageOf(Work work) {
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString& searchedText = (text);                                                                          \
-        QVERIFY2(searchedText.contains(part), qPrintable("in: " + searchedText));                                      \
+        const QString complaint = warptally::tests::complaintUnlessContains(text, part);                               \
+        QVERIFY2(complaint.isEmpty(), qPrintable(complaint));                                                          \
     } while (false)
