@@ -18,8 +18,8 @@ Choice choose(const Job& job, const Device* device) {
     if (cells * job.channels * sizeof(std::uint32_t) <= device->properties().sharedPerBlock) {
         return {"lanes", "The counters fit in shared memory."};
     }
-    // Each slice reads the data again. On an H100, global atomics on uniform data take as long as about eight passes.
-    constexpr std::uint64_t mostSlices = 8;
+    // Each slice reads the data again. On an H100, global atomics on uniform data take as long as about six passes.
+    constexpr std::uint64_t mostSlices = 6;
     if (cells * job.channels * sizeof(std::uint16_t) <= mostSlices * device->properties().sharedPerBlock) {
         return {"packed", "Only 16-bit counters fit in shared memory, whole or in a few slices."};
     }
@@ -48,7 +48,7 @@ std::unique_ptr<Method> autoMethod() {
 
 bool worthStartingGpu(SampleType type, std::uint64_t samples, unsigned cores) {
     // Reading costs the same either way. What the card saves is the CPU's counting, and for wide types its summary.
-    // The rates are rounded from an EPYC core and from an H100's start-up and bus.
+    // These are round estimates: near the crossover, either choice takes about as long.
     constexpr double startSeconds = 0.6;
     constexpr double busBytesPerSecond = 25e9;
     const double samplesPerCoreSecond = isNarrow(type) ? 2e9 : 0.2e9;
