@@ -48,6 +48,11 @@ HeatData::HeatData(const Heat& heat, Device* card, const std::stop_token& stop) 
         m_view.width = heat.region->width;
     }
     const auto* const synthetic = std::get_if<Synthetic>(&heat.source);
+    if (synthetic != nullptr &&
+        (synthetic->seed != Synthetic{}.seed || synthetic->generator != Synthetic{}.generator)) {
+        m_description.note += fmt::format("{}Seed {} of {}.", m_description.note.empty() ? "" : " ", synthetic->seed,
+                                          nameOf(synthetic->generator));
+    }
     m_description.synthetic = synthetic != nullptr;
     m_description.data = synthetic != nullptr ? std::string(nameOf(synthetic->distribution))
                                               : std::filesystem::path(info.path).filename().string();

@@ -151,7 +151,7 @@ BenchRun parseBenchJson(std::string_view text, const std::string& path) {
             return depth < 16 ? true : throw UsageError("it is nested too deeply");
         };
         const Json json = Json::parse(text, shallow);
-        if (json.at("schema") > benchSchema) {
+        if (figure<unsigned>(json.at("schema"), 1) > benchSchema) {
             throw FileError(path, "a later version of WarpTally saved this run. Update the program.");
         }
         return runFrom(json);

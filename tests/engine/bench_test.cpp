@@ -34,6 +34,7 @@ private slots:
         const BenchRun run =
             race({syntheticHeat(Distribution::Ramp, SampleType::U8, 4 << 20, 0, {{"cpu"}, {"lanes"}})}, {2, 0}, {});
         const HeatResult& heat = run.heats.at(0);
+        QCOMPARE(heat.note, "");
         QCOMPARE(heat.rows[0].verdict, Verdict::Exact);
         VERIFY_CONTAINS(rowText(heat, heat.rows[0]).remark.c_str(), "Timed on the first 1 MiB");
         VERIFY_CONTAINS(heat.rows[1].note.c_str(), "needs an NVIDIA card");
@@ -44,8 +45,10 @@ private slots:
         Heat heat =
             syntheticHeat(Distribution::Uniform, SampleType::U8, 1 << 30, 0, {{"lanes"}, {"racy"}, {"podlozhnyuk64"}});
         heat.region = StridedRegion{403, 3, 301};
+        std::get<Synthetic>(heat.source).seed = 9;
         const HeatResult result = race({heat}, {1, 1}, card).heats.at(0);
         VERIFY_CONTAINS(result.note.c_str(), "of 1 GiB fit");
+        VERIFY_CONTAINS(result.note.c_str(), "Seed 9 of threefry2x64");
         QCOMPARE(result.rows[0].verdict, Verdict::Exact);
         QCOMPARE(result.rows[1].verdict, Verdict::Unreliable);
         VERIFY_CONTAINS(result.rows[2].note.c_str(), "at most 64 bins");
@@ -66,6 +69,7 @@ private slots:
         VERIFY_CONTAINS(refusal(QString::fromStdString(json).chopped(9)), "run.json: this is not a saved run");
         VERIFY_CONTAINS(refusal(QString::fromStdString(json).replace("\"bins\":256", "\"bins\":-1")), "out of range");
         VERIFY_CONTAINS(refusal(QString::fromStdString(json).replace("\"schema\":1", "\"schema\":2")), "later version");
+        VERIFY_CONTAINS(refusal(R"({"schema": "1"})"), "must be number");
         VERIFY_CONTAINS(refusal(QString(100000, '[')), "too deeply");
     }
 
