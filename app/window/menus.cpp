@@ -62,7 +62,7 @@ void addFileMenu(MainWindow& window, Document& document, Comparison& comparison)
     asBytes->setCheckable(true);
     enableWhile(asBytes, document, [asBytes, openFile] {
         asBytes->setChecked(openFile() != nullptr && openFile()->raw.forced);
-        return openFile() != nullptr && openFile()->path != "-";
+        return openFile() != nullptr;
     });
     menu->addSeparator();
     enableWhile(addEntry(menu, "Count &Again", QKeySequence("F5"), [&document] { document.countAgain(); }), document,

@@ -94,6 +94,12 @@ std::optional<std::uint64_t> File::size() const {
     return S_ISREG(status.st_mode) ? std::optional<std::uint64_t>(status.st_size) : std::nullopt;
 }
 
+std::pair<std::uint64_t, std::uint64_t> File::identity() const {
+    struct stat status {};
+    checked([&] { return ::fstat(m_descriptor, &status); });
+    return {status.st_dev, status.st_ino};
+}
+
 std::size_t File::readAt(std::uint64_t offset, std::span<std::byte> target) const {
     std::size_t done = 0;
     while (done < target.size()) {

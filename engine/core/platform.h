@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 
 namespace warptally::platform {
 
@@ -27,6 +28,8 @@ public:
 
     /// The size of a plain file or a disk; nothing for a pipe or a terminal.
     std::optional<std::uint64_t> size() const;
+    /// The same for every descriptor of one file or pipe.
+    std::pair<std::uint64_t, std::uint64_t> identity() const;
     /// Reads less than asked only at the end of the file. Several threads may call it at once.
     std::size_t readAt(std::uint64_t offset, std::span<std::byte> target) const;
     /// Reads what has arrived, waiting a moment for it. Zero is the end; nothing means "not yet".

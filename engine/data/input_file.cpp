@@ -2,6 +2,8 @@
 
 #include "engine/core/errors.h"
 
+#include <map>
+#include <mutex>
 #include <vector>
 
 namespace warptally {
@@ -32,14 +34,42 @@ platform::File openToRead(const std::string& path) {
     }
 }
 
+struct Spool {
+    std::shared_ptr<platform::File> copy; ///< Made when the first bytes arrive.
+    std::uint64_t size = 0;
+    bool ended = false;
+    std::exception_ptr failure; ///< Bytes were lost, so it can never be whole.
+
+    void extendFrom(const platform::File& source, const std::stop_token& stop) {
+        std::vector<std::byte> buffer(std::size_t{1} << 20);
+        while (!ended && !failure) {
+            throwIfStopped(stop);
+            try {
+                const std::optional<std::size_t> got = source.readSome(buffer);
+                ended = got == 0;
+                if (got.value_or(0) != 0) {
+                    copy = copy ? copy : std::make_shared<platform::File>(platform::File::temporary());
+                    copy->write(std::span(buffer).first(*got));
+                    size += *got;
+                }
+            } catch (const std::system_error&) {
+                failure = std::current_exception();
+            }
+        }
+        if (failure) {
+            std::rethrow_exception(failure);
+        }
+    }
+};
+
 } // namespace
 
 InputFile::InputFile(std::string path, const std::stop_token& stop)
-    : m_path(std::move(path)), m_file(openToRead(m_path)) {
+    : m_path(std::move(path)), m_file(std::make_shared<platform::File>(openToRead(m_path))) {
     try {
         // Files of the kernel, as in /proc, claim a size of zero whatever they hold. Standard input may have been read
         // in part already.
-        m_size = m_path == "-" ? 0 : m_file.size().value_or(0);
+        m_size = m_path == "-" ? 0 : m_file->size().value_or(0);
         if (m_size == 0) {
             spool(stop);
         }
@@ -50,26 +80,22 @@ InputFile::InputFile(std::string path, const std::stop_token& stop)
 }
 
 void InputFile::spool(const std::stop_token& stop) {
-    std::optional<platform::File> copy;
-    std::vector<std::byte> buffer(std::size_t{1} << 20);
-    for (std::optional<std::size_t> got; got != 0; got = m_file.readSome(buffer)) {
-        throwIfStopped(stop);
-        if (got) {
-            if (!copy) {
-                copy = platform::File::temporary();
-            }
-            copy->write(std::span(buffer).first(*got));
-            m_size += *got;
-        }
-    }
-    if (copy) {
-        m_file = std::move(*copy);
-    }
+    // What the process inherited can be read only once. Its copy is kept, so that opening it again, as another type or
+    // after Cancel, finds all of the data and not just the rest.
+    static std::mutex mutex;
+    static std::map<std::pair<std::uint64_t, std::uint64_t>, Spool> kept;
+    const bool inherited = m_path == "-" || m_path.starts_with("/dev/") || m_path.starts_with("/proc/self/fd/");
+    Spool own;
+    const std::unique_lock lock = inherited ? std::unique_lock(mutex) : std::unique_lock<std::mutex>();
+    Spool& spool = inherited ? kept[m_file->identity()] : own;
+    spool.extendFrom(*m_file, stop);
+    m_size = spool.size;
+    m_file = spool.copy ? spool.copy : m_file;
 }
 
 void InputFile::read(std::uint64_t offset, std::span<std::byte> target) const {
     try {
-        if (m_file.readAt(offset, target) != target.size()) {
+        if (m_file->readAt(offset, target) != target.size()) {
             throw FileError(m_path, "it became shorter while it was being read. Open it again.");
         }
     } catch (const std::system_error& error) {

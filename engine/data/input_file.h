@@ -2,6 +2,7 @@
 
 #include "engine/core/platform.h"
 
+#include <memory>
 #include <stop_token>
 
 namespace warptally {
@@ -26,7 +27,7 @@ private:
     void spool(const std::stop_token& stop);
 
     std::string m_path;
-    platform::File m_file;
+    std::shared_ptr<platform::File> m_file;
     std::uint64_t m_size = 0;
 };
 

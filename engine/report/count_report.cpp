@@ -82,7 +82,8 @@ std::string countCsv(const Result& result, const std::vector<unsigned>& channels
     const std::span<const double> edges = result.histogram.bins().edges();
     std::string text = result.exactValues ? "bin,value" : "bin,low,high";
     for (const unsigned channel : channels) {
-        text += "," + csvText(result.source.channels[channel] + (result.execution.reliable ? "" : " (unreliable)"));
+        const std::string& name = result.source.channels[channel];
+        text += "," + csvText((name == "value" ? "count" : name) + (result.execution.reliable ? "" : " (unreliable)"));
     }
     text += "\n";
     const std::size_t bins = edges.size() - 1;

@@ -44,7 +44,7 @@ private slots:
 
     void csvLosesNothing() {
         QCOMPARE(run("count five.bin --edges 0,1.5,10 --format csv").out,
-                 "bin,low,high,value\n0,0,1.5,2\n1,1.5,10,2\nabove,,,1\n");
+                 "bin,low,high,count\n0,0,1.5,2\n1,1.5,10,2\nabove,,,1\n");
     }
 
     void textIsABarChart() {
@@ -108,7 +108,7 @@ private slots:
     void racyIsMarkedInEveryFormat() {
         const QString call = "count five.bin --method racy --emulate --format ";
         VERIFY_CONTAINS(run(call + "text").out, "UNRELIABLE");
-        VERIFY_CONTAINS(run(call + "csv").out, "value (unreliable)");
+        VERIFY_CONTAINS(run(call + "csv").out, "count (unreliable)");
         VERIFY_CONTAINS(run(call + "json").out, R"("reliable":false)");
         QCOMPARE(run(call + "json").json()["channels"][0]["counts"][1].toInt(), 1); // Of two.
     }

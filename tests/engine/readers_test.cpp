@@ -3,6 +3,8 @@
 #include "tests/support/files.h"
 #include "tests/support/suite.h"
 
+#include <unistd.h>
+
 #include <filesystem>
 
 namespace warptally::tests {
@@ -107,6 +109,17 @@ private slots:
         VERIFY_CONTAINS(messageOf<FileError>([&] { openSource(FileSource{path, {.length = 7}}); }), "--length");
         QCOMPARE(openSource(FileSource{m_folder.write("empty.png", {})})->info().pixels, 0U);
         QVERIFY(openSource(FileSource{"/proc/self/status"})->info().pixels > 0); // Its size reads as zero.
+    }
+
+    void aPipeCanBeOpenedAgainAsAnotherType() {
+        std::array<int, 2> ends{};
+        QCOMPARE(::pipe(ends.data()), 0);
+        QCOMPARE(::write(ends[1], "abcdef", 6), 6);
+        ::close(ends[1]);
+        const std::string path = "/dev/fd/" + std::to_string(ends[0]);
+        QCOMPARE(openSource(FileSource{path})->info().pixels, 6U);
+        QCOMPARE(openSource(FileSource{path, {.type = SampleType::U16}})->info().pixels, 3U);
+        ::close(ends[0]);
     }
 
     void aFileCutAnywhereIsRefused() {

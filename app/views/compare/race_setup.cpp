@@ -71,8 +71,7 @@ void RaceSetup::followDocument() {
     if (m_data->itemData(0) == openData) {
         m_data->removeItem(0);
     }
-    // Standard input cannot be read a second time.
-    if (const auto& result = m_document.result(); result && result->source.path != "-") {
+    if (const auto& result = m_document.result()) {
         m_data->insertItem(0, qt(printable(std::filesystem::path(result->source.path).filename().string())), openData);
         m_data->setCurrentIndex(0);
     }
