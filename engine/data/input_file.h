@@ -13,6 +13,7 @@ class InputFile {
 public:
     /// Throws FileError or Cancelled.
     InputFile(std::string path, const std::stop_token& stop);
+    InputFile(InputFile&&) = default; ///< A reader takes the file over.
 
     const std::string& path() const { return m_path; }
     /// As it was when the file was opened.
