@@ -9,3 +9,6 @@ target_compile_definitions(warptally_engine PUBLIC WARPTALLY_VERSION="${PROJECT_
 target_link_libraries(warptally_engine
     PUBLIC warptally_kernels Threads::Threads fmt::fmt
     PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF nlohmann_json::nlohmann_json)
+
+# Without this, a comparison of floats may trap, and so keeps its loop from being vectorised.
+set_source_files_properties(cpu/cpu_summarizer.cpp cpu/slot_counter.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

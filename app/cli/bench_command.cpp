@@ -40,6 +40,7 @@ public:
         if (m_settings.runs == 0) {
             throw UsageError("--runs: there must be at least 1.");
         }
+        m_settings.sharedKilobytes = m_count.sharedKilobytes;
         m_destination.prepare(m_count.file.path);
         const RaceCard card = openRaceCard([this] { return kernels::openCard(m_count.device.value_or(0)); });
         if (!card.device && m_count.device) {
@@ -119,7 +120,8 @@ private:
 
     /// --methods narrows a preset down. Without a card, the CPU joins in, so that something is timed.
     std::vector<Heat> preset(bool hasCard) const {
-        if (m_count.request() != Request{FileSource{}, {}, "auto", {}, m_count.device}) {
+        if (m_count.request() !=
+            Request{FileSource{}, {}, "auto", {}, m_count.device, false, m_count.sharedKilobytes}) {
             throw UsageError("--preset has its own data, bins and parameters. Leave those out, or leave it out.");
         }
         if (m_distributions || m_samples || m_data != Synthetic{}) {

@@ -26,24 +26,26 @@ Comparison::Comparison(CardOpener openCard)
     : m_openCard(std::move(openCard)),
       m_worker([this] { QMetaObject::invokeMethod(this, &Comparison::receive, Qt::QueuedConnection); }) {}
 
-void Comparison::start(std::vector<Heat> heats, int device) {
-    m_kept = m_run && m_loadedFrom.isEmpty() ? m_run->heats : std::vector<HeatResult>();
+void Comparison::start(std::vector<Heat> heats, int device, const BenchSettings& settings) {
+    const bool alike = m_run && m_loadedFrom.isEmpty() && m_run->settings == settings && device == m_device;
+    m_device = device;
+    m_kept = alike ? m_run->heats : std::vector<HeatResult>();
     std::erase_if(m_kept,
                   [&](const HeatResult& old) { return std::ranges::count(heats, old.sweep, &Heat::sweep) != 0; });
     m_progress = 0;
-    m_job = m_worker.submit(
-        [this, heats = std::move(heats), device](const std::stop_token& stop, const Worker<Report>::Post& post) {
-            Report report;
-            report.failure = attempt([&] {
-                const RaceCard card = openRaceCard([&] { return m_openCard(device); });
-                race(heats, {}, card, stop, [&](const BenchRun& soFar, double progress) {
-                    report = {soFar, progress};
-                    post(report);
-                });
+    m_job = m_worker.submit([this, heats = std::move(heats), device, settings](const std::stop_token& stop,
+                                                                               const Worker<Report>::Post& post) {
+        Report report;
+        report.failure = attempt([&] {
+            const RaceCard card = openRaceCard([&] { return m_openCard(device); });
+            race(heats, settings, card, stop, [&](const BenchRun& soFar, double progress) {
+                report = {soFar, progress};
+                post(report);
             });
-            report.ended = true;
-            post(report);
         });
+        report.ended = true;
+        post(report);
+    });
     emit changed();
 }
 

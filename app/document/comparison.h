@@ -22,7 +22,7 @@ public:
     double progress() const { return m_progress; }
 
     /// Heats replace earlier ones of the same sweep.
-    void start(std::vector<Heat> heats, int device = 0);
+    void start(std::vector<Heat> heats, int device = 0, const BenchSettings& settings = {});
     /// What has been timed so far stays.
     void cancel();
     /// A file, or one of `recordedRuns()`. Throws FileError.
@@ -53,6 +53,7 @@ private:
     QString m_loadedFrom;
     std::optional<std::uint64_t> m_job;
     double m_progress = 0;
+    int m_device = 0;
     Worker<Report> m_worker;
 };
 

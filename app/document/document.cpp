@@ -2,7 +2,7 @@
 
 namespace warptally {
 
-Document::Document(CardOpener openCard)
+Document::Document(CardOpener openCard, const std::function<kernels::CardList()>& listCards)
     : m_cardFinder([this] {
           QMetaObject::invokeMethod(
               this,
@@ -17,7 +17,7 @@ Document::Document(CardOpener openCard)
       m_runner([this] { QMetaObject::invokeMethod(this, &Document::receive, Qt::QueuedConnection); },
                std::move(openCard)) {
     m_cardFinder.submit(
-        [](const std::stop_token&, const Worker<kernels::CardList>::Post& post) { post(kernels::listCards()); });
+        [listCards](const std::stop_token&, const Worker<kernels::CardList>::Post& post) { post(listCards()); });
 }
 
 void Document::submit(const Request& request) {

@@ -11,7 +11,8 @@ class Document : public QObject {
     Q_OBJECT
 
 public:
-    explicit Document(CardOpener openCard = kernels::openCard);
+    explicit Document(CardOpener openCard = kernels::openCard,
+                      const std::function<kernels::CardList()>& listCards = kernels::listCards);
 
     /// The latest request that has not failed; nothing before the first.
     const std::optional<Request>& request() const { return m_request; }
@@ -22,6 +23,7 @@ public:
     const std::optional<Failure>& failure() const { return m_failure; }
     /// Nothing while CUDA is starting.
     const std::optional<kernels::CardList>& cards() const { return m_cards; }
+    bool lacksCard() const { return m_cards && m_cards->cards.empty(); }
 
     void submit(const Request& request);
     /// With the method as it is, and bins that suit the new data.

@@ -63,6 +63,8 @@ void CountOptions::addTuningOptions(Options& options) {
     options.value("--set", "NAME=VALUE…", "A method's parameter", [this](Text text) { parseSetting(text, settings); });
     options.value("--device", "N", "Use this card of 'warptally-cli devices'",
                   [this](Text text) { device = static_cast<int>(parseCount(text, "--device", 1023)); });
+    options.choice("--shared-kb", {"48", "64", "99"}, "Plan as for a card with this much shared memory a block",
+                   [this](std::size_t index) { sharedKilobytes = sharedMemoryCaps.at(index); });
 }
 
 } // namespace warptally

@@ -14,6 +14,7 @@ struct CountOptions {
     Settings settings;
     std::optional<int> device;
     bool emulate = false;
+    unsigned sharedKilobytes = 0;
     std::optional<std::string> channel;
 
     /// How to read the data, and its bins.
@@ -23,7 +24,7 @@ struct CountOptions {
     void addTuningOptions(Options& options);
 
     Source source() const { return sample ? Source(SampleSource{*sample}) : Source(file); }
-    Request request() const { return {source(), bins, method, settings, device, emulate}; }
+    Request request() const { return {source(), bins, method, settings, device, emulate, sharedKilobytes}; }
 };
 
 } // namespace warptally

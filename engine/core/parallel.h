@@ -11,7 +11,8 @@ namespace warptally {
 unsigned workerCount();
 
 /// Calls `work(task, worker)` once for each task, and returns when all are done. No two calls at a time share a
-/// `worker`, which is below `workerCount()`. The first exception is rethrown here. Calls may not nest.
+/// `worker`, which is below `workerCount()`. The first exception is rethrown here. A call from within a task runs on
+/// that task's thread alone.
 void parallelFor(std::size_t tasks, const std::function<void(std::size_t task, unsigned worker)>& work);
 
 /// `parallelFor` over the pieces of `total` things, `each` at a time.

@@ -3,8 +3,17 @@
 #include "engine/core/sample_type.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace warptally {
+
+/// Word `index` of `data`, whatever its alignment.
+template <class Word>
+Word wordAt(const std::byte* data, std::size_t index) {
+    Word word;
+    std::memcpy(&word, data + index * sizeof word, sizeof word);
+    return word;
+}
 
 /// Interleaved samples that somebody else owns: any length, and in host memory any alignment.
 struct SampleView {

@@ -4,17 +4,22 @@
 #include "engine/cpu/cpu_methods.h"
 #include "engine/cpu/run_counter.h"
 
-#include <atomic>
 #include <utility>
 
 namespace warptally {
 namespace {
 
+Plan cpuPlan(unsigned threads, Simd simd) {
+    Plan plan{.method = "cpu", .cpuThreads = threads};
+    plan.launch.detail = nameOf(simd);
+    return plan;
+}
+
 class CpuWorkspace final : public Workspace {
 public:
-    CpuWorkspace(const Job& job, unsigned threads)
-        : Workspace({.method = "cpu", .cpuThreads = threads}), m_thresholds(job.bins.thresholdsFor(job.type)),
-          m_counter(runCounterFor(m_thresholds, job.channels)), m_tables(m_counter.shared ? 1 : workerCount()),
+    CpuWorkspace(const Job& job, unsigned threads, Simd simd)
+        : Workspace(cpuPlan(threads, simd)), m_thresholds(job.bins.thresholdsFor(job.type)),
+          m_counter(runCounterFor(m_thresholds, job.channels, simd)), m_tables(m_counter.shared ? 1 : workerCount()),
           m_totals(job.bins, job.channels) {}
 
     void reset() override {
@@ -56,12 +61,18 @@ private:
         const std::uint64_t perTask = divideUp(bytesPerTask, chunk.pixelBytes());
         const std::uint64_t tasks = divideUp(pixels, perTask);
         std::uint32_t* const common = m_counter.shared ? tablesOf(0) : nullptr;
-        std::atomic<std::uint64_t> next = 0;
-        parallelFor(std::min<std::uint64_t>(tasks, plan().cpuThreads), [&](std::size_t thread, unsigned /*worker*/) {
-            for (std::uint64_t task = next++; task < tasks; task = next++) {
-                std::uint32_t* const counters = m_counter.shared ? common : tablesOf(static_cast<unsigned>(thread));
-                chunk.forEachRun(first + task * perTask, std::min(perTask, pixels - task * perTask),
-                                 [&](const SampleView& run) { m_counter.count(run, counters); });
+        const auto countTask = [&](std::size_t task, unsigned thread) {
+            std::uint32_t* const counters = m_counter.shared ? common : tablesOf(thread);
+            chunk.forEachRun(first + task * perTask, std::min(perTask, pixels - task * perTask),
+                             [&](const SampleView& run) { m_counter.count(run, counters); });
+        };
+        if (plan().cpuThreads == workerCount()) {
+            parallelFor(tasks, countTask);
+            return;
+        }
+        parallelFor(plan().cpuThreads, [&](std::size_t thread, unsigned /*worker*/) {
+            for (std::size_t task = thread; task < tasks; task += plan().cpuThreads) {
+                countTask(task, static_cast<unsigned>(thread));
             }
         });
     }
@@ -94,13 +105,17 @@ private:
 class CpuMethod final : public Method {
 public:
     CpuMethod()
-        : Method({"cpu", "All cores, with several tables a thread.", {{"threads", "The most threads to use", 1, 1024}}},
+        : Method({"cpu",
+                  "All cores, with vector instructions and several tables a thread.",
+                  {{"threads", "The most threads to use", 1, 1024},
+                   {"simd", "The widest vectors to use: 0 portable, 1 AVX2, 2 AVX-512", 0, 2}}},
                  RunsOn::Cpu) {}
 
 private:
     std::unique_ptr<Workspace> makeWorkspace(const Job& job, Device* /*device*/) const override {
         return std::make_unique<CpuWorkspace>(
-            job, std::min(settingOr(job.settings, "threads", workerCount()), workerCount()));
+            job, std::min(settingOr(job.settings, "threads", workerCount()), workerCount()),
+            std::min(static_cast<Simd>(settingOr(job.settings, "simd", 2)), bestSimd()));
     }
 };
 

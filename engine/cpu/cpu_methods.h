@@ -6,6 +6,7 @@
 namespace warptally {
 
 std::unique_ptr<Method> referenceMethod();
+std::unique_ptr<Method> plainMethod();
 std::unique_ptr<Method> cpuMethod();
 std::unique_ptr<Summarizer> cpuSummarizer();
 

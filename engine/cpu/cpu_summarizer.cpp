@@ -1,8 +1,7 @@
 // Summaries on all cores, in blocks that stay in cache between passes. Blocks are merged in order, so results repeat.
 #include "engine/core/parallel.h"
 #include "engine/cpu/cpu_methods.h"
-
-#include <cstring>
+#include "engine/cpu/simd.h"
 
 namespace warptally {
 namespace {
@@ -10,11 +9,9 @@ namespace {
 using kernels::Encoding;
 using kernels::Extremes;
 
-template <class Word>
-Word wordAt(const SampleView& run, std::size_t index) {
-    Word word;
-    std::memcpy(&word, run.data + index * sizeof word, sizeof word);
-    return word;
+/// Sample `i` goes to lane `i % lanes`, so each lane has one channel.
+std::size_t lanesFor(const SampleView& run) {
+    return std::size_t{run.channels} * (run.channels <= 16 ? 256 / bytesOf(run.type) : 1);
 }
 
 /// The least distances of keys from three points, for each of some lanes. A key on the wrong side of a point wraps to a
@@ -27,18 +24,18 @@ struct Distances {
 
     Distances(const SampleView& run, const Encoding encoding, std::size_t lanes)
         : aboveFirst(lanes, ~Word{0}), belowLast(aboveFirst), aboveZero(aboveFirst) {
-        for (std::size_t done = 0; done < run.samples(); done += lanes) {
-            lower(run.data + done * sizeof(Word), std::min(lanes, run.samples() - done), encoding, aboveFirst.data(),
-                  belowLast.data(), aboveZero.data());
-        }
+        withSimd(bestSimd(), [&, this] {
+            for (std::size_t done = 0; done < run.samples(); done += lanes) {
+                lower(run.data + done * sizeof(Word), std::min(lanes, run.samples() - done), encoding,
+                      aboveFirst.data(), belowLast.data(), aboveZero.data());
+            }
+        });
     }
 
     static void lower(const std::byte* __restrict data, std::size_t count, const Encoding encoding,
                       Word* __restrict first, Word* __restrict last, Word* __restrict zero) {
         for (std::size_t i = 0; i < count; ++i) {
-            Word bits;
-            std::memcpy(&bits, data + i * sizeof bits, sizeof bits);
-            const Word key = encoding.rankOf(bits);
+            const Word key = encoding.rankOf(wordAt<Word>(data, i));
             first[i] = lesser(first[i], static_cast<Word>(key - static_cast<Word>(encoding.firstFinite)));
             last[i] = lesser(last[i], static_cast<Word>(static_cast<Word>(encoding.lastFinite) - key));
             zero[i] = lesser(zero[i], static_cast<Word>(key - static_cast<Word>(encoding.zeroKey() + 1)));
@@ -50,7 +47,7 @@ struct Distances {
 template <class Word>
 std::vector<Extremes> extremeKeys(const SampleView& run) {
     const Encoding& encoding = encodingOf(run.type);
-    const std::size_t lanes = run.channels * (run.channels <= 16 ? 256 / sizeof(Word) : 1);
+    const std::size_t lanes = lanesFor(run);
     const Distances<Word> distances(run, encoding, lanes);
     std::vector<Extremes> extremes(run.channels);
     for (std::size_t lane = 0; lane < std::min<std::size_t>(lanes, run.samples()); ++lane) {
@@ -67,20 +64,67 @@ std::vector<Extremes> extremeKeys(const SampleView& run) {
     return extremes;
 }
 
+/// kernels::Deviations for each of some lanes, in arrays that vectorise.
+template <class Word>
+struct LaneDeviations {
+    std::vector<std::uint64_t> keys;
+    std::vector<double> scaled;
+    std::vector<double> scales;
+    std::vector<double> counts;
+    std::vector<double> sums;
+    std::vector<double> squares;
+
+    LaneDeviations(const SampleView& run, const std::vector<kernels::Pivot>& pivots)
+        : counts(lanesFor(run)), sums(counts), squares(counts) {
+        for (std::size_t lane = 0; lane < counts.size(); ++lane) {
+            keys.push_back(pivots[lane % run.channels].key);
+            scaled.push_back(pivots[lane % run.channels].scaled);
+            scales.push_back(pivots[lane % run.channels].scale);
+        }
+        withSimd(bestSimd(), [&, this] {
+            for (std::size_t done = 0; done < run.samples(); done += counts.size()) {
+                add(run.data + done * sizeof(Word), std::min(counts.size(), run.samples() - done), encodingOf(run.type),
+                    counts.data(), sums.data(), squares.data());
+            }
+        });
+    }
+
+    void add(const std::byte* data, std::size_t size, const Encoding encoding, double* __restrict count,
+             double* __restrict sum, double* __restrict square) const {
+        for (std::size_t i = 0; i < size; ++i) {
+            const Word bits = wordAt<Word>(data, i);
+            const bool finite = static_cast<Word>(encoding.keyOf(bits) - static_cast<Word>(encoding.firstFinite)) <=
+                                static_cast<Word>(encoding.lastFinite - encoding.firstFinite);
+            const double any = kernels::Pivot{keys[i], scaled[i], scales[i]}.deviationOf(encoding, bits);
+            const double deviation = finite ? any : 0;
+            count[i] += finite ? 1 : 0;
+            sum[i] += deviation;
+            square[i] += deviation * deviation;
+        }
+    }
+
+    kernels::Deviations of(std::size_t channel, std::size_t channels) const {
+        kernels::Deviations all;
+        for (std::size_t lane = channel; lane < counts.size(); lane += channels) {
+            all =
+                kernels::Deviations::merged(all, {static_cast<std::uint64_t>(counts[lane]), sums[lane], squares[lane]});
+        }
+        return all;
+    }
+};
+
 template <class Word>
 std::vector<Summary> summarizeBlock(const SampleView& block, bool moments) {
-    const Encoding encoding = encodingOf(block.type);
     std::vector<Summary> summaries;
+    std::vector<kernels::Pivot> pivots;
     for (const Extremes& extremes : extremeKeys<Word>(block)) {
-        const std::size_t channel = summaries.size();
-        Summary& summary = summaries.emplace_back(summaryOf(block.type, extremes));
-        if (moments) {
-            const kernels::Pivot pivot = pivotFor(block.type, extremes);
-            kernels::Deviations deviations;
-            for (std::size_t i = channel, end = block.samples(); i < end; i += block.channels) {
-                deviations.add(encoding, pivot, wordAt<Word>(block, i));
-            }
-            setMoments(summary, block.type, pivot, deviations);
+        summaries.push_back(summaryOf(block.type, extremes));
+        pivots.push_back(pivotFor(block.type, extremes));
+    }
+    if (moments) {
+        const LaneDeviations<Word> deviations(block, pivots);
+        for (unsigned channel = 0; channel < block.channels; ++channel) {
+            setMoments(summaries[channel], block.type, pivots[channel], deviations.of(channel, block.channels));
         }
     }
     return summaries;
@@ -102,7 +146,16 @@ void locate(const SampleView& run, unsigned channel, std::optional<Extreme>& ext
     kernels::withWord(bytesOf(run.type), [&]<class Word>(Word) {
         const Encoding encoding = encodingOf(run.type);
         const auto key = static_cast<Word>(rankOfValue(run.type, extreme->value));
-        while (encoding.rankOf(wordAt<Word>(run, extreme->index * run.channels + channel)) != key) {
+        // Stretches that lack the key in every channel are passed over with vector instructions.
+        constexpr std::uint64_t stretch = 256;
+        for (Word seen = 0; seen == 0 && extreme->index + stretch < run.width;
+             extreme->index += seen == 0 ? stretch : 0) {
+            const SampleView part = run.run(extreme->index, stretch);
+            for (std::size_t i = 0; i < part.samples(); ++i) {
+                seen |= encoding.rankOf(wordAt<Word>(part.data, i)) == key ? 1 : 0;
+            }
+        }
+        while (encoding.rankOf(wordAt<Word>(run.data, extreme->index * run.channels + channel)) != key) {
             ++extreme->index;
         }
     });

@@ -49,6 +49,8 @@ public:
     virtual void read(std::uint64_t first, std::uint64_t count, std::byte* target) = 0;
     /// Reads waste no work where they start and end on a multiple of this many pixels.
     virtual std::uint64_t granule() const { return 1; }
+    /// Whether several threads may read at once, and any pixels cost the same.
+    virtual bool readsAnywhere() const { return false; }
     /// All the pixels, where they are in memory already.
     virtual const std::byte* memory() const { return nullptr; }
     /// Where a device can make the samples itself.
@@ -71,6 +73,7 @@ public:
 
     std::byte* row(std::uint64_t y) { return m_pixels.get() + y * info().width * info().pixelBytes(); }
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override;
+    bool readsAnywhere() const override { return true; }
     const std::byte* memory() const override { return m_pixels.get(); }
 
 private:

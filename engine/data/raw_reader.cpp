@@ -25,7 +25,7 @@ public:
     /// One thread cannot copy out of the page cache as fast as the rest can count, so all read.
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
         const std::uint64_t start = info().firstByte + first * info().pixelBytes();
-        parallelPieces(count * info().pixelBytes(), 512 << 10, [&](std::uint64_t at, std::uint64_t size) {
+        parallelPieces(count * info().pixelBytes(), 256 << 10, [&](std::uint64_t at, std::uint64_t size) {
             const std::span piece(target + at, size);
             m_file.read(start + at, piece);
             if (m_bigEndian) {
@@ -33,6 +33,8 @@ public:
             }
         });
     }
+
+    bool readsAnywhere() const override { return true; }
 
 private:
     InputFile m_file;

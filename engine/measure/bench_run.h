@@ -103,6 +103,9 @@ struct BenchSettings {
     unsigned runs = 20;
     /// A method that would take longer than this for one run gets a share of the data. It also bounds Cancel.
     double secondsPerRun = 0.04;
+    unsigned sharedKilobytes = 0; ///< The cap on shared memory a block. Zero is none.
+
+    bool operator==(const BenchSettings&) const = default;
 };
 
 struct BenchRun {

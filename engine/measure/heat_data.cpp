@@ -65,7 +65,7 @@ HeatData::HeatData(const Heat& heat, Device* card, const std::stop_token& stop) 
 }
 
 void HeatData::load(Dataset& dataset, Device* card, const std::stop_token& stop) {
-    m_host = std::make_unique_for_overwrite<std::byte[]>(m_view.bytes());
+    m_host = HostBuffer(m_view.bytes());
     m_view.data = m_host.get();
     const bool generates = card != nullptr && dataset.recipe() != nullptr;
     const std::uint64_t wanted = divideUp(card == nullptr ? pieceBytes / 8 : pieceBytes, m_view.pixelBytes());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/host_buffer.h"
 #include "engine/measure/bench_run.h"
 
 namespace warptally {
@@ -21,7 +22,7 @@ public:
 private:
     void load(Dataset& dataset, Device* card, const std::stop_token& stop);
 
-    std::unique_ptr<std::byte[]> m_host;
+    HostBuffer m_host;
     kernels::Buffer m_onCard;
     SampleView m_view; ///< In host memory.
     BinSpec m_bins = BinSpec::even(1, 0, 1);

@@ -56,7 +56,7 @@ std::vector<Heat> alphabets() {
 }
 
 std::vector<Heat> ceiling() {
-    const std::vector<Entrant> entrants{{"auto"}, {"lanes"}, {"shared"}, {"packed"}, {"aggregated"}, {"cub"}};
+    const std::vector<Entrant> entrants{{"auto"}, {"lanes"}, {"shared"}, {"packed"}, {"partitioned"}, {"cub"}};
     std::vector<Heat> heats;
     for (const Distribution distribution : {Uniform, Constant, Normal, Zipf, Hot90, Image}) {
         const auto add = [&](SampleType type, std::uint64_t bytes, std::uint64_t alphabet) -> Heat& {
@@ -83,6 +83,60 @@ std::vector<Heat> ceiling() {
     return heats;
 }
 
+/// Looks for cliffs between the cells of `ceiling`.
+std::vector<Heat> bins() {
+    std::vector<Heat> heats;
+    for (const Distribution distribution : {Uniform, Hot90}) {
+        for (std::uint64_t power = 2; power <= maxBins; power *= 2) {
+            const bool nearCrossover = power >= 1 << 15 && power <= 1 << 18;
+            for (std::uint64_t alphabet = power; alphabet <= (nearCrossover ? power * 3 / 2 : power);
+                 alphabet += power / 2) {
+                heats.push_back(syntheticHeat(distribution, U32, gibibyte / 2, alphabet,
+                                              {{"auto"}, {"lanes"}, {"packed"}, {"partitioned"}, {"cub"}}));
+                heats.back().sweep = distribution == Uniform ? "bins" : "";
+            }
+        }
+    }
+    return heats;
+}
+
+/// What `ceiling` leaves out: the other types, and edges that are not evenly spaced.
+std::vector<Heat> types() {
+    std::vector<Heat> heats;
+    const auto add = [&](SampleType type) -> Heat& {
+        return heats.emplace_back(syntheticHeat(Normal, type, gibibyte, 0, {{"auto"}, {"lanes"}, {"packed"}}));
+    };
+    for (const SampleType type : {I16, F16, BF16, I32, I64, F64}) {
+        add(type).bins.bins = 256;
+    }
+    for (const SampleType type : {F16, F32}) {
+        add(type).bins = {.bins = 256, .range = Interval{0.001, 1}, .logarithmic = true};
+    }
+    std::get<Synthetic>(add(F32).source).channels = 3;
+    Heat& deepColour = add(U16);
+    std::get<Synthetic>(deepColour.source).channels = 3;
+    deepColour.bins.bins = 65536;
+    return heats;
+}
+
+std::vector<Heat> cpu() {
+    const std::vector<Entrant> entrants{
+        {"plain"}, {"cpu", {{"simd", 0}, {"threads", 1}}}, {"cpu", {{"threads", 1}}}, {"cpu"}};
+    std::vector<Heat> heats;
+    for (const Distribution distribution : {Uniform, Constant, Zipf, Hot90, Runs, Ramp, Image}) {
+        const auto add = [&](SampleType type, std::uint64_t alphabet) -> Heat& {
+            return heats.emplace_back(syntheticHeat(distribution, type, 16 * mebibyte, alphabet, entrants));
+        };
+        add(U8, 0);
+        std::get<Synthetic>(add(U8, 0).source).channels = 3;
+        add(U16, 65536);
+        add(U32, 100000);
+        add(F32, 0);
+        add(F64, 0);
+    }
+    return heats;
+}
+
 /// What the Compare view shows on a machine with no card: every method, in every sweep.
 std::vector<Heat> ladder() {
     const Heat base = syntheticHeat(Uniform, U8, gibibyte, 0, allEntrants());
@@ -95,7 +149,8 @@ std::vector<Heat> ladder() {
 
 const std::vector<std::pair<std::string, std::vector<Heat> (*)()>>& presets() {
     static const std::vector<std::pair<std::string, std::vector<Heat> (*)()>> all{
-        {"quick", quick}, {"trish", trish}, {"alphabets", alphabets}, {"ceiling", ceiling}, {"ladder", ladder}};
+        {"quick", quick},   {"trish", trish}, {"alphabets", alphabets}, {"ceiling", ceiling},
+        {"ladder", ladder}, {"bins", bins},   {"types", types},         {"cpu", cpu}};
     return all;
 }
 

@@ -36,6 +36,7 @@ public:
     Timer(const BenchSettings& settings, const RaceCard& card, std::stop_token stop)
         : m_settings(settings), m_card(card), m_stop(std::move(stop)) {
         if (card.device != nullptr) {
+            card.device->capSharedMemory(std::size_t{1024} * settings.sharedKilobytes);
             m_stopwatch = card.device->makeStopwatch();
             m_flush = card.device->allocate(flushBytes());
             card.device->zero(m_flush.get(), flushBytes());

@@ -45,6 +45,9 @@ std::string benchText(const BenchRun& run) {
     }
     text += fmt::format("Median of {}{}; counts checked against the CPU's\n", counted(run.settings.runs, "run"),
                         machine.card.empty() ? "" : ", L2 flushed before each");
+    if (run.settings.sharedKilobytes != 0) {
+        text += fmt::format("Shared memory capped at {} KB a block\n", run.settings.sharedKilobytes);
+    }
     for (const HeatResult& heat : run.heats) {
         text += heatText(heat);
     }

@@ -56,7 +56,8 @@ std::string describeExecution(const Execution& execution) {
     }
     std::string text =
         fmt::format("{} on {}: ", plan.method, execution.device ? "the GPU" : counted(plan.cpuThreads, "core"));
-    const std::array<std::pair<const char*, double>, 4> steps{{{"read", timing.read},
+    const std::array<std::pair<const char*, double>, 5> steps{{{"start", timing.start > 0.01 ? timing.start : 0},
+                                                               {"read", timing.read},
                                                                {"upload", timing.upload},
                                                                {execution.device ? "kernel" : "count", timing.count},
                                                                {"download", timing.download}}};

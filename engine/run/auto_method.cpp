@@ -10,20 +10,31 @@ struct Choice {
     const char* reason;
 };
 
+/// The crossovers were measured on an H100, with the preset `bins`.
 Choice choose(const Job& job, const Device* device) {
     if (device == nullptr) {
         return {"cpu", "No GPU is in use."};
     }
-    const std::uint64_t cells = bytesOf(job.type) == 1 ? 256 : job.bins.size() + kernels::OutsideSlots;
-    if (cells * job.channels * sizeof(std::uint32_t) <= device->properties().sharedPerBlock) {
+    const std::uint64_t room = device->properties().sharedPerBlock;
+    const std::uint64_t outside = isFloat(job.type) ? kernels::OutsideSlots : kernels::Above + 1;
+    const std::uint64_t cells = (bytesOf(job.type) == 1 ? 256 : job.bins.size() + outside) * job.channels;
+    const bool costlyLookup = bytesOf(job.type) == 2 && (isFloat(job.type) || job.bins.spacing() != Spacing::Even);
+    if (costlyLookup && job.samplesAtOnce >= 1 << 23 && 65536 * sizeof(std::uint16_t) * job.channels <= room) {
+        return {"packed", "Counting every 16-bit value is quicker than finding each sample's bin."};
+    }
+    if (cells * sizeof(std::uint32_t) <= room) {
         return {"lanes", "The counters fit in shared memory."};
     }
-    // Each slice reads the data again. On an H100, global atomics on uniform data take as long as about six passes.
-    constexpr std::uint64_t mostSlices = 6;
-    if (cells * job.channels * sizeof(std::uint16_t) <= mostSlices * device->properties().sharedPerBlock) {
+    // Each slice does the work of a whole pass. Sorting costs about three, and more where samples are narrower.
+    const std::uint64_t mostSlices = bytesOf(job.type) <= 2 ? 4 : 3;
+    if (cells * sizeof(std::uint16_t) <= mostSlices * (room - (4 << 10))) {
         return {"packed", "Only 16-bit counters fit in shared memory, whole or in a few slices."};
     }
-    return {"aggregated", "The counters do not fit in shared memory."};
+    // The sort keeps two words for each bucket beside a tile of 16 KB, and a bucket has at least an eighth of `room`.
+    if (job.samplesAtOnce >= cells / 4 && divideUp(cells, room / 8) * 8 + (17 << 10) <= room) {
+        return {"partitioned", "The counters fit in shared memory only a bucket at a time."};
+    }
+    return {"aggregated", "There are too many counters for the samples to be worth sorting."};
 }
 
 class AutoMethod final : public Method {
@@ -49,9 +60,9 @@ std::unique_ptr<Method> autoMethod() {
 bool worthStartingGpu(SampleType type, std::uint64_t samples, unsigned cores) {
     // Reading costs the same either way. What the card saves is the CPU's counting, and for wide types its summary.
     // These are round estimates: near the crossover, either choice takes about as long.
-    constexpr double startSeconds = 0.6;
+    constexpr double startSeconds = 0.4;
     constexpr double busBytesPerSecond = 25e9;
-    const double samplesPerCoreSecond = isNarrow(type) ? 2e9 : 0.2e9;
+    const double samplesPerCoreSecond = isNarrow(type) ? 2e9 : 0.4e9;
     const auto amount = static_cast<double>(samples);
     return amount / (samplesPerCoreSecond * cores) > startSeconds + amount * bytesOf(type) / busBytesPerSecond;
 }

@@ -13,6 +13,7 @@ const std::vector<std::unique_ptr<Method>>& allMethods() {
     static const std::vector<std::unique_ptr<Method>> methods = [] {
         std::vector<std::unique_ptr<Method>> list = gpuMethods();
         list.insert(list.begin(), cpuMethod());
+        list.insert(list.begin(), plainMethod());
         list.insert(list.begin(), referenceMethod());
         list.push_back(autoMethod());
         return list;

@@ -2,20 +2,29 @@
 
 #include "engine/core/clock.h"
 #include "engine/core/errors.h"
+#include "engine/core/host_buffer.h"
 #include "engine/core/parallel.h"
 #include "kernels/runtime/kernel_set.h"
+
+#include <future>
 
 namespace warptally {
 namespace {
 
+constexpr std::uint64_t firstChunkBytes = 32 << 20;
+
 /// On the CPU a chunk should stay in cache between reading and counting. On a card it should hide the cost of a launch.
-std::uint64_t chunkBytes(const Dataset& dataset, const Device* device) {
+std::uint64_t chunkBytes(const Dataset& dataset, Device* device) {
     constexpr std::uint64_t mebibyte = 1 << 20;
     if (device == nullptr) {
         // Making a sample takes many times as long as reading one, and Cancel waits for a chunk.
         return std::min(workerCount(), 16U) * (dataset.recipe() == nullptr ? 2 * mebibyte : mebibyte / 2);
     }
-    return device->properties().emulated ? mebibyte / 8 : 32 * mebibyte;
+    if (device->properties().emulated) {
+        return mebibyte / 8;
+    }
+    return dataset.readsAnywhere() ? std::clamp<std::uint64_t>(device->freeBytes() / 8, mebibyte, 512 * mebibyte)
+                                   : 32 * mebibyte;
 }
 
 } // namespace
@@ -44,24 +53,24 @@ void ChunkFeed::pass(const std::stop_token& stop, Timing& timing, const Visit& v
     } else if (m_device == nullptr) {
         passOnHost(stop, timing, visit);
     } else {
-        passOnDevice(stop, timing, visit);
+        allocateOnDevice();
+        m_dataset.recipe() != nullptr ? generateOnDevice(stop, timing, visit) : passOnDevice(stop, timing, visit);
+        m_resident = m_keep;
+        if (m_resident) {
+            m_uploader.reset();
+        }
     }
-}
-
-void ChunkFeed::read(std::uint64_t first, std::byte* target, Timing& timing) {
-    const Clock clock;
-    m_dataset.read(first, pixelsFrom(first), target);
-    timing.read += clock.seconds();
 }
 
 void ChunkFeed::passOnHost(const std::stop_token& stop, Timing& timing, const Visit& visit) {
     const std::byte* const memory = m_dataset.memory();
-    const auto buffer =
-        std::make_unique_for_overwrite<std::byte[]>(memory != nullptr ? 0 : m_chunkPixels * m_info.pixelBytes());
+    const HostBuffer buffer(memory != nullptr ? 0 : m_chunkPixels * m_info.pixelBytes());
     for (std::uint64_t first = 0; first < m_info.pixels; first += m_chunkPixels) {
         throwIfStopped(stop);
         if (memory == nullptr) {
-            read(first, buffer.get(), timing);
+            const Clock clock;
+            m_dataset.read(first, pixelsFrom(first), buffer.get());
+            timing.read += clock.seconds();
         }
         const std::byte* const data = memory != nullptr ? memory + first * m_info.pixelBytes() : buffer.get();
         visit({m_info.view(data, pixelsFrom(first)), data, first});
@@ -69,47 +78,60 @@ void ChunkFeed::passOnHost(const std::stop_token& stop, Timing& timing, const Vi
 }
 
 void ChunkFeed::allocateOnDevice() {
+    if (m_onDevice) {
+        return;
+    }
     // A fifth of the free memory is left for counters and for other programs.
     m_keep = m_keep && m_info.bytes() <= m_device->freeBytes() / 5 * 4;
-    const std::uint64_t bytes = m_chunkPixels * m_info.pixelBytes();
     if (m_dataset.recipe() == nullptr) {
-        m_pinned[0] = m_device->allocatePinned(bytes);
-        m_pinned[1] = m_chunkPixels < m_info.pixels ? m_device->allocatePinned(bytes) : nullptr;
+        m_uploader.emplace(m_dataset, *m_device, m_chunkPixels);
     }
-    m_onDevice = m_device->allocate(m_keep ? m_info.bytes() : bytes);
+    const std::uint64_t chunks = m_chunkPixels < m_info.pixels || m_info.bytes() > firstChunkBytes ? 2 : 1;
+    m_onDevice = m_device->allocate(m_keep ? m_info.bytes() : chunks * m_chunkPixels * m_info.pixelBytes());
+}
+
+std::byte* ChunkFeed::placeOnDevice(std::uint64_t first, unsigned turn) const {
+    return m_onDevice.get() + (m_keep ? first : turn * m_chunkPixels) * m_info.pixelBytes();
+}
+
+void ChunkFeed::generateOnDevice(const std::stop_token& stop, Timing& timing, const Visit& visit) {
+    const std::unique_ptr<kernels::Stopwatch> making = m_device->makeStopwatch();
+    for (std::uint64_t first = 0; first < m_info.pixels; first += m_chunkPixels) {
+        throwIfStopped(stop);
+        const SampleView view = m_info.view(placeOnDevice(first, 0), pixelsFrom(first), true);
+        making->start();
+        m_device->kernels().generate(*m_device, *m_dataset.recipe(), first * view.channels, view.samples(),
+                                     placeOnDevice(first, 0));
+        making->stop();
+        visit({view, nullptr, first});
+        timing.read += making->take();
+    }
 }
 
 void ChunkFeed::passOnDevice(const std::stop_token& stop, Timing& timing, const Visit& visit) {
-    if (!m_onDevice) {
-        allocateOnDevice();
-    }
-    m_device->finish(); // A cancelled pass may have left an upload in flight.
-    const kernels::Recipe* const recipe = m_dataset.recipe();
-    const std::unique_ptr<kernels::Stopwatch> arrival = m_device->makeStopwatch();
-    if (recipe == nullptr) {
-        read(0, m_pinned[0].get(), timing);
-    }
-    for (std::uint64_t first = 0, turn = 0; first < m_info.pixels; first += m_chunkPixels, turn ^= 1) {
-        throwIfStopped(stop);
-        std::byte* const target = m_onDevice.get() + (m_keep ? first * m_info.pixelBytes() : 0);
-        const SampleView view = m_info.view(target, pixelsFrom(first), true);
-        arrival->start();
-        if (recipe == nullptr) {
-            m_device->upload(target, m_pinned.at(turn).get(), view.bytes());
-        } else {
-            m_device->kernels().generate(*m_device, *recipe, first * view.channels, view.samples(), target);
+    // Chunks start small, for an early first chart, and grow while they come quickly: threads idle at the end of each.
+    constexpr double quickSeconds = 0.008;
+    std::uint64_t pixels =
+        m_dataset.readsAnywhere() ? roundUp(divideUp(firstChunkBytes, m_info.pixelBytes()), 16) : m_chunkPixels;
+    const auto bring = [&](std::uint64_t first, unsigned turn) {
+        const std::uint64_t count = std::min(pixels, pixelsFrom(first));
+        m_device->finish(); // No kernel may still be reading what is overwritten.
+        return std::async(std::launch::async, [=, this] {
+            return m_uploader->bring(first, count, turn, placeOnDevice(first, turn), stop);
+        });
+    };
+    std::future<Arrival> coming = bring(0, 0);
+    for (std::uint64_t first = 0, turn = 0; first < m_info.pixels; turn ^= 1) {
+        const Arrival arrival = coming.get();
+        timing.read += arrival.readSeconds;
+        timing.upload += arrival.uploadSeconds;
+        pixels = std::min(arrival.readSeconds < quickSeconds ? 2 * pixels : pixels, m_chunkPixels);
+        const std::uint64_t next = first + arrival.view.width;
+        if (next < m_info.pixels) {
+            coming = bring(next, turn ^ 1);
         }
-        arrival->stop();
-        if (recipe == nullptr && first + m_chunkPixels < m_info.pixels) {
-            read(first + m_chunkPixels, m_pinned.at(turn ^ 1).get(), timing);
-        }
-        visit({view, m_pinned.at(turn).get(), first});
-        // This waits for the upload, so its buffer is free to be filled in the next turn.
-        (recipe == nullptr ? timing.upload : timing.read) += arrival->take();
-    }
-    m_resident = m_keep;
-    if (m_resident) {
-        m_pinned = {};
+        visit({arrival.view, arrival.host, first});
+        first = next;
     }
 }
 

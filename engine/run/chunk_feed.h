@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/data/dataset.h"
-#include "engine/run/request.h"
+#include "engine/run/uploader.h"
 
 #include <stop_token>
 
@@ -27,15 +27,17 @@ public:
     /// All of the data, where a pass has left it on the device.
     std::optional<SampleView> resident() const;
 
-    /// Visits every chunk in order, and adds to the read and upload times. While one chunk crosses the bus, the next is
-    /// read.
+    /// Visits every chunk in order, and adds to the read and upload times. On a device, the next chunk is read and
+    /// uploaded while one is visited.
     void pass(const std::stop_token& stop, Timing& timing, const Visit& visit);
 
 private:
     void passOnHost(const std::stop_token& stop, Timing& timing, const Visit& visit);
     void passOnDevice(const std::stop_token& stop, Timing& timing, const Visit& visit);
+    void generateOnDevice(const std::stop_token& stop, Timing& timing, const Visit& visit);
     void allocateOnDevice();
-    void read(std::uint64_t first, std::byte* target, Timing& timing);
+    std::byte* placeOnDevice(std::uint64_t first, unsigned turn) const;
+
     std::uint64_t pixelsFrom(std::uint64_t first) const { return std::min(m_chunkPixels, m_info.pixels - first); }
 
     Dataset& m_dataset;
@@ -43,8 +45,8 @@ private:
     Device* m_device;
     bool m_keep;
     std::uint64_t m_chunkPixels;
-    std::array<kernels::Buffer, 2> m_pinned;
-    kernels::Buffer m_onDevice; ///< All the data where `m_keep`, and otherwise one chunk.
+    std::optional<Uploader> m_uploader;
+    kernels::Buffer m_onDevice; ///< All the data where `m_keep`, and otherwise two chunks.
     bool m_resident = false;
 };
 

@@ -24,8 +24,8 @@ public:
         const bool binsAreValues =
             m_request.bins.exact || (m_info.type == SampleType::U8 && m_bins == ValueTable::patternBins(m_info.type));
         m_fromTable = isNarrow(m_info.type) && (isAuto || (binsAreValues && m_method.info().reliable));
-        const std::string place = executionOf({}, m_feed.device()).deviceName();
-        const bool surveys = !m_survey || (m_fromTable && (!isAuto || m_survey->execution.deviceName() != place));
+        const std::optional<DeviceProperties> place = executionOf({}, m_feed.device()).device;
+        const bool surveys = !m_survey || (m_fromTable && (!isAuto || m_survey->execution.device != place));
         if (surveys) {
             m_surveyor.emplace(m_dataset, m_feed, m_fromTable ? m_method : methodNamed("auto"),
                                m_fromTable ? m_request.settings : Settings{}, m_context.withPreview, m_survey);

@@ -9,6 +9,9 @@
 
 namespace warptally {
 
+/// Kilobytes of shared memory a block: without the opt-in, on Turing, and on GeForce cards since.
+inline constexpr std::array sharedMemoryCaps{48U, 64U, 99U};
+
 struct Request {
     Source source;
     BinOptions bins = {};
@@ -16,6 +19,7 @@ struct Request {
     Settings settings = {};
     std::optional<int> device = {}; ///< Insists on this card.
     bool emulate = false;
+    unsigned sharedKilobytes = 0; ///< Plans as for a card with this much shared memory a block. Zero is no cap.
 
     bool operator==(const Request&) const = default;
 };
@@ -27,6 +31,7 @@ struct Timing {
     double count = 0;
     double download = 0;
     double total = 0;
+    double start = 0; ///< Of CUDA, where this request had to start it.
 };
 
 /// Who counted, and how.

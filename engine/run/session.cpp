@@ -86,6 +86,9 @@ Device* Session::deviceFor(const Request& request, std::vector<std::string>& not
 }
 
 Result Session::countOn(Device* device, const Request& request, const CountContext& context) {
+    if (device != nullptr) {
+        device->capSharedMemory(std::size_t{1024} * request.sharedKilobytes);
+    }
     if (!m_data.feed || m_data.feed->device() != device) {
         // A script that needs two passes saves the second upload too.
         const bool keep = m_audience == Audience::Window || needsExtremes(request.bins, m_data.dataset->info().type);
@@ -113,7 +116,11 @@ Result Session::count(const Request& request, const std::stop_token& stop, const
     Request attempt = request;
     for (bool onCpu = false;;) {
         try {
-            Result result = countOn(onCpu ? nullptr : deviceFor(attempt, notices), attempt, context);
+            const Clock starting;
+            Device* const device = onCpu ? nullptr : deviceFor(attempt, notices);
+            const double startSeconds = starting.seconds();
+            Result result = countOn(device, attempt, context);
+            result.execution.timing.start = startSeconds;
             result.execution.timing.read += openSeconds;
             result.execution.timing.total = clock.seconds();
             const auto* const synthetic = std::get_if<Synthetic>(&request.source);
@@ -136,7 +143,7 @@ Result Session::count(const Request& request, const std::stop_token& stop, const
             notices = {fmt::format("Counted on the CPU instead. {}", failure.what())};
             onCpu = true;
         }
-        attempt = {request.source, request.bins, "auto", {}, request.device};
+        attempt = {request.source, request.bins, "auto", {}, request.device, false, request.sharedKilobytes};
     }
 }
 

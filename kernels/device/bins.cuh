@@ -1,5 +1,6 @@
 // Where a sample is counted. A private histogram has "cells", for all channels in turn; the result has "slots". The two
-// differ only in that cells leave out what cannot occur, and that bytes may be counted by value and binned afterwards.
+// differ only in that cells leave out what cannot occur, and that samples may be counted by value and binned
+// afterwards.
 #pragma once
 
 #include "kernels/device/lookup.h"
@@ -32,7 +33,7 @@ struct Bins {
     template <class F>
     __device__ __forceinline__ unsigned cellInChannel(typename F::Word bits) const {
         if constexpr (F::kind == LookupKind::ByValue) {
-            return bits;
+            return sizeof bits <= 2 ? bits : lesser<unsigned>(bits, lookup.values - 1);
         } else {
             return kernels::slotOf<F::kind>(lookup, starts.as<const KeyFor<typename F::Word>>(), hints, bits);
         }
@@ -72,8 +73,8 @@ struct Bins {
     __device__ __forceinline__ unsigned slotOfCell(unsigned cell) const {
         const unsigned channel = channels == 1 ? 0 : cell / cellsPerChannel;
         unsigned slot = cell - channel * cellsPerChannel;
-        if (lookup.kind == LookupKind::ByValue && hints.size != 0) {
-            slot = hints[slot];
+        if (lookup.kind == LookupKind::ByValue && slot >= lookup.ownSlots) {
+            slot = hints[slot - lookup.ownSlots];
         }
         return channel * slotsPerChannel + slot;
     }

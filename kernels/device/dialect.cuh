@@ -57,6 +57,19 @@ __device__ __forceinline__ Span<T> sharedMemory() {
 #endif
 }
 
+#ifdef __CUDACC__
+/// What this thread did or saw before the store is seen by any thread that has loaded the value with `loadAcquire`.
+__device__ __forceinline__ void storeRelease(unsigned* flag, unsigned value) {
+    asm volatile("st.release.gpu.u32 [%0], %1;" : : "l"(flag), "r"(value) : "memory");
+}
+
+__device__ __forceinline__ unsigned loadAcquire(const unsigned* flag) {
+    unsigned value = 0;
+    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(value) : "l"(flag) : "memory");
+    return value;
+}
+#endif
+
 __device__ __forceinline__ unsigned laneIndex() {
     return threadIdx.x % warpLanes;
 }

@@ -9,10 +9,11 @@
 namespace warptally::kernels {
 
 enum class LookupKind {
-    ByValue, ///< Bytes only: count the 256 values, and find their slots when the counts are merged.
-    Linear,  ///< Integers: one fixed-point multiplication.
-    Guess,   ///< An f32 multiplication, and one threshold where the result is within rounding of an edge.
-    Search,  ///< Any edges: a table gives a nearby bin, and a short binary search the right one.
+    ByValue,  ///< Count the values themselves, and find their slots when the counts are merged.
+    Linear,   ///< Integers: one fixed-point multiplication.
+    Guess,    ///< An f32 multiplication, and one threshold where the result is within rounding of an edge.
+    Search,   ///< Any edges: a table gives a nearby bin, and a short binary search the right one.
+    GuessF32, ///< Guess, for f32 samples, which mostly need no key. Where this is planned, Guess is right too.
 };
 
 /// The constants of a lookup. Its two tables stay apart, because host and device reach memory differently.
@@ -26,6 +27,9 @@ struct Lookup {
     unsigned underFirst = 0;
     unsigned overLast = 0;
 
+    unsigned values = 0;   ///< ByValue: how many are told apart. The last stands for all above it too.
+    unsigned ownSlots = 0; ///< ByValue: values below this are their own slots.
+
     std::uint32_t multiplier = 0; ///< Linear.
     std::uint64_t addend = 0;     ///< Linear.
 
@@ -35,6 +39,9 @@ struct Lookup {
     float origin = 0;
     float scale = 1;
     float tolerance = 0; ///< Guess: no position is wrong by this much.
+
+    float lowest = 0; ///< GuessF32: the values of `first` and `last`.
+    float highest = 0;
 
     unsigned firstStep = 0; ///< Search: zero or a power of two.
 };
@@ -46,6 +53,15 @@ WARPTALLY_HOST_DEVICE float roundedProduct(float a, float b) {
     return __fmul_rn(a, b);
 #else
     return a * b;
+#endif
+}
+
+/// NaN gives `low`.
+WARPTALLY_HOST_DEVICE float clamped(float value, float low, float high) {
+#ifdef __CUDA_ARCH__
+    return fminf(fmaxf(value, low), high);
+#else
+    return lesser(greater(low, value), high);
 #endif
 }
 
@@ -109,6 +125,32 @@ WARPTALLY_HOST_DEVICE unsigned outsideSlot(const Lookup& lookup, Key key) {
     return key < static_cast<Key>(lookup.first) ? lookup.underFirst : lookup.overLast;
 }
 
+/// A slot that was found with no table and no branch. It may be wrong unless it is `sure`.
+struct QuickSlot {
+    unsigned slot;
+    unsigned sure; ///< 0 or 1. GCC does not vectorise a loop over structs with a bool.
+};
+
+/// For a sample in range. It is sure unless the position is within rounding of an edge.
+WARPTALLY_HOST_DEVICE QuickSlot quickBin(const Lookup& lookup, float roughPosition) {
+    constexpr float rounder = 0x1.8p23F;
+    // The ends of the range are not in doubt, so no position needs to be near them. Every tolerance is below 0.4.
+    const float position = clamped(roughPosition, 0.45F, static_cast<float>(lookup.lastBin) + 0.49F);
+    const float rounded = position + rounder;
+    const float beyondEdge = position - (rounded - rounder);
+    return {bitCast<unsigned>(rounded) - bitCast<unsigned>(rounder) - (bitCast<unsigned>(beyondEdge) >> 31),
+            fabsf(beyondEdge) >= lookup.tolerance ? 1U : 0};
+}
+
+/// For GuessF32, which needs no key either.
+WARPTALLY_HOST_DEVICE QuickSlot quickSlot(const Lookup& lookup, float sample) {
+    const QuickSlot inside =
+        quickBin(lookup, roundedProduct(roundedProduct(sample, lookup.prescale) - lookup.origin, lookup.scale));
+    const unsigned notUnder = sample > lookup.highest ? lookup.overLast : inside.slot;
+    const bool finite = fabsf(sample) <= 0x1.fffffep127F;
+    return {sample < lookup.lowest ? lookup.underFirst : notUnder, finite ? inside.sure : 0};
+}
+
 template <LookupKind Kind, class Word, class Starts, class Hints>
 WARPTALLY_HOST_DEVICE unsigned slotOf(const Lookup& lookup, const Starts& starts, const Hints& hints, Word bits) {
     using Key = KeyFor<Word>;
@@ -119,6 +161,9 @@ WARPTALLY_HOST_DEVICE unsigned slotOf(const Lookup& lookup, const Starts& starts
         const auto bin = static_cast<unsigned>((std::uint64_t{key} * lookup.multiplier + lookup.addend) >> 32);
         const unsigned notUnder = key > last ? lookup.overLast : lesser(bin, lookup.lastBin);
         return key < first ? lookup.underFirst : notUnder;
+    } else if constexpr (Kind == LookupKind::GuessF32) {
+        const QuickSlot quick = quickSlot(lookup, bitCast<float>(bits));
+        return quick.sure != 0 ? quick.slot : slotOf<LookupKind::Guess>(lookup, starts, hints, bits);
     } else {
         const Key key = lookup.encoding.keyOf(bits);
         if (key < first || key > last) {

@@ -10,8 +10,18 @@ namespace warptally::kernels::WARPTALLY_BUILD {
 struct LoopScope {
     __device__ void nextTurn() const {}
 };
+
+/// The lanes that make one together go on together when its scope ends. Left to themselves they may stay apart after a
+/// loop with atomics in it, which halves the speed of `packed` on an H100.
+struct Rejoin {
+    unsigned lanes;
+
+    __device__ Rejoin() : lanes(__activemask()) {}
+    __device__ ~Rejoin() { __syncwarp(lanes); }
+};
 #else
 using emulator::LoopScope;
+using Rejoin = emulator::LoopScope;
 #endif
 
 class Range {

@@ -10,7 +10,7 @@ namespace warptally::kernels::WARPTALLY_BUILD {
 template <class Counter>
 __device__ __forceinline__ void clear(const Span<Counter>& counters, unsigned count) {
     for (const unsigned i : blockStride(count)) {
-        counters[i] = 0;
+        counters[i] = Counter{};
     }
 }
 

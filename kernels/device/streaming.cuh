@@ -5,39 +5,73 @@
 
 namespace warptally::kernels::WARPTALLY_BUILD {
 
-/// Memory answers late, so each thread asks for several vectors before it uses the first.
-inline constexpr unsigned loadsInFlight = 4;
+/// The threads that divide the input between them, and this thread's place among them.
+struct Crew {
+    unsigned thread;
+    unsigned threads;
+};
 
-/// Calls `visit` with this thread's share of the vectors. A warp reads 512 adjacent bytes with each load.
-template <class Word, class Visit>
-__device__ __forceinline__ void forEachVector(const Samples& in, Visit visit) {
-    const unsigned total = in.vectors();
-    const unsigned threads = threadsInGrid();
-    for (const unsigned first : Range(threadInGrid(), total, threads * loadsInFlight)) {
-        Vector<Word> vectors[loadsInFlight] = {};
+__device__ __forceinline__ Crew wholeGrid() {
+    return {threadInGrid(), threadsInGrid()};
+}
+
+/// This thread's share of the vectors. A warp reads 512 adjacent bytes with each load. Memory answers late, so the
+/// stream asks for one batch when it is made, and for the next before each is used.
+template <class Word, unsigned BatchSize = 2>
+class VectorStream {
+public:
+    __device__ __forceinline__ explicit VectorStream(const Samples& in, Crew crew = wholeGrid())
+        : m_in(in), m_crew(crew) {
+        request(crew.thread);
+    }
+
+    /// Then calls `visitLeftover` with this thread's share of the samples that no vector covers.
+    template <class Visit, class VisitLeftover>
+    __device__ __forceinline__ void forEach(Visit visit, VisitLeftover visitLeftover) {
+        for (const unsigned first : Range(m_crew.thread, m_in.vectors(), BatchSize * m_crew.threads)) {
+            const Batch arrived = m_requested;
+            request(first + BatchSize * m_crew.threads);
 #pragma unroll
-        for (const unsigned load : upTo(loadsInFlight)) {
-            if (first + load * threads < total) {
-                vectors[load] = in.vector<Word>(first + load * threads);
+            for (const unsigned i : upTo(BatchSize)) {
+                if (first + i * m_crew.threads < m_in.vectors()) {
+                    visit(arrived.vectors[i]);
+                }
             }
         }
+        for (const unsigned i : Range(m_crew.thread, m_in.leftovers(), m_crew.threads)) {
+            visitLeftover(m_in.leftover<Word>(i));
+        }
+    }
+
+    template <class F, class Visit>
+    __device__ __forceinline__ void forEachCell(const Bins& bins, Visit visit) {
+        forEach([&](const Vector<Word>& vector) { bins.forEachCell<F>(vector, visit); },
+                [&](Sample<Word> sample) { visit(bins.cellOf<F>(sample)); });
+    }
+
+private:
+    struct Batch {
+        Vector<Word> vectors[BatchSize];
+    };
+
+    __device__ __forceinline__ void request(unsigned first) {
 #pragma unroll
-        for (const unsigned load : upTo(loadsInFlight)) {
-            if (first + load * threads < total) {
-                visit(vectors[load]);
+        for (const unsigned i : upTo(BatchSize)) {
+            if (first + i * m_crew.threads < m_in.vectors()) {
+                m_requested.vectors[i] = m_in.vector<Word>(first + i * m_crew.threads);
             }
         }
     }
-}
+
+    const Samples& m_in;
+    Crew m_crew;
+    Batch m_requested = {};
+};
 
 /// Calls `visit` with the cell of each sample in this thread's share of the input.
 template <class F, class Visit>
 __device__ __forceinline__ void forEachCell(const Samples& in, const Bins& bins, Visit visit) {
-    using Word = typename F::Word;
-    forEachVector<Word>(in, [&](const Vector<Word>& vector) { bins.forEachCell<F>(vector, visit); });
-    for (const unsigned i : gridStride(in.leftovers())) {
-        visit(bins.cellOf<F>(in.leftover<Word>(i)));
-    }
+    VectorStream<typename F::Word>(in).template forEachCell<F>(bins, visit);
 }
 
 } // namespace warptally::kernels::WARPTALLY_BUILD

@@ -89,6 +89,10 @@ using emulator::gridDim;
 using emulator::Site;
 using emulator::threadIdx;
 
+struct alignas(8) uint2 {
+    unsigned x, y;
+};
+
 struct alignas(16) uint4 {
     unsigned x, y, z, w;
 };
@@ -107,6 +111,18 @@ inline unsigned atomicAnd(emulator::Pointer<unsigned> pointer, unsigned mask) {
     return pointer.atomically([mask](unsigned old) { return old & mask; });
 }
 
+inline unsigned atomicExch(emulator::Pointer<unsigned> pointer, unsigned value) {
+    return pointer.atomically([value](unsigned /*old*/) { return value; });
+}
+
+inline void storeRelease(emulator::Pointer<unsigned> flag, unsigned value) {
+    flag.store(value);
+}
+
+inline unsigned loadAcquire(emulator::Pointer<unsigned> flag) {
+    return flag.load();
+}
+
 inline void __syncthreads(Site site = Site::here()) {
     emulator::awaitBarrier(site);
 }
@@ -115,6 +131,16 @@ inline unsigned __shfl_down_sync(unsigned lanes, unsigned value, unsigned distan
     const emulator::Exchange& exchange = emulator::awaitExchange(site, lanes, value);
     const unsigned source = threadIdx.x % warpLanes + distance;
     return source < warpLanes ? exchange.values[source] : value;
+}
+
+inline unsigned __shfl_up_sync(unsigned lanes, unsigned value, unsigned distance, Site site = Site::here()) {
+    const emulator::Exchange& exchange = emulator::awaitExchange(site, lanes, value);
+    const unsigned lane = threadIdx.x % warpLanes;
+    return lane >= distance ? exchange.values[lane - distance] : value;
+}
+
+inline unsigned __shfl_sync(unsigned lanes, unsigned value, unsigned source, Site site = Site::here()) {
+    return emulator::awaitExchange(site, lanes, value).values[source];
 }
 
 inline void __syncwarp(unsigned lanes = ~0U, Site site = Site::here()) {

@@ -52,7 +52,7 @@ const KernelSet& EmulatedDevice::kernels() const {
 
 Buffer EmulatedDevice::allocate(std::size_t bytes) {
     if (bytes > freeBytes()) {
-        throw DeviceError("The memory of " + m_properties.name + " is full. Use fewer bins, or count on the CPU.");
+        throw DeviceError("The memory of " + properties().name + " is full. Use fewer bins, or count on the CPU.");
     }
     std::byte* const memory = allocateAligned(bytes);
     std::fill_n(memory, bytes, std::byte{0xa5}); // Garbage, as on a card.
@@ -73,6 +73,10 @@ void EmulatedDevice::zero(void* target, std::size_t bytes) {
 
 void EmulatedDevice::upload(void* target, const void* source, std::size_t bytes) {
     std::copy_n(static_cast<const std::byte*>(source), bytes, static_cast<std::byte*>(target));
+}
+
+void EmulatedDevice::uploadAside(void* target, const void* pinned, std::size_t bytes) {
+    upload(target, pinned, bytes);
 }
 
 void EmulatedDevice::download(void* target, const void* source, std::size_t bytes) {

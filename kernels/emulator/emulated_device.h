@@ -15,7 +15,7 @@ DeviceProperties emulatedProperties();
 /// Runs the kernels' own sources on the CPU. Work is done by the time that each call returns.
 class EmulatedDevice : public Device {
 public:
-    explicit EmulatedDevice(DeviceProperties properties = emulatedProperties()) : m_properties(std::move(properties)) {}
+    explicit EmulatedDevice(DeviceProperties properties = emulatedProperties()) : Device(std::move(properties)) {}
 
     /// Decides the order in which warps take turns.
     void setSeed(std::uint64_t seed) { m_seed = seed; }
@@ -23,20 +23,19 @@ public:
     void setObserver(Observer observer) { m_observer = std::move(observer); }
     void run(const LaunchPlan& plan, const std::function<void()>& kernel);
 
-    const DeviceProperties& properties() const override { return m_properties; }
     const KernelSet& kernels() const override;
-    std::size_t freeBytes() override { return m_properties.memoryBytes - m_allocated; }
+    std::size_t freeBytes() override { return properties().memoryBytes - m_allocated; }
     Buffer allocate(std::size_t bytes) override;
     Buffer allocatePinned(std::size_t bytes) override;
     void zero(void* target, std::size_t bytes) override;
     void upload(void* target, const void* source, std::size_t bytes) override;
+    void uploadAside(void* target, const void* pinned, std::size_t bytes) override;
     void download(void* target, const void* source, std::size_t bytes) override;
     void finish() override {}
     /// Always reads zero: how long emulation takes says nothing about a GPU.
     std::unique_ptr<Stopwatch> makeStopwatch() override;
 
 private:
-    DeviceProperties m_properties;
     std::size_t m_allocated = 0;
     std::uint64_t m_seed = 0;
     Observer m_observer;

@@ -14,18 +14,24 @@ namespace warptally::kernels::WARPTALLY_BUILD {
 namespace {
 
 /// `copies` is a power of two.
-template <class F>
-__global__ void __launch_bounds__(maxBlockThreads, 1) countLanes(Samples in, Bins bins, Counts out, unsigned copies) {
+template <class F, unsigned Batch = 2>
+__global__ void __launch_bounds__(maxBlockThreads, 1)
+    countLanes(Samples in, Bins bins, Counts out, unsigned copies, LateReset reset) {
+    reset.zero(out);
+    VectorStream<typename F::Word, Batch> stream(in); // The first loads travel while the counters are cleared.
     const Span<unsigned> counters = sharedMemory<unsigned>();
-    clear(counters, bins.cells * copies);
+    clear(counters.as<uint4>(), (bins.cells * copies + 3) / 4);
     __syncthreads(); // Cleared before anyone counts.
+    reset.announce();
 
     const Span<unsigned> mine = counters.as<unsigned>(threadIdx.x & (copies - 1));
-    forEachCell<F>(in, bins, [&](unsigned cell) { atomicAdd(&mine[cell * copies], 1U); });
+    stream.template forEachCell<F>(bins, [&](unsigned cell) { atomicAdd(&mine[cell * copies], 1U); });
+    reset.await();
     __syncthreads(); // Complete before it is merged.
 
     for (const unsigned cell : blockStride(bins.cells)) {
         unsigned sum = 0;
+#pragma unroll 16
         for (const unsigned copy : upTo(copies)) {
             // Each thread starts at another copy, or all would read one bank.
             sum += counters[cell * copies + ((cell + copy) & (copies - 1))];
@@ -44,10 +50,26 @@ KernelTally::Launcher prepare(KernelTally& tally) {
     if (!std::has_single_bit(copies)) {
         throw UsageError("--set copies: lanes takes 1, 2, 4, 8, 16 or 32 copies.");
     }
-    return tally.launcher(
-        tally.pick<true>([]<class F>(F) { return &countLanes<F>; }),
-        {.sharedBytes = copies * copyBytes, .samplesPerThread = tally.samplesPerVector(), .detail = copiesText(copies)},
-        copies);
+    using enum LookupKind;
+    auto kernel =
+        tally.pick<Format<std::uint8_t, ByValue, 3>, Format<std::uint8_t, ByValue, 4>, Format<std::uint32_t, Linear, 1>,
+                   Format<std::uint32_t, GuessF32, 1>, Format<std::uint32_t, GuessF32>>(
+            []<class F>(F) { return &countLanes<F>; });
+    using Bytes = Format<std::uint8_t, ByValue, 1>;
+    if (tally.fits<Bytes>() && tally.samplesAtOnce() > 64 << 20) {
+        kernel = &countLanes<Bytes, 3>; // On an H100 this reads 1% faster, but starts later.
+    }
+    const LaunchPlan plan = tally.plan(kernel, {.sharedBytes = roundUp(copies * copyBytes, vectorBytes),
+                                                .samplesPerThread = 2 * tally.samplesPerVector(),
+                                                .detail = copiesText(copies)});
+    tally.resetInKernel();
+    return [=, &tally](const Samples& in) {
+        launch(tally.device(), kernel, plan, in, tally.bins(), tally.counts(), copies, tally.takeReset());
+    };
+}
+
+LookupPlan lookup(const Task& task, const DeviceProperties& /*device*/) {
+    return planLookup(task.thresholds, true);
 }
 
 } // namespace
@@ -58,7 +80,7 @@ KernelMethod lanesMethod() {
              {{"copies", "Copies of the histogram in a block: a power of two", 1, warpLanes},
               gridParameter(),
               blockParameter()}},
-            startWith<prepare, true>};
+            startWith<prepare, lookup>};
 }
 
 } // namespace warptally::kernels::WARPTALLY_BUILD

@@ -1,9 +1,9 @@
 // Packed: two 16-bit counters in each word of shared memory.
 //
 // Before: at four bytes a counter, shared memory ran out below 60,000 bins, and counting fell back to global atomics.
-// Now:    twice as many counters fit, and their top bits spill to the result before they can overflow. These atomics
-//         must return a value, so lanes on one word take turns; each thread therefore adds equal samples up first.
-// Beaten by: still more bins, which take another pass over the data for each slice of them.
+// Now:    twice as many counters fit, and their top bits spill to global memory before they can overflow. These atomics
+//         must return a value, so lanes on one word take turns, so each thread has its own for its commonest bin.
+// Beaten by: still more bins. Each slice of them has its own blocks, and all of those read all of the data.
 #include "kernels/device/private_counts.cuh"
 #include "kernels/device/streaming.cuh"
 #include "kernels/runtime/kernel_tally.cuh"
@@ -11,74 +11,210 @@
 namespace warptally::kernels::WARPTALLY_BUILD {
 namespace {
 
-// Why a counter cannot overflow, under any schedule. Take the moment that it last reached 2^14: it was then below
-// 2^14 + longestRun. From there on, each thread that adds to it gets a spill bit back, and clears those bits before it
-// adds again, which ends the episode. So each of the block's threads adds at most once more.
+// Why a counter cannot overflow, under any schedule. A thread adds in turns of at most `longestTurn`, and if any word
+// that it met in a turn had a spill bit set, it clears those bits before its next turn. Take the moment that a counter
+// last reached 2^14: it was then below 2^14 + longestTurn. Whoever adds to it from there on meets a spill bit, so
+// until that is cleared, each of the block's threads adds to it in one turn at most.
 constexpr unsigned spillBits = 0xc000c000U;
-constexpr unsigned longestRun = 32;
-static_assert((1U << 14) + longestRun + maxBlockThreads * longestRun <= 0xffff);
+constexpr unsigned longestTurn = 47;
+static_assert((1U << 14) + longestTurn + maxBlockThreads * longestTurn <= 0xffff);
 
-/// The cells that one launch counts: word `w` holds cells `first + w` and `first + words + w`. Neighbouring bins tend
-/// to be busy together, so they never share a word.
-struct Slice {
-    unsigned first;
-    unsigned words;
+/// Global memory between the two kernels. The low byte of each counter is stored plainly, because an atomic from every
+/// block for every bin would take longer than counting a photograph.
+struct Partials {
+    Span<unsigned> carries;  ///< For each cell, what spilled and what a byte did not hold. Zero between launches.
+    Span<unsigned> lowBytes; ///< A row of cells for each set of `slices` blocks.
+    unsigned slices;
+    unsigned sliceCells; ///< A multiple of 4.
 };
 
-__device__ __forceinline__ void addPair(const Counts& out, const Bins& bins, Slice slice, unsigned word,
-                                        unsigned pair) {
-    addToResult(out, bins, slice.first + word, pair & 0xffffU);
-    addToResult(out, bins, slice.first + slice.words + word, pair >> 16);
-}
+/// One thread's way into its block's slice. A "place" is a cell within the slice.
+template <bool Sliced>
+struct PackedCounters {
+    Span<unsigned> pairs;
+    Span<unsigned> carries;
+    unsigned size;
+    /// Two places past the slice that are this thread's alone: one stands in for `held`, and the next takes what
+    /// belongs to other slices. That costs less than a branch. They are emptied too often to reach a spill bit.
+    unsigned own = size + 2 * threadIdx.x;
+    unsigned held = 0;
+    unsigned vectors = 0;
 
-template <class F>
-__global__ void __launch_bounds__(maxBlockThreads, 1) countPacked(Samples in, Bins bins, Counts out, Slice slice) {
-    const Span<unsigned> pairs = sharedMemory<unsigned>();
-    clear(pairs, slice.words);
+    __device__ __forceinline__ bool has(unsigned place) const { return !Sliced || place < size; }
+
+    /// Returns the word as it was.
+    __device__ __forceinline__ unsigned add(unsigned place, unsigned count) const {
+        return atomicAdd(&pairs[place / 2], count * (1 + place % 2 * 0xffffU));
+    }
+
+    __device__ __forceinline__ void carry(unsigned word, unsigned pair) const {
+        if ((pair & 0xffffU) != 0) {
+            atomicAdd(&carries[2 * word], pair & 0xffffU);
+        }
+        if (pair >> 16 != 0) {
+            atomicAdd(&carries[2 * word + 1], pair >> 16);
+        }
+    }
+
+    /// Of the threads that saw the bits, only the first gets them.
+    __device__ __forceinline__ void spill(unsigned place) const {
+        carry(place / 2, atomicAnd(&pairs[place / 2], ~spillBits) & spillBits);
+    }
+
+    /// Moves this thread's own count to its place, and starts to hold `place`.
+    __device__ __forceinline__ void hold(unsigned place) {
+        const unsigned heldCount = atomicExch(&pairs[own / 2], 0U) & 0xffffU;
+#pragma unroll 1
+        for (const unsigned added : Range(0, has(held) ? heldCount : 0, longestTurn)) {
+            if ((add(held, lesser(heldCount - added, longestTurn)) & spillBits) != 0) {
+                spill(held);
+            }
+        }
+        held = place;
+    }
+
+    template <unsigned Size>
+    __device__ __forceinline__ void count(const unsigned (&places)[Size]) {
+        // A vector that begins, goes on and ends alike is likely to be part of a run, or to show a value that
+        // dominates.
+        const bool alike = places[0] == places[Size / 2] && places[0] == places[Size - 1];
+        // All lanes empty their own counts at the same time, so that the warp seldom takes this branch.
+        if (const Rejoin rejoin; ++vectors % 32 == 0 || (alike && places[0] != held)) {
+            hold(alike ? places[0] : held);
+        }
+        unsigned seen[Size];
+        unsigned allSeen = 0;
+#pragma unroll
+        for (const unsigned i : upTo(Size)) {
+            const unsigned inSlice = places[i] == held ? own : places[i];
+            seen[i] = add(has(places[i]) ? inSlice : own + 1, 1);
+            allSeen |= seen[i];
+        }
+        if ((allSeen & spillBits) != 0) {
+#pragma unroll
+            for (const unsigned i : upTo(Size)) {
+                if ((seen[i] & spillBits) != 0) {
+                    spill(places[i]);
+                }
+            }
+        }
+    }
+};
+
+template <class F, bool Sliced>
+__global__ void __launch_bounds__(maxBlockThreads, 1) countPacked(Samples in, Bins bins, Partials partials) {
+    using Word = typename F::Word;
+    const unsigned slices = Sliced ? partials.slices : 1;
+    const unsigned first = blockIdx.x % slices * partials.sliceCells;
+    VectorStream<Word> stream(in, {blockIdx.x / slices * blockDim.x + threadIdx.x, threadsInGrid() / slices});
+    PackedCounters<Sliced> mine{sharedMemory<unsigned>(), partials.carries.as<unsigned>(first), partials.sliceCells};
+    clear(sharedMemory<uint4>(), (mine.size + 2 * blockDim.x + 7) / 8);
     __syncthreads(); // Cleared before anyone counts.
 
-    unsigned held = 0;
-    unsigned run = 0;
-    const auto release = [&] {
-        const unsigned place = held - slice.first;
-        const bool upper = place >= slice.words;
-        const unsigned word = upper ? place - slice.words : place;
-        if (word < slice.words && (atomicAdd(&pairs[word], upper ? run << 16 : run) & spillBits) != 0) {
-            // Of the threads that saw the bits, only the first gets them.
-            addPair(out, bins, slice, word, atomicAnd(&pairs[word], ~spillBits) & spillBits);
-        }
-    };
-    forEachCell<F>(in, bins, [&](unsigned cell) {
-        if (cell != held || run == longestRun) {
-            release();
-            held = cell;
-            run = 0;
-        }
-        ++run;
-    });
-    release();
-    __syncthreads(); // Complete before it is merged.
+    stream.forEach(
+        [&](const Vector<Word>& vector) {
+            unsigned places[perVector<Word>];
+            unsigned found = 0;
+            bins.forEachCell<F>(vector, [&](unsigned cell) { places[found++] = cell - first; });
+            mine.count(places);
+        },
+        [&](Sample<Word> sample) { mine.count({bins.cellOf<F>(sample) - first}); });
+    mine.hold(0);
+    __syncthreads(); // Complete before it is stored.
 
-    for (const unsigned word : blockStride(slice.words)) {
-        addPair(out, bins, slice, word, pairs[word]);
+    for (const unsigned quad : blockStride(mine.size / 4)) {
+        const uint2 four = sharedMemory<uint2>()[quad];
+        partials.lowBytes[blockIdx.x * (mine.size / 4) + quad] = __byte_perm(four.x, four.y, 0x6420);
+        mine.carry(2 * quad, four.x & 0xff00ff00U);
+        mine.carry(2 * quad + 1, four.y & 0xff00ff00U);
     }
 }
 
-KernelTally::Launcher prepare(KernelTally& tally) {
-    const unsigned cells = tally.bins().cells;
-    const auto slices = static_cast<unsigned>(
-        divideUp(divideUp(cells, 2), tally.device().properties().sharedPerBlock / sizeof(unsigned)));
-    const auto words = static_cast<unsigned>(divideUp(cells, 2 * slices));
-    const auto kernel = tally.pick([]<class F>(F) { return &countPacked<F>; });
-    const LaunchPlan plan =
-        tally.plan(kernel, {.sharedBytes = words * sizeof(unsigned),
-                            .samplesPerThread = tally.samplesPerVector(),
-                            .detail = slices == 1 ? "16-bit" : "16-bit, in " + std::to_string(slices) + " slices"});
-    return [=, &tally](const Samples& in) {
-        for (unsigned first = 0; first < cells; first += 2 * words) {
-            launch(tally.device(), kernel, plan, in, tally.bins(), tally.counts(), Slice{first, words});
+/// A block of the merge takes this many words of each row, with eight threads for each.
+constexpr unsigned mergeWidth = 64;
+constexpr unsigned mergeThreads = 8 * mergeWidth;
+
+__global__ void __launch_bounds__(mergeThreads, 2)
+    mergePacked(Partials partials, unsigned rows, Bins bins, Counts out) {
+    const Span<unsigned> sums = sharedMemory<unsigned>();
+    clear(sums, 4 * mergeWidth);
+    __syncthreads(); // Cleared before anyone adds.
+
+    const unsigned rowWords = partials.slices * partials.sliceCells / 4;
+    const unsigned column = blockIdx.x * mergeWidth + threadIdx.x % mergeWidth;
+    unsigned mine[4] = {};
+#pragma unroll 17
+    for (const unsigned row : Range(threadIdx.x / mergeWidth, column < rowWords ? rows : 0, 8)) {
+        const unsigned bytes = partials.lowBytes[row * rowWords + column];
+#pragma unroll
+        for (const unsigned i : upTo(4)) {
+            mine[i] += bytes >> 8 * i & 0xffU;
         }
+    }
+#pragma unroll
+    for (const unsigned i : upTo(4)) {
+        atomicAdd(&sums[threadIdx.x % mergeWidth * 4 + i], mine[i]);
+    }
+    const unsigned cell = blockIdx.x * 4 * mergeWidth + threadIdx.x;
+    const bool hasCell = threadIdx.x < 4 * mergeWidth && cell < bins.cells;
+    const unsigned carried = hasCell ? atomicExch(&partials.carries[cell], 0U) : 0;
+    __syncthreads(); // All rows are in before a sum is read.
+
+    if (hasCell) {
+        addToResult(out, bins, cell, carried + sums[threadIdx.x]);
+    }
+}
+
+constexpr std::size_t ownBytes = maxBlockThreads * sizeof(unsigned);
+
+unsigned slicesFor(std::uint64_t cells, const DeviceProperties& device) {
+    return static_cast<unsigned>(divideUp(cells, (device.sharedPerBlock - ownBytes) / sizeof(std::uint16_t)));
+}
+
+auto kernelFor(const KernelTally& tally, unsigned slices) {
+    using Halves = Format<std::uint16_t, LookupKind::ByValue, 1>;
+    using Words = Format<std::uint32_t, LookupKind::ByValue, 1>;
+    if (slices == 1 && tally.fits<Halves>()) {
+        return &countPacked<Halves, false>;
+    }
+    if (slices == 1 && tally.fits<Words>()) {
+        return &countPacked<Words, false>;
+    }
+    return tally
+        .pick<Halves, Format<std::uint16_t, LookupKind::ByValue>, Words, Format<std::uint32_t, LookupKind::GuessF32>>(
+            []<class F>(F) { return &countPacked<F, true>; });
+}
+
+KernelTally::Launcher prepare(KernelTally& tally) {
+    Device& device = tally.device();
+    const unsigned cells = tally.bins().cells;
+    const unsigned slices = slicesFor(cells, device.properties());
+    const auto sliceCells = static_cast<unsigned>(roundUp(divideUp(cells, slices), 4));
+    const auto kernel = kernelFor(tally, slices);
+    const LaunchPlan plan =
+        tally.plan(kernel, {.sharedBytes = roundUp(sliceCells * sizeof(std::uint16_t) + ownBytes, vectorBytes),
+                            .samplesPerThread = greater(tally.samplesPerVector() / slices, 1U),
+                            .gridMultiple = slices,
+                            .detail = slices == 1 ? "16-bit" : "16-bit, in " + std::to_string(slices) + " slices"});
+    KernelTally::requireAtMost(~0U, "counters in all its blocks", std::uint64_t{plan.grid} * sliceCells);
+    const Partials partials{tally.zeroed<unsigned>(std::size_t{slices} * sliceCells),
+                            tally.scratch<unsigned>(std::size_t{plan.grid} * sliceCells / 4), slices, sliceCells};
+    LaunchPlan merge = planFor(device, mergePacked, {mergeThreads, 4 * mergeWidth * sizeof(unsigned)}, 1);
+    merge.grid = static_cast<unsigned>(divideUp(cells, std::uint64_t{4} * mergeWidth));
+    return [=, &tally, &device](const Samples& in) {
+        launch(device, kernel, plan, in, tally.bins(), partials);
+        launch(device, mergePacked, merge, partials, plan.grid / slices, tally.bins(), tally.counts());
     };
+}
+
+/// Counting by value needs no bin arithmetic, so it is chosen unless it takes more slices.
+LookupPlan lookup(const Task& task, const DeviceProperties& device) {
+    const auto slicesOf = [&](unsigned cells) { return slicesFor(std::uint64_t{cells} * task.channels, device); };
+    std::optional<LookupPlan> byValue = planValueLookup(task.thresholds, task.channels);
+    if (byValue && slicesOf(byValue->lookup.values) <= slicesOf(task.thresholds.slotCount())) {
+        return *std::move(byValue);
+    }
+    return planLookup(task.thresholds);
 }
 
 } // namespace
@@ -87,7 +223,7 @@ KernelMethod packedMethod() {
     return {{"packed",
              "Two 16-bit counters in each word of shared memory, for many bins.",
              {gridParameter(), blockParameter()}},
-            startWith<prepare>};
+            startWith<prepare, lookup>};
 }
 
 } // namespace warptally::kernels::WARPTALLY_BUILD

@@ -1,5 +1,5 @@
 // The read ceiling. A histogram must read its input once, so no method can beat a kernel that does nothing else.
-#include "kernels/device/streaming.cuh"
+#include "kernels/device/bins.cuh"
 #include "kernels/passes/passes.cuh"
 #include "kernels/runtime/launch.cuh"
 
@@ -9,7 +9,21 @@ namespace {
 template <class Word>
 __global__ void __launch_bounds__(maxBlockThreads, 2) readAll(Samples in, Span<unsigned> sink) {
     unsigned mix = 0;
-    forEachVector<Word>(in, [&](const Vector<Word>& v) { mix ^= v.bits.x ^ v.bits.y ^ v.bits.z ^ v.bits.w; });
+    // With nothing to do between loads, four at a time are 0.5% faster than VectorStream on an H100.
+    constexpr unsigned loads = 4;
+    for (const unsigned first : Range(threadInGrid(), in.vectors(), loads * threadsInGrid())) {
+        uint4 vectors[loads] = {};
+#pragma unroll
+        for (const unsigned load : upTo(loads)) {
+            if (first + load * threadsInGrid() < in.vectors()) {
+                vectors[load] = in.vector<Word>(first + load * threadsInGrid()).bits;
+            }
+        }
+#pragma unroll
+        for (const uint4& vector : vectors) {
+            mix ^= vector.x ^ vector.y ^ vector.z ^ vector.w;
+        }
+    }
     for (const unsigned i : gridStride(in.leftovers())) {
         mix ^= static_cast<unsigned>(in.leftover<Word>(i).bits);
     }

@@ -81,7 +81,7 @@ void check(cudaError_t status, const char* doing) {
                       ". Try again, or count on the CPU.");
 }
 
-Card::Card(int index, DeviceProperties properties) : m_index(index), m_properties(std::move(properties)) {
+Card::Card(int index, DeviceProperties properties) : Device(std::move(properties)), m_index(index) {
     select();
     check(cudaStreamCreateWithFlags(&m_stream, cudaStreamNonBlocking), "starting");
 }
@@ -127,6 +127,12 @@ void Card::zero(void* target, std::size_t bytes) {
 
 void Card::upload(void* target, const void* source, std::size_t bytes) {
     check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyHostToDevice, select()), "uploading");
+}
+
+void Card::uploadAside(void* target, const void* pinned, std::size_t bytes) {
+    select();
+    check(cudaMemcpyAsync(target, pinned, bytes, cudaMemcpyHostToDevice, cudaStreamPerThread), "uploading");
+    check(cudaStreamSynchronize(cudaStreamPerThread), "uploading");
 }
 
 void Card::download(void* target, const void* source, std::size_t bytes) {

@@ -17,13 +17,13 @@ public:
     Card& operator=(const Card&) = delete;
     ~Card() override;
 
-    const DeviceProperties& properties() const override { return m_properties; }
     const KernelSet& kernels() const override;
     std::size_t freeBytes() override;
     Buffer allocate(std::size_t bytes) override;
     Buffer allocatePinned(std::size_t bytes) override;
     void zero(void* target, std::size_t bytes) override;
     void upload(void* target, const void* source, std::size_t bytes) override;
+    void uploadAside(void* target, const void* pinned, std::size_t bytes) override;
     void download(void* target, const void* source, std::size_t bytes) override;
     void finish() override;
     std::unique_ptr<Stopwatch> makeStopwatch() override;
@@ -33,7 +33,7 @@ public:
 
 private:
     int m_index;
-    DeviceProperties m_properties;
+
     cudaStream_t m_stream = nullptr;
 };
 

@@ -28,9 +28,16 @@ public:
 /// Work is queued in order. One thread at a time may use a device; every failure is a DeviceError.
 class Device {
 public:
+    explicit Device(DeviceProperties properties)
+        : m_properties(std::move(properties)), m_ownSharedPerBlock(m_properties.sharedPerBlock) {}
     virtual ~Device() = default;
 
-    virtual const DeviceProperties& properties() const = 0;
+    const DeviceProperties& properties() const { return m_properties; }
+    /// Makes later plans as for a card with at most this much shared memory a block. Zero lifts the cap.
+    void capSharedMemory(std::size_t bytes) {
+        m_properties.sharedPerBlock = bytes == 0 || bytes > m_ownSharedPerBlock ? m_ownSharedPerBlock : bytes;
+    }
+
     virtual const KernelSet& kernels() const = 0;
     virtual std::size_t freeBytes() = 0;
 
@@ -39,6 +46,9 @@ public:
     virtual void zero(void* target, std::size_t bytes) = 0;
     /// Pinned memory must stay as it is until the queue has passed this point; other memory is free on return.
     virtual void upload(void* target, const void* source, std::size_t bytes) = 0;
+    /// Passes the queue by, and is done on return. Any number of threads may call it, beside the one that uses the
+    /// queue.
+    virtual void uploadAside(void* target, const void* pinned, std::size_t bytes) = 0;
     /// Waits for the queue.
     virtual void download(void* target, const void* source, std::size_t bytes) = 0;
     virtual void finish() = 0;
@@ -57,6 +67,10 @@ public:
         download(values.data(), buffer.get(), count * sizeof(T));
         return values;
     }
+
+private:
+    DeviceProperties m_properties;
+    std::size_t m_ownSharedPerBlock;
 };
 
 } // namespace warptally::kernels

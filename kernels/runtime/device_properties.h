@@ -23,6 +23,8 @@ struct DeviceProperties {
     std::size_t l2Bytes = 0;
     std::size_t memoryBytes = 0;
     bool emulated = false;
+
+    bool operator==(const DeviceProperties&) const = default;
 };
 
 } // namespace warptally::kernels

@@ -1,6 +1,6 @@
 #include "kernels/runtime/kernel_tally.cuh"
 
-#include "kernels/runtime/lookup_plan.h"
+#include <utility>
 
 namespace warptally::kernels::WARPTALLY_BUILD {
 
@@ -12,14 +12,13 @@ Span<const T> KernelTally::keep(const std::vector<T>& values) {
     return spanOf<const T>(m_buffers.emplace_back(m_device.uploaded(values)).get(), values.size());
 }
 
-KernelTally::KernelTally(Device& device, const Task& task, Prepare prepare, bool byValue)
+KernelTally::KernelTally(Device& device, const Task& task, Prepare prepare, const LookupPlan& lookup)
     : m_device(device), m_settings(task.settings), m_samplesAtOnce(task.samplesAtOnce) {
     const Thresholds& thresholds = task.thresholds;
-    const LookupPlan plan = planLookup(thresholds, byValue);
-    const LookupKind kind = plan.lookup.kind;
-    m_bins.lookup = plan.lookup;
-    m_bins.hints = keep(plan.hints);
-    if (kind == LookupKind::Guess || kind == LookupKind::Search) {
+    const LookupKind kind = lookup.lookup.kind;
+    m_bins.lookup = lookup.lookup;
+    m_bins.hints = keep(lookup.hints);
+    if (kind != LookupKind::ByValue && kind != LookupKind::Linear) {
         const std::vector<std::uint64_t>& starts = thresholds.starts;
         m_bins.starts = thresholds.encoding.bytes == 8
                             ? keep(starts).as<const std::byte>()
@@ -28,7 +27,7 @@ KernelTally::KernelTally(Device& device, const Task& task, Prepare prepare, bool
     m_bins.channels = task.channels;
     m_bins.slotsPerChannel = thresholds.slotCount();
     const unsigned outsideSlots = thresholds.encoding.isFloat() ? OutsideSlots : Above + 1;
-    m_bins.cellsPerChannel = kind == LookupKind::ByValue ? 256 : thresholds.bins + outsideSlots;
+    m_bins.cellsPerChannel = kind == LookupKind::ByValue ? m_bins.lookup.values : thresholds.bins + outsideSlots;
     m_bins.cells = m_bins.cellsPerChannel * task.channels;
     m_counts = scratch<Count>(std::size_t{task.channels} * thresholds.slotCount());
     m_launcher = prepare(*this);
@@ -41,8 +40,25 @@ void KernelTally::requireAtMost(unsigned most, const std::string& things, std::u
     }
 }
 
+void KernelTally::resetInKernel() {
+    if (m_counts.size <= LateReset::mostSlots) {
+        m_lateReset.zeroedRound = zeroed<unsigned>(1);
+    }
+}
+
+LateReset KernelTally::takeReset() {
+    if (!std::exchange(m_resetOwed, false)) {
+        return {};
+    }
+    m_lateReset.round = m_lateReset.round == 1 ? 2 : 1; // It need only differ from the last.
+    return m_lateReset;
+}
+
 void KernelTally::reset() {
-    m_device.zero(m_counts.data, m_counts.size * sizeof(Count));
+    m_resetOwed = m_lateReset.zeroedRound.size != 0;
+    if (!m_resetOwed) {
+        m_device.zero(m_counts.data, m_counts.size * sizeof(Count));
+    }
 }
 
 void KernelTally::add(const SampleRows& samples) {
@@ -51,7 +67,9 @@ void KernelTally::add(const SampleRows& samples) {
 
 std::vector<std::uint64_t> KernelTally::read() {
     std::vector<std::uint64_t> slots(m_counts.size);
-    m_device.download(slots.data(), m_counts.data, m_counts.size * sizeof(Count));
+    if (!m_resetOwed) {
+        m_device.download(slots.data(), m_counts.data, m_counts.size * sizeof(Count));
+    }
     return slots;
 }
 

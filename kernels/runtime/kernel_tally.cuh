@@ -2,9 +2,11 @@
 #pragma once
 
 #include "kernels/device/bins.cuh"
+#include "kernels/device/late_reset.cuh"
 #include "kernels/device/samples.cuh"
 #include "kernels/runtime/kernel_set.h"
 #include "kernels/runtime/launch.cuh"
+#include "kernels/runtime/lookup_plan.h"
 
 #include <functional>
 
@@ -29,6 +31,7 @@ struct LaunchWish {
     std::size_t sharedBytes = 0;
     std::uint64_t samplesPerThread = 1; ///< The grid shrinks so that each thread has at least this much to do.
     unsigned mostBlocks = 0;            ///< Zero fills the device.
+    unsigned gridMultiple = 1;
     std::string detail = {};
 };
 
@@ -38,8 +41,7 @@ public:
     /// A method's host side: plans its launch, and returns what counts one piece of input.
     using Prepare = Launcher (*)(KernelTally&);
 
-    /// With `byValue`, bytes are counted by value whatever their bins.
-    KernelTally(Device& device, const Task& task, Prepare prepare, bool byValue);
+    KernelTally(Device& device, const Task& task, Prepare prepare, const LookupPlan& lookup);
 
     const LaunchPlan& plan() const override { return m_plan; }
     void reset() override;
@@ -50,6 +52,7 @@ public:
     const Bins& bins() const { return m_bins; }
     const Counts& counts() const { return m_counts; }
     unsigned setting(const std::string& name, unsigned fallback) const { return settingOr(m_settings, name, fallback); }
+    std::uint64_t samplesAtOnce() const { return m_samplesAtOnce; }
     unsigned samplesPerVector() const { return vectorBytes / m_bins.lookup.encoding.bytes; }
 
     /// Declines the task where it has more than `most` of something.
@@ -57,21 +60,30 @@ public:
     /// For counters too narrow for a launch of the usual size.
     void limitLaunches(std::uint64_t samples) { m_launchSamples = lesser(m_launchSamples, samples); }
 
-    /// Calls `instance` with the Format of this task. Every instance of a kernel has the same signature.
-    /// `Colour` adds instances for RGB and RGBA bytes, where even the step from channel to channel shows in the time.
-    template <bool Colour = false, class Instance>
+    /// Leaves `reset` to the kernel, which must then be given `takeReset` at each launch.
+    void resetInKernel();
+    LateReset takeReset();
+
+    template <class F>
+    bool fits() const {
+        return sizeof(typename F::Word) == m_bins.lookup.encoding.bytes && F::kind == m_bins.lookup.kind &&
+               (F::channels == 0 || F::channels == m_bins.channels);
+    }
+
+    /// Calls `instance` with the Format of this task. Every instance of a kernel has the same signature. A tuned kernel
+    /// names `More` formats, which are tried first; each costs compile time.
+    template <class First, class... More, class Instance>
     auto pick(Instance instance) const {
+        return fits<First>() ? instance(First{}) : pick<More...>(instance);
+    }
+
+    template <class... None, class Instance>
+    requires(sizeof...(None) == 0) auto pick(Instance instance) const {
         using enum LookupKind;
         const LookupKind kind = m_bins.lookup.kind;
         const unsigned channels = m_bins.channels;
         switch (m_bins.lookup.encoding.bytes) {
         case 1:
-            if constexpr (Colour) {
-                if (kind == ByValue && (channels == 3 || channels == 4)) {
-                    return channels == 3 ? instance(Format<std::uint8_t, ByValue, 3>{})
-                                         : instance(Format<std::uint8_t, ByValue, 4>{});
-                }
-            }
             if (kind == ByValue) {
                 return channels == 1 ? instance(Format<std::uint8_t, ByValue, 1>{})
                                      : instance(Format<std::uint8_t, ByValue>{});
@@ -100,6 +112,7 @@ public:
         m_plan = planFor(m_device, kernel, {threads, wish.sharedBytes}, useful);
         const auto fixed = static_cast<unsigned>(lesser<std::uint64_t>(wish.mostBlocks, useful));
         m_plan.grid = setting("grid", fixed == 0 ? m_plan.grid : fixed);
+        m_plan.grid = greater(m_plan.grid / wish.gridMultiple, 1U) * wish.gridMultiple;
         m_plan.detail = wish.detail;
         return m_plan;
     }
@@ -117,11 +130,18 @@ public:
         return spanOf<T>(m_buffers.emplace_back(m_device.allocate(count * sizeof(T))).get(), count);
     }
 
+    template <class T>
+    Span<T> zeroed(std::size_t count) {
+        const Span<T> memory = scratch<T>(count);
+        m_device.zero(memory.data, count * sizeof(T));
+        return memory;
+    }
+
 private:
     template <class Word, class Instance>
     auto guessOrSearch(Instance instance) const {
-        return m_bins.lookup.kind == LookupKind::Guess ? instance(Format<Word, LookupKind::Guess>{})
-                                                       : instance(Format<Word, LookupKind::Search>{});
+        return m_bins.lookup.kind == LookupKind::Search ? instance(Format<Word, LookupKind::Search>{})
+                                                        : instance(Format<Word, LookupKind::Guess>{});
     }
 
     template <class T>
@@ -134,13 +154,20 @@ private:
     std::vector<Buffer> m_buffers;
     Bins m_bins;
     Counts m_counts;
+    LateReset m_lateReset;
+    bool m_resetOwed = false;
     LaunchPlan m_plan;
     Launcher m_launcher;
 };
 
-template <KernelTally::Prepare Prepare, bool ByValue = false>
+/// For methods in which a cell must be its slot.
+inline LookupPlan lookupOfSlots(const Task& task, const DeviceProperties& /*device*/) {
+    return planLookup(task.thresholds);
+}
+
+template <KernelTally::Prepare Prepare, auto PlanLookup = lookupOfSlots>
 std::unique_ptr<Tally> startWith(Device& device, const Task& task) {
-    return std::make_unique<KernelTally>(device, task, Prepare, ByValue);
+    return std::make_unique<KernelTally>(device, task, Prepare, PlanLookup(task, device.properties()));
 }
 
 } // namespace warptally::kernels::WARPTALLY_BUILD

@@ -30,7 +30,7 @@ LaunchPlan planFor(Device& device, [[maybe_unused]] void (*kernel)(Parameters...
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(card.sharedPerBlock)),
+                               greater(static_cast<int>(card.sharedPerBlock), attributes.maxDynamicSharedSizeBytes)),
           "loading a kernel");
     block.registersPerThread = static_cast<unsigned>(attributes.numRegs);
     int resident = 0;

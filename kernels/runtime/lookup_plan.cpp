@@ -132,26 +132,47 @@ Lookup rangeLookup(const Thresholds& thresholds) {
     return plain;
 }
 
+std::optional<LookupPlan> planValueLookup(const Thresholds& thresholds, unsigned channels) {
+    const Encoding& encoding = thresholds.encoding;
+    LookupPlan plan{rangeLookup(thresholds), {}};
+    Lookup& lookup = plan.lookup;
+    if (encoding.flip == 0 && thresholds.first == 0) {
+        while (lookup.ownSlots < thresholds.starts.size() && thresholds.starts[lookup.ownSlots] == lookup.ownSlots) {
+            ++lookup.ownSlots;
+        }
+        // The last of those values may be in a later bin that starts there too.
+        lookup.ownSlots -= lookup.ownSlots > 0 ? 1 : 0;
+    }
+    const bool binsAreValues = lookup.ownSlots + 1 == thresholds.bins && thresholds.last <= thresholds.bins;
+    if (encoding.bytes > 2 && (encoding.bytes != 4 || channels != 1 || !binsAreValues)) {
+        return std::nullopt;
+    }
+    lookup.kind = LookupKind::ByValue;
+    lookup.values = encoding.bytes <= 2 ? 1U << 8 * encoding.bytes : static_cast<unsigned>(thresholds.last) + 2;
+    plan.hints.resize(lookup.values - lookup.ownSlots);
+    unsigned bin = lookup.ownSlots;
+    for (std::uint64_t key = lookup.ownSlots; key < lookup.values; ++key) {
+        while (bin < lookup.lastBin && thresholds.starts[bin + 1] <= key) {
+            ++bin;
+        }
+        const bool inRange = key >= thresholds.first && key <= thresholds.last;
+        plan.hints[encoding.bitsOf(key) - lookup.ownSlots] = inRange ? bin : outsideSlot(lookup, key);
+    }
+    if (plan.hints == std::vector{lookup.ownSlots}) {
+        plan.hints.clear();
+        ++lookup.ownSlots;
+    }
+    return plan;
+}
+
 LookupPlan planLookup(const Thresholds& thresholds, bool byValue) {
-    const Lookup plain = rangeLookup(thresholds);
-    LookupPlan search{plain, {}};
-    if (thresholds.encoding.bytes == 1) {
-        search.hints = fitSearch(thresholds, search.lookup);
-        LookupPlan values{plain, {}};
-        values.lookup.kind = LookupKind::ByValue;
-        bool ownSlots = thresholds.bins == 256;
-        for (unsigned byte = 0; byte < 256; ++byte) {
-            values.hints.push_back(slotOf<LookupKind::Search>(search.lookup, thresholds.starts, search.hints,
-                                                              static_cast<std::uint8_t>(byte)));
-            ownSlots = ownSlots && values.hints.back() == byte;
-        }
-        if (ownSlots) {
-            values.hints.clear();
-        }
-        if (ownSlots || byValue) {
-            return values;
+    const Encoding& encoding = thresholds.encoding;
+    if (const auto values = encoding.bytes == 1 ? planValueLookup(thresholds, 1) : std::nullopt) {
+        if (byValue || (values->hints.empty() && thresholds.bins == 256)) {
+            return *values;
         }
     }
+    const Lookup plain = rangeLookup(thresholds);
     if (thresholds.even && !thresholds.starts.empty()) {
         if (Lookup linear = plain; fitLinear(thresholds, linear)) {
             linear.kind = LookupKind::Linear;
@@ -159,9 +180,15 @@ LookupPlan planLookup(const Thresholds& thresholds, bool byValue) {
         }
         if (Lookup guess = plain; fitGuess(thresholds, guess)) {
             guess.kind = LookupKind::Guess;
+            if (encoding.isFloat() && encoding.bytes == 4) {
+                guess.kind = LookupKind::GuessF32;
+                guess.lowest = bitCast<float>(static_cast<std::uint32_t>(encoding.bitsOf(guess.first)));
+                guess.highest = bitCast<float>(static_cast<std::uint32_t>(encoding.bitsOf(guess.last)));
+            }
             return {guess, {}};
         }
     }
+    LookupPlan search{plain, {}};
     search.hints = fitSearch(thresholds, search.lookup);
     return search;
 }

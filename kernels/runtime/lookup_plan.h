@@ -2,6 +2,7 @@
 
 #include "kernels/device/lookup.h"
 
+#include <optional>
 #include <vector>
 
 namespace warptally::kernels {
@@ -9,7 +10,7 @@ namespace warptally::kernels {
 struct LookupPlan {
     Lookup lookup;
     /// Search: the bin of the lowest key in each stretch of 2^shift keys.
-    /// ByValue: the slot of each byte, or nothing where every byte is its own slot.
+    /// ByValue: the slot of each value from `ownSlots` on.
     std::vector<unsigned> hints;
 };
 
@@ -18,5 +19,8 @@ Lookup rangeLookup(const Thresholds& thresholds);
 
 /// The cheapest lookup that agrees with every threshold. `byValue` asks for ByValue on bytes, whatever their bins.
 LookupPlan planLookup(const Thresholds& thresholds, bool byValue = false);
+
+/// ByValue, for any type of at most 16 bits, and for one channel of u32 whose bins are the values from 0 up.
+std::optional<LookupPlan> planValueLookup(const Thresholds& thresholds, unsigned channels);
 
 } // namespace warptally::kernels

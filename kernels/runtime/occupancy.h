@@ -25,9 +25,9 @@ struct Occupancy {
 struct LaunchPlan {
     unsigned grid = 0;
     unsigned smCount = 0;
-    BlockNeeds block;
-    Occupancy occupancy;
-    std::string detail; ///< The method's own choices, such as "32 copies".
+    BlockNeeds block = {};
+    Occupancy occupancy = {};
+    std::string detail = {}; ///< The method's own choices, such as "32 copies".
 };
 
 Occupancy occupancyOf(const DeviceProperties& device, const BlockNeeds& block);

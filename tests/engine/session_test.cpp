@@ -70,6 +70,16 @@ private slots:
         QVERIFY(session.count({file, {16}}).execution.rebinned);
     }
 
+    void aFileLargerThanTheCardStreamsThroughIt() {
+        const Request request{
+            FileSource{m_folder.write("large.bin", randomBytes(3'300'001)), {.type = SampleType::F32}}};
+        const Result streamed = Session(Audience::Window, cardWithMemory(3'000'000)).count(request);
+        const Result expected = Session(Audience::Script, noCard).count(request);
+        QCOMPARE(streamed.execution.deviceName(), "Stand-in");
+        QVERIFY(streamed.histogram == expected.histogram);
+        QCOMPARE(streamed.summaries[0].max.value().index, expected.summaries[0].max.value().index);
+    }
+
     void aFileThatChangedIsReadAfresh() {
         Session session(Audience::Window, noCard);
         QCOMPARE(session.count({smallFile()}).histogram.samples(0), 5000U);

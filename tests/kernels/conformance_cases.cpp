@@ -103,16 +103,73 @@ Cases distributions() {
         add({distribution, U16, 9001}, BinSpec::even(65536, 0, 65536), false);
         add({distribution, U32, 9001, 100000}, BinSpec::even(100000, 0, 100000), false);
     }
-    add({Distribution::Uniform, U32, 9001, 250000}, BinSpec::even(250000, 0, 250000), false);
-    // Two values in turn, which share a word of packed counters; then long runs; then one value.
-    Bytes changing(600'000, std::byte{5});
-    for (std::size_t i = 0; i < 500'000; ++i) {
-        changing[i] = static_cast<std::byte>(5 + 128 * ((i < 440'000 ? i : i / 999) % 2));
-    }
-    cases.push_back({"two values, then runs, then one", U8, byteBins(), changing});
+
     // Enough for every thread's narrow counters to fill several times.
     add({Distribution::Constant, U8, 200003}, byteBins(), false);
     add({Distribution::Constant, U8, 200003}, byteBins(64), false);
+    return cases;
+}
+
+template <class Word, class ValueAt>
+Bytes samplesFrom(std::size_t count, ValueAt valueAt) {
+    std::vector<Word> values;
+    for (std::size_t i = 0; i < count; ++i) {
+        values.push_back(static_cast<Word>(valueAt(i)));
+    }
+    return bytesFrom(values);
+}
+
+/// What tries hardest to overflow a 16-bit counter, in blocks of 1,024 threads that each see over 65,535 of one value.
+Cases overflow() {
+    const auto halves = [](const char* name, auto valueAt) -> ConformanceCase {
+        return {name, U16, BinSpec::even(65536, 0, 65536), samplesFrom<std::uint16_t>(300'000, valueAt), 1, 0, 1,
+                0,    true};
+    };
+    return {
+        halves("one value", [](std::size_t) { return 40000; }),
+        halves("two neighbours that share a word", [](std::size_t i) { return 40000 + i % 2; }),
+        halves("one value that never looks like a run", [](std::size_t i) { return i % 8 == 0 ? i : 40001; }),
+        halves("long runs", [](std::size_t i) { return 6 + i / 9999 % 2; }),
+        halves("noise, then one value", [](std::size_t i) { return i < 150'000 ? i * 7919 : 65535; }),
+        {"bytes in turn", U8, byteBins(), samplesFrom<std::uint8_t>(450'000, [](std::size_t i) { return 4 + i % 2; })}};
+}
+
+/// More counters than shared memory holds, with samples beyond the range and on its last edge.
+Cases manyBins() {
+    Cases cases;
+    for (const unsigned bins : {12'286, 12'287, 60'000, 250'000, 1'048'576}) {
+        const auto scattered = [bins](std::size_t i) {
+            return i % 97 == 0 ? bins - 1 + i % 3 : i * 7919 % (bins + 99);
+        };
+        const UpperEnd end = bins % 3 == 0 ? UpperEnd::Open : UpperEnd::Closed;
+        const Bytes data = samplesFrom<std::uint32_t>(20'004, scattered);
+        cases.push_back({fmt::format("u32 values in {}", bins), U32, BinSpec::even(bins, 0, bins, end), data, 1, 1});
+    }
+    const BinSpec wide = BinSpec::even(300'000, -3, 5);
+    cases.push_back({"f32 in 300,000", F32, wide, readAll(*openSynthetic({Distribution::Normal, F32, 20'000}))});
+    cases.push_back({"i64 in 300,000", I64, partialBins(I64, 300'000), randomBytes(80'000)});
+    cases.push_back({"a busy bucket", U32, BinSpec::even(70'000, 0, 70'000),
+                     readAll(*openSynthetic({Distribution::Hot90, U32, 200'000, 70'000})), 1, 0, 1, 0, true});
+    cases.push_back(
+        {"deep colour rows", U16, BinSpec::even(65536, 0, 65536), randomBytes(2 + 40 * 2 * 605), 3, 1, 40, 5});
+    cases.push_back({"many bands", U8, byteBins(), randomBytes(70'000), 700});
+    return cases;
+}
+
+/// Long enough for the CPU's bit planes, and with stretches of equal pixels between others.
+Cases stretches() {
+    Cases cases;
+    for (const auto& [type, channels] :
+         {std::pair(U8, 1U), {U8, 2}, {U8, 3}, {U8, 4}, {U8, 5}, {U16, 1}, {U16, 2}, {F16, 3}, {F32, 1}, {I64, 2}}) {
+        const std::size_t pixelBytes = std::size_t{channels} * bytesOf(type);
+        Bytes data = randomBytes(150'000 / pixelBytes * pixelBytes, channels);
+        for (std::size_t i = 9000; i < data.size(); ++i) {
+            const bool repeats = i < 35'000 || (i < 55'000 && i % 1000 != 0);
+            data[i] = repeats ? data[i - pixelBytes] : data[i] & std::byte(i < 75'000 ? 0x3f : 0xff);
+        }
+        cases.push_back({fmt::format("stretches of {} × {}", nameOf(type), channels), type,
+                         type == U8 ? byteBins() : partialBins(type, 50), data, channels});
+    }
     return cases;
 }
 
@@ -190,6 +247,7 @@ Cases few() {
             {"RGB rows", U8, byteBins(), randomBytes(5 + 9 * (3 * 61 + 4)), 3, 5, 9, 4},
             {"u16", U16, BinSpec::even(65536, 0, 65536), randomBytes(9002), 1, 1},
             {"i16", I16, partialBins(I16, 3000), randomBytes(9002), 2, 1},
+            {"u32", U32, BinSpec::even(300'000, 0, 0x1p32), randomBytes(40004), 1, 1},
             {"f32", F32, partialBins(F32, 50), randomBytes(9004), 1, 1},
             {"f64", F64, {{-1e9, 0, 1, 1e9}, UpperEnd::Open}, randomBytes(9008), 1, 1}};
 }
@@ -210,7 +268,9 @@ SampleView ConformanceCase::view(const std::byte* base, bool onDevice) const {
 const std::map<std::string, std::vector<ConformanceCase>>& conformanceGroups() {
     static const std::map<std::string, Cases> groups{{"types", types()},         {"lengths", lengths()},
                                                      {"alignment", alignment()}, {"distributions", distributions()},
-                                                     {"edges", edges()},         {"few", few()}};
+                                                     {"edges", edges()},         {"few", few()},
+                                                     {"overflow", overflow()},   {"many", manyBins()},
+                                                     {"stretches", stretches()}};
     return groups;
 }
 

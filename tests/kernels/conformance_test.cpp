@@ -1,5 +1,6 @@
 // Every listed method against `reference`: in the emulator, and on the card where there is one.
 #include "engine/core/errors.h"
+#include "engine/cpu/simd.h"
 #include "engine/measure/bench_run.h"
 #include "engine/run/catalog.h"
 #include "engine/run/survey.h"
@@ -37,6 +38,35 @@ private slots:
         }
     }
 
+    void underGeForceLimits_data() {
+        QTest::addColumn<QString>("method");
+        QTest::addColumn<QString>("group");
+        QTest::addColumn<Settings>("settings");
+        QTest::addColumn<unsigned>("kilobytes");
+        for (const unsigned kilobytes : sharedMemoryCaps) {
+            for (const char* const method : {"auto", "packed", "partitioned"}) {
+                QTest::addRow("%s %u KB", method, kilobytes) << method << "many" << Settings{} << kilobytes;
+            }
+        }
+    }
+    /// On the card where there is one.
+    void underGeForceLimits() {
+        QFETCH(const unsigned, kilobytes);
+        const std::unique_ptr<Device> device =
+            card() != nullptr ? kernels::openCard(0) : std::make_unique<kernels::emulator::EmulatedDevice>();
+        device->capSharedMemory(std::size_t{1024} * kilobytes);
+        runGroup(device.get());
+    }
+
+    void bitPlanes() {
+        if (bestSimd() != Simd::Avx512) {
+            QSKIP("This processor has no AVX-512.");
+        }
+        for (const ConformanceCase& test : conformanceGroups().at("stretches")) {
+            QVERIFY(count(methodNamed("cpu"), test, nullptr) == count(methodNamed("reference"), test, nullptr));
+        }
+    }
+
     void summariesOnCpu() { compareSummaries(nullptr); }
     void summariesEmulated() { compareSummaries(&m_emulator, "types"); }
     void summariesOnCard() {
@@ -53,10 +83,22 @@ private:
         for (const Parameter& parameter : method.info().parameters) {
             if (parameter.name != "grid" && parameter.name != "block") {
                 variants.push_back({{parameter.name, parameter.least}});
-                variants.push_back({{parameter.name, std::min(parameter.most, 64U)}});
+                variants.push_back({{parameter.name, parameter.name == "simd" ? 1 : std::min(parameter.most, 64U)}});
             }
         }
         return variants;
+    }
+
+    /// Emulation is slow, so the long groups go only to the methods that they are aimed at.
+    static bool isTried(const Method& method, const std::string& group, const Settings& settings) {
+        if (method.runsOn() == RunsOn::Cpu) {
+            return true;
+        }
+        if (group == "overflow" || group == "many" || group == "stretches") {
+            return settings.empty() && (method.id() == "packed" || method.id() == "partitioned" ||
+                                        (method.id() == "auto" && group == "many"));
+        }
+        return settings.empty() || group == "few" || group == "distributions" || group == "alignment";
     }
 
     static void addRows(RunsOn except, const std::string& exceptId = {}, const std::string& onlyGroup = {}) {
@@ -67,8 +109,7 @@ private:
             const bool listed = method->runsOn() != except && method->id() != exceptId && method->info().reliable;
             for (const auto& [group, cases] : conformanceGroups()) {
                 for (const Settings& settings : variantsOf(*method)) {
-                    const bool tried =
-                        settings.empty() || group == "few" || group == "distributions" || group == "alignment";
+                    const bool tried = isTried(*method, group, settings);
                     if (listed && tried && (onlyGroup.empty() || group == onlyGroup)) {
                         QTest::addRow("%s %s", Entrant{method->id(), settings}.label().c_str(), group.c_str())
                             << method->id().c_str() << group.c_str() << settings;
@@ -104,6 +145,9 @@ private:
         const SampleView view = device == nullptr ? test.view(odd.data() + 1, false) : test.view(onDevice.get(), true);
         const Job job{test.type, test.channels, test.bins, view.samples(), settings};
         const std::unique_ptr<Workspace> workspace = method.start(job, device);
+        if (device != nullptr && workspace->plan().launch.block.sharedBytes > device->properties().sharedPerBlock) {
+            throw std::logic_error("The plan takes more shared memory than the device has.");
+        }
         if (test.data.size() < 64) {
             workspace->accumulate(view);
             workspace->reset();

@@ -86,11 +86,27 @@ private slots:
         QCOMPARE(lookup(SampleType::U16, BinSpec::even(1000, 0, 10000)).kind, Linear);
         QCOMPARE(lookup(SampleType::U32, BinSpec::even(100000, 0, 100000)).kind, Linear);
         QCOMPARE(lookup(SampleType::F32, BinSpec::even(4096, 0, 1)).tolerance, 0.0F);
-        for (const SampleType type :
-             {SampleType::F16, SampleType::BF16, SampleType::F32, SampleType::F64, SampleType::I64}) {
+        for (const SampleType type : {SampleType::F16, SampleType::BF16, SampleType::F64, SampleType::I64}) {
             QCOMPARE(lookup(type, BinSpec::even(100, -1000, 3000)).kind, Guess);
         }
+        QCOMPARE(lookup(SampleType::F32, BinSpec::even(100, -1000, 3000)).kind, GuessF32);
         QCOMPARE(lookup(SampleType::F64, BinSpec::even(100, 1e9, 1e9 + 1)).kind, Search);
+    }
+
+    void autoClimbsTheLadderAsBinsGrow() {
+        kernels::emulator::EmulatedDevice device;
+        const auto picked = [&](SampleType type, unsigned bins, std::uint64_t samples) {
+            const Job job{type, 1, BinSpec::even(bins, 0, bins), samples};
+            return methodNamed("auto").start(job, &device)->plan().method;
+        };
+        QCOMPARE(picked(SampleType::U16, 16384, 1 << 24), "lanes");
+        QCOMPARE(picked(SampleType::U16, 65536, 1 << 24), "packed");
+        QCOMPARE(picked(SampleType::F16, 256, 1 << 24), "packed");
+        QCOMPARE(picked(SampleType::U32, 1 << 20, 1 << 20), "partitioned");
+        QCOMPARE(picked(SampleType::U32, 1 << 20, 1000), "aggregated");
+        device.capSharedMemory(48 << 10);
+        QCOMPARE(picked(SampleType::U16, 16384, 1 << 24), "packed");
+        QCOMPARE(picked(SampleType::U32, 100000, 1 << 20), "partitioned");
     }
 
     void piecesAreWholePixelsAndCoverEverything() {

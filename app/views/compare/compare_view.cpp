@@ -89,9 +89,7 @@ void CompareView::guarded(const std::function<void()>& work) {
 
 bool CompareView::needsStandIn() const {
     const BenchRun* const run = m_comparison.run();
-    const std::optional<kernels::CardList>& cards = m_document.cards();
-    return m_comparison.loadedFrom().isEmpty() &&
-           (run != nullptr ? run->machine.card.empty() : cards && cards->cards.empty());
+    return m_comparison.loadedFrom().isEmpty() && (run != nullptr ? run->machine.card.empty() : m_document.lacksCard());
 }
 
 std::string CompareView::axis() const {
@@ -100,8 +98,7 @@ std::string CompareView::axis() const {
 
 std::vector<Heat> CompareView::sweepHere() const {
     const Heat chosen = m_setup->heat();
-    const std::optional<kernels::CardList>& cards = m_document.cards();
-    const bool hasCard = cards && !cards->cards.empty();
+    const bool hasCard = m_document.cards() && !m_document.lacksCard();
     if (hasCard && !(m_setup->usesOpenData() && (axis() == "size" || axis() == "data"))) {
         return sweepHeats(chosen, axis());
     }
@@ -119,7 +116,8 @@ void CompareView::start(bool withRace, bool withSweep) {
         if (withRace) {
             heats.insert(heats.begin(), m_setup->heat());
         }
-        m_comparison.start(std::move(heats), m_document.request() ? m_document.request()->device.value_or(0) : 0);
+        const Request request = m_document.request().value_or(Request{});
+        m_comparison.start(std::move(heats), request.device.value_or(0), {.sharedKilobytes = request.sharedKilobytes});
     });
 }
 

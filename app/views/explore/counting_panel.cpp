@@ -113,7 +113,7 @@ void CountingPanel::refresh() {
     if (!request) {
         return;
     }
-    if (const auto& cards = m_document.cards(); cards && cards->cards.empty() && !std::exchange(m_marked, true)) {
+    if (m_document.lacksCard() && !std::exchange(m_marked, true)) {
         for (int item = 0; item < m_method->count(); ++item) {
             const Method& method = methodNamed(m_method->itemData(item).toString().toStdString());
             if (method.runsOn() == RunsOn::Gpu && method.info().reliable) {

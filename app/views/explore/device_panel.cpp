@@ -54,20 +54,51 @@ DevicePanel::DevicePanel(Document& document) : m_document(document), m_map(new S
         layout->addWidget(part);
     }
     m_launch->setContentsMargins(0, 6, 0, 2);
+    for (const unsigned kilobytes : sharedMemoryCaps) {
+        m_cap->addItem(QString("At most %1 KB").arg(kilobytes), kilobytes);
+    }
+    m_cap->setItemData(0, 0U);
+    m_cap->setToolTip("Plans as for a card with less shared memory a block, such as a GeForce card.");
+    addField(m_choices, "Card", m_card);
+    addField(m_choices, "Shared", m_cap);
+    layout->addLayout(m_choices);
     layout->addStretch();
-    connect(&document, &Document::changed, this, [this] {
-        if (const auto& result = m_document.result()) {
-            const Execution& execution = result->execution;
-            execution.device ? showGpu(*execution.device, execution.plan) : showCpu(execution.plan);
-        }
+    connect(m_card, &Select::chosen, this,
+            [this] { m_document.revise([this](Request& request) { request.device = m_card->currentIndex(); }); });
+    connect(m_cap, &Select::chosen, this, [this] {
+        m_document.revise([this](Request& request) { request.sharedKilobytes = m_cap->currentData().toUInt(); });
     });
+    connect(&document, &Document::changed, this, &DevicePanel::refresh);
+}
+
+void DevicePanel::refresh() {
+    const auto& result = m_document.result();
+    const std::optional<Request>& request = m_document.request();
+    if (!result || !request) {
+        return;
+    }
+    const Execution& execution = result->execution;
+    execution.device ? showGpu(*execution.device, execution.plan) : showCpu(execution.plan);
+    if (const auto& list = m_document.cards(); list && m_card->count() == 0) {
+        for (const DeviceProperties& card : list->cards) {
+            m_card->addItem(QString("%1: %2").arg(m_card->count()).arg(qt(card.name).remove("NVIDIA ")));
+        }
+    }
+    m_card->setCurrentIndex(request->device.value_or(0));
+    m_cap->setCurrentIndex(m_cap->findData(request->sharedKilobytes));
+    for (const auto& [field, shown] : {std::pair(m_card, m_card->count() > 1), {m_cap, execution.device.has_value()}}) {
+        field->setVisible(shown);
+        m_choices->labelForField(field)->setVisible(shown);
+    }
 }
 
 void DevicePanel::showCpu(const Plan& plan) {
     static const QString processor = qt(platform::processorName());
     const QString shortName = fontMetrics().elidedText(processor, Qt::ElideRight, 14 * fontMetrics().height() * 3 / 4);
-    m_device->setLines(
-        {{{"Device"}}, {{"Processor"}, {shortName, processor}}, {{"Threads"}, {qt(grouped(plan.cpuThreads))}}});
+    m_device->setLines({{{"Device"}},
+                        {{"Processor"}, {shortName, processor}},
+                        {{"Threads"}, {qt(grouped(plan.cpuThreads))}},
+                        {{"Vectors"}, {plan.launch.detail.empty() ? "none" : qt(plan.launch.detail)}}});
     m_launch->hide();
     m_map->hide();
     const std::optional<kernels::CardList>& cards = m_document.cards();

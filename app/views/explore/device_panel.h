@@ -16,12 +16,16 @@ public:
     explicit DevicePanel(Document& document);
 
 private:
+    void refresh();
     void showCpu(const Plan& plan);
     void showGpu(const DeviceProperties& device, const Plan& plan);
 
     Document& m_document;
     FactTable* m_device = new FactTable("Device");
     FactTable* m_launch = new FactTable("Launch");
+    QFormLayout* m_choices = makeForm();
+    Select* m_card = new Select;
+    Select* m_cap = new Select({"All of it"});
     SmMap* m_map;
     QLabel* m_note = makeLabel({}, "muted");
 };

@@ -20,8 +20,9 @@ struct DrivenWindow {
     Comparison comparison;
     MainWindow window{document, comparison, preferences};
 
-    explicit DrivenWindow(const CardOpener& openCard = noCard, bool remembered = false)
-        : preferences(remembered), document(openCard), comparison(openCard) {
+    explicit DrivenWindow(const CardOpener& openCard = noCard, bool remembered = false,
+                          const std::function<kernels::CardList()>& listCards = kernels::listCards)
+        : preferences(remembered), document(openCard, listCards), comparison(openCard) {
         window.show();
     }
 

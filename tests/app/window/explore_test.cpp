@@ -13,6 +13,29 @@ class ExploreTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aCardAndACapCanBeChosen() {
+        const auto card = [](int index) {
+            DeviceProperties properties = kernels::emulator::emulatedProperties();
+            properties.name = index == 0 ? "First" : "Second";
+            return properties;
+        };
+        DrivenWindow driven([&](int index) { return std::make_unique<kernels::emulator::EmulatedDevice>(card(index)); },
+                            false,
+                            [&] {
+                                return kernels::CardList{{card(0), card(1)}, {}, {}};
+                            });
+        driven.document.open(Synthetic{Distribution::Uniform, SampleType::U16, 3000});
+        QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards().has_value(); }));
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Launch", "Counters"), QStringList{"16-bit"});
+        driven.pick("Card", "1: Second");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Device", "Card"), QStringList{"Second"});
+        driven.pick("Shared", "At most 48");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Launch", "Counters"), QStringList{"16-bit, in 3 slices"});
+    }
+
     void initTestCase() {
         QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, qt(m_folder.path("settings")));
         m_picture = m_folder.path("<b>x&y.png");

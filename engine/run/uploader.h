@@ -1,0 +1,38 @@
+// From a dataset, through pinned memory, to a device.
+#pragma once
+
+#include "engine/data/dataset.h"
+#include "engine/run/request.h"
+
+#include <stop_token>
+
+namespace warptally {
+
+struct Arrival {
+    SampleView view;
+    const std::byte* host = nullptr; ///< The same pixels, where they all lay in host memory at once.
+    double readSeconds = 0;
+    double uploadSeconds = 0;
+};
+
+class Uploader {
+public:
+    Uploader(Dataset& dataset, Device& device, std::uint64_t mostPixels);
+
+    /// Does not use the device's queue. `turn` is 0 or 1; `host` lasts until the next call with the same turn.
+    Arrival bring(std::uint64_t first, std::uint64_t count, unsigned turn, std::byte* target,
+                  const std::stop_token& stop);
+
+private:
+    /// Adds its times to `arrival`.
+    void bringPiece(std::uint64_t first, std::uint64_t count, std::size_t buffer, std::byte* target, Arrival& arrival);
+    std::byte* bufferAt(std::size_t buffer) const;
+
+    Dataset& m_dataset;
+    Device& m_device;
+    std::uint64_t m_bufferPixels;
+    std::size_t m_buffers;
+    kernels::Buffer m_pinned;
+};
+
+} // namespace warptally
