@@ -32,5 +32,9 @@ target_precompile_headers(warptally_window PRIVATE <QtWidgets> <filesystem> <thr
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
 qt_add_resources(warptally_window resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})
 
+# Learn shows the very text that was compiled.
+file(GLOB kernel_texts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*/*.cu ${PROJECT_SOURCE_DIR}/kernels/device/*)
+qt_add_resources(warptally_window kernel_texts PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${kernel_texts})
+
 add_executable(warptally main.cpp)
 target_link_libraries(warptally PRIVATE warptally_window)

@@ -2,6 +2,7 @@
 #include "app/options/values.h"
 #include "app/views/compare/compare_view.h"
 #include "app/views/explore/explore_view.h"
+#include "app/views/learn/learn_view.h"
 #include "app/widgets/snapshot.h"
 #include "app/widgets/theme.h"
 #include "app/window/main_window.h"
@@ -27,14 +28,20 @@ struct WindowOptions {
     MainWindow::View view = MainWindow::Explore;
     std::optional<std::string> screenshot;
     std::optional<QSize> size;
+    std::optional<std::string> lesson;
 
     void addTo(Options options) {
         using Text = const std::string&;
         options.value("FILE", "…", "The first is opened; the others go to File > Open Recent",
                       [this](Text path) { files.push_back(path); });
         options.group("Window");
-        options.choice("--view", {"explore", "compare"}, "The view to start in",
+        options.choice("--view", {"explore", "compare", "learn"}, "The view to start in",
                        [this](std::size_t index) { view = static_cast<MainWindow::View>(index); });
+        options.value("--lesson", "N|FILE.md", "Start in Learn, with a lesson from its list or from a file",
+                      [this](Text text) {
+                          lesson = text;
+                          view = MainWindow::Learn;
+                      });
         options.choice("--theme", {"light", "dark"}, "By default, as the system",
                        [this](std::size_t index) { dark = index == 1; });
         options.value("--size", "WxH", "The window's size", [this](Text text) {
@@ -66,10 +73,21 @@ void requireDisplay(bool forScreenshot) {
     });
 }
 
+void openLesson(Study& study, const std::string& which) {
+    if (which.find_first_not_of("0123456789") != std::string::npos) {
+        study.addLesson(QFile::decodeName(which.c_str()));
+    } else if (const std::uint64_t number = parseCount(which, "--lesson", study.lessons().size()); number != 0) {
+        study.openLesson(number - 1);
+    } else {
+        throw UsageError("--lesson: lessons count from 1.");
+    }
+}
+
 /// Shows a failure too, and then throws it.
 void saveScreenshot(MainWindow& window, const Document& document, const Comparison& comparison, OutputFile& file) {
     const auto finishWork = [&] {
-        while (document.isCounting() || comparison.isRacing() || !document.cards()) {
+        while (document.isCounting() || comparison.isRacing() || window.learn().study().isWorking() ||
+               !document.cards()) {
             QApplication::processEvents(QEventLoop::WaitForMoreEvents);
         }
     };
@@ -117,6 +135,9 @@ int run(int argc, char** argv) {
     Comparison comparison(kernels::openCard);
     MainWindow window(document, comparison, preferences);
     window.showView(options.view);
+    if (options.lesson) {
+        openLesson(window.learn().study(), *options.lesson);
+    }
     window.resize(options.size.value_or(window.size()));
     for (auto file = options.files.rbegin(); file != options.files.rend() && options.files.size() > 1; ++file) {
         preferences.addRecentFile(QFile::decodeName(file->c_str()));

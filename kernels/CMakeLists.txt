@@ -8,6 +8,7 @@ set(kernel_sources
     passes/generate.cu
     passes/read_ceiling.cu
     passes/summary.cu
+    passes/tallest.cu
     runtime/kernel_set.cu
     runtime/kernel_tally.cu
     runtime/partial_merge.cu)

@@ -10,6 +10,7 @@ using Command = std::function<void()>;
 // Each adds its options, and returns what will act on them.
 Command countCommand(Options& options);
 Command benchCommand(Options& options);
+Command explainCommand(Options& options);
 Command generateCommand(Options& options);
 Command methodsCommand(Options& options);
 Command devicesCommand(Options& options);

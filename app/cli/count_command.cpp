@@ -27,9 +27,7 @@ Command countCommand(Options& options) {
     count->addMethodOptions(options);
     destination->addOptions(options, true);
     return [count, destination] {
-        if (count->file.path.empty() != count->sample.has_value()) {
-            throw UsageError("count needs one FILE, or - for standard input, or --sample.");
-        }
+        count->requireOneInput("count");
         destination->prepare(count->file.path);
         const Result result = countWithProgress(count->request());
         const std::vector<unsigned> channels = chooseChannels(result.source, count->channel);

@@ -19,6 +19,7 @@ ExitCode run(int argc, char** argv) {
     };
     add("count", "Count a file", countCommand);
     add("bench", "Race methods on a file or on synthetic data", benchCommand);
+    add("explain", "Run a kernel in the emulator, and count its atomics, conflicts and sectors", explainCommand);
     add("generate", "Write synthetic samples", generateCommand);
     add("methods", "List the counting methods and their parameters", methodsCommand);
     add("devices", "List the processor and the cards", devicesCommand);

@@ -90,9 +90,19 @@ QStringList Comparison::recordedRuns() {
     return paths;
 }
 
+const std::vector<BenchRun>& Comparison::recorded() {
+    static const std::vector<BenchRun> runs = [] {
+        std::vector<BenchRun> all;
+        std::ranges::transform(recordedRuns(), std::back_inserter(all), readRun);
+        // Where several have a race, the ladder's comes first, so that the same figure shows everywhere.
+        std::ranges::stable_partition(all, [](const BenchRun& run) { return run.preset == "ladder"; });
+        return all;
+    }();
+    return runs;
+}
+
 const BenchRun& Comparison::standIn() {
-    static const BenchRun run = readRun(":/recorded/h100-ladder.json");
-    return run;
+    return recorded().front();
 }
 
 } // namespace warptally

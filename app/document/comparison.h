@@ -30,6 +30,8 @@ public:
 
     /// Paths in the program's resources.
     static QStringList recordedRuns();
+    /// All of those, read when they are first wanted.
+    static const std::vector<BenchRun>& recorded();
     /// What stands in for a GPU where there is none.
     static const BenchRun& standIn();
 

@@ -1,6 +1,7 @@
 #include "app/options/count_options.h"
 
 #include "app/options/values.h"
+#include "engine/core/errors.h"
 #include "engine/data/built_in_samples.h"
 
 namespace warptally {
@@ -60,9 +61,19 @@ void CountOptions::addMethodOptions(Options& options) {
 }
 
 void CountOptions::addTuningOptions(Options& options) {
-    options.value("--set", "NAME=VALUE…", "A method's parameter", [this](Text text) { parseSetting(text, settings); });
+    addKernelOptions(options);
     options.value("--device", "N", "Use this card of 'warptally-cli devices'",
                   [this](Text text) { device = static_cast<int>(parseCount(text, "--device", 1023)); });
+}
+
+void CountOptions::requireOneInput(const std::string& command) const {
+    if (file.path.empty() != sample.has_value()) {
+        throw UsageError(command + " needs one FILE, or - for standard input, or --sample.");
+    }
+}
+
+void CountOptions::addKernelOptions(Options& options) {
+    options.value("--set", "NAME=VALUE…", "A method's parameter", [this](Text text) { parseSetting(text, settings); });
     options.choice("--shared-kb", {"48", "64", "99"}, "Plan as for a card with this much shared memory a block",
                    [this](std::size_t index) { sharedKilobytes = sharedMemoryCaps.at(index); });
 }

@@ -22,6 +22,10 @@ struct CountOptions {
     /// Who counts it, and which channel is shown.
     void addMethodOptions(Options& options);
     void addTuningOptions(Options& options);
+    void addKernelOptions(Options& options);
+
+    /// Throws UsageError unless there is a file or a sample, and not both.
+    void requireOneInput(const std::string& command) const;
 
     Source source() const { return sample ? Source(SampleSource{*sample}) : Source(file); }
     Request request() const { return {source(), bins, method, settings, device, emulate, sharedKilobytes}; }

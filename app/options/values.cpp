@@ -8,14 +8,6 @@
 #include <charconv>
 
 namespace warptally {
-namespace {
-
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-    return text.substr(0, text.find_last_not_of(' ') + 1);
-}
-
-} // namespace
 
 std::uint64_t parseCount(std::string_view text, std::string_view option, std::uint64_t most) {
     const std::string lower = lowerCase(std::string(trimmed(text)));

@@ -144,13 +144,13 @@ Segments::Segments(const QString& name, const QStringList& choices) {
     });
 }
 
-void Segments::setChoices(const QStringList& choices) {
+void Segments::setChoices(const QStringList& choices, bool firstDown) {
     const QSignalBlocker quiet(m_buttons);
     qDeleteAll(m_buttons.buttons());
     for (int index = 0; index < choices.size(); ++index) {
         QPushButton* const button = makeButton(QString(choices[index]).replace("&", "&&"), "segment");
         button->setCheckable(true);
-        button->setChecked(index == 0);
+        button->setChecked(index == 0 && firstDown);
         m_buttons.addButton(button, index);
         layout()->addWidget(button);
     }

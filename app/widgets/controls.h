@@ -68,7 +68,8 @@ class Segments : public QFrame {
 public:
     Segments(const QString& name, const QStringList& choices);
 
-    void setChoices(const QStringList& choices);
+    /// Without `firstDown`, none is down until one is pressed.
+    void setChoices(const QStringList& choices, bool firstDown = true);
     int current() const { return m_buttons.checkedId(); }
     void setCurrent(int index);
 

@@ -162,6 +162,14 @@ void StatusLine::refresh() {
         showRace();
         return;
     }
+    if (m_views->current() == 2) {
+        for (QWidget* const part : std::initializer_list<QWidget*>{m_progress, m_cancel, m_again}) {
+            part->hide();
+        }
+        m_text->setText("Emulated from the kernels' own source: steps and counts, never times   ·   ← → step, P plays, "
+                        "Page Down skips, Ctrl+↑ ↓ turn lessons");
+        return;
+    }
     const auto& result = m_document.result();
     const bool counting = m_document.isCounting();
     const bool partial = result && result->stage != Stage::Complete;

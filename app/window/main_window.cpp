@@ -2,6 +2,7 @@
 
 #include "app/views/compare/compare_view.h"
 #include "app/views/explore/explore_view.h"
+#include "app/views/learn/learn_view.h"
 #include "app/views/welcome_view.h"
 #include "app/widgets/logo.h"
 #include "app/window/bars.h"
@@ -24,13 +25,15 @@ QString droppedFile(const QDropEvent& event) {
 
 MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& preferences)
     : m_document(document), m_comparison(comparison), m_preferences(preferences), m_explore(new ExploreView(document)),
-      m_compare(new CompareView(document, comparison)), m_views(new Segments("View", {"Explore", "Compare"})) {
+      m_compare(new CompareView(document, comparison)), m_learn(new LearnView(document, comparison)),
+      m_views(new Segments("View", {"Explore", "Compare", "Learn"})) {
     auto* header = new HeaderBar(document, m_views);
     auto* welcome = new WelcomeView(document);
     auto* views = new QStackedWidget;
     views->addWidget(welcome);
     views->addWidget(m_explore);
     views->addWidget(m_compare);
+    views->addWidget(m_learn);
 
     auto* middle = new QVBoxLayout;
     middle->setContentsMargins(12, 10, 12, 10);
@@ -56,10 +59,14 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
 
     connect(header, &HeaderBar::openWanted, this, &MainWindow::askForFile);
     connect(welcome, &WelcomeView::openWanted, this, &MainWindow::askForFile);
+    connect(m_learn, &LearnView::raceWanted, this, [this](const Heat& heat) {
+        showView(Compare);
+        m_compare->race(heat);
+    });
     const auto refresh = [this, views, welcome] {
         const auto& result = m_document.result();
         QWidget* const exploring = result ? static_cast<QWidget*>(m_explore) : welcome;
-        QWidget* const view = m_views->current() == Compare ? m_compare : exploring;
+        QWidget* const view = std::array<QWidget*, 3>{exploring, m_compare, m_learn}.at(m_views->current());
         if (view != views->currentWidget()) {
             centralWidget()->setFocus();
             views->setCurrentWidget(view);

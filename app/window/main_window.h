@@ -10,6 +10,7 @@ namespace warptally {
 
 class CompareView;
 class ExploreView;
+class LearnView;
 class Segments;
 
 /// Arranges the views around what is open, and takes files from the dialog and from drops.
@@ -17,13 +18,15 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    enum View { Explore, Compare };
+    enum View { Explore, Compare, Learn };
 
     MainWindow(Document& document, Comparison& comparison, Preferences& preferences);
 
     Preferences& preferences() const { return m_preferences; }
     ExploreView& explore() const { return *m_explore; }
     CompareView& compare() const { return *m_compare; }
+
+    LearnView& learn() const { return *m_learn; }
 
     void showView(View view);
 
@@ -42,6 +45,7 @@ private:
     Preferences& m_preferences;
     ExploreView* m_explore;
     CompareView* m_compare;
+    LearnView* m_learn;
     Segments* m_views;
 };
 

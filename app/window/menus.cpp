@@ -2,6 +2,7 @@
 
 #include "app/views/compare/compare_view.h"
 #include "app/views/explore/explore_view.h"
+#include "app/views/learn/learn_view.h"
 #include "app/widgets/theme.h"
 #include "app/window/main_window.h"
 #include "app/window/synthetic_dialog.h"
@@ -28,6 +29,16 @@ template <class State>
 void enableWhile(QAction* action, State& state, const std::function<bool()>& holds) {
     action->setEnabled(holds());
     QObject::connect(&state, &State::changed, action, [action, holds] { action->setEnabled(holds()); });
+}
+
+void askForFile(QWidget& window, const QString& title, const QString& suffix, QFileDialog::AcceptMode mode,
+                const std::function<void(const QString&)>& use) {
+    auto* dialog = new QFileDialog(&window, title, {}, suffix.toUpper() + " (*." + suffix + ")");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(mode);
+    dialog->setDefaultSuffix(suffix);
+    QObject::connect(dialog, &QFileDialog::fileSelected, &window, use);
+    dialog->open();
 }
 
 void addFileMenu(MainWindow& window, Document& document, Comparison& comparison) {
@@ -88,6 +99,7 @@ void addViewMenu(MainWindow& window, ExploreView& explore) {
     QMenu* const menu = window.menuBar()->addMenu("&View");
     addEntry(menu, "&Explore", QKeySequence("Ctrl+1"), [&window] { window.showView(MainWindow::Explore); });
     addEntry(menu, "&Compare", QKeySequence("Ctrl+2"), [&window] { window.showView(MainWindow::Compare); });
+    addEntry(menu, "Le&arn", QKeySequence("Ctrl+3"), [&window] { window.showView(MainWindow::Learn); });
     menu->addSeparator();
     addSwitch(menu, "&Logarithmic Counts", QKeySequence("Ctrl+L"), explore.scale());
     addSwitch(menu, "&Running Sums", QKeySequence("Ctrl+U"), explore.sums());
@@ -118,12 +130,9 @@ void addCompareMenu(MainWindow& window) {
     };
     const auto askForPath = [&](const QString& title, const QString& suffix, void (CompareView::*use)(const QString&)) {
         return inView([&window, &view, title, suffix, use] {
-            auto* dialog = new QFileDialog(&window, title, {}, suffix.toUpper() + " (*." + suffix + ")");
-            dialog->setAttribute(Qt::WA_DeleteOnClose);
-            dialog->setAcceptMode(use == &CompareView::save ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
-            dialog->setDefaultSuffix(suffix);
-            QObject::connect(dialog, &QFileDialog::fileSelected, &view, use);
-            dialog->open();
+            askForFile(window, title, suffix,
+                       use == &CompareView::save ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen,
+                       std::bind_front(use, &view));
         });
     };
     addEntry(menu, "&Race", QKeySequence("Ctrl+R"), inView([&view] { view.startRace(); }));
@@ -140,12 +149,33 @@ void addCompareMenu(MainWindow& window) {
     addEntry(menu, "Export &Picture…", {}, askForPath("Export a picture", "png", &CompareView::save));
 }
 
+void addLearnMenu(MainWindow& window) {
+    QMenu* const menu = window.menuBar()->addMenu("&Learn");
+    LearnView& view = window.learn();
+    for (const auto& [text, key, by] :
+         {std::tuple("&Next Lesson", "Ctrl+Down", 1), {"&Previous Lesson", "Ctrl+Up", -1}}) {
+        addEntry(menu, text, QKeySequence(key), [&window, &view, by = by] {
+            window.showView(MainWindow::Learn);
+            view.turnLessons(by);
+        });
+    }
+    addEntry(menu, "&Open Lesson…", {}, [&window, &view] {
+        askForFile(window, "Open a lesson", "md", QFileDialog::AcceptOpen, [&window, &view](const QString& path) {
+            window.showView(MainWindow::Learn);
+            view.addLesson(path);
+        });
+    });
+    menu->addSeparator();
+    menu->addActions(view.playerCommands());
+}
+
 } // namespace
 
 void addMenus(MainWindow& window, Document& document, Comparison& comparison) {
     addFileMenu(window, document, comparison);
     addViewMenu(window, window.explore());
     addCompareMenu(window);
+    addLearnMenu(window);
     addEntry(window.menuBar()->addMenu("&Help"), "&About WarpTally", {}, [&window] {
         QMessageBox::about(&window, "About WarpTally",
                            "WarpTally " WARPTALLY_VERSION

@@ -21,6 +21,8 @@ std::string duration(double seconds);
 std::string percent(double share);
 /// Of the letters A to Z.
 std::string lowerCase(std::string text);
+/// Without the spaces, tabs and line ends around it.
+std::string_view trimmed(std::string_view text);
 /// With control characters spelt out, so that a name cannot drive a terminal.
 std::string printable(std::string_view text);
 

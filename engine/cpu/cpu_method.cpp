@@ -4,7 +4,7 @@
 #include "engine/cpu/cpu_methods.h"
 #include "engine/cpu/run_counter.h"
 
-#include <utility>
+#include <numeric>
 
 namespace warptally {
 namespace {
@@ -23,11 +23,12 @@ public:
           m_totals(job.bins, job.channels) {}
 
     void reset() override {
-        for (std::vector<std::uint32_t>& tables : m_tables) {
-            std::ranges::fill(tables, 0);
+        if (m_pending != 0) {
+            flush();
         }
-        m_totals = Histogram(m_totals.bins(), m_totals.channels());
-        m_pending = 0;
+        for (unsigned channel = 0; channel < m_totals.channels(); ++channel) {
+            std::ranges::fill(m_totals.counters(channel), 0);
+        }
     }
 
     void accumulate(const SampleView& chunk) override {
@@ -38,8 +39,8 @@ public:
                 flush();
             }
             const std::uint64_t now = std::min(chunk.pixels() - done, mostPending - m_pending);
-            count(chunk, done, now);
             m_pending += now;
+            count(chunk, done, now);
             done += now;
         }
     }
@@ -77,19 +78,29 @@ private:
         });
     }
 
+    /// Moves some cells of every table of a channel into `sums`.
+    void drain(unsigned channel, std::size_t first, std::span<std::uint64_t> sums) {
+        for (std::vector<std::uint32_t>& tables : m_tables) {
+            for (std::size_t start = channel * m_counter.stride; start < tables.size();
+                 start += m_totals.channels() * m_counter.stride) {
+                const std::span cells(&tables[start + first], sums.size());
+                if (std::reduce(cells.begin(), cells.end(), 0U, std::bit_or()) != 0) { // Many tables lie unused.
+                    std::ranges::transform(sums, cells, sums.begin(), std::plus());
+                    std::ranges::fill(cells, 0);
+                }
+            }
+        }
+    }
+
     void flush() {
+        constexpr std::size_t cellsPerTask = 4096;
         std::vector<std::uint64_t> byPattern;
         for (unsigned channel = 0; channel < m_totals.channels(); ++channel) {
             byPattern.assign(m_counter.byValue ? m_counter.cells : 0, 0);
             const std::span<std::uint64_t> sums = m_counter.byValue ? byPattern : m_totals.counters(channel);
-            for (std::vector<std::uint32_t>& tables : m_tables) {
-                for (std::size_t start = channel * m_counter.stride; start < tables.size();
-                     start += m_totals.channels() * m_counter.stride) {
-                    for (std::size_t cell = 0; cell < sums.size(); ++cell) {
-                        sums[cell] += std::exchange(tables[start + cell], 0);
-                    }
-                }
-            }
+            parallelPieces(
+                sums.size(), plan().cpuThreads == 1 ? sums.size() : cellsPerTask,
+                [&](std::uint64_t first, std::uint64_t count) { drain(channel, first, sums.subspan(first, count)); });
             addByValue(m_thresholds, byPattern, m_totals.counters(channel));
         }
         m_pending = 0;

@@ -12,15 +12,17 @@ constexpr std::size_t tableStride = (std::size_t{1} << 8 * sizeof(Word)) + RunCo
 
 template <class Word, std::size_t Tables>
 void countValues(const SampleView& run, std::uint32_t* counters) {
-    constexpr std::size_t perLoad = 4 / sizeof(Word);
-    constexpr std::size_t loads = Tables < 4 ? 4 * Tables : Tables;
+    using Load = std::conditional_t<sizeof(Word) == 1, std::uint32_t, Word>;
+    constexpr std::size_t perLoad = sizeof(Load) / sizeof(Word);
+    constexpr std::size_t loads = sizeof(Word) == 1 ? Tables : 12;
     const std::byte* const data = run.data;
     const std::size_t samples = run.samples();
     std::size_t done = 0;
     for (; done + loads * perLoad <= samples; done += loads * perLoad) {
+        __builtin_prefetch(data + done * sizeof(Word) + 1024);
 #pragma GCC unroll 16
         for (std::size_t load = 0; load < loads; ++load) {
-            const auto words = wordAt<std::uint32_t>(data + done * sizeof(Word), load);
+            const auto words = wordAt<Load>(data + done * sizeof(Word), load);
 #pragma GCC unroll 4
             for (std::size_t i = 0; i < perLoad; ++i) {
                 const auto value = static_cast<Word>(words >> 8 * sizeof(Word) * i);

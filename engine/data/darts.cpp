@@ -1,6 +1,7 @@
 #include "engine/data/darts.h"
 
 #include "engine/core/wording.h"
+#include "kernels/device/synthetic.h"
 
 #include <fmt/format.h>
 
@@ -9,6 +10,17 @@
 #include <numeric>
 
 namespace warptally {
+
+std::vector<Dart> dartsOf(const Synthetic& data) {
+    const kernels::Recipe recipe = *openSynthetic(data)->recipe();
+    std::vector<Dart> darts;
+    for (std::uint64_t index = 0; index < data.samples; ++index) {
+        const std::uint64_t bits = kernels::synthetic::randomBits(recipe, index);
+        darts.push_back({static_cast<double>(bits >> 32) * 0x1p-32, static_cast<double>(bits & 0xffffffffU) * 0x1p-32,
+                         kernels::synthetic::dartsFraction(bits) >> 63 == 0});
+    }
+    return darts;
+}
 
 std::optional<BinSpec> dartBins(const Synthetic& data) {
     if (data.distribution != Distribution::Darts || data.alphabet % 2 != 0) {

@@ -6,6 +6,15 @@
 
 namespace warptally {
 
+struct Dart {
+    double x;
+    double y;
+    bool inside;
+};
+
+/// Where each sample's dart landed in the unit square.
+std::vector<Dart> dartsOf(const Synthetic& data);
+
 /// Two bins: the darts inside the circle, and the rest. Nothing for other data, and for an alphabet that has no middle.
 std::optional<BinSpec> dartBins(const Synthetic& data);
 

@@ -1,6 +1,8 @@
 #include "engine/gpu/gpu_methods.h"
 
 #include "engine/core/errors.h"
+#include "engine/core/wording.h"
+#include "kernels/emulator/emulated_device.h"
 
 #include <fmt/format.h>
 
@@ -109,6 +111,13 @@ private:
 };
 
 } // namespace
+
+void requireEmulable(std::uint64_t samples) {
+    if (samples > kernels::emulator::maxEmulatedSamples) {
+        throw Declined(fmt::format("The emulator takes at most {} samples, and this has {}.",
+                                   grouped(kernels::emulator::maxEmulatedSamples), grouped(samples)));
+    }
+}
 
 kernels::Task taskOf(const Job& job) {
     return {job.bins.thresholdsFor(job.type),

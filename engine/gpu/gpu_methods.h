@@ -13,6 +13,9 @@ std::vector<std::unique_ptr<Method>> gpuMethods();
 /// Takes runs in the device's memory, always of the same number of channels.
 std::unique_ptr<Summarizer> gpuSummarizer(Device& device);
 
+/// Throws Declined past the emulator's limit.
+void requireEmulable(std::uint64_t samples);
+
 kernels::Task taskOf(const Job& job);
 kernels::SampleRows rowsOf(const SampleView& onDevice);
 

@@ -97,6 +97,7 @@ struct Machine {
     std::string driver;
     std::string cudaRuntime;
     std::string cub;
+    double startSeconds = 0; ///< What CUDA took to start.
 };
 
 struct BenchSettings {

@@ -119,6 +119,15 @@ std::vector<Heat> types() {
     return heats;
 }
 
+/// The lesson on coalescing: how many samples in a row a thread takes.
+std::vector<Heat> coalescing() {
+    Heat heat = syntheticHeat(Uniform, U8, gibibyte, 0, {{"scalar"}, {"shared"}});
+    for (unsigned run = 2; run <= 1024; run *= 2) {
+        heat.entrants.push_back({"scalar", {{"run", run}}});
+    }
+    return {heat};
+}
+
 std::vector<Heat> cpu() {
     const std::vector<Entrant> entrants{
         {"plain"}, {"cpu", {{"simd", 0}, {"threads", 1}}}, {"cpu", {{"threads", 1}}}, {"cpu"}};
@@ -149,8 +158,9 @@ std::vector<Heat> ladder() {
 
 const std::vector<std::pair<std::string, std::vector<Heat> (*)()>>& presets() {
     static const std::vector<std::pair<std::string, std::vector<Heat> (*)()>> all{
-        {"quick", quick},   {"trish", trish}, {"alphabets", alphabets}, {"ceiling", ceiling},
-        {"ladder", ladder}, {"bins", bins},   {"types", types},         {"cpu", cpu}};
+        {"quick", quick},     {"trish", trish},   {"alphabets", alphabets},
+        {"ceiling", ceiling}, {"ladder", ladder}, {"bins", bins},
+        {"types", types},     {"cpu", cpu},       {"coalescing", coalescing}};
     return all;
 }
 
@@ -194,6 +204,14 @@ Heat syntheticHeat(Distribution distribution, SampleType type, std::uint64_t byt
                    std::vector<Entrant> entrants) {
     const Synthetic data{distribution, type, bytes / bytesOf(type), alphabet};
     return {data, naturalBins(data), std::move(entrants)};
+}
+
+Heat heatInBins(Distribution distribution, SampleType type, std::uint64_t bytes, unsigned bins,
+                std::vector<Entrant> entrants) {
+    const bool spansType = isFloat(type) || bins > largestAlphabet(type) || bytesOf(type) == 1;
+    Heat heat = syntheticHeat(distribution, type, bytes, spansType ? 0 : bins, std::move(entrants));
+    heat.bins = {bins, rangeOf(std::get<Synthetic>(heat.source))};
+    return heat;
 }
 
 } // namespace warptally

@@ -17,4 +17,8 @@ std::vector<Entrant> allEntrants();
 Heat syntheticHeat(Distribution distribution, SampleType type, std::uint64_t bytes, std::uint64_t alphabet,
                    std::vector<Entrant> entrants);
 
+/// Synthetic data that uses all of this many bins, where its type has enough values.
+Heat heatInBins(Distribution distribution, SampleType type, std::uint64_t bytes, unsigned bins,
+                std::vector<Entrant> entrants);
+
 } // namespace warptally

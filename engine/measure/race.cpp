@@ -153,7 +153,8 @@ private:
 
 RaceCard openRaceCard(const std::function<std::unique_ptr<Device>()>& open) {
     try {
-        return {open(), {}};
+        const Clock clock;
+        return {open(), {}, clock.seconds()};
     } catch (const NoCard& missing) {
         return {nullptr, missing.what()};
     }
@@ -191,6 +192,7 @@ BenchRun race(const std::vector<Heat>& heats, const BenchSettings& settings, con
         }
     }
     BenchRun run{describeMachine(card.device.get()), {}, settings, {}};
+    run.machine.startSeconds = card.startSeconds;
     Timer timer(settings, card, stop);
     double done = 0;
     for (const Heat& heat : heats) {

@@ -10,6 +10,7 @@ namespace warptally {
 struct RaceCard {
     std::unique_ptr<Device> device;
     std::string whyNone; ///< Where `device` is null.
+    double startSeconds = 0;
 };
 
 /// Where `open` finds no card, the race is the CPU's alone. Other failures are thrown.

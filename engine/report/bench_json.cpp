@@ -123,14 +123,14 @@ HeatResult heatFrom(const Json& json) {
 
 BenchRun runFrom(const Json& json) {
     const Json& machine = json.at("machine");
-    BenchRun run{{machine.at("date"), machine.at("version"), machine.at("processor"),
-                  figure<unsigned>(machine.at("cores")), machine.at("card"), figure<unsigned>(machine.at("sm_count")),
-                  machine.at("driver"), machine.at("cuda_runtime"), machine.at("cub")},
-                 json.at("preset"),
-                 {figure<unsigned>(json.at("settings").at("runs")),
-                  figure<double>(json.at("settings").at("seconds_per_run")),
-                  figure<unsigned>(json.at("settings").value("shared_kb", Json(0)))},
-                 {}};
+    BenchRun run{
+        {machine.at("date"), machine.at("version"), machine.at("processor"), figure<unsigned>(machine.at("cores")),
+         machine.at("card"), figure<unsigned>(machine.at("sm_count")), machine.at("driver"), machine.at("cuda_runtime"),
+         machine.at("cub"), figure<double>(machine.value("start_seconds", Json(0)))},
+        json.at("preset"),
+        {figure<unsigned>(json.at("settings").at("runs")), figure<double>(json.at("settings").at("seconds_per_run")),
+         figure<unsigned>(json.at("settings").value("shared_kb", Json(0)))},
+        {}};
     for (const Json& heat : json.at("heats")) {
         run.heats.push_back(heatFrom(heat));
     }
@@ -177,7 +177,8 @@ std::string benchJson(const BenchRun& run) {
                 {"sm_count", machine.smCount},
                 {"driver", machine.driver},
                 {"cuda_runtime", machine.cudaRuntime},
-                {"cub", machine.cub}}},
+                {"cub", machine.cub},
+                {"start_seconds", machine.startSeconds}}},
               {"settings",
                {{"runs", run.settings.runs},
                 {"seconds_per_run", run.settings.secondsPerRun},

@@ -22,6 +22,12 @@ Choice choose(const Job& job, const Device* device) {
     if (costlyLookup && job.samplesAtOnce >= 1 << 23 && 65536 * sizeof(std::uint16_t) * job.channels <= room) {
         return {"packed", "Counting every 16-bit value is quicker than finding each sample's bin."};
     }
+    // From here on, merging with an atomic a bin costs `lanes` more than narrow counters cost `packed`.
+    const bool valuesAreBins = job.type == SampleType::U32 && job.bins.low() == 0 && job.bins.high() == job.bins.size();
+    if (cells > 24576 && job.channels == 1 && (valuesAreBins || bytesOf(job.type) == 2) && (132 << 10) <= room &&
+        cells * sizeof(std::uint32_t) <= room) {
+        return {"packed", "With this many bins, its merge is the quicker."};
+    }
     if (cells * sizeof(std::uint32_t) <= room) {
         return {"lanes", "The counters fit in shared memory."};
     }

@@ -3,8 +3,9 @@
 #include "engine/core/clock.h"
 #include "engine/core/errors.h"
 #include "engine/core/parallel.h"
-#include "engine/core/wording.h"
+
 #include "engine/data/darts.h"
+#include "engine/gpu/gpu_methods.h"
 #include "engine/run/auto_method.h"
 #include "engine/run/catalog.h"
 #include "kernels/emulator/emulated_device.h"
@@ -12,8 +13,6 @@
 #include <fmt/format.h>
 
 namespace warptally {
-
-using kernels::emulator::maxEmulatedSamples;
 
 void Session::open(const Source& source, const std::stop_token& stop) {
     // A file that has changed is read afresh. One that has gone keeps what was learnt of it.
@@ -45,11 +44,7 @@ Device& Session::card(int index) {
 }
 
 Device& Session::emulator() {
-    const DatasetInfo& info = m_data.dataset->info();
-    if (info.samples() > maxEmulatedSamples) {
-        throw Declined(fmt::format("The emulator takes at most {} samples, and this has {}.",
-                                   grouped(maxEmulatedSamples), grouped(info.samples())));
-    }
+    requireEmulable(m_data.dataset->info().samples());
     if (!m_emulator) {
         m_emulator = std::make_unique<kernels::emulator::EmulatedDevice>();
     }

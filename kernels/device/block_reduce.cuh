@@ -5,17 +5,19 @@
 #include "kernels/device/loops.cuh"
 
 #include <cstring>
+#include <type_traits>
 
 namespace warptally::kernels::WARPTALLY_BUILD {
 
-/// The value that the lane `distance` places up holds, moved a word at a time.
+/// The value that the lane `distance` places up holds, moved 64 bits at a time where it divides into those.
 template <class T>
 __device__ __forceinline__ T shuffleDown(unsigned lanes, T value, unsigned distance) {
     static_assert(sizeof(T) % 4 == 0);
-    unsigned words[sizeof(T) / 4];
+    using Piece = std::conditional_t<sizeof(T) % 8 == 0, unsigned long long, unsigned>;
+    Piece words[sizeof(T) / sizeof(Piece)];
     memcpy(words, &value, sizeof value);
 #pragma unroll
-    for (unsigned& word : words) {
+    for (Piece& word : words) {
         word = __shfl_down_sync(lanes, word, distance);
     }
     memcpy(static_cast<void*>(&value), words, sizeof value);

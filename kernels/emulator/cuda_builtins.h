@@ -127,20 +127,21 @@ inline void __syncthreads(Site site = Site::here()) {
     emulator::awaitBarrier(site);
 }
 
-inline unsigned __shfl_down_sync(unsigned lanes, unsigned value, unsigned distance, Site site = Site::here()) {
-    const emulator::Exchange& exchange = emulator::awaitExchange(site, lanes, value);
-    const unsigned source = threadIdx.x % warpLanes + distance;
-    return source < warpLanes ? exchange.values[source] : value;
+template <class T>
+T __shfl_sync(unsigned lanes, T value, unsigned source, Site site = Site::here()) {
+    return static_cast<T>(emulator::awaitExchange(site, lanes, value, source).values[source]);
 }
 
-inline unsigned __shfl_up_sync(unsigned lanes, unsigned value, unsigned distance, Site site = Site::here()) {
-    const emulator::Exchange& exchange = emulator::awaitExchange(site, lanes, value);
+template <class T>
+T __shfl_down_sync(unsigned lanes, T value, unsigned distance, Site site = Site::here()) {
     const unsigned lane = threadIdx.x % warpLanes;
-    return lane >= distance ? exchange.values[lane - distance] : value;
+    return __shfl_sync(lanes, value, lane + distance < warpLanes ? lane + distance : lane, site);
 }
 
-inline unsigned __shfl_sync(unsigned lanes, unsigned value, unsigned source, Site site = Site::here()) {
-    return emulator::awaitExchange(site, lanes, value).values[source];
+template <class T>
+T __shfl_up_sync(unsigned lanes, T value, unsigned distance, Site site = Site::here()) {
+    const unsigned lane = threadIdx.x % warpLanes;
+    return __shfl_sync(lanes, value, lane >= distance ? lane - distance : lane, site);
 }
 
 inline void __syncwarp(unsigned lanes = ~0U, Site site = Site::here()) {

@@ -19,9 +19,9 @@ public:
 
     /// Decides the order in which warps take turns.
     void setSeed(std::uint64_t seed) { m_seed = seed; }
-    /// Is told of every step of every warp, before it happens.
+    /// Is told of every step of every warp, once it has happened.
     void setObserver(Observer observer) { m_observer = std::move(observer); }
-    void run(const LaunchPlan& plan, const std::function<void()>& kernel);
+    virtual void run(const LaunchPlan& plan, const std::function<void()>& kernel);
 
     const KernelSet& kernels() const override;
     std::size_t freeBytes() override { return properties().memoryBytes - m_allocated; }

@@ -35,11 +35,12 @@ void awaitBarrier(Site site);
 
 struct Exchange {
     std::uint32_t lanes = 0;
-    std::array<unsigned, warpLanes> values{};
+    std::array<std::uint64_t, warpLanes> values{};
 };
 
 /// Returns when all of `lanes` that are still running have offered a value. The result holds until the next wait.
-const Exchange& awaitExchange(Site site, std::uint32_t lanes, unsigned value);
+/// `source` is the lane that this one will take from, where there is just one.
+const Exchange& awaitExchange(Site site, std::uint32_t lanes, std::uint64_t value, unsigned source = warpLanes);
 
 /// Marks a counted loop while it lives. Lanes that are further behind in their loops go first, and so catch up.
 class LoopScope {

@@ -33,7 +33,8 @@ struct Lane {
     const void* address = nullptr;
     unsigned bytes = 0;
     std::uint32_t partners = 0; ///< In an exchange.
-    unsigned offer = 0;         ///< In an exchange.
+    std::uint64_t offer = 0;    ///< In an exchange.
+    unsigned source = 0;        ///< In an exchange.
     const Exchange* exchange = nullptr;
     fiber scheduler;
     fiber self; ///< Last, because destroying it unwinds the thread, whose loops still refer to `progress`.
@@ -73,13 +74,6 @@ std::byte* stackOf(unsigned thread) {
     thread_local const auto stacks =
         std::make_unique_for_overwrite<std::byte[]>(BorrowedStack::bytes * maxBlockThreads);
     return stacks.get() + BorrowedStack::bytes * thread;
-}
-
-template <class Visit>
-void forEachLane(std::uint32_t lanes, Visit visit) {
-    for (; lanes != 0; lanes &= lanes - 1) {
-        visit(static_cast<unsigned>(std::countr_zero(lanes)));
-    }
 }
 
 class Block {
@@ -206,27 +200,37 @@ private:
     }
 
     void advance(unsigned warp, std::uint32_t group) {
-        if (m_observer) {
-            m_observer(describe(warp, group));
+        if (!m_observer) {
+            forEachLane(group, [&](unsigned lane) { resume(warp, lane); });
+            return;
         }
-        forEachLane(group, [&](unsigned lane) { resume(warp, lane); });
-    }
-
-    Step describe(unsigned warp, std::uint32_t group) {
         const Lane& first = laneOf(warp, static_cast<unsigned>(std::countr_zero(group)));
         Step step{blockIdx.x, warp, first.site, first.operation, Space::None, group};
-        if (first.operation == Operation::WarpExchange || first.operation == Operation::Barrier) {
-            return step;
+        forEachLane(group, [&](unsigned lane) { resumeWatched(step, lane); });
+        m_observer(step);
+    }
+
+    void resumeWatched(Step& step, unsigned index) {
+        const Lane& lane = laneOf(step.warp, index);
+        if (step.operation == Operation::WarpExchange) {
+            step.addresses[index] = lane.source;
+            step.before[index] = lane.offer;
+            step.after[index] = lane.source < warpLanes ? m_exchange.values[lane.source] : lane.offer;
         }
-        const auto sharedStart = reinterpret_cast<std::uintptr_t>(m_shared.data());
-        const bool shared = reinterpret_cast<std::uintptr_t>(first.address) - sharedStart < m_shared.size();
-        step.space = shared ? Space::Shared : Space::Global;
-        step.bytes = first.bytes;
-        forEachLane(group, [&](unsigned lane) {
-            step.addresses[lane] =
-                reinterpret_cast<std::uintptr_t>(laneOf(warp, lane).address) - (shared ? sharedStart : 0);
-        });
-        return step;
+        if (step.operation == Operation::WarpExchange || step.operation == Operation::Barrier) {
+            resume(step.warp, index);
+            return;
+        }
+        const void* const address = lane.address;
+        const auto offset =
+            reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(m_shared.data());
+        step.space = offset < m_shared.size() ? Space::Shared : Space::Global;
+        step.bytes = lane.bytes;
+        step.addresses[index] = step.space == Space::Shared ? offset : reinterpret_cast<std::uintptr_t>(address);
+        const std::size_t shown = lesser<std::size_t>(step.bytes, sizeof(std::uint64_t));
+        std::memcpy(&step.before[index], address, shown);
+        resume(step.warp, index);
+        std::memcpy(&step.after[index], address, shown);
     }
 
     const Observer& m_observer;
@@ -263,13 +267,14 @@ void awaitBarrier(Site site) {
     currentLane->await(Operation::Barrier, site);
 }
 
-const Exchange& awaitExchange(Site site, std::uint32_t lanes, unsigned value) {
+const Exchange& awaitExchange(Site site, std::uint32_t lanes, std::uint64_t value, unsigned source) {
     Lane& lane = *currentLane;
     if ((lanes >> threadIdx.x % warpLanes & 1) == 0) {
         throw KernelFault(site, "a lane is missing from its own mask");
     }
     lane.partners = lanes;
     lane.offer = value;
+    lane.source = source;
     lane.await(Operation::WarpExchange, site);
     return *lane.exchange;
 }

@@ -4,6 +4,7 @@
 #include "kernels/runtime/device_properties.h"
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <functional>
 
@@ -33,9 +34,20 @@ struct Step {
     Space space = Space::None;
     std::uint32_t lanes = 0; ///< A bit for each active lane.
     unsigned bytes = 0;      ///< Of each lane's access.
-    /// For each active lane: its offset in shared memory, or its address in global memory.
+    /// For each active lane: its offset in shared memory, or its address in global memory. In an exchange: the lane
+    /// that it takes from, or `warpLanes` where it hears from all.
     std::array<std::uintptr_t, warpLanes> addresses{};
+    /// The first eight bytes there, around that lane's own access. In an exchange, what it offered and what it took.
+    std::array<std::uint64_t, warpLanes> before{};
+    std::array<std::uint64_t, warpLanes> after{};
 };
+
+template <class Visit>
+void forEachLane(std::uint32_t lanes, Visit visit) {
+    for (; lanes != 0; lanes &= lanes - 1) {
+        visit(static_cast<unsigned>(std::countr_zero(lanes)));
+    }
+}
 
 using Observer = std::function<void(const Step&)>;
 

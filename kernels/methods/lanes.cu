@@ -62,7 +62,7 @@ KernelTally::Launcher prepare(KernelTally& tally) {
     const LaunchPlan plan = tally.plan(kernel, {.sharedBytes = roundUp(copies * copyBytes, vectorBytes),
                                                 .samplesPerThread = 2 * tally.samplesPerVector(),
                                                 .detail = copiesText(copies)});
-    tally.resetInKernel();
+    tally.resetInKernel(LateReset::mostSlots);
     return [=, &tally](const Samples& in) {
         launch(tally.device(), kernel, plan, in, tally.bins(), tally.counts(), copies, tally.takeReset());
     };

@@ -2,6 +2,7 @@
 METHOD(racyMethod)
 METHOD(globalMethod)
 METHOD(aggregatedMethod)
+METHOD(scalarMethod)
 METHOD(sharedMethod)
 METHOD(tiledMethod)
 METHOD(podlozhnyuk64Method)

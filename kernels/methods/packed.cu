@@ -4,6 +4,7 @@
 // Now:    twice as many counters fit, and their top bits spill to global memory before they can overflow. These atomics
 //         must return a value, so lanes on one word take turns, so each thread has its own for its commonest bin.
 // Beaten by: still more bins. Each slice of them has its own blocks, and all of those read all of the data.
+#include "kernels/device/block_scan.cuh"
 #include "kernels/device/private_counts.cuh"
 #include "kernels/device/streaming.cuh"
 #include "kernels/runtime/kernel_tally.cuh"
@@ -73,6 +74,18 @@ struct PackedCounters {
         held = place;
     }
 
+    /// All lanes call it. Where they hold the same place, one atomic does for the warp.
+    __device__ __forceinline__ void finish() {
+        if (__any_sync(allLanes, held != __shfl_sync(allLanes, held, 0))) {
+            hold(0);
+            return;
+        }
+        const unsigned sum = sumUpToLane(atomicExch(&pairs[own / 2], 0U) & 0xffffU);
+        if (laneIndex() == warpLanes - 1 && sum != 0 && has(held)) {
+            atomicAdd(&carries[held], sum);
+        }
+    }
+
     template <unsigned Size>
     __device__ __forceinline__ void count(const unsigned (&places)[Size]) {
         // A vector that begins, goes on and ends alike is likely to be part of a run, or to show a value that
@@ -102,12 +115,16 @@ struct PackedCounters {
 };
 
 template <class F, bool Sliced>
-__global__ void __launch_bounds__(maxBlockThreads, 1) countPacked(Samples in, Bins bins, Partials partials) {
+__global__ void __launch_bounds__(maxBlockThreads, 1)
+    countPacked(Samples in, Bins bins, Partials partials, Counts stale) {
     using Word = typename F::Word;
     const unsigned slices = Sliced ? partials.slices : 1;
     const unsigned first = blockIdx.x % slices * partials.sliceCells;
     VectorStream<Word> stream(in, {blockIdx.x / slices * blockDim.x + threadIdx.x, threadsInGrid() / slices});
     PackedCounters<Sliced> mine{sharedMemory<unsigned>(), partials.carries.as<unsigned>(first), partials.sliceCells};
+    for (const unsigned slot : gridStride(static_cast<unsigned>(stale.size))) {
+        stale[slot] = 0; // Only the merge adds to the result, so this is in time.
+    }
     clear(sharedMemory<uint4>(), (mine.size + 2 * blockDim.x + 7) / 8);
     __syncthreads(); // Cleared before anyone counts.
 
@@ -119,7 +136,7 @@ __global__ void __launch_bounds__(maxBlockThreads, 1) countPacked(Samples in, Bi
             mine.count(places);
         },
         [&](Sample<Word> sample) { mine.count({bins.cellOf<F>(sample) - first}); });
-    mine.hold(0);
+    mine.finish();
     __syncthreads(); // Complete before it is stored.
 
     for (const unsigned quad : blockStride(mine.size / 4)) {
@@ -201,8 +218,10 @@ KernelTally::Launcher prepare(KernelTally& tally) {
                             tally.scratch<unsigned>(std::size_t{plan.grid} * sliceCells / 4), slices, sliceCells};
     LaunchPlan merge = planFor(device, mergePacked, {mergeThreads, 4 * mergeWidth * sizeof(unsigned)}, 1);
     merge.grid = static_cast<unsigned>(divideUp(cells, std::uint64_t{4} * mergeWidth));
+    tally.resetInKernel(~0U);
     return [=, &tally, &device](const Samples& in) {
-        launch(device, kernel, plan, in, tally.bins(), partials);
+        launch(device, kernel, plan, in, tally.bins(), partials,
+               tally.takeReset().round != 0 ? tally.counts() : Counts{});
         launch(device, mergePacked, merge, partials, plan.grid / slices, tally.bins(), tally.counts());
     };
 }

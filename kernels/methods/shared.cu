@@ -1,7 +1,7 @@
-// Shared: one private histogram a block.
+// Shared: one private histogram a block, fed as fast as memory delivers.
 //
-// Before: every sample paid for a global atomic, and all SMs queued on the same few addresses.
-// Now:    a block counts in its own shared memory and adds to the result once.
+// Before: a block counted in its own shared memory, but each thread waited for one sample at a time.
+// Now:    a thread loads 16 bytes at once, and asks for more before it counts them.
 // Beaten by: lanes of one warp that hit different bins in the same bank.
 #include "kernels/device/private_counts.cuh"
 #include "kernels/device/streaming.cuh"

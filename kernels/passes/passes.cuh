@@ -14,4 +14,6 @@ void generate(Device& device, const Recipe& recipe, std::uint64_t first, std::ui
 std::unique_ptr<Tally> startReading(Device& device, const Task& task);
 void flushCache(Device& device, std::byte* buffer, std::size_t bytes);
 
+Located findTallest(Device& device, const std::byte* counts, unsigned bins);
+
 } // namespace warptally::kernels::WARPTALLY_BUILD

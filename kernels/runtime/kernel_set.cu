@@ -10,7 +10,7 @@ namespace warptally::kernels::WARPTALLY_BUILD {
 
 const KernelSet& kernelSet() {
     static const KernelSet set = [] {
-        KernelSet made{{}, findExtremes, sumDeviations, generate, startReading, flushCache};
+        KernelSet made{{}, findExtremes, sumDeviations, generate, startReading, flushCache, findTallest};
 #define METHOD(name) made.methods.push_back(name());
 #include "kernels/methods/list.inc"
 #undef METHOD

@@ -50,6 +50,8 @@ struct KernelSet {
     std::unique_ptr<Tally> (*startReading)(Device&, const Task&);
     /// Reads a buffer several times the size of L2, which leaves nothing else there.
     void (*flushCache)(Device&, std::byte* buffer, std::size_t bytes);
+    /// The highest of some 64-bit counts in device memory, and the first bin that has it.
+    Located (*findTallest)(Device&, const std::byte* counts, unsigned bins);
 };
 
 namespace native {

@@ -40,8 +40,8 @@ void KernelTally::requireAtMost(unsigned most, const std::string& things, std::u
     }
 }
 
-void KernelTally::resetInKernel() {
-    if (m_counts.size <= LateReset::mostSlots) {
+void KernelTally::resetInKernel(unsigned mostSlots) {
+    if (m_counts.size <= mostSlots) {
         m_lateReset.zeroedRound = zeroed<unsigned>(1);
     }
 }

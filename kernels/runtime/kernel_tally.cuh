@@ -60,8 +60,9 @@ public:
     /// For counters too narrow for a launch of the usual size.
     void limitLaunches(std::uint64_t samples) { m_launchSamples = lesser(m_launchSamples, samples); }
 
-    /// Leaves `reset` to the kernel, which must then be given `takeReset` at each launch.
-    void resetInKernel();
+    /// Leaves `reset` to the kernel, which must then be given `takeReset` at each launch, unless the
+    /// result has more than `mostSlots`.
+    void resetInKernel(unsigned mostSlots);
     LateReset takeReset();
 
     template <class F>

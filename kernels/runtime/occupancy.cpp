@@ -34,18 +34,18 @@ std::uint64_t warpsByRegisters(const DeviceProperties& device, unsigned register
 
 } // namespace
 
+std::array<BlockLimit, 4> blockLimits(const DeviceProperties& device, const BlockNeeds& block) {
+    const std::uint64_t warps = divideUp(block.threads, warpLanes);
+    return {{{device.threadsPerSm / warpLanes / warps, "threads"},
+             {blocksByShared(device, block.sharedBytes), "shared memory"},
+             {warpsByRegisters(device, block.registersPerThread) / warps, "registers"},
+             {device.blocksPerSm, "blocks"}}};
+}
+
 Occupancy occupancyOf(const DeviceProperties& device, const BlockNeeds& block) {
-    struct Limit {
-        std::uint64_t blocks;
-        const char* name;
-    };
     const std::uint64_t warps = divideUp(block.threads, warpLanes);
     const unsigned warpsPerSm = device.threadsPerSm / warpLanes;
-    const std::array limits{Limit{warpsPerSm / warps, "threads"},
-                            Limit{blocksByShared(device, block.sharedBytes), "shared memory"},
-                            Limit{warpsByRegisters(device, block.registersPerThread) / warps, "registers"},
-                            Limit{device.blocksPerSm, "blocks"}};
-    const Limit tightest = std::ranges::min(limits, {}, &Limit::blocks);
+    const BlockLimit tightest = std::ranges::min(blockLimits(device, block), {}, &BlockLimit::blocks);
     return {static_cast<unsigned>(tightest.blocks), static_cast<double>(tightest.blocks * warps) / warpsPerSm,
             tightest.name};
 }

@@ -3,6 +3,7 @@
 
 #include "kernels/runtime/device_properties.h"
 
+#include <array>
 #include <cstdint>
 #include <string>
 
@@ -30,6 +31,13 @@ struct LaunchPlan {
     std::string detail = {}; ///< The method's own choices, such as "32 copies".
 };
 
+/// The blocks that fit on an SM as far as one resource goes.
+struct BlockLimit {
+    std::uint64_t blocks;
+    const char* name;
+};
+
+std::array<BlockLimit, 4> blockLimits(const DeviceProperties& device, const BlockNeeds& block);
 Occupancy occupancyOf(const DeviceProperties& device, const BlockNeeds& block);
 
 /// The most shared memory that a block can take while `blocksPerSm` of them still fit on an SM.

@@ -6,6 +6,7 @@
 #include "engine/run/survey.h"
 #include "kernels/emulator/emulated_device.h"
 #include "kernels/runtime/cards.h"
+#include "kernels/runtime/kernel_set.h"
 #include "tests/kernels/conformance_cases.h"
 #include "tests/support/suite.h"
 
@@ -56,6 +57,17 @@ private slots:
             card() != nullptr ? kernels::openCard(0) : std::make_unique<kernels::emulator::EmulatedDevice>();
         device->capSharedMemory(std::size_t{1024} * kilobytes);
         runGroup(device.get());
+    }
+
+    void theTallestBinOnCard() {
+        if (card() == nullptr) {
+            QSKIP("There is no NVIDIA card.");
+        }
+        std::vector<std::uint64_t> counts(5000, 3);
+        counts[1234] = counts[4000] = std::uint64_t{1} << 40;
+        const kernels::Located tallest = card()->kernels().findTallest(*card(), card()->uploaded(counts).get(), 5000);
+        QCOMPARE(tallest.index, 1234U);
+        QCOMPARE(tallest.key, counts[1234]);
     }
 
     void bitPlanes() {

@@ -121,6 +121,11 @@ void CompareView::start(bool withRace, bool withSweep) {
     });
 }
 
+void CompareView::race(const Heat& heat) {
+    m_setup->choose(heat);
+    startRace();
+}
+
 void CompareView::load(const QString& path) {
     guarded([&] {
         m_comparison.load(path);
@@ -195,11 +200,10 @@ void CompareView::showRace() {
     }
     if (needsStandIn() && !m_setup->entrants().empty()) {
         const auto& open = m_document.result();
-        const HeatResult likest =
-            likestRecordedHeat(Comparison::standIn(), m_setup->heat(), open ? &open->source : nullptr);
+        const auto [recording, likest] = likestRecordedHeat(Comparison::recorded(), Comparison::standIn(),
+                                                            m_setup->heat(), open ? &open->source : nullptr);
         sections.push_back(
-            {provenanceOf(Comparison::standIn(), false) + ", on synthetic data, not yours: " + qt(likest.title()),
-             likest});
+            {provenanceOf(*recording, false) + ", on synthetic data, not yours: " + qt(likest.title()), likest});
     }
     m_table->setSections(sections, m_phases->current() == 1,
                          m_comparison.isRacing() ? "Preparing the data…"

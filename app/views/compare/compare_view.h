@@ -23,6 +23,8 @@ public:
     void startSweep() { start(false, true); }
     /// Failures show in the window's banner.
     void start(bool withRace, bool withSweep);
+    /// Sets up this race, and starts it.
+    void race(const Heat& heat);
     void load(const QString& path);
     /// CSV, a PNG picture, or otherwise JSON, by the name.
     void save(const QString& path);

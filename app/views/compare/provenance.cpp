@@ -2,6 +2,7 @@
 
 #include "app/widgets/controls.h"
 #include "engine/core/wording.h"
+#include "engine/run/catalog.h"
 
 #include <cmath>
 
@@ -16,7 +17,14 @@ QString provenanceOf(const BenchRun& run, bool measuredNow) {
     return qt(measuredNow ? "Measured now on " + device : "Recorded on " + device + ", " + machine.date);
 }
 
-HeatResult likestRecordedHeat(const BenchRun& recorded, const Heat& heat, const DatasetInfo* openData) {
+Match likestRecordedHeat(std::span<const BenchRun> all, const BenchRun& recorded, const Heat& heat,
+                         const DatasetInfo* openData) {
+    Heat onGpu = heat;
+    std::erase_if(onGpu.entrants,
+                  [](const Entrant& entrant) { return methodNamed(entrant.method).runsOn() == RunsOn::Cpu; });
+    if (std::optional<Match> same = findMatch(all, onGpu)) {
+        return *std::move(same);
+    }
     const auto* const synthetic = std::get_if<Synthetic>(&heat.source);
     const bool isPicture = openData != nullptr && openData->height != 0;
     const Distribution ofFile = isPicture ? Distribution::Image : Distribution::Uniform;
@@ -30,7 +38,7 @@ HeatResult likestRecordedHeat(const BenchRun& recorded, const Heat& heat, const 
     std::erase_if(likest.rows, [&](const Row& row) {
         return !row.onGpu || std::ranges::count(heat.entrants, row.entrant.method, &Entrant::method) == 0;
     });
-    return likest;
+    return {&recorded, likest};
 }
 
 } // namespace warptally

@@ -1,7 +1,7 @@
 // What the Compare view shows, and the words that say whose figures they are.
 #pragma once
 
-#include "engine/measure/bench_run.h"
+#include "engine/measure/matching.h"
 
 #include <QString>
 
@@ -10,7 +10,9 @@ namespace warptally {
 /// "Measured now on …", or "Recorded on …, 2024-01-31".
 QString provenanceOf(const BenchRun& run, bool measuredNow);
 
-/// The recorded heat that is most like `heat`, with only the GPU rows of its entrants.
-HeatResult likestRecordedHeat(const BenchRun& recorded, const Heat& heat, const DatasetInfo* openData);
+/// The recorded heat that is most like `heat`, with only the GPU rows of its entrants: the very race, where one of
+/// `all` has it, and otherwise the nearest in `recorded`.
+Match likestRecordedHeat(std::span<const BenchRun> all, const BenchRun& recorded, const Heat& heat,
+                         const DatasetInfo* openData);
 
 } // namespace warptally

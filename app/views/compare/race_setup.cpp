@@ -35,6 +35,9 @@ RaceSetup::RaceSetup(Document& document) : m_document(document), m_size(new Sele
         box->setObjectName(box->text());
         box->setToolTip(plainToolTip(qt(method->info().summary)));
         box->setChecked(true);
+        connect(box, &QCheckBox::clicked, this, [this, id = method->id()] {
+            std::erase_if(m_variants, [&](const Entrant& variant) { return variant.method == id; });
+        });
         connect(box, &QCheckBox::toggled, this, &RaceSetup::refresh);
         auto* action = new QWidgetAction(m_methods);
         action->setDefaultWidget(box);
@@ -92,12 +95,18 @@ void RaceSetup::refresh() {
 
 std::vector<Entrant> RaceSetup::entrants() const {
     const std::optional<Request>& request = m_document.request();
-    std::vector<Entrant> chosen = allEntrants();
-    std::erase_if(chosen, [this](const Entrant& entrant) {
-        return !m_methods->findChild<QCheckBox*>(qt(entrant.method))->isChecked();
-    });
-    for (Entrant& entrant : chosen) {
-        entrant.settings = request && request->method == entrant.method ? request->settings : Settings{};
+    std::vector<Entrant> chosen;
+    for (const Entrant& entrant : allEntrants()) {
+        if (!m_methods->findChild<QCheckBox*>(qt(entrant.method))->isChecked()) {
+            continue;
+        }
+        const std::size_t before = chosen.size();
+        std::ranges::copy_if(m_variants, std::back_inserter(chosen),
+                             [&](const Entrant& variant) { return variant.method == entrant.method; });
+        if (chosen.size() == before) {
+            chosen.push_back(
+                {entrant.method, request && request->method == entrant.method ? request->settings : Settings{}});
+        }
     }
     return chosen;
 }
@@ -109,13 +118,27 @@ Heat RaceSetup::heat() const {
     if (const std::optional<Request>& request = m_document.request(); request && usesOpenData()) {
         return {request->source, request->bins, entrants()};
     }
-    const SampleType type = sampleTypeNamed(m_type->currentText().toStdString());
-    const unsigned bins = m_bins->currentData().toUInt();
-    Heat heat = syntheticHeat(
-        static_cast<Distribution>(m_data->currentData().toInt()), type, m_size->currentData().toULongLong(),
-        isFloat(type) || bins > largestAlphabet(type) || bytesOf(type) == 1 ? 0 : bins, entrants());
-    heat.bins = {bins, rangeOf(std::get<Synthetic>(heat.source))};
-    return heat;
+    return heatInBins(static_cast<Distribution>(m_data->currentData().toInt()),
+                      sampleTypeNamed(m_type->currentText().toStdString()), m_size->currentData().toULongLong(),
+                      m_bins->currentData().toUInt(), entrants());
+}
+
+void RaceSetup::choose(const Heat& heat) {
+    const auto& recipe = std::get<Synthetic>(heat.source);
+    const auto bins = static_cast<unsigned>(heat.bins.bins.value_or(256));
+    if (m_bins->findData(bins) < 0) {
+        m_bins->addItem(qt(counted(bins, "bin")), bins);
+    }
+    m_data->setCurrentIndex(m_data->findData(static_cast<int>(recipe.distribution)));
+    m_type->showText(qt(nameOf(recipe.type)));
+    m_bins->setCurrentIndex(m_bins->findData(bins));
+    m_variants = heat.entrants;
+    for (QCheckBox* const box : m_methods->findChildren<QCheckBox*>()) {
+        const std::string method = box->text().toStdString();
+        const bool standsIn = method == "cpu" && m_document.lacksCard(); // So that something is measured.
+        box->setChecked(standsIn || std::ranges::count(m_variants, method, &Entrant::method) != 0);
+    }
+    refresh();
 }
 
 } // namespace warptally

@@ -20,6 +20,8 @@ public:
     /// A method that Explore has parameters for takes part with them. Throws UsageError.
     Heat heat() const;
     std::vector<Entrant> entrants() const;
+    /// Takes the synthetic data, bins and entrants of `heat`. The size stays.
+    void choose(const Heat& heat);
 
 signals:
     void changed();
@@ -35,6 +37,7 @@ private:
     Select* m_bins;
     QPushButton* m_methodsButton = makeButton("Methods");
     QMenu* m_methods = new QMenu(this);
+    std::vector<Entrant> m_variants; ///< Those of `choose`, with their parameters, until their boxes are clicked.
     bool m_sized = false;
 };
 

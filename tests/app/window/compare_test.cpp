@@ -18,16 +18,16 @@ private slots:
         const QStringList names = column(driven, RaceTable::Name);
         VERIFY_CONTAINS(names[0], "Measured now on");
         VERIFY_CONTAINS(names[0], "<i>mine.bin");
-        QVERIFY(names.mid(1, 3).contains("cpu") && names.mid(1, 3).contains("reference"));
-        VERIFY_CONTAINS(names[4], "Recorded on NVIDIA H100 80GB HBM3, 20");
-        VERIFY_CONTAINS(names[4], "not yours");
+        QVERIFY(names.mid(1, 4).contains("cpu") && names.mid(1, 4).contains("reference"));
+        VERIFY_CONTAINS(names[5], "Recorded on NVIDIA H100 80GB HBM3, 20");
+        VERIFY_CONTAINS(names[5], "not yours");
         VERIFY_CONTAINS(column(driven, RaceTable::Counts)[names.indexOf("racy")], "loses updates");
         VERIFY_CONTAINS(column(driven, RaceTable::Counts)[names.indexOf("lanes")], "exact");
         QCOMPARE(column(driven, RaceTable::ToPeer)[names.indexOf("cub")], "1.00×");
         QCOMPARE(names.back(), "podlozhnyuk64");
         VERIFY_CONTAINS(column(driven, RaceTable::Bars).back(), "at most 64 bins");
         driven.click("End to end");
-        VERIFY_CONTAINS(column(driven, RaceTable::Speed)[5], "ms");
+        VERIFY_CONTAINS(column(driven, RaceTable::Speed)[6], "ms");
     }
 
     void aSweepKeepsMeasuredAndRecordedApart() {
@@ -76,7 +76,7 @@ private slots:
 
     void everyRecordedRunOpensAndWasVerified() {
         DrivenWindow driven;
-        QCOMPARE(Comparison::recordedRuns().size(), 4);
+        QCOMPARE(Comparison::recordedRuns().size(), 8);
         for (const QString& path : Comparison::recordedRuns()) {
             driven.find<QAction>(QFileInfo(path).baseName())->trigger();
             QVERIFY(!driven.document.failure() && driven.comparison.run()->verified());

@@ -1,0 +1,127 @@
+#include "app/document/study.h"
+
+#include "app/document/comparison.h"
+#include "engine/core/errors.h"
+
+#include <QDir>
+#include <QStringDecoder>
+
+namespace warptally {
+namespace {
+
+Lesson loadLesson(const QString& path) {
+    constexpr qint64 mostBytes = 64 << 10;
+    QFile file(path);
+    if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) {
+        throw FileError(path.toStdString(), "it cannot be read. Check that it is a file, and its permissions.");
+    }
+    if (file.size() > mostBytes) {
+        throw FileError(path.toStdString(), "it is past the limit of 64 KiB for a lesson.");
+    }
+    const QByteArray bytes = file.readAll();
+    QStringDecoder decoder(QStringConverter::encodingForData(bytes, u'-').value_or(QStringConverter::Utf8));
+    QString text = decoder(bytes);
+    if (decoder.hasError()) {
+        throw FileError(path.toStdString(), "it is not in UTF-8 or UTF-16. Save it as UTF-8.");
+    }
+    return parseLesson(text.replace("\r\n", "\n").replace('\r', '\n').toStdString(), path.toStdString());
+}
+
+std::vector<Study::Run> runAll(const LessonInput& input, const std::vector<Experiment>& experiments,
+                               const std::stop_token& stop) {
+    std::vector<Study::Run> runs;
+    std::optional<Specimen> specimen;
+    for (const Experiment& experiment : experiments) {
+        Study::Run& run = runs.emplace_back();
+        const std::optional<Failure> failure = attempt([&] {
+            specimen = specimen ? specimen : specimenOf(input, stop);
+            run.trace = std::make_shared<const Trace>(experiment, *specimen, stop);
+        });
+        run.problem = failure ? failure->message : "";
+    }
+    return runs;
+}
+
+Reading readWith(const Lesson& lesson, const std::vector<Study::Run>& runs) {
+    std::vector<const Trace*> traces;
+    for (const Study::Run& run : runs) {
+        traces.push_back(run.trace ? run.trace.get() : throw UsageError(run.problem));
+    }
+    return readLesson(lesson, traces, Comparison::recorded());
+}
+
+} // namespace
+
+Study::Study() : m_worker([this] { QMetaObject::invokeMethod(this, &Study::receive, Qt::QueuedConnection); }) {
+    for (const QFileInfo& file : QDir(":/lessons").entryInfoList()) {
+        m_lessons.push_back(loadLesson(file.filePath()));
+    }
+}
+
+void Study::openLesson(std::size_t index) {
+    m_input = m_lessons.at(index).input;
+    m_experiments = m_lessons[index].experiments;
+    m_index = index;
+    m_reading.reset();
+    submit();
+}
+
+void Study::addLesson(const QString& path) {
+    Lesson lesson = loadLesson(path);
+    // A teacher who opens a file again sees the new text in the old place.
+    const std::size_t index = m_added.try_emplace(path, m_lessons.size()).first->second;
+    m_lessons.resize(std::max(m_lessons.size(), index + 1));
+    m_lessons[index] = std::move(lesson);
+    openLesson(index);
+}
+
+void Study::setInput(const LessonInput& input) {
+    if (input != std::exchange(m_input, input)) {
+        submit();
+    }
+}
+
+void Study::setExperiments(const std::vector<Experiment>& experiments) {
+    if (experiments != std::exchange(m_experiments, experiments)) {
+        submit();
+    }
+}
+
+void Study::submit() {
+    const std::optional<Lesson> unread = m_index && !m_reading ? std::optional(m_lessons[*m_index]) : std::nullopt;
+    m_runs.clear();
+    m_job = m_worker.submit([unread, input = m_input, experiments = m_experiments](const std::stop_token& stop,
+                                                                                   const Worker<Report>::Post& post) {
+        Report report{runAll(input, experiments, stop)};
+        if (unread) {
+            const bool asPrepared = input == unread->input && experiments == unread->experiments;
+            report.failure = attempt([&] {
+                report.reading =
+                    readWith(*unread, asPrepared ? report.runs : runAll(unread->input, unread->experiments, stop));
+            });
+        }
+        post(std::move(report));
+    });
+    emit changed();
+}
+
+void Study::receive() {
+    std::optional<Worker<Report>::Mail> mail = m_worker.take();
+    if (!mail || mail->job != m_job) {
+        return;
+    }
+    m_job.reset();
+    m_runs = std::move(mail->message.runs);
+    m_reading = m_reading ? m_reading : mail->message.reading;
+    if (mail->message.failure) {
+        emit failed(*mail->message.failure);
+    }
+    emit changed();
+}
+
+QString Study::source(std::string_view path) {
+    QFile file(":/kernels/" + QString::fromUtf8(path.data(), std::ssize(path)));
+    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+}
+
+} // namespace warptally

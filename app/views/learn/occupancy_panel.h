@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/document/document.h"
+#include "app/widgets/controls.h"
+
+#include <QSlider>
+
+namespace warptally {
+
+class BarList;
+
+/// A calculator: how many blocks of a kernel fit on an SM, and which resource stops one more.
+class OccupancyPanel : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit OccupancyPanel(Document& document);
+
+    void setBlock(const kernels::BlockNeeds& block);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    struct Dial {
+        QSlider* slider = new QSlider(Qt::Horizontal);
+        QLabel* figure = makeLabel();
+    };
+
+    void refresh();
+
+    std::vector<DeviceProperties> m_cards;
+    Select* m_card = new Select;
+    Dial m_warps;
+    Dial m_kilobytes;
+    Dial m_registers;
+    QLabel* m_resources = makeLabel({}, "muted");
+    BarList* m_limits;
+    QLabel* m_verdict = makeLabel({}, "title");
+    BarList* m_everyCard;
+};
+
+} // namespace warptally

@@ -1,0 +1,219 @@
+#include "app/views/learn/player.h"
+
+#include "app/views/learn/darts_panel.h"
+#include "app/views/learn/kernel_pane.h"
+
+#include <QAction>
+
+namespace warptally {
+namespace {
+
+constexpr std::array stepsPerSecond{1, 3, 10, 30, 300};
+constexpr int mostTicksPerSecond = 30;
+
+} // namespace
+
+Player::Player(Document& document, Study& study)
+    : m_document(document), m_study(study), m_panes{new KernelPane("Left"), new KernelPane("Right")},
+      m_darts(new DartsPanel) {
+    auto* panes = new QHBoxLayout;
+    panes->setSpacing(10);
+    for (std::size_t side = 0; side < m_panes.size(); ++side) {
+        panes->addWidget(m_panes.at(side), 1);
+        connect(m_panes.at(side), &KernelPane::experimentChosen, this, [this, side](const Experiment& experiment) {
+            if (std::vector<Experiment> experiments = m_study.experiments(); side < experiments.size()) {
+                experiments[side] = experiment;
+                m_study.setExperiments(experiments);
+            }
+        });
+    }
+    panes->addWidget(m_darts, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(10);
+    layout->addWidget(makeControls());
+    layout->addLayout(panes, 1);
+
+    connect(m_panes[0], &KernelPane::moved, this,
+            [this] { m_darts->showStep(m_panes[0]->trace(), m_panes[0]->position()); });
+    connect(&m_timer, &QTimer::timeout, this, &Player::tick);
+    connect(m_speed, &Select::currentIndexChanged, this, [this] { setPlaying(m_timer.isActive()); });
+    connect(m_input, &Select::chosen, this, &Player::chooseInput, Qt::QueuedConnection);
+    connect(&study, &Study::changed, this, &Player::refresh);
+    connect(&document, &Document::opened, this, &Player::offerInputs);
+}
+
+QAction* Player::addCommand(const QString& text, const QKeySequence& key, const std::function<void()>& act) {
+    auto* action = new QAction(text, this);
+    action->setObjectName(text);
+    action->setShortcut(key);
+    action->setEnabled(false);
+    connect(action, &QAction::triggered, this, act);
+    m_commands.append(action);
+    return action;
+}
+
+QWidget* Player::makeControls() {
+    setName(m_input, "Input");
+    m_input->setToolTip("Type a phrase, or pick a distribution or a piece of the open file.");
+    setName(m_speed, "Speed");
+    m_speed->setToolTip("Steps a second (+ and −)");
+    for (const int speed : stepsPerSecond) {
+        m_speed->addItem(QString("%1/s").arg(speed));
+    }
+    m_speed->setCurrentIndex(1);
+    m_speed->setMinimumContentsLength(4);
+    auto* row = new QHBoxLayout;
+    row->setSpacing(6);
+    row->addWidget(m_input, 1);
+    const auto addButton = [&, this](const QString& label, const QString& text, const QKeySequence& key,
+                                     const std::function<void()>& act) {
+        QAction* const action = addCommand(text, key, act);
+        QPushButton* const button = makeButton(label, "compact");
+        button->setToolTip(text + " (" + key.toString(QKeySequence::NativeText) + ")");
+        connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        row->addWidget(button);
+        return button;
+    };
+    const auto moving = [this](std::ptrdiff_t (*target)(const KernelPane&)) {
+        return [this, target] {
+            setPlaying(false);
+            moveTo(target);
+        };
+    };
+    using Place = std::ptrdiff_t;
+    addButton("Rewind", "Rewind", Qt::Key_Home, moving([](const KernelPane&) { return Place{0}; }));
+    addButton("Back", "Step Back", Qt::Key_Left,
+              moving([](const KernelPane& pane) { return static_cast<Place>(pane.position()) - 1; }));
+    m_play = addButton("Play", "Play or Pause", Qt::Key_P, [this] { setPlaying(!m_timer.isActive()); });
+    m_play->setMinimumWidth(m_play->fontMetrics().horizontalAdvance("Pause") + 20);
+    addButton("Step", "Step", Qt::Key_Right,
+              moving([](const KernelPane& pane) { return static_cast<Place>(pane.position()) + 1; }));
+    addButton("Skip", "Skip to a New Line", Qt::Key_PageDown, moving([](const KernelPane& pane) {
+                  return static_cast<Place>(pane.trace()->afterLoop(pane.position()));
+              }));
+    addButton("End", "Go to the End", Qt::Key_End,
+              moving([](const KernelPane& pane) { return static_cast<Place>(pane.trace()->size()); }));
+    row->addWidget(m_speed);
+    m_second = addButton("Side by side", "Two Kernels Side by Side", Qt::Key_T, [this] { toggleSecond(); });
+    m_second->setCheckable(true);
+    addCommand("Faster", Qt::Key_Plus,
+               [this] { m_speed->setCurrentIndex(std::min(m_speed->currentIndex() + 1, m_speed->count() - 1)); });
+    addCommand("Slower", Qt::Key_Minus, [this] { m_speed->setCurrentIndex(std::max(m_speed->currentIndex() - 1, 0)); });
+    auto* card = new QFrame;
+    QVBoxLayout* const layout = makeCard(card);
+    layout->setContentsMargins(12, 7, 12, 7);
+    layout->addLayout(row);
+    return card;
+}
+
+void Player::moveTo(const std::function<std::ptrdiff_t(const KernelPane&)>& target) {
+    for (KernelPane* const pane : m_panes) {
+        if (pane->trace() != nullptr) {
+            pane->goTo(target(*pane));
+        }
+    }
+}
+
+bool Player::atEnd() const {
+    return std::ranges::all_of(m_panes, [](const KernelPane* pane) {
+        return pane->trace() == nullptr || pane->position() + 1 == pane->trace()->size();
+    });
+}
+
+void Player::setPlaying(bool playing) {
+    if (playing && atEnd()) {
+        moveTo([](const KernelPane&) { return 0; });
+    }
+    playing ? m_timer.start(1000 / std::min(stepsPerSecond.at(m_speed->currentIndex()), mostTicksPerSecond))
+            : m_timer.stop();
+    m_play->setText(playing ? "Pause" : "Play");
+}
+
+void Player::tick() {
+    const int steps = std::max(stepsPerSecond.at(m_speed->currentIndex()) / mostTicksPerSecond, 1);
+    moveTo([steps](const KernelPane& pane) { return static_cast<std::ptrdiff_t>(pane.position()) + steps; });
+    if (atEnd()) {
+        setPlaying(false);
+    }
+}
+
+void Player::offerInputs() {
+    const std::optional<std::size_t> lesson = m_study.lessonIndex();
+    if (!lesson) {
+        return;
+    }
+    m_inputs.clear();
+    m_input->clear();
+    const auto offer = [this](const QString& name, const LessonInput& input) {
+        if (m_inputs.emplace(name, input).second) {
+            m_input->addItem(name);
+        }
+    };
+    const LessonInput& prepared = m_study.lessons()[*lesson].input;
+    LessonInput synthetic{Synthetic{Distribution::Uniform, SampleType::U8, excerptSamples}};
+    if (const auto* const phrase = std::get_if<Phrase>(&prepared.data)) {
+        offer(qt(phrase->text), prepared);
+    } else {
+        synthetic = prepared;
+    }
+    for (const Distribution distribution : allDistributions) {
+        std::get<Synthetic>(synthetic.data).distribution = distribution;
+        offer("Synthetic: " + qt(nameOf(distribution)), synthetic);
+    }
+    if (const std::optional<Request>& open = m_document.request()) {
+        for (const auto& [part, place] : {std::pair("start", 0.0), {"middle", 0.5}, {"end", 1.0}}) {
+            offer(QString("Open file: its ") + part, {Excerpt{open->source, place}});
+        }
+    }
+    const auto shown = std::ranges::find(m_inputs, m_study.input(), &decltype(m_inputs)::value_type::second);
+    const auto* const typed = std::get_if<Phrase>(&m_study.input().data);
+    const QString unlisted = typed != nullptr ? qt(typed->text) : "A file that was open before";
+    m_input->showText(shown != m_inputs.end() ? shown->first : unlisted);
+    m_input->lineEdit()->setCursorPosition(0);
+}
+
+void Player::chooseInput(const QString& text) {
+    m_study.setInput(m_inputs.contains(text) ? m_inputs.at(text) : LessonInput{Phrase{text.toStdString()}});
+    setFocus(); // Or the keys that step would move the cursor.
+}
+
+void Player::toggleSecond() {
+    std::vector<Experiment> experiments = m_study.experiments();
+    const std::vector<Experiment>& prepared = m_study.lessons().at(m_study.lessonIndex().value_or(0)).experiments;
+    if (!experiments.empty()) {
+        experiments.resize(3 - experiments.size(),
+                           prepared.size() == 2 ? prepared[1] : Experiment{"scalar", {{"block", 32}, {"grid", 2}}});
+        m_study.setExperiments(experiments);
+    }
+}
+
+void Player::refresh() {
+    setPlaying(false);
+    const std::vector<Experiment>& experiments = m_study.experiments();
+    const Study::Run none;
+    for (std::size_t side = 0; side < m_panes.size(); ++side) {
+        const bool used = side < experiments.size();
+        const Study::Run* const run = side < m_study.runs().size() ? &m_study.runs()[side] : nullptr;
+        m_panes.at(side)->setVisible(used);
+        m_panes.at(side)->setRun(used ? experiments[side] : Experiment{"global"}, used ? run : &none,
+                                 m_study.input().isPhrase(),
+                                 m_study.lessons().at(m_study.lessonIndex().value_or(0)).startsAtRead);
+    }
+    const auto* const recipe = std::get_if<Synthetic>(&m_study.input().data);
+    m_darts->setVisible(experiments.size() == 1 && experiments[0].kernel == generateKernel && recipe != nullptr &&
+                        recipe->distribution == Distribution::Darts);
+    m_second->setChecked(experiments.size() == 2);
+    offerInputs();
+}
+
+void Player::showEvent(QShowEvent* /*event*/) {
+    std::ranges::for_each(m_commands, [](QAction* command) { command->setEnabled(true); });
+}
+
+void Player::hideEvent(QHideEvent* /*event*/) {
+    setPlaying(false);
+    std::ranges::for_each(m_commands, [](QAction* command) { command->setEnabled(false); });
+}
+
+} // namespace warptally

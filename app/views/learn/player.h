@@ -1,0 +1,53 @@
+#pragma once
+
+#include "app/document/document.h"
+#include "app/document/study.h"
+#include "app/widgets/controls.h"
+
+#include <QTimer>
+
+namespace warptally {
+
+class DartsPanel;
+class KernelPane;
+
+/// One or two kernels on the same input, and the controls that play them.
+class Player : public QWidget {
+    Q_OBJECT
+
+public:
+    Player(Document& document, Study& study);
+
+    /// They have their shortcuts, and work while this is in view.
+    const QList<QAction*>& commands() const { return m_commands; }
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    QWidget* makeControls();
+    QAction* addCommand(const QString& text, const QKeySequence& key, const std::function<void()>& act);
+    void moveTo(const std::function<std::ptrdiff_t(const KernelPane&)>& target);
+    bool atEnd() const;
+    void setPlaying(bool playing);
+    void tick();
+    void offerInputs();
+    void chooseInput(const QString& text);
+    void toggleSecond();
+    void refresh();
+
+    Document& m_document;
+    Study& m_study;
+    Select* m_input = new Select({}, true);
+    std::map<QString, LessonInput> m_inputs;
+    Select* m_speed = new Select;
+    QPushButton* m_play = nullptr;
+    QPushButton* m_second = nullptr;
+    QList<QAction*> m_commands;
+    QTimer m_timer;
+    std::array<KernelPane*, 2> m_panes;
+    DartsPanel* m_darts;
+};
+
+} // namespace warptally

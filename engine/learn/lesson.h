@@ -1,0 +1,35 @@
+// A lesson is a Markdown file. docs/lessons.md describes its form.
+#pragma once
+
+#include "engine/learn/lesson_input.h"
+#include "engine/measure/bench_run.h"
+
+namespace warptally {
+
+/// What stands beside a lesson's text.
+enum class Exhibit { Kernels, Darts, Occupancy, Bus };
+
+/// Its texts may hold `{facts}`, which facts.h fills in.
+struct Lesson {
+    std::string title;
+    std::string body;
+    std::string question;
+    std::vector<std::string> choices;
+    std::string answer; ///< A fact. The choice that reads the same is the right one.
+    std::string explanation;
+
+    Exhibit exhibit = Exhibit::Kernels;
+    LessonInput input;
+    std::vector<Experiment> experiments; ///< Left, and perhaps right.
+    bool startsAtRead = false;           ///< Otherwise the kernels are shown at their first count.
+    kernels::BlockNeeds block;           ///< For the occupancy calculator.
+    Heat race;
+};
+
+/// `text` is UTF-8. Throws FileError, which names `path` and the line.
+Lesson parseLesson(std::string_view text, const std::string& path);
+
+/// From "trish k=63". Throws UsageError.
+Entrant parseEntrant(const std::string& text);
+
+} // namespace warptally

@@ -1,0 +1,38 @@
+#include "engine/learn/lesson_input.h"
+
+#include "engine/core/errors.h"
+#include "engine/core/wording.h"
+
+#include <fmt/format.h>
+
+namespace warptally {
+
+Specimen specimenOf(const LessonInput& input, const std::stop_token& stop) {
+    const bool ownBins = input.bins != BinOptions{};
+    if (const auto* const phrase = std::get_if<Phrase>(&input.data)) {
+        if (phrase->text.size() > mostPhraseBytes) {
+            throw UsageError(fmt::format("A phrase has at most {} bytes.", grouped(mostPhraseBytes)));
+        }
+        const std::span bytes = std::as_bytes(std::span(phrase->text));
+        const BinOptions letters{.bins = 7, .range = Interval{'a', 'a' + 28}, .openEnd = true};
+        BinOptions bins = ownBins ? input.bins : letters;
+        bins.range = bins.range.value_or(Interval{0, 256});
+        return {{bytes.begin(), bytes.end()}, SampleType::U8, 1, chooseBins(bins, SampleType::U8)};
+    }
+    if (const auto* const synthetic = std::get_if<Synthetic>(&input.data)) {
+        BinOptions bins = ownBins ? input.bins : naturalBins(*synthetic);
+        bins.range = bins.range.value_or(rangeOf(*synthetic));
+        const std::unique_ptr<Dataset> dataset = openSynthetic(*synthetic);
+        Specimen specimen = specimenOf(*dataset, bins, 0, dataset->info().pixels);
+        specimen.recipe = *synthetic;
+        return specimen;
+    }
+    const auto& excerpt = std::get<Excerpt>(input.data);
+    const std::unique_ptr<Dataset> dataset = openSource(excerpt.source, stop);
+    const DatasetInfo& info = dataset->info();
+    const std::uint64_t count = std::min(divideUp(excerptSamples, info.channelCount()), info.pixels);
+    return specimenOf(*dataset, input.bins,
+                      static_cast<std::uint64_t>(excerpt.place * static_cast<long double>(info.pixels - count)), count);
+}
+
+} // namespace warptally

@@ -1,0 +1,100 @@
+#include "engine/report/explain_report.h"
+
+#include "engine/core/wording.h"
+#include "engine/report/descriptions.h"
+#include "engine/report/json.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+namespace warptally {
+namespace {
+
+struct LineCost {
+    Site site;
+    std::uint64_t steps = 0;
+    Counters cost = {};
+};
+
+struct Explanation {
+    Outcome outcome;
+    std::vector<LineCost> lines; ///< In the order that they first ran.
+};
+
+Explanation explain(const Experiment& experiment, const Specimen& specimen) {
+    Explanation made;
+    std::map<std::pair<std::string_view, unsigned>, std::size_t> places;
+    made.outcome = runExperiment(experiment, specimen, [&](const Step& step, const Counters& cost, unsigned) {
+        const auto [place, isNew] = places.try_emplace({sourceOf(step.site), step.site.line}, made.lines.size());
+        LineCost& line = isNew ? made.lines.emplace_back(LineCost{step.site}) : made.lines[place->second];
+        ++line.steps;
+        line.cost += cost;
+    });
+    for (LineCost& line : made.lines) {
+        line.cost.lostUpdates = made.outcome.retried ? 0 : line.cost.lostUpdates;
+    }
+    return made;
+}
+
+Json countersJson(const Counters& counters) {
+    Json json = Json::object();
+    for (const CounterInfo& counter : allCounters()) {
+        json[std::string(counter.id)] = counters.*counter.field;
+    }
+    return json;
+}
+
+std::string explainJson(const Experiment& experiment, const Specimen& specimen, const Explanation& made) {
+    const LaunchPlan& launch = made.outcome.launch;
+    Json lines = Json::array();
+    for (const LineCost& line : made.lines) {
+        lines.push_back({{"file", sourceOf(line.site)},
+                         {"line", line.site.line},
+                         {"steps", line.steps},
+                         {"counters", countersJson(line.cost)}});
+    }
+    return jsonText({{"schema", 1},
+                     {"method", experiment.kernel},
+                     {"device", "Emulator"},
+                     {"samples", specimen.view().samples()},
+                     {"bins", specimen.bins.size()},
+                     {"grid", launch.grid},
+                     {"block", launch.block.threads},
+                     {"shared_bytes", launch.block.sharedBytes},
+                     {"steps", made.outcome.steps},
+                     {"counters", countersJson(made.outcome.total)},
+                     {"lines", lines}});
+}
+
+std::string explainText(const Experiment& experiment, const Specimen& specimen, const Explanation& made) {
+    const LaunchPlan& launch = made.outcome.launch;
+    const std::string heading =
+        fmt::format("{} in the emulator: {} in {}\n{} of {}, {} of shared memory each; {}\n\n", experiment.kernel,
+                    counted(specimen.view().samples(), "sample"), counted(specimen.bins.size(), "bin"),
+                    counted(launch.grid, "block"), counted(launch.block.threads, "thread"),
+                    describeShared(launch.block.sharedBytes), counted(made.outcome.steps, "step"));
+    std::vector<TableRow> totals;
+    std::vector<TableRow> lines{{"Line", "steps"}};
+    for (const LineCost& line : made.lines) {
+        lines.push_back({fmt::format("{}:{}", sourceOf(line.site), line.site.line), grouped(line.steps)});
+    }
+    for (const CounterInfo& counter : allCounters()) {
+        const std::int64_t total = made.outcome.total.*counter.field;
+        totals.push_back({std::string(counter.name), readable(total), std::string(counter.meaning)});
+        for (std::size_t row = 0; row < lines.size() && total != 0; ++row) {
+            lines[row].push_back(row == 0 ? std::string(counter.name)
+                                          : readable(made.lines[row - 1].cost.*counter.field));
+        }
+    }
+    return heading + textTable(totals, "lrl") + "\n" + textTable(lines, "l" + std::string(lines[0].size() - 1, 'r'));
+}
+
+} // namespace
+
+std::string explainReport(const Experiment& experiment, const Specimen& specimen, ReportFormat format) {
+    const Explanation made = explain(experiment, specimen);
+    return (format == ReportFormat::Json ? explainJson : explainText)(experiment, specimen, made);
+}
+
+} // namespace warptally

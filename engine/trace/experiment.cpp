@@ -1,0 +1,163 @@
+#include "engine/trace/experiment.h"
+
+#include "engine/core/errors.h"
+#include "engine/core/wording.h"
+#include "engine/cpu/cpu_methods.h"
+#include "engine/gpu/gpu_methods.h"
+#include "engine/run/catalog.h"
+#include "kernels/emulator/emulated_device.h"
+#include "kernels/runtime/kernel_set.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <map>
+
+namespace warptally {
+namespace {
+
+/// Numbers its allocations, and notes which one is downloaded: that is the result.
+class WatchedDevice final : public kernels::emulator::EmulatedDevice {
+public:
+    WatchedDevice(const Watcher& watcher, const std::stop_token& stop, Outcome& outcome) : m_outcome(outcome) {
+        setObserver([&, this](Step step) {
+            throwIfStopped(stop);
+            bool readsInput = false;
+            kernels::emulator::forEachLane(step.space == Space::Global ? step.lanes : 0, [&](unsigned lane) {
+                step.addresses[lane] = renumbered(step.addresses[lane]);
+                readsInput = step.addresses[lane] >> regionShift == inputRegion && step.operation == Operation::Load;
+            });
+            const Counters cost = m_meter.costOf(step, readsInput);
+            m_outcome.total += cost;
+            ++m_outcome.steps;
+            if (watcher) {
+                watcher(step, cost, m_launches - 1);
+            }
+        });
+    }
+
+    void run(const LaunchPlan& plan, const std::function<void()>& kernel) override {
+        m_outcome.launch = m_launches++ == 0 ? plan : m_outcome.launch;
+        EmulatedDevice::run(plan, kernel);
+    }
+
+    kernels::Buffer allocate(std::size_t bytes) override {
+        kernels::Buffer buffer = EmulatedDevice::allocate(bytes);
+        m_regions[reinterpret_cast<std::uintptr_t>(buffer.get())] = m_allocations++;
+        return buffer;
+    }
+
+    void download(void* target, const void* source, std::size_t bytes) override {
+        m_outcome.resultRegion = renumbered(reinterpret_cast<std::uintptr_t>(source)) >> regionShift;
+        EmulatedDevice::download(target, source, bytes);
+    }
+
+private:
+    std::uintptr_t renumbered(std::uintptr_t address) const {
+        const auto& [start, number] = *std::prev(m_regions.upper_bound(address));
+        return (number << regionShift) + (address - start);
+    }
+
+    Outcome& m_outcome;
+    CostMeter m_meter;
+    std::map<std::uintptr_t, std::uintptr_t> m_regions;
+    std::uintptr_t m_allocations = 0;
+    unsigned m_launches = 0;
+};
+
+void runMethod(const Experiment& experiment, const Specimen& specimen, Device& device, Outcome& outcome) {
+    const Method& method = methodNamed(experiment.kernel);
+    if (method.runsOn() == RunsOn::Cpu) {
+        throw Declined(fmt::format("{} runs on the CPU, so it has no kernel to explain.", method.id()));
+    }
+    const kernels::Buffer input = device.uploaded(specimen.data);
+    SampleView view = specimen.view();
+    view.data = input.get();
+    view.onDevice = true;
+    const std::unique_ptr<Workspace> workspace =
+        method.start({view.type, view.channels, specimen.bins, view.samples(), experiment.settings}, &device);
+    workspace->accumulate(view);
+    const Histogram& histogram = outcome.histogram.emplace(workspace->read());
+    outcome.launch = workspace->plan().launch;
+    std::uint64_t counted = 0;
+    for (unsigned channel = 0; channel < view.channels; ++channel) {
+        counted += histogram.samples(channel);
+    }
+    if (counted == view.samples() && outcome.total.lostUpdates != 0) {
+        outcome.retried = true;
+        outcome.total.lostUpdates = 0;
+    }
+}
+
+void runTallest(const Specimen& specimen, Device& device, Outcome& outcome) {
+    const SampleView view = specimen.view();
+    const auto counting = cpuMethod()->start({view.type, view.channels, specimen.bins, view.samples()}, nullptr);
+    counting->accumulate(view);
+    const Histogram histogram = counting->read();
+    const kernels::Buffer counts = device.uploaded(std::vector(histogram.counts(0).begin(), histogram.counts(0).end()));
+    outcome.tallestBin = device.kernels().findTallest(device, counts.get(), specimen.bins.size()).index;
+}
+
+void runGenerate(const Specimen& specimen, Device& device, Outcome& outcome) {
+    if (!specimen.recipe) {
+        throw Declined("generate makes synthetic data. Pick a distribution as the input.");
+    }
+    const kernels::Buffer noInput = device.allocate(1);
+    const kernels::Buffer target = device.allocate(specimen.data.size());
+    device.kernels().generate(device, *openSynthetic(*specimen.recipe)->recipe(), 0, specimen.view().samples(),
+                              target.get());
+    const std::vector<std::byte> made = device.downloaded<std::byte>(target, specimen.data.size());
+    for (std::size_t i = 0; i < made.size(); ++i) {
+        outcome.bytesLikeTheCpus += made[i] == specimen.data[i] ? 1 : 0;
+    }
+}
+
+} // namespace
+
+Specimen specimenOf(Dataset& dataset, const BinOptions& bins, std::uint64_t first, std::uint64_t count) {
+    const DatasetInfo& info = dataset.info();
+    requireEmulable(count * info.channelCount());
+    Specimen specimen{std::vector<std::byte>(count * info.pixelBytes()), info.type, info.channelCount()};
+    if (count != 0) {
+        dataset.read(first, count, specimen.data.data());
+    }
+    const bool ranges = needsExtremes(bins, info.type);
+    specimen.bins =
+        chooseBins(bins, info.type, ranges ? pooled(cpuSummarizer()->summarize(specimen.view(), false)) : Summary{});
+    return specimen;
+}
+
+std::vector<std::string> traceableKernels() {
+    std::vector<std::string> ids;
+    for (const kernels::KernelMethod& method : kernels::emulated::kernelSet().methods) {
+        if (method.info.id != "cub") {
+            ids.push_back(method.info.id);
+        }
+    }
+    ids.insert(ids.end(), {std::string(tallestKernel), std::string(generateKernel)});
+    return ids;
+}
+
+Outcome runExperiment(const Experiment& experiment, const Specimen& specimen, const Watcher& watcher,
+                      const std::stop_token& stop) {
+    Outcome outcome;
+    WatchedDevice device(watcher, stop, outcome);
+    device.capSharedMemory(std::size_t{1024} * experiment.sharedKilobytes);
+    if (experiment.kernel != tallestKernel && experiment.kernel != generateKernel) {
+        runMethod(experiment, specimen, device, outcome);
+    } else if (!experiment.settings.empty()) {
+        throw UsageError(fmt::format("--set: {} has no parameters.", experiment.kernel));
+    } else {
+        (experiment.kernel == tallestKernel ? runTallest : runGenerate)(specimen, device, outcome);
+    }
+    return outcome;
+}
+
+std::string_view sourceOf(const Site& site) {
+    constexpr std::string_view folder = "kernels/";
+    const std::string_view path = site.file;
+    const std::size_t at = path.rfind(folder);
+    return at == std::string_view::npos ? path : path.substr(at + folder.size());
+}
+
+} // namespace warptally

@@ -1,0 +1,67 @@
+// One kernel on one small input, run in the emulator and watched.
+#pragma once
+
+#include "engine/core/method.h"
+#include "engine/data/synthetic.h"
+#include "engine/trace/counters.h"
+
+#include <stop_token>
+
+namespace warptally {
+
+/// Besides the methods, an experiment can run these two kernels.
+inline constexpr std::string_view tallestKernel = "tallest";   ///< Finds the tallest bin of the input's histogram.
+inline constexpr std::string_view generateKernel = "generate"; ///< Makes the input, which must be synthetic.
+
+struct Specimen {
+    std::vector<std::byte> data;
+    SampleType type = SampleType::U8;
+    unsigned channels = 1;
+    BinSpec bins = BinSpec::even(256, 0, 256);
+    std::optional<Synthetic> recipe = {};
+
+    SampleView view() const { return {data.data(), type, channels, data.size() / bytesOf(type) / channels}; }
+};
+
+/// `count` pixels from `first` on. Throws Declined past the emulator's limit.
+Specimen specimenOf(Dataset& dataset, const BinOptions& bins, std::uint64_t first, std::uint64_t count);
+
+struct Experiment {
+    std::string kernel; ///< A method's id, or one of the two above.
+    Settings settings = {};
+    unsigned sharedKilobytes = 0;
+
+    bool operator==(const Experiment&) const = default;
+};
+
+/// Everything that an experiment can run.
+std::vector<std::string> traceableKernels();
+
+/// Global memory as a trace sees it: allocation `n` starts at `n << regionShift`, so that traces repeat exactly.
+inline constexpr unsigned regionShift = 40;
+/// The first allocation.
+inline constexpr std::uintptr_t inputRegion = 0;
+
+struct Outcome {
+    LaunchPlan launch; ///< Of the first kernel.
+    Counters total;
+    std::uint64_t steps = 0;
+    std::uintptr_t resultRegion = 0;
+    std::optional<Histogram> histogram; ///< For a method.
+    std::optional<unsigned> tallestBin; ///< For `tallest`.
+    std::uint64_t bytesLikeTheCpus = 0; ///< For `generate`.
+    /// Stores wiped out counts, but none is missing in the end: the kernel tried again. `total` says none was lost.
+    bool retried = false;
+};
+
+/// Is told of each step, with its cost and the number of its launch.
+using Watcher = std::function<void(const Step&, const Counters& cost, unsigned launch)>;
+
+/// Throws UsageError, Declined or Cancelled.
+Outcome runExperiment(const Experiment& experiment, const Specimen& specimen, const Watcher& watcher,
+                      const std::stop_token& stop = {});
+
+/// The path of a site's file from the kernels' folder, as "methods/lanes.cu".
+std::string_view sourceOf(const Site& site);
+
+} // namespace warptally

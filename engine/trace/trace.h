@@ -1,0 +1,58 @@
+// Every step of an experiment, kept so that it can be played in any order.
+#pragma once
+
+#include "engine/trace/experiment.h"
+
+#include <deque>
+#include <map>
+
+namespace warptally {
+
+/// About 45 MB of steps.
+inline constexpr std::size_t maxTraceSteps = 50'000;
+
+class Trace {
+public:
+    struct Moment {
+        Step step;
+        Counters soFar; ///< With this step.
+        unsigned launch = 0;
+    };
+
+    /// Throws what `runExperiment` does, and Declined past `maxTraceSteps`.
+    Trace(Experiment experiment, Specimen specimen, const std::stop_token& stop = {});
+
+    const Experiment& experiment() const { return m_experiment; }
+    const Specimen& specimen() const { return m_specimen; }
+    const Outcome& outcome() const { return m_outcome; }
+
+    std::size_t size() const { return m_moments.size(); }
+    const Moment& at(std::size_t index) const { return m_moments.at(index); }
+    Counters costOf(std::size_t index) const;
+
+    bool readsInput(const Step& step) const;
+    bool touchesResult(const Step& step) const;
+    std::size_t firstRead() const;
+    /// The first step after that which writes a count, or in a reduction the first shuffle.
+    std::size_t firstCount() const;
+    /// The next step on another line of the source, past any loop over the lines since `index` that it has met.
+    std::size_t afterLoop(std::size_t index) const;
+
+    /// The result's 64-bit counters after a step.
+    std::vector<std::uint64_t> resultAfter(std::size_t index) const;
+    /// The slot of the result that an address counts for, where the run shows it.
+    std::optional<unsigned> slotAt(Space space, std::uintptr_t address) const;
+    /// The last step up to `index` in which the same warp read input.
+    std::optional<std::size_t> lastRead(std::size_t index) const;
+
+private:
+    void followMerges();
+
+    Experiment m_experiment;
+    Specimen m_specimen;
+    std::deque<Moment> m_moments;
+    Outcome m_outcome;
+    std::map<std::uintptr_t, std::optional<unsigned>> m_slotOfShared; ///< Nothing for a word that feeds several.
+};
+
+} // namespace warptally
