@@ -27,6 +27,13 @@ private slots:
         m_folder.write("bad.png", randomBytes(50));
     }
 
+    void explainCountsInAllAndByLine() {
+        const QString call = "explain five.bin --raw --method global";
+        QCOMPARE(run(call + " --format json").json()["counters"].toObject()["global_atomics"].toInt(), 5);
+        VERIFY_CONTAINS(run(call).out, "methods/global.cu:");
+        VERIFY_CONTAINS(run("explain five.bin --raw --method cpu").errors, "no kernel to explain");
+    }
+
     void jsonHasTheFixedNames() {
         const Outcome outcome = run("count five.bin --raw --bins 2 --range -2:4 --format json");
         QCOMPARE(outcome.errors, "");

@@ -63,6 +63,12 @@ private slots:
         VERIFY_CONTAINS(benchReport(run, ReportFormat::Csv).c_str(),
                         "\n\"'=1+1,\"\"x\"\".bin\",u8,1,256,false,999,cpu,threads=1,cpu,cpu,exact,999,3,");
 
+        // Runs that were saved before these fields existed open whole.
+        const QString older =
+            QString::fromStdString(json).remove(R"(,"start_seconds":0.0)").remove(R"(,"shared_kb":0)");
+        QVERIFY(!older.contains("start_seconds") && !older.contains("shared_kb"));
+        QCOMPARE(benchJson(parseBenchJson(older.toStdString(), "run.json")), json);
+
         const auto refusal = [](const QString& text) {
             return messageOf<FileError>([&] { parseBenchJson(text.toStdString(), "run.json"); });
         };
