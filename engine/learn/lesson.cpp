@@ -81,10 +81,10 @@ void setField(Lesson& lesson, const std::string& key, const std::string& value) 
         lesson.experiments.insert(key == "left" ? lesson.experiments.begin() : lesson.experiments.end(),
                                   {entrant.method, entrant.settings});
     } else if (key == "start") {
-        if (value != "read" && value != "count") {
-            throw UsageError("choose read or count.");
+        if (value != "before" && value != "count") {
+            throw UsageError("choose count or before.");
         }
-        lesson.startsAtRead = value == "read";
+        lesson.startsEarly = value == "before";
     } else if (key == "race") {
         setRace(lesson, value);
     } else if (key == "block") {

@@ -21,7 +21,7 @@ struct Lesson {
     Exhibit exhibit = Exhibit::Kernels;
     LessonInput input;
     std::vector<Experiment> experiments; ///< Left, and perhaps right.
-    bool startsAtRead = false;           ///< Otherwise the kernels are shown at their first count.
+    bool startsEarly = false;            ///< The kernels are shown a step before their first count, not at it.
     kernels::BlockNeeds block;           ///< For the occupancy calculator.
     Heat race;
 };

@@ -48,8 +48,8 @@ std::string narrate(const Trace& trace, std::size_t index) {
     }
     if (step.operation == Operation::WarpExchange) {
         const bool shuffles = step.addresses[std::countr_zero(step.lanes)] < kernels::warpLanes;
-        return fmt::format("{} {}{} {}, without touching memory.", subject, shuffles ? "take" : "compare", ending,
-                           shuffles ? "a value from another lane" : "notes");
+        return fmt::format("{} {}{} {}, without touching memory.", subject, shuffles ? "shuffle" : "compare", ending,
+                           shuffles ? "a value" : "notes");
     }
     std::set<std::uintptr_t> addresses;
     kernels::emulator::forEachLane(step.lanes, [&](unsigned lane) { addresses.insert(step.addresses[lane]); });
@@ -59,15 +59,16 @@ std::string narrate(const Trace& trace, std::size_t index) {
         return fmt::format("{} make{} an atomic on {}.{}", subject, ending, places, costs);
     }
     const bool loads = step.operation == Operation::Load;
-    return fmt::format("{} {}{} {} {} {}.{}", subject, loads ? "load" : "store", ending, counted(step.bytes, "byte"),
-                       loads ? "from" : "to", places, costs);
+    return fmt::format("{} {}{} {}{} {} {}.{}", subject, loads ? "load" : "store", ending, counted(step.bytes, "byte"),
+                       lanes == 1 ? "" : " each", loads ? "from" : "to", places, costs);
 }
 
 std::string slotName(const Specimen& specimen, unsigned slot, bool asLetters) {
     constexpr std::array outside{"below", "above", "NaN", "+∞", "−∞"};
     const unsigned bins = specimen.bins.size();
     const unsigned bin = slot % (bins + kernels::OutsideSlots);
-    const std::string channel = specimen.channels == 1 ? "" : fmt::format("{}:", slot / (bins + kernels::OutsideSlots));
+    const std::string channel =
+        specimen.channels == 1 ? "" : fmt::format("channel {}, ", slot / (bins + kernels::OutsideSlots));
     if (bin >= bins) {
         return channel + outside.at(bin - bins);
     }
@@ -77,7 +78,7 @@ std::string slotName(const Specimen& specimen, unsigned slot, bool asLetters) {
         return low == high ? std::string(1, static_cast<char>(low))
                            : fmt::format("{}–{}", static_cast<char>(low), static_cast<char>(high));
     }
-    return fmt::format("bin {}{}", channel, bin);
+    return fmt::format("{}bin {}", channel, bin);
 }
 
 } // namespace warptally

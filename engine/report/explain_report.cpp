@@ -45,7 +45,7 @@ Json countersJson(const Counters& counters) {
     return json;
 }
 
-std::string explainJson(const Experiment& experiment, const Specimen& specimen, const Explanation& made) {
+std::string explainJson(const Specimen& specimen, const Explanation& made) {
     const LaunchPlan& launch = made.outcome.launch;
     Json lines = Json::array();
     for (const LineCost& line : made.lines) {
@@ -55,7 +55,7 @@ std::string explainJson(const Experiment& experiment, const Specimen& specimen, 
                          {"counters", countersJson(line.cost)}});
     }
     return jsonText({{"schema", 1},
-                     {"method", experiment.kernel},
+                     {"method", made.outcome.picked},
                      {"device", "Emulator"},
                      {"samples", specimen.view().samples()},
                      {"bins", specimen.bins.size()},
@@ -67,10 +67,10 @@ std::string explainJson(const Experiment& experiment, const Specimen& specimen, 
                      {"lines", lines}});
 }
 
-std::string explainText(const Experiment& experiment, const Specimen& specimen, const Explanation& made) {
+std::string explainText(const Specimen& specimen, const Explanation& made) {
     const LaunchPlan& launch = made.outcome.launch;
     const std::string heading =
-        fmt::format("{} in the emulator: {} in {}\n{} of {}, {} of shared memory each; {}\n\n", experiment.kernel,
+        fmt::format("{} in the emulator: {} in {}\n{} of {}, {} of shared memory each; {}\n\n", made.outcome.picked,
                     counted(specimen.view().samples(), "sample"), counted(specimen.bins.size(), "bin"),
                     counted(launch.grid, "block"), counted(launch.block.threads, "thread"),
                     describeShared(launch.block.sharedBytes), counted(made.outcome.steps, "step"));
@@ -94,7 +94,7 @@ std::string explainText(const Experiment& experiment, const Specimen& specimen, 
 
 std::string explainReport(const Experiment& experiment, const Specimen& specimen, ReportFormat format) {
     const Explanation made = explain(experiment, specimen);
-    return (format == ReportFormat::Json ? explainJson : explainText)(experiment, specimen, made);
+    return (format == ReportFormat::Json ? explainJson : explainText)(specimen, made);
 }
 
 } // namespace warptally

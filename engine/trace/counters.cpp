@@ -84,16 +84,19 @@ std::int64_t CostMeter::overwritten(const Step& step) {
     std::int64_t lost = 0;
     forEachLane(step.lanes, [&](unsigned lane) {
         Load& last = m_lastLoads[step.warp * warpLanes + lane];
-        if (step.operation == Operation::Store && last.address == step.addresses[lane]) {
+        if (step.operation == Operation::Store && last.space == step.space && last.address == step.addresses[lane]) {
             lost += static_cast<std::int64_t>(step.before[lane] - last.value);
         }
-        last = step.operation == Operation::Load ? Load{step.addresses[lane], step.before[lane]} : Load{};
+        last = step.operation == Operation::Load ? Load{step.space, step.addresses[lane], step.before[lane]} : Load{};
     });
     return lost;
 }
 
 Counters CostMeter::costOf(const Step& step, bool readsInput) {
     Counters cost;
+    if (step.block != m_previous.block) {
+        forgetLoads();
+    }
     // The warps of a block pass a barrier one after another, from the lowest.
     const bool sameBarrier =
         m_previous.operation == Operation::Barrier && m_previous.block == step.block && m_previous.warp < step.warp;

@@ -3,6 +3,7 @@
 
 #include "kernels/emulator/step.h"
 
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -46,12 +47,15 @@ std::array<unsigned, sharedBanks> bankLoads(const Step& step);
 /// Takes the steps of a run in order, and says what each costs.
 class CostMeter {
 public:
+    /// New threads know nothing of what the last ones loaded.
+    void forgetLoads() { std::ranges::fill(m_lastLoads, Load{}); }
     /// `readsInput` marks a step whose sectors are the input's.
     Counters costOf(const Step& step, bool readsInput);
 
 private:
     struct Load {
-        std::uintptr_t address = ~std::uintptr_t{0};
+        Space space = Space::None;
+        std::uintptr_t address = 0;
         std::uint64_t value = 0;
     };
 

@@ -38,6 +38,7 @@ public:
 
     void run(const LaunchPlan& plan, const std::function<void()>& kernel) override {
         m_outcome.launch = m_launches++ == 0 ? plan : m_outcome.launch;
+        m_meter.forgetLoads();
         EmulatedDevice::run(plan, kernel);
     }
 
@@ -79,6 +80,7 @@ void runMethod(const Experiment& experiment, const Specimen& specimen, Device& d
     workspace->accumulate(view);
     const Histogram& histogram = outcome.histogram.emplace(workspace->read());
     outcome.launch = workspace->plan().launch;
+    outcome.picked = workspace->plan().method;
     std::uint64_t counted = 0;
     for (unsigned channel = 0; channel < view.channels; ++channel) {
         counted += histogram.samples(channel);
@@ -94,7 +96,8 @@ void runTallest(const Specimen& specimen, Device& device, Outcome& outcome) {
     const auto counting = cpuMethod()->start({view.type, view.channels, specimen.bins, view.samples()}, nullptr);
     counting->accumulate(view);
     const Histogram histogram = counting->read();
-    const kernels::Buffer counts = device.uploaded(std::vector(histogram.counts(0).begin(), histogram.counts(0).end()));
+    outcome.heights.assign(histogram.counts(0).begin(), histogram.counts(0).end());
+    const kernels::Buffer counts = device.uploaded(outcome.heights);
     outcome.tallestBin = device.kernels().findTallest(device, counts.get(), specimen.bins.size()).index;
 }
 
@@ -141,6 +144,7 @@ std::vector<std::string> traceableKernels() {
 Outcome runExperiment(const Experiment& experiment, const Specimen& specimen, const Watcher& watcher,
                       const std::stop_token& stop) {
     Outcome outcome;
+    outcome.picked = experiment.kernel;
     WatchedDevice device(watcher, stop, outcome);
     device.capSharedMemory(std::size_t{1024} * experiment.sharedKilobytes);
     if (experiment.kernel != tallestKernel && experiment.kernel != generateKernel) {

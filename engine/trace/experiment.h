@@ -43,12 +43,14 @@ inline constexpr unsigned regionShift = 40;
 inline constexpr std::uintptr_t inputRegion = 0;
 
 struct Outcome {
-    LaunchPlan launch; ///< Of the first kernel.
+    std::string picked; ///< The kernel that ran, which is never `auto`.
+    LaunchPlan launch;  ///< Of the first kernel.
     Counters total;
     std::uint64_t steps = 0;
     std::uintptr_t resultRegion = 0;
     std::optional<Histogram> histogram; ///< For a method.
     std::optional<unsigned> tallestBin; ///< For `tallest`.
+    std::vector<std::uint64_t> heights; ///< For `tallest`: the counts that it searched.
     std::uint64_t bytesLikeTheCpus = 0; ///< For `generate`.
     /// Stores wiped out counts, but none is missing in the end: the kernel tried again. `total` says none was lost.
     bool retried = false;

@@ -32,8 +32,8 @@ public:
 
     bool readsInput(const Step& step) const;
     bool touchesResult(const Step& step) const;
-    std::size_t firstRead() const;
-    /// The first step after that which writes a count, or in a reduction the first shuffle.
+
+    /// The first step after input was read that writes a count, or in a reduction the first shuffle.
     std::size_t firstCount() const;
     /// The next step on another line of the source, past any loop over the lines since `index` that it has met.
     std::size_t afterLoop(std::size_t index) const;
@@ -47,6 +47,7 @@ public:
 
 private:
     void followMerges();
+    std::size_t firstRead() const;
 
     Experiment m_experiment;
     Specimen m_specimen;

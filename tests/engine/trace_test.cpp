@@ -21,7 +21,7 @@ private slots:
             std::vector<std::uint64_t> result = trace.resultAfter(trace.size() - 1);
             result.resize(7);
             QVERIFY2(result == (std::vector<std::uint64_t>{5, 5, 6, 10, 10, 1, 1}), kernel.c_str());
-            QCOMPARE(trace.outcome().total.lostUpdates, 0);
+            QVERIFY2(trace.outcome().total.lostUpdates == 0 && !trace.outcome().retried, kernel.c_str());
         }
     }
 
@@ -29,7 +29,7 @@ private slots:
         const Trace oneWarp(experiment("racy grid=1 block=32"), {Bytes(64)});
         QCOMPARE(oneWarp.outcome().total.lostUpdates, 62);
         QCOMPARE(narrate(oneWarp, oneWarp.firstCount()),
-                 "32 lanes store 8 bytes to 1 place in the result. 31 collide. 31 updates lost. 1 sector.");
+                 "32 lanes store 8 bytes each to 1 place in the result. 31 collide. 31 updates lost. 1 sector.");
         for (const Distribution distribution : allDistributions) {
             const Outcome outcome =
                 runExperiment(experiment("racy grid=2 block=256"), synthetic(distribution, 9000), {});
@@ -114,7 +114,9 @@ private slots:
         data.insert(data.end(), 50, std::byte{200});
         std::erase(data, std::byte{77});
         data.insert(data.end(), std::ranges::count(data, std::byte{200}), std::byte{77});
-        QCOMPARE(runExperiment({"tallest"}, {data}, {}).tallestBin, 77U);
+        const Outcome outcome = runExperiment({"tallest"}, {data}, {});
+        QCOMPARE(outcome.tallestBin, 77U);
+        QCOMPARE(outcome.total.lostUpdates, 0); // It stores at the shared offset that its input has in global memory.
     }
 
     void aFaultyLessonNamesItsLine() {

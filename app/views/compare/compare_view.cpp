@@ -226,6 +226,7 @@ void CompareView::showSweep() {
     }
     if (needsStandIn()) {
         const bool beside = !lines.empty();
+        const QString input = axis() == "bins" ? "uniform u16 samples" : "synthetic bytes";
         const std::vector<Entrant> entrants = m_setup->entrants();
         for (SweepLine& line : sweepLines(Comparison::standIn(), axis())) {
             if (line.onGpu && std::ranges::count(entrants, line.name, &Entrant::method) != 0) {
@@ -235,7 +236,7 @@ void CompareView::showSweep() {
         }
         captions +=
             provenanceOf(Comparison::standIn(), false).replace("Recorded", beside ? "Dashed: recorded" : "Recorded") +
-            (beside ? "" : ", on synthetic data");
+            (beside ? "" : ", on " + input);
     }
     m_sweepCaption->setText(captions.join(". "));
     m_chart->setLines(std::move(lines), "Press Sweep to draw a line for each method.");

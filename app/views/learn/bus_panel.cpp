@@ -32,9 +32,7 @@ std::vector<BarList::Bar> ratiosBySize(double startSeconds) {
         const Row& gpu = rowOf(*heat, "lanes");
         const double ratio = (startSeconds + heat->uploadSeconds + heat->countSeconds(gpu) + gpu.downloadSeconds) /
                              heat->countSeconds(rowOf(*heat, "cpu"));
-        bars.push_back({qt(byteSize(heat->bytes)),
-                        {{ratio, ratio < 1 ? theme().good : theme().muted}},
-                        qt(readable(ratio, 2)) + "×"});
+        bars.push_back({qt(byteSize(heat->bytes)), {{ratio, theme().muted}}, qt(readable(ratio, 2)) + "×"});
     }
     return bars;
 }
@@ -51,7 +49,8 @@ BusPanel::BusPanel() : m_times(new BarList("Times", 2.2)), m_ratios(new BarList(
         layout->addWidget(part);
     }
     layout->addStretch();
-    layout->addWidget(makeLabel("The GPU's time on new data, over that of all the cores", "muted"));
+    layout->addWidget(
+        makeLabel("The GPU's time on new data, over that of all the cores. Below 1, the GPU wins", "muted"));
     layout->addWidget(m_ratios);
     layout->addStretch();
     layout->addWidget(m_provenance);
@@ -80,9 +79,9 @@ void BusPanel::refresh() {
     const BenchRun& run = Comparison::standIn();
     const HeatResult& heat = *recordedSizes().at(m_size->current());
     const double start = m_started->current() == 1 ? run.machine.startSeconds : 0;
-    const std::array<std::pair<const char*, QColor>, 4> phases{{{"start", theme().muted},
+    const std::array<std::pair<const char*, QColor>, 4> phases{{{"start", theme().bad},
                                                                 {"upload", RaceTable::phaseColor(1)},
-                                                                {"count", RaceTable::phaseColor(2)},
+                                                                {"count (the kernel)", RaceTable::phaseColor(2)},
                                                                 {"download", RaceTable::phaseColor(3)}}};
     std::vector<BarList::Bar> bars;
     std::map<double, QString> ranking;

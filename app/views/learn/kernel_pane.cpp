@@ -24,7 +24,7 @@ KernelPane::KernelPane(const QString& name) : m_picture(new MachinePicture), m_s
     for (const std::string& id : traceableKernels()) {
         m_kernel->addItem(qt(id));
     }
-    m_kernel->setMinimumContentsLength(12);
+    m_kernel->setMinimumContentsLength(10);
     m_message->setObjectName("Why no trace");
     m_message->setWordWrap(true);
     m_message->setAlignment(Qt::AlignCenter);
@@ -42,6 +42,7 @@ KernelPane::KernelPane(const QString& name) : m_picture(new MachinePicture), m_s
 
     connect(m_kernel, &Select::chosen, this, &KernelPane::chooseKernel);
     connect(m_settings, &QLineEdit::editingFinished, this, &KernelPane::chooseSettings);
+    connect(m_settings, &QLineEdit::returnPressed, m_settings, &QWidget::clearFocus); // So that keys step again.
     connect(m_timeline, &QSlider::valueChanged, this, &KernelPane::showStep);
 }
 
@@ -111,11 +112,12 @@ void KernelPane::chooseSettings() {
     emit experimentChosen(chosen);
 }
 
-void KernelPane::setRun(const Experiment& experiment, const Study::Run* run, bool asLetters, bool atRead) {
+void KernelPane::setRun(const Experiment& experiment, const Study::Run* run, bool asLetters, bool early) {
     m_experiment = experiment;
     m_asLetters = asLetters;
     m_kernel->showText(qt(experiment.kernel));
     m_settings->setText(qt(Entrant{"", experiment.settings}.label()).trimmed());
+    m_settings->setCursorPosition(0);
     QStringList help;
     attempt([&] {
         for (const Parameter& parameter : parametersOf(experiment.kernel)) {
@@ -136,7 +138,7 @@ void KernelPane::setRun(const Experiment& experiment, const Study::Run* run, boo
     if (trace != std::exchange(m_trace, trace) && trace) {
         const QSignalBlocker quiet(m_timeline);
         m_timeline->setMaximum(static_cast<int>(trace->size()) - 1);
-        m_timeline->setValue(static_cast<int>(atRead ? trace->firstRead() : trace->firstCount()));
+        m_timeline->setValue(static_cast<int>(trace->firstCount()) - (early ? 1 : 0));
         showStep();
     }
 }
@@ -162,10 +164,11 @@ void KernelPane::showStep() {
     m_file->setText(qt(sourceOf(step.site)).section('/', -1) + QString(":%1").arg(step.site.line));
     const Counters cost = m_trace->costOf(position());
     for (const CounterInfo& counter : allCounters()) {
+        const char* const alert = counter.id == "bank_conflicts" ? "conflict" : "alert";
         const bool wasteful =
             counter.id == "collisions" || counter.id == "bank_conflicts" || counter.id == "lost_updates";
         m_counters.at(counter.id)->setText(qt(readable(soFar.*counter.field)));
-        setRole(m_counters.at(counter.id), wasteful && cost.*counter.field != 0 ? "alert" : "title");
+        setRole(m_counters.at(counter.id), wasteful && cost.*counter.field != 0 ? alert : "title");
     }
     emit moved();
 }

@@ -19,8 +19,8 @@ class KernelPane : public QFrame {
 public:
     explicit KernelPane(const QString& name);
 
-    /// With no `run`, the trace is still being made. A new one is shown at its first count, or `atRead`.
-    void setRun(const Experiment& experiment, const Study::Run* run, bool asLetters, bool atRead);
+    /// With no `run`, the trace is still being made. A new one is shown at its first count, or `early`, a step before.
+    void setRun(const Experiment& experiment, const Study::Run* run, bool asLetters, bool early);
     /// Null where there is none.
     const Trace* trace() const { return m_trace.get(); }
     std::size_t position() const { return static_cast<std::size_t>(m_timeline->value()); }

@@ -12,7 +12,6 @@ LearnView::LearnView(Document& document, Comparison& comparison)
       m_bus(new BusPanel) {
     setName(m_list, "Lessons");
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_list->setFocusPolicy(Qt::TabFocus);
     auto* listCard = new QFrame;
     QVBoxLayout* const inside = makeCard(listCard);
     inside->setContentsMargins(6, 8, 6, 8);

@@ -93,7 +93,7 @@ void LessonPanel::refresh() {
 void LessonPanel::answer(int choice) {
     if (const std::optional<Reading>& reading = m_study.reading()) {
         const bool right = static_cast<std::size_t>(choice) == reading->rightChoice;
-        m_verdict->setText(right ? "Right." : "No: " + qt(reading->choices[reading->rightChoice]) + ".");
+        m_verdict->setText(right ? "Right." : "Not quite. It is " + qt(reading->choices[reading->rightChoice]) + ".");
         setRole(m_verdict, right ? "good" : "warning");
         m_verdict->show();
         m_explanation->show();

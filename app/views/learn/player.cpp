@@ -71,7 +71,12 @@ QWidget* Player::makeControls() {
         QAction* const action = addCommand(text, key, act);
         QPushButton* const button = makeButton(label, "compact");
         button->setToolTip(text + " (" + key.toString(QKeySequence::NativeText) + ")");
-        connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        connect(button, &QPushButton::clicked, this, [this, button, action] {
+            if (!button->hasFocus()) {
+                setFocus(); // A field that kept it would take the keys that step.
+            }
+            action->trigger();
+        });
         row->addWidget(button);
         return button;
     };
@@ -198,7 +203,7 @@ void Player::refresh() {
         m_panes.at(side)->setVisible(used);
         m_panes.at(side)->setRun(used ? experiments[side] : Experiment{"global"}, used ? run : &none,
                                  m_study.input().isPhrase(),
-                                 m_study.lessons().at(m_study.lessonIndex().value_or(0)).startsAtRead);
+                                 m_study.lessons().at(m_study.lessonIndex().value_or(0)).startsEarly);
     }
     const auto* const recipe = std::get_if<Synthetic>(&m_study.input().data);
     m_darts->setVisible(experiments.size() == 1 && experiments[0].kernel == generateKernel && recipe != nullptr &&

@@ -15,7 +15,7 @@ StepDrawing::StepDrawing(QPainter& painter, const QRectF& area, const Trace& tra
       m_line(painter.fontMetrics().height()) {
     const QRectF inner = area.adjusted(1, 1, -1, -1);
     m_lanes = {inner.left(), inner.top(), inner.width(), 1.3 * m_line};
-    const double resultHeight = trace.outcome().histogram ? 2.2 * m_line : 0;
+    const double resultHeight = trace.outcome().histogram || trace.outcome().tallestBin ? 2.2 * m_line : 0;
     m_result = {inner.left(), inner.bottom() - 1.2 * m_line - resultHeight, inner.width(), resultHeight};
     const double bottom = resultHeight == 0 ? m_result.top() : m_result.top() - 1.7 * m_line;
     const double height = std::max(2.4 * m_line, (bottom - m_lanes.bottom()) * 0.4);
@@ -58,10 +58,10 @@ std::vector<StepDrawing::Target> StepDrawing::targets() const {
 }
 
 QColor StepDrawing::colorOf(const Target& target) const {
-    if (target.conflicts) {
-        return theme().bad;
+    if (target.collides) {
+        return theme().warning;
     }
-    return target.collides ? theme().warning : theme().accent;
+    return target.conflicts ? theme().bad : theme().accent;
 }
 
 QString StepDrawing::nameOf(const Target& target) const {
@@ -137,7 +137,8 @@ void StepDrawing::drawLanes() {
         }
         m_painter.setOpacity(active ? 1 : 0.4);
         // Where only the shortest numbers would fit, a few would stand out for no reason.
-        const bool shown = active && (m_asLetters || fits("00", laneRect(lane, 0)));
+        const bool shown = active && (m_asLetters || fits(m_step.space == Space::None ? "00" : "000",
+                                                          laneRect(lane, 0).adjusted(1, 0, -1, 0)));
         box(laneRect(lane, m_lanes.top()), active ? theme().muted : theme().border, shown ? text : "");
         m_tips.emplace_back(laneRect(lane, m_lanes.top()), QString("Lane %1").arg(lane) + (active ? "" : ", idle") +
                                                                (active && !text.isEmpty() ? ": " + text : ""));
@@ -152,7 +153,9 @@ void StepDrawing::drawFewTargets(const std::vector<Target>& all) {
     for (const Target& target : all) {
         const QRectF place(left, m_targets.bottom() - 2.4 * m_line, pitch - 4, 2.4 * m_line);
         connect(target, place);
-        const QString value = m_step.bytes <= sizeof target.value ? qt(grouped(target.value)) : "…";
+        // A word this large holds several fields, which show only in hexadecimal.
+        const QString value =
+            target.value >> 24 == 0 ? qt(grouped(target.value)) : QString("0x%1").arg(target.value, 0, 16);
         box(place, colorOf(target), value,
             fits(nameOf(target), place) ? nameOf(target) : nameOf(target).section(' ', -1));
         left += pitch;
@@ -241,10 +244,20 @@ void StepDrawing::drawBarrier() {
 }
 
 void StepDrawing::drawResult() {
-    const std::vector<std::uint64_t> result = m_trace.resultAfter(m_index);
-    if (result.empty()) {
+    const Outcome& outcome = m_trace.outcome();
+    if (outcome.tallestBin) {
+        drawBars(outcome.heights, outcome.heights, theme().muted);
+        const bool ended = m_index + 1 == m_trace.size();
+        std::vector<std::uint64_t> winner(outcome.heights.size());
+        winner.at(*outcome.tallestBin) = ended ? outcome.heights.at(*outcome.tallestBin) : 0;
+        drawBars(winner, outcome.heights, theme().accent);
+        caption(m_result.bottom(),
+                ended ? QString("Bin %1 is the tallest").arg(*outcome.tallestBin) : "The counts to search");
+    }
+    if (!outcome.histogram) {
         return;
     }
+    const std::vector<std::uint64_t> result = m_trace.resultAfter(m_index);
     const unsigned bins = m_trace.specimen().bins.size();
     const std::span counts = std::span(result).first(bins);
     if (bins * 2.2 * m_line <= m_result.width()) {
@@ -254,25 +267,30 @@ void StepDrawing::drawResult() {
                 qt(grouped(counts[bin])), qt(slotName(m_trace.specimen(), bin, m_asLetters)));
         }
     } else {
-        const std::span whole = m_trace.outcome().histogram.value().counts(0);
-        const auto tallest = static_cast<double>(std::max({std::ranges::max(whole), std::ranges::max(counts), 1UL}));
-        const double pitch = m_result.width() / bins;
-        // What will be there at the end lies faintly behind.
-        for (const auto& [heights, color] : {std::pair(whole, theme().grid), {counts, theme().accent}}) {
-            for (unsigned bin = 0; bin < bins; ++bin) {
-                if (heights[bin] != 0) {
-                    const double height =
-                        std::max(m_result.height() * static_cast<double>(heights[bin]) / tallest, 1.5);
-                    m_painter.fillRect(QRectF(m_result.left() + bin * pitch, m_result.bottom() - height,
-                                              std::max(pitch * 0.85, 1.0), height),
-                                       color);
-                }
-            }
-        }
-        m_painter.fillRect(QRectF(m_result.left(), m_result.bottom(), m_result.width(), 1), theme().border);
+        const std::span whole = outcome.histogram->counts(0);
+        drawBars(whole, whole, theme().grid); // What will be there at the end lies faintly behind.
+        drawBars(counts, whole, theme().accent);
     }
-    caption(m_result.bottom(), "Global result: " + qt(grouped(std::reduce(result.begin(), result.end())) + " of " +
-                                                      counted(m_trace.specimen().view().samples(), "sample")));
+    const std::uint64_t all = std::reduce(result.begin(), result.end());
+    const std::uint64_t outside = std::reduce(result.begin() + bins, result.begin() + bins + kernels::OutsideSlots);
+    caption(m_result.bottom(),
+            qt("Global result: " + grouped(all) + " of " + counted(m_trace.specimen().view().samples(), "sample") +
+               (outside == 0 ? "" : ", " + grouped(outside) + " outside these bins")));
+}
+
+void StepDrawing::drawBars(std::span<const std::uint64_t> heights, std::span<const std::uint64_t> scale,
+                           const QColor& color) {
+    const auto tallest = static_cast<double>(std::max(std::ranges::max(heights), std::ranges::max(scale)));
+    const double pitch = m_result.width() / static_cast<double>(heights.size());
+    double left = m_result.left();
+    for (const std::uint64_t count : heights) {
+        if (count != 0) {
+            const double height = std::max(m_result.height() * static_cast<double>(count) / tallest, 1.5);
+            m_painter.fillRect(QRectF(left, m_result.bottom() - height, std::max(pitch * 0.85, 1.0), height), color);
+        }
+        left += pitch;
+    }
+    m_painter.fillRect(QRectF(m_result.left(), m_result.bottom(), m_result.width(), 1), theme().border);
 }
 
 } // namespace warptally

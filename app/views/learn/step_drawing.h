@@ -46,6 +46,7 @@ private:
     void drawExchange();
     void drawBarrier();
     void drawResult();
+    void drawBars(std::span<const std::uint64_t> heights, std::span<const std::uint64_t> scale, const QColor& color);
 
     QPainter& m_painter;
     const Trace& m_trace;

@@ -25,7 +25,7 @@ private slots:
             const auto right = static_cast<int>(study.reading().value().rightChoice);
             QVERIFY(!driven.find<QLabel>("Explanation")->isVisible());
             driven.find<Segments>("Prediction")->setCurrent(right == 0 ? 1 : 0);
-            VERIFY_CONTAINS(driven.text("Right or wrong"), "No: ");
+            VERIFY_CONTAINS(driven.text("Right or wrong"), "Not quite");
             driven.find<Segments>("Prediction")->setCurrent(right);
             QCOMPARE(driven.text("Right or wrong"), "Right.");
         }
