@@ -1,6 +1,8 @@
 #include "app/options/count_options.h"
 
 #include "app/options/values.h"
+#include "engine/core/errors.h"
+#include "engine/core/wording.h"
 #include "engine/data/built_in_samples.h"
 
 namespace warptally {
@@ -35,11 +37,31 @@ void CountOptions::addDataOptions(Options& options) {
                   [&raw](Text text) { raw.offset = parseCount(text, "--offset"); });
     options.value("--length", "BYTES", "How much raw data to count",
                   [&raw](Text text) { raw.length = parseCount(text, "--length"); });
-    options.value("--channels", "N", "Interleaved channels of raw data", [&raw](Text text) {
+    options.value("--channels", "N", "Interleaved channels of raw data or a tensor", [&raw](Text text) {
         raw.channels = static_cast<unsigned>(parseCount(text, "--channels", maxChannels));
     });
-    options.value("--page", "N", "Page of a TIFF, from 0",
-                  [this](Text text) { file.page = parseCount(text, "--page"); });
+    options.value("--width", "W", "Pixels in a row of raw data",
+                  [&raw](Text text) { raw.width = parseCount(text, "--width"); });
+    options.value("--stride", "BYTES", "From one row of raw data to the next",
+                  [&raw](Text text) { raw.stride = parseCount(text, "--stride"); });
+    options.value("--roi", "X,Y,W,H", "Count only this rectangle of a picture", [this](Text text) {
+        const std::vector<std::string> parts = splitAtCommas(text);
+        if (parts.size() != 4) {
+            throw UsageError("--roi: '" + text + "' is not of the form X,Y,W,H, such as 10,20,640,480.");
+        }
+        const auto part = [&](std::size_t index) { return parseCount(parts[index], "--roi"); };
+        file.roi = PixelRegion{part(0), part(1), part(2), part(3)};
+    });
+    options.value("--page", "N|all", "Page of a stack, from 0, or all pages together", [this](Text text) {
+        file.allPages = lowerCase(text) == "all";
+        file.page = file.allPages ? 0 : parseCount(text, "--page");
+    });
+    options.value("--tensor", "NAME", "Tensor of a safetensors or .npz file",
+                  [this](Text text) { file.tensor = text; });
+    options.value("--column", "NAME", "Column of a table, by name or by number from 1",
+                  [this](Text text) { file.column = text; });
+    options.choice("--decimal", {"point", "comma"}, "Decimal mark of a table that leaves it in doubt",
+                   [this](std::size_t index) { file.decimal = index == 0 ? DecimalMark::Point : DecimalMark::Comma; });
     options.choice("--palette", {"index", "color"}, "What to count of a palette picture",
                    [this](std::size_t index) { file.palette = index == 0 ? PaletteUse::Index : PaletteUse::Color; });
     std::string samples;

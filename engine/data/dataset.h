@@ -4,6 +4,7 @@
 #include "kernels/device/synthetic_recipe.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,18 +12,31 @@ namespace warptally {
 
 inline constexpr unsigned maxChannels = 1024;
 
+/// One of the arrays of a safetensors or .npz file.
+struct TensorInfo {
+    std::string name;
+    std::string type; ///< As `nameOf` gives it, or else as the file does.
+    std::vector<std::uint64_t> shape = {};
+    bool countable = true;
+};
+
 struct DatasetInfo {
     std::string path;
-    std::string format; ///< "png", "jpeg", "tiff", "raw", "synthetic" or "sample".
+    std::string format; ///< Such as "png", "tiff", "npy" or "table"; or "raw", "synthetic" or "sample".
     SampleType type = SampleType::U8;
     std::vector<std::string> channels;
     std::uint64_t pixels = 0; ///< The samples in each channel.
     std::uint64_t width = 0;  ///< Zero where the data is no picture.
-    std::uint64_t height = 0;
+    std::uint64_t height = 0; ///< Of one page. Where all pages are counted, their pixels follow one another.
     std::uint64_t pages = 1;
     unsigned storedBits = 0;               ///< Where a sample has fewer bits than its type.
     std::uint64_t firstByte = 0;           ///< Raw data: where in the file it starts.
     std::vector<std::string> notices = {}; ///< What a user should know about how it was read.
+    std::optional<std::uint64_t> page = 0; ///< The one that is counted; nothing where all are.
+    std::vector<TensorInfo> tensors = {};
+    std::string tensor = {};               ///< The name of the one that is counted.
+    std::vector<std::string> columns = {}; ///< Of a table. Each has a name that `FileSource::column` takes.
+    std::string column = {};               ///< The name of the one that is counted.
 
     unsigned channelCount() const { return static_cast<unsigned>(channels.size()); }
     std::uint64_t pixelBytes() const { return channels.size() * bytesOf(type); }
@@ -44,6 +58,10 @@ public:
 
     const DatasetInfo& info() const { return m_info; }
     void addNotice(std::string notice) { m_info.notices.push_back(std::move(notice)); }
+    void setPages(std::uint64_t pages, std::optional<std::uint64_t> chosen) {
+        m_info.pages = pages;
+        m_info.page = chosen;
+    }
 
     /// Writes `count` pixels from `first` on: interleaved, in the machine's byte order. Throws FileError.
     virtual void read(std::uint64_t first, std::uint64_t count, std::byte* target) = 0;
@@ -60,7 +78,7 @@ private:
     DatasetInfo m_info;
 };
 
-/// The most that is decoded in one piece: a PNG or JPEG picture, or one row of a TIFF's strips or tiles.
+/// The most that is decoded in one piece: a picture that does not stream, or one row of a TIFF's strips or tiles.
 inline constexpr std::uint64_t maxDecodedBytes = std::uint64_t{4} << 30;
 
 /// Throws DecodeError past `maxDecodedBytes`, or past the memory that is free.

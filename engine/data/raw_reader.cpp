@@ -1,45 +1,34 @@
 // Any file as samples of one type. It streams, so its size is no limit.
 #include "engine/core/errors.h"
-#include "engine/core/parallel.h"
 #include "engine/core/wording.h"
 #include "engine/data/readers.h"
+#include "engine/data/stored_samples.h"
 
 #include <fmt/format.h>
 
 namespace warptally {
 namespace {
 
-void swapBytes(std::span<std::byte> samples, unsigned sampleBytes) {
-    kernels::withWord(sampleBytes, [&]<class Word>(Word) {
-        for (std::size_t at = 0; at < samples.size(); at += sizeof(Word)) {
-            std::reverse(samples.data() + at, samples.data() + at + sizeof(Word));
-        }
-    });
-}
-
-class RawDataset final : public Dataset {
-public:
-    RawDataset(DatasetInfo description, InputFile file, bool bigEndian)
-        : Dataset(std::move(description)), m_file(std::move(file)), m_bigEndian(bigEndian) {}
-
-    /// One thread cannot copy out of the page cache as fast as the rest can count, so all read.
-    void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
-        const std::uint64_t start = info().firstByte + first * info().pixelBytes();
-        parallelPieces(count * info().pixelBytes(), 256 << 10, [&](std::uint64_t at, std::uint64_t size) {
-            const std::span piece(target + at, size);
-            m_file.read(start + at, piece);
-            if (m_bigEndian) {
-                swapBytes(piece, bytesOf(info().type));
-            }
-        });
+/// Makes a picture of the whole rows in `length` bytes, and returns how many bytes they take.
+std::uint64_t arrangeRows(DatasetInfo& info, std::uint64_t width, std::optional<std::uint64_t> stride,
+                          std::uint64_t length) {
+    const std::uint64_t rowBytes = cappedProduct(width, info.pixelBytes());
+    if (rowBytes == 0) {
+        throw UsageError("--width: a row must have at least one pixel.");
     }
-
-    bool readsAnywhere() const override { return true; }
-
-private:
-    InputFile m_file;
-    bool m_bigEndian;
-};
+    if (stride.value_or(rowBytes) < rowBytes) {
+        throw UsageError(fmt::format("--stride: a row of {} takes {}, so the stride cannot be less.",
+                                     counted(width, "pixel"), counted(rowBytes, "byte")));
+    }
+    if (rowBytes > length) {
+        throw FileError(info.path, fmt::format("it has {} to count, less than one row. Give a smaller --width.",
+                                               counted(length, "byte")));
+    }
+    info.width = width;
+    info.height = (length - rowBytes) / stride.value_or(rowBytes) + 1; // The last row needs no padding.
+    info.pixels = info.width * info.height;
+    return std::min(length, cappedProduct(info.height, stride.value_or(rowBytes)));
+}
 
 } // namespace
 
@@ -57,18 +46,21 @@ std::unique_ptr<Dataset> openRaw(InputFile file, const RawOptions& options) {
         throw FileError(file.path(), fmt::format("it has only {} from that offset on. Give a smaller --length.",
                                                  counted(available, "byte")));
     }
-    DatasetInfo info{file.path(), "raw", options.type.value_or(SampleType::U8), {}};
-    for (unsigned channel = 0; channel < options.channels; ++channel) {
-        info.channels.push_back(options.channels == 1 ? "value" : fmt::format("channel {}", channel));
+    if (options.stride && !options.width) {
+        throw UsageError("--stride needs --width, the number of pixels in a row.");
     }
+    DatasetInfo info{file.path(), "raw", options.type.value_or(SampleType::U8), numberedChannels(options.channels)};
     info.pixels = length / info.pixelBytes();
     info.firstByte = options.offset;
-    if (const std::uint64_t leftover = length % info.pixelBytes(); leftover != 0) {
+    const std::uint64_t used = options.width ? arrangeRows(info, *options.width, options.stride, length) : info.bytes();
+    if (used != length) {
+        const char* const unit = options.channels == 1 ? "a sample" : "a pixel";
         info.notices.push_back(fmt::format("Left over at the end, and not counted: {}, where {} takes {}.",
-                                           counted(leftover, "byte"), options.channels == 1 ? "a sample" : "a pixel",
-                                           info.pixelBytes()));
+                                           counted(length - used, "byte"), options.width ? "a row" : unit,
+                                           options.width.value_or(1) * info.pixelBytes()));
     }
-    return std::make_unique<RawDataset>(std::move(info), std::move(file), options.bigEndian);
+    return openStored(std::move(info), share(std::move(file)),
+                      {options.offset, options.bigEndian, options.stride.value_or(0)});
 }
 
 } // namespace warptally

@@ -6,17 +6,35 @@
 
 namespace warptally {
 
+/// How much of a file's start `Reader::claims` sees.
+inline constexpr std::size_t recognitionBytes = 4096;
+
 struct Reader {
     std::string_view name;
     /// A file that begins with one of these is this reader's. If it then fails, it is damaged, not of another format.
     std::vector<std::string_view> signatures;
     std::vector<std::string_view> extensions;
     std::unique_ptr<Dataset> (*open)(InputFile file, const FileSource& source, const std::stop_token& stop);
+    /// The same as a signature, for a format that fixed first bytes do not tell.
+    bool (*claims)(std::string_view head, std::string_view extension) = nullptr;
+    bool takesChannels = false;
 };
 
 Reader pngReader();
 Reader jpegReader();
 Reader tiffReader();
+Reader webpReader();
+Reader gifReader();
+Reader bmpReader();
+Reader pnmReader();
+Reader exrReader();
+Reader fitsReader();
+Reader npyReader();
+Reader npzReader();
+Reader safetensorsReader();
+Reader audioReader();
+/// Text has no signature, so this one is asked last, and its extensions are enough.
+Reader tableReader();
 
 std::unique_ptr<Dataset> openRaw(InputFile file, const RawOptions& options);
 

@@ -3,6 +3,9 @@
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/data/built_in_samples.h"
+#include "engine/data/crop.h"
+#include "engine/data/file_bytes.h"
+#include "engine/data/other_formats.h"
 #include "engine/data/readers.h"
 
 #include <fmt/format.h>
@@ -13,58 +16,87 @@ namespace warptally {
 namespace {
 
 const std::vector<Reader>& readers() {
-    static const std::vector<Reader> list{pngReader(), jpegReader(), tiffReader()};
+    static const std::vector<Reader> list{pngReader(), jpegReader(),        tiffReader(), webpReader(), gifReader(),
+                                          bmpReader(), pnmReader(),         exrReader(),  fitsReader(), npyReader(),
+                                          npzReader(), safetensorsReader(), audioReader()};
     return list;
 }
 
-/// By content first, and then by name. Null where no reader claims the file.
-const Reader* readerFor(const InputFile& file) {
-    std::string head(std::min<std::uint64_t>(file.size(), 16), '\0');
-    file.read(0, std::as_writable_bytes(std::span(head)));
+struct Recognition {
+    const Reader* reader = nullptr;
+    std::string_view otherFormat = {}; ///< Known, and without a reader.
+};
+
+/// By content first, and then by name.
+Recognition recognise(const InputFile& file, const FileSource& source) {
+    const std::string head = bytesAt(file, 0, recognitionBytes);
+    const std::string extension = lowerCase(std::filesystem::path(file.path()).extension());
+    if (head.empty()) {
+        return {};
+    }
+    if (isTiffLikeCameraRaw(head, extension)) {
+        return {nullptr, cameraRawFormat};
+    }
     for (const Reader& reader : readers()) {
-        if (std::ranges::any_of(reader.signatures, [&](std::string_view start) { return head.starts_with(start); })) {
-            return &reader;
+        if (std::ranges::any_of(reader.signatures, [&](std::string_view start) { return head.starts_with(start); }) ||
+            (reader.claims != nullptr && reader.claims(head, extension))) {
+            return {&reader};
         }
     }
-    const std::string extension = lowerCase(std::filesystem::path(file.path()).extension());
+    if (const std::string_view other = otherFormatOf(head); !other.empty()) {
+        return {nullptr, other};
+    }
     for (const Reader& reader : readers()) {
-        if (file.size() != 0 && std::ranges::count(reader.extensions, extension) != 0) {
+        if (std::ranges::count(reader.extensions, extension) != 0) {
             throw DecodeError(file.path(),
                               fmt::format("it is named like a {} file but does not begin like one, so it is "
                                           "damaged or of another format.",
                                           reader.name));
         }
     }
-    return nullptr;
+    static const Reader table = tableReader();
+    const bool isTable = source.column || std::ranges::count(table.extensions, extension) != 0 ||
+                         (source.raw == RawOptions{} && table.claims(head, extension));
+    return {isTable ? &table : nullptr};
+}
+
+void requireNoRawOptions(const FileSource& source, const Reader& reader) {
+    if (source.raw != RawOptions{.channels = reader.takesChannels ? source.raw.channels : 1}) {
+        throw UsageError(fmt::format("{} is a {} file, and --offset, --length, --endian, --channels, --width and "
+                                     "--stride describe raw data. Leave them out, or add --raw.",
+                                     source.path, reader.name));
+    }
+}
+
+/// A choice that the file does not offer must not pass as if it had been followed.
+void requireChoicesMade(const FileSource& source, const DatasetInfo& info) {
+    requirePage(source, info.pages);
+    if (source.tensor && info.tensors.empty()) {
+        throw UsageError(
+            fmt::format("--tensor: {} is read as {}, which has no named tensors.", source.path, info.format));
+    }
+    if (source.column && info.columns.empty()) {
+        throw UsageError(fmt::format("--column: {} is read as {}, which has no columns.", source.path, info.format));
+    }
 }
 
 std::unique_ptr<Dataset> openFile(const FileSource& source, const std::stop_token& stop) {
     InputFile file(source.path, stop);
     const bool asBytes = source.raw.forced || source.raw.type;
-    const Reader* const reader = asBytes ? nullptr : readerFor(file);
-    if (reader != nullptr && source.raw != RawOptions{}) {
-        throw UsageError(
-            fmt::format("{} is a {} file, and --offset, --length, --endian and --channels describe raw data. "
-                        "Leave them out, or add --raw.",
-                        source.path, reader->name));
+    const auto [reader, otherFormat] = asBytes ? Recognition{} : recognise(file, source);
+    if (reader != nullptr) {
+        requireNoRawOptions(source, *reader);
     }
     std::unique_ptr<Dataset> dataset =
         reader != nullptr ? reader->open(std::move(file), source, stop) : openRaw(std::move(file), source.raw);
-    requirePage(source, dataset->info().pages);
+    requireChoicesMade(source, dataset->info());
     if (reader == nullptr && !asBytes && dataset->info().pixels != 0) {
-        dataset->addNotice("This is not a PNG, JPEG or TIFF file, so its bytes are counted.");
+        dataset->addNotice(countedAsBytesNotice(otherFormat));
     }
-    return dataset;
+    return source.roi ? cropped(std::move(dataset), *source.roi) : std::move(dataset);
 }
 
 } // namespace
-
-void requirePage(const FileSource& source, std::uint64_t pages) {
-    if (source.page >= pages) {
-        throw UsageError(fmt::format("--page {}: {} has {}, and they count from 0.", source.page, source.path,
-                                     counted(pages, "page")));
-    }
-}
 
 std::unique_ptr<Dataset> openSource(const Source& source, const std::stop_token& stop) {
     if (const auto* file = std::get_if<FileSource>(&source)) {

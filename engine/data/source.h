@@ -16,18 +16,37 @@ struct RawOptions {
     bool bigEndian = false;
     std::uint64_t offset = 0;
     std::optional<std::uint64_t> length = {};
-    unsigned channels = 1;
+    unsigned channels = 1;                    ///< Also splits a tensor.
+    std::optional<std::uint64_t> width = {};  ///< Pixels in a row, which makes the data a picture.
+    std::optional<std::uint64_t> stride = {}; ///< Bytes from row to row.
 
     bool operator==(const RawOptions&) const = default;
 };
 
 enum class PaletteUse { AsFormatSuggests, Index, Color };
 
+/// A rectangle of pixels, from the top left.
+struct PixelRegion {
+    std::uint64_t x = 0;
+    std::uint64_t y = 0;
+    std::uint64_t width = 0;
+    std::uint64_t height = 0;
+
+    bool operator==(const PixelRegion&) const = default;
+};
+
+enum class DecimalMark { AsTableSuggests, Point, Comma };
+
 struct FileSource {
     std::string path; ///< "-" is standard input.
     RawOptions raw = {};
     PaletteUse palette = PaletteUse::AsFormatSuggests;
     std::uint64_t page = 0;
+    bool allPages = false; ///< Then `page` is ignored.
+    std::optional<std::string> tensor = {};
+    std::optional<std::string> column = {}; ///< A name, or a number from 1.
+    std::optional<PixelRegion> roi = {};
+    DecimalMark decimal = DecimalMark::AsTableSuggests;
 
     bool operator==(const FileSource&) const = default;
 };

@@ -114,4 +114,10 @@ void TiffHandle::decode(std::uint32_t piece, std::span<std::byte> target) {
     require(read(m_tiff, piece, target.data(), size) == size && complaint.empty());
 }
 
+void TiffHandle::decodeRow(std::uint32_t row, std::uint16_t plane, std::span<std::byte> target) {
+    complaint.clear();
+    require(TIFFScanlineSize64(m_tiff) == target.size() && TIFFReadScanline(m_tiff, target.data(), row, plane) == 1 &&
+            complaint.empty());
+}
+
 } // namespace warptally

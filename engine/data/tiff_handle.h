@@ -30,6 +30,8 @@ public:
     void selectPage(std::uint64_t offset);
     /// Fills all of `target` from a strip or tile.
     void decode(std::uint32_t piece, std::span<std::byte> target);
+    /// Fills `target` with one row of a strip. Rows must come in order, from the strip's first.
+    void decodeRow(std::uint32_t row, std::uint16_t plane, std::span<std::byte> target);
 
 private:
     static tmsize_t onRead(thandle_t self, void* target, tmsize_t size);

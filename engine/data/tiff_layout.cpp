@@ -44,11 +44,8 @@ std::vector<std::string> colorNames(const TiffHandle& tiff, const InputFile& fil
             tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_CONTIG) {
             return {"red", "green", "blue"};
         }
-        std::uint16_t across = 1;
-        std::uint16_t down = 1;
-        TIFFGetFieldDefaulted(tiff.get(), TIFFTAG_YCBCRSUBSAMPLING, &across, &down);
-        if (across * down != 1 || compression == COMPRESSION_OJPEG) {
-            refuse(file, "subsampled YCbCr colour or old-style JPEG data");
+        if (compression == COMPRESSION_OJPEG) {
+            refuse(file, "old-style JPEG data");
         }
         return {"Y", "Cb", "Cr"};
     }
@@ -80,13 +77,34 @@ std::vector<std::string> channelNames(const TiffHandle& tiff, const InputFile& f
     return names;
 }
 
+void readSubsampling(const TiffHandle& tiff, const InputFile& file, TiffLayout& layout) {
+    if (layout.info.channels[0] != "Y") {
+        return;
+    }
+    std::uint16_t across = 1;
+    std::uint16_t down = 1;
+    TIFFGetFieldDefaulted(tiff.get(), TIFFTAG_YCBCRSUBSAMPLING, &across, &down);
+    layout.chromaAcross = across;
+    layout.chromaDown = down;
+    if (!layout.subsampled()) {
+        return;
+    }
+    const auto isValid = [](unsigned factor) { return factor == 1 || factor == 2 || factor == 4; };
+    if (!isValid(across) || !isValid(down) || layout.planar || layout.bits != 8 || layout.info.channelCount() != 3) {
+        refuse(file, "subsampled YCbCr colour other than three interleaved bytes");
+    }
+    layout.info.notices.emplace_back(
+        "Cb and Cr are subsampled. Each of their values is counted for every pixel that it covers.");
+}
+
 void requireWhole(const TiffHandle& tiff, const InputFile& file, const TiffLayout& layout) {
     const std::uint32_t pieces = layout.tiled ? TIFFNumberOfTiles(tiff.get()) : TIFFNumberOfStrips(tiff.get());
     if (pieces != layout.piecesAcross() * layout.piecesDown() * layout.planes()) {
         refuse(file, "tiles of several slices, or a wrong number of pieces");
     }
     const bool plain = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
-    bool whole = !plain || layout.info.pixels / 8 <= file.size() / layout.bits / layout.info.channelCount();
+    const unsigned fullChannels = layout.subsampled() ? 1 : layout.info.channelCount();
+    bool whole = !plain || layout.info.pixels / 8 <= file.size() / layout.bits / fullChannels;
     for (std::uint32_t piece = 0; piece < pieces && whole; ++piece) {
         const std::uint64_t offset = TIFFGetStrileOffset(tiff.get(), piece);
         const std::uint64_t bytes = TIFFGetStrileByteCount(tiff.get(), piece);
@@ -120,7 +138,11 @@ TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file) {
     if (info.pixels == 0 || layout.pieceWidth == 0 || layout.pieceHeight == 0) {
         refuse(file, "a width or height of zero");
     }
-    requireDecodable(file.path(), std::max(info.width, layout.pieceWidth) * layout.pieceHeight, info.pixelBytes());
+    readSubsampling(tiff, file, layout);
+    requireDecodable(file.path(), info.width, info.pixelBytes());
+    if (!layout.readByRows()) {
+        requireDecodable(file.path(), layout.pieceWidth * layout.pieceHeight, info.pixelBytes());
+    }
     requireWhole(tiff, file, layout);
     return layout;
 }

@@ -15,7 +15,12 @@ struct TiffLayout {
     bool palette = false;
     std::uint64_t pieceWidth = 0;
     std::uint64_t pieceHeight = 0;
+    unsigned chromaAcross = 1; ///< The pixels that share a Cb and a Cr.
+    unsigned chromaDown = 1;
 
+    bool subsampled() const { return chromaAcross * chromaDown != 1; }
+    /// Strips this large are decoded a row at a time, and never held whole.
+    bool readByRows() const { return !tiled && !subsampled() && pieceRowBytes() * pieceHeight * planes() > 16 << 20; }
     unsigned planes() const { return planar ? info.channelCount() : 1; }
     unsigned channelsInPiece() const { return planar ? 1 : info.channelCount(); }
     std::uint64_t piecesAcross() const { return divideUp(info.width, pieceWidth); }

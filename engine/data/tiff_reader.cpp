@@ -1,127 +1,17 @@
-// TIFF through libtiff, a row of strips or tiles at a time, decoded on all cores.
-#include "engine/core/errors.h"
-#include "engine/core/parallel.h"
+// TIFF through libtiff: which directories make which page.
 #include "engine/core/wording.h"
+#include "engine/data/other_formats.h"
+#include "engine/data/pages.h"
 #include "engine/data/palette.h"
 #include "engine/data/readers.h"
-#include "engine/data/tiff_layout.h"
+#include "engine/data/stored_samples.h"
+#include "engine/data/tiff_axes.h"
+#include "engine/data/tiff_plane.h"
 
 #include <fmt/format.h>
 
-#include <cstring>
-
 namespace warptally {
 namespace {
-
-/// Sample `index` of a row whose samples are not a whole word.
-std::uint64_t packedSample(const std::byte* row, std::uint64_t index, unsigned bits, bool isSigned) {
-    std::uint64_t value = 0;
-    if (bits == 24) {
-        std::memcpy(&value, row + 3 * index, 3); // libtiff puts these in the machine's byte order.
-    } else {
-        for (std::uint64_t bit = index * bits, end = bit + bits; bit < end;) {
-            const auto taken = static_cast<unsigned>(std::min(8 - bit % 8, end - bit));
-            value = value << taken |
-                    (std::to_integer<unsigned>(row[bit / 8]) >> (8 - bit % 8 - taken) & ((1U << taken) - 1));
-            bit += taken;
-        }
-    }
-    const std::uint64_t sign = isSigned ? std::uint64_t{1} << (bits - 1) : 0;
-    return (value ^ sign) - sign;
-}
-
-class TiffDataset final : public Dataset {
-public:
-    TiffDataset(TiffLayout layout, InputFile file, std::uint64_t pageOffset)
-        : Dataset(layout.info), m_layout(std::move(layout)), m_file(std::move(file)), m_pageOffset(pageOffset),
-          m_decoders(workerCount()) {}
-
-    std::uint64_t granule() const override { return info().width * m_layout.pieceHeight; }
-
-    void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
-        const std::uint64_t firstBand = first / granule();
-        const std::uint64_t bands = divideUp(first + count, granule()) - firstBand;
-        const std::uint64_t across = m_layout.piecesAcross();
-        parallelFor(bands * across, [&](std::size_t task, unsigned worker) {
-            for (unsigned plane = 0; plane < m_layout.planes(); ++plane) {
-                readPiece(decoderOf(worker), {plane, firstBand + task / across, task % across}, first, count, target);
-            }
-        });
-    }
-
-private:
-    struct Decoder {
-        std::unique_ptr<TiffHandle> tiff;
-        std::unique_ptr<std::byte[]> piece;
-    };
-
-    struct Piece {
-        unsigned plane;
-        std::uint64_t band;
-        std::uint64_t column;
-    };
-
-    Decoder& decoderOf(unsigned worker) {
-        Decoder& decoder = m_decoders[worker];
-        if (!decoder.piece) {
-            decoder.tiff = std::make_unique<TiffHandle>(m_file);
-            decoder.tiff->selectPage(m_pageOffset);
-            decoder.piece =
-                std::make_unique_for_overwrite<std::byte[]>(m_layout.pieceRowBytes() * m_layout.pieceHeight);
-        }
-        return decoder;
-    }
-
-    /// Decodes a piece, and copies those of its pixels that are among the `count` from `first` on.
-    void readPiece(Decoder& decoder, Piece piece, std::uint64_t first, std::uint64_t count, std::byte* target) const {
-        const std::uint64_t top = piece.band * m_layout.pieceHeight;
-        const std::uint64_t left = piece.column * m_layout.pieceWidth;
-        const std::uint64_t rows = std::min(m_layout.pieceHeight, info().height - top);
-        const std::uint64_t columns = std::min(m_layout.pieceWidth, info().width - left);
-        const std::uint64_t index =
-            (piece.plane * m_layout.piecesDown() + piece.band) * m_layout.piecesAcross() + piece.column;
-        decoder.tiff->decode(
-            static_cast<std::uint32_t>(index),
-            {decoder.piece.get(), m_layout.pieceRowBytes() * (m_layout.tiled ? m_layout.pieceHeight : rows)});
-        for (std::uint64_t row = 0; row < rows; ++row) {
-            const std::uint64_t rowStart = (top + row) * info().width + left;
-            const std::uint64_t from = std::max(rowStart, first);
-            const std::uint64_t to = std::min(rowStart + columns, first + count);
-            if (from < to) {
-                copyRow(decoder.piece.get() + row * m_layout.pieceRowBytes(), from - rowStart, to - from,
-                        target + (from - first) * info().pixelBytes() +
-                            std::size_t{piece.plane} * bytesOf(info().type));
-            }
-        }
-    }
-
-    void copyRow(const std::byte* row, std::uint64_t column, std::uint64_t pixels, std::byte* target) const {
-        const std::uint64_t first = column * m_layout.channelsInPiece();
-        const std::uint64_t samples = pixels * m_layout.channelsInPiece();
-        const std::size_t planes = m_layout.planes();
-        const bool packed = info().storedBits != 0;
-        const bool isSigned = encodingOf(info().type).flip != 0;
-        kernels::withWord(bytesOf(info().type), [&]<class Word>(Word word) {
-            if (!packed && planes == 1) {
-                std::memcpy(target, row + first * sizeof word, samples * sizeof word);
-                return;
-            }
-            for (std::uint64_t i = 0; i < samples; ++i) {
-                if (packed) {
-                    word = static_cast<Word>(packedSample(row, first + i, m_layout.bits, isSigned));
-                } else {
-                    std::memcpy(&word, row + (first + i) * sizeof word, sizeof word);
-                }
-                std::memcpy(target + i * planes * sizeof word, &word, sizeof word);
-            }
-        });
-    }
-
-    TiffLayout m_layout;
-    InputFile m_file;
-    std::uint64_t m_pageOffset;
-    std::vector<Decoder> m_decoders; ///< One for each thread, made when it first has work.
-};
 
 std::optional<Palette> paletteOf(const TiffHandle& tiff, const TiffLayout& layout) {
     std::array<const std::uint16_t*, 3> maps{};
@@ -136,29 +26,145 @@ std::optional<Palette> paletteOf(const TiffHandle& tiff, const TiffLayout& layou
     return palette;
 }
 
-std::unique_ptr<Dataset> openTiff(InputFile file, const FileSource& source, const std::stop_token& stop) {
-    std::vector<std::uint64_t> pages;
-    TiffLayout layout;
-    std::optional<Palette> palette;
-    {
+class TiffStack {
+public:
+    TiffStack(InputFile input, const FileSource& source, const std::stop_token& stop)
+        : m_file(std::make_shared<TiffFile>(std::move(input))), m_paletteUse(source.palette) {
+        const InputFile& file = *m_file->file();
         TiffHandle tiff(file);
+        const std::string description = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+        TiffFacts facts{description, 0, tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1),
+                        tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) != COMPRESSION_NONE};
+        std::vector<bool> derived;
         do {
             throwIfStopped(stop);
-            pages.push_back(TIFFCurrentDirOffset(tiff.get()));
+            m_directories.push_back(TIFFCurrentDirOffset(tiff.get()));
+            derived.push_back(
+                (tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0);
         } while (tiff.nextPage());
-        requirePage(source, pages.size());
-        tiff.selectPage(pages[source.page]);
-        layout = tiffLayoutOf(tiff, file);
-        palette = source.palette == PaletteUse::Color ? paletteOf(tiff, layout) : std::nullopt;
+        facts.directories = m_directories.size();
+
+        if (description.starts_with("ImageJ=") || description.starts_with("SCIFIO=")) {
+            m_axes = imageJAxes(file, facts);
+        } else if (description.find("<OME") != std::string::npos || description.find(":OME ") != std::string::npos) {
+            m_axes = omeAxes(file, facts);
+        }
+        if (m_axes.unlistedPlanes != 0) {
+            findUnlistedPlanes(tiff);
+        }
+        if (m_axes.pages.empty()) {
+            // Overviews and masks would count the same pixels again.
+            const bool skips = source.allPages && std::ranges::count(derived, false) != 0;
+            m_axes.names = {""};
+            for (std::uint64_t directory = 0; directory < m_directories.size(); ++directory) {
+                if (skips && derived[directory]) {
+                    ++m_skippedPages;
+                } else {
+                    m_axes.pages.push_back({{directory, 0}});
+                }
+            }
+        }
     }
-    layout.info.pages = pages.size();
-    if (pages.size() > 1) {
-        layout.info.notices.push_back(fmt::format("This file has {}. Only page {} is counted (they count from 0).",
-                                                  counted(pages.size(), "page"), source.page));
+
+    std::uint64_t pages() const { return m_axes.pages.size(); }
+    std::uint64_t skippedPages() const { return m_skippedPages; }
+    const std::string& doubt() const { return m_axes.doubt; }
+
+    std::unique_ptr<Dataset> openPage(std::uint64_t page) const {
+        std::vector<std::unique_ptr<Dataset>> planes;
+        std::vector<std::string> channels;
+        for (const auto& [index, nameIndex] : m_axes.pages[page]) {
+            const DatasetInfo& info = planes.emplace_back(openPlane(index))->info();
+            const DatasetInfo& first = planes.front()->info();
+            if (info.type != first.type || info.width != first.width || info.height != first.height) {
+                refuseDamaged(*m_file->file(), "TIFF", "the channels of a page differ in size or type");
+            }
+            const std::string& name = m_axes.names[nameIndex];
+            for (const std::string& own : info.channels) {
+                channels.push_back(name.empty()               ? own
+                                   : info.channelCount() == 1 ? name
+                                                              : fmt::format("{} {}", name, own));
+            }
+            requireChannels(*m_file->file(), "TIFF", channels.size());
+        }
+        DatasetInfo info = planes.front()->info();
+        if (info.channels == channels) {
+            return std::move(planes.front());
+        }
+        info.channels = std::move(channels);
+        return interleaved(std::move(info), std::move(planes));
     }
-    std::unique_ptr<Dataset> dataset =
-        std::make_unique<TiffDataset>(std::move(layout), std::move(file), pages[source.page]);
-    return palette ? withPalette(std::move(dataset), std::move(*palette)) : std::move(dataset);
+
+private:
+    /// Past 4 GiB, ImageJ writes one directory, and the samples of all planes one after another.
+    void findUnlistedPlanes(TiffHandle& tiff) {
+        const InputFile& file = *m_file->file();
+        const TiffLayout layout = tiffLayoutOf(tiff, file);
+        m_unlisted = {TIFFGetStrileOffset(tiff.get(), 0), TIFFIsBigEndian(tiff.get()) != 0};
+        bool plain = !layout.tiled && layout.planes() == 1 && !layout.subsampled() && layout.info.storedBits == 0;
+        for (std::uint32_t strip = 0; plain && strip < layout.piecesDown(); ++strip) {
+            plain = TIFFGetStrileOffset(tiff.get(), strip) ==
+                    m_unlisted.offset + strip * layout.pieceHeight * layout.pieceRowBytes();
+        }
+        if (!plain) {
+            refuseDamaged(file, "TIFF", "its ImageJ description promises planes that have no directory");
+        }
+        requireBytes(file, "TIFF", m_unlisted.offset, cappedProduct(m_axes.unlistedPlanes, layout.info.bytes()));
+    }
+
+    std::unique_ptr<Dataset> openPlane(std::uint64_t index) const {
+        const bool unlisted = m_axes.unlistedPlanes != 0;
+        const std::uint64_t directory = m_directories[unlisted ? 0 : index];
+        TiffLayout layout;
+        std::optional<Palette> palette;
+        m_file->withHandle(directory, [&](const TiffHandle& tiff) {
+            layout = tiffLayoutOf(tiff, *m_file->file());
+            palette = m_paletteUse == PaletteUse::Color ? paletteOf(tiff, layout) : std::nullopt;
+        });
+        std::unique_ptr<Dataset> plane =
+            unlisted ? openStored(layout.info, m_file->file(),
+                                  {m_unlisted.offset + index * layout.info.bytes(), m_unlisted.bigEndian})
+                     : openTiffPlane(m_file, directory, layout);
+        return palette ? withPalette(std::move(plane), std::move(*palette)) : std::move(plane);
+    }
+
+    std::shared_ptr<TiffFile> m_file;
+    PaletteUse m_paletteUse;
+    std::vector<std::uint64_t> m_directories; ///< Their offsets.
+    TiffAxes m_axes;
+    Storage m_unlisted;
+    std::uint64_t m_skippedPages = 0;
+};
+
+/// Its first page is a thumbnail, whatever the file is called.
+bool isDigitalNegative(const InputFile& file) {
+    return TiffHandle(file).field<const std::uint8_t*>(TIFFTAG_DNGVERSION, nullptr) != nullptr;
+}
+
+std::unique_ptr<Dataset> openTiff(InputFile file, const FileSource& source, const std::stop_token& stop) {
+    if (isDigitalNegative(file)) {
+        std::unique_ptr<Dataset> bytes = openRaw(std::move(file), {});
+        bytes->addNotice(countedAsBytesNotice(cameraRawFormat));
+        return bytes;
+    }
+    const auto stack = std::make_shared<const TiffStack>(std::move(file), source, stop);
+    const bool inDoubt = !stack->doubt().empty() && stack->pages() > 1;
+    if (inDoubt && source.allPages) {
+        throw UsageError(
+            fmt::format("--page all: the pages of {} may be of different channels, because {}. Choose one page.",
+                        source.path, stack->doubt()));
+    }
+    std::unique_ptr<Dataset> dataset = openPages(
+        source, stack->pages(), [stack](std::uint64_t page) { return stack->openPage(page); }, stop);
+    if (inDoubt) {
+        dataset->addNotice(fmt::format("Each plane is taken as a page, because {}.", stack->doubt()));
+    }
+    if (stack->skippedPages() != 0) {
+        dataset->setPages(stack->pages() + stack->skippedPages(), std::nullopt);
+        dataset->addNotice(
+            fmt::format("Not counted, as reduced copies or masks: {}.", counted(stack->skippedPages(), "page")));
+    }
+    return dataset;
 }
 
 } // namespace

@@ -64,7 +64,8 @@ std::string countJson(const Result& result, const std::vector<unsigned>& channel
                 {"type", nameOf(info.type)},
                 {"width", info.height != 0 ? Json(info.width) : Json()},
                 {"height", info.height != 0 ? Json(info.height) : Json()},
-                {"pages", info.pages}}},
+                {"pages", info.pages},
+                {"page", info.page ? Json(*info.page) : Json("all")}}},
               {"method", result.execution.plan.method},
               {"device", result.execution.deviceName()},
               {"emulated", result.execution.emulated()},
@@ -72,6 +73,14 @@ std::string countJson(const Result& result, const std::vector<unsigned>& channel
               {"open_end", result.histogram.bins().upperEnd() == UpperEnd::Open},
               {"notices", result.notices},
               {"channels", Json::array()}};
+    for (const TensorInfo& tensor : info.tensors) {
+        json["source"]["tensor"] = info.tensor;
+        json["source"]["tensors"].push_back({{"name", tensor.name}, {"type", tensor.type}, {"shape", tensor.shape}});
+    }
+    if (!info.columns.empty()) {
+        json["source"]["column"] = info.column;
+        json["source"]["columns"] = info.columns;
+    }
     for (const unsigned channel : channels) {
         json["channels"].push_back(channelJson(result, channel));
     }

@@ -31,7 +31,7 @@ void PreviewBuilder::advanceTo(std::uint64_t end, const Fetch& fetch) {
 void PreviewBuilder::addPixels(std::uint64_t end, const Fetch& fetch) {
     for (std::uint64_t i = m_preview.samples.size() / m_preview.channels;; ++i) {
         const std::uint64_t pixel = (i / m_preview.width * m_info.width + i % m_preview.width) * m_preview.step;
-        if (pixel >= end) {
+        if (pixel >= std::min(end, m_info.width * m_info.height)) { // Of all pages, the first is shown.
             return;
         }
         const std::byte* const samples = fetch(pixel, 1);

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/data/dataset.h"
+
+#include <functional>
+
+namespace warptally {
+
+/// A picture that is decoded in one piece when it is first read, so that opening it to learn its size costs nothing.
+class DeferredPicture final : public Dataset {
+public:
+    /// Fills in every row.
+    using Decode = std::function<void(MemoryDataset& picture)>;
+
+    DeferredPicture(DatasetInfo description, Decode decode)
+        : Dataset(std::move(description)), m_decode(std::move(decode)) {
+        requireDecodable(info().path, info().pixels, info().pixelBytes());
+    }
+
+    void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
+        if (!m_picture) {
+            auto picture = std::make_unique<MemoryDataset>(info());
+            m_decode(*picture);
+            m_picture = std::move(picture);
+        }
+        m_picture->read(first, count, target);
+    }
+
+private:
+    Decode m_decode;
+    std::unique_ptr<MemoryDataset> m_picture;
+};
+
+} // namespace warptally

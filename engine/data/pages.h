@@ -1,0 +1,24 @@
+// Datasets made of others: pages that follow one another, and planes that are channels.
+#pragma once
+
+#include "engine/data/source.h"
+
+#include <functional>
+
+namespace warptally {
+
+/// Owns all that it needs, and may be called from several threads at once.
+using OpenPage = std::function<std::unique_ptr<Dataset>(std::uint64_t page)>;
+
+/// The page that `source` asks for, or all of them. Those must agree in type and channels, and are opened as they are
+/// read, so that their number costs no memory. Throws UsageError.
+std::unique_ptr<Dataset> openPages(const FileSource& source, std::uint64_t pages, const OpenPage& open,
+                                   const std::stop_token& stop);
+
+/// Records in `dataset` which of the pages it is, with a notice where that is not all.
+void notePages(Dataset& dataset, const FileSource& source, std::uint64_t pages);
+
+/// The channels of each plane in turn. The planes have the type and the number of pixels that `info` gives.
+std::unique_ptr<Dataset> interleaved(DatasetInfo info, std::vector<std::unique_ptr<Dataset>> planes);
+
+} // namespace warptally

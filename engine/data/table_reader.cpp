@@ -1,0 +1,281 @@
+// One column of a CSV or TSV table, or a plain list of numbers.
+#include "engine/core/wording.h"
+#include "engine/data/file_bytes.h"
+#include "engine/data/readers.h"
+#include "engine/data/table_layout.h"
+#include "engine/data/tensor.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cmath>
+
+namespace warptally {
+namespace {
+
+std::size_t chooseColumn(const TableLayout& layout, const FileSource& source) {
+    const std::vector<std::string>& names = layout.columns;
+    if (!source.column) {
+        // A first column with no name, beside others that have one, numbers the rows.
+        const bool rowNumbers =
+            names.size() > 1 && names[0] == "1" && names[1] != "2" && std::ranges::count(layout.numeric, true) > 1;
+        const auto first = std::find(layout.numeric.begin() + (rowNumbers ? 1 : 0), layout.numeric.end(), true);
+        return first == layout.numeric.end() ? 0 : static_cast<std::size_t>(first - layout.numeric.begin());
+    }
+    const std::string& wanted = *source.column;
+    const std::string folded = foldedName(wanted);
+    std::vector<std::size_t> matches;
+    for (std::size_t column = 0; column < names.size(); ++column) {
+        const bool repeats = names[column] == fmt::format("{} ({})", wanted, column + 1);
+        if (names[column] == wanted || repeats) {
+            matches.push_back(column);
+        }
+    }
+    for (std::size_t column = 0, exact = matches.size(); column < names.size() && exact == 0; ++column) {
+        const std::string name = foldedName(names[column]);
+        if (name == folded || name == fmt::format("{} ({})", folded, column + 1)) {
+            matches.push_back(column);
+        }
+    }
+    if (matches.size() > 1) {
+        throw UsageError(fmt::format("--column: columns {} and {} of {} are both named '{}'. Give the number of one.",
+                                     matches[0] + 1, matches[1] + 1, source.path, wanted));
+    }
+    for (std::size_t column = 0; column < names.size() && matches.empty(); ++column) {
+        if (wanted == std::to_string(column + 1)) {
+            return column;
+        }
+    }
+    if (matches.empty()) {
+        throw UsageError(
+            fmt::format("--column: {} has no column '{}'. It has {}.", source.path, wanted, someNames(names)));
+    }
+    return matches[0];
+}
+
+/// Reads a column twice: to learn its decimal mark and type, and then for its values.
+class ColumnReader {
+public:
+    ColumnReader(std::string_view text, const FileSource& source, std::stop_token stop)
+        : m_text(text), m_source(source), m_stop(std::move(stop)), m_layout(tableLayoutOf(text, source)),
+          m_column(chooseColumn(m_layout, source)) {}
+
+    std::unique_ptr<Dataset> read() {
+        forEachCell([this](const std::string& cell, std::uint64_t line) { survey(cell, line); });
+        const char mark = decimalMark();
+        const Reading& reading = m_readings[mark == '.' ? 0 : 1];
+        auto dataset = std::make_unique<MemoryDataset>(describe(reading.type()));
+        std::byte* out = dataset->row(0);
+        forEachCell([&](const std::string& cell, std::uint64_t line) {
+            const std::uint64_t bits = bitsOf(cell, line, mark, reading.type());
+            std::memcpy(out, &bits, sizeof bits);
+            out += sizeof bits;
+        });
+        return dataset;
+    }
+
+private:
+    struct Place {
+        std::string cell;
+        std::uint64_t line = 0;
+    };
+
+    /// What the column is with one of the decimal marks.
+    struct Reading {
+        std::optional<Place> failure;
+        bool fitsSigned = true;
+        bool fitsUnsigned = true;
+
+        SampleType type() const {
+            return fitsSigned ? SampleType::I64 : fitsUnsigned ? SampleType::U64 : SampleType::F64;
+        }
+    };
+
+    [[noreturn]] void fail(std::uint64_t line, const std::string& problem) const {
+        throw DecodeError(m_source.path, fmt::format("line {}: {}", line, problem));
+    }
+
+    [[noreturn]] void failAt(const Place& place, std::string_view problem) const {
+        fail(place.line, fmt::format("'{}' in column '{}' {}", printable(place.cell.substr(0, 60)),
+                                     printable(m_layout.columns[m_column]), problem));
+    }
+
+    template <class Visit>
+    void forEachCell(Visit visit) {
+        const std::size_t width = m_layout.columns.size();
+        RowSplitter splitter(m_text, m_layout.separator);
+        m_shortRows = 0;
+        for (TableRow row; splitter.next(row);) {
+            throwIfStopped(m_stop);
+            if (row.openQuote) {
+                fail(row.line, "a quote opens here and never closes, so the table is damaged or cut short.");
+            }
+            if (m_layout.oneRowList) {
+                row.cells.resize(row.cells.size() - (row.cells.back().empty() ? 1 : 0));
+                for (const std::string& cell : row.cells) {
+                    visit(cell, row.line);
+                }
+            } else if (row.line >= m_layout.firstDataLine && !isRemark(row, width)) {
+                requireShape(row);
+                m_shortRows += m_column < row.cells.size() ? 0 : 1;
+                row.cells.resize(width);
+                visit(row.cells[m_column], row.line);
+                m_lastRow = {row.cells[0], row.line};
+            }
+        }
+    }
+
+    /// A cell too many shifts those after it, and so does one too few where space separates them.
+    void requireShape(const TableRow& row) const {
+        const std::size_t width = m_layout.columns.size();
+        const auto surplus = row.cells.begin() + static_cast<std::ptrdiff_t>(std::min(width, row.cells.size()));
+        if (std::any_of(surplus, row.cells.end(), [](const std::string& cell) { return !cell.empty(); })) {
+            fail(row.line,
+                 fmt::format("it has {} where the table has {}. Put quotes around a cell that holds the separator.",
+                             counted(row.cells.size(), "cell"), counted(width, "column")));
+        }
+        const bool lost =
+            m_layout.separator == RowSplitter::runsOfSpace || (!row.hasLineEnd && m_column + 1 >= row.cells.size());
+        if (row.cells.size() < width && lost) {
+            fail(row.line, fmt::format("it has {} where the table has {}, so it is cut short.",
+                                       counted(row.cells.size(), "cell"), counted(width, "column")));
+        }
+    }
+
+    void survey(const std::string& cell, std::uint64_t line) {
+        ++m_count;
+        const std::optional<CellNumber> point = cell.empty() ? CellNumber{} : numberIn(cell, '.');
+        const std::array numbers{point, cell.find_first_of(".,") == std::string::npos ? point : numberIn(cell, ',')};
+        if (!numbers[0] && !numbers[1]) {
+            failAt({cell, line},
+                   "is not a number that float64 holds. Correct it, empty the cell, or choose another --column.");
+        }
+        if (numbers[0] && numbers[1] && numbers[0]->value != numbers[1]->value && !std::isnan(point->value) &&
+            !m_doubtful) {
+            m_doubtful = {cell, line};
+        }
+        for (std::size_t i = 0; i < numbers.size(); ++i) {
+            Reading& reading = m_readings[i];
+            const std::optional<CellNumber>& number = numbers[i];
+            if (!number) {
+                reading.failure = reading.failure ? reading.failure : Place{cell, line};
+                continue;
+            }
+            const bool negative = number->value < 0;
+            reading.fitsUnsigned &= number->magnitude && !negative;
+            reading.fitsSigned &= number->magnitude && *number->magnitude - (negative ? 1 : 0) < std::uint64_t{1} << 63;
+        }
+    }
+
+    char decimalMark() const {
+        const std::optional<Place>& notPoint = m_readings[0].failure;
+        const std::optional<Place>& notComma = m_readings[1].failure;
+        if (m_source.decimal != DecimalMark::AsTableSuggests) {
+            const bool point = m_source.decimal == DecimalMark::Point;
+            if (const std::optional<Place>& failure = point ? notPoint : notComma) {
+                failAt(*failure, "is not a number with the mark that --decimal gives.");
+            }
+            return point ? '.' : ',';
+        }
+        if (notPoint && notComma) {
+            failAt(notPoint->line > notComma->line ? *notPoint : *notComma,
+                   fmt::format("has another decimal mark than line {}. Use one throughout.",
+                               std::min(notPoint->line, notComma->line)));
+        }
+        if (notPoint || notComma || !m_doubtful) {
+            return notPoint ? ',' : '.';
+        }
+        if (m_layout.provenMark) {
+            return *m_layout.provenMark;
+        }
+        // Semicolons separate cells where the comma is the decimal mark, and there a point may group thousands.
+        if (m_layout.separator == ';' || m_doubtful->cell.find(',') != std::string::npos) {
+            failAt(*m_doubtful,
+                   "may have a decimal mark or a mark for thousands. Give --decimal point or --decimal comma.");
+        }
+        return '.';
+    }
+
+    std::uint64_t bitsOf(const std::string& cell, std::uint64_t line, char mark, SampleType type) const {
+        const CellNumber number = numberIn(cell, mark).value_or(CellNumber{std::nan("")});
+        const std::uint64_t magnitude = number.magnitude.value_or(0);
+        if (type != SampleType::F64) {
+            return number.value < 0 ? 0 - magnitude : magnitude;
+        }
+        if (number.magnitude && static_cast<Value>(magnitude) != std::abs(number.value)) {
+            failAt({cell, line}, "would be rounded, because fractions or empty cells make the column float64.");
+        }
+        return std::bit_cast<std::uint64_t>(number.value);
+    }
+
+    DatasetInfo describe(SampleType type) const {
+        const std::string& name = m_layout.columns[m_column];
+        const bool unnamed = name == std::to_string(m_column + 1);
+        DatasetInfo info{m_source.path, "table", type, {unnamed ? "value" : printable(name)}, m_count};
+        info.notices = m_layout.notices;
+        info.columns = m_layout.columns;
+        info.column = name;
+        if (!m_source.column && std::ranges::count(m_layout.numeric, true) > 1) {
+            info.notices.push_back(fmt::format("This table has {}. Only '{}' is counted; --column chooses another.",
+                                               counted(info.columns.size(), "column"), printable(name)));
+        }
+        if (m_shortRows != 0) {
+            info.notices.push_back(
+                fmt::format("Counted as NaN, for ending before this column: {}.", counted(m_shortRows, "row")));
+        }
+        if (const std::string label = lowerCase(m_lastRow.cell); label.starts_with("total") || label == "sum") {
+            info.notices.push_back(
+                fmt::format("Line {} looks like a total, and is counted like any other row.", m_lastRow.line));
+        }
+        return info;
+    }
+
+    std::string_view m_text;
+    const FileSource& m_source;
+    std::stop_token m_stop;
+    TableLayout m_layout;
+    std::size_t m_column;
+    std::array<Reading, 2> m_readings; ///< With a point, and with a comma.
+    std::optional<Place> m_doubtful;   ///< The first cell that is another number with each.
+    Place m_lastRow;
+    std::uint64_t m_count = 0;
+    std::uint64_t m_shortRows = 0;
+};
+
+std::unique_ptr<Dataset> openTable(InputFile file, const FileSource& source, const std::stop_token& stop) {
+    const std::optional<std::string> text = asUtf8(wholeContent(file));
+    if (!text) {
+        throw DecodeError(file.path(),
+                          "it is not text in UTF-8, UTF-16 or Windows-1252, so it is damaged or no table.");
+    }
+    return ColumnReader(*text, source, stop).read();
+}
+
+/// Under any other name, only lines of nothing but numbers are a table, below at most a header and remarks.
+bool beginsLikeNumbers(std::string_view head, std::string_view /*extension*/) {
+    std::string text = asUtf8(std::string(head)).value_or("");
+    if (head.size() == recognitionBytes) {
+        text.erase(std::min(text.find_last_of("\r\n"), text.size())); // The last line may go on.
+    }
+    std::ranges::replace_if(
+        text, [](char letter) { return letter == ',' || letter == ';'; }, ' ');
+    RowSplitter splitter(text, RowSplitter::runsOfSpace);
+    std::size_t rows = 0;
+    std::size_t headers = 0;
+    for (TableRow row; splitter.next(row);) {
+        if (std::ranges::all_of(row.cells, isNumber)) {
+            ++rows;
+        } else if (!row.cells[0].starts_with('#') && (rows != 0 || ++headers > 1)) {
+            return false;
+        }
+    }
+    return rows >= 2;
+}
+
+} // namespace
+
+Reader tableReader() {
+    return {"table", {}, {".csv", ".tsv", ".tab"}, openTable, beginsLikeNumbers};
+}
+
+} // namespace warptally

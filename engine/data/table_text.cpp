@@ -1,0 +1,219 @@
+#include "engine/data/table_text.h"
+
+#include <iconv.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <clocale>
+#include <cstring>
+#include <cwctype>
+
+namespace warptally {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// Nothing where the bytes are not of that encoding.
+std::optional<std::string> recoded(std::string_view bytes, const char* from, const char* to = "UTF-8") {
+    iconv_t converter = iconv_open(to, from);
+    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+        return std::nullopt;
+    }
+    std::string text;
+    char* in = const_cast<char*>(bytes.data()); // iconv does not write to it.
+    std::size_t inLeft = bytes.size();
+    for (std::size_t before = 0; inLeft != 0 && inLeft != before;) {
+        before = inLeft;
+        std::array<char, 16384> piece;
+        char* out = piece.data();
+        std::size_t outLeft = piece.size();
+        iconv(converter, &in, &inLeft, &out, &outLeft);
+        text.append(piece.data(), out);
+    }
+    iconv_close(converter);
+    return inLeft == 0 ? std::optional(std::move(text)) : std::nullopt;
+}
+
+std::optional<std::string> decodedText(std::string bytes) {
+    // Without a mark, UTF-16 shows in the zero beside a first letter that is ASCII.
+    if (bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[1] == 0)) {
+        return recoded(bytes, "UTF-16LE");
+    }
+    if (bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')) {
+        return recoded(bytes, "UTF-16BE");
+    }
+    if (std::ranges::all_of(bytes, [](char byte) { return (byte & 0x80) == 0; })) {
+        return bytes;
+    }
+    std::optional<std::string> text = recoded(bytes, "UTF-8");
+    text = text ? std::move(text) : recoded(bytes, "WINDOWS-1252");
+    return text ? std::move(text) : recoded(bytes, "ISO-8859-1"); // Windows-1252 leaves five bytes undefined.
+}
+
+/// The bytes of the blank that `text` starts with: a space, a tab, or a space that does not break.
+std::size_t blankBytes(std::string_view text) {
+    if (text.starts_with(' ') || text.starts_with('\t')) {
+        return 1;
+    }
+    return text.starts_with("\xc2\xa0") ? 2 : text.starts_with("\xe2\x80\xaf") ? 3 : 0;
+}
+
+void stripBlanks(std::string& cell) {
+    std::size_t start = std::string::npos;
+    std::size_t end = 0;
+    for (std::size_t at = 0; at < cell.size();) {
+        const std::size_t blank = blankBytes(std::string_view(cell).substr(at));
+        start = blank == 0 ? std::min(start, at) : start;
+        end = blank == 0 ? at + 1 : end;
+        at += std::max<std::size_t>(blank, 1);
+    }
+    cell.erase(end);
+    cell.erase(0, std::min(start, end));
+}
+
+/// Moves the digits that `text` starts with to `digits`, and returns their number.
+std::size_t moveDigits(std::string_view& text, std::string& digits) {
+    std::size_t count = 0;
+    while (count < text.size() && text[count] >= '0' && text[count] <= '9') {
+        ++count;
+    }
+    digits.append(text.substr(0, count));
+    text.remove_prefix(count);
+    return count;
+}
+
+} // namespace
+
+std::optional<std::string> asUtf8(std::string bytes) {
+    std::optional<std::string> text = decodedText(std::move(bytes));
+    if (!text || text->find('\0') != std::string::npos) {
+        return std::nullopt;
+    }
+    while (text->starts_with("\xef\xbb\xbf")) {
+        text->erase(0, 3);
+    }
+    if (text->ends_with('\x1a')) { // How DOS ends a text.
+        text->pop_back();
+    }
+    return text;
+}
+
+std::string foldedName(std::string_view name) {
+    static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    std::string wide = recoded(name, "UTF-8", "WCHAR_T").value_or("");
+    for (std::size_t at = 0; at < wide.size(); at += sizeof(wchar_t)) {
+        std::wint_t letter = 0;
+        std::memcpy(&letter, &wide[at], sizeof letter);
+        letter = unicode != nullptr ? towlower_l(letter, unicode) : std::towlower(letter);
+        std::memcpy(&wide[at], &letter, sizeof letter);
+    }
+    return wide.empty() ? std::string(name) : recoded(wide, "WCHAR_T").value_or(std::string(name));
+}
+
+std::size_t TableRow::filledCells() const {
+    return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, ""sv));
+}
+
+bool RowSplitter::endsCell(char letter) const {
+    return letter == m_separator || letter == '\n' || letter == '\r' || (letter == '\t' && m_separator == runsOfSpace);
+}
+
+void RowSplitter::skipPadding() {
+    while (m_rest.starts_with(' ') || (m_rest.starts_with('\t') && m_separator != '\t')) {
+        m_rest.remove_prefix(1);
+    }
+}
+
+void RowSplitter::readCell(TableRow& row) {
+    std::string& cell = row.cells.emplace_back();
+    skipPadding();
+    while (m_rest.starts_with('"')) { // A doubled quote closes one stretch and opens the next.
+        const std::size_t close = m_rest.find('"', 1);
+        row.openQuote = close == std::string_view::npos;
+        const std::string_view stretch = m_rest.substr(1, close - 1);
+        cell.append(stretch);
+        m_line += static_cast<std::uint64_t>(std::ranges::count(stretch, '\n'));
+        m_rest.remove_prefix(row.openQuote ? m_rest.size() : close + 1);
+        cell.append(m_rest.starts_with('"') ? "\"" : "");
+    }
+    std::size_t end = 0;
+    while (end < m_rest.size() && !endsCell(m_rest[end])) {
+        ++end;
+    }
+    cell.append(m_rest.substr(0, end));
+    m_rest.remove_prefix(end);
+    stripBlanks(cell);
+    skipPadding();
+}
+
+bool RowSplitter::next(TableRow& row) {
+    for (row.afterGap = false; !m_rest.empty(); row.afterGap = true) {
+        row.cells.clear();
+        row.line = m_line;
+        row.openQuote = false;
+        readCell(row);
+        while (!m_rest.empty() && m_rest[0] != '\n' && m_rest[0] != '\r') {
+            m_rest.remove_prefix(m_separator == runsOfSpace ? 0 : 1);
+            readCell(row);
+        }
+        row.hasLineEnd = !m_rest.empty();
+        // Python's csv module on Windows can write two returns before the feed.
+        m_rest.remove_prefix(m_rest.starts_with("\r\r\n") ? 3
+                             : m_rest.starts_with("\r\n") ? 2
+                             : row.hasLineEnd             ? 1
+                                                          : 0);
+        ++m_line;
+        if (row.filledCells() != 0 || row.openQuote) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::optional<CellNumber> numberIn(std::string_view cell, char mark) {
+    constexpr std::string_view minusSign = "\xe2\x88\x92";
+    const bool negative = cell.starts_with('-') || cell.starts_with(minusSign);
+    cell.remove_prefix(cell.starts_with(minusSign) ? minusSign.size() : negative || cell.starts_with('+') ? 1 : 0);
+
+    std::string plain;
+    const std::size_t leading = moveDigits(cell, plain);
+    while (leading >= 1 && leading <= 3 && plain[0] != '0' && !cell.empty()) {
+        const bool isSign = cell[0] == (mark == '.' ? ',' : '.') || cell[0] == '\'';
+        const std::size_t gap = isSign ? 1 : cell[0] == '\t' ? 0 : blankBytes(cell);
+        if (gap == 0) {
+            break;
+        }
+        cell.remove_prefix(gap);
+        if (moveDigits(cell, plain) != 3) {
+            return std::nullopt;
+        }
+    }
+    const bool whole = cell.empty();
+    if (cell.starts_with(mark)) {
+        plain += '.';
+        cell.remove_prefix(1);
+    }
+    if (cell.find('.') != std::string_view::npos || (plain.empty() && cell.starts_with('-'))) {
+        return std::nullopt;
+    }
+    plain += cell;
+
+    CellNumber number;
+    const char* const last = plain.data() + plain.size();
+    const auto [end, error] = std::from_chars(plain.data(), last, number.value);
+    if (error != std::errc{} || end != last) {
+        return std::nullopt;
+    }
+    number.value = negative ? -number.value : number.value;
+    if (std::uint64_t magnitude = 0; whole && std::from_chars(plain.data(), last, magnitude).ec == std::errc{}) {
+        number.magnitude = magnitude;
+    }
+    return number;
+}
+
+bool isNumber(std::string_view cell) {
+    return numberIn(cell, '.') || numberIn(cell, ',');
+}
+
+} // namespace warptally

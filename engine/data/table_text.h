@@ -1,0 +1,61 @@
+// The text of a table: its encoding, its rows and cells, and the numbers in them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warptally {
+
+/// From UTF-8, UTF-16 or Windows-1252, without a byte-order mark. Nothing where the bytes are not text.
+std::optional<std::string> asUtf8(std::string bytes);
+
+/// In lower case, for the alphabets that have one, so that names compare in any letter case.
+std::string foldedName(std::string_view name);
+
+struct TableRow {
+    std::vector<std::string> cells; ///< Without their quotes, and the space around them.
+    std::uint64_t line = 0;         ///< Where it starts, from 1.
+    bool afterGap = false;          ///< An empty row comes before it.
+    bool hasLineEnd = true;
+    bool openQuote = false; ///< The text ends inside a quoted cell.
+
+    std::size_t filledCells() const;
+};
+
+/// Splits as RFC 4180 says, with any line end. Rows with nothing in any cell are skipped.
+class RowSplitter {
+public:
+    static constexpr char runsOfSpace = ' ';
+    static constexpr char noSeparator = '\n';
+
+    RowSplitter(std::string_view text, char separator) : m_rest(text), m_separator(separator) {}
+
+    /// Returns false at the end.
+    bool next(TableRow& row);
+
+private:
+    bool endsCell(char letter) const;
+    void skipPadding();
+    void readCell(TableRow& row);
+
+    std::string_view m_rest;
+    char m_separator;
+    std::uint64_t m_line = 1;
+};
+
+struct CellNumber {
+    double value = 0;
+    /// Set where it is written as a whole number of at most 64 bits, which `value` may have rounded.
+    std::optional<std::uint64_t> magnitude = {};
+};
+
+/// With `mark` as the decimal mark. The other of point and comma, a space or an apostrophe may group thousands.
+std::optional<CellNumber> numberIn(std::string_view cell, char mark);
+
+/// With either mark.
+bool isNumber(std::string_view cell);
+
+} // namespace warptally
