@@ -1,0 +1,60 @@
+// Feeds one reader, which WARPTALLY_FUZZED_READER names, whatever libFuzzer makes. It may refuse, and nothing worse.
+#include "engine/core/errors.h"
+#include "engine/data/file_bytes.h"
+#include "engine/data/readers.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+namespace warptally {
+namespace {
+
+void readAsClaimed(const FileSource& source) {
+    const Reader reader = WARPTALLY_FUZZED_READER();
+    InputFile file(source.path, {});
+    const std::string head = bytesAt(file, 0, recognitionBytes);
+    const bool claimed = reader.claims == nullptr || reader.claims(head, reader.extensions.front());
+    if (!claimed && reader.name != "table") {
+        return;
+    }
+    const std::unique_ptr<Dataset> dataset = reader.open(std::move(file), source, {});
+    // Both ends, each into a buffer of just its size, so that the sanitizer sees a write past it.
+    const std::uint64_t count = std::min<std::uint64_t>(dataset->info().pixels, 4096);
+    std::vector<std::byte> samples(count * dataset->info().pixelBytes());
+    dataset->read(0, count, samples.data());
+    dataset->read(dataset->info().pixels - count, count, samples.data());
+}
+
+/// The size chooses the options, so that an input stays a plain file of its format.
+FileSource sourceFor(int descriptor, std::size_t size) {
+    FileSource source{"/proc/self/fd/" + std::to_string(descriptor)};
+    source.allPages = size % 2 == 0;
+    source.raw.channels = size % 3 == 0 ? 2 : 1;
+    source.column = size % 5 == 0 ? std::optional<std::string>("b") : std::nullopt;
+    source.decimal = size % 7 == 0 ? DecimalMark::Comma : DecimalMark::AsTableSuggests;
+    return source;
+}
+
+} // namespace
+} // namespace warptally
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    static const int descriptor = memfd_create("input", 0);
+    if (size == 0) {
+        return 0;
+    }
+    if (ftruncate(descriptor, 0) != 0 || pwrite(descriptor, data, size, 0) != static_cast<ssize_t>(size)) {
+        std::abort();
+    }
+    try {
+        warptally::readAsClaimed(warptally::sourceFor(descriptor, size));
+    } catch (const warptally::DecodeError&) {
+        return 0;
+    } catch (const warptally::UsageError&) {
+        return 0;
+    }
+    return 0;
+}
