@@ -81,16 +81,20 @@ TableSplit bestSplit(std::string_view text, const FileSource& source) {
     std::optional<TableSplit> best;
     for (const char separator : {'\t', ';', '|', ',', RowSplitter::runsOfSpace}) {
         TableSplit split(text, separator);
-        if (split.width < 2) {
-            // A list whose numbers have decimal commas only now and then is read whole, below.
+        if (split.width < 2 || (best && split.fit <= best->fit)) {
             continue;
         }
-        const bool bySpace = separator == RowSplitter::runsOfSpace;
-        const bool better = !best || (split.fit > best->fit && (!bySpace || split.fit == 1));
-        if (better && !(bySpace && whole.fit >= split.fit && isNumber(whole.rows.back().cells[0]) &&
-                        split.rows.front().cells.size() == 1)) {
-            best = std::move(split);
+        // Space is inside many cells too. It separates only where nothing else does, or between decimal commas.
+        if (separator == RowSplitter::runsOfSpace) {
+            const TableRow& last = split.rows.back();
+            const bool groupsThousands = whole.fit >= split.fit && split.rows.front().cells.size() == 1;
+            const bool betweenNumbers =
+                split.fit == 1 && numbersIn(last) == last.cells.size() && !last.cells[0].ends_with(',');
+            if (groupsThousands || (best && (best->separator != ',' || !betweenNumbers))) {
+                continue;
+            }
         }
+        best = std::move(split);
     }
     return !best || (best->separator == ',' && commasAreDecimal(whole, *best, source)) ? whole : *best;
 }
@@ -218,6 +222,9 @@ std::optional<char> markProvenBy(const TableRows& rows, std::uint64_t firstLine)
 
 bool isRemark(const TableRow& row, std::size_t columns) {
     const std::string& first = row.cells[0];
+    if (first.starts_with("```") && row.cells.size() == 1) {
+        return true;
+    }
     return first == "#" || first.starts_with("# ") ? row.cells.size() != columns || numbersIn(row) == 0 : false;
 }
 

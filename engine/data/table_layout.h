@@ -20,7 +20,7 @@ struct TableLayout {
 /// Throws DecodeError where there is no number, or where the text can be read in two ways.
 TableLayout tableLayoutOf(std::string_view text, const FileSource& source);
 
-/// Whether a row is a remark that starts with #, and no part of the data.
+/// Whether a row is a remark that starts with #, or a Markdown fence, and so no part of the data.
 bool isRemark(const TableRow& row, std::size_t columns);
 
 } // namespace warptally
