@@ -33,6 +33,11 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp engine/*_test.cpp)
 add_suites(warptally-tests ${sources} app/cli_test.cpp support/main.cpp)
 add_dependencies(warptally-tests warptally-cli)
+# The tests write their files with the libraries of each format.
+find_package(GIF REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(WRITERS REQUIRED IMPORTED_TARGET libwebp libzip OpenEXR cfitsio sndfile)
+target_link_libraries(warptally-tests PRIVATE GIF::GIF TIFF::TIFF PkgConfig::WRITERS)
 
 if(TARGET warptally_window)
     file(GLOB sources CONFIGURE_DEPENDS app/window/*.cpp)

@@ -1,0 +1,54 @@
+#include "tests/support/opening.h"
+
+#include <fitsio.h>
+
+namespace warptally::tests {
+
+class FitsTest : public QObject {
+    Q_OBJECT
+
+    /// Two pages of two pixels. The name would be a filter to CFITSIO.
+    static FileSource cube(bool compressed, const std::map<std::string, double>& keywords) {
+        const std::string path = fileWith("made", "").path;
+        int status = 0;
+        fitsfile* fits = nullptr;
+        fits_create_file(&fits, ("!" + path).c_str(), &status);
+        if (compressed) {
+            fits_set_compression_type(fits, RICE_1, &status);
+        }
+        std::array<long, 3> axes{2, 1, 2};
+        std::array<short, 4> stored{-32768, 1, 2, 3};
+        fits_create_img(fits, SHORT_IMG, 3, axes.data(), &status);
+        fits_write_img(fits, TSHORT, 1, 4, stored.data(), &status);
+        for (const auto& [key, value] : keywords) {
+            fits_write_key_fixdbl(fits, key.c_str(), value, key == "BLANK" ? 0 : 1, "", &status);
+        }
+        fits_close_file(fits, &status);
+        return fileWith("m31 [1].fits", textOf(path));
+    }
+
+private slots:
+    void valuesArePhysical() {
+        for (const bool compressed : {false, true}) {
+            VERIFY_NUMBERS(cube(compressed, {{"BZERO", 32768}}), 0, 32769);
+            QCOMPARE(openSource(cube(compressed, {{"BZERO", 32768}}))->info().type, SampleType::U16);
+            FileSource file = cube(compressed, {{"BZERO", 10}, {"BSCALE", 0.5}, {"BLANK", -32768}});
+            file.page = 1;
+            VERIFY_NUMBERS(file, 11, 11.5);
+            file.allPages = true;
+            VERIFY_NUMBERS(file, -999, 10.5, 11, 11.5);
+        }
+    }
+
+    void aFileCutShortIsRefused() {
+        for (const bool compressed : {false, true}) {
+            const std::string whole = textOf(cube(compressed, {}).path);
+            VERIFY_CONTAINS(refusalOf(fileWith("cut", whole.substr(0, whole.size() - 2875))), "cut short");
+        }
+    }
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(fits, FitsTest)
+#include "fits_test.moc"

@@ -1,0 +1,42 @@
+#include "tests/support/opening.h"
+
+#include <sndfile.h>
+
+namespace warptally::tests {
+
+class SoundTest : public QObject {
+    Q_OBJECT
+
+    /// The samples fill the top of 32 bits, as libsndfile takes them.
+    static std::string sound(int format, const std::vector<int>& samples) {
+        const std::string path = fileWith("sound", "").path;
+        SF_INFO facts{0, 8000, 2, format, 0, 0};
+        SNDFILE* const file = sf_open(path.c_str(), SFM_WRITE, &facts);
+        sf_write_int(file, samples.data(), std::ssize(samples));
+        sf_close(file);
+        return textOf(path);
+    }
+
+private slots:
+    void integersAreAsStored() {
+        for (const int container : {SF_FORMAT_WAV, SF_FORMAT_RF64, SF_FORMAT_AIFF, SF_FORMAT_FLAC}) {
+            VERIFY_NUMBERS(fileWith("a", sound(container | SF_FORMAT_PCM_24, {-256, 8388607 * 256})), -1, 8388607);
+            VERIFY_NUMBERS(fileWith("a", sound(container | SF_FORMAT_PCM_16, {-65536, 3 << 16})), -1, 3);
+        }
+        VERIFY_NUMBERS(fileWith("a", sound(int{SF_FORMAT_WAV} | SF_FORMAT_PCM_U8, {0, 127 << 24})), 128, 255);
+    }
+
+    void aFileCutShortIsRefused() {
+        std::vector<int> noise(20000);
+        std::memcpy(noise.data(), randomBytes(80000).data(), 80000);
+        for (const int container : {SF_FORMAT_WAV, SF_FORMAT_RF64, SF_FORMAT_AIFF, SF_FORMAT_FLAC}) {
+            VERIFY_CONTAINS(refusalOf(fileWith("a", sound(container | SF_FORMAT_PCM_16, noise).substr(0, 30000))),
+                            "cut short");
+        }
+    }
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(sound, SoundTest)
+#include "sound_test.moc"

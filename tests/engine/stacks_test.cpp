@@ -1,0 +1,108 @@
+#include "tests/support/opening.h"
+
+#include <tiffio.h>
+
+#include <filesystem>
+
+namespace warptally::tests {
+
+class StacksTest : public QObject {
+    Q_OBJECT
+
+    /// One strip a plane, of bytes unless `adjust` says otherwise.
+    static FileSource tiff(unsigned width, unsigned height, std::vector<std::string> planes,
+                           const std::function<void(TIFF*)>& adjust, const char* mode = "w") {
+        FileSource file = fileWith("s.tif", "");
+        TIFF* const out = TIFFOpen(file.path.c_str(), mode);
+        for (std::string& plane : planes) {
+            TIFFSetField(out, TIFFTAG_IMAGEWIDTH, width);
+            TIFFSetField(out, TIFFTAG_IMAGELENGTH, height);
+            TIFFSetField(out, TIFFTAG_BITSPERSAMPLE, 8);
+            TIFFSetField(out, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+            adjust(out);
+            TIFFWriteEncodedStrip(out, 0, plane.data(), std::ssize(plane));
+            TIFFWriteDirectory(out);
+        }
+        TIFFClose(out);
+        return file;
+    }
+
+    static FileSource described(const char* description,
+                                std::vector<std::string> planes = {"\1\2", "\3\4", "\5\6", "\7\10"}) {
+        return tiff(2, 1, std::move(planes),
+                    [=](TIFF* out) { TIFFSetField(out, TIFFTAG_IMAGEDESCRIPTION, description); });
+    }
+
+private slots:
+    void allPagesFollowOneAnother() {
+        FileSource file = described("");
+        file.allPages = true;
+        VERIFY_NUMBERS(file, 1, 2, 3, 4, 5, 6, 7, 8);
+        file.roi = PixelRegion{1, 0, 1, 1};
+        VERIFY_NUMBERS(file, 2, 4, 6, 8);
+    }
+
+    void stainsAreChannels() {
+        FileSource file = described("ImageJ=1.54\nimages=4\nchannels=2\nslices=2\n");
+        VERIFY_NUMBERS(file, 1, 3, 2, 4);
+        file = described(R"(<OME><Image><Pixels DimensionOrder="XYZCT" SizeC="2" SizeZ="2" SizeT="1">)"
+                         R"(<Channel Name="DAPI"/><Channel Name="GFP"/><TiffData/></Pixels></Image></OME>)");
+        file.allPages = true;
+        VERIFY_NUMBERS(file, 1, 5, 2, 6, 3, 7, 4, 8);
+        QCOMPARE(openSource(file)->info().channels, (std::vector<std::string>{"DAPI", "GFP"}));
+        described("ImageJ=1.54\nimages=6\nchannels=2\n");
+        VERIFY_CONTAINS(refusalOf<UsageError>(file), "different channels");
+    }
+
+    void imageJPlanesNeedNoDirectoryPastFourGibibytes() {
+        FileSource file = tiff(1024, 1024, {std::string(1 << 20, '\1')}, [](TIFF* out) {
+            TIFFSetField(out, TIFFTAG_IMAGEDESCRIPTION, "ImageJ=1.54\nimages=5000\n");
+        });
+        VERIFY_CONTAINS(refusalOf(file), "cut short");
+        std::filesystem::resize_file(file.path, 8 + (std::uint64_t{5000} << 20));
+        file.page = 4096; // An offset of 32 bits would come round to the first page.
+        QVERIFY(readAll(*openSource(file)) == Bytes(1 << 20));
+    }
+
+    void subsampledColourCoversItsPixels() {
+        VERIFY_NUMBERS(tiff(3, 1, {"\1\2\77\77\10\11\3\77\77\77\12\13"},
+                            [](TIFF* out) {
+                                TIFFSetField(out, TIFFTAG_SAMPLESPERPIXEL, 3);
+                                TIFFSetField(out, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+                                TIFFSetField(out, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_YCBCR);
+                            }),
+                       1, 8, 9, 2, 8, 9, 3, 10, 11);
+    }
+
+    void oneHugeStripIsReadByRows() {
+        constexpr unsigned side = 2050;
+        std::string samples(std::size_t{side} * side * 4, '\5');
+        for (const std::size_t at : {std::size_t{0}, samples.size() - 200'000}) {
+            std::memcpy(&samples[at], randomBytes(200'000).data(), 200'000);
+        }
+        for (const auto& [codec, predictor, mode] : {std::tuple{COMPRESSION_LZW, 2, "wb"},
+                                                     {COMPRESSION_ADOBE_DEFLATE, 3, "wl"},
+                                                     {COMPRESSION_PACKBITS, 1, "wl"},
+                                                     {COMPRESSION_LZMA, 1, "wb"}}) {
+            const auto adjust = [compression = codec, prediction = predictor](TIFF* out) {
+                TIFFSetField(out, TIFFTAG_BITSPERSAMPLE, 32);
+                TIFFSetField(out, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP);
+                TIFFSetField(out, TIFFTAG_COMPRESSION, compression);
+                if (prediction != 1) {
+                    TIFFSetField(out, TIFFTAG_PREDICTOR, prediction);
+                }
+            };
+            const auto dataset = openSource(tiff(side, side, {samples}, adjust, mode));
+            QCOMPARE(dataset->granule(), side);
+            Bytes part(400);
+            dataset->read(3 * side - 50, 100, part.data());
+            QVERIFY(std::memcmp(part.data(), &samples[4 * (3 * side - 50)], part.size()) == 0);
+            QVERIFY(std::memcmp(readAll(*dataset).data(), samples.data(), samples.size()) == 0);
+        }
+    }
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(stacks, StacksTest)
+#include "stacks_test.moc"
