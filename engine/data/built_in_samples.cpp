@@ -11,7 +11,7 @@
 namespace warptally {
 namespace {
 
-constexpr std::array<BuiltInSample, 4> samples{{
+constexpr std::array<BuiltInSample, 4> listedSamples{{
     {"sunset", "Sunset", "An 8-bit colour picture"},
     {"cells", "Cells", "12-bit microscopy in 16-bit samples"},
     {"weights", "Model weights", "Four million 32-bit floats"},
@@ -117,17 +117,17 @@ std::unique_ptr<Dataset> firmware(const std::string& title) {
 } // namespace
 
 std::span<const BuiltInSample> builtInSamples() {
-    return samples;
+    return listedSamples;
 }
 
 std::unique_ptr<Dataset> openBuiltInSample(std::string_view id) {
-    constexpr std::array<decltype(&sunset), samples.size()> makers{sunset, cells, weights, firmware};
+    constexpr std::array<decltype(&sunset), listedSamples.size()> makers{sunset, cells, weights, firmware};
     std::string known;
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-        if (samples.at(i).id == id) {
-            return makers.at(i)(std::string(samples.at(i).title));
+    for (std::size_t i = 0; i < listedSamples.size(); ++i) {
+        if (listedSamples.at(i).id == id) {
+            return makers.at(i)(std::string(listedSamples.at(i).title));
         }
-        known += fmt::format(" {}", samples.at(i).id);
+        known += fmt::format(" {}", listedSamples.at(i).id);
     }
     throw UsageError(fmt::format("--sample: there is no sample '{}'. Choose from{}.", id, known));
 }

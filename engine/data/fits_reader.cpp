@@ -1,5 +1,6 @@
 // FITS images through CFITSIO. The planes of a cube are pages, and further images are chosen as tensors are.
 #include "engine/data/fits_handle.h"
+#include "engine/data/fits_tiles.h"
 #include "engine/data/fits_values.h"
 #include "engine/data/pages.h"
 #include "engine/data/readers.h"
@@ -77,6 +78,10 @@ std::vector<FitsImage> fitsImages(FitsHandle& fits, DatasetInfo& info, const std
         LONGLONG ignored = 0;
         LONGLONG end = 0;
         fits.call(ffghadll, &ignored, &ignored, &end);
+        if (static_cast<std::uint64_t>(end) > fits.file()->size()) {
+            info.notices.emplace_back(
+                "This file ends inside the padding of a block, so it may have lost further images.");
+        }
         if (bytesAt(*fits.file(), static_cast<std::uint64_t>(end), 8) != "XTENSION") {
             return images;
         }
@@ -175,6 +180,7 @@ std::unique_ptr<Dataset> openFits(InputFile input, const FileSource& source, con
     info.pixels = source.allPages ? allPixels : pagePixels;
     std::unique_ptr<Dataset> dataset;
     if (image.compressed) {
+        requireSoundTiles(*fits, stop);
         dataset = std::make_unique<CompressedFits>(std::move(info), std::move(fits), first);
     } else {
         dataset = openStored(std::move(info), file, {image.offset + first * bytesOf(image.layout.type), true});

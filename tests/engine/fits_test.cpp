@@ -40,6 +40,13 @@ private slots:
         }
     }
 
+    void damagedRiceCodesAreRefused() {
+        std::string content = textOf(cube(true, {}).path);
+        constexpr std::size_t tableBytes = 16;
+        content.replace(content.size() - 2880 + tableBytes, 16, 16, '\xff');
+        VERIFY_CONTAINS(refusalOf(fileWith("bad", content)), "Rice codes");
+    }
+
     void aFileCutShortIsRefused() {
         for (const bool compressed : {false, true}) {
             const std::string whole = textOf(cube(compressed, {}).path);

@@ -83,7 +83,7 @@ private slots:
         for (const auto& [codec, predictor, mode] : {std::tuple{COMPRESSION_LZW, 2, "wb"},
                                                      {COMPRESSION_ADOBE_DEFLATE, 3, "wl"},
                                                      {COMPRESSION_PACKBITS, 1, "wl"},
-                                                     {COMPRESSION_LZMA, 1, "wb"}}) {
+                                                     {COMPRESSION_ZSTD, 1, "wb"}}) {
             const auto adjust = [compression = codec, prediction = predictor](TIFF* out) {
                 TIFFSetField(out, TIFFTAG_BITSPERSAMPLE, 32);
                 TIFFSetField(out, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP);
