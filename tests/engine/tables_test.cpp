@@ -12,15 +12,11 @@ class TablesTest : public QObject {
 private slots:
     void everySpellingGivesTheSameColumn() {
         for (const char* text :
-             {"site,depth\na,1.5\nb,-2\n",
-              "\xef\xbb\xbf"
-              "Depth,site\r\n1.5,a\r\n-2,b",
+             {"site,depth\na,1.5\nb,-2\n", "\357\273\277Depth,site\r\n1.5,a\r\n-2,b",
               "site;depth\nfor\xeat;1,5\nb;-2\n", "site\tdepth\ra b\t1.5\rc\t-2\r", "depth\n1,5\n-2\n",
               "site\tdepth\nwell 1\t1.5\nwell 2\t-2\n", "site, depth\nwell 1, 1.5\nwell 2, -2\n",
               "```csv\na,depth\nx,1.5\ny,-2\n```\n", "Survey, 2024\n\nsite,depth\n\"a,\n\"\"b\",\"1.5\"\n,\nb, -2e0\n",
-              "# id depth\n1  1.5\n2 -2\n",
-              "sep=;\nsite;depth\na;+1,5\nb;\xe2\x88\x92"
-              "2\n"}) {
+              "# id depth\n1  1.5\n2 -2\n", "sep=;\nsite;depth\na;+1,5\nb;\342\210\2222\n"}) {
             VERIFY_NUMBERS(table(text), 1.5, -2);
         }
         VERIFY_NUMBERS(table(packed({0xfeff, 0xc4, '\n', '7', '\n'}, 2), "ä"), 7);
