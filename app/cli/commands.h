@@ -11,6 +11,7 @@ using Command = std::function<void()>;
 Command countCommand(Options& options);
 Command benchCommand(Options& options);
 Command explainCommand(Options& options);
+Command mergeCommand(Options& options);
 Command generateCommand(Options& options);
 Command methodsCommand(Options& options);
 Command devicesCommand(Options& options);

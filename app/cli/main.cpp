@@ -18,6 +18,7 @@ ExitCode run(int argc, char** argv) {
         commands.emplace_back(options, make(options));
     };
     add("count", "Count a file", countCommand);
+    add("merge", "Add up saved results with equal bins", mergeCommand);
     add("bench", "Race methods on a file or on synthetic data", benchCommand);
     add("explain", "Run a kernel in the emulator, and count its atomics, conflicts and sectors", explainCommand);
     add("generate", "Write synthetic samples", generateCommand);
@@ -48,7 +49,7 @@ int main(int argc, char** argv) {
         printMessage(error.what());
         return MethodDeclined;
     } catch (const DecodeError& error) {
-        printMessage(std::string(error.what()) + " Get a fresh copy, or add --raw to count its bytes.");
+        printMessage(std::string(error.what()) + " To count its bytes instead, add --raw.");
     } catch (const std::bad_alloc&) {
         printMessage("There is not enough memory for this. Use fewer bins, or close other programs.");
     } catch (const std::exception& error) {

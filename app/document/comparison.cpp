@@ -95,7 +95,7 @@ const std::vector<BenchRun>& Comparison::recorded() {
         std::vector<BenchRun> all;
         std::ranges::transform(recordedRuns(), std::back_inserter(all), readRun);
         // Where several have a race, the ladder's comes first, so that the same figure shows everywhere.
-        std::ranges::stable_partition(all, [](const BenchRun& run) { return run.preset == "ladder"; });
+        std::stable_partition(all.begin(), all.end(), [](const BenchRun& run) { return run.preset == "ladder"; });
         return all;
     }();
     return runs;

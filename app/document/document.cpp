@@ -59,6 +59,14 @@ void Document::countBytesInstead() {
     }
 }
 
+void Document::reopenWith(DecimalMark mark) {
+    if (const auto* failed = m_failed ? std::get_if<FileSource>(&m_failed->source) : nullptr) {
+        FileSource file = *failed;
+        file.decimal = mark;
+        open(file);
+    }
+}
+
 void Document::cancel() {
     m_runner.cancel();
     m_job.reset();

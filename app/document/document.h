@@ -33,6 +33,8 @@ public:
     void countAgain();
     /// Opens the file that failed to decode as raw bytes.
     void countBytesInstead();
+    /// Opens the table that failed to decode with this decimal mark.
+    void reopenWith(DecimalMark mark);
     void cancel();
     void reportFailure(Failure failure);
     void dismissFailure();

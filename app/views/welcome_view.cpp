@@ -41,8 +41,9 @@ WelcomeView::WelcomeView(Document& document) {
     layout->addStretch();
     layout->addWidget(logo, 0, Qt::AlignHCenter);
     layout->addWidget(heading, 0, Qt::AlignHCenter);
-    layout->addWidget(makeLabel("PNG, JPEG and TIFF pictures, or any other file as raw samples, of any size.", "muted"),
-                      0, Qt::AlignHCenter);
+    layout->addWidget(
+        makeLabel("Pictures, stacks, tensors, sound and tables, or any other file as raw samples.", "muted"), 0,
+        Qt::AlignHCenter);
     layout->addSpacing(8);
     layout->addWidget(open, 0, Qt::AlignHCenter);
     layout->addSpacing(34);

@@ -19,6 +19,8 @@ QString inWindowTerms(QString message) {
         .replace("Use --bins or --bin-width.", "Give a number of bins.")
         .replace("with --log-bins", "with logarithmic spacing")
         .replace("a smaller --", "a smaller ")
+        .replace("Give --decimal comma or --decimal point", "Choose one")
+        .replace("Give --decimal point or --decimal comma", "Choose the decimal mark")
         .replace(" See warptally-cli methods.", "");
 }
 
@@ -82,6 +84,10 @@ Banner::Banner(Document& document) : m_document(document) {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(16, 7, 10, 7);
     layout->addWidget(m_text, 1);
+    for (const auto& [button, mark] : {std::pair(m_point, DecimalMark::Point), {m_comma, DecimalMark::Comma}}) {
+        layout->addWidget(button);
+        connect(button, &QPushButton::clicked, this, [this, mark = mark] { m_document.reopenWith(mark); });
+    }
     layout->addWidget(m_countBytes);
     layout->addWidget(m_dismiss);
     connect(m_countBytes, &QPushButton::clicked, &document, &Document::countBytesInstead);
@@ -96,12 +102,13 @@ Banner::Banner(Document& document) : m_document(document) {
 
 void Banner::refresh() {
     const std::optional<Failure>& failure = m_document.failure();
+    static const QRegularExpression chooser("; --[a-z]+ chooses another\\.$");
     QString text;
     if (failure) {
         text = inWindowTerms(qt(printable(failure->message)));
     } else if (m_document.result()) {
         for (const std::string& notice : m_document.result()->notices) {
-            text += (text.isEmpty() ? "" : " ") + qt(notice);
+            text += (text.isEmpty() ? "" : " ") + qt(notice).replace(chooser, "; choose another under Reading.");
         }
         text = text == m_dismissedNotices ? "" : text;
     }
@@ -109,6 +116,10 @@ void Banner::refresh() {
     m_text->setText(text);
     m_text->setAccessibleDescription(text);
     m_countBytes->setVisible(failure && failure->bytesCanBeCounted);
+    for (QPushButton* const mark : {m_point, m_comma}) {
+        mark->setVisible(failure && failure->bytesCanBeCounted &&
+                         failure->message.find("--decimal") != std::string::npos);
+    }
     setVisible(!text.isEmpty());
 }
 

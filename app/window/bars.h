@@ -42,6 +42,8 @@ private:
     Document& m_document;
     QLabel* m_text = makeLabel();
     QPushButton* m_countBytes = makeButton("Count its bytes", "small");
+    QPushButton* m_point = makeButton("Decimal point", "small");
+    QPushButton* m_comma = makeButton("Decimal comma", "small");
     QPushButton* m_dismiss = makeButton("Dismiss", "small");
     QString m_dismissedNotices;
 };

@@ -93,8 +93,11 @@ void MainWindow::openFile(const QString& path) {
 
 void MainWindow::askForFile() {
     const QStringList recent = m_preferences.recentFiles();
-    auto* dialog = new QFileDialog(this, "Open a file", recent.isEmpty() ? QString() : QFileInfo(recent.front()).path(),
-                                   "All files (*);;Pictures (*.png *.jpg *.jpeg *.tif *.tiff)");
+    auto* dialog = new QFileDialog(
+        this, "Open a file", recent.isEmpty() ? QString() : QFileInfo(recent.front()).path(),
+        "All files (*);;"
+        "Pictures (*.png *.jpg *.jpeg *.tif *.tiff *.webp *.gif *.bmp *.p?m *.exr *.fit *.fits *.fz);;"
+        "Tensors (*.npy *.npz *.safetensors);;Sound (*.wav *.flac *.aif *.aiff);;Tables (*.csv *.tsv *.tab *.txt)");
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->resize(860, 520);
     dialog->setAttribute(Qt::WA_DeleteOnClose);

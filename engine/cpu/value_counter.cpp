@@ -13,7 +13,7 @@ constexpr std::size_t tableStride = (std::size_t{1} << 8 * sizeof(Word)) + RunCo
 template <class Word, std::size_t Tables>
 void countValues(const SampleView& run, std::uint32_t* counters) {
     using Load = std::conditional_t<sizeof(Word) == 1, std::uint32_t, Word>;
-    constexpr std::size_t perLoad = sizeof(Load) / sizeof(Word);
+    constexpr std::size_t perLoad = sizeof(Word) == 1 ? 4 : 1;
     constexpr std::size_t loads = sizeof(Word) == 1 ? Tables : 12;
     const std::byte* const data = run.data;
     const std::size_t samples = run.samples();

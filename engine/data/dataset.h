@@ -10,7 +10,8 @@
 
 namespace warptally {
 
-inline constexpr unsigned maxChannels = 1024;
+/// As many as a TIFF can have.
+inline constexpr unsigned maxChannels = 65535;
 
 /// One of the arrays of a safetensors or .npz file.
 struct TensorInfo {

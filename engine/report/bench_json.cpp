@@ -140,28 +140,7 @@ BenchRun runFrom(const Json& json) {
 } // namespace
 
 BenchRun parseBenchJson(std::string_view text, const std::string& path) {
-    const auto refusal = [&](const std::string& cause) {
-        return FileError(path, "this is not a saved run (" + cause +
-                                   "). Choose a JSON file from Compare or from warptally-cli bench.");
-    };
-    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-        throw FileError(path, "it is in UTF-16. Save it as UTF-8.");
-    }
-    try {
-        const auto shallow = [](int depth, Json::parse_event_t, Json&) {
-            return depth < 16 ? true : throw UsageError("it is nested too deeply");
-        };
-        const Json json = Json::parse(text, shallow);
-        if (figure<unsigned>(json.at("schema"), 1) > benchSchema) {
-            throw FileError(path, "a later version of WarpTally saved this run. Update the program.");
-        }
-        return runFrom(json);
-    } catch (const Json::exception& error) {
-        const std::string cause = error.what();
-        throw refusal(cause.substr(cause.find(' ') + 1, 160));
-    } catch (const UsageError& error) {
-        throw refusal(error.what());
-    }
+    return readSaved(text, path, "run", "Choose a JSON file from Compare or from warptally-cli bench.", runFrom);
 }
 
 std::string benchJson(const BenchRun& run) {

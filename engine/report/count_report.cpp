@@ -14,8 +14,6 @@
 namespace warptally {
 namespace {
 
-constexpr std::array outsideNames{"below", "above", "nan", "pos_inf", "neg_inf"};
-
 /// Whole numbers print as integers, in full.
 Json number(Value value) {
     if (std::floor(value) != value || value < -0x1p63L || value >= 0x1p64L) {

@@ -51,6 +51,9 @@ std::string describeExecution(const Execution& execution) {
     if (execution.emulated()) {
         return plan.method + " in the emulator, on the CPU: not timed";
     }
+    if (plan.method == "merge") {
+        return "added up from saved results";
+    }
     if (execution.rebinned) {
         return fmt::format("rebinned in {} from {}'s count of every value", duration(timing.total), plan.method);
     }

@@ -23,7 +23,7 @@ public:
         const bool isAuto = m_method.runsOn() == RunsOn::Either;
         const bool binsAreValues =
             m_request.bins.exact || (m_info.type == SampleType::U8 && m_bins == ValueTable::patternBins(m_info.type));
-        m_fromTable = isNarrow(m_info.type) && (isAuto || (binsAreValues && m_method.info().reliable));
+        m_fromTable = hasValueTable(m_info) && (isAuto || (binsAreValues && m_method.info().reliable));
         const std::optional<DeviceProperties> place = executionOf({}, m_feed.device()).device;
         const bool surveys = !m_survey || (m_fromTable && (!isAuto || m_survey->execution.device != place));
         if (surveys) {
@@ -77,7 +77,7 @@ private:
 
     /// While the range of a wide type is sought, the window shows the first chunk.
     void keepProvisional(const Chunk& chunk) {
-        if (!m_context.onPartial || chunk.first != 0 || m_count || isNarrow(m_info.type) ||
+        if (!m_context.onPartial || chunk.first != 0 || m_count || hasValueTable(m_info) ||
             chunk.view.width == m_info.pixels) {
             return;
         }

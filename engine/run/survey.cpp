@@ -18,7 +18,7 @@ Surveyor::Surveyor(Dataset& dataset, const ChunkFeed& feed, const Method& valueC
     : m_dataset(dataset), m_summarizer(earlier ? nullptr : summarizerFor(feed.device())),
       m_summaries(dataset.info().channels.size()) {
     const DatasetInfo& info = dataset.info();
-    if (isNarrow(info.type)) {
+    if (hasValueTable(info)) {
         m_values.emplace(valueCounter,
                          Job{ValueTable::patternType(info.type), info.channelCount(),
                              ValueTable::patternBins(info.type), feed.chunkPixels() * info.channelCount(), settings},

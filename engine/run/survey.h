@@ -6,9 +6,14 @@
 
 namespace warptally {
 
+/// Whether every value is counted, so that any binning follows. With many channels those tables would not fit.
+inline bool hasValueTable(const DatasetInfo& info) {
+    return isNarrow(info.type) && info.channelCount() <= 1024;
+}
+
 struct Survey {
     std::vector<Summary> summaries;
-    std::shared_ptr<const ValueTable> values; ///< For narrow types.
+    std::shared_ptr<const ValueTable> values; ///< Where `hasValueTable`.
     std::shared_ptr<const Preview> preview;
     Execution execution; ///< Of the count behind `values`.
 };

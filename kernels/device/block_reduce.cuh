@@ -14,7 +14,7 @@ template <class T>
 __device__ __forceinline__ T shuffleDown(unsigned lanes, T value, unsigned distance) {
     static_assert(sizeof(T) % 4 == 0);
     using Piece = std::conditional_t<sizeof(T) % 8 == 0, unsigned long long, unsigned>;
-    Piece words[sizeof(T) / sizeof(Piece)];
+    Piece words[sizeof(T) / (sizeof(T) % 8 == 0 ? 8 : 4)];
     memcpy(words, &value, sizeof value);
 #pragma unroll
     for (Piece& word : words) {

@@ -34,6 +34,25 @@ private slots:
         VERIFY_CONTAINS(run("explain five.bin --raw --method cpu").errors, "no kernel to explain");
     }
 
+    void shardsMergeToTheWhole() {
+        for (const QString bins : {"--bins 7 --range 0:100", "--exact"}) {
+            const QString count = "count five.bin --raw " + bins;
+            run(count + " --length 2 -o a.json");
+            run(count + " --offset 5 -o empty.json");
+            run(count + " --offset 2 -o b.json");
+            QCOMPARE(run("merge a.json empty.json b.json --format csv").out, run(count + " --format csv").out);
+            const Outcome merged = run("merge a.json b.json --format json");
+            VERIFY_CONTAINS(merged.out, R"("min":1,"max":200,"min_index":0,"max_index":4,)");
+            const QJsonObject channel = merged.json()["channels"].toArray().at(0).toObject();
+            QCOMPARE(channel["mean"].toDouble(), 42.6);
+            QCOMPARE(channel["stddev"].toDouble(), std::sqrt(40087.0 / 5 - 42.6 * 42.6));
+        }
+        run("count five.bin --raw --bins 8 --range 0:100 -o b.json");
+        VERIFY_CONTAINS(run("merge a.json b.json").errors, "b.json: its bins differ from those of a.json");
+        VERIFY_CONTAINS(run("merge five.bin").errors, "five.bin: this is not a saved result");
+        QVERIFY(!run("merge b.json a.json -o a.json").errors.isEmpty());
+    }
+
     void jsonHasTheFixedNames() {
         const Outcome outcome = run("count five.bin --raw --bins 2 --range -2:4 --format json");
         QCOMPARE(outcome.errors, "");

@@ -80,6 +80,16 @@ private slots:
         QCOMPARE(streamed.summaries[0].max.value().index, expected.summaries[0].max.value().index);
     }
 
+    void thousandsOfChannelsAreCounted() {
+        std::vector<std::uint16_t> samples(std::size_t{3} * 5000);
+        std::iota(samples.begin(), samples.end(), 0);
+        const FileSource file{m_folder.write("bands.bin", bytesFrom(samples)),
+                              {.type = SampleType::U16, .channels = 5000}};
+        const Result result = Session(Audience::Window, noCard).count({file, {3, Interval{0, 15000}}});
+        QVERIFY(std::ranges::equal(result.histogram.counts(4999), std::array{1U, 1U, 1U}));
+        QCOMPARE(static_cast<double>(result.summaries[4999].mean), 9999.0);
+    }
+
     void aFileThatChangedIsReadAfresh() {
         Session session(Audience::Window, noCard);
         QCOMPARE(session.count({smallFile()}).histogram.samples(0), 5000U);

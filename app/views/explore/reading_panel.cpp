@@ -1,54 +1,137 @@
 #include "app/views/explore/reading_panel.h"
 
 #include "app/options/values.h"
+#include "engine/core/wording.h"
 
 namespace warptally {
+namespace {
 
-ReadingPanel::ReadingPanel(Document& document)
-    : m_document(document), m_order(new Select({"Little-endian", "Big-endian"})), m_offset(new Select({"0"}, true)),
-      m_channels(new Select({"1", "2", "3", "4"}, true)) {
+constexpr const char* allPages = "All pages";
+constexpr const char* noRows = "None";
+
+/// Names come from the file. They are shown as they are, and kept whole as each item's data.
+void offer(Select* field, const std::vector<std::string>& names, const std::string& chosen) {
+    const bool same = field->count() == std::ssize(names) &&
+                      std::ranges::all_of(names, [&, item = 0](const std::string& name) mutable {
+                          return field->itemData(item++).toByteArray().toStdString() == name;
+                      });
+    if (!same) {
+        field->clear();
+        for (const std::string& name : names) {
+            field->addItem(qt(printable(name)), QByteArray::fromStdString(name));
+        }
+    }
+    field->setCurrentIndex(field->findData(QByteArray::fromStdString(chosen)));
+    field->setToolTip(plainToolTip(field->currentText()));
+}
+
+} // namespace
+
+ReadingPanel::ReadingPanel(Document& document) : m_document(document) {
+    makeCard(this, "Reading")->addLayout(m_form);
+    using Text = const std::string&;
+    m_page = addChoice("Page", new Select({}, true), [](FileSource& file, Text text) {
+        file.allPages = lowerCase(text).starts_with("all");
+        file.page = file.allPages ? 0 : parseCount(text, "--page");
+    });
+    m_tensor = addChoice("Tensor", new Select, [this](FileSource& file, Text) {
+        file.tensor = m_tensor->currentData().toByteArray().toStdString();
+    });
+    m_column = addChoice("Column", new Select, [this](FileSource& file, Text) {
+        file.column = m_column->currentData().toByteArray().toStdString();
+    });
+    m_type = addChoice("Type", new Select, [](FileSource& file, Text text) { file.raw.type = sampleTypeNamed(text); });
+    m_order = addChoice("Byte order", new Select({"Little-endian", "Big-endian"}),
+                        [](FileSource& file, Text text) { file.raw.bigEndian = text.starts_with("Big"); });
+    m_offset = addChoice("Offset", new Select({"0"}, true),
+                         [](FileSource& file, Text text) { file.raw.offset = parseCount(text, "--offset"); });
+    m_channels = addChoice("Channels", new Select({"1", "2", "3", "4"}, true), [](FileSource& file, Text text) {
+        file.raw.channels = static_cast<unsigned>(parseCount(text, "--channels", maxChannels));
+    });
+    m_width = addChoice("Width", new Select({noRows, "512", "1024", "1920"}, true), [](FileSource& file, Text text) {
+        const bool none = trimmed(text).empty() || lowerCase(text) == lowerCase(noRows);
+        file.raw.width = none ? std::nullopt : std::optional(parseCount(text, "--width"));
+        file.raw.stride.reset();
+        file.roi.reset();
+    });
     for (const SampleType type : allSampleTypes) {
         m_type->addItem(qt(nameOf(type)));
     }
+    m_page->setToolTip("Pick one, or type a number. Pages count from 0.");
     m_offset->setToolTip("The bytes to skip, such as 512, 0x200 or 4K.");
-    QFormLayout* const form = makeForm();
-    makeCard(this, "Raw data")->addLayout(form);
-    using Text = const std::string&;
-    addChoice(form, "Type", m_type, [](RawOptions& raw, Text text) { raw.type = sampleTypeNamed(text); });
-    addChoice(form, "Byte order", m_order, [](RawOptions& raw, Text text) { raw.bigEndian = text.starts_with("Big"); });
-    addChoice(form, "Offset", m_offset, [](RawOptions& raw, Text text) { raw.offset = parseCount(text, "--offset"); });
-    addChoice(form, "Channels", m_channels, [](RawOptions& raw, Text text) {
-        raw.channels = static_cast<unsigned>(parseCount(text, "--channels", maxChannels));
-    });
+    m_width->setToolTip("The pixels in a row, which make the data a picture.");
     connect(&document, &Document::changed, this, &ReadingPanel::refresh);
     hide();
 }
 
-void ReadingPanel::addChoice(QFormLayout* form, const QString& label, Select* field,
-                             void (*apply)(RawOptions&, const std::string&)) {
-    addField(form, label, field);
+Select* ReadingPanel::addChoice(const QString& label, Select* field, const Apply& apply) {
+    addField(m_form, label, field);
     connect(field, &Select::chosen, this, [this, apply](const QString& text) {
         m_document.revise([&](Request& request) {
             if (auto* const file = std::get_if<FileSource>(&request.source)) {
-                apply(file->raw, text.toStdString());
+                const FileSource before = *file;
+                apply(*file, text.toStdString());
+                // Another tensor or column has other values, and perhaps another type.
+                if (file->tensor != before.tensor || file->column != before.column) {
+                    request.bins = {};
+                }
                 request.bins.exact = request.bins.exact && isNarrow(file->raw.type.value_or(SampleType::U8));
             }
         });
     });
+    return field;
+}
+
+void ReadingPanel::showField(Select* field, bool shown) {
+    field->setVisible(shown);
+    m_form->labelForField(field)->setVisible(shown);
+    m_anyShown = m_anyShown || shown;
+}
+
+void ReadingPanel::showRaw(const RawOptions& raw, bool isRaw) {
+    for (Select* const field : {m_type, m_order, m_offset, m_width}) {
+        showField(field, isRaw);
+    }
+    const SampleType type = raw.type.value_or(SampleType::U8);
+    m_type->showText(qt(nameOf(type)));
+    m_order->setCurrentIndex(raw.bigEndian ? 1 : 0);
+    m_order->setEnabled(bytesOf(type) > 1);
+    m_offset->showText(QString::number(raw.offset));
+    m_channels->showText(QString::number(raw.channels));
+    m_width->showText(raw.width ? QString::number(*raw.width) : noRows);
+}
+
+void ReadingPanel::showParts(const FileSource& file, const DatasetInfo& info) {
+    constexpr std::uint64_t mostListed = 1000;
+    if (const auto listed = static_cast<int>(std::min(info.pages, mostListed)); m_page->count() != listed + 1) {
+        m_page->clear();
+        m_page->addItem(allPages);
+        for (int page = 0; page < listed; ++page) {
+            m_page->addItem(QString::number(page));
+        }
+    }
+    m_page->showText(file.allPages ? allPages : QString::number(file.page));
+    std::vector<std::string> tensors;
+    for (const TensorInfo& tensor : info.tensors) {
+        tensors.insert(tensors.end(), tensor.countable ? 1 : 0, tensor.name);
+    }
+    offer(m_tensor, tensors, file.tensor.value_or(info.tensor));
+    offer(m_column, info.columns, info.column);
+    showField(m_page, info.pages > 1);
+    showField(m_tensor, !tensors.empty());
+    showField(m_column, info.columns.size() > 1);
+    showField(m_channels, info.format == "raw" || info.format == "npy");
 }
 
 void ReadingPanel::refresh() {
     const std::optional<Request>& request = m_document.request();
     const auto* const file = request ? std::get_if<FileSource>(&request->source) : nullptr;
-    setVisible(file != nullptr && m_document.result() && m_document.result()->source.format == "raw");
-    if (file != nullptr) {
-        const SampleType type = file->raw.type.value_or(SampleType::U8);
-        m_type->showText(qt(nameOf(type)));
-        m_order->setCurrentIndex(file->raw.bigEndian ? 1 : 0);
-        m_order->setEnabled(bytesOf(type) > 1);
-        m_offset->showText(QString::number(file->raw.offset));
-        m_channels->showText(QString::number(file->raw.channels));
+    m_anyShown = false;
+    if (const auto& result = m_document.result(); file != nullptr && result) {
+        showRaw(file->raw, result->source.format == "raw");
+        showParts(*file, result->source);
     }
+    setVisible(m_anyShown);
 }
 
 } // namespace warptally

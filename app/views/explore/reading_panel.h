@@ -5,7 +5,7 @@
 
 namespace warptally {
 
-/// How a file's bytes become samples: type, byte order, offset and channels. It shows only for raw data.
+/// What of a file is counted, and how its bytes become samples. It shows only the fields that the file has a use for.
 class ReadingPanel : public QFrame {
     Q_OBJECT
 
@@ -13,15 +13,25 @@ public:
     explicit ReadingPanel(Document& document);
 
 private:
-    void addChoice(QFormLayout* form, const QString& label, Select* field,
-                   void (*apply)(RawOptions&, const std::string&));
+    using Apply = std::function<void(FileSource&, const std::string&)>;
+
+    Select* addChoice(const QString& label, Select* field, const Apply& apply);
+    void showField(Select* field, bool shown);
+    void showRaw(const RawOptions& raw, bool isRaw);
+    void showParts(const FileSource& file, const DatasetInfo& info);
     void refresh();
 
     Document& m_document;
-    Select* m_type = new Select;
+    QFormLayout* m_form = makeForm();
+    Select* m_page;
+    Select* m_tensor;
+    Select* m_column;
+    Select* m_type;
     Select* m_order;
     Select* m_offset;
     Select* m_channels;
+    Select* m_width;
+    bool m_anyShown = false;
 };
 
 } // namespace warptally

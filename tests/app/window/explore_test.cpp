@@ -13,6 +13,29 @@ class ExploreTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aPageAndAColumnCanBeChosen() {
+        DrivenWindow driven;
+        writeTiff(m_folder.path("stack.tif"), {{2, 1, SampleType::U8, 1, Bytes(2, std::byte{3})},
+                                               {2, 1, SampleType::U8, 1, Bytes(2, std::byte{9})}});
+        driven.open(m_folder.path("stack.tif"));
+        QVERIFY(driven.settle());
+        for (const auto& [page, mean] : {std::pair("1", "9"), {"All", "6"}}) {
+            driven.pick("Page", page);
+            QVERIFY(driven.settle());
+            QCOMPARE(driven.values("Statistics", "Mean"), QStringList{mean});
+        }
+        const std::string table = "a\t<b>x</b>\n1,234\t7\n";
+        driven.open(m_folder.write("table.csv", bytesFrom(std::vector(table.begin(), table.end()))));
+        QVERIFY(driven.settle());
+        VERIFY_CONTAINS(driven.text("Message"), "Choose the decimal mark");
+        driven.click("Decimal comma");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"1.234"});
+        driven.pick("Column", "<b>x</b>");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"7"});
+    }
+
     void aCardAndACapCanBeChosen() {
         const auto card = [](int index) {
             DeviceProperties properties = kernels::emulator::emulatedProperties();

@@ -1,0 +1,27 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "engine/core/errors.h"
+#include "engine/report/count_report.h"
+#include "engine/report/saved_result.h"
+
+namespace warptally {
+
+Command mergeCommand(Options& options) {
+    const auto paths = std::make_shared<std::vector<std::string>>();
+    const auto destination = std::make_shared<Destination>();
+    options.value("FILE", "…", "Results of count --format json, with equal bins",
+                  [paths](const std::string& path) { paths->push_back(path); });
+    destination->addOptions(options, true);
+    return [paths, destination] {
+        if (paths->empty()) {
+            throw UsageError("merge needs at least one FILE.");
+        }
+        for (const std::string& path : *paths) {
+            destination->prepare(path); // Refuses to be any of them.
+        }
+        const Result result = mergeResults(*paths);
+        destination->deliver(countReport(result, chooseChannels(result.source, {}), destination->format()));
+    };
+}
+
+} // namespace warptally

@@ -1,0 +1,146 @@
+#include "engine/report/saved_result.h"
+
+#include "engine/core/errors.h"
+#include "engine/core/wording.h"
+#include "engine/data/input_file.h"
+#include "engine/report/count_report.h"
+#include "engine/report/json.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace warptally {
+namespace {
+
+std::uint64_t savedCount(const Json& json) {
+    if (!json.is_number_unsigned()) {
+        throw UsageError("a count is not a whole number from 0 up");
+    }
+    return json.get<std::uint64_t>();
+}
+
+std::uint64_t sumWithin64Bits(std::uint64_t a, std::uint64_t b) {
+    if (a + b < a) {
+        throw UsageError("its counts add up past 64 bits");
+    }
+    return a + b;
+}
+
+/// A float64 would round a large integer.
+Value savedValue(const Json& json) {
+    if (json.is_number_unsigned()) {
+        return json.get<std::uint64_t>();
+    }
+    return json.is_number_integer() ? static_cast<Value>(json.get<std::int64_t>()) : json.get<double>();
+}
+
+void readCounters(const Json& json, const BinSpec& bins, std::span<std::uint64_t> counters) {
+    const bool exact = json.contains("values");
+    const auto places = json.at(exact ? "values" : "edges").get<std::vector<double>>();
+    const Json& counts = json.at("counts");
+    if (counts.size() + (exact ? 0 : 1) != places.size() || (!exact && !std::ranges::equal(places, bins.edges()))) {
+        throw UsageError("its edges do not go with its counts, or differ between channels");
+    }
+    const std::span<const double> lowerEdges = bins.edges().first(bins.size());
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+        const auto edge = exact ? std::ranges::lower_bound(lowerEdges, places[i])
+                                : lowerEdges.begin() + static_cast<std::ptrdiff_t>(i);
+        if (edge == lowerEdges.end() || *edge != places[i]) {
+            throw UsageError("it lists a value that its type lacks");
+        }
+        counters[edge - lowerEdges.begin()] = savedCount(counts.at(i));
+    }
+    for (unsigned which = 0; which < outsideNames.size(); ++which) {
+        counters[bins.size() + which] = savedCount(json.at(outsideNames.at(which)));
+    }
+    if (std::accumulate(counters.begin(), counters.end(), std::uint64_t{0}, sumWithin64Bits) !=
+        savedCount(json.at("samples"))) {
+        throw UsageError("its counts do not add up to its samples");
+    }
+}
+
+Summary savedSummary(const Json& json) {
+    Summary summary;
+    summary.finite = savedCount(json.at("samples")) - savedCount(json.at("nan")) - savedCount(json.at("pos_inf")) -
+                     savedCount(json.at("neg_inf"));
+    if (summary.finite != 0) {
+        summary.min = {savedValue(json.at("min")), savedCount(json.at("min_index"))};
+        summary.max = {savedValue(json.at("max")), savedCount(json.at("max_index"))};
+        summary.mean = savedValue(json.at("mean"));
+        summary.squaredDeviations = savedValue(json.at("stddev")) * savedValue(json.at("stddev")) * summary.finite;
+    }
+    return summary;
+}
+
+Result resultFrom(const Json& json, const std::string& path) {
+    const Json& channels = json.at("channels");
+    const Json& first = channels.at(0);
+    if (channels.size() > maxChannels) {
+        throw UsageError("it has too many channels");
+    }
+    DatasetInfo info{path, "result", sampleTypeNamed(json.at("source").at("type").get<std::string>()), {}};
+    info.pixels = savedCount(first.at("samples"));
+    const bool exact = first.contains("values");
+    const BinSpec bins =
+        exact ? chooseBins({.exact = true}, info.type)
+              : BinSpec(first.at("edges").get<std::vector<double>>(),
+                        json.value("open_end", false) ? UpperEnd::Open : UpperEnd::Closed, Spacing::Given, "edges");
+    Result result{info, Histogram(bins, static_cast<unsigned>(channels.size())), {}, {}, {}, {{"merge"}}, {}, exact};
+    result.execution.reliable = json.value("reliable", true);
+    for (const Json& channel : channels) {
+        readCounters(channel, bins, result.histogram.counters(result.source.channelCount()));
+        result.source.channels.push_back(channel.at("name"));
+        result.summaries.push_back(savedSummary(channel));
+    }
+    return result;
+}
+
+void requireAlike(const Result& first, const Result& shard) {
+    const auto refuse = [&](const char* what, const char* remedy) {
+        throw FileError(shard.source.path, fmt::format("its {} from those of {}. {}", what, first.source.path, remedy));
+    };
+    if (shard.source.type != first.source.type || shard.source.channels != first.source.channels) {
+        refuse("sample type or channels differ", "Merge only results of one kind of data.");
+    }
+    if (shard.histogram.bins() != first.histogram.bins() || shard.exactValues != first.exactValues) {
+        refuse("bins differ", "Count every shard with the same --bins and --range.");
+    }
+}
+
+} // namespace
+
+Result loadResult(const std::string& path) {
+    constexpr std::uint64_t mostBytes = std::uint64_t{1} << 30;
+    const InputFile file(path, {});
+    if (file.size() > mostBytes) {
+        throw FileError(path, fmt::format("it is past the limit of {} for a saved result.", byteSize(mostBytes)));
+    }
+    std::string text(file.size(), '\0');
+    file.read(0, std::as_writable_bytes(std::span(text)));
+    return readSaved(text, path, "result", "Choose a JSON file from warptally-cli count.",
+                     [&](const Json& json) { return resultFrom(json, path); });
+}
+
+Result mergeResults(const std::vector<std::string>& paths) {
+    Result all = loadResult(paths.at(0));
+    for (const std::string& path : std::span(paths).subspan(1)) {
+        const Result shard = loadResult(path);
+        requireAlike(all, shard);
+        for (unsigned channel = 0; channel < all.histogram.channels(); ++channel) {
+            const std::uint64_t before = all.histogram.samples(channel);
+            if (before + shard.histogram.samples(channel) < before) {
+                throw FileError(path, "with it, the counts add up past 64 bits.");
+            }
+            const std::span<std::uint64_t> sums = all.histogram.counters(channel);
+            std::ranges::transform(sums, shard.histogram.counters(channel), sums.begin(), std::plus());
+            all.summaries[channel].append(shard.summaries[channel], before);
+        }
+        all.source.pixels += shard.source.pixels;
+        all.execution.reliable = all.execution.reliable && shard.execution.reliable;
+    }
+    all.source.path = counted(paths.size(), "result");
+    return all;
+}
+
+} // namespace warptally

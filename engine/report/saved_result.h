@@ -1,0 +1,15 @@
+// Results that `count --format json` wrote, read back and added up.
+#pragma once
+
+#include "engine/run/request.h"
+
+namespace warptally {
+
+/// Throws FileError, which names the file and the cause.
+Result loadResult(const std::string& path);
+
+/// As if the shards' data had been counted one after another. Throws FileError for a shard whose type, channels or bins
+/// are not the first's.
+Result mergeResults(const std::vector<std::string>& paths);
+
+} // namespace warptally
