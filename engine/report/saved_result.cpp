@@ -73,6 +73,34 @@ Summary savedSummary(const Json& json) {
     return summary;
 }
 
+/// A result with a bin for each value lists only those that occur. Spread over all of its type, any two have equal
+/// bins.
+BinSpec everyValueOf(SampleType type) {
+    Summary whole;
+    whole.min = {valueOfKey(type, encodingOf(type).firstFinite)};
+    whole.max = {valueOfKey(type, encodingOf(type).lastFinite)};
+    return chooseBins({.exact = true}, type, whole);
+}
+
+/// Back to the bins from its least value to its greatest, as `count` has them.
+Histogram withoutUnusedValues(const Result& result) {
+    const Histogram& wide = result.histogram;
+    Histogram narrow(chooseBins({.exact = true}, result.source.type, pooled(result.summaries)), wide.channels());
+    const std::span<const double> edges = wide.bins().edges();
+    const auto first = static_cast<std::size_t>(std::ranges::lower_bound(edges, narrow.bins().low()) - edges.begin());
+    for (unsigned channel = 0; channel < wide.channels(); ++channel) {
+        const std::span<std::uint64_t> counters = narrow.counters(channel);
+        std::ranges::copy(wide.counts(channel).subspan(first, narrow.bins().size()), counters.begin());
+        std::ranges::copy(wide.counters(channel).last(kernels::OutsideSlots),
+                          counters.last(kernels::OutsideSlots).begin());
+        if (narrow.samples(channel) != wide.samples(channel)) {
+            throw FileError(result.source.path,
+                            "some values lie outside the minimum and maximum that are given. Count again.");
+        }
+    }
+    return narrow;
+}
+
 Result resultFrom(const Json& json, const std::string& path) {
     const Json& channels = json.at("channels");
     const Json& first = channels.at(0);
@@ -83,7 +111,7 @@ Result resultFrom(const Json& json, const std::string& path) {
     info.pixels = savedCount(first.at("samples"));
     const bool exact = first.contains("values");
     const BinSpec bins =
-        exact ? chooseBins({.exact = true}, info.type)
+        exact ? everyValueOf(info.type)
               : BinSpec(first.at("edges").get<std::vector<double>>(),
                         json.value("open_end", false) ? UpperEnd::Open : UpperEnd::Closed, Spacing::Given, "edges");
     Result result{info, Histogram(bins, static_cast<unsigned>(channels.size())), {}, {}, {}, {{"merge"}}, {}, exact};
@@ -91,7 +119,12 @@ Result resultFrom(const Json& json, const std::string& path) {
     for (const Json& channel : channels) {
         readCounters(channel, bins, result.histogram.counters(result.source.channelCount()));
         result.source.channels.push_back(channel.at("name"));
-        result.summaries.push_back(savedSummary(channel));
+        const Summary& summary = result.summaries.emplace_back(savedSummary(channel));
+        if (exact && summary.min && summary.max &&
+            !(bins.low() <= summary.min->value && summary.min->value <= summary.max->value &&
+              summary.max->value < bins.high())) {
+            throw UsageError("its minimum or maximum is not a value of its type");
+        }
     }
     return result;
 }
@@ -140,6 +173,9 @@ Result mergeResults(const std::vector<std::string>& paths) {
         all.execution.reliable = all.execution.reliable && shard.execution.reliable;
     }
     all.source.path = counted(paths.size(), "result");
+    if (all.exactValues) {
+        all.histogram = withoutUnusedValues(all);
+    }
     return all;
 }
 
