@@ -116,13 +116,15 @@ Result resultFrom(const Json& json, const std::string& path) {
                         json.value("open_end", false) ? UpperEnd::Open : UpperEnd::Closed, Spacing::Given, "edges");
     Result result{info, Histogram(bins, static_cast<unsigned>(channels.size())), {}, {}, {}, {{"merge"}}, {}, exact};
     result.execution.reliable = json.value("reliable", true);
+    const auto isValue = [&](const Extreme& extreme) {
+        return std::ranges::binary_search(bins.edges().first(bins.size()), static_cast<double>(extreme.value));
+    };
     for (const Json& channel : channels) {
         readCounters(channel, bins, result.histogram.counters(result.source.channelCount()));
         result.source.channels.push_back(channel.at("name"));
         const Summary& summary = result.summaries.emplace_back(savedSummary(channel));
         if (exact && summary.min && summary.max &&
-            !(bins.low() <= summary.min->value && summary.min->value <= summary.max->value &&
-              summary.max->value < bins.high())) {
+            !(isValue(*summary.min) && isValue(*summary.max) && summary.min->value <= summary.max->value)) {
             throw UsageError("its minimum or maximum is not a value of its type");
         }
     }
