@@ -33,6 +33,7 @@ endforeach()
 
 if(WARPTALLY_HAS_CUDA)
     add_library(warptally_cuda OBJECT ${kernel_sources} runtime/card.cu)
+    set_target_properties(warptally_cuda PROPERTIES UNITY_BUILD OFF) # Every method has a `prepare` of its own.
     target_include_directories(warptally_cuda PRIVATE ${PROJECT_SOURCE_DIR})
     target_include_directories(warptally_cuda SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
     target_compile_options(warptally_cuda PRIVATE

@@ -120,8 +120,10 @@ private:
 
     /// --methods narrows a preset down. Without a card, the CPU joins in, so that something is timed.
     std::vector<Heat> preset(bool hasCard) const {
-        if (m_count.request() !=
-            Request{FileSource{}, {}, "auto", {}, m_count.device, false, m_count.sharedKilobytes}) {
+        CountOptions allowed;
+        allowed.device = m_count.device;
+        allowed.sharedKilobytes = m_count.sharedKilobytes;
+        if (m_count.request() != allowed.request()) {
             throw UsageError("--preset has its own data, bins and parameters. Leave those out, or leave it out.");
         }
         if (m_distributions || m_samples || m_data != Synthetic{}) {

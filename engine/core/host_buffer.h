@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <new>
 
 namespace warptally {
+
+inline constexpr std::uint64_t mebibyte = 1 << 20;
 
 /// Memory that holds anything, and starts on a cache line: AMD's Zen 3 reads a cached file five times as fast into
 /// that.

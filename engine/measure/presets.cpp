@@ -1,6 +1,7 @@
 #include "engine/measure/presets.h"
 
 #include "engine/core/errors.h"
+#include "engine/core/host_buffer.h"
 #include "engine/measure/sweep.h"
 #include "engine/run/catalog.h"
 
@@ -13,7 +14,6 @@ namespace {
 using enum Distribution;
 using enum SampleType;
 
-constexpr std::uint64_t mebibyte = 1 << 20;
 constexpr std::uint64_t gibibyte = 1 << 30;
 
 std::vector<Heat> quick() {

@@ -15,7 +15,7 @@ constexpr std::uint64_t firstChunkBytes = 32 << 20;
 
 /// On the CPU a chunk should stay in cache between reading and counting. On a card it should hide the cost of a launch.
 std::uint64_t chunkBytes(const Dataset& dataset, Device* device) {
-    constexpr std::uint64_t mebibyte = 1 << 20;
+
     if (device == nullptr) {
         // Making a sample takes many times as long as reading one, and Cancel waits for a chunk.
         return std::min(workerCount(), 16U) * (dataset.recipe() == nullptr ? 2 * mebibyte : mebibyte / 2);
