@@ -25,7 +25,7 @@ if(nvcc_major LESS 12)
 endif()
 
 # Machine code for the card present (an H100 where there is none), and PTX that any card from Turing on can compile.
-if(NOT CMAKE_CUDA_ARCHITECTURES)
+if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                     OUTPUT_VARIABLE cards ERROR_QUIET)
     execute_process(COMMAND ${WARPTALLY_NVCC} --list-gpu-code OUTPUT_VARIABLE known)
