@@ -44,6 +44,7 @@ std::vector<Study::Run> runAll(const LessonInput& input, const std::vector<Exper
 
 Reading readWith(const Lesson& lesson, const std::vector<Study::Run>& runs) {
     std::vector<const Trace*> traces;
+    traces.reserve(runs.size());
     for (const Study::Run& run : runs) {
         traces.push_back(run.trace ? run.trace.get() : throw UsageError(run.problem));
     }
