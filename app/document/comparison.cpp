@@ -1,6 +1,6 @@
 #include "app/document/comparison.h"
 
-#include "engine/core/errors.h"
+#include "app/document/small_file.h"
 #include "engine/report/bench_json.h"
 
 #include <QDir>
@@ -9,15 +9,7 @@ namespace warptally {
 namespace {
 
 BenchRun readRun(const QString& path) {
-    constexpr qint64 mostBytes = 32 << 20;
-    QFile file(path);
-    if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) {
-        throw FileError(path.toStdString(), "it cannot be read. Check that it is a file, and its permissions.");
-    }
-    if (file.size() > mostBytes) {
-        throw FileError(path.toStdString(), "it is past the limit of 32 MiB for a saved run.");
-    }
-    return parseBenchJson(file.readAll().toStdString(), path.toStdString());
+    return parseBenchJson(readSmallFile(path, 32 << 20, "a saved run").toStdString(), path.toStdString());
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "app/document/study.h"
 
 #include "app/document/comparison.h"
+#include "app/document/small_file.h"
 #include "engine/core/errors.h"
 
 #include <QDir>
@@ -10,15 +11,7 @@ namespace warptally {
 namespace {
 
 Lesson loadLesson(const QString& path) {
-    constexpr qint64 mostBytes = 64 << 10;
-    QFile file(path);
-    if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) {
-        throw FileError(path.toStdString(), "it cannot be read. Check that it is a file, and its permissions.");
-    }
-    if (file.size() > mostBytes) {
-        throw FileError(path.toStdString(), "it is past the limit of 64 KiB for a lesson.");
-    }
-    const QByteArray bytes = file.readAll();
+    const QByteArray bytes = readSmallFile(path, 64 << 10, "a lesson");
     QStringDecoder decoder(QStringConverter::encodingForData(bytes, u'-').value_or(QStringConverter::Utf8));
     QString text = decoder(bytes);
     if (decoder.hasError()) {
