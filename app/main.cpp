@@ -1,6 +1,7 @@
 #include "app/options/count_options.h"
 #include "app/options/values.h"
 #include "app/views/compare/compare_view.h"
+#include "app/views/explore/chart_card.h"
 #include "app/views/explore/explore_view.h"
 #include "app/views/learn/learn_view.h"
 #include "app/widgets/snapshot.h"
@@ -29,6 +30,7 @@ struct WindowOptions {
     std::optional<std::string> screenshot;
     std::optional<QSize> size;
     std::optional<std::string> lesson;
+    std::optional<std::string> overlay;
 
     void addTo(Options options) {
         using Text = const std::string&;
@@ -37,6 +39,8 @@ struct WindowOptions {
         options.group("Window");
         options.choice("--view", {"explore", "compare", "learn"}, "The view to start in",
                        [this](std::size_t index) { view = static_cast<MainWindow::View>(index); });
+        options.value("--overlay", "FILE", "A second file, counted in the same bins",
+                      [this](Text path) { overlay = path; });
         options.value("--lesson", "N|FILE.md", "Start in Learn, with a lesson from its list or from a file",
                       [this](Text text) {
                           lesson = text;
@@ -86,7 +90,7 @@ void openLesson(Study& study, const std::string& which) {
 /// Shows a failure too, and then throws it.
 void saveScreenshot(MainWindow& window, const Document& document, const Comparison& comparison, OutputFile& file) {
     const auto finishWork = [&] {
-        while (document.isCounting() || comparison.isRacing() || window.learn().study().isWorking() ||
+        while (window.explore().isWorking() || comparison.isRacing() || window.learn().study().isWorking() ||
                !document.cards()) {
             QApplication::processEvents(QEventLoop::WaitForMoreEvents);
         }
@@ -98,6 +102,7 @@ void saveScreenshot(MainWindow& window, const Document& document, const Comparis
     }
     for (int round = 0; round < 5; ++round) {
         QApplication::processEvents(); // Layouts settle from the inside out.
+        finishWork();
     }
     writeSnapshot(window, file);
     file.commit();
@@ -122,7 +127,7 @@ int run(int argc, char** argv) {
         for (const std::string& input : options.files) {
             screenshot.emplace(*options.screenshot, input); // Refuses to be any of them.
         }
-        screenshot.emplace(*options.screenshot);
+        screenshot.emplace(*options.screenshot, options.overlay.value_or(""));
     }
     requireDisplay(screenshot.has_value());
 
@@ -143,13 +148,17 @@ int run(int argc, char** argv) {
         preferences.addRecentFile(QFile::decodeName(file->c_str()));
     }
     QObject::connect(&document, &Document::opened, &window, [&] {
+        const std::optional<std::string> channel = std::exchange(count.channel, {});
         if (const auto failure =
-                attempt([&] { window.explore().showChannelNamed(std::exchange(count.channel, {})); })) {
+                channel ? attempt([&] { window.explore().chart().showChannelNamed(*channel); }) : std::nullopt) {
             document.reportFailure(*failure);
         }
     });
     if (!options.files.empty() || count.sample) {
         document.submit(count.request());
+    }
+    if (options.overlay) {
+        window.explore().overlay().open(*options.overlay);
     }
     window.show();
     if (screenshot) {

@@ -7,18 +7,65 @@
 namespace warptally {
 namespace {
 
+double magnitude(double height) {
+    return std::abs(height);
+}
+
 /// The tallest bar, unless a few spikes would flatten all the rest: then somewhat above the rest.
-double heightToShow(std::vector<std::uint64_t> heights) {
+double heightToShow(const std::vector<double>& falling) {
     constexpr std::size_t fewestForARest = 16;
     constexpr double spike = 2.5;
-    std::erase(heights, 0);
-    std::ranges::sort(heights, std::greater{});
-    if (heights.size() < fewestForARest) {
-        return heights.empty() ? 1 : static_cast<double>(heights.front());
+    if (falling.size() < fewestForARest) {
+        return falling.front();
     }
-    const auto rest = static_cast<double>(heights[2 + heights.size() / 40]);
-    return static_cast<double>(*std::ranges::find_if(
-        heights, [&](std::uint64_t height) { return static_cast<double>(height) <= spike * rest; }));
+    const double rest = falling[2 + falling.size() / 40];
+    return *std::ranges::find_if(falling, [&](double height) { return height <= spike * rest; });
+}
+
+double peakOf(const Series& series, unsigned first, unsigned end) {
+    const Counts& counts = series.counts;
+    if (series.minus.bins.empty()) {
+        return static_cast<double>(std::ranges::max(counts.bins.subspan(first, end - first))) * counts.weight;
+    }
+    double peak = 0;
+    for (unsigned bin = first; bin < end; ++bin) {
+        const double difference = static_cast<double>(counts.bins[bin]) * counts.weight -
+                                  static_cast<double>(series.minus.bins[bin]) * series.minus.weight;
+        peak = std::abs(difference) > std::abs(peak) ? difference : peak;
+    }
+    return peak;
+}
+
+/// Takes bins `first` to `end` into `below`, and returns the sum so far.
+double runOn(Counts& counts, unsigned first, unsigned end) {
+    if (!counts.bins.empty()) {
+        counts.below = std::reduce(counts.bins.begin() + first, counts.bins.begin() + end, counts.below);
+    }
+    return static_cast<double>(counts.below) * counts.weight;
+}
+
+void chooseHeights(BarLayout& layout, const std::vector<Series>& series, const BarStyle& style) {
+    std::vector<double> falling;
+    for (const Bar& bar : layout.bars) {
+        std::ranges::transform(bar.heights, std::back_inserter(falling), magnitude);
+    }
+    std::erase(falling, 0);
+    std::ranges::sort(falling, std::greater{});
+    layout.tallest = falling.empty() ? 0 : falling.front();
+    falling.resize(std::max<std::size_t>(falling.size(), 1), 1);
+    double least = series.front().counts.weight;
+    for (const Series& each : series) {
+        least = std::min(least, each.counts.weight);
+    }
+    const bool isDifference = !series.front().minus.bins.empty();
+    if (style.logCounts && !isDifference) {
+        // A count of 1 stands clear of the axis.
+        layout.y = {least / 2, std::pow(10.0, std::ceil(std::log10(std::max(falling.front(), 10 * least)))), true};
+        return;
+    }
+    const double top = roundCeiling(style.running ? falling.front() : heightToShow(falling), isDifference ? 3 : 6,
+                                    series.front().counts.weight == 1 ? TickSteps::Whole : TickSteps::Decimal);
+    layout.y = {isDifference ? -top : 0, top};
 }
 
 } // namespace
@@ -26,11 +73,11 @@ double heightToShow(std::vector<std::uint64_t> heights) {
 std::vector<ClipMark> clipMarks(const BarLayout& layout, int spacing) {
     std::vector<ClipMark> clipped;
     for (const Bar& bar : layout.bars) {
-        if (const std::uint64_t height = std::ranges::max(bar.heights); height > layout.y.high) {
+        if (const double height = std::ranges::max(bar.heights, {}, magnitude); magnitude(height) > layout.y.high) {
             clipped.push_back({(bar.left + bar.right) / 2, height});
         }
     }
-    std::ranges::stable_sort(clipped, std::greater{}, &ClipMark::height);
+    std::ranges::stable_sort(clipped, std::greater{}, [](const ClipMark& mark) { return magnitude(mark.height); });
     std::vector<ClipMark> marks;
     for (const ClipMark& mark : clipped) {
         if (std::ranges::none_of(
@@ -41,36 +88,30 @@ std::vector<ClipMark> clipMarks(const BarLayout& layout, int spacing) {
     return marks;
 }
 
-BarLayout layOutBars(const Histogram& histogram, const BarStyle& style, int pixels) {
-    const BinSpec& bins = histogram.bins();
+BarLayout layOutBars(const BinSpec& bins, const std::vector<Series>& series, const BarStyle& style, const Scale& x,
+                     int pixels) {
     const std::span<const double> edges = bins.edges();
-    BarLayout layout{{bins.low(), bins.high(), bins.spacing() == Spacing::Logarithmic}, {}, {}};
-    const auto pixelOf = [&](double edge) { return static_cast<int>(std::lround(layout.x.placeOf(edge) * pixels)); };
-
-    std::vector<std::uint64_t> sums(style.channels.size());
-    std::vector<std::uint64_t> allHeights;
-    for (unsigned first = 0; first < bins.size(); first = layout.bars.back().endBin) {
-        const int left = pixelOf(edges[first]);
-        const auto next = std::partition_point(edges.begin() + first + 1, edges.end() - 1,
-                                               [&](double edge) { return pixelOf(edge) <= left; });
-        Bar& bar = layout.bars.emplace_back(
-            Bar{std::min(left, pixels - 1), pixelOf(*next), first, static_cast<unsigned>(next - edges.begin()), {}});
-        for (std::size_t shown = 0; shown < style.channels.size(); ++shown) {
-            const auto counts = histogram.counts(style.channels[shown]).subspan(first, bar.endBin - first);
-            sums[shown] += style.running ? std::reduce(counts.begin(), counts.end()) : 0;
-            bar.heights.push_back(style.running ? sums[shown] : std::ranges::max(counts));
-            layout.tallest = std::max(layout.tallest, bar.heights.back());
-            allHeights.push_back(bar.heights.back());
+    BarLayout layout{x, {}, {}};
+    const auto pixelOf = [&](double edge) {
+        return static_cast<int>(std::lround(x.placeOf(std::clamp<Value>(edge, x.low, x.high)) * pixels));
+    };
+    const auto binAt = [&](auto edge) { return static_cast<unsigned>(edge - edges.begin()); };
+    const unsigned end = binAt(std::lower_bound(edges.begin(), edges.end() - 1, x.high));
+    std::vector<Series> sums = series;
+    unsigned summed = 0;
+    for (unsigned first = binAt(std::upper_bound(edges.begin() + 1, edges.end(), x.low)) - 1; first < end;) {
+        const int left = std::min(pixelOf(edges[first]), pixels - 1);
+        const Value nextPixel = left + 1 == pixels ? x.high : x.valueAt((left + 0.5) / pixels);
+        const unsigned next = binAt(std::lower_bound(edges.begin() + first + 1, edges.begin() + end, nextPixel));
+        Bar& bar = layout.bars.emplace_back(Bar{left, std::max(pixelOf(edges[next]), left + 1), first, next, {}});
+        bar.heights.reserve(sums.size());
+        for (Series& each : sums) {
+            bar.heights.push_back(style.running ? runOn(each.counts, summed, next) - runOn(each.minus, summed, next)
+                                                : peakOf(each, first, next));
         }
+        first = summed = next;
     }
-    const auto tallest = static_cast<double>(std::max<std::uint64_t>(layout.tallest, 1));
-    if (style.logCounts) {
-        layout.y = {0.5, std::pow(10.0, std::max(std::ceil(std::log10(tallest)), 1.0)),
-                    true}; // A count of 1 stands clear of the axis.
-    } else {
-        layout.y = {0,
-                    roundCeiling(style.running ? tallest : heightToShow(std::move(allHeights)), 6, TickSteps::Whole)};
-    }
+    chooseHeights(layout, series, style);
     return layout;
 }
 

@@ -6,10 +6,22 @@
 
 namespace warptally {
 
+struct Counts {
+    std::span<const std::uint64_t> bins = {};
+    std::uint64_t below = 0; ///< Where a running sum starts.
+    double weight = 1;
+};
+
+/// The heights of one row of bars: `counts`, less `minus` where that has any bins.
+struct Series {
+    Counts counts;
+    Counts minus = {};
+};
+
 struct BarStyle {
-    std::vector<unsigned> channels;
     bool logCounts = false;
     bool running = false; ///< Each bar is the sum of its bin and all before.
+    bool operator==(const BarStyle&) const = default;
 };
 
 struct Bar {
@@ -17,25 +29,26 @@ struct Bar {
     int right;
     unsigned firstBin;
     unsigned endBin;
-    std::vector<std::uint64_t> heights; ///< For each channel shown: the tallest of the bar's bins.
+    std::vector<double> heights; ///< For each series: that of the bar's bins which is farthest from zero.
 };
 
 struct BarLayout {
     Scale x;
     Scale y;
     std::vector<Bar> bars;
-    std::uint64_t tallest = 0; ///< Above `y.high` where a spike is clipped.
+    double tallest = 0; ///< Above `y.high` where a spike is clipped.
 };
 
 struct ClipMark {
     int pixel;
-    std::uint64_t height;
+    double height;
 };
 
-/// The bars that pass the top of the axis, tallest first. A bar within `spacing` pixels of a taller one is left out.
+/// The bars that pass an end of the axis, tallest first. A bar within `spacing` pixels of a taller one is left out.
 std::vector<ClipMark> clipMarks(const BarLayout& layout, int spacing);
 
-/// One bar for each bin, or for each column of pixels where bins are narrower. A column keeps its peak.
-BarLayout layOutBars(const Histogram& histogram, const BarStyle& style, int pixels);
+/// One bar for each bin within `x`, or for each column of pixels where bins are narrower. A column keeps its peak.
+BarLayout layOutBars(const BinSpec& bins, const std::vector<Series>& series, const BarStyle& style, const Scale& x,
+                     int pixels);
 
 } // namespace warptally

@@ -1,230 +1,278 @@
 #include "app/charts/histogram_chart.h"
 
+#include "app/charts/bar_painter.h"
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
-#include "engine/core/wording.h"
-#include "engine/report/descriptions.h"
 
 #include <QKeyEvent>
 
 #include <cmath>
-#include <numeric>
 
 namespace warptally {
+namespace {
+
+/// A few values of the type.
+Value narrowestView(SampleType type, Value near) {
+    constexpr int values = 8;
+    const int bits = isFloat(type) ? static_cast<int>(encodingOf(type).mantissaBits) : 52;
+    const Value least = isFloat(type) ? std::max(valueOfKey(type, encodingOf(type).zeroKey() + 1), 1e-300L) : 1;
+    return values * std::max(std::ldexp(std::abs(near), -bits), least);
+}
+
+} // namespace
 
 HistogramChart::HistogramChart() {
     setName(this, "Histogram");
     setMouseTracking(true);
-    setMinimumHeight(160);
+    setMinimumHeight(130);
     connect(chart(), &QChart::plotAreaChanged, this, &HistogramChart::layOut);
 }
 
-void HistogramChart::setHistogram(std::shared_ptr<const Result> result, BarStyle style) {
-    m_result = std::move(result);
-    m_style = std::move(style);
-    rebuild();
+void HistogramChart::setContent(ChartContent content) {
+    if (content != m_content) {
+        m_content = std::move(content);
+        m_traces = tracesOf(m_content);
+        rebuild();
+    }
+}
+
+void HistogramChart::setSelection(const std::optional<Selection>& selection) {
+    if (selection != std::exchange(m_selection, selection)) {
+        viewport()->update();
+    }
+}
+
+void HistogramChart::makeFigure(double density) {
+    m_figureDensity = density;
 }
 
 int HistogramChart::plotPixels() const {
-    return std::max(static_cast<int>(chart()->plotArea().width() * devicePixelRatioF()), 1);
+    return std::max(static_cast<int>(chart()->plotArea().width() * density()), 1);
 }
 
 void HistogramChart::layOut() {
-    if (m_result) {
-        m_layout = layOutBars(m_result->histogram, m_style, plotPixels());
-        pointAtBar(m_pointedAt < m_layout.bars.size() ? m_pointedAt : std::nullopt);
+    m_layout = {};
+    if (!m_traces.empty()) {
+        std::vector<Series> series(m_traces.size());
+        std::ranges::transform(m_traces, series.begin(), &ChartTrace::series);
+        m_layout =
+            layOutBars(m_content.result->histogram.bins(), series, m_content.style, m_content.view(), plotPixels());
     }
+    m_clipped =
+        clipMarks(m_layout, static_cast<int>(2 * fontMetrics().horizontalAdvance("clipped: 88,888,888") * density()));
+    hover(m_pointer);
+}
+
+std::vector<Tick> HistogramChart::valueTicks() const {
+    const Scale& x = m_layout.x;
+    const Value span = x.high - x.low;
+    if (isFloat(m_content.result->source.type) || span < 2) {
+        return fittingTicks([&](int most) { return ticksFor(x, most, TickSteps::Decimal); });
+    }
+    int exponent = 0;
+    const Value all = m_content.extent().high - m_content.extent().low;
+    const bool binary = m_content.labels != ValueLabels::Decimal ||
+                        (all >= 16 && (std::frexp(all, &exponent) == 0.5 || std::frexp(all + 1, &exponent) == 0.5));
+    // The bar of a value runs from it to the next. Where that is wide, the label goes under its middle.
+    const Value shift = span <= 100 && !x.logarithmic ? 0.5 : 0;
+    const auto labelled = [&](int most) {
+        std::vector<Tick> ticks = ticksFor({x.low - shift, x.high - shift, x.logarithmic}, most,
+                                           binary ? TickSteps::Binary : TickSteps::Whole);
+        for (Tick& tick : ticks) {
+            tick.label = m_content.labels == ValueLabels::Decimal
+                             ? tick.label
+                             : valueLabel(std::round(tick.value), m_content.labels);
+        }
+        return ticks;
+    };
+    return fittingTicks(labelled, m_content.labels == ValueLabels::Character && shift != 0 ? 32 : 10);
 }
 
 void HistogramChart::rebuild() {
-    if (!m_result) {
+    if (!m_content.result) {
         return;
     }
     layOut();
-    int exponent = 0;
-    const Value span = m_layout.x.high - m_layout.x.low;
-    const bool binary = span >= 16 && (std::frexp(span, &exponent) == 0.5 || std::frexp(span + 1, &exponent) == 0.5);
-    const TickSteps ofIntegers = binary ? TickSteps::Binary : TickSteps::Whole;
-    const std::vector<Tick> ticks =
-        fittingTicks(m_layout.x, isFloat(m_result->source.type) || span < 2 ? TickSteps::Decimal : ofIntegers);
-    const int overhang = ticks.empty() ? 0 : fontMetrics().horizontalAdvance(ticks.back().label) / 2;
-    chart()->setMargins({0, 14, std::max(overhang, 12), 0});
-    setTicks(ticks, ticksFor(m_layout.y, m_style.logCounts ? 8 : 6, TickSteps::Whole));
+    const std::vector<Tick> ticks = valueTicks();
+    // It is the same for every zoom of most data, so that the plot stays under the pointer.
+    const int overhang = std::max(ticks.empty() ? 0 : fontMetrics().horizontalAdvance(ticks.back().label) / 2, 26);
+    const int line = fontMetrics().height() + 4;
+    chart()->setMargins(m_figureDensity ? QMargins(line + 8, 3 * line + 8, overhang, line + 6)
+                                        : QMargins(0, 14, overhang, 0));
+    const bool shares = m_content.showsShares();
+    std::vector<Tick> heights =
+        ticksFor(m_layout.y, m_layout.y.logarithmic ? 8 : 6, shares ? TickSteps::Decimal : TickSteps::Whole);
+    for (Tick& tick : heights) {
+        tick.label += shares ? "%" : "";
+    }
+    setTicks(ticks, heights);
 }
 
-void HistogramChart::pointAtBar(std::optional<std::size_t> bar) {
-    m_pointedAt = bar;
-    QStringList spoken;
-    if (bar) {
-        const Reading reading = readingOf(m_layout.bars[*bar]);
-        spoken += reading.title;
-        for (const QStringList& line : reading.lines) {
-            spoken += line.join(' ');
-        }
+double HistogramChart::placeAt(const QPointF& position) const {
+    return (position.x() - chart()->plotArea().left()) / chart()->plotArea().width();
+}
+
+std::size_t HistogramChart::barNear(double place) const {
+    const auto bar = std::ranges::upper_bound(m_layout.bars, std::floor(place * plotPixels()), {}, &Bar::right);
+    return std::min<std::size_t>(bar - m_layout.bars.begin(), m_layout.bars.size() - 1);
+}
+
+void HistogramChart::hover(std::optional<double> place) {
+    m_pointer = place;
+    m_reading =
+        place && !m_layout.bars.empty() ? readingOf(m_content, m_traces, m_layout.bars[barNear(*place)]) : BarReading{};
+    QStringList spoken{m_reading.title};
+    for (const QStringList& line : m_reading.lines) {
+        spoken += line.join(' ');
     }
     setAccessibleDescription(spoken.join("; "));
     viewport()->update();
 }
 
-HistogramChart::Reading HistogramChart::readingOf(const Bar& bar) const {
-    const unsigned first = m_style.running ? 0 : bar.firstBin;
-    const QString values = qt(describeBins(*m_result, first, bar.endBin - 1));
-    Reading reading{(values.contains(" to ") ? "Values " : "Value ") + values, {}};
-    if (!m_style.running && bar.endBin - first > 1) {
-        reading.title += " (" + qt(counted(bar.endBin - first, "bin")) + ")";
+void HistogramChart::hoverBar(std::ptrdiff_t bar) {
+    const Bar& pointed = m_layout.bars[std::clamp<std::ptrdiff_t>(bar, 0, std::ssize(m_layout.bars) - 1)];
+    hover((pointed.left + pointed.right) / 2.0 / plotPixels());
+}
+
+/// Asks for what lies between two places of `view`, moved to within the extent.
+void HistogramChart::showPart(const Scale& view, double from, double to) {
+    const Scale all = m_content.extent();
+    const auto flat = [&](Value value) { return all.logarithmic && value > 0 ? std::log(value) : value; };
+    const Value span = flat(view.valueAt(to)) - flat(view.valueAt(from));
+    if (span >= (flat(all.high) - flat(all.low)) * 0.999L) {
+        emit zoomWanted({});
+        return;
     }
-    for (const unsigned channel : m_style.channels) {
-        const auto counts = m_result->histogram.counts(channel).subspan(first, bar.endBin - first);
-        const std::uint64_t count = std::reduce(counts.begin(), counts.end());
-        const auto samples = static_cast<double>(std::max<std::uint64_t>(m_result->histogram.samples(channel), 1));
-        reading.lines.push_back(
-            {m_result->source.channels.size() == 1 ? "samples" : qt(m_result->source.channels[channel]),
-             qt(grouped(count)), qt(percent(static_cast<double>(count) / samples))});
+    const Value low = std::clamp(flat(view.valueAt(from)), flat(all.low), flat(all.high) - span);
+    const auto raised = [&](Value value) { return static_cast<double>(all.logarithmic ? std::exp(value) : value); };
+    if (const Interval zoom{raised(low), raised(low + span)}; zoom.low < zoom.high) {
+        emit zoomWanted(zoom);
     }
-    return reading;
+}
+
+void HistogramChart::zoomBy(double factor) {
+    if (!m_content.result) {
+        return;
+    }
+    const Scale view = m_content.view();
+    const double around = m_pointer.value_or(0.5);
+    const Value most = (view.high - view.low) / narrowestView(m_content.result->source.type, view.valueAt(around));
+    factor = std::min(factor, static_cast<double>(std::clamp<Value>(most, 1, 1e9)));
+    showPart(view, around - around / factor, around + (1 - around) / factor);
+}
+
+void HistogramChart::selectBetween(double from, double to) {
+    if (m_layout.bars.empty()) {
+        return;
+    }
+    const unsigned first = m_layout.bars[barNear(std::min(from, to))].firstBin;
+    const unsigned last = m_layout.bars[barNear(std::max(from, to))].endBin - 1;
+    const SampleType type = m_content.result->source.type;
+    if (const std::optional<KeyRange> keys = keysOfBins(type, m_content.result->histogram.bins(), first, last)) {
+        emit selectionWanted(
+            Selection{binsTitle(m_content, first, last).toStdString(), type, m_content.channels, {*keys}});
+    }
+}
+
+void HistogramChart::mousePressEvent(QMouseEvent* event) {
+    if (m_content.result) {
+        // With all of the axis in sight there is nowhere to pan to.
+        const bool selects =
+            event->button() == Qt::LeftButton && (!m_content.zoom || event->modifiers().testFlag(Qt::ShiftModifier));
+        m_drag = {placeAt(event->position()), m_content.view(), !selects};
+    }
 }
 
 void HistogramChart::mouseMoveEvent(QMouseEvent* event) {
-    const QPointF point = mapToScene(event->pos());
-    const QRectF area = chart()->plotArea();
-    const auto pixel = static_cast<int>((point.x() - area.left()) * devicePixelRatioF());
-    const auto bar = std::ranges::upper_bound(m_layout.bars, pixel, {}, &Bar::right);
-    pointAtBar(area.contains(point) && bar != m_layout.bars.end() ? std::optional(bar - m_layout.bars.begin())
-                                                                  : std::nullopt);
+    const double place = placeAt(event->position());
+    hover(chart()->plotArea().contains(event->position()) ? std::optional(place) : std::nullopt);
+    if (!m_drag || (!m_drag->moved && std::abs(place - m_drag->from) * chart()->plotArea().width() < 3)) {
+        return;
+    }
+    m_drag->moved = true;
+    const Drag drag = *m_drag;
+    drag.pans ? showPart(drag.view, drag.from - place, drag.from - place + 1) : selectBetween(drag.from, place);
+}
+
+void HistogramChart::mouseReleaseEvent(QMouseEvent* event) {
+    const std::optional<Drag> drag = std::exchange(m_drag, std::nullopt);
+    if (drag && !drag->moved && event->button() == Qt::LeftButton) {
+        chart()->plotArea().contains(event->position()) ? selectBetween(drag->from, drag->from)
+                                                        : emit selectionWanted({});
+    }
+}
+
+void HistogramChart::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+    emit selectionWanted({});
+    emit zoomWanted({});
+}
+
+void HistogramChart::wheelEvent(QWheelEvent* event) {
+    m_pointer = std::clamp(placeAt(event->position()), 0.0, 1.0);
+    if (const QPoint turn = event->angleDelta(); std::abs(turn.x()) <= std::abs(turn.y())) {
+        zoomBy(std::pow(1.4, turn.y() / 120.0));
+    } else if (m_content.zoom) {
+        showPart(m_content.view(), -turn.x() / 1200.0, 1 - turn.x() / 1200.0);
+    }
 }
 
 void HistogramChart::leaveEvent(QEvent* /*event*/) {
-    pointAtBar({});
+    hover({});
 }
 
 void HistogramChart::keyPressEvent(QKeyEvent* event) {
     const std::ptrdiff_t last = std::ssize(m_layout.bars) - 1;
-    const std::ptrdiff_t now = m_pointedAt ? static_cast<std::ptrdiff_t>(*m_pointedAt) : -1;
-    const std::map<int, std::ptrdiff_t> targets{
-        {Qt::Key_Left, now - 1}, {Qt::Key_Right, now + 1}, {Qt::Key_Home, 0}, {Qt::Key_End, last}};
-    if (last >= 0 && targets.contains(event->key())) {
-        pointAtBar(std::clamp<std::ptrdiff_t>(targets.at(event->key()), 0, last));
+    const std::ptrdiff_t now = m_pointer && last >= 0 ? static_cast<std::ptrdiff_t>(barNear(*m_pointer)) : -1;
+    const std::map<int, std::ptrdiff_t> targets{{Qt::Key_Left, now - 1},    {Qt::Key_Right, now + 1},
+                                                {Qt::Key_PageUp, now - 16}, {Qt::Key_PageDown, now + 16},
+                                                {Qt::Key_Home, 0},          {Qt::Key_End, last}};
+    const int key = event->key();
+    if (last >= 0 && targets.contains(key)) {
+        const std::ptrdiff_t target = targets.at(key);
+        const bool extends = event->modifiers().testFlag(Qt::ShiftModifier);
+        m_anchor = extends ? std::optional(m_anchor.value_or(m_pointer.value_or(0))) : std::nullopt;
+        hoverBar(target);
+        if (m_anchor) {
+            selectBetween(*m_anchor, m_pointer.value_or(0));
+        } else if (m_content.zoom && now >= 0 && (target < 0 || target > last)) {
+            showPart(m_content.view(), target < 0 ? -0.25 : 0.25, target < 0 ? 0.75 : 1.25);
+        }
+    } else if (m_pointer && (key == Qt::Key_Space || key == Qt::Key_Return || key == Qt::Key_Enter)) {
+        selectBetween(*m_pointer, *m_pointer);
+    } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
+        zoomBy(key == Qt::Key_Minus ? 0.5 : 2);
     } else {
         event->ignore();
     }
 }
 
 void HistogramChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
-    if (!m_result) {
+    if (!m_content.result) {
         return;
     }
     painter->setFont(font());
-    if (m_layout.tallest == 0 && m_result->stage == Stage::Complete) {
+    const BarPainter paint{*painter, chart()->plotArea(), density(), m_content, m_traces, m_layout};
+    if (m_figureDensity) {
+        paint.captions(sceneRect());
+    }
+    if (m_layout.tallest == 0 && m_content.result->stage == Stage::Complete && !m_content.zoom) {
+        const char* const unlessEqual =
+            m_content.result->source.pixels == 0 ? "There are no samples to count." : "No sample falls in these bins.";
         painter->setPen(theme().muted);
-        painter->drawText(chart()->plotArea(), Qt::AlignCenter,
-                          m_result->source.pixels == 0 ? "There are no samples to count."
-                                                       : "No sample falls in these bins.");
+        painter->drawText(paint.area.adjusted(0, 0, 0, -24), Qt::AlignCenter,
+                          m_content.showsDifference() && !m_traces.empty() ? "The two do not differ in these bins."
+                                                                           : unlessEqual);
         return;
     }
-    paintBars(*painter);
-    paintClipMarks(*painter);
-    if (m_pointedAt) {
-        paintReading(*painter, m_layout.bars[*m_pointedAt]);
+    if (m_selection) {
+        paint.band(*m_selection);
     }
-}
-
-void HistogramChart::paintBars(QPainter& painter) const {
-    // In device pixels, so that edges are sharp at any scale.
-    const double ratio = devicePixelRatioF();
-    const QRectF area = chart()->plotArea();
-    const QPoint origin = (area.bottomLeft() * ratio).toPoint();
-    const int gap = plotPixels() >= 7 * ratio * static_cast<double>(m_layout.bars.size()) ? static_cast<int>(ratio) : 0;
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing, false);
-    painter.scale(1 / ratio, 1 / ratio);
-    for (std::size_t shown = 0; shown < m_style.channels.size(); ++shown) {
-        // Overlaid channels show through each other, the later ones more so.
-        QColor color = theme().channelColor(m_result->source.channels, m_style.channels[shown]);
-        const QColor solid = color;
-        const bool asLines = m_style.running && m_style.channels.size() > 1; // Sums cover each other almost wholly.
-        const float overlaid = asLines ? 0.1F : 0.74F - 0.08F * static_cast<float>(shown);
-        color.setAlphaF(m_style.channels.size() == 1 ? 0.9F : overlaid);
-        int lastHeight = 0;
-        for (const Bar& bar : m_layout.bars) {
-            if (bar.heights[shown] == 0) {
-                continue;
-            }
-            const double share = std::min(m_layout.y.placeOf(bar.heights[shown]), 1.0);
-            const auto height = static_cast<int>(std::max(share * area.height() * ratio, std::ceil(ratio)));
-            painter.fillRect(origin.x() + bar.left, origin.y() - height, std::max(bar.right - bar.left - gap, 1),
-                             height, color);
-            if (asLines) {
-                const auto thickness = static_cast<int>(2 * ratio);
-                painter.fillRect(origin.x() + bar.left, origin.y() - height, std::max(bar.right - bar.left, 1),
-                                 std::min(height, thickness), solid);
-                painter.fillRect(origin.x() + bar.left, origin.y() - height, thickness,
-                                 height - std::exchange(lastHeight, height), solid);
-            }
-        }
+    if (!m_traces.empty()) {
+        paint.bars();
     }
-    painter.restore();
-}
-
-void HistogramChart::paintClipMarks(QPainter& painter) const {
-    for (const ClipMark& mark :
-         clipMarks(m_layout, static_cast<int>(2 * fontMetrics().horizontalAdvance("clipped: 88,888,888") *
-                                              devicePixelRatioF()))) {
-        const QPointF top = pointAt(static_cast<double>(mark.pixel) / plotPixels(), 1) - QPointF(0, 4);
-        const QString text = "clipped: " + qt(grouped(mark.height));
-        const double textWidth = fontMetrics().horizontalAdvance(text);
-        painter.setPen(theme().muted);
-        painter.setBrush(theme().muted);
-        painter.drawPolygon(QPolygonF{top + QPointF(-3.5, 0), top + QPointF(3.5, 0), top + QPointF(0, -6)});
-        painter.drawText(
-            QPointF(top.x() + 9 + textWidth < width() ? top.x() + 9 : top.x() - 9 - textWidth, top.y() + 1), text);
-    }
-}
-
-void HistogramChart::paintReading(QPainter& painter, const Bar& bar) const {
-    constexpr double margin = 10;
-    constexpr double swatch = 16;
-    const Reading reading = readingOf(bar);
-    const double place = (bar.left + bar.right) / 2.0 / plotPixels();
-    painter.setPen(QPen(theme().muted, 1));
-    painter.drawLine(pointAt(place, 0), pointAt(place, 1));
-
-    QFont bold = font();
-    bold.setWeight(QFont::DemiBold);
-    std::array<double, 3> columns{};
-    for (const QStringList& line : reading.lines) {
-        for (int column = 0; column < 3; ++column) {
-            columns.at(column) = std::max(columns.at(column),
-                                          fontMetrics().horizontalAdvance(line[column]) + (column == 0 ? 0.0 : 14.0));
-        }
-    }
-    const double lineHeight = fontMetrics().height() + 3;
-    const double inner = std::max<double>(QFontMetrics(bold).horizontalAdvance(reading.title) + 2,
-                                          swatch + columns[0] + columns[1] + columns[2]);
-    QRectF box(pointAt(place, 1) + QPointF(margin, 4),
-               QSizeF(inner + 2 * margin, lineHeight * static_cast<double>(reading.lines.size() + 1) + margin * 1.4));
-    if (box.right() > width()) {
-        box.moveLeft(std::max(box.left() - 2 * margin - box.width(), 0.0));
-    }
-    painter.setPen(theme().border);
-    painter.setBrush(theme().field);
-    painter.drawRoundedRect(box, 6, 6);
-
-    QRectF line(box.left() + margin, box.top() + margin * 0.7, inner, lineHeight);
-    painter.setPen(theme().text);
-    painter.setFont(bold);
-    painter.drawText(line, Qt::AlignVCenter, reading.title);
-    painter.setFont(font());
-    for (std::size_t shown = 0; shown < reading.lines.size(); ++shown) {
-        line.translate(0, lineHeight);
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(theme().channelColor(m_result->source.channels, m_style.channels[shown]));
-        painter.drawRoundedRect(QRectF(line.left(), line.center().y() - 4.5, 9, 9), 2, 2);
-        painter.setPen(theme().muted);
-        painter.drawText(line.adjusted(swatch, 0, 0, 0), Qt::AlignVCenter, reading.lines[shown][0]);
-        painter.setPen(theme().text);
-        painter.drawText(line.adjusted(0, 0, -columns[2], 0), Qt::AlignVCenter | Qt::AlignRight,
-                         reading.lines[shown][1]);
-        painter.drawText(line, Qt::AlignVCenter | Qt::AlignRight, reading.lines[shown][2]);
+    paint.clipped(m_clipped);
+    if (m_pointer && !m_layout.bars.empty()) {
+        paint.reading(m_layout.bars[barNear(*m_pointer)], m_reading, width());
     }
 }
 

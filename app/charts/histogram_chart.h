@@ -1,47 +1,72 @@
 #pragma once
 
-#include "app/charts/bar_layout.h"
+#include "app/charts/chart_content.h"
 #include "app/charts/plot.h"
-#include "engine/run/request.h"
 
 namespace warptally {
 
-/// Qt Charts draws the axes. The bars are painted here in one go, because its bar series cannot overlap, and take tens
-/// of milliseconds for a few thousand bins.
+/// Qt Charts draws the axes. The bars are painted in one go, because its bar series cannot overlap, and take tens of
+/// milliseconds for a few thousand bins. It asks for a zoom or a selection, and shows the one that it is given.
 class HistogramChart : public Plot {
     Q_OBJECT
 
 public:
     HistogramChart();
 
-    void setHistogram(std::shared_ptr<const Result> result, BarStyle style);
+    void setContent(ChartContent content);
+    void setSelection(const std::optional<Selection>& selection);
+    /// With captions, and bars this many times as fine as its pixels.
+    void makeFigure(double density);
+    const ChartContent& content() const { return m_content; }
     const BarLayout& barLayout() const { return m_layout; }
+
+    /// Makes the view `factor` times as narrow, around the bar that is pointed at.
+    void zoomBy(double factor);
+
+signals:
+    void zoomWanted(const std::optional<warptally::Interval>& zoom);
+    void selectionWanted(const std::optional<warptally::Selection>& selection);
 
 protected:
     void rebuild() override;
     void drawForeground(QPainter* painter, const QRectF& exposed) override;
+    void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
     void leaveEvent(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    struct Reading {
-        QString title;
-        std::vector<QStringList> lines; ///< For each channel shown: its name, count and share.
+    struct Drag {
+        double from; ///< From 0 to 1 across the plot.
+        Scale view;
+        bool pans;
+        bool moved = false;
     };
 
+    double density() const { return m_figureDensity.value_or(devicePixelRatioF()); }
     int plotPixels() const;
+    double placeAt(const QPointF& position) const;
+    std::size_t barNear(double place) const;
     void layOut();
-    void pointAtBar(std::optional<std::size_t> bar);
-    Reading readingOf(const Bar& bar) const;
-    void paintBars(QPainter& painter) const;
-    void paintClipMarks(QPainter& painter) const;
-    void paintReading(QPainter& painter, const Bar& bar) const;
+    std::vector<Tick> valueTicks() const;
+    void hover(std::optional<double> place);
+    void hoverBar(std::ptrdiff_t bar);
+    void showPart(const Scale& view, double from, double to);
+    void selectBetween(double from, double to);
 
-    std::shared_ptr<const Result> m_result;
-    BarStyle m_style;
+    ChartContent m_content;
+    std::optional<Selection> m_selection;
+    std::optional<double> m_figureDensity;
+    std::vector<ChartTrace> m_traces;
     BarLayout m_layout;
-    std::optional<std::size_t> m_pointedAt;
+    std::vector<ClipMark> m_clipped;
+    std::optional<double> m_pointer; ///< From 0 to 1 across the plot.
+    BarReading m_reading;
+    std::optional<double> m_anchor; ///< Where a selection by keyboard began.
+    std::optional<Drag> m_drag;
 };
 
 } // namespace warptally

@@ -65,14 +65,15 @@ void Plot::setTicks(const std::vector<Tick>& x, const std::vector<Tick>& y) {
     }
 }
 
-std::vector<Tick> Plot::fittingTicks(const Scale& scale, TickSteps steps) const {
-    for (int most = 10;; --most) {
-        std::vector<Tick> ticks = ticksFor(scale, most, steps);
+std::vector<Tick> Plot::fittingTicks(const std::function<std::vector<Tick>(int most)>& make, int most) const {
+    const int space = most > 10 ? 10 : 32;
+    for (;; --most) {
+        std::vector<Tick> ticks = make(most);
         int widest = 0;
         for (const Tick& tick : ticks) {
             widest = std::max(widest, fontMetrics().horizontalAdvance(tick.label));
         }
-        if (most == 1 || (widest + 32) * std::ssize(ticks) <= width() - 80) {
+        if (most == 1 || (widest + space) * std::ssize(ticks) <= width() - 80) {
             return ticks;
         }
     }

@@ -44,7 +44,8 @@ std::vector<Tick> ticksFor(const Scale& scale, int most, TickSteps steps) {
     std::vector<Tick> ticks;
     for (int i = 0; i <= most && first + i <= high / step + 1e-9L; ++i) {
         const Value value = byDecades ? std::pow(Value{10}, (first + i) * step) : (first + i) * step + 0;
-        ticks.push_back({std::clamp(scale.placeOf(value), 0.0, 1.0), QString::fromStdString(readable(value, digits))});
+        ticks.push_back(
+            {std::clamp(scale.placeOf(value), 0.0, 1.0), QString::fromStdString(readable(value, digits)), value});
     }
     return ticks;
 }

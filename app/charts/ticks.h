@@ -20,6 +20,7 @@ struct Scale {
 struct Tick {
     double place;
     QString label;
+    long double value = 0;
 
     bool operator==(const Tick&) const = default;
 };

@@ -12,6 +12,7 @@ Command countCommand(Options& options);
 Command benchCommand(Options& options);
 Command explainCommand(Options& options);
 Command mergeCommand(Options& options);
+Command tensorsCommand(Options& options);
 Command generateCommand(Options& options);
 Command methodsCommand(Options& options);
 Command devicesCommand(Options& options);

@@ -8,12 +8,17 @@
 namespace warptally {
 namespace {
 
-Result countWithProgress(const Request& request) {
+Result countWithProgress(const Request& request, bool analyze) {
     ProgressLine progress;
     const OnPartial show = [&](const Result& partial) {
         progress.show(partial.stage == Stage::FindingRange ? "finding the range" : "counting", partial.progress);
     };
-    return Session(Audience::Script).count(request, {}, progress.visible() ? show : OnPartial());
+    Result result = Session(Audience::Script).count(request, {}, progress.visible() ? show : OnPartial());
+    if (analyze && needsData(result.evidence())) {
+        progress.show("finding percentiles", 1);
+        result.analysis = std::make_shared<Analysis>(analyzeData(result.evidence(), *result.whole, result.focus(), {}));
+    }
+    return result;
 }
 
 } // namespace
@@ -26,10 +31,13 @@ Command countCommand(Options& options) {
     count->addDataOptions(options);
     count->addMethodOptions(options);
     destination->addOptions(options, true);
-    return [count, destination] {
+    const auto quick = std::make_shared<bool>(false);
+    options.flag("--quick", *quick, "Leave out the percentiles and findings that take further passes");
+    return [count, destination, quick] {
         count->requireOneInput("count");
         destination->prepare(count->file.path);
-        const Result result = countWithProgress(count->request());
+        const Result result =
+            countWithProgress(count->request(), !*quick && destination->format() != ReportFormat::Csv);
         const std::vector<unsigned> channels = chooseChannels(result.source, count->channel);
         for (const std::string& notice : result.notices) {
             printMessage(result.source.path + ": " + notice);

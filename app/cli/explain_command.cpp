@@ -21,7 +21,7 @@ Command explainCommand(Options& options) {
         count->requireOneInput("explain");
         validate(count->bins);
         destination->prepare(count->file.path);
-        const std::unique_ptr<Dataset> dataset = openSource(count->source());
+        const std::shared_ptr<Dataset> dataset = openSource(count->source());
         for (const std::string& notice : dataset->info().notices) {
             printMessage(dataset->info().path + ": " + notice);
         }

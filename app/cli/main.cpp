@@ -19,6 +19,7 @@ ExitCode run(int argc, char** argv) {
     };
     add("count", "Count a file", countCommand);
     add("merge", "Add up saved results with equal bins", mergeCommand);
+    add("tensors", "List a file's tensors, with the range and the NaN count of each", tensorsCommand);
     add("bench", "Race methods on a file or on synthetic data", benchCommand);
     add("explain", "Run a kernel in the emulator, and count its atomics, conflicts and sectors", explainCommand);
     add("generate", "Write synthetic samples", generateCommand);

@@ -1,8 +1,8 @@
 // The races of the Compare view: those run here, those loaded from a file, and those that ship with the program.
 #pragma once
 
+#include "engine/jobs/runner.h"
 #include "engine/measure/race.h"
-#include "engine/run/runner.h"
 
 #include <QObject>
 

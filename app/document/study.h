@@ -1,8 +1,8 @@
 // What the Learn view shows: a lesson, and the traces of the kernels beside it. They are made in the background.
 #pragma once
 
+#include "engine/jobs/runner.h"
 #include "engine/learn/facts.h"
-#include "engine/run/runner.h"
 
 #include <QObject>
 

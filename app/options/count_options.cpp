@@ -44,14 +44,9 @@ void CountOptions::addDataOptions(Options& options) {
                   [&raw](Text text) { raw.width = parseCount(text, "--width"); });
     options.value("--stride", "BYTES", "From one row of raw data to the next",
                   [&raw](Text text) { raw.stride = parseCount(text, "--stride"); });
-    options.value("--roi", "X,Y,W,H", "Count only this rectangle of a picture", [this](Text text) {
-        const std::vector<std::string> parts = splitAtCommas(text);
-        if (parts.size() != 4) {
-            throw UsageError("--roi: '" + text + "' is not of the form X,Y,W,H, such as 10,20,640,480.");
-        }
-        const auto part = [&](std::size_t index) { return parseCount(parts[index], "--roi"); };
-        file.roi = PixelRegion{part(0), part(1), part(2), part(3)};
-    });
+    options.value("--roi", "X,Y,W,H", "Count only this rectangle of a picture",
+                  [this](Text text) { file.focus.roi = parseRegion(text); });
+    options.flag("--luma", file.focus.luma, "Count the luma that is derived from red, green and blue");
     options.value("--page", "N|all", "Page of a stack, from 0, or all pages together", [this](Text text) {
         file.allPages = lowerCase(text) == "all";
         file.page = file.allPages ? 0 : parseCount(text, "--page");

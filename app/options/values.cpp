@@ -56,6 +56,15 @@ std::vector<std::string> splitAtCommas(std::string_view text) {
     return parts;
 }
 
+PixelRegion parseRegion(const std::string& text) {
+    const std::vector<std::string> parts = splitAtCommas(text);
+    if (parts.size() != 4) {
+        throw UsageError("--roi: '" + text + "' is not of the form X,Y,W,H, such as 10,20,640,480.");
+    }
+    const auto part = [&](std::size_t index) { return parseCount(parts[index], "--roi"); };
+    return {part(0), part(1), part(2), part(3)};
+}
+
 void parseSetting(std::string_view text, Settings& settings) {
     const std::size_t equals = text.find('=');
     if (equals == std::string_view::npos) {

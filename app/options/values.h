@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/core/bin_options.h"
+#include "engine/data/focus.h"
 #include "kernels/runtime/method_info.h"
 
 #include <string>
@@ -15,6 +16,8 @@ double parseNumber(std::string_view text, std::string_view option);
 /// LO:HI
 Interval parseInterval(std::string_view text, std::string_view option);
 std::vector<std::string> splitAtCommas(std::string_view text);
+/// X,Y,W,H
+PixelRegion parseRegion(const std::string& text);
 /// NAME=VALUE
 void parseSetting(std::string_view text, Settings& settings);
 

@@ -56,6 +56,16 @@ QVBoxLayout* makeCard(QFrame* frame, const QString& title) {
     return layout;
 }
 
+QScrollArea* makeScroller(QWidget* content, const char* role) {
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(content);
+    scroller->setWidgetResizable(true);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    content->setAutoFillBackground(false);
+    setRole(scroller->viewport(), role);
+    return scroller;
+}
+
 QFormLayout* makeForm() {
     auto* form = new QFormLayout;
     form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);

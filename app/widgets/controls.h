@@ -6,6 +6,7 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QPushButton>
+#include <QScrollArea>
 
 namespace warptally {
 
@@ -24,6 +25,9 @@ QPushButton* makeButton(const QString& text, const char* role = "");
 
 /// Makes `frame` a rounded panel, with a heading unless `title` is empty, and returns its layout.
 QVBoxLayout* makeCard(QFrame* frame, const QString& title = {});
+
+/// `role` is that of the area behind `content`.
+QScrollArea* makeScroller(QWidget* content, const char* role = "");
 
 QFormLayout* makeForm();
 /// The label is also the field's accessible name, and the name that tests find it by.

@@ -1,5 +1,7 @@
 #include "app/widgets/theme.h"
 
+#include "engine/data/luma.h"
+
 #include <QApplication>
 #include <QFile>
 #include <QPalette>
@@ -24,7 +26,8 @@ Theme makeTheme(bool dark) {
             .selected = either(0xd6e6fc, 0x2b4a72),
             .good = either(0x12825a, 0x45c58e),
             .warning = either(0xb26a00, 0xf0b54d),
-            .bad = either(0xc9372c, 0xf47b72)};
+            .bad = either(0xc9372c, 0xf47b72),
+            .mark = either(0xe0219c, 0xff4fc3)};
 }
 
 Theme& current() {
@@ -72,12 +75,21 @@ QColor Theme::channelColor(const std::vector<std::string>& names, unsigned chann
                                                    {"cyan", {0x0b93c4, 0x56c4e9}},   {"magenta", {0xbb4a96, 0xdc82bd}},
                                                    {"yellow", {0xb08a00, 0xe8d44d}}, {"black", {0x3a404b, 0xa9b0bc}}};
     constexpr std::array order{"blue", "red", "green", "magenta", "yellow", "cyan"};
+    if (names.at(channel) == lumaChannel) {
+        return muted;
+    }
     const Pair& pair = named.at(named.contains(names.at(channel)) ? names[channel] : order.at(channel % order.size()));
     return {dark ? pair.second : pair.first};
 }
 
 const Theme& theme() {
     return current();
+}
+
+LightTheme::LightTheme() : m_before(std::exchange(current(), makeTheme(false))) {}
+
+LightTheme::~LightTheme() {
+    current() = m_before;
 }
 
 void applyTheme(std::optional<bool> dark) {

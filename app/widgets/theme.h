@@ -22,12 +22,25 @@ struct Theme {
     QColor good;
     QColor warning;
     QColor bad;
+    QColor mark; ///< Of selected values and their pixels. Few pictures have this colour.
 
     /// Red leans to orange and green to blue, so that readers who confuse the two can tell them apart.
     QColor channelColor(const std::vector<std::string>& names, unsigned channel) const;
 };
 
 const Theme& theme();
+
+/// Makes `theme()` the light one while it lives, for painting something that goes on paper.
+class LightTheme {
+public:
+    LightTheme();
+    LightTheme(const LightTheme&) = delete;
+    LightTheme& operator=(const LightTheme&) = delete;
+    ~LightTheme();
+
+private:
+    Theme m_before;
+};
 
 /// With nothing, light or dark as the system's palette was when the program started.
 void applyTheme(std::optional<bool> dark);

@@ -12,12 +12,13 @@ namespace {
 QString inWindowTerms(QString message) {
     static const QRegularExpression leadingOption("^--(?:set )?([a-z-]+)");
     if (const QRegularExpressionMatch match = leadingOption.match(message); match.hasMatch()) {
-        const QString name = match.captured(1).replace('-', ' ');
+        const QString name = match.captured(1) == "roi" ? "region" : match.captured(1).replace('-', ' ');
         message.replace(0, match.capturedLength(), name.left(1).toUpper() + name.mid(1));
     }
     return message.replace("Exact needs", "“One per value” needs")
         .replace("Use --bins or --bin-width.", "Give a number of bins.")
         .replace("with --log-bins", "with logarithmic spacing")
+
         .replace("a smaller --", "a smaller ")
         .replace("Give --decimal comma or --decimal point", "Choose one")
         .replace("Give --decimal point or --decimal comma", "Choose the decimal mark")
@@ -25,10 +26,6 @@ QString inWindowTerms(QString message) {
 }
 
 } // namespace
-
-QString displayName(const DatasetInfo& info) {
-    return info.path == "-" ? "Standard input" : qt(printable(std::filesystem::path(info.path).filename().string()));
-}
 
 HeaderBar::HeaderBar(Document& document, Segments* views) : m_document(document) {
     setRole(this, "header");
@@ -63,8 +60,8 @@ HeaderBar::HeaderBar(Document& document, Segments* views) : m_document(document)
 
 void HeaderBar::refresh() {
     const auto& result = m_document.result();
-    m_name->setText(result ? displayName(result->source) : "");
-    m_description->setText(result ? qt(describeData(result->source)) : "");
+    m_name->setText(result ? qt(shortName(result->source)) : "");
+    m_description->setText(result ? qt(describeData(result->whole ? result->whole->info() : result->source)) : "");
     const std::optional<kernels::CardList>& list = m_document.cards();
     const auto index = static_cast<std::size_t>(m_document.request() ? m_document.request()->device.value_or(0) : 0);
     const bool hasCard = list && index < list->cards.size();
@@ -86,11 +83,22 @@ Banner::Banner(Document& document) : m_document(document) {
     layout->addWidget(m_text, 1);
     for (const auto& [button, mark] : {std::pair(m_point, DecimalMark::Point), {m_comma, DecimalMark::Comma}}) {
         layout->addWidget(button);
-        connect(button, &QPushButton::clicked, this, [this, mark = mark] { m_document.reopenWith(mark); });
+        connect(button, &QPushButton::clicked, this,
+                [this, mark = mark] { m_document.retry([mark](FileSource& file) { file.decimal = mark; }); });
     }
+    setName(m_columns, "Another column");
+    m_columns->setPlaceholderText("Another column");
+    m_columns->setMinimumContentsLength(14);
+    layout->addWidget(m_columns);
     layout->addWidget(m_countBytes);
     layout->addWidget(m_dismiss);
-    connect(m_countBytes, &QPushButton::clicked, &document, &Document::countBytesInstead);
+    connect(m_countBytes, &QPushButton::clicked, this, [this] {
+        m_document.retry([](FileSource& file) { file = {file.path, {.forced = true}}; });
+    });
+    connect(m_columns, &Select::chosen, this, [this] {
+        m_document.retry(
+            [this](FileSource& file) { file.column = m_columns->currentData().toByteArray().toStdString(); });
+    });
     connect(m_dismiss, &QPushButton::clicked, this, [this] {
         m_dismissedNotices = m_document.failure() ? m_dismissedNotices : m_text->text();
         m_document.dismissFailure();
@@ -115,6 +123,11 @@ void Banner::refresh() {
     setRole(this, failure ? "banner" : "card");
     m_text->setText(text);
     m_text->setAccessibleDescription(text);
+    m_columns->clear();
+    for (const std::string& column : failure ? failure->otherColumns : std::vector<std::string>()) {
+        m_columns->addItem(qt(printable(column)), QByteArray::fromStdString(column));
+    }
+    m_columns->setVisible(m_columns->count() != 0);
     m_countBytes->setVisible(failure && failure->bytesCanBeCounted);
     for (QPushButton* const mark : {m_point, m_comma}) {
         mark->setVisible(failure && failure->bytesCanBeCounted &&
@@ -146,6 +159,14 @@ StatusLine::StatusLine(Document& document, Comparison& comparison, Segments* vie
     connect(views, &Segments::currentChanged, this, &StatusLine::refresh);
     connect(m_again, &QPushButton::clicked, &document, &Document::countAgain);
     connect(&document, &Document::changed, this, &StatusLine::refresh);
+    m_remarkShown.setSingleShot(true);
+    connect(&m_remarkShown, &QTimer::timeout, this, &StatusLine::refresh);
+    connect(&document, &Document::opened, &m_remarkShown, &QTimer::stop);
+    connect(&document, &Document::remarked, this, [this](const QString& text) {
+        m_remark = text;
+        m_remarkShown.start(5000);
+        refresh();
+    });
     refresh();
 }
 
@@ -182,13 +203,15 @@ void StatusLine::refresh() {
         return;
     }
     const auto& result = m_document.result();
-    const bool counting = m_document.isCounting();
+    const bool counting = m_document.isBusy();
     const bool partial = result && result->stage != Stage::Complete;
     m_progress->setVisible(counting);
     m_progress->setValue(partial ? static_cast<int>(1000 * result->progress) : 0);
     m_cancel->setVisible(counting);
     m_again->setVisible(!counting && partial);
-    if (counting) {
+    if (m_remarkShown.isActive() && !counting) {
+        m_text->setText(m_remark);
+    } else if (counting) {
         const QString activity = partial && result->stage == Stage::FindingRange ? "Finding the range…" : "Counting…";
         m_text->setText(partial ? activity + " " + qt(percent(result->progress)) : "Working…");
     } else if (partial) {
@@ -197,9 +220,11 @@ void StatusLine::refresh() {
     } else if (result) {
         const Execution& execution = result->execution;
         m_text->setText(QStringList{qt(counted(result->source.samples(), "sample")) +
+                                        (result->focus().roi ? " in the region" : "") +
                                         (execution.reliable ? ", all counted" : ", some lost"),
                                     qt(counted(result->histogram.bins().size(), "bin")),
                                     qt(describeExecution(execution)), execution.emulated() ? "emulated" : "measured"}
+                            .first(execution.saved ? 3 : 4)
                             .join("   ·   "));
     } else {
         m_text->setText("Nothing is open.");

@@ -44,6 +44,7 @@ private:
     QPushButton* m_countBytes = makeButton("Count its bytes", "small");
     QPushButton* m_point = makeButton("Decimal point", "small");
     QPushButton* m_comma = makeButton("Decimal comma", "small");
+    Select* m_columns = new Select;
     QPushButton* m_dismiss = makeButton("Dismiss", "small");
     QString m_dismissedNotices;
 };
@@ -67,9 +68,8 @@ private:
     QProgressBar* m_progress = new QProgressBar;
     QPushButton* m_cancel = makeButton("Cancel", "small");
     QPushButton* m_again = makeButton("Count again", "small");
+    QString m_remark;
+    QTimer m_remarkShown;
 };
-
-/// A file's name without its folder.
-QString displayName(const DatasetInfo& info);
 
 } // namespace warptally

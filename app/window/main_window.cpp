@@ -1,15 +1,18 @@
 #include "app/window/main_window.h"
 
+#include "app/document/file_kinds.h"
 #include "app/views/compare/compare_view.h"
 #include "app/views/explore/explore_view.h"
 #include "app/views/learn/learn_view.h"
 #include "app/views/welcome_view.h"
 #include "app/widgets/logo.h"
 #include "app/window/bars.h"
+#include "app/window/menu_entries.h"
 #include "app/window/menus.h"
+#include "engine/report/descriptions.h"
 
 #include <QDropEvent>
-#include <QFileDialog>
+
 #include <QMimeData>
 #include <QStackedWidget>
 
@@ -72,12 +75,13 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
             views->setCurrentWidget(view);
         }
         // Qt takes a single "[*]" for its modified mark.
-        setWindowTitle(result ? displayName(result->source).replace("[*]", "[*][*]") + " – WarpTally" : "WarpTally");
+        setWindowTitle(result ? qt(shortName(result->source)).replace("[*]", "[*][*]") + " – WarpTally" : "WarpTally");
     };
     connect(&document, &Document::changed, this, refresh);
     connect(m_views, &Segments::currentChanged, this, refresh);
     connect(&document, &Document::opened, this, [this](const Source& source) {
-        if (const auto* file = std::get_if<FileSource>(&source); file != nullptr && file->path != "-") {
+        if (const auto* file = std::get_if<FileSource>(&source);
+            file != nullptr && file->path != "-" && !m_pasted.contains(QFile::decodeName(file->path.c_str()))) {
             m_preferences.addRecentFile(QFile::decodeName(file->path.c_str()));
         }
     });
@@ -91,18 +95,21 @@ void MainWindow::openFile(const QString& path) {
     m_document.open(FileSource{QFile::encodeName(path).toStdString()});
 }
 
+QString MainWindow::folder() const {
+    const FileSource* const file = m_document.file();
+    const QString open = file != nullptr ? QFile::decodeName(file->path.c_str()) : "";
+    const QString known = open.isEmpty() || m_pasted.contains(open) ? m_preferences.recentFiles().value(0) : open;
+    return known.isEmpty() ? known : QFileInfo(known).absolutePath();
+}
+
 void MainWindow::askForFile() {
-    const QStringList recent = m_preferences.recentFiles();
-    auto* dialog = new QFileDialog(
-        this, "Open a file", recent.isEmpty() ? QString() : QFileInfo(recent.front()).path(),
-        "All files (*);;"
-        "Pictures (*.png *.jpg *.jpeg *.tif *.tiff *.webp *.gif *.bmp *.p?m *.exr *.fit *.fits *.fz);;"
-        "Tensors (*.npy *.npz *.safetensors);;Sound (*.wav *.flac *.aif *.aiff);;Tables (*.csv *.tsv *.tab *.txt)");
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    dialog->resize(860, 520);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QFileDialog::fileSelected, this, &MainWindow::openFile);
-    dialog->open();
+    askToOpen(*this, "Open a file", folder(), openFilters(), std::bind_front(&MainWindow::openFile, this));
+}
+
+void MainWindow::paste() {
+    if (const std::optional<Failure> failure = attempt([this] { openFile(m_pasted.take()); })) {
+        m_document.reportFailure(*failure);
+    }
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -115,7 +122,12 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
     event->setDropAction(Qt::CopyAction);
     event->accept();
+    // With two files, the second is overlaid.
     openFile(droppedFile(*event));
+    if (const QString second = event->mimeData()->urls().value(1).toLocalFile();
+        event->mimeData()->urls().size() == 2 && !second.isEmpty()) {
+        m_explore->overlay().open(QFile::encodeName(second).toStdString());
+    }
 }
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {

@@ -2,6 +2,7 @@
 
 #include "app/document/comparison.h"
 #include "app/document/document.h"
+#include "app/window/pasting.h"
 #include "app/window/preferences.h"
 
 #include <QMainWindow>
@@ -33,6 +34,9 @@ public:
     void openFile(const QString& path);
     /// Counting goes on behind the dialog.
     void askForFile();
+    void paste();
+    /// Where dialogs start. It may be empty.
+    QString folder() const;
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -43,6 +47,7 @@ private:
     Document& m_document;
     Comparison& m_comparison;
     Preferences& m_preferences;
+    PastedFiles m_pasted;
     ExploreView* m_explore;
     CompareView* m_compare;
     LearnView* m_learn;

@@ -2,6 +2,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
+#include "engine/core/zoom.h"
 
 #include <fmt/format.h>
 
@@ -11,7 +12,6 @@
 namespace warptally {
 namespace {
 
-constexpr std::uint64_t defaultBins = 256;
 constexpr double largest = std::numeric_limits<double>::max();
 
 double roundedDown(Value value) {
@@ -25,19 +25,6 @@ double roundedUp(Value value) {
 
 UpperEnd endOf(const BinOptions& options) {
     return options.openEnd ? UpperEnd::Open : UpperEnd::Closed;
-}
-
-/// The smallest power-of-two width that covers the data in 256 bins. Such edges are exact in float64 at any magnitude,
-/// and leave no comb on data whose low bits are unused.
-BinSpec wholeBins(Value min, Value max, UpperEnd end) {
-    for (Value width = 1;; width *= 2) {
-        const Value first = std::floor(min / width);
-        const Value beyond = std::floor(max / width) + 1;
-        if (beyond - first <= defaultBins && std::max(-first, beyond) <= 0x1p53L) {
-            return BinSpec::even(static_cast<std::uint64_t>(beyond - first), static_cast<double>(first * width),
-                                 static_cast<double>(beyond * width), end);
-        }
-    }
 }
 
 /// For integers in a range of whole numbers: a number of bins that divides it, where there is a good one.
@@ -105,8 +92,20 @@ BinSpec ofWidth(double width, const Interval& covered, const BinOptions& options
     return {evenEdges(static_cast<std::uint64_t>(bins), low, high), endOf(options), Spacing::Even, "--bin-width"};
 }
 
-/// A bin for each value of a narrow type, whose lower edge is that value.
-BinSpec eachValue(SampleType type, const Interval& covered) {
+} // namespace
+
+BinSpec wholeBins(Value min, Value max, UpperEnd end, std::uint64_t most) {
+    for (Value width = 1;; width *= 2) {
+        const Value first = std::floor(min / width);
+        const Value beyond = std::floor(max / width) + 1;
+        if (beyond - first <= most && std::max(-first, beyond) <= 0x1p53L) {
+            return BinSpec::even(static_cast<std::uint64_t>(beyond - first), static_cast<double>(first * width),
+                                 static_cast<double>(beyond * width), end);
+        }
+    }
+}
+
+BinSpec binForEachValue(SampleType type, const Interval& covered) {
     std::vector<double> edges;
     const std::uint64_t lastKey = encodingOf(type).lastFinite;
     for (std::uint64_t key = firstKeyFrom(type, covered.low).value_or(lastKey); key <= lastKey; ++key) {
@@ -124,8 +123,6 @@ BinSpec eachValue(SampleType type, const Interval& covered) {
     return {std::move(edges), UpperEnd::Open, isFloat(type) ? Spacing::Given : Spacing::Even};
 }
 
-} // namespace
-
 void validate(const BinOptions& options) {
     const bool given = !options.edges.empty();
     if (int{options.bins.has_value()} + int{options.width.has_value()} + int{options.exact} + int{given} > 1) {
@@ -140,6 +137,9 @@ void validate(const BinOptions& options) {
     requireBinCount(options.bins.value_or(1));
     if (options.width && !(std::isfinite(*options.width) && *options.width > 0)) {
         throw UsageError("--bin-width: the width must be a number above 0.");
+    }
+    if (options.zoom) {
+        requireRange(options.zoom->low, options.zoom->high);
     }
     if (options.range) {
         requireRange(options.range->low, options.range->high);
@@ -156,22 +156,30 @@ bool needsExtremes(const BinOptions& options, SampleType type) {
     }
     const bool byteDefault =
         bytesOf(type) == 1 && !options.bins && !options.width && !options.exact && !options.logarithmic;
-    return !options.range && options.edges.empty() && !byteDefault;
+    return !options.range && !options.zoom && options.edges.empty() && !byteDefault;
 }
 
 BinSpec chooseBins(const BinOptions& options, SampleType type, const Summary& data) {
     validate(options);
+    if (options.zoom) {
+        return zoomedBins(options, type, *options.zoom);
+    }
     if (!options.edges.empty()) {
         return {options.edges, endOf(options)};
     }
-    const Value min = data.min ? data.min->value : 0;
-    const Value max = data.max ? data.max->value : 0;
+    const Interval also = options.alsoCover.value_or(Interval{});
+    Value min = data.min ? data.min->value : also.low;
+    Value max = data.max ? data.max->value : also.high;
+    if (options.alsoCover) {
+        min = std::min<Value>(min, also.low);
+        max = std::max<Value>(max, also.high);
+    }
     Interval range = options.range.value_or(Interval{roundedDown(min), roundedUp(max)});
     if (!needsExtremes(options, type) && !options.range) {
         return wholeBins(valueOfKey(type, 0), valueOfKey(type, 255), endOf(options));
     }
     if (options.exact) {
-        return eachValue(type, range);
+        return binForEachValue(type, range);
     }
     if (options.width) {
         return ofWidth(*options.width, range, options);
@@ -189,6 +197,27 @@ BinSpec chooseBins(const BinOptions& options, SampleType type, const Summary& da
         range = {0, 1};
     }
     return spanning(options.bins.value_or(defaultBins), range, options);
+}
+
+Interval extentOf(BinOptions options, SampleType type, const Summary& data) {
+    options.zoom.reset();
+    options.bins = options.bins ? std::optional<std::uint64_t>(1) : std::nullopt;
+    const BinSpec bins = chooseBins(options, type, data);
+    // The bar of an integer stands to the right of its value.
+    const bool onLastEdge = !isFloat(type) && data.max && data.max->value == bins.high();
+    return {bins.low(), bins.high() + (onLastEdge ? 1 : 0)};
+}
+
+BinOptions optionsFor(const BinSpec& bins) {
+    BinOptions options{.openEnd = bins.upperEnd() == UpperEnd::Open};
+    if (bins.spacing() == Spacing::Given) {
+        options.edges.assign(bins.edges().begin(), bins.edges().end());
+    } else {
+        options.bins = bins.size();
+        options.range = {bins.low(), bins.high()};
+        options.logarithmic = bins.spacing() == Spacing::Logarithmic;
+    }
+    return options;
 }
 
 } // namespace warptally

@@ -6,6 +6,8 @@
 
 namespace warptally {
 
+inline constexpr std::uint64_t defaultBins = 256;
+
 struct Interval {
     double low = 0;
     double high = 0;
@@ -22,6 +24,8 @@ struct BinOptions {
     std::vector<double> edges = {};
     bool openEnd = false;
     bool logarithmic = false;
+    std::optional<Interval> zoom = {};      ///< Replaces the bins with `zoomedBins`.
+    std::optional<Interval> alsoCover = {}; ///< A range that is taken from the data covers this too.
 
     bool operator==(const BinOptions&) const = default;
 };
@@ -34,5 +38,17 @@ bool needsExtremes(const BinOptions& options, SampleType type);
 
 /// `data` covers all channels, because they share their edges. Throws UsageError.
 BinSpec chooseBins(const BinOptions& options, SampleType type, const Summary& data = {});
+
+/// What the bins would span without a zoom.
+Interval extentOf(BinOptions options, SampleType type, const Summary& data);
+
+/// Options that give these very bins, whatever the data.
+BinOptions optionsFor(const BinSpec& bins);
+
+/// The smallest power-of-two width that covers these integers in `most` bins. Such edges are exact in float64 at any
+/// magnitude, and leave no comb on data whose low bits are unused.
+BinSpec wholeBins(Value min, Value max, UpperEnd end, std::uint64_t most = defaultBins);
+/// Each bin's lower edge is its value.
+BinSpec binForEachValue(SampleType type, const Interval& covered);
 
 } // namespace warptally

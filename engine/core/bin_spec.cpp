@@ -94,12 +94,23 @@ kernels::Thresholds BinSpec::thresholdsFor(SampleType type) const {
     }
     result.first = *first;
     result.last = beyond ? *beyond - 1 : result.encoding.lastFinite;
+    result.starts.reserve(size());
+    std::uint64_t start = *first;
+    double reached =
+        low(); // Edges up to here have the same start, which saves most searches where bins outnumber values.
     for (const double edge : edges().first(size())) {
-        const std::optional<std::uint64_t> start = firstKeyFrom(type, edge);
-        if (!start || *start > result.last) {
+        if (edge > reached) {
+            const std::optional<std::uint64_t> next = firstKeyFrom(type, edge);
+            if (!next) {
+                break;
+            }
+            start = *next;
+            reached = bytesOf(type) < 8 ? static_cast<double>(valueOfKey(type, start)) : edge;
+        }
+        if (start > result.last) {
             break;
         }
-        result.starts.push_back(*start);
+        result.starts.push_back(start);
     }
     return result;
 }

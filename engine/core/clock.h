@@ -13,4 +13,17 @@ private:
     std::chrono::steady_clock::time_point m_start = std::chrono::steady_clock::now();
 };
 
+/// Says when the next partial result of a long pass is due: ten times a second.
+class Pace {
+public:
+    bool isDue() {
+        const bool due = m_clock.seconds() >= 0.1;
+        m_clock = due ? Clock() : m_clock;
+        return due;
+    }
+
+private:
+    Clock m_clock;
+};
+
 } // namespace warptally

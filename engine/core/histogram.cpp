@@ -49,4 +49,18 @@ std::optional<double> Histogram::entropy(unsigned channel) const {
     return bits;
 }
 
+std::optional<double> Histogram::chiSquare(unsigned channel) const {
+    const double expected =
+        static_cast<double>(std::reduce(counts(channel).begin(), counts(channel).end())) / m_bins.size();
+    if (expected == 0) {
+        return std::nullopt;
+    }
+    return std::transform_reduce(counts(channel).begin(), counts(channel).end(), 0.0, std::plus(),
+                                 [&](std::uint64_t count) {
+                                     const double excess = static_cast<double>(count) - expected;
+                                     return excess * excess;
+                                 }) /
+           expected;
+}
+
 } // namespace warptally

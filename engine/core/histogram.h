@@ -29,6 +29,8 @@ public:
     std::uint64_t samples(unsigned channel) const;
     /// In bits, over the bins. Nothing where they are all empty.
     std::optional<double> entropy(unsigned channel) const;
+    /// Pearson's, against the same count in every bin.
+    std::optional<double> chiSquare(unsigned channel) const;
 
     bool operator==(const Histogram&) const = default;
 

@@ -81,28 +81,4 @@ Summary ValueTable::summary(unsigned channel) const {
     return summary;
 }
 
-std::optional<Value> ValueTable::median(unsigned channel) const {
-    const std::vector<Occurrence> values = occurrences(channel);
-    std::uint64_t total = 0;
-    for (const Occurrence& occurrence : values) {
-        total += occurrence.count;
-    }
-    std::uint64_t seen = 0;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        seen += values[i].count;
-        if (2 * seen >= total) {
-            return 2 * seen == total ? (values[i].value + values[i + 1].value) / 2 : values[i].value;
-        }
-    }
-    return std::nullopt;
-}
-
-std::optional<Value> ValueTable::mode(unsigned channel) const {
-    const std::vector<Occurrence> values = occurrences(channel);
-    if (values.empty()) {
-        return std::nullopt;
-    }
-    return std::ranges::max_element(values, {}, &Occurrence::count)->value;
-}
-
 } // namespace warptally

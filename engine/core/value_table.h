@@ -8,21 +8,20 @@ namespace warptally {
 
 class ValueTable {
 public:
+    /// For more, the tables would take too much memory.
+    static constexpr unsigned mostChannels = 1024;
+
     /// The table is counted like any histogram: the samples' bits, as this unsigned type, in `patternBins`.
     static SampleType patternType(SampleType type) { return bytesOf(type) == 1 ? SampleType::U8 : SampleType::U16; }
     static const BinSpec& patternBins(SampleType type);
 
     ValueTable(SampleType type, Histogram patterns) : m_type(type), m_patterns(std::move(patterns)) {}
 
+    SampleType type() const { return m_type; }
     Histogram binned(const BinSpec& bins) const;
     /// Complete but for the indexes of the extremes.
     Summary summary(unsigned channel) const;
-    /// As numpy.median of the finite samples.
-    std::optional<Value> median(unsigned channel) const;
-    /// The commonest finite value; the lowest of them, where there are several.
-    std::optional<Value> mode(unsigned channel) const;
 
-private:
     struct Occurrence {
         Value value;
         std::uint64_t count;
@@ -31,6 +30,7 @@ private:
     /// The finite values that occur, in order.
     std::vector<Occurrence> occurrences(unsigned channel) const;
 
+private:
     SampleType m_type;
     Histogram m_patterns;
 };

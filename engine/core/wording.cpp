@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <bit>
 #include <cmath>
 
 namespace warptally {
@@ -36,6 +37,11 @@ std::string readable(Value value, int digits) {
         return withSeparators(text);
     }
     return std::abs(number) >= 1 && std::abs(number) < 1e15 ? withSeparators(fmt::format("{:.0f}", number)) : text;
+}
+
+std::string describeValue(Value value, SampleType type) {
+    return readable(value,
+                    isFloat(type) ? std::min(static_cast<int>(encodingOf(type).mantissaBits) * 3 / 10 + 3, 9) : 17);
 }
 
 std::string byteSize(std::uint64_t bytes) {
@@ -80,6 +86,28 @@ std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blank = " \t\r\n";
     text.remove_prefix(std::min(text.find_first_not_of(blank), text.size()));
     return text.substr(0, text.find_last_not_of(blank) + 1);
+}
+
+bool isUtf8(std::string_view text) {
+    for (std::size_t at = 0; at < text.size();) {
+        const auto lead = static_cast<unsigned char>(text[at++]);
+        const int length = std::countl_one(lead);
+        if (length == 1 || length > 4) {
+            return false;
+        }
+        std::uint32_t code = lead & (0x7fU >> length);
+        for (int more = 1; more < length; ++more) {
+            if (at == text.size() || (text[at] & 0xc0) != 0x80) {
+                return false;
+            }
+            code = code << 6 | (text[at++] & 0x3fU);
+        }
+        constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+        if (code < least.at(length) || code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 std::string printable(std::string_view text) {

@@ -13,6 +13,8 @@ std::string grouped(std::uint64_t number);
 std::string counted(std::uint64_t number, std::string_view noun);
 /// Whole numbers in full, with separators; others to `digits` significant digits.
 std::string readable(Value value, int digits = 6);
+/// With digits enough to tell the values of a 16- or 32-bit float apart.
+std::string describeValue(Value value, SampleType type);
 /// 512 bytes, 1.5 MiB
 std::string byteSize(std::uint64_t bytes);
 /// 7.1 µs, 31 ms, 1.2 s
@@ -23,6 +25,7 @@ std::string percent(double share);
 std::string lowerCase(std::string text);
 /// Without the spaces, tabs and line ends around it.
 std::string_view trimmed(std::string_view text);
+bool isUtf8(std::string_view text);
 /// With control characters spelt out, so that a name cannot drive a terminal.
 std::string printable(std::string_view text);
 

@@ -3,6 +3,7 @@
 #include "engine/data/dataset.h"
 
 #include <functional>
+#include <mutex>
 
 namespace warptally {
 
@@ -18,7 +19,7 @@ public:
     }
 
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
-        if (!m_picture) {
+        if (const std::scoped_lock lock(m_mutex); !m_picture) {
             auto picture = std::make_unique<MemoryDataset>(info());
             m_decode(*picture);
             m_picture = std::move(picture);
@@ -26,7 +27,10 @@ public:
         m_picture->read(first, count, target);
     }
 
+    bool readsAnywhere() const override { return true; }
+
 private:
+    std::mutex m_mutex;
     Decode m_decode;
     std::unique_ptr<MemoryDataset> m_picture;
 };

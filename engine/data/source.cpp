@@ -3,7 +3,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/data/built_in_samples.h"
-#include "engine/data/crop.h"
+
 #include "engine/data/file_bytes.h"
 #include "engine/data/other_formats.h"
 #include "engine/data/readers.h"
@@ -93,17 +93,34 @@ std::unique_ptr<Dataset> openFile(const FileSource& source, const std::stop_toke
     if (reader == nullptr && !asBytes && dataset->info().pixels != 0) {
         dataset->addNotice(countedAsBytesNotice(otherFormat));
     }
-    return source.roi ? cropped(std::move(dataset), *source.roi) : std::move(dataset);
+    return dataset;
 }
 
 } // namespace
 
-std::unique_ptr<Dataset> openSource(const Source& source, const std::stop_token& stop) {
+Focus focusOf(const Source& source) {
     if (const auto* file = std::get_if<FileSource>(&source)) {
-        return openFile(*file, stop);
+        return file->focus;
+    }
+    const auto* const sample = std::get_if<SampleSource>(&source);
+    return sample != nullptr ? sample->focus : Focus{};
+}
+
+Source withFocus(Source source, const Focus& focus) {
+    if (auto* const file = std::get_if<FileSource>(&source)) {
+        file->focus = focus;
+    } else if (auto* const sample = std::get_if<SampleSource>(&source)) {
+        sample->focus = focus;
+    }
+    return source;
+}
+
+std::shared_ptr<Dataset> openSource(const Source& source, const std::stop_token& stop) {
+    if (const auto* file = std::get_if<FileSource>(&source)) {
+        return focused(openFile(*file, stop), file->focus);
     }
     if (const auto* sample = std::get_if<SampleSource>(&source)) {
-        return openBuiltInSample(sample->id);
+        return focused(openBuiltInSample(sample->id), sample->focus);
     }
     return openSynthetic(std::get<Synthetic>(source));
 }

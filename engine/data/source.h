@@ -1,7 +1,7 @@
 // What to open, and how to read it.
 #pragma once
 
-#include "engine/data/dataset.h"
+#include "engine/data/focus.h"
 #include "engine/data/synthetic.h"
 
 #include <optional>
@@ -25,16 +25,6 @@ struct RawOptions {
 
 enum class PaletteUse { AsFormatSuggests, Index, Color };
 
-/// A rectangle of pixels, from the top left.
-struct PixelRegion {
-    std::uint64_t x = 0;
-    std::uint64_t y = 0;
-    std::uint64_t width = 0;
-    std::uint64_t height = 0;
-
-    bool operator==(const PixelRegion&) const = default;
-};
-
 enum class DecimalMark { AsTableSuggests, Point, Comma };
 
 struct FileSource {
@@ -45,7 +35,7 @@ struct FileSource {
     bool allPages = false; ///< Then `page` is ignored.
     std::optional<std::string> tensor = {};
     std::optional<std::string> column = {}; ///< A name, or a number from 1.
-    std::optional<PixelRegion> roi = {};
+    Focus focus = {};
     DecimalMark decimal = DecimalMark::AsTableSuggests;
 
     bool operator==(const FileSource&) const = default;
@@ -54,13 +44,18 @@ struct FileSource {
 /// One of `builtInSamples()`.
 struct SampleSource {
     std::string id;
+    Focus focus = {};
 
     bool operator==(const SampleSource&) const = default;
 };
 
 using Source = std::variant<FileSource, SampleSource, Synthetic>;
 
+/// Synthetic data has none.
+Focus focusOf(const Source& source);
+Source withFocus(Source source, const Focus& focus);
+
 /// Throws FileError, UsageError or Cancelled.
-std::unique_ptr<Dataset> openSource(const Source& source, const std::stop_token& stop = {});
+std::shared_ptr<Dataset> openSource(const Source& source, const std::stop_token& stop = {});
 
 } // namespace warptally

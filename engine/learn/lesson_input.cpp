@@ -28,7 +28,7 @@ Specimen specimenOf(const LessonInput& input, const std::stop_token& stop) {
         return specimen;
     }
     const auto& excerpt = std::get<Excerpt>(input.data);
-    const std::unique_ptr<Dataset> dataset = openSource(excerpt.source, stop);
+    const std::shared_ptr<Dataset> dataset = openSource(excerpt.source, stop);
     const DatasetInfo& info = dataset->info();
     const std::uint64_t count = std::min(divideUp(excerptSamples, info.channelCount()), info.pixels);
     return specimenOf(*dataset, input.bins,

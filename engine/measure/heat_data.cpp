@@ -24,7 +24,7 @@ void copyOnAllCores(const std::byte* source, std::uint64_t bytes, std::byte* tar
 
 HeatData::HeatData(const Heat& heat, Device* card, const std::stop_token& stop) {
     const Clock opening;
-    const std::unique_ptr<Dataset> dataset = openSource(heat.source, stop);
+    const std::shared_ptr<Dataset> dataset = openSource(heat.source, stop);
     const DatasetInfo& info = dataset->info();
     if (info.pixels == 0) {
         throw UsageError(fmt::format("{} has no samples, so there is nothing to time.", info.path));

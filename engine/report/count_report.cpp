@@ -2,6 +2,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
+#include "engine/report/count_table.h"
 #include "engine/report/descriptions.h"
 #include "engine/report/json.h"
 
@@ -14,12 +15,22 @@
 namespace warptally {
 namespace {
 
-/// Whole numbers print as integers, in full.
-Json number(Value value) {
-    if (std::floor(value) != value || value < -0x1p63L || value >= 0x1p64L) {
-        return static_cast<double>(value);
-    }
-    return value < 0 ? Json(static_cast<std::int64_t>(value)) : Json(static_cast<std::uint64_t>(value));
+/// Null where it is not known exactly.
+const Profile* exactProfile(const Result& result, unsigned channel) {
+    const Analysis* const analysis = result.analysis.get();
+    const bool known = analysis != nullptr && !analysis->estimated && channel < analysis->profiles.size() &&
+                       !analysis->profiles[channel].percentiles.empty();
+    return known ? &analysis->profiles[channel] : nullptr;
+}
+
+/// Those about any of `channels`.
+std::vector<Finding> findingsFor(const Result& result, const std::vector<unsigned>& channels) {
+    std::vector<Finding> findings = result.analysis ? result.analysis->findings : std::vector<Finding>();
+    std::erase_if(findings, [&](const Finding& finding) {
+        const std::vector<unsigned>& about = finding.selection.channels;
+        return !about.empty() && std::ranges::find_first_of(about, channels) == about.end();
+    });
+    return findings;
 }
 
 Json channelJson(const Result& result, unsigned channel) {
@@ -29,12 +40,12 @@ Json channelJson(const Result& result, unsigned channel) {
     Json counts = Json::array();
     for (std::size_t bin = 0; bin < edges.size() - 1; ++bin) {
         if (const std::uint64_t count = histogram.counts(channel)[bin]; count != 0 || !result.exactValues) {
-            places.push_back(number(edges[bin]));
+            places.push_back(exactNumber(edges[bin]));
             counts.push_back(count);
         }
     }
     if (!result.exactValues) {
-        places.push_back(number(edges.back()));
+        places.push_back(exactNumber(edges.back()));
     }
     Json json{{"name", result.source.channels[channel]}, {"samples", histogram.samples(channel)}};
     json[result.exactValues ? "values" : "edges"] = std::move(places);
@@ -43,13 +54,21 @@ Json channelJson(const Result& result, unsigned channel) {
         json[outsideNames.at(which)] = histogram.outside(channel, Outside{which});
     }
     const Summary& summary = result.summaries[channel];
-    json["min"] = summary.min ? number(summary.min->value) : Json();
-    json["max"] = summary.max ? number(summary.max->value) : Json();
+    json["min"] = summary.min ? exactNumber(summary.min->value) : Json();
+    json["max"] = summary.max ? exactNumber(summary.max->value) : Json();
     json["min_index"] = summary.min ? Json(summary.min->index) : Json();
     json["max_index"] = summary.max ? Json(summary.max->index) : Json();
     json["mean"] = summary.finite != 0 ? Json(static_cast<double>(summary.mean)) : Json();
     json["stddev"] = summary.finite != 0 ? Json(summary.standardDeviation()) : Json();
     json["entropy"] = orNull(histogram.entropy(channel));
+    json["chi_square"] = orNull(histogram.chiSquare(channel));
+    const Profile* const profile = exactProfile(result, channel);
+    json["median"] = profile != nullptr ? exactNumber(profile->percentiles[medianIndex]) : Json();
+    json["mode"] = profile != nullptr && profile->mode ? exactNumber(*profile->mode) : Json();
+    json["percentiles"] = Json();
+    for (std::size_t i = 0; profile != nullptr && i < perMilles.size(); ++i) {
+        json["percentiles"][percentileName(i)] = exactNumber(profile->percentiles[i]);
+    }
     return json;
 }
 
@@ -70,7 +89,19 @@ std::string countJson(const Result& result, const std::vector<unsigned>& channel
               {"reliable", result.execution.reliable},
               {"open_end", result.histogram.bins().upperEnd() == UpperEnd::Open},
               {"notices", result.notices},
+              {"findings", Json::array()},
               {"channels", Json::array()}};
+    if (const std::optional<PixelRegion> roi = result.focus().roi) {
+        json["source"]["roi"] = {roi->x, roi->y, roi->width, roi->height};
+    }
+    for (const Finding& finding : findingsFor(result, channels)) {
+        json["findings"].push_back({{"kind", finding.kind},
+                                    {"severity", severityNames.at(static_cast<std::size_t>(finding.severity))},
+                                    {"title", finding.title},
+                                    {"detail", finding.detail},
+                                    {"samples", finding.samples != 0 ? Json(finding.samples) : Json()},
+                                    {"pages", finding.pages}});
+    }
     for (const TensorInfo& tensor : info.tensors) {
         json["source"]["tensor"] = info.tensor;
         json["source"]["tensors"].push_back({{"name", tensor.name}, {"type", tensor.type}, {"shape", tensor.shape}});
@@ -83,35 +114,6 @@ std::string countJson(const Result& result, const std::vector<unsigned>& channel
         json["channels"].push_back(channelJson(result, channel));
     }
     return jsonText(json);
-}
-
-std::string countCsv(const Result& result, const std::vector<unsigned>& channels) {
-    const std::span<const double> edges = result.histogram.bins().edges();
-    std::string text = result.exactValues ? "bin,value" : "bin,low,high";
-    for (const unsigned channel : channels) {
-        const std::string& name = result.source.channels[channel];
-        text += "," + csvText((name == "value" ? "count" : name) + (result.execution.reliable ? "" : " (unreliable)"));
-    }
-    text += "\n";
-    const std::size_t bins = edges.size() - 1;
-    for (std::size_t slot = 0; slot < bins + outsideNames.size(); ++slot) {
-        std::string counts;
-        bool any = false;
-        for (const unsigned channel : channels) {
-            counts += fmt::format(",{}", result.histogram.counters(channel)[slot]);
-            any = any || result.histogram.counters(channel)[slot] != 0;
-        }
-        if (slot >= bins) {
-            text += any ? fmt::format("{},{}{}\n", outsideNames.at(slot - bins), result.exactValues ? "" : ",", counts)
-                        : "";
-        } else if (!result.exactValues) {
-            text +=
-                fmt::format("{},{},{}{}\n", slot, number(edges[slot]).dump(), number(edges[slot + 1]).dump(), counts);
-        } else if (any) {
-            text += fmt::format("{},{}{}\n", slot, number(edges[slot]).dump(), counts);
-        }
-    }
-    return text;
 }
 
 /// In eighths of a character. A bin that is not empty shows at least one.
@@ -140,7 +142,16 @@ std::string channelText(const Result& result, unsigned channel, unsigned binsPer
                             readable(summary.standardDeviation()));
     }
     if (const std::optional<double> entropy = histogram.entropy(channel)) {
-        text += fmt::format(", entropy {:.3f} bits", *entropy);
+        text += fmt::format(", entropy {:.3f} bits, χ² {}", *entropy,
+                            readable(histogram.chiSquare(channel).value_or(0), 5));
+    }
+    if (const Profile* const profile = exactProfile(result, channel)) {
+        const auto spelt = [&](Value value) { return describeExtreme(value, result.source.type, summary); };
+        text += "\n  median " + spelt(profile->percentiles[medianIndex]) +
+                (profile->mode ? ", mode " + spelt(*profile->mode) : "") + "; percentiles";
+        for (std::size_t i = 0; i < perMilles.size(); ++i) {
+            text += i == medianIndex ? "" : fmt::format("  {}%: {}", percentileName(i), spelt(profile->percentiles[i]));
+        }
     }
     std::vector<std::pair<std::string, std::uint64_t>> groups;
     const std::span<const std::uint64_t> counts = histogram.counts(channel);
@@ -183,12 +194,21 @@ std::string countText(const Result& result, const std::vector<unsigned>& channel
     for (const unsigned channel : channels) {
         text += channelText(result, channel, binsPerRow);
     }
+    const std::vector<Finding> findings = findingsFor(result, channels);
+    text += findings.empty() ? "" : "\nFindings\n";
+    for (const Finding& finding : findings) {
+        text += fmt::format("  {} {}. {}\n", finding.severity == Severity::Warning ? '!' : '-',
+                            printable(finding.title), printable(finding.detail));
+    }
     return text;
 }
 
 } // namespace
 
 std::vector<unsigned> chooseChannels(const DatasetInfo& info, const std::optional<std::string>& channel) {
+    if (const auto named = std::ranges::find(info.channels, channel); named != info.channels.end()) {
+        return {static_cast<unsigned>(named - info.channels.begin())};
+    }
     std::vector<unsigned> chosen;
     for (unsigned index = 0; index < info.channelCount(); ++index) {
         const std::string name = lowerCase(info.channels[index]);
@@ -208,7 +228,7 @@ std::string countReport(const Result& result, const std::vector<unsigned>& chann
     if (format == ReportFormat::Json) {
         return countJson(result, channels);
     }
-    return format == ReportFormat::Csv ? countCsv(result, channels) : countText(result, channels);
+    return format == ReportFormat::Csv ? countTable(result, channels, ',') : countText(result, channels);
 }
 
 } // namespace warptally

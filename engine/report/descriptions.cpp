@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <filesystem>
 
 namespace warptally {
 namespace {
@@ -34,10 +35,47 @@ std::string describeExtreme(Value value, SampleType type, const Summary& summary
     return digits > 6 ? readable(value, digits) : describeValue(value, type);
 }
 
+std::string shortName(const DatasetInfo& info) {
+    return info.path == "-" ? "Standard input" : printable(std::filesystem::path(info.path).filename().string());
+}
+
+bool hasOffsets(const DatasetInfo& info) {
+    return info.height == 0 && (info.format == "raw" || (info.format == "sample" && info.pixelBytes() == 1));
+}
+
+std::string describePosition(const DatasetInfo& info, std::uint64_t x) {
+    return hasOffsets(info) ? fmt::format("0x{:X}", info.firstByte + x * info.pixelBytes()) : grouped(x);
+}
+
+std::string describePlace(const DatasetInfo& info, const Place& place) {
+    if (info.height == 0) {
+        return (hasOffsets(info) ? "offset " : "sample ") + describePosition(info, place.x);
+    }
+    return fmt::format("{}x {}, y {}", info.page ? "" : fmt::format("page {}, ", place.page), grouped(place.x),
+                       grouped(place.y));
+}
+
+std::string describeSubject(const Result& result) {
+    const DatasetInfo& info = result.source;
+    std::string text = shortName(info);
+    text += info.tensors.size() > 1 ? ", " + printable(info.tensor) : "";
+    text += info.columns.size() > 1 ? ", " + printable(info.column) : "";
+    if (info.pages > 1) {
+        text += info.page ? fmt::format(", page {}", *info.page) : ", all pages";
+    }
+    if (const std::optional<PixelRegion> roi = result.focus().roi; roi && info.height != 0) {
+        text += fmt::format(", {} × {} at x {}, y {}", roi->width, roi->height, roi->x, roi->y);
+    } else if (roi) {
+        text += fmt::format(", {} to {}", describePosition(info, roi->x), describePosition(info, roi->x + roi->width));
+    }
+    return text;
+}
+
 std::string describeData(const DatasetInfo& info) {
     if (info.height == 0) {
         const std::string channels = info.channels.size() == 1 ? "" : " · " + describeChannels(info.channels);
-        return fmt::format("{}{} · {}", byteSize(info.bytes()), channels, nameOf(info.type));
+        return fmt::format("{}{} · {}", info.format == "result" ? "Saved result" : byteSize(info.bytes()), channels,
+                           nameOf(info.type));
     }
     const unsigned bits = info.storedBits != 0 ? info.storedBits : 8 * bytesOf(info.type);
     const char* const kind = encodingOf(info.type).flip == 0 ? "" : " signed";
@@ -51,8 +89,8 @@ std::string describeExecution(const Execution& execution) {
     if (execution.emulated()) {
         return plan.method + " in the emulator, on the CPU: not timed";
     }
-    if (plan.method == "merge") {
-        return "added up from saved results";
+    if (execution.saved) {
+        return "from saved results";
     }
     if (execution.rebinned) {
         return fmt::format("rebinned in {} from {}'s count of every value", duration(timing.total), plan.method);
@@ -102,16 +140,14 @@ std::string describeBins(const Result& result, unsigned first, unsigned last) {
             return lowest == highest ? readable(lowest) : readable(lowest) + " to " + readable(highest);
         }
     }
+    if (const std::optional<Value> only = first == last ? onlyValueOf(type, bins, first) : std::nullopt) {
+        return readable(*only, type == SampleType::F32 ? 9 : 17);
+    }
     if (low == high) {
         return describeValue(low, type);
     }
     const int digits = digitsToTell(low, high);
     return readable(low, digits) + " to " + readable(high, digits);
-}
-
-std::string describeValue(Value value, SampleType type) {
-    return readable(value,
-                    isFloat(type) ? std::min(static_cast<int>(encodingOf(type).mantissaBits) * 3 / 10 + 1, 9) : 17);
 }
 
 } // namespace warptally

@@ -5,6 +5,16 @@
 
 namespace warptally {
 
+/// A file's name without its folder.
+std::string shortName(const DatasetInfo& info);
+/// The name, with the page, tensor, column or region that was counted.
+std::string describeSubject(const Result& result);
+/// Whether a place in this data is best told by its offset in bytes.
+bool hasOffsets(const DatasetInfo& info);
+/// Along data that is no picture: "0x1F40" where it `hasOffsets`, and otherwise the index.
+std::string describePosition(const DatasetInfo& info, std::uint64_t x);
+/// "x 10, y 20", "offset 0x1F40", "sample 8,000"
+std::string describePlace(const DatasetInfo& info, const Place& place);
 /// "600 × 400 · RGB · 8-bit", or "4 MiB · u8"
 std::string describeData(const DatasetInfo& info);
 /// "lanes on the GPU: read 2 ms, upload 31 µs, kernel 7 µs". An emulated count shows no time.
@@ -18,9 +28,7 @@ std::string describeShared(std::size_t bytes);
 
 /// The whole numbers that bins `first` to `last` hold ("192", "16 to 31"), or for floats their edges.
 std::string describeBins(const Result& result, unsigned first, unsigned last);
-/// With no more digits than the type has.
-std::string describeValue(Value value, SampleType type);
-/// The same, but with as many digits as tell the minimum from the maximum.
+/// As `describeValue`, but with as many digits as tell the minimum from the maximum.
 std::string describeExtreme(Value value, SampleType type, const Summary& summary);
 
 } // namespace warptally

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "engine/core/errors.h"
+#include "engine/core/sample_type.h"
 
 #include <nlohmann/json.hpp>
 
+#include <cmath>
 #include <optional>
 
 namespace warptally {
@@ -43,6 +45,14 @@ auto readSaved(std::string_view text, const std::string& path, const std::string
     } catch (const UsageError& error) {
         throw refusal(error.what());
     }
+}
+
+/// Whole numbers print as integers, in full.
+inline Json exactNumber(Value value) {
+    if (std::floor(value) != value || value < -0x1p63L || value >= 0x1p64L) {
+        return static_cast<double>(value);
+    }
+    return value < 0 ? Json(static_cast<std::int64_t>(value)) : Json(static_cast<std::uint64_t>(value));
 }
 
 template <class T>

@@ -5,9 +5,11 @@
 #include "engine/data/input_file.h"
 #include "engine/report/count_report.h"
 #include "engine/report/json.h"
+#include "engine/report/saved_values.h"
 
 #include <fmt/format.h>
 
+#include <fstream>
 #include <numeric>
 
 namespace warptally {
@@ -101,6 +103,47 @@ Histogram withoutUnusedValues(const Result& result) {
     return narrow;
 }
 
+BinSpec savedBins(const Json& json, bool openEnd) {
+    const BinSpec given(json.get<std::vector<double>>(), openEnd ? UpperEnd::Open : UpperEnd::Closed, Spacing::Given,
+                        "edges");
+    if (std::vector<double> even = evenEdges(given.size(), given.low(), given.high());
+        std::ranges::equal(even, given.edges())) {
+        return {std::move(even), given.upperEnd(), Spacing::Even};
+    }
+    const bool logarithmic =
+        given.low() > 0 && std::ranges::equal(logarithmicEdges(given.size(), given.low(), given.high()), given.edges());
+    return {{given.edges().begin(), given.edges().end()},
+            given.upperEnd(),
+            logarithmic ? Spacing::Logarithmic : Spacing::Given};
+}
+
+/// Both parts are optional.
+Analysis savedAnalysis(const Json& json) {
+    Analysis analysis;
+    for (const Json& channel : json.at("channels")) {
+        Profile& profile = analysis.profiles.emplace_back();
+        const Json percentiles = channel.value("percentiles", Json());
+        for (std::size_t i = 0; i < perMilles.size() && !percentiles.is_null(); ++i) {
+            profile.percentiles.push_back(savedValue(percentiles.at(percentileName(i))));
+        }
+        if (const Json mode = channel.value("mode", Json()); !mode.is_null()) {
+            profile.mode = savedValue(mode);
+        }
+    }
+    for (const Json& finding : json.value("findings", Json::array())) {
+        const auto severity =
+            std::ranges::find(severityNames, finding.at("severity").get<std::string>()) - severityNames.begin();
+        analysis.findings.push_back({finding.at("kind"),
+                                     static_cast<Severity>(severity % std::ssize(severityNames)),
+                                     printable(finding.at("title").get<std::string>()),
+                                     printable(finding.at("detail").get<std::string>()),
+                                     finding.at("samples").is_null() ? 0 : savedCount(finding.at("samples")),
+                                     {},
+                                     finding.at("pages")});
+    }
+    return analysis;
+}
+
 Result resultFrom(const Json& json, const std::string& path) {
     const Json& channels = json.at("channels");
     const Json& first = channels.at(0);
@@ -110,11 +153,10 @@ Result resultFrom(const Json& json, const std::string& path) {
     DatasetInfo info{path, "result", sampleTypeNamed(json.at("source").at("type").get<std::string>()), {}};
     info.pixels = savedCount(first.at("samples"));
     const bool exact = first.contains("values");
-    const BinSpec bins =
-        exact ? everyValueOf(info.type)
-              : BinSpec(first.at("edges").get<std::vector<double>>(),
-                        json.value("open_end", false) ? UpperEnd::Open : UpperEnd::Closed, Spacing::Given, "edges");
-    Result result{info, Histogram(bins, static_cast<unsigned>(channels.size())), {}, {}, {}, {{"merge"}}, {}, exact};
+    const BinSpec bins = exact ? everyValueOf(info.type) : savedBins(first.at("edges"), json.value("open_end", false));
+    Result result{info, Histogram(bins, static_cast<unsigned>(channels.size())), {}, {}, {{"merge"}}, {}, exact};
+    result.execution.saved = true;
+    result.analysis = std::make_shared<Analysis>(savedAnalysis(json));
     result.execution.reliable = json.value("reliable", true);
     const auto isValue = [&](const Extreme& extreme) {
         return std::ranges::binary_search(bins.edges().first(bins.size()), static_cast<double>(extreme.value));
@@ -143,9 +185,7 @@ void requireAlike(const Result& first, const Result& shard) {
     }
 }
 
-} // namespace
-
-Result loadResult(const std::string& path) {
+Result readResult(const std::string& path) {
     constexpr std::uint64_t mostBytes = std::uint64_t{1} << 30;
     const InputFile file(path, {});
     if (file.size() > mostBytes) {
@@ -157,10 +197,45 @@ Result loadResult(const std::string& path) {
                      [&](const Json& json) { return resultFrom(json, path); });
 }
 
+/// Derives what the counts still tell. An analysis that was saved with them knew more, and stays.
+Result withDerived(Result result) {
+    if (result.exactValues) {
+        result.histogram = withoutUnusedValues(result);
+    }
+    result.values = valueTableOf(result.histogram, result.source.type);
+    result.extent = {result.histogram.bins().low(), result.histogram.bins().high()};
+    if (!result.analysis || result.analysis->findings.empty()) {
+        Analysis derived = analyzeCounts(result.evidence());
+        derived.profiles = !result.values && result.analysis ? result.analysis->profiles : derived.profiles;
+        result.analysis = std::make_shared<Analysis>(std::move(derived));
+    }
+    return result;
+}
+
+} // namespace
+
+bool isSavedResult(const std::string& path) {
+    std::error_code unreadable;
+    if (!std::filesystem::is_regular_file(path, unreadable)) {
+        return false;
+    }
+    std::string head(4096, ' ');
+    std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+    const auto has = [&](const char* key) { return head.find(key) != std::string::npos; };
+    return head[head.find_first_not_of("\xef\xbb\xbf \t\r\n") % head.size()] == '{' &&
+           ((has("\"schema\"") && has("\"source\"") && has("\"format\"")) ||
+            (has("\"channels\"") && has("\"counts\"")));
+}
+
+Result loadResult(const std::string& path) {
+    return withDerived(readResult(path));
+}
+
 Result mergeResults(const std::vector<std::string>& paths) {
-    Result all = loadResult(paths.at(0));
+    Result all = readResult(paths.at(0));
     for (const std::string& path : std::span(paths).subspan(1)) {
-        const Result shard = loadResult(path);
+        const Result shard = readResult(path);
+        all.analysis.reset();
         requireAlike(all, shard);
         for (unsigned channel = 0; channel < all.histogram.channels(); ++channel) {
             const std::uint64_t before = all.histogram.samples(channel);
@@ -175,10 +250,7 @@ Result mergeResults(const std::vector<std::string>& paths) {
         all.execution.reliable = all.execution.reliable && shard.execution.reliable;
     }
     all.source.path = counted(paths.size(), "result");
-    if (all.exactValues) {
-        all.histogram = withoutUnusedValues(all);
-    }
-    return all;
+    return withDerived(std::move(all));
 }
 
 } // namespace warptally

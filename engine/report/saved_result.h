@@ -5,6 +5,9 @@
 
 namespace warptally {
 
+/// Whether the file begins like one.
+bool isSavedResult(const std::string& path);
+
 /// Throws FileError, which names the file and the cause.
 Result loadResult(const std::string& path);
 

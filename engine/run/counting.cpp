@@ -10,9 +10,8 @@ namespace {
 class Counting {
 public:
     Counting(OpenData& data, ChunkFeed& feed, const Request& request, const CountContext& context)
-        : m_dataset(*data.dataset), m_info(m_dataset.info()), m_survey(data.survey), m_feed(feed), m_request(request),
-          m_context(context), m_method(methodNamed(request.method)),
-          m_needsExtremes(needsExtremes(request.bins, m_info.type)) {}
+        : m_info(data.dataset->info()), m_survey(data.survey), m_feed(feed), m_request(request), m_context(context),
+          m_method(methodNamed(request.method)), m_needsExtremes(needsExtremes(request.bins, m_info.type)) {}
 
     Result run() {
         if (!m_needsExtremes) {
@@ -27,8 +26,8 @@ public:
         const std::optional<DeviceProperties> place = executionOf({}, m_feed.device()).device;
         const bool surveys = !m_survey || (m_fromTable && (!isAuto || m_survey->execution.device != place));
         if (surveys) {
-            m_surveyor.emplace(m_dataset, m_feed, m_fromTable ? m_method : methodNamed("auto"),
-                               m_fromTable ? m_request.settings : Settings{}, m_context.withPreview, m_survey);
+            m_surveyor.emplace(m_info, m_feed, m_fromTable ? m_method : methodNamed("auto"),
+                               m_fromTable ? m_request.settings : Settings{}, m_survey);
             if (m_bins && !m_fromTable) {
                 startCount(*m_bins, {});
             }
@@ -44,6 +43,10 @@ public:
         Result result = resultOf(*m_survey, m_timing);
         result.execution.timing = m_timing;
         result.execution.rebinned = m_fromTable && !surveys;
+        if (!m_survey->analysis) {
+            m_survey->analysis = std::make_shared<Analysis>(analyzeCounts(result.evidence()));
+        }
+        result.analysis = m_survey->analysis;
         return result;
     }
 
@@ -121,12 +124,17 @@ private:
             histogram = m_provisional;
             execution.plan = m_provisionalPlan;
         }
-        return {
-            m_info,         std::move(histogram).value(), survey.summaries, survey.values, survey.preview, execution,
-            m_info.notices, m_request.bins.exact};
+        Result result{m_info,
+                      std::move(histogram).value(),
+                      survey.summaries,
+                      survey.values,
+                      execution,
+                      m_info.notices,
+                      m_request.bins.exact && !m_request.bins.zoom};
+        result.extent = extentOf(m_request.bins, m_info.type, pooled(survey.summaries));
+        return result;
     }
 
-    Dataset& m_dataset;
     const DatasetInfo& m_info;
     std::optional<Survey>& m_survey;
     ChunkFeed& m_feed;

@@ -9,7 +9,7 @@ using OnPartial = std::function<void(Result)>;
 
 /// An open dataset, with what earlier requests left behind.
 struct OpenData {
-    std::unique_ptr<Dataset> dataset;
+    std::shared_ptr<Dataset> dataset;
     std::optional<Survey> survey;
     std::optional<ChunkFeed> feed;
 };
@@ -17,7 +17,6 @@ struct OpenData {
 struct CountContext {
     std::stop_token stop;
     OnPartial onPartial; ///< May be empty. It is called at most 30 times a second.
-    bool withPreview = false;
 };
 
 /// Counts on the device of `data.feed`, and surveys the data first, or along the way, unless that has been done.

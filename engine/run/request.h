@@ -5,7 +5,7 @@
 #include "engine/core/method.h"
 #include "engine/core/value_table.h"
 #include "engine/data/source.h"
-#include "engine/run/preview.h"
+#include "engine/inspect/analysis.h"
 
 namespace warptally {
 
@@ -42,6 +42,8 @@ struct Execution {
     bool reliable = true;
     bool rebinned = false; ///< The bins came from an earlier count of every value. The plan is that count's.
 
+    bool saved = false; ///< The counts were read from a file.
+
     bool emulated() const { return device && device->emulated; }
     std::string deviceName() const { return device ? device->name : "CPU"; }
 };
@@ -57,12 +59,19 @@ struct Result {
     Histogram histogram;
     std::vector<Summary> summaries;
     std::shared_ptr<const ValueTable> values; ///< For narrow types.
-    std::shared_ptr<const Preview> preview;   ///< For the window.
+
     Execution execution;
     std::vector<std::string> notices;
     bool exactValues = false; ///< Each bin is one value: its lower edge.
     Stage stage = Stage::Complete;
     double progress = 1; ///< Of this stage.
+    Request request = {};
+    Interval extent = {};                          ///< Of the axis, before any zoom.
+    std::shared_ptr<const Analysis> analysis = {}; ///< As far as the counts give it. Null for a partial result.
+    std::shared_ptr<const WholeData> whole = {};   ///< Null for a saved result.
+
+    Evidence evidence() const { return {source, histogram, summaries, values.get()}; }
+    Focus focus() const { return focusOf(request.source); }
 };
 
 } // namespace warptally

@@ -20,17 +20,22 @@ void Session::open(const Source& source, const std::stop_token& stop) {
     if (const auto* file = std::get_if<FileSource>(&source)) {
         std::error_code gone;
         stamp = {std::filesystem::file_size(file->path, gone), std::filesystem::last_write_time(file->path, gone)};
-        stamp = gone ? m_stamp : stamp;
+        stamp = gone && m_whole ? m_whole->stamp() : stamp;
     }
-    if (source == m_source && stamp == m_stamp) {
+    const Source whole = withFocus(source, {});
+    const bool isOpen = m_whole && m_whole->source() == whole && m_whole->stamp() == stamp;
+    if (isOpen && source == m_source) {
         return;
     }
-    std::unique_ptr<Dataset> dataset = openSource(source, stop);
+
+    const std::shared_ptr<Dataset> unfocused = isOpen ? m_unfocused : openSource(whole, stop);
+    std::shared_ptr<Dataset> dataset = focused(unfocused, focusOf(source));
+    m_whole = isOpen ? m_whole : std::make_shared<WholeData>(whole, stamp, unfocused);
+    m_unfocused = unfocused;
     m_data.feed.reset();
     m_data.survey.reset();
     m_data.dataset = std::move(dataset);
     m_source = source;
-    m_stamp = stamp;
 }
 
 Device& Session::card(int index) {
@@ -100,13 +105,15 @@ Result Session::count(const Request& request, const std::stop_token& stop, const
     const double openSeconds = clock.seconds();
 
     std::vector<std::string> notices;
-    const auto withNotices = [&](Result result) {
+    const auto completed = [&](Result result) {
         result.notices.insert(result.notices.end(), notices.begin(), notices.end());
+        result.request = request;
+        result.whole = m_whole;
         return result;
     };
-    CountContext context{stop, {}, m_audience == Audience::Window};
+    CountContext context{stop, {}};
     if (onPartial) {
-        context.onPartial = [&](Result partial) { onPartial(withNotices(std::move(partial))); };
+        context.onPartial = [&](Result partial) { onPartial(completed(std::move(partial))); };
     }
     Request attempt = request;
     for (bool onCpu = false;;) {
@@ -124,7 +131,7 @@ Result Session::count(const Request& request, const std::stop_token& stop, const
                                           : std::nullopt) {
                 notices.push_back(*estimate);
             }
-            return withNotices(std::move(result));
+            return completed(std::move(result));
         } catch (const Declined& refusal) {
             if (m_audience == Audience::Script || (attempt.method == "auto" && !attempt.emulate)) {
                 throw;

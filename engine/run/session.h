@@ -4,8 +4,6 @@
 #include "engine/run/counting.h"
 #include "kernels/runtime/cards.h"
 
-#include <filesystem>
-
 namespace warptally {
 
 enum class Audience {
@@ -30,13 +28,6 @@ public:
     Device& card(int index);
 
 private:
-    struct FileStamp {
-        std::uintmax_t size = 0;
-        std::filesystem::file_time_type written;
-
-        bool operator==(const FileStamp&) const = default;
-    };
-
     void open(const Source& source, const std::stop_token& stop);
     Device* deviceFor(const Request& request, std::vector<std::string>& notices);
     Device& emulator();
@@ -48,7 +39,9 @@ private:
     int m_cardIndex = 0;
     std::unique_ptr<Device> m_emulator;
     std::optional<Source> m_source;
-    FileStamp m_stamp;
+    std::shared_ptr<Dataset> m_unfocused; ///< Kept, so that another region needs no decoding.
+    std::shared_ptr<const WholeData> m_whole;
+
     OpenData m_data; ///< After the devices, because its buffers must go first.
 };
 

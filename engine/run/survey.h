@@ -6,16 +6,17 @@
 
 namespace warptally {
 
-/// Whether every value is counted, so that any binning follows. With many channels those tables would not fit.
+/// Whether every value is counted, so that any binning follows.
 inline bool hasValueTable(const DatasetInfo& info) {
-    return isNarrow(info.type) && info.channelCount() <= 1024;
+    return isNarrow(info.type) && info.channelCount() <= ValueTable::mostChannels;
 }
 
 struct Survey {
     std::vector<Summary> summaries;
     std::shared_ptr<const ValueTable> values; ///< Where `hasValueTable`.
-    std::shared_ptr<const Preview> preview;
-    Execution execution; ///< Of the count behind `values`.
+
+    Execution execution;                           ///< Of the count behind `values`.
+    std::shared_ptr<const Analysis> analysis = {}; ///< Made with the first complete result.
 };
 
 /// Builds a Survey as the chunks go by.
@@ -23,8 +24,8 @@ class Surveyor {
 public:
     /// `valueCounter` counts the value table of a narrow type, with `settings`. After an `earlier` survey, that is all
     /// that is done again.
-    Surveyor(Dataset& dataset, const ChunkFeed& feed, const Method& valueCounter, const Settings& settings,
-             bool withPreview, const std::optional<Survey>& earlier);
+    Surveyor(const DatasetInfo& info, const ChunkFeed& feed, const Method& valueCounter, const Settings& settings,
+             const std::optional<Survey>& earlier);
 
     void add(const Chunk& chunk, Timing& timing, const std::function<void()>& afterSlice);
     /// Of the chunks so far.
@@ -33,15 +34,13 @@ public:
 
 private:
     bool extremesAreFinal() const;
-    void addToPreview(const Chunk& chunk);
 
-    Dataset& m_dataset;
+    const DatasetInfo& m_info;
     Execution m_execution;
     std::unique_ptr<Summarizer> m_summarizer;
     std::vector<Summary> m_summaries;
     std::optional<PacedCount> m_values;
-    std::optional<PreviewBuilder> m_preview;
-    std::shared_ptr<const Preview> m_earlierPreview;
+
     std::uint64_t m_pixels = 0;
 };
 

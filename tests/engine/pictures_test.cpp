@@ -68,9 +68,9 @@ private slots:
     void rawRowsTakeAStrideAndARegion() {
         FileSource file = fileWith("a", packed({1, 2, 3, 0, 4, 5, 6, 0, 7, 8, 9}, 1), {{}, {.width = 3, .stride = 4}});
         VERIFY_NUMBERS(file, 1, 2, 3, 4, 5, 6, 7, 8, 9);
-        file.roi = PixelRegion{1, 1, 2, 2};
+        file.focus.roi = PixelRegion{1, 1, 2, 2};
         VERIFY_NUMBERS(file, 5, 6, 8, 9);
-        file.roi = PixelRegion{2, 1, 2, 2};
+        file.focus.roi = PixelRegion{2, 1, 2, 2};
         VERIFY_CONTAINS(refusalOf<UsageError>(file), "--roi");
     }
 

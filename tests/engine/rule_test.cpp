@@ -52,8 +52,8 @@ private slots:
 
     void theValueTableGivesExactMedianAndMode() {
         const Result result = count(SampleType::I16, std::vector<std::int16_t>{7, -300, 7, 2, 900, -5}, {});
-        QCOMPARE(static_cast<double>(result.values->median(0).value()), 4.5);
-        QCOMPARE(static_cast<double>(result.values->mode(0).value()), 7.0);
+        QCOMPARE(static_cast<double>(result.analysis->profiles[0].percentiles[medianIndex]), 4.5);
+        QCOMPARE(static_cast<double>(result.analysis->profiles[0].mode.value()), 7.0);
     }
 
     void defaultBinsCoverTheDataWithNoComb() {

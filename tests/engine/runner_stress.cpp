@@ -1,5 +1,5 @@
 // Submits, cancels and destroys Runners in a seeded order. It has no Qt, so that ThreadSanitizer sees every lock.
-#include "engine/run/runner.h"
+#include "engine/jobs/runner.h"
 #include "tests/support/stand_in_card.h"
 
 #include <cstdio>

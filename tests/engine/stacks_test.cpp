@@ -38,7 +38,7 @@ private slots:
         FileSource file = described("");
         file.allPages = true;
         VERIFY_NUMBERS(file, 1, 2, 3, 4, 5, 6, 7, 8);
-        file.roi = PixelRegion{1, 0, 1, 1};
+        file.focus.roi = PixelRegion{1, 0, 1, 1};
         VERIFY_NUMBERS(file, 2, 4, 6, 8);
     }
 

@@ -137,8 +137,7 @@ void CompareView::load(const QString& path) {
 
 void CompareView::save(const QString& path) {
     guarded([&] {
-        const auto* const open =
-            m_document.request() ? std::get_if<FileSource>(&m_document.request()->source) : nullptr;
+        const FileSource* const open = m_document.file();
         OutputFile file(QFile::encodeName(path).toStdString(), open != nullptr ? open->path : "");
         if (path.endsWith(".png", Qt::CaseInsensitive)) {
             writeSnapshot(*m_results, file);

@@ -3,6 +3,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/measure/presets.h"
+#include "engine/report/descriptions.h"
 #include "engine/run/catalog.h"
 
 #include <QCheckBox>
@@ -74,8 +75,8 @@ void RaceSetup::followDocument() {
     if (m_data->itemData(0) == openData) {
         m_data->removeItem(0);
     }
-    if (const auto& result = m_document.result()) {
-        m_data->insertItem(0, qt(printable(std::filesystem::path(result->source.path).filename().string())), openData);
+    if (const auto& result = m_document.result(); result && result->whole) {
+        m_data->insertItem(0, qt(shortName(result->source)), openData);
         m_data->setCurrentIndex(0);
     }
     refresh();

@@ -1,7 +1,9 @@
 #include "app/views/explore/counting_panel.h"
 
 #include "app/options/values.h"
+#include "engine/core/errors.h"
 #include "engine/core/wording.h"
+#include "engine/report/descriptions.h"
 #include "engine/run/catalog.h"
 
 #include <fmt/format.h>
@@ -12,6 +14,7 @@ namespace warptally {
 namespace {
 
 constexpr const char* automatic = "Automatic";
+constexpr const char* allOfIt = "All of it";
 constexpr const char* perValue = "One per value";
 
 bool isAutomatic(const QString& text) {
@@ -29,11 +32,13 @@ void chooseBins(BinOptions& options, QString text) {
         static const QRegularExpression thousands(R"(,(?=\d{3}\b))");
         chosen.bins = parseCount(text.remove(thousands).toStdString(), "--bins", maxBins);
     }
+    chosen.zoom = options.zoom;
+    chosen.alsoCover = options.alsoCover;
     options = chosen;
 }
 
 void chooseRange(BinOptions& options, QString text) {
-    options.range.reset();
+    options.range = options.zoom = std::nullopt;
     if (!isAutomatic(text)) {
         options.range = parseInterval(text.replace(" to ", ":").replace(u'−', '-').toStdString(), "--range");
         options.exact = false;
@@ -54,13 +59,40 @@ QString binsText(const BinOptions& options) {
     return options.exact ? perValue : automatic;
 }
 
+std::optional<PixelRegion> regionFrom(QString text, const DatasetInfo& info) {
+    if (text.trimmed().isEmpty() || text.startsWith("all", Qt::CaseInsensitive)) {
+        return std::nullopt;
+    }
+    if (info.height != 0) {
+        return parseRegion(text.toStdString());
+    }
+    const QStringList ends = text.remove(',').replace(" to ", ":").split(':');
+    const std::uint64_t origin = hasOffsets(info) ? info.firstByte : 0;
+    const std::uint64_t unit = hasOffsets(info) ? info.pixelBytes() : 1;
+    const std::uint64_t first = parseCount(ends.front().toStdString(), "--roi");
+    const std::uint64_t end = parseCount(ends.back().toStdString(), "--roi");
+    if (ends.size() != 2 || first < origin || first >= end || end - origin > info.pixels * unit) {
+        throw UsageError(fmt::format("--roi: give a start and a later end, within {} to {}.", describePosition(info, 0),
+                                     describePosition(info, info.pixels)));
+    }
+    return PixelRegion{(first - origin) / unit, 0, divideUp(end - origin, unit) - (first - origin) / unit, 1};
+}
+
+QString regionText(const std::optional<PixelRegion>& roi, const DatasetInfo& info) {
+    if (!roi) {
+        return allOfIt;
+    }
+    return qt(info.height != 0 ? fmt::format("{}, {}, {}, {}", roi->x, roi->y, roi->width, roi->height)
+                               : describePosition(info, roi->x) + " to " + describePosition(info, roi->x + roi->width));
+}
+
 } // namespace
 
 CountingPanel::CountingPanel(Document& document)
     : m_document(document),
       m_bins(new Select({automatic, perValue, "16", "64", "256", "1,024", "4,096", "65,536"}, true)),
       m_range(new Select({automatic, "0 to 1", "-1 to 1", "0 to 256", "0 to 4096", "0 to 65536"}, true)),
-      m_spacing(new Select({"Even", "Logarithmic"})) {
+      m_spacing(new Select({"Even", "Logarithmic"})), m_region(new Select({allOfIt}, true)) {
     for (const std::unique_ptr<Method>& method : allMethods()) {
         const int place = method->runsOn() == RunsOn::Either ? 0 : m_method->count();
         m_method->insertItem(place, qt(method->id()) + (method->info().reliable ? "" : " (loses counts)"),
@@ -81,6 +113,13 @@ CountingPanel::CountingPanel(Document& document)
     addField(bottom, "Bins", m_bins);
     addField(bottom, "Range", m_range);
     addField(bottom, "Spacing", m_spacing);
+    addField(bottom, "Region", m_region);
+    connect(m_region, &Select::chosen, this, [this](const QString& text) {
+        m_document.revise([&](Request& request) {
+            request.source = withFocus(
+                request.source, {regionFrom(text, m_document.result()->whole->info()), focusOf(request.source).luma});
+        });
+    });
 
     connect(m_method, &Select::chosen, this, [this] {
         m_document.revise([this](Request& request) {
@@ -100,6 +139,7 @@ CountingPanel::CountingPanel(Document& document)
         m_document.revise([this](Request& request) {
             BinOptions& bins = request.bins;
             bins.logarithmic = m_spacing->currentIndex() == 1;
+            bins.zoom.reset();
             if (bins.logarithmic) {
                 bins = {.bins = bins.bins, .range = bins.range, .openEnd = bins.openEnd, .logarithmic = true};
             }
@@ -123,7 +163,8 @@ void CountingPanel::refresh() {
         }
     }
     const auto& result = m_document.result();
-    const bool picked = request->method == "auto" && result && !m_document.isCounting();
+    const bool picked = request->method == "auto" && result && !m_document.isBusy() &&
+                        result->request.method == "auto" && !result->execution.saved;
     m_method->setItemText(0, picked ? qt(fmt::format("auto ({})", result->execution.plan.method)) : "auto");
     m_method->setCurrentIndex(m_method->findData(qt(request->method)));
     const BinOptions& bins = request->bins;
@@ -131,6 +172,16 @@ void CountingPanel::refresh() {
     m_range->showText(bins.range ? qt(fmt::format("{} to {}", bins.range->low, bins.range->high)) : automatic);
     m_spacing->setCurrentIndex(bins.logarithmic ? 1 : 0);
     showParameters(*request);
+    const bool hasData = result && result->whole;
+    m_method->setEnabled(hasData || !result);
+    for (Select* const field : {m_bins, m_range, m_spacing}) {
+        field->setEnabled(hasData || !result || result->values);
+    }
+    m_region->setEnabled(hasData && !std::holds_alternative<Synthetic>(request->source));
+    m_region->showText(hasData ? regionText(focusOf(request->source).roi, result->whole->info()) : allOfIt);
+    m_region->setToolTip(hasData && result->source.height != 0
+                             ? "Drag on the preview, or type X, Y, width and height, such as “10, 20, 640, 480”."
+                             : "Drag on the preview, or type where it starts and ends, such as “0x1000 to 0x2000”.");
 }
 
 void CountingPanel::showParameters(const Request& request) {

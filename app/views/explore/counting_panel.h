@@ -5,7 +5,7 @@
 
 namespace warptally {
 
-/// Method, parameters, bins and range.
+/// Method, parameters, bins, range and region.
 class CountingPanel : public QFrame {
     Q_OBJECT
 
@@ -22,6 +22,7 @@ private:
     Select* m_bins;
     Select* m_range;
     Select* m_spacing;
+    Select* m_region;
     std::string m_parametersOf;
     bool m_marked = false; ///< Whether the list says yet which methods have no card to run on.
 };

@@ -78,6 +78,7 @@ void DevicePanel::refresh() {
         return;
     }
     const Execution& execution = result->execution;
+    setVisible(!execution.saved);
     execution.device ? showGpu(*execution.device, execution.plan) : showCpu(execution.plan);
     if (const auto& list = m_document.cards(); list && m_card->count() == 0) {
         for (const DeviceProperties& card : list->cards) {

@@ -1,13 +1,14 @@
 #include "app/views/explore/explore_view.h"
 
-#include "app/charts/histogram_chart.h"
+#include "app/views/explore/chart_card.h"
 #include "app/views/explore/counting_panel.h"
 #include "app/views/explore/device_panel.h"
+#include "app/views/explore/findings_panel.h"
 #include "app/views/explore/preview_panel.h"
 #include "app/views/explore/reading_panel.h"
+#include "app/views/explore/selection_panel.h"
 #include "app/views/explore/statistics.h"
-#include "engine/core/wording.h"
-#include "engine/report/count_report.h"
+#include "app/views/explore/tensor_view.h"
 
 #include <QScrollArea>
 
@@ -15,169 +16,101 @@ namespace warptally {
 namespace {
 
 constexpr int gutter = 10;
-constexpr std::size_t mostOverlaid = 4;
-
-QString caveatOf(const Result& result) {
-    if (!result.execution.reliable) {
-        return "Unreliable: this method loses counts";
-    }
-    if (result.stage == Stage::FindingRange) {
-        return "Provisional: the start of the data only";
-    }
-    return result.stage == Stage::Counting ? "Partial: " + qt(percent(result.progress)) + " counted" : "";
-}
 
 } // namespace
 
 ExploreView::ExploreView(Document& document)
-    : m_document(document), m_chart(new HistogramChart), m_preview(new PreviewPanel) {
-    m_splitter->addWidget(makeChartCard());
+    : m_document(document), m_inspection(document), m_overlay(document),
+      m_chart(new ChartCard(document, m_inspection, m_overlay)), m_preview(new PreviewPanel(document, m_inspection)),
+      m_statistics(new StatisticsCard(m_inspection)), m_findings(new FindingsPanel(m_inspection)),
+      m_selection(new SelectionPanel(document, m_inspection)), m_dataCard(new TabCard("Data")),
+      m_exporter(document, m_inspection, *m_chart) {
+    m_splitter->addWidget(m_chart);
     m_splitter->addWidget(makeLowerRow());
     m_splitter->setHandleWidth(gutter);
     m_splitter->setStretchFactor(0, 1);
-    m_splitter->setCollapsible(0, false);
+    m_splitter->setChildrenCollapsible(false);
+    m_splitter->setSizes({400, 1});
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(gutter);
     layout->addWidget(m_splitter, 1);
     layout->addWidget(makeSidePanel());
 
-    const auto choose = [this](int index) {
-        showChannel(index == 0 ? std::nullopt : std::optional<unsigned>(index - 1));
-    };
-    connect(m_fewChannels, &Segments::currentChanged, this, choose);
-    connect(m_manyChannels, &Select::activated, this, choose);
-    connect(m_scale, &Segments::currentChanged, this, &ExploreView::refresh);
-    connect(m_sums, &Segments::currentChanged, this, &ExploreView::refresh);
-    connect(&document, &Document::changed, this, &ExploreView::refresh);
+    connect(m_chart, &ChartCard::changed, this, [this] {
+        m_statistics->setContent(m_chart->content());
+        m_preview->showChannel(m_chart->channel());
+        arrange();
+    });
+    connect(m_preview->enlarge(), &QPushButton::toggled, this, &ExploreView::enlargePreview);
 }
 
-QWidget* ExploreView::makeChartCard() {
-    setName(m_manyChannels, "Channel");
-    m_manyChannels->setMinimumContentsLength(12);
-    m_caveat->setObjectName("Caveat");
-    auto* tools = new QHBoxLayout;
-    tools->setSpacing(gutter);
-    tools->addWidget(m_fewChannels);
-    tools->addWidget(m_manyChannels);
-    tools->addWidget(m_caveat, 1);
-    tools->addWidget(m_scale);
-    tools->addWidget(m_sums);
-    auto* card = new QFrame;
-    QVBoxLayout* const layout = makeCard(card);
-    layout->setContentsMargins(14, 12, 14, 6);
-    layout->setSpacing(4);
-    layout->addLayout(tools);
-    layout->addWidget(m_chart, 1);
-    return card;
+ExploreView::~ExploreView() {
+    // They refer to members, which would otherwise go first.
+    qDeleteAll(QList<QWidget*>{m_splitter, findChild<QScrollArea*>(QString(), Qt::FindDirectChildrenOnly)});
+}
+
+bool ExploreView::isWorking() const {
+    return m_document.isCounting() || m_inspection.isWorking() || m_overlay.isWorking() || m_exporter.isWorking();
 }
 
 QWidget* ExploreView::makeLowerRow() {
+    m_dataCard->addPage("Tensors", new TensorView(m_document, m_inspection));
+    m_dataCard->addPage("Preview", m_preview);
+    m_dataCard->tabs()->setCurrentIndex(1);
+    m_dataCard->tabs()->hide();
+    m_dataCard->layout()->setContentsMargins(12, 10, 12, 6);
     auto* row = new QWidget;
-    auto* layout = new QHBoxLayout(row);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(gutter);
-    layout->addWidget(m_preview, 1);
-    for (FactTable* const table : {m_statistics, m_account}) {
-        auto* card = new QFrame;
-        QVBoxLayout* const inside = makeCard(card);
-        inside->addWidget(table);
-        inside->addStretch();
-        layout->addWidget(card, 1);
+    row->setMinimumHeight(10 * (fontMetrics().height() + 5) + 28);
+    m_lowerRow = new QHBoxLayout(row);
+    m_lowerRow->setContentsMargins(0, 0, 0, 0);
+    m_lowerRow->setSpacing(gutter);
+    for (QWidget* const card : std::initializer_list<QWidget*>{m_dataCard, m_statistics, m_findings}) {
+        card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        m_lowerRow->addWidget(card, 1);
     }
     return row;
 }
 
 QWidget* ExploreView::makeSidePanel() {
     auto* panels = new QWidget;
-    auto* layout = new QVBoxLayout(panels);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(gutter);
+    m_side = new QVBoxLayout(panels);
+    m_side->setContentsMargins(0, 0, 0, 0);
+    m_side->setSpacing(gutter);
     for (QFrame* const panel :
-         std::initializer_list<QFrame*>{new CountingPanel(m_document), new ReadingPanel(m_document)}) {
+         std::initializer_list<QFrame*>{m_selection, new CountingPanel(m_document), new ReadingPanel(m_document)}) {
         panel->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-        layout->addWidget(panel);
+        m_side->addWidget(panel);
     }
-    layout->addWidget(new DevicePanel(m_document), 1);
-    auto* scroller = new QScrollArea;
-    scroller->setWidget(panels);
-    scroller->setWidgetResizable(true);
-    scroller->setFocusPolicy(Qt::NoFocus);
+    m_side->addWidget(new DevicePanel(m_document), 1);
+    QScrollArea* const scroller = makeScroller(panels);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroller->setFixedWidth(fontMetrics().horizontalAdvance("Occupancy  12.5%, limited by shared memory") + 56);
     return scroller;
 }
 
-void ExploreView::offerChannels(const DatasetInfo& info) {
-    if (info.channels == m_channelNames) {
-        return;
+/// A table of tensors needs the room of two cards, so the findings move to the side for it.
+void ExploreView::arrange() {
+    const ChartContent& content = m_chart->content();
+    const bool hasTensors = content.result->source.tensors.size() > 1;
+    if (hasTensors != std::exchange(m_hasTensors, hasTensors)) {
+        m_dataCard->tabs()->setVisible(hasTensors);
+        m_dataCard->tabs()->setCurrentIndex(hasTensors && content.result->source.format != "fits" ? 0 : 1);
+        hasTensors ? m_side->insertWidget(1, m_findings) : m_lowerRow->addWidget(m_findings);
+        m_findings->setMinimumHeight(hasTensors ? 9 * fontMetrics().height() + 30 : 0);
+        m_findings->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     }
-    m_channelNames = info.channels;
-    m_channel.reset();
-    const bool many = m_channelNames.size() > mostOverlaid;
-    QStringList choices{m_channelNames.front() == "red" ? "RGB" : "All"};
-    for (const std::string& name : m_channelNames) {
-        choices += many ? qt(name) : shortChannelName(name);
-    }
-    m_fewChannels->setChoices(many ? QStringList() : choices);
-    m_fewChannels->setVisible(!many && m_channelNames.size() > 1);
-    choices.front() = "First four";
-    m_manyChannels->clear();
-    m_manyChannels->addItems(choices);
-    m_manyChannels->setVisible(many);
-}
-
-/// Beside colours, alpha is mostly one spike, so it shows only when asked for.
-std::vector<unsigned> ExploreView::shownChannels() const {
-    if (m_channel) {
-        return {*m_channel};
-    }
-    std::vector<unsigned> channels;
-    for (unsigned channel = 0; channel < std::min(m_channelNames.size(), mostOverlaid); ++channel) {
-        if (channel != 3 || m_channelNames.front() != "red" || m_channelNames.size() > mostOverlaid) {
-            channels.push_back(channel);
-        }
-    }
-    return channels;
-}
-
-void ExploreView::showChannel(std::optional<unsigned> channel) {
-    m_channel = channel < m_channelNames.size() ? channel : std::nullopt;
-    const int index = m_channel ? static_cast<int>(*m_channel) + 1 : 0;
-    m_manyChannels->setCurrentIndex(index);
-    m_fewChannels->setCurrent(index);
-    refresh();
-}
-
-void ExploreView::showChannelNamed(const std::optional<std::string>& name) {
-    if (const auto& result = m_document.result(); name && result) {
-        offerChannels(result->source);
-        showChannel(chooseChannels(result->source, name).front());
+    const bool narrow = content.channels.size() == 1 && !content.overlay;
+    const std::array stretches{hasTensors ? 68 : narrow ? 40 : 33, narrow ? 29 : 37, 30};
+    for (int card = 0; card < m_lowerRow->count(); ++card) {
+        m_lowerRow->setStretch(card, stretches.at(card));
     }
 }
 
-void ExploreView::showNextChannel() {
-    showChannel(m_channel ? *m_channel + 1 : 0);
-}
-
-void ExploreView::refresh() {
-    const std::shared_ptr<const Result>& result = m_document.result();
-    if (!result) {
-        return;
-    }
-    offerChannels(result->source);
-    const std::vector<unsigned> channels = shownChannels();
-    m_chart->setHistogram(result, {channels, m_scale->current() == 1, m_sums->current() == 1});
-    m_preview->setResult(*result);
-    m_statistics->setLines(statisticsLines(*result, channels));
-    m_account->setLines(accountLines(*result, channels));
-    m_caveat->setText(caveatOf(*result));
-}
-
-void ExploreView::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::StyleChange) {
-        QMetaObject::invokeMethod(this, &ExploreView::refresh, Qt::QueuedConnection); // Its tables hold theme colours.
-    }
+void ExploreView::enlargePreview(bool large) {
+    m_statistics->setVisible(!large);
+    m_usualSizes = large ? m_splitter->sizes() : m_usualSizes;
+    m_splitter->setSizes(large ? QList<int>{1, m_splitter->height()} : m_usualSizes);
 }
 
 } // namespace warptally

@@ -1,57 +1,62 @@
 #pragma once
 
-#include "app/document/document.h"
-#include "app/widgets/controls.h"
-#include "app/widgets/fact_table.h"
+#include "app/document/inspection.h"
+#include "app/document/overlay.h"
+#include "app/views/explore/exporter.h"
 
+#include <QBoxLayout>
 #include <QSplitter>
 
 namespace warptally {
 
-class HistogramChart;
+class ChartCard;
+class FindingsPanel;
 class PreviewPanel;
+class SelectionPanel;
+class StatisticsCard;
+class TabCard;
 
-/// The chart, with the preview and statistics below it and the controls beside it.
+/// Arranges the chart, with the preview, statistics and findings below it and the controls beside it.
 class ExploreView : public QWidget {
     Q_OBJECT
 
 public:
     explicit ExploreView(Document& document);
+    ~ExploreView() override;
 
-    Segments* scale() const { return m_scale; }
-    Segments* sums() const { return m_sums; }
+    Inspection& inspection() { return m_inspection; }
+    Overlay& overlay() { return m_overlay; }
+    Exporter& exporter() { return m_exporter; }
+    ChartCard& chart() const { return *m_chart; }
+    PreviewPanel& preview() const { return *m_preview; }
+    StatisticsCard& statistics() const { return *m_statistics; }
+    SelectionPanel& selection() const { return *m_selection; }
     QSplitter* splitter() const { return m_splitter; }
 
-    /// As --channel names it; nothing leaves the choice as it is. Throws UsageError.
-    void showChannelNamed(const std::optional<std::string>& name);
-    void showNextChannel();
-
-protected:
-    void changeEvent(QEvent* event) override;
+    /// Whether anything that it shows is still to come.
+    bool isWorking() const;
 
 private:
-    QWidget* makeChartCard();
     QWidget* makeLowerRow();
     QWidget* makeSidePanel();
-    /// By its index in the data; with nothing, all together.
-    void showChannel(std::optional<unsigned> channel);
-    void offerChannels(const DatasetInfo& info);
-    std::vector<unsigned> shownChannels() const;
-    void refresh();
+    void arrange();
+    void enlargePreview(bool large);
 
     Document& m_document;
-    QSplitter* m_splitter = new QSplitter(Qt::Vertical);
-    Segments* m_fewChannels = new Segments("Channel shown", {});
-    Select* m_manyChannels = new Select;
-    ElidedLabel* m_caveat = new ElidedLabel("warning");
-    Segments* m_scale = new Segments("Scale of counts", {"Linear", "Log"});
-    Segments* m_sums = new Segments("Counts or running sums", {"Count", "Running"});
-    HistogramChart* m_chart;
+    Inspection m_inspection;
+    Overlay m_overlay;
+    ChartCard* m_chart;
     PreviewPanel* m_preview;
-    FactTable* m_statistics = new FactTable("Statistics");
-    FactTable* m_account = new FactTable("Samples");
-    std::vector<std::string> m_channelNames;
-    std::optional<unsigned> m_channel;
+    StatisticsCard* m_statistics;
+    FindingsPanel* m_findings;
+    SelectionPanel* m_selection;
+    TabCard* m_dataCard;
+    QSplitter* m_splitter = new QSplitter(Qt::Vertical);
+    QHBoxLayout* m_lowerRow = nullptr;
+    QVBoxLayout* m_side = nullptr;
+    QList<int> m_usualSizes;
+    bool m_hasTensors = false;
+    Exporter m_exporter;
 };
 
 } // namespace warptally

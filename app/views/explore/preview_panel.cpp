@@ -1,129 +1,116 @@
 #include "app/views/explore/preview_panel.h"
 
-#include "app/widgets/controls.h"
-#include "app/widgets/theme.h"
 #include "engine/core/wording.h"
+#include "engine/data/luma.h"
 
-#include <QPainter>
-
-#include <cmath>
+#include <QMenu>
 
 namespace warptally {
-namespace {
 
-/// Shows `low` as black and `high` as white.
-QImage imageOf(const Preview& preview, unsigned colors, bool withAlpha, double low, double high) {
-    QImage image(static_cast<int>(preview.width), static_cast<int>(preview.height), QImage::Format_ARGB32);
-    image.fill(Qt::transparent);
-    const auto level = [&](float sample) {
-        const double share = high > low ? (sample - low) / (high - low) : 0.5;
-        return std::isnan(share) ? 0 : static_cast<int>(std::lround(255 * std::clamp(share, 0.0, 1.0)));
-    };
-    auto* pixel = reinterpret_cast<QRgb*>(image.bits());
-    for (std::size_t at = 0; at < preview.samples.size(); at += preview.channels) {
-        const float* const samples = &preview.samples[at];
-        *pixel++ = qRgba(level(samples[0]), level(samples[colors / 2]), level(samples[colors - 1]),
-                         withAlpha ? level(samples[colors]) : 255);
+PreviewPanel::PreviewPanel(Document& document, Inspection& inspection)
+    : m_document(document), m_inspection(inspection), m_view(new DataView(document, inspection)) {
+    for (const char* const text : {"As &Stored", "&Minimum to Maximum", "S&tretched", "As the &Chart Is Zoomed"}) {
+        QAction* const action = m_contrasts.addAction(text);
+        action->setCheckable(true);
+        action->setObjectName(QString(text).remove('&'));
+        connect(action, &QAction::toggled, this, [this, action](bool checked) {
+            checked ? m_view->setContrast(static_cast<Contrast>(contrasts().indexOf(action))) : void();
+        });
     }
-    return image;
+    auto* menu = new QMenu(this);
+    menu->addActions(contrasts());
+    connect(m_contrast, &QPushButton::clicked, menu,
+            [this, menu] { menu->popup(m_contrast->mapToGlobal(m_contrast->rect().bottomLeft())); });
+    setName(m_page, "Page shown");
+    m_caption->setObjectName("Caption");
+    m_allPages->setCheckable(true);
+    m_allPages->setToolTip("Count all pages together. The slider then only turns the preview.");
+    m_enlarge->setCheckable(true);
+    m_view->setToolTip("Drag to count a region. The wheel zooms, and a drag with the right button pans.");
+
+    auto* stack = new QHBoxLayout(m_stack);
+    stack->setContentsMargins(0, 0, 0, 0);
+    stack->addWidget(m_pageName);
+    stack->addWidget(m_page, 1);
+    stack->addWidget(m_allPages);
+    auto* tools = new QHBoxLayout;
+    tools->setSpacing(2);
+    tools->addWidget(m_caption, 1);
+    for (QPushButton* const button : {m_fit, m_contrast, m_enlarge}) {
+        tools->addWidget(button);
+    }
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 2, 0, 0);
+    layout->setSpacing(4);
+    layout->addWidget(m_view, 1);
+    layout->addWidget(m_stack);
+    layout->addLayout(tools);
+
+    connect(m_fit, &QPushButton::clicked, m_view, &DataView::fit);
+    connect(m_page, &QSlider::valueChanged, this, &PreviewPanel::turnTo);
+    connect(m_allPages, &QPushButton::clicked, this, [this](bool all) {
+        m_document.revise([&](Request& request) {
+            if (auto* const file = std::get_if<FileSource>(&request.source)) {
+                file->allPages = all;
+                file->page = all ? 0 : m_inspection.page();
+            }
+        });
+    });
+    connect(m_view, &DataView::changed, this, [this] {
+        const bool stretched = m_view->viewport().isPicture && !contrasts().front()->isChecked();
+        const QString caption = m_view->caption();
+        m_caption->setText(stretched && (caption.isEmpty() || caption == "Reduced")
+                               ? (caption.isEmpty() ? "Stretched" : "Reduced, stretched")
+                               : caption);
+        m_fit->setVisible(m_view->viewport().zoom > 1);
+    });
+    connect(&document, &Document::changed, this, &PreviewPanel::refresh);
+    connect(&inspection, &Inspection::changed, this, &PreviewPanel::refresh);
 }
 
-} // namespace
-
-PreviewPanel::PreviewPanel() {
-    setRole(this, "card");
-    setName(this, "Preview");
-    setMinimumSize(150, 120);
+void PreviewPanel::showChannel(std::optional<unsigned> channel) {
+    m_channel = channel;
+    refresh();
 }
 
-void PreviewPanel::setResult(const Result& result) {
-    if (result.preview == std::exchange(m_preview, result.preview)) {
+void PreviewPanel::turnTo(int page) {
+    if (m_document.file() != nullptr && m_document.file()->allPages) {
+        m_inspection.showPage(page);
+    } else if (m_document.file() != nullptr) {
+        m_document.adjust([page](Request& request) { std::get<FileSource>(request.source).page = page; });
+    }
+}
+
+void PreviewPanel::refresh() {
+    const WholeData* const whole = m_inspection.data();
+    const FileSource* const file = m_document.file();
+    const bool isPicture = whole != nullptr && whole->info().height != 0;
+    const bool isStack = whole != nullptr && file != nullptr && whole->info().pages > 1;
+    m_contrast->setVisible(isPicture);
+    m_stack->setVisible(isStack);
+    if (isStack) {
+        const QSignalBlocker quiet(m_page);
+        m_page->setMaximum(
+            static_cast<int>(std::min<std::uint64_t>(whole->info().pages - 1, std::numeric_limits<int>::max())));
+        m_page->setValue(static_cast<int>(file->allPages ? m_inspection.page() : file->page));
+        m_pageName->setText("Page " + QString::number(m_page->value()));
+        m_pageName->setMinimumWidth(fontMetrics().horizontalAdvance("Page " + QString::number(m_page->maximum())) + 4);
+        m_allPages->setChecked(file->allPages);
+    }
+    if (!isPicture) {
         return;
     }
-    const DatasetInfo& info = result.source;
-    m_image = {};
-    m_length = qt(byteSize(info.bytes()));
-    QStringList notes;
-    if (m_preview->channels != 0) {
-        const unsigned colors = info.channels.size() >= 3 && info.channels[0] == "red" ? 3 : 1;
-        const bool stretched = info.type != SampleType::U8 || info.channels[0] == "index";
-        double low = 0;
-        double high = (1U << (info.storedBits != 0 && !stretched ? info.storedBits : 8)) - 1;
-        if (const Summary all = pooled({result.summaries.begin(), result.summaries.begin() + colors});
-            stretched && all.min && all.max) {
-            low = static_cast<double>(all.min->value);
-            high = static_cast<double>(all.max->value);
-            notes += "contrast stretched";
-        }
-        const bool hasAlpha = info.channels.size() == colors + 1 && info.channels.back() == "alpha";
-        m_image = imageOf(*m_preview, colors, hasAlpha && !stretched, low, high);
-        if (info.channels.size() > colors + (hasAlpha ? 1 : 0)) {
-            notes += colors == 1 ? "first channel" : "RGB only";
-        }
-        if (m_preview->step > 1) {
-            notes.prepend("reduced");
-        }
+    const DatasetInfo& info = whole->info();
+    const bool viewable = info.type == SampleType::U8 && info.channels.front() != "index";
+    const bool isNewKind = viewable != std::exchange(m_storedIsViewable, viewable);
+    std::vector<unsigned> channels{m_channel < info.channelCount() ? m_channel.value_or(0) : 0};
+    if (hasColors(info) && (!m_channel || m_document.result()->focus().luma)) {
+        channels = {0, 1, 2};
+        channels.insert(channels.end(), viewable && info.channels.back() == "alpha" ? 1 : 0, info.channelCount() - 1);
     }
-    m_caption = notes.isEmpty() ? "" : "Preview: " + notes.join(", ");
-    setAccessibleDescription(m_caption);
-    update();
-}
-
-void PreviewPanel::paintEvent(QPaintEvent* event) {
-    QFrame::paintEvent(event);
-    if (!m_preview) {
-        return;
-    }
-    QPainter painter(this);
-    QRectF area = QRectF(rect()).adjusted(16, 12, -16, -12);
-    if (m_image.isNull()) {
-        paintEntropy(painter, area);
-        return;
-    }
-    if (!m_caption.isEmpty()) {
-        QFont small = font();
-        small.setPointSizeF(small.pointSizeF() * 0.85);
-        painter.setFont(small);
-        painter.setPen(theme().muted);
-        painter.drawText(area.adjusted(-12, 0, 12, 5), Qt::AlignHCenter | Qt::AlignBottom,
-                         painter.fontMetrics().elidedText(m_caption, Qt::ElideRight, width() - 8));
-        area.setBottom(area.bottom() - painter.fontMetrics().height());
-    }
-    QRectF target({}, QSizeF(m_image.size()).scaled(area.size(), Qt::KeepAspectRatio).expandedTo({2, 2}));
-    target.moveCenter(area.center());
-    const QSize pixels = (target.size() * devicePixelRatioF()).toSize();
-    // Shrinking averages; enlarging keeps the pixels square.
-    painter.drawImage(target.toRect(), pixels.width() < m_image.width()
-                                           ? m_image.scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
-                                           : m_image);
-}
-
-void PreviewPanel::paintEntropy(QPainter& painter, const QRectF& area) const {
-    QFont bold = font();
-    bold.setWeight(QFont::DemiBold);
-    painter.setFont(bold);
-    painter.drawText(
-        area, Qt::AlignTop,
-        painter.fontMetrics().elidedText("Entropy along the data", Qt::ElideRight, static_cast<int>(area.width())));
-    painter.setFont(font());
-    painter.setPen(theme().muted);
-    const double lineHeight = fontMetrics().height() + 5;
-    painter.drawText(area.adjusted(0, lineHeight, 0, 0), Qt::AlignTop,
-                     fontMetrics().elidedText(m_preview->places == 0
-                                                  ? "There is no data."
-                                                  : "0 to 8 bits a byte, at " + qt(counted(m_preview->places, "place")),
-                                              Qt::ElideRight, static_cast<int>(area.width())));
-    painter.drawText(area, Qt::AlignBottom, "Start");
-    painter.drawText(area, Qt::AlignBottom | Qt::AlignRight, m_length);
-
-    const QRect plot = area.adjusted(0, 2 * lineHeight + 2, 0, -lineHeight).toRect();
-    painter.fillRect(plot, theme().field);
-    for (int x = 0; x < plot.width(); ++x) {
-        const std::size_t place = static_cast<std::size_t>(x) * m_preview->places / plot.width();
-        if (place < m_preview->entropy.size()) {
-            const int height = std::max(qRound(m_preview->entropy[place] / 8.0 * plot.height()), 1);
-            painter.fillRect(plot.left() + x, plot.bottom() + 1 - height, 1, height, theme().accent);
-        }
+    m_inspection.showChannels(std::move(channels));
+    if (isNewKind) {
+        contrasts().at(static_cast<int>(viewable ? Contrast::AsStored : Contrast::Stretched))->setChecked(true);
     }
 }
 

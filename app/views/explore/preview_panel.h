@@ -1,32 +1,47 @@
 #pragma once
 
-#include "engine/run/request.h"
+#include "app/views/explore/data_view.h"
+#include "app/widgets/controls.h"
 
-#include <QFrame>
-#include <QImage>
+#include <QActionGroup>
+#include <QSlider>
 
 namespace warptally {
 
-/// The picture, or for other data its entropy from start to end.
-class PreviewPanel : public QFrame {
+/// The preview, with its page slider and its contrast.
+class PreviewPanel : public QWidget {
     Q_OBJECT
 
 public:
-    PreviewPanel();
+    PreviewPanel(Document& document, Inspection& inspection);
 
-    void setResult(const Result& result);
-    const QImage& image() const { return m_image; }
+    DataView* view() const { return m_view; }
+    QList<QAction*> contrasts() const { return m_contrasts.actions(); }
+    QPushButton* enlarge() const { return m_enlarge; }
+    QSlider* pages() const { return m_page; }
+    QPushButton* allPages() const { return m_allPages; }
 
-protected:
-    void paintEvent(QPaintEvent* event) override;
+    /// By its index among those counted; with nothing, all together.
+    void showChannel(std::optional<unsigned> channel);
 
 private:
-    void paintEntropy(QPainter& painter, const QRectF& area) const;
+    void refresh();
+    void turnTo(int page);
 
-    std::shared_ptr<const Preview> m_preview;
-    QImage m_image;
-    QString m_caption;
-    QString m_length;
+    Document& m_document;
+    Inspection& m_inspection;
+    DataView* m_view;
+    QWidget* m_stack = new QWidget;
+    QLabel* m_pageName = makeLabel({}, "muted");
+    QSlider* m_page = new QSlider(Qt::Horizontal);
+    QPushButton* m_allPages = makeButton("All pages", "quiet");
+    ElidedLabel* m_caption = new ElidedLabel("muted");
+    QPushButton* m_fit = makeButton("Fit", "quiet");
+    QPushButton* m_contrast = makeButton("Contrast", "quiet");
+    QPushButton* m_enlarge = makeButton("Enlarge", "quiet");
+    QActionGroup m_contrasts{this};
+    std::optional<unsigned> m_channel;
+    std::optional<bool> m_storedIsViewable;
 };
 
 } // namespace warptally

@@ -2,6 +2,7 @@
 
 #include "app/options/values.h"
 #include "engine/core/wording.h"
+#include "engine/report/descriptions.h"
 
 namespace warptally {
 namespace {
@@ -23,6 +24,20 @@ void offer(Select* field, const std::vector<std::string>& names, const std::stri
     }
     field->setCurrentIndex(field->findData(QByteArray::fromStdString(chosen)));
     field->setToolTip(plainToolTip(field->currentText()));
+}
+
+/// The region of `before`, where its bytes are read as `raw` says.
+std::optional<PixelRegion> sameBytes(const FileSource& before, const RawOptions& raw, const DatasetInfo& info) {
+    const std::optional<PixelRegion>& roi = before.focus.roi;
+    const auto pixelBytes = [](const RawOptions& each) -> std::uint64_t {
+        return each.channels * bytesOf(each.type.value_or(SampleType::U8));
+    };
+    if (!roi || !hasOffsets(info) || raw.width || raw.offset != before.raw.offset || raw.channels == 0) {
+        return std::nullopt;
+    }
+    const std::uint64_t first = roi->x * pixelBytes(before.raw) / pixelBytes(raw);
+    const std::uint64_t end = (roi->x + roi->width) * pixelBytes(before.raw) / pixelBytes(raw);
+    return first < end ? std::optional(PixelRegion{first, 0, end - first, 1}) : std::nullopt;
 }
 
 } // namespace
@@ -52,7 +67,6 @@ ReadingPanel::ReadingPanel(Document& document) : m_document(document) {
         const bool none = trimmed(text).empty() || lowerCase(text) == lowerCase(noRows);
         file.raw.width = none ? std::nullopt : std::optional(parseCount(text, "--width"));
         file.raw.stride.reset();
-        file.roi.reset();
     });
     for (const SampleType type : allSampleTypes) {
         m_type->addItem(qt(nameOf(type)));
@@ -74,8 +88,12 @@ Select* ReadingPanel::addChoice(const QString& label, Select* field, const Apply
                 // Another tensor or column has other values, and perhaps another type.
                 if (file->tensor != before.tensor || file->column != before.column) {
                     request.bins = {};
+                    file->focus = {};
+                } else if (file->raw != before.raw) {
+                    request.bins.zoom.reset();
+                    request.bins.exact = request.bins.exact && isNarrow(file->raw.type.value_or(SampleType::U8));
+                    file->focus.roi = sameBytes(before, file->raw, m_document.result()->source);
                 }
-                request.bins.exact = request.bins.exact && isNarrow(file->raw.type.value_or(SampleType::U8));
             }
         });
     });
@@ -124,8 +142,7 @@ void ReadingPanel::showParts(const FileSource& file, const DatasetInfo& info) {
 }
 
 void ReadingPanel::refresh() {
-    const std::optional<Request>& request = m_document.request();
-    const auto* const file = request ? std::get_if<FileSource>(&request->source) : nullptr;
+    const FileSource* const file = m_document.file();
     m_anyShown = false;
     if (const auto& result = m_document.result(); file != nullptr && result) {
         showRaw(file->raw, result->source.format == "raw");

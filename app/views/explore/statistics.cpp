@@ -3,7 +3,10 @@
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
+#include "engine/report/count_table.h"
 #include "engine/report/descriptions.h"
+
+#include <QScrollArea>
 
 #include <numeric>
 
@@ -16,84 +19,171 @@ Cell nothing() {
     return {"–"};
 }
 
-std::vector<FactTable::Line> namedLines(const QStringList& names) {
-    std::vector<FactTable::Line> lines;
+Cell beyondTheBins() {
+    return {"–", "It is estimated from the bins, and may lie outside them."};
+}
+
+Place placeOf(const Result& result, const Extreme& extreme) {
+    return placeOf(result.focus().roi.value_or(frameOf(result.source)), extreme.index);
+}
+
+/// One channel of one file.
+struct Column {
+    const Result& result;
+    unsigned channel;
+    const Analysis* analysis; ///< May be null.
+    Inspection* inspection;   ///< Null where its data is not on show.
+    Cell heading;
+
+    const Summary& summary() const { return result.summaries[channel]; }
+    std::uint64_t outside(Outside which) const { return result.histogram.outside(channel, which); }
+
+    const Profile* profile() const {
+        const bool known = analysis != nullptr && channel < analysis->profiles.size() &&
+                           !analysis->profiles[channel].percentiles.empty();
+        return known ? &analysis->profiles[channel] : nullptr;
+    }
+
+    Cell exact(Value value) const {
+        return {qt(describeExtreme(value, result.source.type, summary())), qt(readable(value, 17))};
+    }
+
+    Cell estimate(Value value, const char* how = "Estimated from the bins.") const {
+        const Summary& all = summary();
+        return {"≈ " + qt(readable(all.min && all.max ? std::clamp(value, all.min->value, all.max->value) : value, 4)),
+                how};
+    }
+
+    Cell extreme(const std::optional<Extreme>& end) const {
+        Cell cell = end ? exact(end->value) : nothing();
+        if (end && inspection != nullptr && result.whole) {
+            const Place place = placeOf(result, *end);
+            cell.toolTip += ", first at " + qt(describePlace(result.whole->info(), place)) + ". Click to go there.";
+            cell.onClick = [shown = inspection, place] { shown->goTo(place); };
+        }
+        return cell;
+    }
+
+    Cell percentile(std::size_t index) const {
+        if (const Profile* const known = profile()) {
+            const Value value = known->percentiles[index];
+            return analysis->estimated ? estimate(value, "It is still being refined.") : exact(value);
+        }
+        const std::span<const std::uint64_t> counts = result.histogram.counts(channel);
+        const std::span<const double> edges = result.histogram.bins().edges();
+        const auto finite = static_cast<double>(
+            std::reduce(counts.begin(), counts.end(), outside(kernels::Below) + outside(kernels::Above)));
+        double toPass = finite * perMilles.at(index) / 1000 - static_cast<double>(outside(kernels::Below));
+        for (std::size_t bin = 0; bin < counts.size() && toPass > 0; ++bin) {
+            const auto count = static_cast<double>(counts[bin]);
+            if (toPass <= count) {
+                return estimate(std::lerp(edges[bin], edges[bin + 1], toPass / count));
+            }
+            toPass -= count;
+        }
+        return finite == 0 ? nothing() : beyondTheBins();
+    }
+
+    Cell mode() const {
+        if (const Profile* const known = profile(); known != nullptr && known->mode) {
+            return {exact(*known->mode).text, "The commonest single value, which need not be in the tallest bin."};
+        }
+        const std::span<const std::uint64_t> counts = result.histogram.counts(channel);
+        const auto tallest = std::ranges::max_element(counts);
+        const auto edge = result.histogram.bins().edges().begin() + (tallest - counts.begin());
+        if (std::max(outside(kernels::Below), outside(kernels::Above)) > *tallest) {
+            return beyondTheBins();
+        }
+        return *tallest == 0 ? nothing() : estimate(std::midpoint(edge[0], edge[1]));
+    }
+
+    std::vector<Cell> statistics() const {
+        const auto moment = [&](Value value) {
+            return summary().finite == 0 ? nothing() : Cell{qt(readable(value, 4)), qt(readable(value, 15))};
+        };
+        const std::optional<double> entropy = result.histogram.entropy(channel);
+        const std::optional<double> chiSquare = result.histogram.chiSquare(channel);
+        return {extreme(summary().min),
+                extreme(summary().max),
+                moment(summary().mean),
+                moment(summary().standardDeviation()),
+                percentile(medianIndex),
+                mode(),
+                entropy ? Cell{QString::number(*entropy, 'f', 2), "Over the bins."} : nothing(),
+                chiSquare
+                    ? Cell{*chiSquare < 1e5 ? qt(readable(*chiSquare, 4)) : QString::number(*chiSquare, 'e', 1),
+                           qt(readable(*chiSquare, 8) + ", against the same count in every bin. Chance gives about " +
+                              grouped(result.histogram.bins().size() - 1) + ".")}
+                    : nothing()};
+    }
+
+    std::vector<Cell> percentiles() const {
+        std::vector<Cell> cells;
+        for (std::size_t index = 0; index < perMilles.size(); ++index) {
+            if (index != medianIndex) {
+                cells.push_back(percentile(index));
+            }
+        }
+        return cells;
+    }
+
+    /// Where every sample went.
+    std::vector<Cell> account() const {
+        const std::span<const std::uint64_t> counters = result.histogram.counters(channel);
+        const std::span<const std::uint64_t> others = counters.last(kernels::OutsideSlots);
+        const std::uint64_t samples = result.histogram.samples(channel);
+        std::vector<Cell> cells{{qt(grouped(samples))},
+                                {qt(grouped(samples - std::reduce(others.begin(), others.end())))}};
+        for (const std::uint64_t count : others) {
+            cells.push_back({qt(grouped(count)), {}, count == 0 ? QColor() : theme().warning});
+        }
+        return cells;
+    }
+};
+
+/// With one channel on show, the overlay stands beside it.
+std::vector<Column> columnsOf(const ChartContent& content, const Analysis* analysis, Inspection& inspection) {
+    const Result& result = *content.result;
+    std::vector<Column> columns;
+    for (const unsigned channel : content.channels) {
+        const std::string& name = result.source.channels[channel];
+        columns.push_back(
+            {result,
+             channel,
+             analysis,
+             &inspection,
+             {shortChannelName(name), qt(printable(name)), theme().channelColor(result.source.channels, channel)}});
+    }
+    if (const auto other = content.overlay && columns.size() == 1
+                               ? counterpartOf(result, columns[0].channel, *content.overlay)
+                               : std::nullopt) {
+        columns[0].heading = {"First", qt(shortName(result.source)), columns[0].heading.color};
+        columns.push_back({*content.overlay,
+                           *other,
+                           content.overlay->analysis.get(),
+                           nullptr,
+                           {"Second", qt(shortName(content.overlay->source))}});
+    }
+    return columns;
+}
+
+std::vector<FactTable::Line> linesOf(const QStringList& names, const std::vector<Column>& columns,
+                                     std::vector<Cell> (Column::*cellsOf)() const) {
+    std::vector<FactTable::Line> lines{{{""}}};
     for (const QString& name : names) {
         lines.push_back({{name}});
     }
-    return lines;
-}
-
-void addColumn(std::vector<FactTable::Line>& lines, const DatasetInfo& info, unsigned channel,
-               const std::vector<Cell>& cells) {
-    const QString heading = info.channels.size() == 1 ? "" : shortChannelName(info.channels[channel]);
-    lines.front().push_back({heading, qt(info.channels[channel]), theme().channelColor(info.channels, channel)});
-    for (std::size_t row = 0; row < cells.size(); ++row) {
-        lines[row + 1].push_back(cells[row]);
-    }
-}
-
-Cell extremeCell(const Result& result, unsigned channel, const std::optional<Extreme>& extreme) {
-    const DatasetInfo& info = result.source;
-    if (!extreme) {
-        return nothing();
-    }
-    const std::uint64_t index = extreme->index;
-    const std::string place = info.height != 0
-                                  ? "x " + grouped(index % info.width) + ", y " + grouped(index / info.width)
-                                  : "byte " + grouped(info.firstByte + index * info.pixelBytes() +
-                                                      std::uint64_t{channel} * bytesOf(info.type));
-    return {qt(describeExtreme(extreme->value, info.type, result.summaries[channel])), qt("First at " + place)};
-}
-
-Cell estimate(double value, const Summary& summary) {
-    const Value possible =
-        summary.min && summary.max ? std::clamp<Value>(value, summary.min->value, summary.max->value) : value;
-    return {"≈ " + qt(readable(possible, 4)), "Estimated from the bins."};
-}
-
-Cell beyondTheBins() {
-    return {"–", "It is estimated from the bins, and may lie outside them. Widen the range."};
-}
-
-Cell medianCell(const Result& result, unsigned channel) {
-    if (result.values) {
-        const std::optional<Value> median = result.values->median(channel);
-        return median ? Cell{qt(describeValue(*median, result.source.type))} : nothing();
-    }
-    const Histogram& histogram = result.histogram;
-    const std::span<const std::uint64_t> counts = histogram.counts(channel);
-    const auto below = static_cast<double>(histogram.outside(channel, kernels::Below));
-    const auto rest =
-        static_cast<double>(std::reduce(counts.begin(), counts.end(), histogram.outside(channel, kernels::Above)));
-    double toPass = (below + rest) / 2 - below;
-    for (std::size_t bin = 0; bin < counts.size() && toPass > 0; ++bin) {
-        const auto count = static_cast<double>(counts[bin]);
-        if (toPass <= count) {
-            const double within =
-                std::lerp(histogram.bins().edges()[bin], histogram.bins().edges()[bin + 1], toPass / count);
-            return estimate(within, result.summaries[channel]);
+    for (const Column& column : columns) {
+        const std::vector<Cell> cells = (column.*cellsOf)();
+        lines.front().push_back(column.heading);
+        for (std::size_t row = 1; row < lines.size(); ++row) {
+            lines[row].push_back(cells[row - 1]);
         }
-        toPass -= count;
     }
-    return below + rest == 0 ? nothing() : beyondTheBins();
-}
-
-Cell modeCell(const Result& result, unsigned channel) {
-    if (result.values) {
-        const std::optional<Value> mode = result.values->mode(channel);
-        return mode ? Cell{qt(describeValue(*mode, result.source.type)),
-                           "The commonest single value, which need not be in the tallest bin."}
-                    : nothing();
+    if (columns.size() == 1 && columns[0].result.source.channels.size() == 1) {
+        lines.erase(lines.begin());
     }
-    const std::span<const std::uint64_t> counts = result.histogram.counts(channel);
-    const auto tallest = std::ranges::max_element(counts);
-    const auto edge = result.histogram.bins().edges().begin() + (tallest - counts.begin());
-    if (std::max(result.histogram.outside(channel, kernels::Below), result.histogram.outside(channel, kernels::Above)) >
-        *tallest) {
-        return beyondTheBins();
-    }
-    return *tallest == 0 ? nothing() : estimate(std::midpoint(edge[0], edge[1]), result.summaries[channel]);
+    return lines;
 }
 
 } // namespace
@@ -102,43 +192,67 @@ QString shortChannelName(const std::string& name) {
     static const std::map<std::string, QString> letters{{"red", "R"},    {"green", "G"}, {"blue", "B"},
                                                         {"alpha", "A"},  {"cyan", "C"},  {"magenta", "M"},
                                                         {"yellow", "Y"}, {"black", "K"}, {"gray", "Gray"}};
-    return letters.contains(name) ? letters.at(name) : qt(name).remove("channel ");
+    return letters.contains(name) ? letters.at(name)
+                                  : qt(printable(name.starts_with("channel ") ? name.substr(8) : name));
 }
 
-std::vector<FactTable::Line> statisticsLines(const Result& result, const std::vector<unsigned>& channels) {
-    auto lines =
-        namedLines({"Statistics", "Minimum", "Maximum", "Mean", "Std. deviation", "Median", "Mode", "Entropy, bits"});
-    for (const unsigned channel : channels) {
-        const Summary& summary = result.summaries[channel];
-        const auto moment = [&](Value value) {
-            return summary.finite == 0 ? nothing() : Cell{qt(readable(value, 4)), qt(readable(value, 15))};
-        };
-        const std::optional<double> entropy = result.histogram.entropy(channel);
-        addColumn(lines, result.source, channel,
-                  {extremeCell(result, channel, summary.min), extremeCell(result, channel, summary.max),
-                   moment(summary.mean), moment(summary.standardDeviation()), medianCell(result, channel),
-                   modeCell(result, channel),
-                   entropy ? Cell{QString::number(*entropy, 'f', 2), "Over the bins."} : nothing()});
+StatisticsCard::StatisticsCard(Inspection& inspection) : TabCard("Figures"), m_inspection(inspection) {
+    for (FactTable* const table : {m_statistics, m_percentiles, m_account}) {
+        addPage(table->objectName(), makeScroller(table, "page"));
     }
-    return lines;
-}
-
-std::vector<FactTable::Line> accountLines(const Result& result, const std::vector<unsigned>& channels) {
-    auto lines = namedLines({"Samples", "Counted", "In the bins", "Below", "Above"});
-    if (isFloat(result.source.type)) {
-        lines.insert(lines.end(), {{{"NaN"}}, {{"+∞"}}, {{"−∞"}}});
-    }
-    for (const unsigned channel : channels) {
-        const std::span<const std::uint64_t> counts = result.histogram.counts(channel);
-        std::vector<Cell> cells{{qt(grouped(result.histogram.samples(channel)))},
-                                {qt(grouped(std::reduce(counts.begin(), counts.end())))}};
-        for (unsigned which = 0; cells.size() + 1 < lines.size(); ++which) {
-            const std::uint64_t count = result.histogram.outside(channel, Outside{which});
-            cells.push_back({qt(grouped(count)), {}, count == 0 ? QColor() : theme().warning});
+    connect(&inspection, &Inspection::changed, this, [this] {
+        if (m_inspection.analysis() != m_analysis) {
+            refresh();
         }
-        addColumn(lines, result.source, channel, cells);
+    });
+}
+
+void StatisticsCard::setContent(const ChartContent& content) {
+    if (content.result != m_content.result || content.overlay != m_content.overlay ||
+        content.channels != m_content.channels) {
+        m_content = content;
+        refresh();
     }
-    return lines;
+}
+
+void StatisticsCard::goToExtreme(bool greatest) {
+    Summary all;
+    for (const unsigned channel : m_content.channels) {
+        all.append(m_content.result->summaries[channel]);
+    }
+    if (const std::optional<Extreme>& end = greatest ? all.max : all.min; end && m_content.result->whole) {
+        m_inspection.goTo(placeOf(*m_content.result, *end));
+    }
+}
+
+void StatisticsCard::refresh() {
+    m_analysis = m_inspection.analysis();
+    if (!m_content.result) {
+        return;
+    }
+    const Analysis* const analysis =
+        m_inspection.isAbout(*m_content.result) ? m_analysis.get() : m_content.result->analysis.get();
+    const std::vector<Column> columns = columnsOf(m_content, analysis, m_inspection);
+    m_statistics->setLines(
+        linesOf({"Minimum", "Maximum", "Mean", "Std. deviation", "Median", "Mode", "Entropy, bits", "Chi-square"},
+                columns, &Column::statistics));
+    QStringList names;
+    for (std::size_t index = 0; index < perMilles.size(); ++index) {
+        names += qt(percentileName(index)) + "%";
+    }
+    names.removeAt(medianIndex);
+    m_percentiles->setLines(linesOf(names, columns, &Column::percentiles));
+    names = QStringList{"Counted", "In the bins", "Below", "Above", "NaN", "+∞", "−∞"};
+    const bool anyFloat =
+        std::ranges::any_of(columns, [](const Column& column) { return isFloat(column.result.source.type); });
+    m_account->setLines(linesOf(names.first(anyFloat ? names.size() : 4), columns, &Column::account));
+}
+
+void StatisticsCard::changeEvent(QEvent* event) {
+    TabCard::changeEvent(event);
+    if (event->type() == QEvent::StyleChange) {
+        QMetaObject::invokeMethod(this, &StatisticsCard::refresh, Qt::QueuedConnection); // Cells hold theme colours.
+    }
 }
 
 } // namespace warptally

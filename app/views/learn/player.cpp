@@ -86,19 +86,19 @@ QWidget* Player::makeControls() {
             moveTo(target);
         };
     };
-    using Place = std::ptrdiff_t;
-    addButton("Rewind", "Rewind", Qt::Key_Home, moving([](const KernelPane&) { return Place{0}; }));
+    using StepIndex = std::ptrdiff_t;
+    addButton("Rewind", "Rewind", Qt::Key_Home, moving([](const KernelPane&) { return StepIndex{0}; }));
     addButton("Back", "Step Back", Qt::Key_Left,
-              moving([](const KernelPane& pane) { return static_cast<Place>(pane.position()) - 1; }));
+              moving([](const KernelPane& pane) { return static_cast<StepIndex>(pane.position()) - 1; }));
     m_play = addButton("Play", "Play or Pause", Qt::Key_P, [this] { setPlaying(!m_timer.isActive()); });
     m_play->setMinimumWidth(m_play->fontMetrics().horizontalAdvance("Pause") + 20);
     addButton("Step", "Step", Qt::Key_Right,
-              moving([](const KernelPane& pane) { return static_cast<Place>(pane.position()) + 1; }));
+              moving([](const KernelPane& pane) { return static_cast<StepIndex>(pane.position()) + 1; }));
     addButton("Skip", "Skip to a New Line", Qt::Key_PageDown, moving([](const KernelPane& pane) {
-                  return static_cast<Place>(pane.trace()->afterLoop(pane.position()));
+                  return static_cast<StepIndex>(pane.trace()->afterLoop(pane.position()));
               }));
     addButton("End", "Go to the End", Qt::Key_End,
-              moving([](const KernelPane& pane) { return static_cast<Place>(pane.trace()->size()); }));
+              moving([](const KernelPane& pane) { return static_cast<StepIndex>(pane.trace()->size()); }));
     row->addWidget(m_speed);
     m_second = addButton("Side by side", "Two Kernels Side by Side", Qt::Key_T, [this] { toggleSecond(); });
     m_second->setCheckable(true);
@@ -166,9 +166,9 @@ void Player::offerInputs() {
         std::get<Synthetic>(synthetic.data).distribution = distribution;
         offer("Synthetic: " + qt(nameOf(distribution)), synthetic);
     }
-    if (const std::optional<Request>& open = m_document.request()) {
+    if (const auto& open = m_document.result(); open && open->whole) {
         for (const auto& [part, place] : {std::pair("start", 0.0), {"middle", 0.5}, {"end", 1.0}}) {
-            offer(QString("Open file: its ") + part, {Excerpt{open->source, place}});
+            offer(QString("Open file: its ") + part, {Excerpt{open->whole->source(), place}});
         }
     }
     const auto shown = std::ranges::find(m_inputs, m_study.input(), &decltype(m_inputs)::value_type::second);

@@ -1,0 +1,136 @@
+#include "app/charts/chart_content.h"
+
+#include "app/widgets/controls.h"
+#include "engine/core/wording.h"
+#include "engine/report/count_table.h"
+#include "engine/report/descriptions.h"
+
+#include <numeric>
+
+namespace warptally {
+namespace {
+
+/// A partial result has fewer samples than its source.
+Counts countsOf(const Result& result, unsigned channel, bool asShares) {
+    const std::uint64_t samples =
+        result.stage == Stage::Complete ? result.source.pixels : result.histogram.samples(channel);
+    return {result.histogram.counts(channel), result.histogram.outside(channel, kernels::Below),
+            asShares ? 100 / std::max(static_cast<double>(samples), 1.0) : 1};
+}
+
+std::uint64_t sumOf(const Counts& counts, const Bar& bar, bool running) {
+    return std::reduce(counts.bins.begin() + (running ? 0 : bar.firstBin), counts.bins.begin() + bar.endBin,
+                       running ? counts.below : 0);
+}
+
+double shareIn(const Result& result, std::uint64_t count) {
+    return static_cast<double>(count) * countsOf(result, 0, true).weight / 100;
+}
+
+} // namespace
+
+bool ChartContent::showsShares() const {
+    return overlay &&
+           (mode == OverlayMode::Shares || (showsDifference() && overlay->source.pixels != result->source.pixels));
+}
+
+Scale ChartContent::extent() const {
+    const BinSpec& bins = result->histogram.bins();
+    const Interval range = result->stage == Stage::FindingRange ? Interval{bins.low(), bins.high()} : result->extent;
+    return {range.low, range.high,
+            range.low > 0 && (result->request.bins.logarithmic || bins.spacing() == Spacing::Logarithmic)};
+}
+
+Scale ChartContent::view() const {
+    return zoom ? Scale{zoom->low, zoom->high, extent().logarithmic && zoom->low > 0} : extent();
+}
+
+std::vector<ChartTrace> tracesOf(const ChartContent& content) {
+    const Result& result = *content.result;
+    const bool shares = content.showsShares();
+    std::vector<ChartTrace> traces;
+    std::vector<ChartTrace> outlines;
+    for (const unsigned channel : content.channels) {
+        const QString name = qt(printable(result.source.channels[channel]));
+        const bool alone = result.source.channels.size() == 1 && !result.focus().luma;
+        const Counts counts = countsOf(result, channel, shares);
+        const auto other = content.overlay ? counterpartOf(result, channel, *content.overlay) : std::nullopt;
+        if (!other) {
+            traces.insert(traces.end(), content.showsDifference() ? 0 : 1,
+                          {{counts}, channel, false, alone ? "samples" : name});
+            continue;
+        }
+        const Counts overlaid = countsOf(*content.overlay, *other, shares);
+        const QString file = qt(shortName(content.overlay->source));
+        if (content.showsDifference()) {
+            traces.push_back({{overlaid, counts}, channel, false, alone ? "difference" : name});
+        } else {
+            traces.push_back({{counts}, channel, false, alone ? qt(shortName(result.source)) : name});
+            outlines.push_back({{overlaid}, channel, true, alone ? file : name + " of " + file});
+        }
+    }
+    traces.insert(traces.end(), outlines.begin(), outlines.end());
+    return traces;
+}
+
+QString valueLabel(Value value, ValueLabels labels) {
+    static const std::map<Value, QString> named{{0, "NUL"}, {9, "TAB"}, {10, "LF"},
+                                                {13, "CR"}, {32, "SP"}, {127, "DEL"}};
+    if (labels == ValueLabels::Character && named.contains(value)) {
+        return named.at(value);
+    }
+    if (labels == ValueLabels::Character && value > ' ' && value <= '~') {
+        return QChar(static_cast<int>(value));
+    }
+    if (labels == ValueLabels::Decimal || std::abs(value) >= 0x1p64L) {
+        return qt(readable(value));
+    }
+    return (value < 0 ? "-0x" : "0x") +
+           QString::number(static_cast<quint64>(std::abs(value)), 16).toUpper().rightJustified(2, '0');
+}
+
+QString binsTitle(const ChartContent& content, unsigned first, unsigned last) {
+    const Result& result = *content.result;
+    const SampleType type = result.source.type;
+    const QString values = qt(describeBins(result, first, last));
+    QString title = (values.contains(" to ") ? "Values " : "Value ") + values;
+    const bool isBytes = type == SampleType::U8 && result.source.height == 0;
+    const std::optional<KeyRange> keys = keysOfBins(type, result.histogram.bins(), first, last);
+    if (keys && !isFloat(type) && (isBytes || content.labels != ValueLabels::Decimal)) {
+        const Value low = valueOfKey(type, keys->first);
+        title += " · " + valueLabel(low, ValueLabels::Hex);
+        if (keys->first != keys->last) {
+            title += " to " + valueLabel(valueOfKey(type, keys->last), ValueLabels::Hex);
+        } else if (const QString character = valueLabel(low, ValueLabels::Character);
+                   isBytes && !character.startsWith("0x")) {
+            title += " · " + (character.size() == 1 ? "“" + character + "”" : character);
+        }
+    }
+    return title;
+}
+
+BarReading readingOf(const ChartContent& content, const std::vector<ChartTrace>& traces, const Bar& bar) {
+    const bool running = content.style.running;
+    BarReading reading{binsTitle(content, bar.firstBin, bar.endBin - 1), {}};
+    if (running) {
+        reading.title += ", and all below";
+    } else if (bar.endBin - bar.firstBin > 1) {
+        reading.title += " (" + qt(counted(bar.endBin - bar.firstBin, "bin")) + ")";
+    }
+    for (const ChartTrace& trace : traces) {
+        const std::uint64_t count = sumOf(trace.series.counts, bar, running);
+        if (!content.showsDifference()) {
+            reading.lines.push_back({trace.name, qt(grouped(count)),
+                                     qt(percent(shareIn(trace.outline ? *content.overlay : *content.result, count)))});
+            continue;
+        }
+        const std::uint64_t before = sumOf(trace.series.minus, bar, running);
+        const double change = shareIn(*content.overlay, count) - shareIn(*content.result, before);
+        const char* const sign = change < 0 ? "−" : "+";
+        reading.lines.push_back({trace.name, qt(grouped(before) + " → " + grouped(count)),
+                                 change == 0 ? "0%" : sign + qt(percent(std::abs(change)))});
+    }
+    return reading;
+}
+
+} // namespace warptally

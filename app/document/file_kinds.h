@@ -1,0 +1,15 @@
+// Files by their names: for the dialog, and for stepping through a folder.
+#pragma once
+
+#include <QString>
+
+namespace warptally {
+
+/// For QFileDialog.
+QString openFilters();
+
+/// The file after this one in its folder, or with `by` -1 before it, among those of its kind. Numbers in names sort by
+/// value. It is empty at either end.
+QString neighbourOf(const QString& path, int by);
+
+} // namespace warptally

@@ -1,0 +1,210 @@
+#include "app/document/inspection.h"
+
+namespace warptally {
+namespace {
+
+constexpr std::uint64_t overviewCells = 1024;
+
+constexpr auto tileFor = [](const auto& look, const std::stop_token& stop, const auto& /*onPartial*/) {
+    return readTile(*look.data, look.grid, look.channels, stop);
+};
+
+constexpr auto stripFor = [](const auto& look, const std::stop_token& stop, const auto& onPartial) {
+    return scanEntropy(*look.data, look.grid, stop, onPartial);
+};
+
+/// As from one page of a stack to the next.
+bool isAlike(const DatasetInfo& a, const DatasetInfo& b) {
+    return a.path == b.path && a.type == b.type && a.channels == b.channels && frameOf(a) == frameOf(b) &&
+           a.tensor == b.tensor && a.column == b.column;
+}
+
+} // namespace
+
+bool Inspection::Counted::operator==(const Counted& other) const {
+    return result->whole == other.result->whole && result->focus() == other.result->focus();
+}
+
+bool Inspection::TensorFile::operator==(const TensorFile& other) const {
+    return data->info().path == other.data->info().path && data->stamp() == other.data->stamp();
+}
+
+Inspection::Inspection(Document& document)
+    : m_document(document), m_tile(this, onNews(), tileFor), m_closeTile(this, onNews(), tileFor),
+      m_strip(this, onNews(), stripFor), m_closeStrip(this, onNews(), stripFor),
+      m_marks(this, onNews(),
+              [](const Look& look, const std::stop_token& stop, const auto& /*onPartial*/) {
+                  return markMatches(*look.data, look.focus, look.selection, look.grid, stop);
+              }),
+      m_matches(this, onNews(),
+                [](const Look& look, const std::stop_token& stop, const auto& onPartial) {
+                    return findMatches(*look.data, look.focus, {look.selection}, stop,
+                                       [&](const std::vector<Matches>& all) { onPartial(all.front()); })
+                        .front();
+                }),
+      m_analysis(this, onNews(),
+                 [](const Counted& counted, const std::stop_token& stop, const auto& onPartial) {
+                     const Result& result = *counted.result;
+                     return analyzeData(result.evidence(), *result.whole, result.focus(), stop, onPartial);
+                 }),
+      m_tensors(this, onNews(), [](const TensorFile& file, const std::stop_token& stop, const auto& onPartial) {
+          return surveyTensors(file.data->info().path, file.data->info().tensors, stop, onPartial);
+      }) {
+    connect(&document, &Document::changed, this, &Inspection::followDocument);
+}
+
+std::function<void(const std::optional<Failure>&)> Inspection::onNews() {
+    return [this](const std::optional<Failure>& failure) {
+        if (failure) {
+            m_document.reportFailure({failure->message});
+        }
+        if (m_seeksPage && !isSearching() && matches()) {
+            m_seeksPage = false;
+            if (!matches()->byPage.empty() && !matches()->byPage.contains(m_page)) {
+                showPage(matches()->byPage.begin()->first);
+            }
+        }
+        emit changed();
+    };
+}
+
+bool Inspection::isWorking() const {
+    return m_tile.isWorking() || m_closeTile.isWorking() || m_strip.isWorking() || m_closeStrip.isWorking() ||
+           m_marks.isWorking() || m_matches.isWorking() || m_analysis.isWorking() || m_tensors.isWorking();
+}
+
+std::shared_ptr<const Analysis> Inspection::analysis() const {
+    if (m_analysis.answer()) {
+        return m_analysis.answer();
+    }
+    return m_complete ? m_complete->analysis : nullptr;
+}
+
+bool Inspection::isAbout(const Result& result) const {
+    return m_complete && result.whole && result.whole == m_complete->whole && result.focus() == m_complete->focus();
+}
+
+void Inspection::forgetPreview() {
+    m_tile.forget();
+    m_closeTile.forget();
+    m_strip.forget();
+    m_closeStrip.forget();
+}
+
+void Inspection::followDocument() {
+    const std::shared_ptr<const Result>& result = m_document.result();
+    if (result == m_complete && result) {
+        return;
+    }
+    const std::shared_ptr<const WholeData> whole = result ? result->whole : nullptr;
+    if (whole != m_whole) {
+        if (!whole || !m_whole || !isAlike(whole->info(), m_whole->info())) {
+            forgetPreview();
+            m_selection.reset();
+            m_sight = {};
+        }
+        m_page = 0;
+        m_strip.forget();
+        m_closeStrip.forget();
+        m_whole = whole;
+    }
+    if (result && result->source.channels != m_countedChannels) {
+        m_countedChannels = result->source.channels;
+        m_selection.reset();
+    }
+    if (!result || !m_complete || Counted{result} != Counted{m_complete}) {
+        m_complete.reset();
+        m_analysis.forget();
+    }
+    if (result && result->stage == Stage::Complete) {
+        m_complete = result;
+        if (whole && needsData(result->evidence())) {
+            m_analysis.ask({result});
+        }
+    }
+    const bool hasTensors = whole && whole->info().tensors.size() > 1;
+    if (!hasTensors || m_tensors.question() != TensorFile{whole}) {
+        m_tensors.forget();
+    }
+    if (hasTensors && m_complete) {
+        m_tensors.ask({whole});
+    }
+    askForPreview();
+    askForMatches();
+    emit changed();
+}
+
+void Inspection::askForPreview() {
+    if (!m_whole || m_whole->info().pixels == 0) {
+        return;
+    }
+    const DatasetInfo& info = m_whole->info();
+    const PixelRegion frame = frameOf(info);
+    const Grid all = gridOver(frame, frame, divideUp(std::max(frame.width, frame.height), overviewCells), m_page);
+    const Grid close = gridOver(m_sight, frame, m_step, m_page);
+    const bool isCloser = close.area.pixels() != 0 && close.step < all.step;
+    if (info.height != 0) {
+        if (m_channels.back() >= info.channelCount()) {
+            return; // They were chosen for other data, and the view is about to choose again.
+        }
+        if (const std::optional<Look>& was = m_closeTile.question();
+            !isCloser || (was && (was->data != m_whole || was->grid.page != m_page || was->channels != m_channels))) {
+            m_closeTile.forget();
+        }
+        m_tile.ask({m_whole, all, m_channels});
+        isCloser ? m_closeTile.ask({m_whole, close, m_channels}) : void();
+    } else if (m_complete || m_strip.question()) {
+        m_strip.ask({m_whole, all});
+        isCloser&& close.area != frame ? m_closeStrip.ask({m_whole, close}) : m_closeStrip.forget();
+    }
+}
+
+void Inspection::askForMatches() {
+    if (!m_selection || !m_complete || !m_whole || m_whole->info().pixels == 0) {
+        m_marks.forget();
+        m_matches.forget();
+        return;
+    }
+    const Focus focus = m_complete->focus();
+    m_matches.ask({m_whole, {}, {}, focus, *m_selection});
+    if (const Grid grid = gridOver(m_sight, frameOf(m_whole->info()), m_step, m_page); grid.area.pixels() != 0) {
+        m_marks.ask({m_whole, grid, {}, focus, *m_selection});
+    }
+}
+
+void Inspection::select(std::optional<Selection> selection) {
+    if (selection != m_selection) {
+        m_selection = std::move(selection);
+        m_seeksPage = true;
+        askForMatches();
+        emit changed();
+    }
+}
+
+void Inspection::showPage(std::uint64_t page) {
+    if (m_whole && page != m_page && page * frameOf(m_whole->info()).pixels() < m_whole->info().pixels) {
+        m_page = page;
+        askForPreview();
+        askForMatches();
+        emit changed();
+    }
+}
+
+void Inspection::showChannels(std::vector<unsigned> channels) {
+    m_channels = std::move(channels);
+    askForPreview();
+}
+
+void Inspection::lookAt(const PixelRegion& area, std::uint64_t step) {
+    m_sight = area;
+    m_step = step;
+    askForPreview();
+    askForMatches();
+}
+
+void Inspection::goTo(const Place& place) {
+    showPage(place.page);
+    emit placeWanted(place);
+}
+
+} // namespace warptally

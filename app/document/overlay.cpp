@@ -1,0 +1,80 @@
+#include "app/document/overlay.h"
+
+#include "engine/core/errors.h"
+
+namespace warptally {
+
+Overlay::Overlay(Document& first)
+    : m_first(first), m_second([](int) -> std::unique_ptr<Device> { throw NoCard("The first file has the card."); },
+                               [] { return kernels::CardList{}; }) {
+    connect(&first, &Document::changed, this, &Overlay::followFirst);
+    connect(&m_second, &Document::changed, this, &Overlay::followSecond);
+}
+
+void Overlay::open(const std::string& path) {
+    m_path = path;
+    m_followed.reset();
+    m_widened.reset();
+    followFirst();
+    emit changed();
+}
+
+void Overlay::close() {
+    if (std::exchange(m_path, std::nullopt)) {
+        m_second.cancel();
+        m_first.revise([](Request& request) { request.bins.alsoCover.reset(); });
+        emit changed();
+    }
+}
+
+std::shared_ptr<const Result> Overlay::resultFor(const Result& first) const {
+    const std::shared_ptr<const Result>& second = m_second.result();
+    const bool suits = second && second->source.path == m_path && second->stage == Stage::Complete &&
+                       second->histogram.bins() == first.histogram.bins();
+    return suits ? second : nullptr;
+}
+
+void Overlay::followFirst() {
+    const std::shared_ptr<const Result>& result = m_first.result();
+    if (!m_path || !result || result->stage != Stage::Complete || result == m_followed) {
+        return;
+    }
+    m_followed = result;
+    const auto* const first = std::get_if<FileSource>(&result->request.source);
+    FileSource file = first != nullptr ? *first : FileSource{};
+    file.path = *m_path;
+    file.focus = result->focus();
+    m_second.follow({file, optionsFor(result->histogram.bins())}, Choices::CarriedOver);
+}
+
+void Overlay::followSecond() {
+    if (!m_path || m_second.isCounting() || !m_followed) {
+        return;
+    }
+    if (m_second.failure() || !resultFor(*m_followed)) {
+        const Failure failure{
+            m_second.failure().value_or(Failure{*m_path + " is a saved result, with other bins."}).message};
+        close();
+        m_first.reportFailure(failure);
+        return;
+    }
+    widenFirst();
+    emit changed();
+}
+
+/// Bins that are taken from the data should cover both files.
+void Overlay::widenFirst() {
+    const Summary all = pooled(m_second.result()->summaries);
+    const std::optional<Request>& asked = m_first.request();
+    if (!asked || m_first.isCounting() || !all.min || !all.max || asked->bins.range || !asked->bins.edges.empty()) {
+        return;
+    }
+    Request request = *asked;
+    request.bins.alsoCover = {static_cast<double>(all.min->value), static_cast<double>(all.max->value)};
+    const bool covered = all.min->value >= m_followed->extent.low && all.max->value < m_followed->extent.high;
+    if (request != asked && (asked->bins.alsoCover || !covered) && request != std::exchange(m_widened, request)) {
+        m_first.follow(request);
+    }
+}
+
+} // namespace warptally

@@ -1,0 +1,37 @@
+// A second file, read like the first and counted in its bins.
+#pragma once
+
+#include "app/document/document.h"
+
+namespace warptally {
+
+class Overlay : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Overlay(Document& first);
+
+    void open(const std::string& path);
+    void close();
+
+    const std::optional<std::string>& path() const { return m_path; }
+    bool isWorking() const { return m_second.isCounting(); }
+    /// Null unless it is complete, and has the bins of `first`.
+    std::shared_ptr<const Result> resultFor(const Result& first) const;
+
+signals:
+    void changed();
+
+private:
+    void followFirst();
+    void followSecond();
+    void widenFirst();
+
+    Document& m_first;
+    Document m_second;
+    std::optional<std::string> m_path;
+    std::shared_ptr<const Result> m_followed;
+    std::optional<Request> m_widened; ///< Each is tried once: it may fail, or be cancelled.
+};
+
+} // namespace warptally

@@ -1,0 +1,206 @@
+#include "app/views/explore/chart_card.h"
+
+#include "app/charts/histogram_chart.h"
+#include "app/views/explore/statistics.h"
+#include "engine/core/wording.h"
+#include "engine/data/luma.h"
+#include "engine/report/count_report.h"
+#include "engine/report/descriptions.h"
+
+namespace warptally {
+namespace {
+
+constexpr std::size_t mostOverlaid = 4;
+
+std::pair<QString, const char*> caveatOf(const Result& result) {
+    if (!result.execution.reliable) {
+        return {"Unreliable: this method loses counts", "warning"};
+    }
+    if (result.stage == Stage::FindingRange) {
+        return {"Provisional: the start of the data only", "warning"};
+    }
+    if (result.stage == Stage::Counting) {
+        return {"Partial: " + qt(percent(result.progress)) + " counted", "warning"};
+    }
+    return {result.focus().luma ? QString("Derived: ") + lumaFormula : "", "muted"};
+}
+
+QString overlayLegend(const ChartContent& content) {
+    const QString first = qt(shortName(content.result->source));
+    const QString second = qt(shortName(content.overlay->source));
+    QString text = content.showsDifference() ? second + " minus " + first : "Bars: " + first + "   ·   Line: " + second;
+    const Histogram& histogram = content.overlay->histogram;
+    std::uint64_t outside = 0;
+    for (unsigned channel = 0; channel < histogram.channels() && !content.zoom; ++channel) {
+        outside += histogram.outside(channel, kernels::Below) + histogram.outside(channel, kernels::Above);
+    }
+    text += outside == 0 ? "" : "   ·   " + qt(counted(outside, "sample")) + " of it outside the bins";
+    for (const std::string& notice : content.overlay->notices) {
+        text += "   ·   " + qt(notice);
+    }
+    return text;
+}
+
+} // namespace
+
+ChartCard::ChartCard(Document& document, Inspection& inspection, Overlay& overlay)
+    : m_document(document), m_overlay(overlay), m_chart(new HistogramChart) {
+    setName(m_manyChannels, "Channel");
+    m_manyChannels->setMinimumContentsLength(12);
+    m_caveat->setObjectName("Caveat");
+    m_overlayName->setObjectName("Overlay");
+    QPushButton* const close = makeButton("Close overlay", "quiet");
+    auto* tools = new QHBoxLayout;
+    tools->setSpacing(10);
+    for (QWidget* const tool : std::initializer_list<QWidget*>{m_fewChannels, m_manyChannels, m_labels, m_caveat,
+                                                               m_zoomOut, m_scale, m_sums}) {
+        tools->addWidget(tool, tool == m_caveat ? 1 : 0);
+    }
+    auto* second = new QHBoxLayout(m_overlayRow);
+    second->setContentsMargins(0, 2, 0, 0);
+    second->setSpacing(10);
+    second->addWidget(m_mode);
+    second->addWidget(m_overlayName, 1);
+    second->addWidget(close);
+    QVBoxLayout* const layout = makeCard(this);
+    layout->setContentsMargins(14, 12, 14, 6);
+    layout->setSpacing(4);
+    layout->addLayout(tools);
+    layout->addWidget(m_overlayRow);
+    layout->addWidget(m_chart, 1);
+
+    connect(m_fewChannels, &Segments::currentChanged, this, &ChartCard::choose);
+    connect(m_manyChannels, &Select::activated, this, &ChartCard::choose);
+    for (Segments* const segments : {m_labels, m_scale, m_sums, m_mode}) {
+        connect(segments, &Segments::currentChanged, this, &ChartCard::refresh);
+    }
+    connect(m_zoomOut, &QPushButton::clicked, this, [this] { zoomTo({}); });
+    connect(close, &QPushButton::clicked, &overlay, &Overlay::close);
+    connect(m_chart, &HistogramChart::zoomWanted, this, &ChartCard::zoomTo);
+    connect(m_chart, &HistogramChart::selectionWanted, &inspection, &Inspection::select);
+    connect(&inspection, &Inspection::changed, this,
+            [this, &inspection] { m_chart->setSelection(inspection.selection()); });
+    connect(&document, &Document::changed, this, &ChartCard::refresh);
+    connect(&overlay, &Overlay::changed, this, &ChartCard::refresh);
+}
+
+const ChartContent& ChartCard::content() const {
+    return m_chart->content();
+}
+
+std::optional<unsigned> ChartCard::channel() const {
+    return m_choice == 0 || m_choice == lumaChoice() ? std::nullopt : std::optional<unsigned>(m_choice - 1);
+}
+
+void ChartCard::zoomBy(double factor) {
+    m_chart->zoomBy(factor);
+}
+
+void ChartCard::zoomTo(const std::optional<Interval>& zoom) {
+    m_document.adjust([&](Request& request) { request.bins.zoom = zoom; });
+}
+
+void ChartCard::offerChannels(const DatasetInfo& info) {
+    const bool offersLuma = hasColors(info) && info.format != "result";
+    if (info.channels == m_channelNames && offersLuma == m_offersLuma) {
+        return;
+    }
+    m_channelNames = info.channels;
+    m_offersLuma = offersLuma;
+    m_choice = 0;
+    QStringList choices{hasColors(info) ? "RGB" : "All"};
+    for (const std::string& name : m_channelNames) {
+        choices += shortChannelName(name);
+    }
+    const bool many = m_channelNames.size() > mostOverlaid || choices.join("").size() > 28;
+    if (many) {
+        choices = QStringList{m_channelNames.size() > mostOverlaid ? "First four" : "All"};
+        for (const std::string& name : m_channelNames) {
+            choices += qt(printable(name));
+        }
+    }
+    choices += offersLuma ? QStringList{"Luma"} : QStringList();
+    m_fewChannels->setChoices(many ? QStringList() : choices);
+    m_fewChannels->setVisible(!many && m_channelNames.size() > 1);
+    m_manyChannels->clear();
+    m_manyChannels->addItems(choices);
+    m_manyChannels->setVisible(many);
+}
+
+void ChartCard::choose(int index) {
+    m_choice = index < m_manyChannels->count() ? index : 0;
+    m_document.revise([this](Request& request) {
+        request.source = withFocus(request.source, {focusOf(request.source).roi, m_choice == lumaChoice()});
+    });
+    refresh();
+}
+
+void ChartCard::showChannelNamed(const std::string& name) {
+    if (const auto& result = m_document.result(); result && !result->focus().luma) {
+        offerChannels(result->source);
+        choose(static_cast<int>(chooseChannels(result->source, name).front()) + 1);
+    }
+}
+
+void ChartCard::showNextChannel() {
+    choose(m_choice + 1);
+}
+
+/// Beside colours, alpha is mostly one spike, so it shows only when asked for.
+std::vector<unsigned> ChartCard::shownChannels(const Result& result) const {
+    const std::vector<std::string>& names = result.source.channels;
+    if (const std::optional<unsigned> one = channel(); one && *one < names.size()) {
+        return {*one};
+    }
+    std::vector<unsigned> channels;
+    for (unsigned each = 0; each < std::min(names.size(), mostOverlaid); ++each) {
+        channels.insert(channels.end(), each == 3 && names.size() == 4 && hasColors(result.source) ? 0 : 1, each);
+    }
+    return channels;
+}
+
+void ChartCard::refresh() {
+    std::shared_ptr<const Result> result = m_document.result();
+    const std::optional<Request>& request = m_document.request();
+    if (!result || !request) {
+        return;
+    }
+    offerChannels(result->whole ? result->whole->info() : result->source);
+    if (focusOf(request->source).luma != (m_choice == lumaChoice())) {
+        m_choice = m_choice == lumaChoice() ? 0 : std::max(lumaChoice(), 0);
+    }
+    const QSignalBlocker quiet(m_fewChannels);
+    m_fewChannels->setCurrent(m_choice);
+    m_manyChannels->setCurrentIndex(m_choice);
+
+    std::shared_ptr<const Result> overlay = m_overlay.resultFor(*result);
+    if (const ChartContent& shown = content(); !overlay && m_overlay.path() && shown.overlay &&
+                                               shown.result->whole == result->whole &&
+                                               (m_overlay.isWorking() || m_document.isCounting())) {
+        // The pair on show stays until both have the new bins.
+        result = shown.result;
+        overlay = shown.overlay;
+    }
+    const bool hasCodes = !isFloat(result->source.type) && result->source.height == 0 &&
+                          result->source.channels.size() == 1 && result->source.format != "table";
+    const bool isAsked = withFocus(request->source, {}) == withFocus(result->request.source, {});
+    const ChartContent next{result,
+                            overlay,
+                            shownChannels(*result),
+                            {m_scale->current() == 1, m_sums->current() == 1},
+                            static_cast<OverlayMode>(m_mode->current()),
+                            hasCodes ? static_cast<ValueLabels>(m_labels->current()) : ValueLabels::Decimal,
+                            (isAsked ? *request : result->request).bins.zoom};
+    m_chart->setContent(next);
+    const auto [caveat, role] = caveatOf(*m_document.result());
+    m_caveat->setText(caveat);
+    setRole(m_caveat, role);
+    m_labels->setVisible(hasCodes);
+    m_zoomOut->setVisible(next.zoom.has_value());
+    m_scale->setEnabled(!next.showsDifference());
+    m_overlayRow->setVisible(m_overlay.path().has_value());
+    m_overlayName->setText(overlay ? overlayLegend(next) : "Counting the second file…");
+    emit changed();
+}
+
+} // namespace warptally

@@ -1,0 +1,271 @@
+#include "app/views/explore/data_view.h"
+
+#include "app/views/explore/preview_painter.h"
+#include "app/widgets/controls.h"
+#include "app/widgets/theme.h"
+#include "engine/core/wording.h"
+#include "engine/report/descriptions.h"
+
+#include <QKeyEvent>
+
+namespace warptally {
+
+DataView::DataView(Document& document, Inspection& inspection) : m_document(document), m_inspection(inspection) {
+    setName(this, "Preview");
+    setMinimumSize(100, 60);
+    setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setCursor(Qt::CrossCursor);
+    connect(&document, &Document::changed, this, &DataView::refresh);
+    connect(&inspection, &Inspection::changed, this, &DataView::refresh);
+    connect(&inspection, &Inspection::placeWanted, this, &DataView::goTo);
+}
+
+void DataView::refresh() {
+    const WholeData* const whole = m_inspection.data();
+    const DatasetInfo none;
+    const DatasetInfo& info = whole != nullptr ? whole->info() : none;
+    const std::string path = info.path + info.tensor + info.column;
+    if (frameOf(info) != m_view.frame || (info.height != 0) != m_view.isPicture) {
+        m_view = {frameOf(info), info.height != 0};
+        m_drag.reset();
+        m_spot.reset();
+    }
+    if (path != std::exchange(m_path, path)) {
+        m_spot.reset();
+    }
+    renderPictures();
+    moveView();
+}
+
+void DataView::renderPictures() {
+    const auto tiles = m_inspection.tiles();
+    const std::optional<Request>& request = m_document.request();
+    const Interval before = m_levels;
+    if (tiles[0] && request && (tiles[0] != m_pictures[0].of || m_contrast == Contrast::AsChart)) {
+        m_levels = levelsFor(m_contrast, m_inspection.data()->info(), *tiles[0],
+                             request->bins.zoom.value_or(m_document.result()->extent));
+    }
+    for (std::size_t layer = 0; layer < tiles.size(); ++layer) {
+        if (const auto& tile = tiles.at(layer); tile != m_pictures.at(layer).of || m_levels != before) {
+            m_pictures.at(layer) = {tile, tile ? imageOf(*tile, m_levels) : QImage()};
+        }
+    }
+    if (const auto& marks = m_inspection.marks(); marks != m_marks.of) {
+        m_marks = {marks,
+                   marks && m_view.isPicture
+                       ? imageOf(*marks, theme().mark, m_view.scale().width() * static_cast<double>(marks->grid.step))
+                       : QImage()};
+    }
+}
+
+void DataView::setContrast(Contrast contrast) {
+    if (contrast != std::exchange(m_contrast, contrast)) {
+        m_pictures = {};
+        refresh();
+    }
+}
+
+/// Cells are no smaller than a pixel of the screen, or some marks would not show.
+std::uint64_t DataView::step() const {
+    return std::bit_ceil(static_cast<std::uint64_t>(std::ceil(1 / (m_view.scale().width() * devicePixelRatioF()))));
+}
+
+void DataView::moveView() {
+    m_view.screen = QRectF(rect()).adjusted(0, 0, 0, m_view.isPicture ? 0 : -(fontMetrics().height() + 11));
+    if (m_view.frame.pixels() != 0 && !m_view.screen.isEmpty()) {
+        m_view.settle();
+        m_inspection.lookAt(m_view.sight(), step());
+    }
+    setAccessibleDescription(caption());
+    update();
+    emit changed();
+}
+
+void DataView::zoomBy(double factor) {
+    if (m_view.frame.pixels() != 0) {
+        m_view.zoomAround(m_pointer.value_or(m_view.screen.center()), factor);
+        moveView();
+    }
+}
+
+void DataView::fit() {
+    m_view.zoom = 1;
+    m_spot.reset();
+    moveView();
+}
+
+void DataView::goTo(const Place& place) {
+    const double wantedScale = m_view.isPicture ? 8 : 0.25;
+    m_spot = place;
+    m_view.zoom *= std::max(wantedScale / m_view.scale().width(), 1.0);
+    m_view.center = {static_cast<double>(place.x) + 0.5, static_cast<double>(place.y) + 0.5};
+    moveView();
+}
+
+QString DataView::caption() const {
+    if (m_inspection.data() == nullptr || m_view.frame.pixels() == 0) {
+        return {};
+    }
+    const DatasetInfo& info = m_inspection.data()->info();
+    const bool pointed = m_pointer && m_view.toScreen(m_view.frame).contains(*m_pointer);
+    if (!pointed && !m_spot) {
+        const auto& finest = m_pictures[1].of ? m_pictures[1].of : m_pictures[0].of;
+        const bool reduced = finest && (finest->grid.step > 1 || m_view.scale().width() * devicePixelRatioF() < 1);
+        return !m_view.isPicture ? "Entropy, 0 to 8 bits a byte" : reduced ? "Reduced" : "";
+    }
+    Place place = pointed ? m_view.pixelAt(*m_pointer) : m_spot.value_or(Place{});
+    place.page = m_inspection.page();
+    QString entropy;
+    for (const auto& strip : m_inspection.strips()) {
+        if (const std::uint64_t column = strip ? (place.x - strip->grid.area.x) / strip->grid.step : 0;
+            strip && pointed && column < strip->columns.size()) {
+            entropy = QString(": %1 bits, at most %2")
+                          .arg(strip->columns[column].mean, 0, 'f', 2)
+                          .arg(strip->columns[column].peak, 0, 'f', 2);
+        }
+    }
+    return qt(describePlace(info, place)) + entropy;
+}
+
+std::optional<PixelRegion> DataView::region() const {
+    return m_document.request() ? focusOf(m_document.request()->source).roi : std::nullopt;
+}
+
+void DataView::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.setPen(theme().muted);
+    const bool isRead = m_view.isPicture ? m_pictures[0].of != nullptr : m_inspection.strips()[0] != nullptr;
+    if (m_view.frame.pixels() == 0 || !isRead) {
+        const char* const unlessSaved = m_view.frame.pixels() == 0 ? "There is no data."
+                                        : m_view.isPicture         ? ""
+                                                                   : "Entropy follows the count.";
+        painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap,
+                         m_inspection.data() == nullptr ? "A saved result has counts, but no data to show."
+                                                        : unlessSaved);
+        return;
+    }
+    const PreviewPainter paint{painter, m_view};
+    const auto& marks = m_marks.of;
+    if (m_view.isPicture) {
+        for (const auto& [tile, picture] : m_pictures) {
+            tile ? paint.cells(tile->grid, picture, true) : void();
+        }
+        marks ? paint.cells(marks->grid, m_marks.image, false) : void();
+    } else {
+        const DatasetInfo& info = m_inspection.data()->info();
+        const PixelRegion sight = m_view.sight();
+        painter.drawText(rect(), Qt::AlignBottom, qt(describePosition(info, sight.x)));
+        painter.drawText(rect(), Qt::AlignBottom | Qt::AlignRight, qt(describePosition(info, sight.x + sight.width)));
+        for (const auto& strip : m_inspection.strips()) {
+            strip ? paint.entropy(*strip) : void();
+        }
+        marks ? paint.ticks(*marks) : void();
+    }
+    if (const std::optional<PixelRegion> roi = region()) {
+        paint.region(*roi);
+    }
+    if (m_spot && m_spot->page == m_inspection.page()) {
+        paint.spot(*m_spot);
+    }
+    if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
+        painter.setPen(theme().accent);
+        painter.drawRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5));
+    }
+}
+
+void DataView::resizeEvent(QResizeEvent* /*event*/) {
+    moveView();
+}
+
+void DataView::drawRegion(const QPointF& from, const QPointF& to) {
+    // Along a strip, its ends fall on round offsets.
+    const PixelRegion drawn = m_view.between(from, to);
+    m_document.setRegion(m_view.isPicture ? drawn : gridOver(drawn, m_view.frame, step()).area);
+}
+
+void DataView::moveRegion(PixelRegion region, const QPointF& by) {
+    const double unit = m_view.isPicture ? 1 : static_cast<double>(step());
+    const auto moved = [unit](std::uint64_t at, double distance, std::uint64_t most) {
+        return static_cast<std::uint64_t>(
+            std::clamp(static_cast<double>(at) + std::round(distance / unit) * unit, 0.0, static_cast<double>(most)));
+    };
+    region = region.within(m_view.frame);
+    region.x = moved(region.x, by.x() / m_view.scale().width(), m_view.frame.width - region.width);
+    region.y = moved(region.y, by.y() / m_view.scale().height(), m_view.frame.height - region.height);
+    m_document.setRegion(region);
+}
+
+void DataView::mousePressEvent(QMouseEvent* event) {
+    if (m_view.frame.pixels() == 0) {
+        return;
+    }
+    const std::optional<PixelRegion> roi = region();
+    const bool pans = event->button() != Qt::LeftButton || event->modifiers().testFlag(Qt::ControlModifier);
+    const bool moves =
+        roi && m_view.toScreen(*roi).contains(event->position()) && !event->modifiers().testFlag(Qt::ShiftModifier);
+    m_drag = {pans    ? Drag::Pan
+              : moves ? Drag::Move
+                      : Drag::Draw,
+              event->position(), m_view, roi.value_or(PixelRegion{})};
+}
+
+void DataView::mouseMoveEvent(QMouseEvent* event) {
+    if (m_view.frame.pixels() == 0) {
+        return;
+    }
+    const QPointF point = event->position();
+    m_pointer = point;
+    const std::optional<PixelRegion> roi = region();
+    setCursor(roi && m_view.toScreen(*roi).contains(point) ? Qt::SizeAllCursor : Qt::CrossCursor);
+    if (m_drag && (m_drag->moved || (point - m_drag->from).manhattanLength() >= 3)) {
+        m_drag->moved = true;
+        const Drag drag = *m_drag;
+        if (drag.kind == Drag::Pan) {
+            m_view.center = drag.view.center + drag.view.toData(drag.from) - drag.view.toData(point);
+        } else {
+            drag.kind == Drag::Move ? moveRegion(drag.region, point - drag.from) : drawRegion(drag.from, point);
+        }
+    }
+    moveView();
+}
+
+void DataView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+    if (const std::optional<Drag> drag = std::exchange(m_drag, std::nullopt);
+        drag && !drag->moved && drag->kind == Drag::Draw) {
+        m_document.setRegion({});
+    }
+}
+
+void DataView::wheelEvent(QWheelEvent* event) {
+    m_pointer = event->position();
+    zoomBy(std::pow(m_view.isPicture ? 1.4 : 2, event->angleDelta().y() / 120.0));
+}
+
+void DataView::keyPressEvent(QKeyEvent* event) {
+    const std::map<int, QPointF> directions{
+        {Qt::Key_Left, {-12, 0}}, {Qt::Key_Right, {12, 0}}, {Qt::Key_Up, {0, -12}}, {Qt::Key_Down, {0, 12}}};
+    const int key = event->key();
+    const std::optional<PixelRegion> roi = region();
+    if (m_view.frame.pixels() == 0) {
+        event->ignore();
+    } else if (directions.contains(key) && roi && event->modifiers().testFlag(Qt::ShiftModifier)) {
+        moveRegion(*roi, directions.at(key));
+    } else if (directions.contains(key)) {
+        m_view.center = m_view.toData(m_view.screen.center() + 3 * directions.at(key));
+        moveView();
+    } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
+        zoomBy(key == Qt::Key_Minus ? 0.5 : 2);
+    } else if (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Space) {
+        m_document.setRegion(m_view.sight() == m_view.frame ? std::nullopt : std::optional(m_view.sight()));
+    } else {
+        QWidget::keyPressEvent(event);
+    }
+}
+
+void DataView::leaveEvent(QEvent* /*event*/) {
+    m_pointer.reset();
+    moveView();
+}
+
+} // namespace warptally

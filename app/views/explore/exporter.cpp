@@ -1,0 +1,124 @@
+#include "app/views/explore/exporter.h"
+
+#include "app/charts/figure.h"
+#include "app/views/explore/chart_card.h"
+#include "engine/core/wording.h"
+#include "engine/report/count_report.h"
+#include "engine/report/count_table.h"
+#include "engine/report/output_file.h"
+#include "engine/report/shell_command.h"
+
+#include <QBuffer>
+#include <QClipboard>
+#include <QFile>
+#include <QGuiApplication>
+
+namespace warptally {
+namespace {
+
+std::string pngOf(const QImage& image) {
+    QBuffer png;
+    image.save(&png, "PNG");
+    return png.data().toStdString();
+}
+
+} // namespace
+
+Exporter::Exporter(Document& document, Inspection& inspection, const ChartCard& chart)
+    : m_document(document), m_inspection(inspection), m_chart(chart) {}
+
+bool Exporter::isComplete() {
+    const bool complete =
+        m_document.result() && m_document.result()->stage == Stage::Complete && !m_document.isCounting();
+    if (!complete) {
+        m_document.reportFailure({"These counts are not complete. Let the count finish, and try again."});
+    }
+    return complete;
+}
+
+std::vector<unsigned> Exporter::channels() const {
+    const std::optional<unsigned> one = m_chart.channel();
+    return one ? std::vector{*one} : chooseChannels(m_chart.content().result->source, {});
+}
+
+void Exporter::inBackground(const std::function<std::string()>& make,
+                            const std::function<void(const std::string&)>& use) {
+    if (m_unreported++ == 0) {
+        m_jobs.clear();
+    }
+    m_jobs.push_back(std::async(std::launch::async, [this, make, use] {
+        std::string made;
+        const std::optional<Failure> failure = attempt([&] { made = make(); });
+        QMetaObject::invokeMethod(
+            this,
+            [this, use, failure, made = std::move(made)] {
+                --m_unreported;
+                failure ? m_document.reportFailure({failure->message}) : use(made);
+                emit changed();
+            },
+            Qt::QueuedConnection);
+    }));
+}
+
+void Exporter::save(Format format, const QString& path) {
+    if (!isComplete()) {
+        return;
+    }
+    const ChartContent& content = m_chart.content();
+    const auto text = [format, content, shown = channels(), analysis = m_inspection.analysis(),
+                       image = format == Png ? figureImage(content) : QImage(),
+                       svg = format == Svg ? figureSvg(content) : QByteArray()] {
+        if (format == Json) {
+            Result analyzed = *content.result;
+            analyzed.analysis = analysis;
+            return countReport(analyzed, shown, ReportFormat::Json);
+        }
+        return format == Csv   ? countTable(*content.result, shown, ',', content.overlay.get())
+               : format == Png ? pngOf(image)
+                               : svg.toStdString();
+    };
+    const std::string name = QFile::encodeName(path).toStdString();
+    const std::vector inputs{content.overlay ? content.overlay->source.path : "", content.result->source.path};
+    const auto write = [text, name, inputs] {
+        std::optional<OutputFile> file;
+        for (const std::string& input : inputs) {
+            file.emplace(name, input); // Refuses to be any of them.
+        }
+        file->write(text());
+        file->commit();
+        return printable(name);
+    };
+    const bool lacksPercentiles = format == Json && m_inspection.isAnalyzing();
+    inBackground(write, [this, lacksPercentiles](const std::string& saved) {
+        emit m_document.remarked("Saved " + qt(saved) +
+                                 (lacksPercentiles ? ", without what was still being analysed" : ""));
+    });
+}
+
+void Exporter::copyPicture() {
+    if (isComplete()) {
+        QGuiApplication::clipboard()->setImage(figureImage(m_chart.content()));
+        emit m_document.remarked("Copied the chart as a picture.");
+    }
+}
+
+void Exporter::copyTable() {
+    if (isComplete()) {
+        inBackground([content = m_chart.content(),
+                      shown = channels()] { return countTable(*content.result, shown, '\t', content.overlay.get()); },
+                     [this](const std::string& table) {
+                         QGuiApplication::clipboard()->setText(qt(table));
+                         emit m_document.remarked("Copied the counts as a table.");
+                     });
+    }
+}
+
+void Exporter::copyCommand() {
+    if (isComplete()) {
+        const QString command = qt(shellCommand(*m_chart.content().result, m_chart.channel()));
+        QGuiApplication::clipboard()->setText(command);
+        emit m_document.remarked("Copied: " + command.left(400));
+    }
+}
+
+} // namespace warptally

@@ -1,0 +1,22 @@
+// From what was read for a preview to pictures of it.
+#pragma once
+
+#include "engine/core/bin_options.h"
+#include "engine/inspect/matches.h"
+#include "engine/inspect/tile.h"
+
+#include <QImage>
+
+namespace warptally {
+
+enum class Contrast { AsStored, FullRange, Stretched, AsChart };
+
+/// The values that show as black and as white. `chart` is the part of the axis in sight.
+Interval levelsFor(Contrast contrast, const DatasetInfo& info, const Tile& overview, const Interval& chart);
+
+QImage imageOf(const Tile& tile, const Interval& levels);
+
+/// Marked cells in `color`, and the others dimmed. Where they are few, each is made large enough to see.
+QImage imageOf(const Marks& marks, const QColor& color, double cellPixels);
+
+} // namespace warptally

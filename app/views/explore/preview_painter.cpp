@@ -1,0 +1,94 @@
+#include "app/views/explore/preview_painter.h"
+
+#include "app/widgets/theme.h"
+
+#include <QPainterPath>
+
+namespace warptally {
+namespace {
+
+/// Far outside the screen, coordinates overflow the painter's.
+QRectF nearScreen(const QRectF& rect, const QRectF& screen) {
+    const auto x = [&](double at) { return std::clamp(at, screen.left() - 8, screen.right() + 8); };
+    const auto y = [&](double at) { return std::clamp(at, screen.top() - 8, screen.bottom() + 8); };
+    return {QPointF(x(rect.left()), y(rect.top())), QPointF(x(rect.right()), y(rect.bottom()))};
+}
+
+QRectF columnOf(const Viewport& view, const Grid& grid, std::size_t column, double leastWidth) {
+    const QRectF rect =
+        nearScreen(view.toScreen(PixelRegion{grid.area.x + column * grid.step, 0, grid.step, 1}), view.screen);
+    const double left = std::min(std::floor(rect.left()),
+                                 rect.left() > view.screen.right() ? rect.left() : view.screen.right() - leastWidth);
+    return {left, view.screen.top(), std::max(std::ceil(rect.right()) - left, leastWidth), view.screen.height()};
+}
+
+} // namespace
+
+void PreviewPainter::cells(const Grid& grid, const QImage& image, bool smooth) const {
+    const PixelRegion seen = gridOver(view.sight(), grid.area, grid.step).area;
+    if (seen.pixels() == 0) {
+        return;
+    }
+    const auto step = static_cast<double>(grid.step);
+    const QRectF source(static_cast<double>(seen.x - grid.area.x) / step,
+                        static_cast<double>(seen.y - grid.area.y) / step, static_cast<double>(seen.width) / step,
+                        static_cast<double>(seen.height) / step);
+    QRectF target = view.toScreen(seen);
+    target.setSize(target.size().expandedTo({2, 2}));
+    // Shrinking blends; enlarging keeps the pixels square.
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, smooth && view.scale().width() * step < 1);
+    painter.drawImage(target, image, source);
+}
+
+void PreviewPainter::entropy(const EntropyStrip& strip) const {
+    const PixelRegion read{strip.grid.area.x, 0, strip.columns.size() * strip.grid.step, 1};
+    painter.fillRect(nearScreen(view.toScreen(read), view.screen), theme().field);
+    const QColor ofPeak = theme().accent.lighter(theme().dark ? 70 : 160);
+    for (const bool peaks : {true, false}) {
+        for (std::size_t column = 0; column < strip.columns.size(); ++column) {
+            const auto [mean, peak] = strip.columns[column];
+            const bool standsOut = peaks && peak > mean + 2;
+            QRectF bar = columnOf(view, strip.grid, column, standsOut ? 2 : 1);
+            bar.setTop(bar.bottom() - std::max(std::round((peaks ? peak : mean) / 8 * bar.height()), 1.0));
+            painter.fillRect(bar, peaks && !standsOut ? ofPeak : theme().accent);
+        }
+    }
+}
+
+void PreviewPainter::ticks(const Marks& marks) const {
+    for (std::size_t column = 0; column < marks.cells.size(); ++column) {
+        if (marks.cells[column] != 0) {
+            const QRectF bar = columnOf(view, marks.grid, column, 2);
+            painter.fillRect(QRectF(bar.left(), bar.bottom() + 2, bar.width(), 8), theme().mark);
+        }
+    }
+}
+
+void PreviewPainter::region(const PixelRegion& region) const {
+    QRectF inside = nearScreen(view.toScreen(region), view.screen);
+    inside.setSize(inside.size().expandedTo({3, 3}));
+    QPainterPath outside;
+    outside.addRect(nearScreen(view.toScreen(view.frame), view.screen).united(inside));
+    outside.addRect(inside);
+    QColor veil = view.isPicture ? Qt::black : theme().card;
+    veil.setAlphaF(view.isPicture ? 0.45F : 0.6F);
+    painter.fillPath(outside, veil);
+    painter.setPen(QPen(view.isPicture ? Qt::white : theme().warning, 1.5));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRect(inside.adjusted(0, 0.75, 0, -0.75));
+}
+
+void PreviewPainter::spot(const Place& place) const {
+    const QRectF pixel = nearScreen(view.toScreen(PixelRegion{place.x, place.y, 1, 1}), view.screen);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setBrush(Qt::NoBrush);
+    for (const QPen& pen : {QPen(Qt::black, 4), QPen(QColor(0xffd23f), 2)}) {
+        painter.setPen(pen);
+        const double radius = pixel.width() * 0.75 + 5;
+        view.isPicture
+            ? painter.drawEllipse(pixel.center(), radius, radius)
+            : painter.drawLine(QPointF(pixel.center().x(), pixel.top()), QPointF(pixel.center().x(), pixel.bottom()));
+    }
+}
+
+} // namespace warptally

@@ -1,0 +1,25 @@
+// Paints the layers of a preview.
+#pragma once
+
+#include "app/views/explore/viewport.h"
+#include "engine/inspect/entropy_strip.h"
+#include "engine/inspect/matches.h"
+
+#include <QPainter>
+
+namespace warptally {
+
+struct PreviewPainter {
+    QPainter& painter;
+    const Viewport& view;
+
+    /// One pixel of `image` for each cell.
+    void cells(const Grid& grid, const QImage& image, bool smooth) const;
+    void entropy(const EntropyStrip& strip) const;
+    /// Under a strip.
+    void ticks(const Marks& marks) const;
+    void region(const PixelRegion& region) const;
+    void spot(const Place& place) const;
+};
+
+} // namespace warptally

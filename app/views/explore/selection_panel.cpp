@@ -1,0 +1,110 @@
+#include "app/views/explore/selection_panel.h"
+
+#include "engine/core/wording.h"
+#include "engine/report/descriptions.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+
+namespace warptally {
+
+SelectionPanel::SelectionPanel(Document& document, Inspection& inspection)
+    : m_document(document), m_inspection(inspection) {
+    setName(this, "Selection");
+    setName(m_list, "Places");
+    setRole(m_list, "dense");
+    m_summary->setObjectName("Matches");
+    m_title->setObjectName("Selected");
+    m_list->setUniformItemSizes(true);
+    m_list->setFixedHeight(5 * (fontMetrics().height() + 6));
+    QPushButton* const copy = makeButton("Copy", "quiet");
+    copy->setToolTip("Copy this list.");
+    QPushButton* const clear = makeButton("Clear", "quiet");
+    auto* heading = new QHBoxLayout;
+    heading->setSpacing(2);
+    heading->addWidget(m_title, 1);
+    heading->addWidget(copy);
+    heading->addWidget(clear);
+    QVBoxLayout* const layout = makeCard(this);
+    layout->setSpacing(4);
+    layout->addLayout(heading);
+    layout->addWidget(m_summary);
+    layout->addWidget(m_list);
+    m_summary->setWordWrap(true);
+
+    connect(clear, &QPushButton::clicked, this, [this] { m_inspection.select({}); });
+    connect(copy, &QPushButton::clicked, this, [this] {
+        QString text;
+        for (int row = 0; row < m_list->count(); ++row) {
+            text += m_list->item(row)->text() + "\n";
+        }
+        QGuiApplication::clipboard()->setText(text);
+        emit m_document.remarked("Copied " + qt(counted(m_list->count(), "line")) + ".");
+    });
+    connect(m_list, &QListWidget::itemSelectionChanged, this,
+            [this] { visit(m_list->selectedItems().isEmpty() ? -1 : m_list->row(m_list->selectedItems().front())); });
+    connect(&inspection, &Inspection::changed, this, &SelectionPanel::refresh);
+    hide();
+}
+
+void SelectionPanel::step(int by) {
+    if (const int rows = m_list->count(); rows != 0) {
+        const int now = m_list->selectedItems().isEmpty() ? (by > 0 ? -1 : 0) : m_list->currentRow();
+        m_list->setCurrentRow((now + by + rows) % rows, QItemSelectionModel::ClearAndSelect);
+    }
+}
+
+void SelectionPanel::visit(int row) {
+    if (row >= 0 && m_listsPages) {
+        m_inspection.showPage(std::next(m_matches->byPage.begin(), row)->first);
+    } else if (row >= 0) {
+        m_inspection.goTo(m_matches->first.at(row));
+    }
+}
+
+void SelectionPanel::list(const Matches& matches, const DatasetInfo& info) {
+    m_listsPages = matches.byPage.size() > 1;
+    QStringList lines;
+    if (m_listsPages) {
+        for (const auto& [page, pixels] : matches.byPage) {
+            lines += qt("page " + std::to_string(page) + ": " + counted(pixels, "pixel"));
+        }
+    } else {
+        for (const Place& place : matches.first) {
+            lines += qt(describePlace(info, place));
+        }
+    }
+    m_list->addItems(lines);
+}
+
+void SelectionPanel::refresh() {
+    const std::optional<Selection>& selection = m_inspection.selection();
+    const WholeData* const whole = m_inspection.data();
+    if (m_matches != m_inspection.matches()) {
+        const QSignalBlocker quiet(m_list);
+        m_matches = m_inspection.matches();
+        m_list->clear();
+        m_matches ? list(*m_matches, whole->info()) : void();
+    }
+    setVisible(selection.has_value());
+    if (!selection) {
+        return;
+    }
+    m_title->setText(qt(selection->title));
+    m_list->setVisible(whole != nullptr);
+    if (!m_matches || m_inspection.isSearching()) {
+        m_summary->setText(whole == nullptr ? "A saved result has no data to search." : "Searching…");
+        return;
+    }
+    const DatasetInfo& info = m_document.result()->source;
+    const double share = static_cast<double>(m_matches->pixels) / static_cast<double>(info.pixels);
+    const std::string where = m_listsPages ? ", on " + counted(m_matches->byPage.size(), "page") + ":"
+                              : m_matches->pixels > m_matches->first.size()
+                                  ? ". The first " + grouped(m_matches->first.size()) + ":"
+                                  : ":";
+    m_summary->setText(m_matches->pixels == 0 ? "None is here."
+                                              : qt(counted(m_matches->pixels, info.height != 0 ? "pixel" : "sample") +
+                                                   ", or " + percent(share) + where));
+}
+
+} // namespace warptally

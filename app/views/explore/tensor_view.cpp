@@ -1,0 +1,150 @@
+#include "app/views/explore/tensor_view.h"
+
+#include "app/widgets/controls.h"
+#include "app/widgets/theme.h"
+#include "engine/report/tensor_report.h"
+
+#include <QHeaderView>
+
+#include <numeric>
+
+namespace warptally {
+
+class TensorModel : public QAbstractTableModel {
+public:
+    enum Column { Name, Type, Shape, Least, Greatest, Peak, NotANumber, Infinite };
+    static constexpr int sortRole = Qt::UserRole;
+
+    using QAbstractTableModel::QAbstractTableModel;
+
+    const std::shared_ptr<const TensorRows>& rows() const { return m_rows; }
+
+    void setRows(std::shared_ptr<const TensorRows> rows) {
+        if (rows && m_rows && rows->size() == m_rows->size()) {
+            m_rows = std::move(rows);
+            emit dataChanged(index(0, 0), index(rowCount({}) - 1, Infinite));
+        } else {
+            beginResetModel();
+            m_rows = std::move(rows);
+            endResetModel();
+        }
+    }
+
+    int rowCount(const QModelIndex& parent) const override {
+        return m_rows && !parent.isValid() ? static_cast<int>(m_rows->size()) : 0;
+    }
+    int columnCount(const QModelIndex& /*parent*/) const override { return tensorHeadings.size(); }
+
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+        if (role == Qt::DisplayRole && orientation == Qt::Horizontal) {
+            return tensorHeadings.at(section);
+        }
+        if (role == Qt::ToolTipRole && section == Peak) {
+            return "The farthest value from the mean, in standard deviations.";
+        }
+        if (role == Qt::InitialSortOrderRole) {
+            return section >= Shape && section != Least ? Qt::DescendingOrder : Qt::AscendingOrder;
+        }
+        return role == Qt::TextAlignmentRole ? alignmentOf(section) : QVariant();
+    }
+
+    QVariant data(const QModelIndex& at, int role) const override {
+        const TensorRow& row = m_rows->at(at.row());
+        const auto text = [&] { return qt(tensorCells(row).at(at.column())); };
+        switch (role) {
+        case Qt::DisplayRole:
+            return text();
+        case Qt::ToolTipRole:
+            return plainToolTip(row.problem.empty() ? text() : qt(row.problem));
+        case Qt::TextAlignmentRole:
+            return alignmentOf(at.column());
+        case Qt::ForegroundRole: {
+            const bool alarms = at.column() >= Peak && numberOf(row, at.column()) > (at.column() == Peak ? 10 : 0);
+            return alarms ? theme().warning : row.summary ? theme().text : theme().muted;
+        }
+        case sortRole:
+            return at.column() < Shape ? QVariant(qt(at.column() == Name ? row.tensor.name : row.tensor.type))
+                                       : numberOf(row, at.column());
+        default:
+            return {};
+        }
+    }
+
+private:
+    static QVariant alignmentOf(int column) {
+        return (Qt::AlignVCenter | (column > Shape ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+    }
+
+    /// What is not known sorts last, in the order that a column is first sorted in.
+    static double numberOf(const TensorRow& row, int column) {
+        constexpr double unknown = std::numeric_limits<double>::infinity();
+        const Summary summary = row.summary.value_or(Summary{});
+        const std::vector<std::uint64_t>& shape = row.tensor.shape;
+        return std::array{std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<double>()),
+                          summary.min ? static_cast<double>(summary.min->value) : unknown,
+                          summary.max ? static_cast<double>(summary.max->value) : -unknown,
+                          row.peak().value_or(-unknown),
+                          row.summary ? static_cast<double>(row.nan) : -unknown,
+                          row.summary ? static_cast<double>(row.infinite) : -unknown}
+            .at(column - Shape);
+    }
+
+    std::shared_ptr<const TensorRows> m_rows;
+};
+
+TensorView::TensorView(Document& document, Inspection& inspection)
+    : m_document(document), m_inspection(inspection), m_model(new TensorModel(this)) {
+    setName(this, "Tensors");
+    m_sorted->setSourceModel(m_model);
+    m_sorted->setSortRole(TensorModel::sortRole);
+    setModel(m_sorted);
+    setFrameShape(NoFrame);
+    setShowGrid(false);
+    setWordWrap(false);
+    setTextElideMode(Qt::ElideMiddle);
+    setTabKeyNavigation(false);
+    setSelectionBehavior(SelectRows);
+    setSelectionMode(SingleSelection);
+    verticalHeader()->hide();
+    verticalHeader()->setMinimumSectionSize(1);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
+    horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    horizontalHeader()->setSectionResizeMode(TensorModel::Name, QHeaderView::Stretch);
+    horizontalHeader()->setResizeContentsPrecision(200);
+    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    setSortingEnabled(true);
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& selected) { selected.isEmpty() ? void() : pick(selected.front().topLeft()); });
+    connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &TensorView::scrollToTop);
+    connect(&inspection, &Inspection::changed, this, &TensorView::refresh);
+}
+
+void TensorView::pick(const QModelIndex& index) {
+    const std::string name = m_model->rows()->at(m_sorted->mapToSource(index).row()).tensor.name;
+    if (!m_refreshing && m_document.file() != nullptr) {
+        m_document.revise([&](Request& request) {
+            FileSource& file = std::get<FileSource>(request.source);
+            file = {.path = file.path, .tensor = name};
+            request.bins = {};
+        });
+    }
+}
+
+void TensorView::refresh() {
+    const QScopedValueRollback guard(m_refreshing, true);
+    const std::shared_ptr<const TensorRows>& rows = m_inspection.tensors();
+    if (rows != m_model->rows()) {
+        m_model->setRows(rows);
+    }
+    if (rows && !m_document.isCounting()) {
+        const auto shown = std::ranges::find(*rows, m_inspection.data()->info().tensor,
+                                             [](const TensorRow& row) { return row.tensor.name; });
+        const QModelIndex index = m_sorted->mapFromSource(m_model->index(static_cast<int>(shown - rows->begin()), 0));
+        if (!selectionModel()->isSelected(index)) {
+            setCurrentIndex(index);
+        }
+    }
+}
+
+} // namespace warptally

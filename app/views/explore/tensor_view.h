@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/document/inspection.h"
+
+#include <QSortFilterProxyModel>
+#include <QTableView>
+
+namespace warptally {
+
+class TensorModel;
+
+/// A file's tensors, filled in as they are read. A click on a heading sorts, and one on a row counts that tensor.
+class TensorView : public QTableView {
+    Q_OBJECT
+
+public:
+    TensorView(Document& document, Inspection& inspection);
+
+private:
+    void refresh();
+    void pick(const QModelIndex& index);
+
+    Document& m_document;
+    Inspection& m_inspection;
+    TensorModel* m_model;
+    QSortFilterProxyModel* m_sorted = new QSortFilterProxyModel(this);
+    bool m_refreshing = false;
+};
+
+} // namespace warptally

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QFrame>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace warptally {
+
+/// A card whose heading is a row of tabs.
+class TabCard : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit TabCard(const QString& name);
+
+    void addPage(const QString& title, QWidget* page);
+    QTabBar* tabs() const { return m_tabs; }
+
+private:
+    QTabBar* m_tabs = new QTabBar;
+    QStackedWidget* m_pages = new QStackedWidget;
+};
+
+} // namespace warptally

@@ -1,0 +1,192 @@
+#include "app/window/explore_menus.h"
+
+#include "app/document/file_kinds.h"
+#include "app/views/explore/chart_card.h"
+#include "app/views/explore/explore_view.h"
+#include "app/views/explore/preview_panel.h"
+#include "app/views/explore/selection_panel.h"
+#include "app/views/explore/statistics.h"
+#include "app/window/main_window.h"
+#include "app/window/menu_entries.h"
+#include "app/window/synthetic_dialog.h"
+#include "engine/core/wording.h"
+#include "engine/data/built_in_samples.h"
+#include "engine/report/descriptions.h"
+
+#include <QMenuBar>
+
+namespace warptally {
+namespace {
+
+/// Adds entries that need something open, and show Explore.
+struct ExploreEntries {
+    MainWindow& window;
+    Document& document;
+    QMenu* menu;
+
+    QAction* add(
+        const QString& text, const QKeySequence& shortcut, const std::function<void()>& act,
+        const std::function<bool()>& applies = [] { return true; }) const {
+        QAction* const action = addEntry(menu, text, shortcut, [&shown = window, act] {
+            shown.showView(MainWindow::Explore);
+            act();
+        });
+        const auto holds = [&open = document, applies] { return open.result() && applies(); };
+        enableWhile(action, document, holds);
+        enableWhile(action, window.explore().inspection(), holds);
+        enableWhile(action, window.explore().overlay(), holds);
+        return action;
+    }
+};
+
+void addOpenEntries(QMenu* menu, MainWindow& window, Document& document) {
+    addEntry(menu, "&Open…", QKeySequence::Open, [&window] { window.askForFile(); });
+    QMenu* const recent = menu->addMenu("Open &Recent");
+    recent->setObjectName("Open Recent");
+    QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, &window] {
+        recent->clear();
+        for (const QString& path : window.preferences().recentFiles()) {
+            addEntry(recent, qt(printable(path.toStdString())).replace("&", "&&"), {},
+                     [&window, path] { window.openFile(path); });
+        }
+        if (recent->isEmpty()) {
+            recent->addAction("No recent files")->setEnabled(false);
+        }
+    });
+    QMenu* const samples = menu->addMenu("Open &Sample");
+    for (const BuiltInSample& sample : builtInSamples()) {
+        addEntry(samples, qt(sample.title), {},
+                 [&document, id = std::string(sample.id)] { document.open(SampleSource{id}); });
+    }
+    addEntry(menu, "Open S&ynthetic…", QKeySequence("Ctrl+G"),
+             [&] { (new SyntheticDialog(document, &window))->open(); });
+}
+
+void addExportEntries(QMenu* parent, MainWindow& window, Document& document) {
+    const ExploreEntries entries{window, document, parent->addMenu("&Export")};
+    for (const auto& [text, key, suffix, format] : {std::tuple("Counts as &CSV…", "Ctrl+Shift+S", "csv", Exporter::Csv),
+                                                    {"Counts as &JSON…", "", "json", Exporter::Json},
+                                                    {"Chart as &PNG…", "Ctrl+Shift+P", "png", Exporter::Png},
+                                                    {"Chart as &SVG…", "", "svg", Exporter::Svg}}) {
+        entries.add(text, QKeySequence(key), [&window, &document, suffix = suffix, format = format] {
+            const QString name =
+                QFileInfo(qt(shortName(document.result()->source))).completeBaseName() + "-histogram." + suffix;
+            askToSave(window, "Export", QDir(window.folder()).filePath(name), suffix,
+                      [&window, format](const QString& path) { window.explore().exporter().save(format, path); });
+        });
+    }
+}
+
+void addPreviewEntries(const ExploreEntries& entries, ExploreView& explore) {
+    PreviewPanel& preview = explore.preview();
+    const auto isStack = [&open = entries.document] { return open.result()->source.pages > 1; };
+    entries.add(
+        "Ne&xt Page", QKeySequence("Ctrl+]"),
+        [&preview] { preview.pages()->triggerAction(QSlider::SliderSingleStepAdd); }, isStack);
+    entries.add(
+        "Pre&vious Page", QKeySequence("Ctrl+["),
+        [&preview] { preview.pages()->triggerAction(QSlider::SliderSingleStepSub); }, isStack);
+    const auto mirror = [](QAction* action, QPushButton* button) {
+        action->setCheckable(true);
+        QObject::connect(button, &QPushButton::toggled, action, &QAction::setChecked);
+    };
+    mirror(entries.add(
+               "&All Pages", QKeySequence("Ctrl+\\"), [&preview] { preview.allPages()->click(); }, isStack),
+           preview.allPages());
+    entries.menu->addSeparator();
+    mirror(entries.add("&Enlarge Preview", QKeySequence("F4"), [&preview] { preview.enlarge()->click(); }),
+           preview.enlarge());
+    entries.add("&Fit Preview", {}, [&preview] { preview.view()->fit(); });
+    entries.menu->addMenu("&Contrast")->addActions(preview.contrasts());
+}
+
+} // namespace
+
+void addFileMenu(MainWindow& window, Document& document, Comparison& comparison) {
+    QMenu* const menu = window.menuBar()->addMenu("&File");
+    const ExploreEntries entries{window, document, menu};
+    addOpenEntries(menu, window, document);
+    const auto isFile = [&document] { return document.file() != nullptr; };
+    entries.add(
+        "&Next in Folder", QKeySequence("Alt+Right"), [&document] { document.stepThroughFolder(1); }, isFile);
+    entries.add(
+        "&Previous in Folder", QKeySequence("Alt+Left"), [&document] { document.stepThroughFolder(-1); }, isFile);
+    menu->addSeparator();
+    Overlay& overlay = window.explore().overlay();
+    entries.add("O&verlay a Second File…", QKeySequence("Ctrl+D"), [&window, &overlay] {
+        askToOpen(window, "Overlay a second file", window.folder(), openFilters(),
+                  [&overlay](const QString& path) { overlay.open(QFile::encodeName(path).toStdString()); });
+    });
+    entries.add(
+        "Close Overla&y", QKeySequence("Ctrl+Shift+D"), [&overlay] { overlay.close(); },
+        [&overlay] { return overlay.path().has_value(); });
+    addExportEntries(menu, window, document);
+    menu->addSeparator();
+    QAction* const asBytes = addEntry(menu, "Read as Raw &Bytes", QKeySequence("Ctrl+B"), [&document] {
+        document.open(FileSource{document.file()->path, {.forced = !document.file()->raw.forced}});
+    });
+    asBytes->setCheckable(true);
+    enableWhile(asBytes, document, [asBytes, &document] {
+        asBytes->setChecked(document.file() != nullptr && document.file()->raw.forced);
+        return document.file() != nullptr;
+    });
+    enableWhile(addEntry(menu, "Re&load", QKeySequence("F5"), [&document] { document.countAgain(); }), document,
+                [&document] { return document.request().has_value(); });
+    Inspection& inspection = window.explore().inspection();
+    const auto isBusy = [&] { return document.isCounting() || comparison.isRacing(); };
+    QAction* const cancel = addEntry(menu, "&Cancel", QKeySequence::Cancel, [&, isBusy] {
+        !isBusy() ? inspection.select({}) : comparison.isRacing() ? comparison.cancel() : document.cancel();
+    });
+    const auto canCancel = [&inspection, isBusy] { return isBusy() || inspection.selection(); };
+    enableWhile(cancel, document, canCancel);
+    enableWhile(cancel, comparison, canCancel);
+    enableWhile(cancel, inspection, canCancel);
+    menu->addSeparator();
+    addEntry(menu, "&Quit", QKeySequence("Ctrl+Q"), [&window] { window.close(); });
+}
+
+void addEditMenu(MainWindow& window, Document& document) {
+    const ExploreEntries entries{window, document, window.menuBar()->addMenu("&Edit")};
+    ExploreView& explore = window.explore();
+    entries.add("&Copy Picture", QKeySequence::Copy, [&explore] { explore.exporter().copyPicture(); });
+    entries.add("Copy &Table", QKeySequence("Ctrl+Shift+C"), [&explore] { explore.exporter().copyTable(); });
+    entries.add("Copy Co&mmand", QKeySequence("Ctrl+Alt+C"), [&explore] { explore.exporter().copyCommand(); });
+    addEntry(entries.menu, "&Paste", QKeySequence::Paste, [&window] { window.paste(); });
+    entries.menu->addSeparator();
+    const auto hasSelection = [&explore] { return explore.inspection().selection().has_value(); };
+    entries.add(
+        "&Next Match", QKeySequence("F3"), [&explore] { explore.selection().step(1); }, hasSelection);
+    entries.add(
+        "Pre&vious Match", QKeySequence("Shift+F3"), [&explore] { explore.selection().step(-1); }, hasSelection);
+    entries.add("Go to M&inimum", {}, [&explore] { explore.statistics().goToExtreme(false); });
+    entries.add("Go to M&aximum", {}, [&explore] { explore.statistics().goToExtreme(true); });
+    entries.menu->addSeparator();
+    entries.add(
+        "Clear &Selection", QKeySequence("Ctrl+Shift+A"), [&explore] { explore.inspection().select({}); },
+        hasSelection);
+    entries.add(
+        "Clear &Region", QKeySequence("Ctrl+A"), [&document] { document.setRegion({}); },
+        [&document] { return document.result()->focus().roi.has_value(); });
+}
+
+void addExploreMenu(MainWindow& window, Document& document) {
+    const ExploreEntries entries{window, document, window.menuBar()->addMenu("E&xplore")};
+    ExploreView& explore = window.explore();
+    ChartCard& chart = explore.chart();
+    entries.add("Zoom &In", {}, [&chart] { chart.zoomBy(2); })
+        ->setShortcuts({QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")});
+    entries.add("Zoom &Out", QKeySequence("Ctrl+-"), [&chart] { chart.zoomBy(0.5); });
+    entries.add("Reset &Zoom", QKeySequence("Ctrl+0"), [&chart] { chart.zoomTo({}); });
+    entries.menu->addSeparator();
+    addSwitch(entries.menu, "&Logarithmic Counts", QKeySequence("Ctrl+L"), chart.scale());
+    addSwitch(entries.menu, "&Running Sums", QKeySequence("Ctrl+U"), chart.sums());
+    entries.add("&Next Channel", QKeySequence("Ctrl+K"), [&chart] { chart.showNextChannel(); });
+    enableWhile(addChoices(entries.menu, "La&bels", {"&Decimal", "&Hexadecimal", "&Characters"}, chart.labels()), chart,
+                [&chart] { return chart.content().result && !chart.labels()->isHidden(); });
+    enableWhile(addChoices(entries.menu, "Overla&y As", {"&Counts", "&Shares", "&Difference"}, chart.overlayMode()),
+                explore.overlay(), [&explore] { return explore.overlay().path().has_value(); });
+    entries.menu->addSeparator();
+    addPreviewEntries(entries, explore);
+}
+
+} // namespace warptally

@@ -1,0 +1,124 @@
+#include "engine/data/focus.h"
+
+#include "engine/core/errors.h"
+#include "engine/core/host_buffer.h"
+#include "engine/core/parallel.h"
+#include "engine/data/luma.h"
+
+#include <fmt/format.h>
+
+namespace warptally {
+namespace {
+
+class CroppedDataset final : public Dataset {
+public:
+    CroppedDataset(DatasetInfo description, std::shared_ptr<Dataset> picture, PixelRegion region)
+        : Dataset(std::move(description)), m_picture(std::move(picture)), m_region(region),
+          m_frame(frameOf(m_picture->info())) {}
+
+    bool readsAnywhere() const override { return m_picture->readsAnywhere(); }
+
+    void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
+        const std::uint64_t pixelBytes = info().pixelBytes();
+        const auto readPiece = [&](std::uint64_t start, std::uint64_t size) {
+            for (std::uint64_t at = start; at < start + size;) {
+                const std::uint64_t run = std::min(start + size - at, m_region.width - (first + at) % m_region.width);
+                if (readsAnywhere()) {
+                    m_picture->read(indexOf(first + at), run, target + at * pixelBytes);
+                } else {
+                    readThroughBand(indexOf(first + at), run, target + at * pixelBytes);
+                }
+                at += run;
+            }
+        };
+        readsAnywhere() ? parallelPieces(count, divideUp(256 << 10, pixelBytes), readPiece) : readPiece(0, count);
+    }
+
+private:
+    /// Where a pixel of the region is in the picture.
+    std::uint64_t indexOf(std::uint64_t pixel) const {
+        const Place place = placeOf(m_region, pixel);
+        return (place.page * m_frame.height + place.y) * m_frame.width + place.x;
+    }
+
+    /// A compressed picture is decoded a band at a time, which serves many rows of the region.
+    void readThroughBand(std::uint64_t first, std::uint64_t count, std::byte* target) {
+        const std::uint64_t pixelBytes = info().pixelBytes();
+        const std::uint64_t granule = m_picture->granule();
+        const std::uint64_t bandPixels = roundUp(divideUp(4 << 20, pixelBytes), granule);
+        if (m_band.get() == nullptr) {
+            m_band = HostBuffer(bandPixels * pixelBytes);
+        }
+        while (count != 0) {
+            if (first < m_bandStart || first >= m_bandEnd) {
+                m_bandEnd = 0; // The read may fail.
+                m_bandStart = first / granule * granule;
+                const std::uint64_t size = std::min(bandPixels, m_picture->info().pixels - m_bandStart);
+                m_picture->read(m_bandStart, size, m_band.get());
+                m_bandEnd = m_bandStart + size;
+            }
+            const std::uint64_t run = std::min(count, m_bandEnd - first);
+            target = std::copy_n(m_band.get() + (first - m_bandStart) * pixelBytes, run * pixelBytes, target);
+            first += run;
+            count -= run;
+        }
+    }
+
+    std::shared_ptr<Dataset> m_picture;
+    PixelRegion m_region;
+    PixelRegion m_frame;
+    HostBuffer m_band;
+    std::uint64_t m_bandStart = 0;
+    std::uint64_t m_bandEnd = 0;
+};
+
+std::shared_ptr<Dataset> cropped(std::shared_ptr<Dataset> whole, PixelRegion region) {
+    DatasetInfo info = whole->info();
+    const PixelRegion frame = frameOf(info);
+    if (region.width == 0 || region.height == 0) {
+        throw UsageError("--roi: the width and the height must be at least 1.");
+    }
+    if (info.height == 0 && (region.y != 0 || region.height != 1)) {
+        throw UsageError(fmt::format("--roi: {} is not a picture of one size, so it has one row: X,0,W,1.{}", info.path,
+                                     info.format == "raw" ? " Or give the --width of a row." : ""));
+    }
+    if (region.x >= frame.width || region.width > frame.width - region.x || region.y >= frame.height ||
+        region.height > frame.height - region.y) {
+        throw UsageError(fmt::format("--roi {},{},{},{}: it does not lie within {}, which is {} × {}.", region.x,
+                                     region.y, region.width, region.height, info.path, frame.width, frame.height));
+    }
+    if (region == frame) {
+        return whole;
+    }
+    info.pixels = info.pixels / frame.pixels() * region.pixels();
+    if (info.height != 0) {
+        info.width = region.width;
+        info.height = region.height;
+    }
+    return std::make_shared<CroppedDataset>(std::move(info), std::move(whole), region);
+}
+
+} // namespace
+
+PixelRegion PixelRegion::within(const PixelRegion& other) const {
+    const std::uint64_t left = std::max(x, other.x);
+    const std::uint64_t top = std::max(y, other.y);
+    return {left, top, std::max(std::min(x + width, other.x + other.width), left) - left,
+            std::max(std::min(y + height, other.y + other.height), top) - top};
+}
+
+PixelRegion frameOf(const DatasetInfo& info) {
+    return info.height != 0 ? PixelRegion{0, 0, info.width, info.height} : PixelRegion{0, 0, info.pixels, 1};
+}
+
+Place placeOf(const PixelRegion& region, std::uint64_t index) {
+    const std::uint64_t row = index / region.width;
+    return {row / region.height, region.x + index % region.width, region.y + row % region.height};
+}
+
+std::shared_ptr<Dataset> focused(std::shared_ptr<Dataset> whole, const Focus& focus) {
+    std::shared_ptr<Dataset> part = focus.roi ? cropped(std::move(whole), *focus.roi) : std::move(whole);
+    return focus.luma ? lumaOf(std::move(part)) : part;
+}
+
+} // namespace warptally

@@ -1,0 +1,83 @@
+#include "engine/inspect/analysis.h"
+
+#include "engine/core/wording.h"
+#include "engine/inspect/matches.h"
+
+namespace warptally {
+namespace {
+
+bool isStack(const DatasetInfo& info) {
+    return info.height != 0 && info.pixels > frameOf(info).pixels();
+}
+
+/// "2, 5–9 and 3 more"
+std::string pageList(const std::vector<std::uint64_t>& pages) {
+    constexpr int mostRuns = 6;
+    std::string text;
+    std::size_t at = 0;
+    for (int run = 0; run < mostRuns && at < pages.size(); ++run) {
+        const std::size_t start = at++;
+        while (at < pages.size() && pages[at] == pages[at - 1] + 1) {
+            ++at;
+        }
+        text += (run == 0 ? "" : ", ") + std::to_string(pages[start]);
+        text += at - start > 1 ? "–" + std::to_string(pages[at - 1]) : "";
+    }
+    return at < pages.size() ? text + " and " + grouped(pages.size() - at) + " more" : text;
+}
+
+void addPages(std::vector<Finding>& findings, const WholeData& data, const Focus& focus, const std::stop_token& stop) {
+    std::vector<Selection> selections;
+    for (const Finding& finding : findings) {
+        selections.insert(selections.end(), finding.selection.keys.empty() ? 0 : 1, finding.selection);
+    }
+    if (selections.empty()) {
+        return;
+    }
+    const std::vector<Matches> all = findMatches(data, focus, selections, stop);
+    auto matches = all.begin();
+    for (Finding& finding : findings) {
+        if (!finding.selection.keys.empty()) {
+            for (const auto& [page, pixels] : matches++->byPage) {
+                finding.pages.push_back(page);
+            }
+            finding.detail += (finding.pages.size() == 1 ? " On page " : " On pages ") + pageList(finding.pages) + ".";
+        }
+    }
+}
+
+} // namespace
+
+Analysis analyzeCounts(const Evidence& evidence) {
+    Analysis analysis;
+    for (unsigned channel = 0; evidence.values != nullptr && channel < evidence.info.channelCount(); ++channel) {
+        analysis.profiles.push_back(profileOf(*evidence.values, channel));
+    }
+    analysis.findings = findingsOf(evidence, analysis.profiles);
+    return analysis;
+}
+
+bool needsData(const Evidence& evidence) {
+    return evidence.values == nullptr || isStack(evidence.info);
+}
+
+Analysis analyzeData(const Evidence& evidence, const WholeData& data, const Focus& focus, const std::stop_token& stop,
+                     const std::function<void(const Analysis&)>& onEstimate) {
+    const auto from = [&](const std::vector<Profile>& profiles, bool estimated) {
+        return Analysis{profiles, findingsOf(evidence, profiles), estimated};
+    };
+    const auto estimate = [&](const std::vector<Profile>& profiles) {
+        if (onEstimate) {
+            onEstimate(from(profiles, true));
+        }
+    };
+    Analysis analysis = evidence.values != nullptr
+                            ? analyzeCounts(evidence)
+                            : from(refineProfiles(*data.open(focus, stop), evidence.summaries, stop, estimate), false);
+    if (isStack(evidence.info)) {
+        addPages(analysis.findings, data, focus, stop);
+    }
+    return analysis;
+}
+
+} // namespace warptally

@@ -1,0 +1,74 @@
+#include "engine/inspect/entropy_strip.h"
+
+#include "engine/core/clock.h"
+#include "engine/core/parallel.h"
+
+#include <cmath>
+
+namespace warptally {
+namespace {
+
+constexpr std::uint64_t fewestBlockBytes = 256;
+constexpr std::uint64_t mostBlockBytes = 2048;
+
+/// `terms[n]` is n × log2(n).
+float blockEntropy(const SampleView& block, const std::vector<double>& terms) {
+    const std::size_t size = block.bytes();
+    if (std::memcmp(block.data, block.data + 1, size - 1) == 0) {
+        return 0;
+    }
+    std::array<std::array<std::uint32_t, 256>, 2> counts{};
+    for (std::size_t at = 0; at < size; ++at) {
+        ++counts[at % 2][std::to_integer<std::size_t>(block.data[at])];
+    }
+    double sum = 0;
+    for (std::size_t value = 0; value < 256; ++value) {
+        sum += terms[counts[0][value] + counts[1][value]];
+    }
+    return static_cast<float>((terms[size] - sum) / static_cast<double>(size));
+}
+
+} // namespace
+
+EntropyStrip scanEntropy(const WholeData& data, const Grid& grid, const std::stop_token& stop,
+                         const std::function<void(const EntropyStrip&)>& onPartial) {
+    const std::uint64_t pixelBytes = data.info().pixelBytes();
+    EntropyStrip strip{
+        gridOver(grid.area, frameOf(data.info()), std::max(grid.step, divideUp(fewestBlockBytes, pixelBytes))), {}};
+    const PixelRegion area = strip.grid.area;
+    const std::uint64_t step = strip.grid.step;
+    const std::uint64_t blockPixels = std::min(step, std::bit_floor(greater(mostBlockBytes / pixelBytes, {1})));
+    std::vector<double> terms(blockPixels * pixelBytes + 1);
+    for (std::size_t count = 1; count < terms.size(); ++count) {
+        terms[count] = static_cast<double>(count) * std::log2(count);
+    }
+
+    std::vector<float> entropies;
+    double sum = 0;
+    Pace pace;
+    const auto take = [&](const SampleView& run, std::uint64_t first) {
+        entropies.resize(divideUp(run.width, blockPixels));
+        parallelPieces(entropies.size(), 64, [&](std::uint64_t start, std::uint64_t count) {
+            for (std::uint64_t block = start; block < start + count; ++block) {
+                entropies[block] = blockEntropy(run.run(block * blockPixels, blockPixels), terms);
+            }
+        });
+        for (std::size_t block = 0; block < entropies.size(); ++block) {
+            const std::uint64_t before = (first - area.x + block * blockPixels) % step / blockPixels;
+            if (before == 0) {
+                strip.columns.emplace_back();
+                sum = 0;
+            }
+            sum += entropies[block];
+            strip.columns.back() = {static_cast<float>(sum / static_cast<double>(before + 1)),
+                                    std::max(strip.columns.back().peak, entropies[block])};
+        }
+        if (onPartial && pace.isDue()) {
+            onPartial(strip);
+        }
+    };
+    forEachRun(*data.open({}, stop), area.x, area.x + area.width, stop, take, blockPixels);
+    return strip;
+}
+
+} // namespace warptally

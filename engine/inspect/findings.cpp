@@ -1,0 +1,245 @@
+#include "engine/inspect/findings.h"
+
+#include "engine/core/wording.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <bit>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+namespace warptally {
+namespace {
+
+/// More than twice its neighbour, by more than chance would give.
+bool isPile(const Tail& tail) {
+    const auto inner = static_cast<double>(tail.inner);
+    return static_cast<double>(tail.outer) >= 2 * inner + 4 * std::sqrt(inner) + 2;
+}
+
+class Examiner {
+public:
+    Examiner(const Evidence& evidence, const std::vector<Profile>& profiles)
+        : m_evidence(evidence), m_info(evidence.info), m_profiles(profiles) {
+        for (unsigned channel = 0; channel < m_info.channelCount(); ++channel) {
+            if (m_info.channels[channel] != "alpha" || m_info.channelCount() == 1) {
+                m_measured.push_back(channel);
+                m_all.append(evidence.summaries[channel]);
+            }
+        }
+    }
+
+    std::vector<Finding> run() && {
+        if (isFloat(m_info.type)) {
+            nonFinite("nan", "NaN", {kernels::NotANumber}, nanKeys(m_info.type));
+            nonFinite("infinite", "infinite", {kernels::PlusInfinity, kernels::MinusInfinity},
+                      infiniteKeys(m_info.type));
+        }
+        if (m_all.min && m_all.max) {
+            finiteValues(m_all.min->value, m_all.max->value);
+        }
+        if (isFloat(m_info.type) && m_info.pixels != 0 && pooled(m_evidence.summaries).finite == m_info.samples()) {
+            m_found.push_back({"finite", Severity::Good, "Every sample is finite", "No NaN and no infinity."});
+        }
+        std::ranges::stable_sort(m_found, std::greater{}, &Finding::severity);
+        return std::move(m_found);
+    }
+
+private:
+    bool isPicture() const { return m_info.height != 0 && m_info.tensors.size() < 2; }
+    std::string spelt(Value value) const { return describeValue(value, m_info.type); }
+
+    Selection selection(const std::string& title, std::vector<unsigned> channels, std::vector<KeyRange> keys) const {
+        return {title, m_info.type, std::move(channels), std::move(keys)};
+    }
+
+    std::string shareOf(std::uint64_t samples, std::size_t channels) const {
+        const double share = static_cast<double>(samples) / static_cast<double>(m_info.pixels * channels);
+        return fmt::format("{}, or {}.", counted(samples, isPicture() && channels == 1 ? "pixel" : "sample"),
+                           percent(share));
+    }
+
+    /// " in red and blue", or nothing where there is no other channel.
+    std::string among(const std::vector<unsigned>& channels) const {
+        if (channels.size() >= m_measured.size() || channels.size() > 2) {
+            return channels.size() >= m_measured.size() ? "" : " in " + counted(channels.size(), "channel");
+        }
+        const std::string first = " in " + printable(m_info.channels[channels.front()]);
+        return channels.size() == 1 ? first : first + " and " + printable(m_info.channels[channels.back()]);
+    }
+
+    void finiteValues(Value min, Value max) {
+        if (min == max) {
+            m_found.push_back({"constant", Severity::Note,
+                               fmt::format("Every {}sample is {}", isFloat(m_info.type) ? "finite " : "", spelt(min)),
+                               "There is no other value."});
+            return;
+        }
+        if (m_info.channels.front() == "index") {
+            return; // The order of a palette means nothing.
+        }
+        if (m_info.type == SampleType::U8 && m_info.height == 0 && m_info.channelCount() == 1 &&
+            m_evidence.values != nullptr) {
+            bytes(*m_evidence.values);
+        } else if (!isFloat(m_info.type) && m_info.format != "table" && !m_profiles.empty()) {
+            codes(min, max);
+        }
+        piles(true);
+        piles(false);
+        if (!isPicture() && bytesOf(m_info.type) > 1) {
+            outliers(min, max);
+        }
+    }
+
+    void nonFinite(const char* kind, const char* what, std::initializer_list<Outside> tallies,
+                   std::vector<KeyRange> keys) {
+        std::vector<unsigned> channels;
+        std::uint64_t samples = 0;
+        for (unsigned channel = 0; channel < m_info.channelCount(); ++channel) {
+            const std::uint64_t before = samples;
+            for (const Outside which : tallies) {
+                samples += m_evidence.histogram.outside(channel, which);
+            }
+            channels.insert(channels.end(), samples != before ? 1 : 0, channel);
+        }
+        if (samples != 0) {
+            const std::string title = fmt::format("{} {} {}{}", counted(samples, "sample"), samples == 1 ? "is" : "are",
+                                                  what, among(channels));
+            const double share = static_cast<double>(samples) / static_cast<double>(m_info.samples());
+            m_found.push_back({kind, Severity::Warning, title, percent(share) + " of all. No statistic covers them.",
+                               samples, selection(title, channels, std::move(keys))});
+        }
+    }
+
+    void piles(bool atTop) {
+        constexpr std::size_t mostNamed = 3;
+        std::map<Value, std::pair<std::vector<unsigned>, std::uint64_t>> byValue;
+        for (const unsigned channel : m_profiles.empty() ? std::vector<unsigned>() : m_measured) {
+            const Summary& summary = m_evidence.summaries[channel];
+            const Profile& profile = m_profiles[channel];
+            const Tail& tail = atTop ? profile.top : profile.bottom;
+            const std::optional<Extreme>& end = atTop ? summary.max : summary.min;
+            // With nothing between its ends, a channel is a mask.
+            if (end && isPile(tail) && summary.finite > profile.top.outer + profile.bottom.outer) {
+                byValue[end->value].first.push_back(channel);
+                byValue[end->value].second += tail.outer;
+            }
+        }
+        std::vector<Finding> found;
+        for (const auto& [value, pile] : byValue) {
+            const char* const ofPicture = atTop ? "Saturated at" : "Clipped at";
+            const char* const ofOther = atTop ? "Pile-up at the top," : "Pile-up at the bottom,";
+            const std::string title =
+                fmt::format("{} {}{}", isPicture() ? ofPicture : ofOther, spelt(value), among(pile.first));
+            found.push_back({atTop ? "pile_top" : "pile_bottom", isPicture() ? Severity::Warning : Severity::Note,
+                             title, shareOf(pile.second, pile.first.size()), pile.second,
+                             selection(title, pile.first, {keysOf(m_info.type, value)})});
+        }
+        std::ranges::stable_sort(found, std::greater{}, &Finding::samples);
+        found.resize(std::min(found.size(), mostNamed));
+        m_found.insert(m_found.end(), found.begin(), found.end());
+    }
+
+    /// Which of its type's integers the data uses.
+    void codes(Value min, Value max) {
+        std::uint64_t step = 0;
+        std::uint64_t gaps = 0;
+        for (const unsigned channel : m_measured) {
+            step = std::gcd(step, m_profiles[channel].step);
+            gaps = std::max(gaps, m_profiles[channel].gaps);
+        }
+        constexpr std::uint64_t few = 8;
+        if (const std::uint64_t distinct = m_profiles[m_measured.front()].distinct;
+            m_measured.size() == 1 && distinct != 0 && distinct <= few) {
+            m_found.push_back({"few_values", Severity::Note, fmt::format("Only {} values occur", distinct),
+                               "It may be a mask, or labels."});
+            return;
+        }
+        const bool shifted = std::has_single_bit(step) && std::fmod(min, Value(step)) == 0;
+        const unsigned low = shifted ? static_cast<unsigned>(std::countr_zero(step)) : 0;
+        const auto magnitude = static_cast<std::uint64_t>(std::max(max, -min - 1));
+        const bool isSigned = encodingOf(m_info.type).flip != 0;
+        const auto high = static_cast<unsigned>(std::bit_width(magnitude)) + (min < 0 ? 1 : 0);
+        const unsigned stored = m_info.storedBits != 0 ? m_info.storedBits : 8 * bytesOf(m_info.type);
+        const bool combed = (step > 1 && !shifted) || gaps != 0;
+        if (high - low < stored) {
+            const std::string zeros = low == 1 ? "The lowest bit is" : fmt::format("The lowest {} bits are", low);
+            m_found.push_back({"bits", Severity::Note, fmt::format("{} of {} bits are in use", high - low, stored),
+                               low != 0 ? zeros + " always 0."
+                                        : fmt::format("Values run from {} to {}{}.", spelt(min), spelt(max),
+                                                      isSigned && min < 0 ? ", with a bit for the sign" : "")});
+        } else {
+            m_found.push_back({"bits", Severity::Good, fmt::format("All {} bits are in use", stored),
+                               !combed && m_evidence.values != nullptr
+                                   ? "No gaps between common values."
+                                   : fmt::format("Values run from {} to {}.", spelt(min), spelt(max))});
+        }
+        if (combed) {
+            m_found.push_back({"gaps", Severity::Warning, "Gaps in the codes",
+                               gaps == 0
+                                   ? fmt::format("Values are {} apart, as after scaling up.", grouped(step))
+                                   : counted(gaps, "value") + " amid common ones never occur, as after a stretch."});
+        }
+    }
+
+    void outliers(Value min, Value max) {
+        constexpr int far = 10; // Standard deviations. A Gaussian does not get there in 10²² samples.
+        const Value deviation = m_all.standardDeviation();
+        const Value farthest = max - m_all.mean > m_all.mean - min ? max : min;
+        if (std::abs(farthest - m_all.mean) <= far * deviation || deviation == 0) {
+            return;
+        }
+        const kernels::Encoding& encoding = encodingOf(m_info.type);
+        std::vector<KeyRange> keys;
+        if (const auto inside = firstKeyFrom(m_info.type, static_cast<double>(m_all.mean - far * deviation));
+            inside > encoding.firstFinite) {
+            keys.push_back({encoding.firstFinite, *inside - 1});
+        }
+        if (const auto beyond = firstKeyFrom(m_info.type, static_cast<double>(m_all.mean + far * deviation), true)) {
+            keys.push_back({*beyond, encoding.lastFinite});
+        }
+        const std::string title = fmt::format("Outliers, beyond {} σ", far);
+        m_found.push_back({"outliers", Severity::Warning, title,
+                           fmt::format("The farthest is {}, at {} σ from the mean.", spelt(farthest),
+                                       readable(std::abs(farthest - m_all.mean) / deviation, 3)),
+                           0, selection(title, m_measured, std::move(keys))});
+    }
+
+    void bytes(const ValueTable& values) {
+        const Histogram each = values.binned(ValueTable::patternBins(SampleType::U8));
+        const std::span<const std::uint64_t> counts = each.counts(0);
+        const double entropy = each.entropy(0).value_or(0);
+        const std::string figures = fmt::format("{:.3f} bits a byte; χ² is {}, where chance gives about 255.", entropy,
+                                                readable(each.chiSquare(0).value_or(0), 4));
+        const std::uint64_t text =
+            std::reduce(counts.begin() + ' ', counts.begin() + '~' + 1, counts['\t'] + counts['\n'] + counts['\r']);
+        constexpr std::uint64_t fewestForChiSquare = 5 * 256;
+        constexpr double rareChiSquare = 347.7; // Random bytes pass it once in 10,000 times.
+        if (m_info.pixels >= fewestForChiSquare && each.chiSquare(0) < rareChiSquare) {
+            m_found.push_back({"random", Severity::Note, "As even as random or encrypted data", figures});
+        } else if (entropy > 7.5) {
+            m_found.push_back({"compressed", Severity::Note, "Nearly random, like compressed data", figures});
+        } else if (const double share = static_cast<double>(text) / static_cast<double>(m_info.pixels); share > 0.95) {
+            m_found.push_back({"text", Severity::Note, "It looks like text", percent(share) + " is printable ASCII."});
+        } else {
+            m_found.push_back({"structured", Severity::Note, "Far from random as a whole", figures});
+        }
+    }
+
+    const Evidence& m_evidence;
+    const DatasetInfo& m_info;
+    const std::vector<Profile>& m_profiles;
+    std::vector<unsigned> m_measured; ///< All channels but alpha, whose piles and gaps are meant.
+    Summary m_all;
+    std::vector<Finding> m_found;
+};
+
+} // namespace
+
+std::vector<Finding> findingsOf(const Evidence& evidence, const std::vector<Profile>& profiles) {
+    return Examiner(evidence, profiles).run();
+}
+
+} // namespace warptally

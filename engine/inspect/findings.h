@@ -1,0 +1,33 @@
+// What is worth saying about some data, in plain words.
+#pragma once
+
+#include "engine/inspect/profile.h"
+#include "engine/inspect/selection.h"
+
+namespace warptally {
+
+enum class Severity { Good, Note, Warning };
+inline constexpr std::array severityNames{"good", "note", "warning"};
+
+struct Finding {
+    std::string kind; ///< For programs, such as "pile_top".
+    Severity severity = Severity::Note;
+    std::string title;
+    std::string detail;
+    std::uint64_t samples = 0;             ///< That it is about, where they are known.
+    Selection selection = {};              ///< It has no keys where there is nothing to point at.
+    std::vector<std::uint64_t> pages = {}; ///< That have such samples, where several were counted.
+};
+
+/// What was counted. `values` may be null.
+struct Evidence {
+    const DatasetInfo& info;
+    const Histogram& histogram;
+    const std::vector<Summary>& summaries;
+    const ValueTable* values;
+};
+
+/// Warnings come first. Without `profiles`, there are fewer.
+std::vector<Finding> findingsOf(const Evidence& evidence, const std::vector<Profile>& profiles);
+
+} // namespace warptally

@@ -1,0 +1,78 @@
+#include "engine/inspect/matches.h"
+
+#include "engine/core/clock.h"
+
+#include <numeric>
+
+namespace warptally {
+namespace {
+
+/// The first hit from `from` on, or `end`.
+std::uint64_t nextHit(const std::vector<std::uint8_t>& hits, std::uint64_t from, std::uint64_t end) {
+    const void* const found = from < end ? std::memchr(&hits[from], 1, end - from) : nullptr;
+    return found == nullptr ? end : static_cast<const std::uint8_t*>(found) - hits.data();
+}
+
+void addMatches(Matches& matches, const std::vector<std::uint8_t>& hits, std::uint64_t first,
+                const PixelRegion& region) {
+    const std::uint64_t end = hits.size();
+    for (std::uint64_t at = nextHit(hits, 0, end); at < end && matches.first.size() < mostListedMatches;
+         at = nextHit(hits, at + 1, end)) {
+        matches.first.push_back(placeOf(region, first + at));
+    }
+    for (std::uint64_t at = nextHit(hits, 0, end); at < end;) {
+        const std::uint64_t page = (first + at) / region.pixels();
+        const std::uint64_t pageEnd = std::min((page + 1) * region.pixels() - first, end);
+        const std::uint64_t count = std::accumulate(hits.data() + at, hits.data() + pageEnd, std::uint64_t{0});
+        matches.byPage[page] += count;
+        matches.pixels += count;
+        at = nextHit(hits, pageEnd, end);
+    }
+}
+
+} // namespace
+
+std::vector<Matches> findMatches(const WholeData& data, const Focus& focus, const std::vector<Selection>& selections,
+                                 const std::stop_token& stop,
+                                 const std::function<void(const std::vector<Matches>&)>& onPartial) {
+    const std::shared_ptr<Dataset> dataset = data.open(focus, stop);
+    const PixelRegion region = focus.roi.value_or(frameOf(data.info()));
+    std::vector<Matches> all(selections.size());
+    std::vector<std::uint8_t> hits;
+    Pace pace;
+    forEachRun(*dataset, 0, dataset->info().pixels, stop, [&](const SampleView& run, std::uint64_t first) {
+        for (std::size_t which = 0; which < selections.size(); ++which) {
+            findHits(run, selections[which], hits);
+            addMatches(all[which], hits, first, region);
+        }
+        if (onPartial && pace.isDue()) {
+            onPartial(all);
+        }
+    });
+    return all;
+}
+
+Marks markMatches(const WholeData& data, const Focus& focus, const Selection& selection, const Grid& grid,
+                  const std::stop_token& stop) {
+    Marks marks{grid, std::vector<std::uint8_t>(grid.columns() * grid.rows())};
+    const PixelRegion region = grid.area.within(focus.roi.value_or(grid.area));
+    if (region.pixels() == 0) {
+        return marks;
+    }
+    const std::shared_ptr<Dataset> dataset = data.open({region, focus.luma}, stop);
+    std::vector<std::uint8_t> hits;
+    const auto mark = [&](const SampleView& run, std::uint64_t first) {
+        findHits(run, selection, hits);
+        for (std::uint64_t at = nextHit(hits, 0, run.width); at < run.width;) {
+            const Place place = placeOf(region, first + at);
+            const std::uint64_t x = place.x - grid.area.x;
+            marks.cells[(place.y - grid.area.y) / grid.step * grid.columns() + x / grid.step] = 1;
+            const std::uint64_t restOfCell = std::min(grid.step - x % grid.step, region.x + region.width - place.x);
+            at = nextHit(hits, at + restOfCell, run.width);
+        }
+    };
+    forEachRun(*dataset, grid.page * region.pixels(), (grid.page + 1) * region.pixels(), stop, mark);
+    return marks;
+}
+
+} // namespace warptally

@@ -1,0 +1,55 @@
+// What the order of one channel's finite samples tells.
+#pragma once
+
+#include "engine/core/value_table.h"
+#include "engine/data/dataset.h"
+
+#include <functional>
+#include <stop_token>
+
+namespace warptally {
+
+/// The percentiles that are reported, in thousandths.
+inline constexpr std::array<unsigned, 9> perMilles{1, 10, 50, 250, 500, 750, 950, 990, 999};
+inline constexpr std::size_t medianIndex = 4;
+/// "0.1", "50"
+std::string percentileName(std::size_t index);
+
+/// Where a percentile lies among `samples` in order, as numpy.percentile has it: `fraction` of the way from `rank` to
+/// the next.
+struct RankedPlace {
+    RankedPlace(unsigned perMille, std::uint64_t samples);
+
+    std::uint64_t rank;
+    Value fraction;
+
+    std::uint64_t nextRank() const { return rank + (fraction > 0 ? 1 : 0); }
+    Value between(Value atRank, Value atNext) const { return atRank + (atNext - atRank) * fraction; }
+};
+
+/// The samples at the least or the greatest value, and at the nearest other value that occurs.
+struct Tail {
+    std::uint64_t outer = 0;
+    std::uint64_t inner = 0;
+};
+
+struct Profile {
+    std::vector<Value> percentiles; ///< For `perMilles`; none where no sample is finite.
+    Tail bottom = {};
+    Tail top = {};
+    std::uint64_t step = 0; ///< Integers differ by multiples of it. For wide types, only powers of two are found.
+    // Only from a value table:
+    std::optional<Value> mode = {}; ///< The lowest of the commonest values.
+    std::uint64_t distinct = 0;
+    std::uint64_t gaps = 0; ///< Integers that never occur, between two that are common.
+};
+
+Profile profileOf(const ValueTable& values, unsigned channel);
+
+/// Exact, in two to five passes and a few tens of megabytes. After each pass but the last, `onEstimate` gets profiles
+/// whose percentiles are still rough. Throws FileError or Cancelled.
+std::vector<Profile> refineProfiles(Dataset& dataset, const std::vector<Summary>& summaries,
+                                    const std::stop_token& stop,
+                                    const std::function<void(const std::vector<Profile>&)>& onEstimate = {});
+
+} // namespace warptally

@@ -1,0 +1,63 @@
+#include "engine/report/count_table.h"
+
+#include "engine/report/count_report.h"
+#include "engine/report/descriptions.h"
+#include "engine/report/json.h"
+
+#include <fmt/format.h>
+
+namespace warptally {
+namespace {
+
+std::string headingOf(const Result& result, unsigned channel, const std::string& suffix) {
+    const std::string& name = result.source.channels[channel];
+    return csvText((name == "value" ? "count" : name) + suffix + (result.execution.reliable ? "" : " (unreliable)"));
+}
+
+} // namespace
+
+std::optional<unsigned> counterpartOf(const Result& result, unsigned channel, const Result& overlay) {
+    const std::vector<std::string>& names = overlay.source.channels;
+    if (const auto named = std::ranges::find(names, result.source.channels[channel]); named != names.end()) {
+        return named - names.begin();
+    }
+    return channel < names.size() ? std::optional(channel) : std::nullopt;
+}
+
+std::string countTable(const Result& result, const std::vector<unsigned>& channels, char separator,
+                       const Result* overlay) {
+    std::string text =
+        fmt::format("bin{0}{1}", separator, result.exactValues ? "value" : fmt::format("low{}high", separator));
+    std::vector<std::span<const std::uint64_t>> columns;
+    for (const unsigned channel : channels) {
+        text += separator + headingOf(result, channel, "");
+        columns.push_back(result.histogram.counters(channel));
+    }
+    for (const unsigned channel : channels) {
+        if (const auto other = overlay != nullptr ? counterpartOf(result, channel, *overlay) : std::nullopt) {
+            text += separator + headingOf(*overlay, *other, " of " + shortName(overlay->source));
+            columns.push_back(overlay->histogram.counters(*other));
+        }
+    }
+    text += "\n";
+    const std::span<const double> edges = result.histogram.bins().edges();
+    const std::size_t bins = edges.size() - 1;
+    const auto edgeCell = [&](std::size_t slot, std::size_t edge) {
+        return separator + (slot < bins ? exactNumber(edges[edge]).dump() : "");
+    };
+    for (std::size_t slot = 0; slot < bins + outsideNames.size(); ++slot) {
+        const bool any = std::ranges::any_of(columns, [slot](const auto& column) { return column[slot] != 0; });
+        if (!any && (slot >= bins || result.exactValues)) {
+            continue;
+        }
+        text += slot < bins ? std::to_string(slot) : outsideNames.at(slot - bins);
+        text += edgeCell(slot, slot) + (result.exactValues ? "" : edgeCell(slot, slot + 1));
+        for (const std::span<const std::uint64_t> column : columns) {
+            text += separator + std::to_string(column[slot]);
+        }
+        text += "\n";
+    }
+    return text;
+}
+
+} // namespace warptally
