@@ -11,6 +11,7 @@ public:
         : Dataset(std::move(description)), m_indexes(std::move(indexes)), m_palette(std::move(palette)) {}
 
     std::uint64_t granule() const override { return m_indexes->granule(); }
+    bool readsAnywhere() const override { return m_indexes->readsAnywhere(); }
 
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
         const unsigned indexBytes = bytesOf(m_indexes->info().type);

@@ -35,6 +35,7 @@ private slots:
         Numbers last(2);
         openSource(picture())->read(3, 1, reinterpret_cast<std::byte*>(last.data()));
         QCOMPARE(last, (Numbers{3, blue}));
+        QVERIFY(readsInAnyOrder(picture()));
     }
 
     void aFileCutShortIsRefused() {

@@ -40,6 +40,7 @@ private slots:
         zip_set_file_compression(zip, 1, ZIP_CM_STORE, 0);
         QCOMPARE(zip_close(zip), 0);
         VERIFY_NUMBERS(file, 'Q', 'R', 'S');
+        QVERIFY(readsInAnyOrder(file));
         std::string content = textOf(file.path);
         content.at(content.find("QRS")) = 'Z';
         VERIFY_CONTAINS(refusalOf(fileWith("bad.npz", content, file)), "CRC");

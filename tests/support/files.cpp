@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <random>
 
 #include <jpeglib.h>
@@ -50,6 +51,26 @@ Bytes readAll(Dataset& dataset) {
     Bytes bytes(dataset.info().bytes());
     dataset.read(0, dataset.info().pixels, bytes.data());
     return bytes;
+}
+
+bool readsInAnyOrder(const Source& source) {
+    const Bytes whole = readAll(*openSource(source));
+    const auto agrees = [&](std::uint64_t seed) {
+        const std::unique_ptr<Dataset> dataset = openSource(source);
+        const DatasetInfo& info = dataset->info();
+        std::mt19937_64 random(seed);
+        bool same = true;
+        for (unsigned turn = 0; turn < 24 && same; ++turn) {
+            const std::uint64_t first = turn == 1 ? info.pixels : random() % info.pixels;
+            const std::uint64_t count = random() % (info.pixels - first + 1) >> random() % 3 * 3;
+            Bytes part(count * info.pixelBytes());
+            dataset->read(first, count, part.data());
+            same = std::ranges::equal(part, std::span(whole).subspan(first * info.pixelBytes(), part.size()));
+        }
+        return same;
+    };
+    std::future<bool> other = std::async(std::launch::async, agrees, 1);
+    return agrees(2) && other.get();
 }
 
 Bytes contentOf(const std::string& path) {

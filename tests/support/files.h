@@ -1,7 +1,7 @@
 // Tests make their own files.
 #pragma once
 
-#include "engine/data/dataset.h"
+#include "engine/data/source.h"
 
 #include <QTemporaryDir>
 
@@ -20,6 +20,9 @@ Bytes bytesFrom(const std::vector<T>& values) {
 
 Bytes randomBytes(std::size_t count, std::uint64_t seed = 1);
 Bytes readAll(Dataset& dataset);
+/// Whether runs of any length, in any order, agree with the whole, while another thread does the same with a dataset
+/// of its own.
+bool readsInAnyOrder(const Source& source);
 Bytes contentOf(const std::string& path);
 
 class Folder {
