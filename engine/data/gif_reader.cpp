@@ -175,7 +175,7 @@ std::unique_ptr<Dataset> openGif(InputFile input, const FileSource& source, cons
     };
     std::unique_ptr<Dataset> dataset = openPages(source, frames.size(), openFrame, stop);
     if (source.allPages ? std::ranges::any_of(frames, &GifFrame::partial) : frames[source.page].partial) {
-        dataset->addNotice("A frame covers only a part of the picture. What it stores is counted, not what shows.");
+        dataset->addNotice(partialFrameNotice);
     }
     return dataset;
 }

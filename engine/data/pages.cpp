@@ -8,8 +8,14 @@
 
 #include <fmt/format.h>
 
+#include <unordered_map>
+
 namespace warptally {
 namespace {
+
+bool haveSameSamples(const DatasetInfo& a, const DatasetInfo& b) {
+    return a.type == b.type && a.channels == b.channels && a.storedBits == b.storedBits;
+}
 
 class PageSequence final : public Dataset {
 public:
@@ -27,7 +33,7 @@ public:
             if (wholePages >= std::max(2U, workerCount())) { // A small page may be one piece, which one core decodes.
                 parallelFor(wholePages, [&](std::size_t task, unsigned /*worker*/) {
                     const std::uint64_t start = m_starts[page + task];
-                    m_open(page + task)
+                    openPage(page + task)
                         ->read(0, m_starts[page + task + 1] - start, target + (start - first) * info().pixelBytes());
                 });
                 at = m_starts[page + wholePages];
@@ -35,7 +41,7 @@ public:
             }
             if (!m_current || m_currentPage != page) {
                 m_current.reset();
-                m_current = m_open(page);
+                m_current = openPage(page);
                 m_currentPage = page;
             }
             const std::uint64_t run = std::min(end, m_starts[page + 1]) - at;
@@ -45,6 +51,16 @@ public:
     }
 
 private:
+    std::unique_ptr<Dataset> openPage(std::size_t page) const {
+        std::unique_ptr<Dataset> opened = m_open(page);
+        if (opened->info().pixels != m_starts[page + 1] - m_starts[page] || !haveSameSamples(opened->info(), info())) {
+            throw DecodeError(info().path, fmt::format("page {} is not as it seemed when the file was opened, so the "
+                                                       "file is damaged or has changed.",
+                                                       page));
+        }
+        return opened;
+    }
+
     std::size_t pageOf(std::uint64_t pixel) const {
         return static_cast<std::size_t>(std::ranges::upper_bound(m_starts, pixel) - m_starts.begin()) - 1;
     }
@@ -93,14 +109,22 @@ private:
     std::vector<std::unique_ptr<Dataset>> m_planes;
 };
 
-std::unique_ptr<Dataset> allPagesOf(std::uint64_t pages, const OpenPage& open, const std::stop_token& stop) {
+std::unique_ptr<Dataset> allPagesOf(std::uint64_t pages, const OpenPage& open, const PageKind& kindOf,
+                                    const std::stop_token& stop) {
     const std::unique_ptr<Dataset> firstPage = open(0);
     DatasetInfo all = firstPage->info();
     std::vector<std::uint64_t> starts{0, all.pixels};
+    std::unordered_map<std::string, std::uint64_t> pixelsOfKind;
     for (std::uint64_t page = 1; page < pages; ++page) {
         throwIfStopped(stop);
+        std::uint64_t& pixels = pixelsOfKind[kindOf ? kindOf(page) : ""];
+        // The last page is where a file that is cut short shows it.
+        if (kindOf && pixels != 0 && page + 1 < pages) {
+            starts.push_back(starts.back() + pixels);
+            continue;
+        }
         const DatasetInfo info = open(page)->info();
-        if (info.type != all.type || info.channels != all.channels || info.storedBits != all.storedBits) {
+        if (!haveSameSamples(info, all)) {
             throw UsageError(fmt::format("--page all: page {} of {} differs from page 0 in its type or its channels, "
                                          "so they cannot be counted together. Choose one page.",
                                          page, all.path));
@@ -109,7 +133,8 @@ std::unique_ptr<Dataset> allPagesOf(std::uint64_t pages, const OpenPage& open, c
             all.width = 0;
             all.height = 0;
         }
-        starts.push_back(starts.back() + info.pixels);
+        pixels = info.pixels;
+        starts.push_back(starts.back() + pixels);
     }
     all.pixels = starts.back();
     return std::make_unique<PageSequence>(std::move(all), std::move(starts), firstPage->granule(), open);
@@ -133,10 +158,10 @@ void notePages(Dataset& dataset, const FileSource& source, std::uint64_t pages) 
 }
 
 std::unique_ptr<Dataset> openPages(const FileSource& source, std::uint64_t pages, const OpenPage& open,
-                                   const std::stop_token& stop) {
+                                   const std::stop_token& stop, const PageKind& kindOf) {
     requirePage(source, pages);
     std::unique_ptr<Dataset> dataset =
-        source.allPages && pages > 1 ? allPagesOf(pages, open, stop) : open(source.allPages ? 0 : source.page);
+        source.allPages && pages > 1 ? allPagesOf(pages, open, kindOf, stop) : open(source.allPages ? 0 : source.page);
     notePages(*dataset, source, pages);
     return dataset;
 }

@@ -1,6 +1,6 @@
 #include "engine/data/tiff_handle.h"
 
-#include "engine/core/errors.h"
+#include "engine/data/file_bytes.h"
 
 #include <algorithm>
 #include <array>
@@ -33,9 +33,23 @@ void onWarning(const char* module, const char* format, va_list arguments) {
     }
 }
 
+/// The file's header, changed to name this directory as the first. Moving a handle from one directory to another would
+/// cost some versions of libtiff a search through all that it has seen.
+std::string tiffHeaderFor(const InputFile& file, std::uint64_t directory) {
+    std::string header = bytesAt(file, 0, 8);
+    const bool bigEndian = header.starts_with('M');
+    const unsigned wordBytes = (bigEndian ? bigAt : littleAt)(header, 2, 2) == TIFF_VERSION_BIG ? 8 : 4;
+    header.resize(wordBytes);
+    for (unsigned i = 0; i < wordBytes; ++i) {
+        header += static_cast<char>(directory >> 8 * (bigEndian ? wordBytes - 1 - i : i));
+    }
+    return header;
+}
+
 } // namespace
 
-TiffHandle::TiffHandle(const InputFile& file) : m_file(file) {
+TiffHandle::TiffHandle(const InputFile& file, std::uint64_t directory)
+    : m_file(file), m_directory(directory), m_header(tiffHeaderFor(file, directory)) {
     static std::once_flag handlersSet;
     std::call_once(handlersSet, [] {
         TIFFSetErrorHandler(onError);
@@ -47,6 +61,10 @@ TiffHandle::TiffHandle(const InputFile& file) : m_file(file) {
         [](thandle_t) { return 0; },
         [](thandle_t self) -> toff_t { return static_cast<TiffHandle*>(self)->m_file.size(); }, nullptr, nullptr);
     require(m_tiff != nullptr);
+    m_passedEnd = false; // A tag that libtiff could do without may have led there.
+    if (field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_JPEG) {
+        TIFFSetField(m_tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+    }
 }
 
 TiffHandle::~TiffHandle() {
@@ -58,12 +76,20 @@ tmsize_t TiffHandle::onRead(thandle_t self, void* target, tmsize_t size) {
     try {
         const std::span wanted(static_cast<std::byte*>(target), static_cast<std::size_t>(size));
         const std::size_t got = handle.m_file.readUpTo(handle.m_position, wanted);
+        handle.redirectHeader(wanted.first(got));
         handle.m_position += got;
         handle.m_passedEnd |= got < wanted.size();
         return static_cast<tmsize_t>(got);
     } catch (const FileError&) {
         handle.m_readFailure = std::current_exception();
         return -1;
+    }
+}
+
+void TiffHandle::redirectHeader(std::span<std::byte> bytes) const {
+    if (m_position < m_header.size()) {
+        const auto rest = std::as_bytes(std::span(m_header)).subspan(m_position);
+        std::copy_n(rest.begin(), std::min(rest.size(), bytes.size()), bytes.begin());
     }
 }
 
@@ -82,29 +108,9 @@ void TiffHandle::require(bool succeeded) const {
         std::rethrow_exception(m_readFailure);
     }
     if (m_passedEnd) {
-        throw DecodeError(m_file.path(), "this TIFF file is cut short.");
+        refuseCutShort(m_file, "TIFF");
     }
-    throw DecodeError(m_file.path(), "this TIFF file is damaged or of a kind that cannot be read (" +
-                                         (complaint.empty() ? "its data ends early" : complaint) + ").");
-}
-
-bool TiffHandle::nextPage() {
-    complaint.clear();
-    if (TIFFLastDirectory(m_tiff) != 0) {
-        return false;
-    }
-    require(TIFFReadDirectory(m_tiff) == 1);
-    return true;
-}
-
-void TiffHandle::selectPage(std::uint64_t offset) {
-    complaint.clear();
-    if (TIFFCurrentDirOffset(m_tiff) != offset) {
-        require(TIFFSetSubDirectory(m_tiff, offset) == 1);
-    }
-    if (field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_JPEG) {
-        TIFFSetField(m_tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
-    }
+    refuseDamaged(m_file, "TIFF", complaint.empty() ? "its data ends early" : complaint);
 }
 
 void TiffHandle::decode(std::uint32_t piece, std::span<std::byte> target) {

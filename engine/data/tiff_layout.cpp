@@ -1,15 +1,11 @@
 #include "engine/data/tiff_layout.h"
 
-#include "engine/core/errors.h"
+#include "engine/data/file_bytes.h"
 
 #include <fmt/format.h>
 
 namespace warptally {
 namespace {
-
-[[noreturn]] void refuse(const InputFile& file, const std::string& what) {
-    throw DecodeError(file.path(), fmt::format("this TIFF file has {}, which cannot be read.", what));
-}
 
 SampleType typeOf(const TiffHandle& tiff, const InputFile& file, unsigned bits) {
     const auto format = tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
@@ -23,8 +19,9 @@ SampleType typeOf(const TiffHandle& tiff, const InputFile& file, unsigned bits) 
             return type;
         }
     }
-    refuse(file, format > SAMPLEFORMAT_VOID ? "complex samples"
-                                            : fmt::format("{}-bit {}", bits, floats ? "floats" : "samples"));
+    refuseFeature(file, "TIFF",
+                  format > SAMPLEFORMAT_VOID ? "complex samples"
+                                             : fmt::format("{}-bit {}", bits, floats ? "floats" : "samples"));
 }
 
 std::vector<std::string> colorNames(const TiffHandle& tiff, const InputFile& file) {
@@ -45,15 +42,17 @@ std::vector<std::string> colorNames(const TiffHandle& tiff, const InputFile& fil
             return {"red", "green", "blue"};
         }
         if (compression == COMPRESSION_OJPEG) {
-            refuse(file, "old-style JPEG data");
+            refuseFeature(file, "TIFF", "old-style JPEG data");
         }
         return {"Y", "Cb", "Cr"};
     }
     case PHOTOMETRIC_LOGL:
     case PHOTOMETRIC_LOGLUV:
-        refuse(file, "LogLuv colour");
+        refuseFeature(file, "TIFF", "LogLuv colour");
     case PHOTOMETRIC_CIELAB:
-        refuse(file, "CIELAB colour, whose channels differ in type");
+    case PHOTOMETRIC_ICCLAB:
+    case PHOTOMETRIC_ITULAB:
+        return {"L", "a", "b"};
     default:
         return {};
     }
@@ -61,9 +60,7 @@ std::vector<std::string> colorNames(const TiffHandle& tiff, const InputFile& fil
 
 std::vector<std::string> channelNames(const TiffHandle& tiff, const InputFile& file) {
     const auto channels = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
-    if (channels < 1 || channels > maxChannels) {
-        refuse(file, fmt::format("{} channels, past the limit of {}", channels, maxChannels));
-    }
+    requireChannels(file, "TIFF", channels);
     std::uint16_t extras = 0;
     const std::uint16_t* meanings = nullptr;
     TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &extras, &meanings);
@@ -91,7 +88,7 @@ void readSubsampling(const TiffHandle& tiff, const InputFile& file, TiffLayout& 
     }
     const auto isValid = [](unsigned factor) { return factor == 1 || factor == 2 || factor == 4; };
     if (!isValid(across) || !isValid(down) || layout.planar || layout.bits != 8 || layout.info.channelCount() != 3) {
-        refuse(file, "subsampled YCbCr colour other than three interleaved bytes");
+        refuseFeature(file, "TIFF", "subsampled YCbCr colour other than three interleaved bytes");
     }
     layout.info.notices.emplace_back(
         "Cb and Cr are subsampled. Each of their values is counted for every pixel that it covers.");
@@ -100,7 +97,7 @@ void readSubsampling(const TiffHandle& tiff, const InputFile& file, TiffLayout& 
 void requireWhole(const TiffHandle& tiff, const InputFile& file, const TiffLayout& layout) {
     const std::uint32_t pieces = layout.tiled ? TIFFNumberOfTiles(tiff.get()) : TIFFNumberOfStrips(tiff.get());
     if (pieces != layout.piecesAcross() * layout.piecesDown() * layout.planes()) {
-        refuse(file, "tiles of several slices, or a wrong number of pieces");
+        refuseFeature(file, "TIFF", "tiles of several slices, or a wrong number of pieces");
     }
     const bool plain = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
     const unsigned fullChannels = layout.subsampled() ? 1 : layout.info.channelCount();
@@ -109,12 +106,12 @@ void requireWhole(const TiffHandle& tiff, const InputFile& file, const TiffLayou
         const std::uint64_t offset = TIFFGetStrileOffset(tiff.get(), piece);
         const std::uint64_t bytes = TIFFGetStrileByteCount(tiff.get(), piece);
         if (offset == 0 || bytes == 0) {
-            refuse(file, "strips or tiles with no data");
+            refuseFeature(file, "TIFF", "strips or tiles with no data");
         }
         whole = offset <= file.size() && bytes <= file.size() - offset;
     }
     if (!whole) {
-        throw DecodeError(file.path(), "this TIFF file is cut short: its header promises more than it holds.");
+        refuseCutShort(file, "TIFF");
     }
 }
 
@@ -131,12 +128,18 @@ TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file) {
     layout.planar = tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
     layout.tiled = TIFFIsTiled(tiff.get()) != 0;
     layout.palette = info.channels == std::vector<std::string>{"index"};
+    layout.signedChroma = tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, 0) == PHOTOMETRIC_CIELAB &&
+                          info.channelCount() >= 3 && info.channels[2] == "b" && !isFloat(info.type) &&
+                          encodingOf(info.type).flip == 0;
+    if (layout.signedChroma && layout.bits != 8 && layout.bits != 16) {
+        refuseFeature(file, "TIFF", "CIELAB colour of other than 8 or 16 bits");
+    }
     layout.pieceWidth = layout.tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH, 0) : info.width;
     layout.pieceHeight =
         layout.tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH, 0)
                      : std::min<std::uint64_t>(tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, ~0U), info.height);
     if (info.pixels == 0 || layout.pieceWidth == 0 || layout.pieceHeight == 0) {
-        refuse(file, "a width or height of zero");
+        refuseFeature(file, "TIFF", "a width or height of zero");
     }
     readSubsampling(tiff, file, layout);
     requireDecodable(file.path(), info.width, info.pixelBytes());

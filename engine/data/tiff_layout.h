@@ -13,6 +13,7 @@ struct TiffLayout {
     bool planar = false;
     bool tiled = false;
     bool palette = false;
+    bool signedChroma = false; ///< CIELAB, whose a and b are signed though its type is not.
     std::uint64_t pieceWidth = 0;
     std::uint64_t pieceHeight = 0;
     unsigned chromaAcross = 1; ///< The pixels that share a Cb and a Cr.
@@ -28,7 +29,7 @@ struct TiffLayout {
     std::uint64_t pieceRowBytes() const { return divideUp(pieceWidth * channelsInPiece() * bits, 8); }
 };
 
-/// Of the handle's current page. Throws DecodeError for one that is cut short, or that cannot be counted as stored.
+/// Of the handle's directory. Throws DecodeError for one that is cut short, or that cannot be counted as stored.
 TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file);
 
 } // namespace warptally

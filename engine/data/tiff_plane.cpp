@@ -4,6 +4,7 @@
 #include "engine/core/parallel.h"
 #include "engine/data/tiff_rows.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace warptally {
@@ -174,12 +175,14 @@ private:
 std::unique_ptr<TiffHandle> TiffFile::take(std::uint64_t directory) {
     std::unique_ptr<TiffHandle> handle;
     if (const std::scoped_lock lock(m_mutex); !m_idle.empty()) {
-        handle = std::move(m_idle.back());
-        m_idle.pop_back();
+        // Where none is on this directory, the oldest makes room.
+        const auto same = std::ranges::find(m_idle, directory, &TiffHandle::directory);
+        const auto taken = same != m_idle.end() ? same : m_idle.begin();
+        handle = std::move(*taken);
+        m_idle.erase(taken);
     }
-    handle = handle ? std::move(handle) : std::make_unique<TiffHandle>(*m_file);
-    handle->selectPage(directory);
-    return handle;
+    return handle && handle->directory() == directory ? std::move(handle)
+                                                      : std::make_unique<TiffHandle>(*m_file, directory);
 }
 
 std::unique_ptr<Dataset> openTiffPlane(std::shared_ptr<TiffFile> file, std::uint64_t directory, TiffLayout layout) {

@@ -6,6 +6,8 @@
 #include "engine/data/readers.h"
 #include "engine/data/stored_samples.h"
 #include "engine/data/tiff_axes.h"
+#include "engine/data/tiff_chain.h"
+#include "engine/data/tiff_lab.h"
 #include "engine/data/tiff_plane.h"
 
 #include <fmt/format.h>
@@ -28,22 +30,14 @@ std::optional<Palette> paletteOf(const TiffHandle& tiff, const TiffLayout& layou
 
 class TiffStack {
 public:
-    TiffStack(InputFile input, const FileSource& source, const std::stop_token& stop)
-        : m_file(std::make_shared<TiffFile>(std::move(input))), m_paletteUse(source.palette) {
+    TiffStack(InputFile input, std::vector<TiffDirectory> directories, const FileSource& source)
+        : m_file(std::make_shared<TiffFile>(std::move(input))), m_paletteUse(source.palette),
+          m_directories(std::move(directories)) {
         const InputFile& file = *m_file->file();
-        TiffHandle tiff(file);
+        const TiffHandle tiff(file, m_directories[0].offset);
         const std::string description = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
-        TiffFacts facts{description, 0, tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1),
-                        tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) != COMPRESSION_NONE};
-        std::vector<bool> derived;
-        do {
-            throwIfStopped(stop);
-            m_directories.push_back(TIFFCurrentDirOffset(tiff.get()));
-            derived.push_back(
-                (tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0);
-        } while (tiff.nextPage());
-        facts.directories = m_directories.size();
-
+        const TiffFacts facts{description, m_directories.size(), tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1),
+                              tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) != COMPRESSION_NONE};
         if (description.starts_with("ImageJ=") || description.starts_with("SCIFIO=")) {
             m_axes = imageJAxes(file, facts);
         } else if (description.find("<OME") != std::string::npos || description.find(":OME ") != std::string::npos) {
@@ -54,10 +48,10 @@ public:
         }
         if (m_axes.pages.empty()) {
             // Overviews and masks would count the same pixels again.
-            const bool skips = source.allPages && std::ranges::count(derived, false) != 0;
+            const bool skips = source.allPages && !std::ranges::all_of(m_directories, &TiffDirectory::derived);
             m_axes.names = {""};
             for (std::uint64_t directory = 0; directory < m_directories.size(); ++directory) {
-                if (skips && derived[directory]) {
+                if (skips && m_directories[directory].derived) {
                     ++m_skippedPages;
                 } else {
                     m_axes.pages.push_back({{directory, 0}});
@@ -69,6 +63,14 @@ public:
     std::uint64_t pages() const { return m_axes.pages.size(); }
     std::uint64_t skippedPages() const { return m_skippedPages; }
     const std::string& doubt() const { return m_axes.doubt; }
+
+    std::string kindOf(std::uint64_t page) const {
+        std::string kind;
+        for (const auto& [index, nameIndex] : m_axes.pages[page]) {
+            kind.append(std::to_string(directoryOf(index).kind)).append(" ").append(m_axes.names[nameIndex]) += '\n';
+        }
+        return kind;
+    }
 
     std::unique_ptr<Dataset> openPage(std::uint64_t page) const {
         std::vector<std::unique_ptr<Dataset>> planes;
@@ -96,8 +98,12 @@ public:
     }
 
 private:
+    const TiffDirectory& directoryOf(std::uint64_t plane) const {
+        return m_directories[m_axes.unlistedPlanes != 0 ? 0 : plane];
+    }
+
     /// Past 4 GiB, ImageJ writes one directory, and the samples of all planes one after another.
-    void findUnlistedPlanes(TiffHandle& tiff) {
+    void findUnlistedPlanes(const TiffHandle& tiff) {
         const InputFile& file = *m_file->file();
         const TiffLayout layout = tiffLayoutOf(tiff, file);
         m_unlisted = {TIFFGetStrileOffset(tiff.get(), 0), TIFFIsBigEndian(tiff.get()) != 0};
@@ -114,7 +120,7 @@ private:
 
     std::unique_ptr<Dataset> openPlane(std::uint64_t index) const {
         const bool unlisted = m_axes.unlistedPlanes != 0;
-        const std::uint64_t directory = m_directories[unlisted ? 0 : index];
+        const std::uint64_t directory = directoryOf(index).offset;
         TiffLayout layout;
         std::optional<Palette> palette;
         m_file->withHandle(directory, [&](const TiffHandle& tiff) {
@@ -125,29 +131,33 @@ private:
             unlisted ? openStored(layout.info, m_file->file(),
                                   {m_unlisted.offset + index * layout.info.bytes(), m_unlisted.bigEndian})
                      : openTiffPlane(m_file, directory, layout);
+        if (layout.signedChroma) {
+            return withSignedChroma(std::move(plane));
+        }
         return palette ? withPalette(std::move(plane), std::move(*palette)) : std::move(plane);
     }
 
     std::shared_ptr<TiffFile> m_file;
     PaletteUse m_paletteUse;
-    std::vector<std::uint64_t> m_directories; ///< Their offsets.
+    std::vector<TiffDirectory> m_directories;
     TiffAxes m_axes;
     Storage m_unlisted;
     std::uint64_t m_skippedPages = 0;
 };
 
 /// Its first page is a thumbnail, whatever the file is called.
-bool isDigitalNegative(const InputFile& file) {
-    return TiffHandle(file).field<const std::uint8_t*>(TIFFTAG_DNGVERSION, nullptr) != nullptr;
+bool isDigitalNegative(const InputFile& file, std::uint64_t directory) {
+    return TiffHandle(file, directory).field<const std::uint8_t*>(TIFFTAG_DNGVERSION, nullptr) != nullptr;
 }
 
 std::unique_ptr<Dataset> openTiff(InputFile file, const FileSource& source, const std::stop_token& stop) {
-    if (isDigitalNegative(file)) {
+    std::vector<TiffDirectory> directories = tiffDirectories(file, source.allPages, stop);
+    if (isDigitalNegative(file, directories[0].offset)) {
         std::unique_ptr<Dataset> bytes = openRaw(std::move(file), {});
         bytes->addNotice(countedAsBytesNotice(cameraRawFormat));
         return bytes;
     }
-    const auto stack = std::make_shared<const TiffStack>(std::move(file), source, stop);
+    const auto stack = std::make_shared<const TiffStack>(std::move(file), std::move(directories), source);
     const bool inDoubt = !stack->doubt().empty() && stack->pages() > 1;
     if (inDoubt && source.allPages) {
         throw UsageError(
@@ -155,7 +165,8 @@ std::unique_ptr<Dataset> openTiff(InputFile file, const FileSource& source, cons
                         source.path, stack->doubt()));
     }
     std::unique_ptr<Dataset> dataset = openPages(
-        source, stack->pages(), [stack](std::uint64_t page) { return stack->openPage(page); }, stop);
+        source, stack->pages(), [stack](std::uint64_t page) { return stack->openPage(page); }, stop,
+        [&](std::uint64_t page) { return stack->kindOf(page); });
     if (inDoubt) {
         dataset->addNotice(fmt::format("Each plane is taken as a page, because {}.", stack->doubt()));
     }

@@ -24,8 +24,7 @@ const std::byte* TiffRows::row(std::uint64_t y) {
 void TiffRows::startStrip(std::uint64_t band) {
     m_band = band;
     m_next = band * m_layout.pieceHeight;
-    m_tiff = std::make_unique<TiffHandle>(*m_file);
-    m_tiff->selectPage(m_directory);
+    m_tiff = std::make_unique<TiffHandle>(*m_file, m_directory);
     const auto compression = m_tiff->field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
     m_predictor = PREDICTOR_NONE;
     std::optional<StripCodec> codec;
@@ -47,6 +46,9 @@ void TiffRows::startStrip(std::uint64_t band) {
                        (codec != StripCodec::Lzw || bytesAt(*m_file, offset, 1) == "\x80");
     const std::uint64_t bytes = TIFFGetStrileByteCount(m_tiff->get(), strip);
     m_stream = codec && usual ? openStripStream(m_file, offset, bytes, *codec) : nullptr;
+    if (!m_stream) {
+        requireDecodable(m_file->path(), bytes, 1);
+    }
 }
 
 void TiffRows::decodeNext() {

@@ -42,6 +42,71 @@ private slots:
         VERIFY_NUMBERS(file, 2, 4, 6, 8);
     }
 
+    void pagesOfSeveralKindsAreReadInAnyOrder() {
+        for (const bool bigEndian : {false, true}) {
+            std::vector<TiffPicture> pages;
+            Bytes all;
+            for (unsigned page = 0; page < 12; ++page) {
+                const unsigned width = 20 + page % 3;
+                pages.push_back({width, 18, SampleType::U16, 3, randomBytes(width * 18 * 6, page), COMPRESSION_LZW,
+                                 page % 2 == 0, page % 4 == 0, bigEndian});
+                all.insert(all.end(), pages.back().samples.begin(), pages.back().samples.end());
+            }
+            const FileSource file = fileWith("s.tif", "", {.path = {}, .allPages = true});
+            writeTiff(file.path, pages);
+            QVERIFY(readAll(*openSource(file)) == all);
+            QVERIFY(readsInAnyOrder(file));
+            pages[7].type = SampleType::I16;
+            writeTiff(file.path, pages);
+            VERIFY_CONTAINS(messageOf<UsageError>([&] { openSource(file); }), "page 7");
+        }
+    }
+
+    void reducedCopiesAreLeftOut() {
+        for (const char* mode : {"wl", "wb", "w8l", "w8b"}) {
+            unsigned page = 0;
+            const auto everyOther = [&](TIFF* out) { TIFFSetField(out, TIFFTAG_SUBFILETYPE, page++ % 2); };
+            FileSource file = tiff(1, 1, {"\1", "\2", "\3", "\4"}, everyOther, mode);
+            file.page = 3;
+            VERIFY_NUMBERS(file, 4);
+            file.allPages = true;
+            VERIFY_NUMBERS(file, 1, 3);
+        }
+    }
+
+    void aPageIsValidatedWhenItIsRead() {
+        std::string content = textOf(described("").path);
+        const std::string stripOffset = packed({TIFFTAG_STRIPOFFSETS, TIFF_LONG, 1, 0}, 2);
+        const std::size_t third = content.find(stripOffset, content.find("\5\6"));
+        FileSource file = fileWith("s.tif", content.replace(third + 8, 4, packed({1 << 20}, 4)));
+        file.page = 3;
+        VERIFY_NUMBERS(file, 7, 8);
+        file.allPages = true;
+        QCOMPARE(openSource(file)->info().pixels, 8);
+        VERIFY_CONTAINS(refusalOf(file), "cut short");
+    }
+
+    void aBrokenChainIsRefused() {
+        const std::string whole = textOf(described("").path);
+        VERIFY_CONTAINS(refusalOf(fileWith("s.tif", whole.substr(0, whole.size() / 2))), "cut short");
+        const std::string looping = whole.substr(0, whole.size() - 4) + whole.substr(4, 4);
+        VERIFY_CONTAINS(refusalOf(fileWith("s.tif", looping)), "loop");
+    }
+
+    void labHasSignedChroma() {
+        const auto lab = [](int photometric, int bits, const std::string& samples) {
+            return tiff(1, 1, {samples}, [=](TIFF* out) {
+                TIFFSetField(out, TIFFTAG_SAMPLESPERPIXEL, 3);
+                TIFFSetField(out, TIFFTAG_BITSPERSAMPLE, bits);
+                TIFFSetField(out, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+                TIFFSetField(out, TIFFTAG_PHOTOMETRIC, photometric);
+            });
+        };
+        VERIFY_NUMBERS(lab(PHOTOMETRIC_CIELAB, 8, packed({255, -128, 127}, 1)), 255, -128, 127);
+        VERIFY_NUMBERS(lab(PHOTOMETRIC_CIELAB, 16, packed({65535, 5, -300}, 2)), 65535, 5, -300);
+        VERIFY_NUMBERS(lab(PHOTOMETRIC_ICCLAB, 8, packed({255, 128, 200}, 1)), 255, 128, 200);
+    }
+
     void stainsAreChannels() {
         FileSource file = described("ImageJ=1.54\nimages=4\nchannels=2\nslices=2\n");
         VERIFY_NUMBERS(file, 1, 3, 2, 4);

@@ -1,0 +1,22 @@
+// Lists a TIFF's directories by following their offsets. libtiff parses each that it passes, which takes seconds for a
+// long stack.
+#pragma once
+
+#include "engine/data/input_file.h"
+
+#include <vector>
+
+namespace warptally {
+
+struct TiffDirectory {
+    std::uint64_t offset = 0;
+    bool derived = false; ///< A reduced copy of another, or a mask.
+    /// Directories of one kind agree in every tag that bears on size, type and channels.
+    std::uint32_t kind = 0;
+};
+
+/// At least one. Without `withKinds`, only the offsets are filled in. Throws DecodeError where the chain leaves the
+/// file or loops.
+std::vector<TiffDirectory> tiffDirectories(const InputFile& file, bool withKinds, const std::stop_token& stop);
+
+} // namespace warptally
