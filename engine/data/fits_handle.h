@@ -10,7 +10,8 @@
 namespace warptally {
 
 /// A CFITSIO handle on a file. The library never sees the file's name, in which it would find filters, addresses and
-/// files to write: it reads through a driver of ours. Failures are exceptions.
+/// files to write: it reads through a driver of ours. Each handle has a name of its own, so two on one file share
+/// nothing, and may be used from different threads. Failures are exceptions.
 class FitsHandle {
 public:
     explicit FitsHandle(SharedFile file);
@@ -19,6 +20,8 @@ public:
     ~FitsHandle();
 
     const SharedFile& file() const { return m_file; }
+    /// The current header as the library has understood it. No other handle shares it.
+    FITSfile& unit() { return *m_fits->Fptr; }
 
     /// Calls a function of CFITSIO with the handle, these arguments and a status, which it returns.
     template <class Function, class... Arguments>

@@ -7,7 +7,8 @@
 #include "engine/data/stored_samples.h"
 #include "engine/data/tensor.h"
 
-#include <cmath>
+#include <algorithm>
+#include <array>
 
 namespace warptally {
 namespace {
@@ -85,68 +86,9 @@ std::vector<FitsImage> fitsImages(FitsHandle& fits, DatasetInfo& info, const std
         if (bytesAt(*fits.file(), static_cast<std::uint64_t>(end), 8) != "XTENSION") {
             return images;
         }
+        requireSoundTileKeywords(*fits.file(), static_cast<std::uint64_t>(end), stop);
     }
 }
-
-/// The stored numbers of an image with tile compression.
-class CompressedFits final : public Dataset {
-public:
-    CompressedFits(DatasetInfo description, std::unique_ptr<FitsHandle> fits, std::uint64_t firstPixel)
-        : Dataset(std::move(description)), m_fits(std::move(fits)), m_firstPixel(firstPixel) {
-        std::string scaleColumn = "ZSCALE";
-        int column = 0;
-        m_quantized = m_fits->text("ZSCALE") || m_fits->attempt(ffgcno, CASEINSEN, scaleColumn.data(), &column) == 0;
-        Value tilePixels = m_fits->number("ZTILE1").value_or(m_fits->number("ZNAXIS1").value_or(1));
-        for (int axis = 2; axis <= MAX_COMPRESS_DIM; ++axis) {
-            tilePixels *= m_fits->number(("ZTILE" + std::to_string(axis)).c_str()).value_or(1);
-        }
-        requireDecodable(info().path, static_cast<std::uint64_t>(std::clamp(tilePixels, 1.0L, 0x1p63L)), 8);
-        const Value tileRows = std::clamp(m_fits->number("ZTILE2").value_or(1), 1.0L, 0x1p31L);
-        m_granule =
-            std::clamp<std::uint64_t>(cappedProduct(static_cast<std::uint64_t>(tileRows), info().width), 1, 1 << 24);
-        m_fits->call(ffpscl, 1.0, 0.0);
-    }
-
-    std::uint64_t granule() const override { return m_granule; }
-
-    void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
-        // Asked for blanks in floats that are not quantized, CFITSIO would make NaN of infinities too.
-        float nan32 = std::nanf("");
-        double nan64 = std::nan("");
-        void* blank = nullptr;
-        int type = TBYTE;
-        switch (info().type) {
-        case SampleType::I16:
-            type = TSHORT;
-            break;
-        case SampleType::I32:
-            type = TINT;
-            break;
-        case SampleType::I64:
-            type = TLONGLONG;
-            break;
-        case SampleType::F32:
-            type = TFLOAT;
-            blank = &nan32;
-            break;
-        case SampleType::F64:
-            type = TDOUBLE;
-            blank = &nan64;
-            break;
-        default:
-            break;
-        }
-        int anyBlank = 0;
-        m_fits->call(ffgpv, type, static_cast<LONGLONG>(m_firstPixel + first) + 1, static_cast<LONGLONG>(count),
-                     m_quantized ? blank : nullptr, target, &anyBlank);
-    }
-
-private:
-    std::unique_ptr<FitsHandle> m_fits;
-    std::uint64_t m_firstPixel;
-    std::uint64_t m_granule = 1;
-    bool m_quantized = false;
-};
 
 FitsScaling fitsScaling(FitsHandle& fits, const FitsImage& image) {
     FitsScaling scaling{static_cast<double>(fits.number("BSCALE").value_or(1)),
@@ -178,13 +120,9 @@ std::unique_ptr<Dataset> openFits(InputFile input, const FileSource& source, con
     const std::uint64_t first = source.allPages ? 0 : source.page * pagePixels;
     info.type = image.layout.type;
     info.pixels = source.allPages ? allPixels : pagePixels;
-    std::unique_ptr<Dataset> dataset;
-    if (image.compressed) {
-        requireSoundTiles(*fits, stop);
-        dataset = std::make_unique<CompressedFits>(std::move(info), std::move(fits), first);
-    } else {
-        dataset = openStored(std::move(info), file, {image.offset + first * bytesOf(image.layout.type), true});
-    }
+    std::unique_ptr<Dataset> dataset =
+        image.compressed ? openFitsTiles(std::move(info), std::move(fits), first)
+                         : openStored(std::move(info), file, {image.offset + first * bytesOf(image.layout.type), true});
     notePages(*dataset, source, allPixels / pagePixels);
     return withPhysicalValues(std::move(dataset), scaling);
 }

@@ -1,100 +1,238 @@
 #include "engine/data/fits_tiles.h"
 
 #include "engine/core/wording.h"
-#include "kernels/runtime/arithmetic.h"
+#include "engine/data/fits_codes.h"
 
 #include <algorithm>
-#include <vector>
+#include <array>
+#include <charconv>
+#include <cmath>
 
 namespace warptally {
 namespace {
 
-/// Walks the codes of one tile without decoding them.
-bool riceCodesFit(std::span<const unsigned char> codes, std::uint64_t pixels, std::uint64_t blockPixels,
-                  std::uint64_t pixelBytes) {
-    const unsigned headBits = pixelBytes == 1 ? 3 : pixelBytes == 2 ? 4 : 5;
-    const unsigned verbatim = pixelBytes == 1 ? 7 : pixelBytes == 2 ? 15 : 26;
-    const std::uint64_t end = 8 * codes.size();
-    std::uint64_t at = 8 * pixelBytes;
-    const auto takeBit = [&] {
-        const std::uint64_t bit = at++;
-        return bit >= end ? 1U : codes[bit / 8] >> (7 - bit % 8) & 1U;
-    };
-    for (std::uint64_t done = 0; done < pixels && at <= end; done += blockPixels) {
-        const std::uint64_t count = std::min(blockPixels, pixels - done);
-        unsigned head = 0;
-        for (unsigned i = 0; i < headBits; ++i) {
-            head = head << 1 | takeBit();
+class FitsTiles final : public Dataset {
+public:
+    FitsTiles(DatasetInfo description, std::unique_ptr<FitsHandle> fits, std::uint64_t firstPixel)
+        : Dataset(std::move(description)), m_fits(std::move(fits)), m_unit(m_fits->unit()), m_firstPixel(firstPixel),
+          m_lossless(isFloat(info().type) && (m_unit.cn_zscale == 0 || m_fits->text("ZQUANTIZ") == "NONE")) {
+        std::uint64_t tilePixels = 1;
+        for (std::size_t axis = 0; axis < static_cast<std::size_t>(m_unit.zndim); ++axis) {
+            m_axes[axis] = {static_cast<std::uint64_t>(m_unit.znaxis[axis]),
+                            static_cast<std::uint64_t>(m_unit.tilesize[axis])};
+            tilePixels = cappedProduct(tilePixels, m_axes[axis].ofTile);
         }
-        if (head > verbatim) {
-            return false;
+        requireDecodable(info().path, tilePixels, 8);
+        m_verified.resize(static_cast<std::size_t>(m_unit.numrows));
+        if (!m_lossless) {
+            m_unit.quantize_level = 0; // CFITSIO may keep "not quantized" from an image that it has passed.
         }
-        at += head == verbatim ? 8 * pixelBytes * count : 0;
-        for (std::uint64_t i = 0; head != 0 && head != verbatim && i < count && at <= end; ++i) {
-            while (takeBit() == 0) {
-            }
-            at += head - 1;
-        }
+        m_fits->call(ffpscl, 1.0, 0.0);
     }
-    return at <= end;
-}
 
-void requireSoundRice(FitsHandle& fits, const std::stop_token& stop) {
-    const auto positive = [&](const std::string& keyword, std::uint64_t fallback) {
-        return static_cast<std::uint64_t>(std::clamp(fits.number(keyword.c_str()).value_or(fallback), 1.0L, 0x1p62L));
+    std::uint64_t granule() const override {
+        return std::min<std::uint64_t>(cappedProduct(m_axes[1].ofTile, m_axes[0].length), 1 << 24);
+    }
+
+    /// By rectangles, because CFITSIO reads runs of pixels only from images of up to three axes.
+    void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
+        const std::uint64_t width = m_axes[0].length;
+        for (std::uint64_t at = m_firstPixel + first, end = at + count; at < end;) {
+            Place low{};
+            for (std::uint64_t axis = 0, rest = at; axis < low.size(); rest /= m_axes[axis++].length) {
+                low[axis] = rest % m_axes[axis].length;
+            }
+            const std::uint64_t columns = std::min(end - at, width - low[0]);
+            const std::uint64_t rows = columns == width ? std::min((end - at) / width, m_axes[1].length - low[1]) : 1;
+            Place high = low;
+            high[0] += columns - 1;
+            high[1] += rows - 1;
+            for (std::uint64_t tile = tileAt(low), last = tileAt(high); tile <= last; ++tile) {
+                verify(tile);
+            }
+            decode(low, high, target);
+            at += rows * columns;
+            target += rows * columns * info().pixelBytes();
+        }
+    }
+
+private:
+    struct Axis {
+        std::uint64_t length = 1;
+        std::uint64_t ofTile = 1;
+
+        std::uint64_t tiles() const { return divideUp(length, ofTile); }
     };
-    std::uint64_t blockPixels = 32;
-    std::uint64_t pixelBytes = 4;
-    for (const std::string place : {"1", "2"}) {
-        const std::string name = lowerCase(fits.text(("ZNAME" + place).c_str()).value_or(""));
-        blockPixels = name == "blocksize" ? positive("ZVAL" + place, blockPixels) : blockPixels;
-        pixelBytes = name == "bytepix" ? positive("ZVAL" + place, pixelBytes) : pixelBytes;
+
+    using Place = std::array<std::uint64_t, MAX_COMPRESS_DIM>;
+
+    std::uint64_t tileAt(const Place& place) const {
+        std::uint64_t tile = 0;
+        for (std::size_t axis = place.size(); axis-- != 0;) {
+            tile = tile * m_axes[axis].tiles() + place[axis] / m_axes[axis].ofTile;
+        }
+        return tile;
     }
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> axes; // The length of the image, and of a tile.
-    for (std::uint64_t axis = 1; axis <= std::min<std::uint64_t>(positive("ZNAXIS", 1), MAX_COMPRESS_DIM); ++axis) {
-        const std::uint64_t length = positive("ZNAXIS" + std::to_string(axis), 1);
-        axes.emplace_back(length, positive("ZTILE" + std::to_string(axis), axis == 1 ? length : 1));
-    }
-    std::string columnName = "COMPRESSED_DATA";
-    int column = 0;
-    fits.call(ffgcno, CASEINSEN, columnName.data(), &column);
-    std::vector<unsigned char> codes;
-    for (std::uint64_t tile = 0, tiles = positive("NAXIS2", 1); tile < tiles; ++tile) {
-        throwIfStopped(stop);
+
+    std::uint64_t pixelsOf(std::uint64_t tile) const {
         std::uint64_t pixels = 1;
-        std::uint64_t rest = tile;
-        for (const auto& [length, ofTile] : axes) {
-            pixels = cappedProduct(pixels, std::min(ofTile, length - rest % divideUp(length, ofTile) * ofTile));
-            rest /= divideUp(length, ofTile);
+        for (const Axis& axis : m_axes) {
+            pixels *= std::min(axis.ofTile, axis.length - tile % axis.tiles() * axis.ofTile);
+            tile /= axis.tiles();
         }
-        const auto row = static_cast<LONGLONG>(tile) + 1;
-        LONGLONG bytes = 0;
+        return pixels;
+    }
+
+    /// The number of elements that a tile has in a column of the table. Zero where there is no such column.
+    std::uint64_t lengthIn(int column, std::uint64_t tile) {
+        LONGLONG length = 0;
         LONGLONG offset = 0;
-        fits.call(ffgdesll, column, row, &bytes, &offset);
-        requireBytes(*fits.file(), "FITS", static_cast<std::uint64_t>(offset), static_cast<std::uint64_t>(bytes));
-        if (bytes == 0) { // The tile is in another column, in another codec.
-            continue;
+        if (column > 0) {
+            m_fits->call(ffgdesll, column, static_cast<LONGLONG>(tile) + 1, &length, &offset);
         }
-        codes.resize(static_cast<std::size_t>(bytes));
-        fits.call(ffgcv, TBYTE, column, row, 1, bytes, nullptr, codes.data(), nullptr);
-        if (!riceCodesFit(codes, pixels, blockPixels, pixelBytes)) {
-            refuseDamaged(*fits.file(), "FITS", "the Rice codes of a tile make no sense");
+        if (length != 0 &&
+            (length < 0 || offset < 0 || offset > m_unit.heapsize || length > m_unit.heapsize - offset)) {
+            refuseDamaged(*m_fits->file(), "FITS", "a tile lies outside its table");
+        }
+        return static_cast<std::uint64_t>(length);
+    }
+
+    template <class Elements = std::string>
+    Elements elementsIn(int column, std::uint64_t tile) {
+        Elements elements(lengthIn(column, tile), 0);
+        m_fits->call(ffgcv, sizeof elements[0] == 1 ? TBYTE : TSHORT, column, static_cast<LONGLONG>(tile) + 1, 1,
+                     std::ssize(elements), nullptr, elements.data(), nullptr);
+        return elements;
+    }
+
+    void verify(std::uint64_t tile) {
+        if (!m_verified.at(tile) && !isSound(tile)) {
+            refuseDamaged(*m_fits->file(), "FITS",
+                          "the " + std::string(m_unit.zcmptype) + " codes of a tile make no sense");
+        }
+        m_verified[tile] = true;
+    }
+
+    bool isSound(std::uint64_t tile) {
+        const std::uint64_t pixels = pixelsOf(tile);
+        const std::uint64_t wholeBytes = pixels * info().pixelBytes();
+        const int column = m_unit.cn_compressed;
+        if (lengthIn(column, tile) == 0) { // Floats that could not be quantized are in another column.
+            const int zipped = m_unit.cn_gzip_data;
+            return m_unit.cn_uncompressed > 0
+                       ? lengthIn(m_unit.cn_uncompressed, tile) == pixels
+                       : zipped > 0 && gunzippedBytes(elementsIn(zipped, tile), wholeBytes) == wholeBytes;
+        }
+        const auto isWhole = [&](std::optional<std::uint64_t> bytes) {
+            const bool ofIntegers = bytes == pixels || bytes == 2 * pixels || bytes == 4 * pixels;
+            return m_lossless || info().type == SampleType::I64 ? bytes == wholeBytes : ofIntegers;
+        };
+        const int pixelBytes = m_unit.rice_bytepix;
+        switch (m_unit.compress_type) {
+        case RICE_1:
+            return !m_lossless && (pixelBytes == 1 || pixelBytes == 2 || pixelBytes == 4) &&
+                   riceCodesFit(elementsIn(column, tile), pixels, static_cast<std::uint64_t>(m_unit.rice_blocksize),
+                                static_cast<unsigned>(pixelBytes));
+        case HCOMPRESS_1:
+            return !m_lossless && hcompressCodesFit(elementsIn(column, tile), pixels);
+        case PLIO_1:
+            return !m_lossless && plioCodesFit(elementsIn<std::vector<std::int16_t>>(column, tile), pixels);
+        case GZIP_1:
+        case GZIP_2:
+            return isWhole(gunzippedBytes(elementsIn(column, tile), 8 * pixels));
+        default:
+            return isWhole(lengthIn(column, tile));
         }
     }
-}
+
+    void decode(const Place& low, const Place& high, std::byte* target) {
+        using Corner = std::array<long, MAX_COMPRESS_DIM>;
+        const auto fromOne = [](const Place& place) {
+            Corner corner{};
+            std::ranges::transform(place, corner.begin(), [](std::uint64_t at) { return static_cast<long>(at) + 1; });
+            return corner;
+        };
+        Corner from = fromOne(low);
+        Corner to = fromOne(high);
+        Corner steps = fromOne({});
+        float nan32 = std::nanf("");
+        double nan64 = std::nan("");
+        const SampleType type = info().type;
+        void* const nan = type == SampleType::F32 ? static_cast<void*>(&nan32) : &nan64;
+        int anyBlank = 0;
+        // Asked for blanks in floats that are not quantized, CFITSIO would make NaN of infinities too.
+        m_fits->call(ffgsv, libraryType(type), from.data(), to.data(), steps.data(),
+                     isFloat(type) && !m_lossless ? nan : nullptr, target, &anyBlank);
+    }
+
+    static int libraryType(SampleType type) {
+        switch (type) {
+        case SampleType::I16:
+            return TSHORT;
+        case SampleType::I32:
+            return TINT;
+        case SampleType::I64:
+            return TLONGLONG;
+        case SampleType::F32:
+            return TFLOAT;
+        case SampleType::F64:
+            return TDOUBLE;
+        default:
+            return TBYTE;
+        }
+    }
+
+    std::unique_ptr<FitsHandle> m_fits;
+    FITSfile& m_unit;
+    std::uint64_t m_firstPixel;
+    bool m_lossless; ///< Floats that are not quantized.
+    std::array<Axis, MAX_COMPRESS_DIM> m_axes;
+    std::vector<bool> m_verified;
+};
 
 } // namespace
 
-void requireSoundTiles(FitsHandle& fits, const std::stop_token& stop) {
-    if (fits.text("ZCMPTYPE").value_or("").starts_with("RICE")) {
-        requireSoundRice(fits, stop);
+void requireSoundTileKeywords(const InputFile& file, std::uint64_t offset, const std::stop_token& stop) {
+    constexpr std::uint64_t cardBytes = 80;
+    bool compressed = false;
+    bool rice = false;
+    bool hasBlocks = true;
+    bool hasTiles = true;
+    for (std::string block, name; name != "end"; block.erase(0, cardBytes), offset += cardBytes) {
+        throwIfStopped(stop);
+        requireBytes(file, "FITS", offset, cardBytes);
+        block = block.size() < cardBytes ? lowerCase(bytesAt(file, offset, 36 * cardBytes)) : block;
+        const std::string_view card = std::string_view(block).substr(0, cardBytes);
+        name = card.substr(0, card.find_first_of(" ="));
+        std::string_view value = trimmed(card.substr(card.find('=') + 1));
+        value.remove_prefix(value.starts_with('+') ? 1 : 0);
+        double number = -1;
+        std::from_chars(value.data(), value.data() + value.size(), number);
+        const auto isFrom = [&](double least) { return number >= least && number < 0x1p31; };
+        if ((name == "naxis1" || name == "naxis2") && number < 0) {
+            refuseDamaged(file, "FITS", "the length of an axis is not a count");
+        }
+        compressed |= name == "zimage";
+        rice |= name == "zcmptype" && value.find("rice") != std::string_view::npos;
+        hasBlocks &= name != "zval1" || isFrom(1);
+        const bool isLength = name.starts_with("ztile") || (name.starts_with("znaxis") && name != "znaxis");
+        hasTiles &= isLength ? isFrom(1) : name != "zdither0" || isFrom(0);
     }
-    int ofData = 0;
-    int ofUnit = 0; // Editing a header spoils this one, and no sample.
-    fits.call(ffvcks, &ofData, &ofUnit);
-    if (ofData < 0) {
-        refuseDamaged(*fits.file(), "FITS", "its compressed data does not match its DATASUM");
+    if (compressed && (!hasTiles || (rice && !hasBlocks))) {
+        refuseDamaged(file, "FITS", "a keyword of its tile compression is out of range");
     }
+}
+
+std::unique_ptr<Dataset> openFitsTiles(DatasetInfo info, std::unique_ptr<FitsHandle> fits, std::uint64_t firstPixel) {
+    if (fits->text("DATASUM")) { // Without one, CFITSIO would still read all of the data.
+        int ofData = 0;
+        int ofUnit = 0; // Editing a header spoils this one, and no sample.
+        fits->call(ffvcks, &ofData, &ofUnit);
+        if (ofData < 0) {
+            refuseDamaged(*fits->file(), "FITS", "its compressed data does not match its DATASUM");
+        }
+    }
+    return std::make_unique<FitsTiles>(std::move(info), std::move(fits), firstPixel);
 }
 
 } // namespace warptally

@@ -1,11 +1,16 @@
+// FITS images with tile compression.
 #pragma once
 
+#include "engine/data/dataset.h"
 #include "engine/data/fits_handle.h"
 
 namespace warptally {
 
-/// Refuses the current unit, a compressed image, where it fails its DATASUM or its Rice codes are damaged. CFITSIO
-/// trusts those codes, and reads out of bounds on bad ones.
-void requireSoundTiles(FitsHandle& fits, const std::stop_token& stop);
+/// For the header at this offset, before CFITSIO moves to it: the library divides by some of its numbers unseen.
+void requireSoundTileKeywords(const InputFile& file, std::uint64_t offset, const std::stop_token& stop);
+
+/// The stored numbers of the current unit, from `firstPixel` on. Its DATASUM is verified now, and the codes of a tile
+/// before it is first decoded.
+std::unique_ptr<Dataset> openFitsTiles(DatasetInfo info, std::unique_ptr<FitsHandle> fits, std::uint64_t firstPixel);
 
 } // namespace warptally

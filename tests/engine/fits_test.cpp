@@ -44,7 +44,7 @@ private slots:
         std::string content = textOf(cube(true, {}).path);
         constexpr std::size_t tableBytes = 16;
         content.replace(content.size() - 2880 + tableBytes, 16, 16, '\xff');
-        VERIFY_CONTAINS(refusalOf(fileWith("bad", content)), "Rice codes");
+        VERIFY_CONTAINS(refusalOf(fileWith("bad", content, {.path = {}, .allPages = true})), "RICE_1 codes");
     }
 
     void aFileCutShortIsRefused() {

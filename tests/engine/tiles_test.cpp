@@ -1,0 +1,119 @@
+#include "tests/support/opening.h"
+
+#include <fitsio.h>
+
+#include <numeric>
+
+namespace warptally::tests {
+
+/// FITS images with tile compression.
+class TilesTest : public QObject {
+    Q_OBJECT
+
+    struct Image {
+        int codec;
+        int bitsPerPixel = SHORT_IMG;
+        std::vector<long> axes = {23, 13};
+        std::vector<long> tile = {16, 9};
+        float quantizing = 4;
+
+        /// Flat stretches between noise, so that each codec uses all its kinds of code.
+        Numbers values() const {
+            const long count = std::accumulate(axes.begin(), axes.end(), 1L, std::multiplies());
+            Numbers numbers;
+            for (const std::byte noise : randomBytes(static_cast<std::size_t>(count))) {
+                numbers.push_back(numbers.size() / 40 % 3 == 0 ? 7 : 40 * std::to_integer<int>(noise));
+            }
+            return numbers;
+        }
+    };
+
+    static std::string fitsWith(std::vector<Image> images) {
+        const std::string path = fileWith("made", "").path;
+        int status = 0;
+        fitsfile* fits = nullptr;
+        fits_create_file(&fits, ("!" + path).c_str(), &status);
+        for (Image& image : images) {
+            const Numbers values = image.values();
+            std::vector<float> floats(values.begin(), values.end());
+            std::vector<int> integers(values.begin(), values.end());
+            fits_set_compression_type(fits, image.codec, &status);
+            fits_set_tile_dim(fits, static_cast<int>(image.tile.size()), image.tile.data(), &status);
+            if (image.bitsPerPixel < 0) {
+                fits_set_quantize_level(fits, image.quantizing, &status);
+            }
+            fits_create_img(fits, image.bitsPerPixel, static_cast<int>(image.axes.size()), image.axes.data(), &status);
+            std::vector<long> low(image.axes.size(), 1);
+            std::vector<short> shorts(values.begin(), values.end());
+            const auto write = [&](int type, void* samples) {
+                fits_write_subset(fits, type, low.data(), image.axes.data(), samples, &status);
+            };
+            image.bitsPerPixel < 0           ? write(TFLOAT, floats.data())
+            : image.bitsPerPixel == LONG_IMG ? write(TINT, integers.data())
+                                             : write(TSHORT, shorts.data());
+        }
+        fits_close_file(fits, &status);
+        return status == 0 ? textOf(path) : "";
+    }
+
+    static constexpr std::array codecs{RICE_1, HCOMPRESS_1, PLIO_1, GZIP_1, GZIP_2};
+    static constexpr std::size_t blockBytes = 2880;
+
+private slots:
+    void everyCodecGivesTheValuesInAnyOrder() {
+        for (const int codec : codecs) {
+            for (const Image& image : {Image{codec}, Image{codec, LONG_IMG, {23, 13, 2, 3}}}) {
+                const FileSource file = fileWith("a", fitsWith({image}), {.path = {}, .allPages = true});
+                QCOMPARE(numbersOf(file), image.values());
+                QVERIFY(readsInAnyOrder(file));
+            }
+        }
+    }
+
+    void anImageOwesNothingToTheOneBefore() {
+        const Image lossless{.codec = GZIP_2, .bitsPerPixel = FLOAT_IMG, .quantizing = 0};
+        const std::string first = fitsWith({lossless});
+        QCOMPARE(numbersOf(fileWith("a", first)), lossless.values());
+        const std::string quantized = fitsWith({{RICE_1, FLOAT_IMG}});
+        FileSource file = fileWith("b", first + quantized.substr(blockBytes));
+        file.tensor = openSource(file)->info().tensors.at(1).name;
+        QCOMPARE(numbersOf(file), numbersOf(fileWith("a", quantized)));
+    }
+
+    /// With no checksum, a change that leaves the codes sound gives other values.
+    void changedBytesNeverCrash() {
+        for (const int codec : codecs) {
+            const std::string whole = fitsWith({{codec}});
+            const std::size_t data = (whole.rfind("END     ") / blockBytes + 1) * blockBytes;
+            unsigned refused = 0;
+            for (std::size_t at = data; at <= whole.find_last_not_of('\0'); ++at) {
+                std::string content = whole;
+                content[at] = static_cast<char>(content[at] ^ (at % 3 == 0 ? 0xff : 0x41));
+                refused += refusalOf(fileWith("a", content)).isEmpty() ? 0 : 1;
+            }
+            QVERIFY(refused > 50);
+        }
+    }
+
+    void aTileOfAnotherSizeIsRefused() {
+        std::string content = fitsWith({{HCOMPRESS_1}});
+        content.at(content.find("\xdd\x99") + 4) = 1;
+        VERIFY_CONTAINS(refusalOf(fileWith("a", content)), "HCOMPRESS_1 codes");
+    }
+
+    void keywordsOutOfRangeAreRefused() {
+        for (const char* keyword : {"ZTILE1  =", "ZTILE2  =", "ZVAL1   ="}) {
+            std::string content = fitsWith({{RICE_1}});
+            content.replace(content.find(keyword) + 28, 2, " 0");
+            VERIFY_CONTAINS(refusalOf(fileWith("a", content)), "out of range");
+        }
+        std::string content = fitsWith({{RICE_1}});
+        content.replace(content.find("NAXIS2  =") + 28, 2, "-1");
+        VERIFY_CONTAINS(refusalOf(fileWith("a", content)), "not a count");
+    }
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(tiles, TilesTest)
+#include "tiles_test.moc"
