@@ -2,6 +2,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
+#include "engine/data/tensor.h"
 
 #include <fmt/format.h>
 
@@ -15,6 +16,11 @@ using TableRows = std::vector<TableRow>;
 
 std::size_t numbersIn(const TableRow& row) {
     return static_cast<std::size_t>(std::ranges::count_if(row.cells, isNumber));
+}
+
+/// A Markdown fence, or the line that tells Excel the separator.
+bool isWrapping(const TableRow& row) {
+    return row.filledCells() == 1 && (row.cells[0].starts_with("```") || row.cells[0].starts_with("sep="));
 }
 
 /// The first rows, split in one way.
@@ -61,7 +67,8 @@ bool commasAreDecimal(const TableSplit& whole, const TableSplit& atCommas, const
     if (source.decimal != DecimalMark::AsTableSuggests || source.column == "2") {
         return source.decimal == DecimalMark::Comma;
     }
-    if (!std::all_of(first, whole.rows.end(), isOneNumber)) {
+    if (!std::all_of(first, whole.rows.end(),
+                     [&](const TableRow& row) { return isOneNumber(row) || isMissing(row.cells[0]); })) {
         return false;
     }
     if (std::ranges::any_of(atCommas.rows, [&](const TableRow& row) { return row.cells.size() != atCommas.width; })) {
@@ -106,7 +113,7 @@ std::vector<bool> numericColumns(const TableSplit& split) {
         const bool counts = row.cells.size() >= split.width && numbersIn(row) != 0;
         for (std::size_t column = 0; counts && column < split.width; ++column) {
             const std::string& cell = row.cells[column];
-            lead[column] += isNumber(cell) ? 1 : cell.empty() ? 0 : -1;
+            lead[column] += isNumber(cell) ? 1 : cell.empty() || isMissing(cell) ? 0 : -1;
             any[column] = any[column] || isNumber(cell);
         }
     }
@@ -118,12 +125,11 @@ std::vector<bool> numericColumns(const TableSplit& split) {
 
 /// Whether a row has a number, or a word for a missing one, and no other text in the columns of numbers.
 bool isDataRow(const TableRow& row, const std::vector<bool>& numeric) {
-    static const std::set<std::string> missing{"na", "n/a", "#n/a", "null", "none", "-", "?"};
     bool found = false;
     for (std::size_t column = 0; column < std::min(row.cells.size(), numeric.size()); ++column) {
         const std::string& cell = row.cells[column];
         if (numeric[column] && !cell.empty()) {
-            if (!isNumber(cell) && !missing.contains(lowerCase(cell))) {
+            if (!isNumber(cell) && !isMissing(cell)) {
                 return false;
             }
             found = true;
@@ -164,7 +170,7 @@ const TableRow* headerRow(const TableRows& rows, std::size_t firstData, std::siz
     const TableRow* header = nullptr;
     for (std::size_t i = 0; i < firstData; ++i) {
         const TableRow& row = rows[i];
-        if (row.cells.size() < width && (row.cells.size() == 1 || row.cells[0].starts_with('#'))) {
+        if (isWrapping(row) || (row.cells.size() < width && (row.cells.size() == 1 || row.cells[0].starts_with('#')))) {
             continue;
         }
         if (header == nullptr ||
@@ -182,6 +188,71 @@ const TableRow* headerRow(const TableRows& rows, std::size_t firstData, std::siz
         header = &rows[firstData];
     }
     return header;
+}
+
+/// R's write.table starts each row with its name in quotes, and has no cell for those in the header. Between commas,
+/// a cell too many is as likely to come from a decimal comma.
+bool lacksCornerCell(const TableSplit& split) {
+    const TableRow& top = split.rows[0];
+    return split.separator != ',' && top.startsQuoted && top.cells.size() + 1 == split.width &&
+           std::all_of(split.rows.begin() + 1, split.rows.end(), [&](const TableRow& row) {
+               return row.startsQuoted && row.cells.size() == split.width && !row.cells.back().empty();
+           });
+}
+
+bool isBracketed(std::string_view cell) {
+    return (cell.starts_with('(') && cell.ends_with(')')) || (cell.starts_with('[') && cell.ends_with(']'));
+}
+
+/// Not so a number with something around it, such as "<0.5", "(12)", "$5" or "about 3".
+bool mayBeUnit(std::string_view cell) {
+    if (isBracketed(cell)) {
+        return !isNumber(cell.substr(1, cell.size() - 2)) || cell.substr(1, cell.size() - 2) == "1";
+    }
+    const std::size_t digit = cell.find_first_of("0123456789");
+    if (digit == std::string_view::npos) {
+        // Neither a spreadsheet's error, nor digits of full width.
+        return !cell.starts_with('#') && !(cell >= "０" && cell < "：");
+    }
+    const auto isLetter = [](char letter) { return (letter | 0x20) >= 'a' && (letter | 0x20) <= 'z'; };
+    return digit == 0 ? cell.starts_with("1/") || cell.starts_with("10^")
+                      : isLetter(cell[0]) && cell[digit - 1] != ' ' && cell.find('.', digit) == std::string_view::npos;
+}
+
+/// Whether a row under the header gives units. A first row of data with words for its numbers must not pass as one,
+/// and shows in having text in the other columns too, and the same word for all its numbers.
+bool isUnitsRow(const TableRow& row, const std::vector<bool>& numeric) {
+    std::set<std::string> units;
+    bool hasOtherText = false;
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+        const std::string& cell = row.cells[column];
+        if (cell.empty() || isMissing(cell)) {
+            continue;
+        }
+        if (column >= numeric.size() || isNumber(cell) || (numeric[column] && !mayBeUnit(cell))) {
+            return false;
+        }
+        if (numeric[column]) {
+            units.insert(cell);
+        } else {
+            hasOtherText |= !isBracketed(cell) && !lowerCase(cell).starts_with("unit");
+        }
+    }
+    return units.size() >= (hasOtherText && !std::ranges::all_of(units, isBracketed) ? 2 : 1);
+}
+
+/// Data loggers write a second such row, which says how each column was sampled.
+void skipUnits(const TableRows& rows, std::size_t header, TableLayout& layout) {
+    for (std::size_t i = header + 1; i <= header + 2 && i + 1 < rows.size(); ++i) {
+        if (!isUnitsRow(rows[i], layout.numeric)) {
+            return;
+        }
+        std::vector<std::string> units = rows[i].cells;
+        std::erase(units, "");
+        layout.firstDataLine = rows[i].line + 1;
+        layout.notices.push_back(
+            fmt::format("Line {} is taken as units, and not counted: {}.", rows[i].line, someNames(units)));
+    }
 }
 
 std::vector<std::string> columnNames(const TableRow* header, const TableSplit& split) {
@@ -222,24 +293,28 @@ std::optional<char> markProvenBy(const TableRows& rows, std::uint64_t firstLine)
 
 bool isRemark(const TableRow& row, std::size_t columns) {
     const std::string& first = row.cells[0];
-    if (first.starts_with("```") && row.cells.size() == 1) {
+    if (isWrapping(row)) {
         return true;
     }
     return first == "#" || first.starts_with("# ") ? row.cells.size() != columns || numbersIn(row) == 0 : false;
 }
 
 TableLayout tableLayoutOf(std::string_view text, const FileSource& source) {
-    const TableSplit split = bestSplit(text, source);
+    TableSplit split = bestSplit(text, source);
     if (split.width == 0) {
         const std::string last = split.rows.empty() ? ""
                                                     : fmt::format(" (line {} has '{}')", split.rows.back().line,
                                                                   printable(split.rows.back().cells[0].substr(0, 60)));
         throw DecodeError(source.path, "no cell in the first rows of this table is a number" + last + ".");
     }
+    if (lacksCornerCell(split)) {
+        split.rows[0].cells.emplace(split.rows[0].cells.begin());
+    }
     TableLayout layout;
     layout.separator = split.separator;
     layout.numeric = numericColumns(split);
-    if (split.rows.size() == 1 && numbersIn(split.rows[0]) == split.rows[0].filledCells() && !source.column) {
+    const auto isValue = [](const std::string& cell) { return cell.empty() || isNumber(cell) || isMissing(cell); };
+    if (split.rows.size() == 1 && std::ranges::all_of(split.rows[0].cells, isValue) && !source.column) {
         layout.oneRowList = true;
         layout.columns = {"1"};
         layout.numeric = {true};
@@ -251,6 +326,9 @@ TableLayout tableLayoutOf(std::string_view text, const FileSource& source) {
     layout.numeric.resize(layout.columns.size());
     layout.firstDataLine =
         header != nullptr ? header->line + 1 : split.rows[firstData < split.rows.size() ? firstData : 0].line;
+    if (header != nullptr) {
+        skipUnits(split.rows, static_cast<std::size_t>(header - split.rows.data()), layout);
+    }
     layout.provenMark = markProvenBy(split.rows, layout.firstDataLine);
     if (header == nullptr && split.width > 1) {
         layout.notices.push_back(

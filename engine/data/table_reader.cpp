@@ -1,5 +1,6 @@
 // One column of a CSV or TSV table, or a plain list of numbers.
 #include "engine/core/wording.h"
+#include "engine/data/column_error.h"
 #include "engine/data/file_bytes.h"
 #include "engine/data/readers.h"
 #include "engine/data/table_layout.h"
@@ -9,20 +10,28 @@
 
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace warptally {
 namespace {
 
-std::size_t chooseColumn(const TableLayout& layout, const FileSource& source) {
+/// The columns to try where none is asked for, in order.
+std::vector<std::size_t> defaultColumns(const TableLayout& layout) {
+    constexpr std::size_t most = 8; // Each costs a pass over the table.
     const std::vector<std::string>& names = layout.columns;
-    if (!source.column) {
-        // A first column with no name, beside others that have one, numbers the rows.
-        const bool rowNumbers =
-            names.size() > 1 && names[0] == "1" && names[1] != "2" && std::ranges::count(layout.numeric, true) > 1;
-        const auto first = std::find(layout.numeric.begin() + (rowNumbers ? 1 : 0), layout.numeric.end(), true);
-        return first == layout.numeric.end() ? 0 : static_cast<std::size_t>(first - layout.numeric.begin());
+    // A first column with no name, beside others that have one, numbers the rows.
+    const bool rowNumbers =
+        names.size() > 1 && names[0] == "1" && names[1] != "2" && std::ranges::count(layout.numeric, true) > 1;
+    std::vector<std::size_t> columns;
+    for (std::size_t column = rowNumbers ? 1 : 0; column < layout.numeric.size() && columns.size() < most; ++column) {
+        if (layout.numeric[column]) {
+            columns.push_back(column);
+        }
     }
-    const std::string& wanted = *source.column;
+    return columns.empty() ? std::vector<std::size_t>{0} : columns;
+}
+
+std::size_t namedColumn(const std::vector<std::string>& names, const std::string& wanted, const FileSource& source) {
     const std::string folded = foldedName(wanted);
     std::vector<std::size_t> matches;
     for (std::size_t column = 0; column < names.size(); ++column) {
@@ -56,14 +65,23 @@ std::size_t chooseColumn(const TableLayout& layout, const FileSource& source) {
 /// Reads a column twice: to learn its decimal mark and type, and then for its values.
 class ColumnReader {
 public:
-    ColumnReader(std::string_view text, const FileSource& source, std::stop_token stop)
-        : m_text(text), m_source(source), m_stop(std::move(stop)), m_layout(tableLayoutOf(text, source)),
-          m_column(chooseColumn(m_layout, source)) {}
+    ColumnReader(std::string_view text, const TableLayout& layout, std::size_t column, const FileSource& source,
+                 std::stop_token stop)
+        : m_text(text), m_source(source), m_stop(std::move(stop)), m_layout(layout), m_column(column) {}
 
+    /// Throws ColumnError at text that is no number.
+    void survey() {
+        forEachCell([this](const std::string& cell, std::uint64_t line) { surveyCell(cell, line); });
+    }
+
+    /// After `survey`.
     std::unique_ptr<Dataset> read() {
-        forEachCell([this](const std::string& cell, std::uint64_t line) { survey(cell, line); });
         const char mark = decimalMark();
         const Reading& reading = m_readings[mark == '.' ? 0 : 1];
+        if (endsWithTotal() && m_count > 2 && reading.lastIsSum()) {
+            m_totalLine = m_lastRow.line;
+            --m_count;
+        }
         auto dataset = std::make_unique<MemoryDataset>(describe(reading.type()));
         std::byte* out = dataset->row(0);
         forEachCell([&](const std::string& cell, std::uint64_t line) {
@@ -85,6 +103,11 @@ private:
         std::optional<Place> failure;
         bool fitsSigned = true;
         bool fitsUnsigned = true;
+        double last = 0;
+        double sumBeforeLast = 0;
+
+        /// A spreadsheet adds its cells before it rounds them.
+        bool lastIsSum() const { return std::abs(sumBeforeLast - last) < 1e-3 * std::abs(last); }
 
         SampleType type() const {
             return fitsSigned ? SampleType::I64 : fitsUnsigned ? SampleType::U64 : SampleType::F64;
@@ -96,8 +119,16 @@ private:
     }
 
     [[noreturn]] void failAt(const Place& place, std::string_view problem) const {
-        fail(place.line, fmt::format("'{}' in column '{}' {}", printable(place.cell.substr(0, 60)),
-                                     printable(m_layout.columns[m_column]), problem));
+        const std::string& name = m_layout.columns[m_column];
+        throw ColumnError(m_source.path,
+                          fmt::format("line {}: '{}' in column '{}' {}", place.line,
+                                      printable(place.cell.substr(0, 60)), printable(name), problem),
+                          m_layout.columns, name);
+    }
+
+    bool endsWithTotal() const {
+        const std::string label = lowerCase(m_lastRow.cell);
+        return label.starts_with("total") || label == "grand total" || label == "sum";
     }
 
     template <class Visit>
@@ -115,7 +146,7 @@ private:
                 for (const std::string& cell : row.cells) {
                     visit(cell, row.line);
                 }
-            } else if (row.line >= m_layout.firstDataLine && !isRemark(row, width)) {
+            } else if (row.line >= m_layout.firstDataLine && row.line != m_totalLine && !isRemark(row, width)) {
                 requireShape(row);
                 m_shortRows += m_column < row.cells.size() ? 0 : 1;
                 row.cells.resize(width);
@@ -142,10 +173,18 @@ private:
         }
     }
 
-    void survey(const std::string& cell, std::uint64_t line) {
+    void surveyCell(const std::string& cell, std::uint64_t line) {
         ++m_count;
-        const std::optional<CellNumber> point = cell.empty() ? CellNumber{} : numberIn(cell, '.');
-        const std::array numbers{point, cell.find_first_of(".,") == std::string::npos ? point : numberIn(cell, ',')};
+        std::optional<CellNumber> point = numberIn(cell, '.');
+        const bool missing = !point && (cell.empty() || isMissing(cell));
+        if (missing) {
+            point = CellNumber{};
+            if (!cell.empty() && m_missingCells++ == 0) {
+                m_firstMissing = {cell, line};
+            }
+        }
+        const std::array numbers{point, missing || cell.find_first_of(".,") == std::string::npos ? point
+                                                                                                 : numberIn(cell, ',')};
         if (!numbers[0] && !numbers[1]) {
             failAt({cell, line},
                    "is not a number that float64 holds. Correct it, empty the cell, or choose another --column.");
@@ -161,6 +200,7 @@ private:
                 reading.failure = reading.failure ? reading.failure : Place{cell, line};
                 continue;
             }
+            reading.sumBeforeLast += std::exchange(reading.last, number->value);
             const bool negative = number->value < 0;
             reading.fitsUnsigned &= number->magnitude && !negative;
             reading.fitsSigned &= number->magnitude && *number->magnitude - (negative ? 1 : 0) < std::uint64_t{1} << 63;
@@ -203,7 +243,7 @@ private:
             return number.value < 0 ? 0 - magnitude : magnitude;
         }
         if (number.magnitude && static_cast<Value>(magnitude) != std::abs(number.value)) {
-            failAt({cell, line}, "would be rounded, because fractions or empty cells make the column float64.");
+            failAt({cell, line}, "would be rounded, because fractions or missing values make the column float64.");
         }
         return std::bit_cast<std::uint64_t>(number.value);
     }
@@ -223,7 +263,14 @@ private:
             info.notices.push_back(
                 fmt::format("Counted as NaN, for ending before this column: {}.", counted(m_shortRows, "row")));
         }
-        if (const std::string label = lowerCase(m_lastRow.cell); label.starts_with("total") || label == "sum") {
+        if (m_missingCells != 0) {
+            info.notices.push_back(fmt::format("Counted as NaN, for being marked as missing: {}, from '{}' on line {}.",
+                                               counted(m_missingCells, "cell"), m_firstMissing.cell,
+                                               m_firstMissing.line));
+        }
+        if (m_totalLine != 0) {
+            info.notices.push_back(fmt::format("Line {} is the total of the others, and not counted.", m_totalLine));
+        } else if (endsWithTotal()) {
             info.notices.push_back(
                 fmt::format("Line {} looks like a total, and is counted like any other row.", m_lastRow.line));
         }
@@ -233,11 +280,14 @@ private:
     std::string_view m_text;
     const FileSource& m_source;
     std::stop_token m_stop;
-    TableLayout m_layout;
+    const TableLayout& m_layout;
     std::size_t m_column;
     std::array<Reading, 2> m_readings; ///< With a point, and with a comma.
     std::optional<Place> m_doubtful;   ///< The first cell that is another number with each.
     Place m_lastRow;
+    Place m_firstMissing;
+    std::uint64_t m_missingCells = 0;
+    std::uint64_t m_totalLine = 0; ///< Zero where every row is counted.
     std::uint64_t m_count = 0;
     std::uint64_t m_shortRows = 0;
 };
@@ -248,7 +298,26 @@ std::unique_ptr<Dataset> openTable(InputFile file, const FileSource& source, con
         throw DecodeError(file.path(),
                           "it is not text in UTF-8, UTF-16 or Windows-1252, so it is damaged or no table.");
     }
-    return ColumnReader(*text, source, stop).read();
+    const TableLayout layout = tableLayoutOf(*text, source);
+    const std::vector<std::size_t> candidates =
+        source.column ? std::vector{namedColumn(layout.columns, *source.column, source)} : defaultColumns(layout);
+    std::vector<ColumnError> failures;
+    for (const std::size_t column : candidates) {
+        ColumnReader reader(*text, layout, column, source, stop);
+        try {
+            reader.survey();
+        } catch (const ColumnError& failure) {
+            failures.push_back(failure);
+            continue;
+        }
+        std::unique_ptr<Dataset> dataset = reader.read();
+        for (const ColumnError& failure : failures) {
+            const std::string_view cause = std::string_view(failure.what()).substr(source.path.size());
+            dataset->addNotice(fmt::format("Column '{}' is passed over{}", printable(failure.column), cause));
+        }
+        return dataset;
+    }
+    throw ColumnError(failures.front());
 }
 
 /// Under any other name, only lines of nothing but numbers are a table, below at most a header and remarks.
@@ -263,8 +332,8 @@ bool beginsLikeNumbers(std::string_view head, std::string_view /*extension*/) {
     std::size_t rows = 0;
     std::size_t headers = 0;
     for (TableRow row; splitter.next(row);) {
-        if (std::ranges::all_of(row.cells, isNumber)) {
-            ++rows;
+        if (std::ranges::all_of(row.cells, [](const std::string& cell) { return isNumber(cell) || isMissing(cell); })) {
+            rows += std::ranges::any_of(row.cells, isNumber) ? 1 : 0;
         } else if (!row.cells[0].starts_with('#') && (rows != 0 || ++headers > 1)) {
             return false;
         }

@@ -1,5 +1,7 @@
 #include "engine/data/table_text.h"
 
+#include "engine/core/wording.h"
+
 #include <iconv.h>
 
 #include <algorithm>
@@ -152,6 +154,7 @@ bool RowSplitter::next(TableRow& row) {
         row.cells.clear();
         row.line = m_line;
         row.openQuote = false;
+        row.startsQuoted = m_rest.starts_with('"');
         readCell(row);
         while (!m_rest.empty() && m_rest[0] != '\n' && m_rest[0] != '\r') {
             m_rest.remove_prefix(m_separator == runsOfSpace ? 0 : 1);
@@ -214,6 +217,13 @@ std::optional<CellNumber> numberIn(std::string_view cell, char mark) {
 
 bool isNumber(std::string_view cell) {
     return numberIn(cell, '.') || numberIn(cell, ',');
+}
+
+bool isMissing(std::string_view cell) {
+    constexpr std::array words{"na"sv,      "n/a"sv, "n.a."sv, "#n/a"sv, "#na"sv, "<na>"sv, "null"sv, "none"sv, "nil"sv,
+                               "missing"sv, "\\n"sv, "-"sv,    "--"sv,   "–"sv,   "—"sv,    "."sv,    ".."sv,   "?"sv};
+    // "Na" heads a column of sodium.
+    return cell.size() < 8 && cell != "Na" && std::ranges::count(words, lowerCase(std::string(cell))) != 0;
 }
 
 } // namespace warptally

@@ -20,6 +20,7 @@ struct TableRow {
     std::uint64_t line = 0;         ///< Where it starts, from 1.
     bool afterGap = false;          ///< An empty row comes before it.
     bool hasLineEnd = true;
+    bool startsQuoted = false;
     bool openQuote = false; ///< The text ends inside a quoted cell.
 
     std::size_t filledCells() const;
@@ -57,5 +58,8 @@ std::optional<CellNumber> numberIn(std::string_view cell, char mark);
 
 /// With either mark.
 bool isNumber(std::string_view cell);
+
+/// Whether it is one of the words that programs and people write for a missing number, such as NA.
+bool isMissing(std::string_view cell);
 
 } // namespace warptally

@@ -1,3 +1,4 @@
+#include "engine/data/column_error.h"
 #include "tests/support/opening.h"
 
 namespace warptally::tests {
@@ -29,6 +30,58 @@ private slots:
     }
 
     void emptyCellsAreNaN() { VERIFY_NUMBERS(table("a,depth\nx,\ny,2\n"), -999, 2); }
+
+    void wordsForMissingAreNaNAndCounted() {
+        for (const char* word : {"NA", "N/A", "#N/A", "null", "None", "<NA>", "-", "."}) {
+            const FileSource file = table(QString("a;depth\nx;%1\ny;2,5\nz;%1\n").arg(word).toStdString(), {});
+            VERIFY_NUMBERS(file, -999, 2.5, -999);
+            VERIFY_CONTAINS(noticesOf(file), "2 cells");
+        }
+        VERIFY_NUMBERS(fileWith("list.txt", "NA\n1\nNA\n2\n"), -999, 1, -999, 2);
+        VERIFY_NUMBERS(table("1,5\nNA\n2,5\n", {}), 1.5, -999, 2.5);
+        VERIFY_NUMBERS(table("1,NA,3\n", {}), 1, -999, 3);
+        VERIFY_NUMBERS(table("Na\n1\n2\n", {}), 1, 2);
+    }
+
+    void unitsAreNoData() {
+        for (const char* text : {"site,depth\n,m\na,1\nb,2\n", "depth\n[m]\n1\n2\n", "site,depth\nname,(m)\na,1\nb,2\n",
+                                 "time,depth,flow\nTS,m,m3/s\n,Avg,Max\nx,1,5\ny,2,6\n"}) {
+            for (const FileSource& file : {table(text), table(text, {})}) {
+                VERIFY_NUMBERS(file, 1, 2);
+                VERIFY_CONTAINS(noticesOf(file), "Line 2 is taken as units");
+            }
+        }
+        for (const std::string cell : {"<0.5", "(12)", "about 3", "#DIV/0!", "5 m", "５８"}) {
+            VERIFY_CONTAINS(refusalOf(table("depth\n" + cell + "\n1\n2\n", {})), "line 2");
+        }
+    }
+
+    void whatWrapsATableIsNoHeader() {
+        for (const char* text : {"```csv\ndepth\n7\n8\n```\n", "sep=,\ndepth\n7\n8\n", "\"depth\"\n\"1\" 7\n\"2\" 8\n",
+                                 "\"depth\"\t\"mass\"\n\"1\"\t7\t3\n\"2\"\t8\t4\n"}) {
+            VERIFY_NUMBERS(table(text, {}), 7, 8);
+            QCOMPARE(openSource(table(text, {}))->info().column, "depth");
+        }
+    }
+
+    void aTotalIsLeftOutWhereItAddsUp() {
+        VERIFY_NUMBERS(table("a,depth\nx,1\ny,2\nTotal,3\n"), 1, 2);
+        VERIFY_CONTAINS(noticesOf(table("a,depth\nx,1\ny,2\nTotal,3\n")), "Line 4 is the total");
+        VERIFY_NUMBERS(table("a,depth\nShell,1\nEni,2\nTotal,4\n"), 1, 2, 4);
+    }
+
+    void aColumnThatFailsNamesTheOthers() {
+        const std::string text = "site,depth,mass\nx,1,4\ny,deep,5\nz,3,6\n";
+        VERIFY_NUMBERS(table(text, {}), 4, 5, 6);
+        VERIFY_CONTAINS(noticesOf(table(text, {})), "'depth' is passed over: line 3");
+        try {
+            openSource(table(text));
+            QFAIL("The column was read.");
+        } catch (const ColumnError& error) {
+            QCOMPARE(error.columns, (std::vector<std::string>{"site", "depth", "mass"}));
+            QCOMPARE(error.column, "depth");
+        }
+    }
 
     void largeIntegersAreNeverMerged() {
         QVERIFY(readAll(*openSource(table("depth\n9007199254740993\n-1\n"))) ==
