@@ -20,6 +20,13 @@ std::string_view soundFormatOf(std::string_view head) {
     return head.starts_with("fLaC") ? "flac" : "";
 }
 
+/// What stands for the size of the samples in a file that was written to a pipe: by FFmpeg, by arecord, and by SoX,
+/// which rounds down to whole frames.
+bool isPipedSize(std::uint64_t size, bool isAiff) {
+    const std::uint64_t ofSox = isAiff ? 0x7f000008 : 0x7ffff000;
+    return size == 0xffffffff || size == 0x80000000 || (size <= ofSox && size > ofSox - 64);
+}
+
 /// libsndfile reads what there is of a file that is cut short, so the chunk of samples is measured here. Returns false
 /// where the file was written to a pipe, and does not give that size.
 bool requireWholeSound(const InputFile& file, std::string_view head) {
@@ -31,7 +38,7 @@ bool requireWholeSound(const InputFile& file, std::string_view head) {
         const std::uint64_t size = sizeAt(chunk, 4, 4);
         if (chunk.starts_with(isAiff ? "SSND" : "data")) {
             const bool isLong = head.starts_with("RF64") && hasAt(head, 12, "ds64");
-            if (!isLong && size == 0xffffffff) {
+            if (!isLong && isPipedSize(size, isAiff) && (size == 0xffffffff || size > file.size())) {
                 return false;
             }
             requireBytes(file, "sound", at + 8, isLong ? littleAt(head, 28, 8) : size);

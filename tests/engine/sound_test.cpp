@@ -26,6 +26,29 @@ private slots:
         VERIFY_NUMBERS(fileWith("a", sound(int{SF_FORMAT_WAV} | SF_FORMAT_PCM_U8, {0, 127 << 24})), 128, 255);
     }
 
+    void framesComeInAnyOrder() {
+        std::vector<int> noise(20000);
+        std::memcpy(noise.data(), randomBytes(80000).data(), 80000);
+        for (const int codec : {SF_FORMAT_PCM_24, SF_FORMAT_ULAW, SF_FORMAT_IMA_ADPCM, SF_FORMAT_MS_ADPCM}) {
+            QVERIFY(readsInAnyOrder(fileWith("a", sound(codec | SF_FORMAT_WAV, noise))));
+        }
+        QVERIFY(readsInAnyOrder(fileWith("a", sound(int{SF_FORMAT_AIFF} | SF_FORMAT_IMA_ADPCM, noise))));
+        std::string flac = sound(int{SF_FORMAT_FLAC} | SF_FORMAT_PCM_16, noise);
+        QVERIFY(readsInAnyOrder(fileWith("a", flac)));
+        QVERIFY(readsInAnyOrder(fileWith("a", flac.replace(22, 4, 4, '\0')))); // With no length, as from a pipe.
+    }
+
+    void soundFromAPipeIsCountedToItsEnd() {
+        std::string wav = sound(int{SF_FORMAT_WAV} | SF_FORMAT_PCM_16, {1 << 16, 2 << 16});
+        for (const std::int64_t size : {0xffffffffU, 0x80000000U, 0x7ffff000U}) {
+            const FileSource file = fileWith("a", wav.replace(wav.find("data") + 4, 4, packed({size}, 4)));
+            VERIFY_NUMBERS(file, 1, 2);
+            VERIFY_CONTAINS(noticesOf(file), "to its end");
+        }
+        std::string aiff = sound(int{SF_FORMAT_AIFF} | SF_FORMAT_PCM_16, {1 << 16, 2 << 16});
+        VERIFY_NUMBERS(fileWith("a", aiff.replace(aiff.find("SSND") + 4, 4, packed({0x7f000008}, 4, true))), 1, 2);
+    }
+
     void aFileCutShortIsRefused() {
         std::vector<int> noise(20000);
         std::memcpy(noise.data(), randomBytes(80000).data(), 80000);
