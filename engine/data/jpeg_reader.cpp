@@ -1,5 +1,6 @@
 // JPEG through libjpeg. It would paint over damage and carry on, so here its warnings are failures.
 #include "engine/data/decoder_guard.h"
+#include "engine/data/file_bytes.h"
 #include "engine/data/readers.h"
 
 #include <cstdio> // jpeglib.h needs it first.
@@ -13,7 +14,7 @@ namespace {
 
 class JpegDecoder {
 public:
-    JpegDecoder(const InputFile& file, const std::stop_token& stop) : m_path(file.path()), m_guard(file, "JPEG", stop) {
+    JpegDecoder(const InputFile& file, const std::stop_token& stop) : m_file(file), m_guard(file, "JPEG", stop) {
         m_jpeg.client_data = this;
         m_jpeg.err = jpeg_std_error(&m_errors);
         m_errors.error_exit = onError;
@@ -34,8 +35,11 @@ public:
             m_jpeg.src = &m_source;
             jpeg_read_header(&m_jpeg, TRUE);
         });
-        auto picture = std::make_unique<MemoryDataset>(
-            pictureInfo(m_path, "jpeg", SampleType::U8, channelNames(), m_jpeg.image_width, m_jpeg.image_height));
+        // Huffman codes take at least a bit for each block of 8 × 8 samples, which cover at most 256 pixels.
+        requireBytes(m_file, "JPEG", 0,
+                     m_jpeg.arith_code != 0 ? 0 : std::uint64_t{m_jpeg.image_width} * m_jpeg.image_height / 256 / 8);
+        auto picture = std::make_unique<MemoryDataset>(pictureInfo(
+            m_file.path(), "jpeg", SampleType::U8, channelNames(), m_jpeg.image_width, m_jpeg.image_height));
         m_guard.run([&] {
             m_inPixels = true;
             jpeg_start_decompress(&m_jpeg);
@@ -100,11 +104,11 @@ private:
         case JCS_CMYK:
             return {"cyan", "magenta", "yellow", "black"};
         default:
-            throw DecodeError(m_path, "this JPEG file is neither grey, RGB nor CMYK, and cannot be read.");
+            refuseFeature(m_file, "JPEG", "colour other than grey, RGB and CMYK");
         }
     }
 
-    std::string m_path;
+    const InputFile& m_file;
     DecoderGuard m_guard;
     jpeg_decompress_struct m_jpeg{};
     jpeg_error_mgr m_errors{};

@@ -1,5 +1,6 @@
 // PNG through libpng, with no transformation that changes a value.
 #include "engine/data/decoder_guard.h"
+#include "engine/data/file_bytes.h"
 #include "engine/data/palette.h"
 #include "engine/data/readers.h"
 
@@ -83,9 +84,7 @@ private:
                                        png_get_image_width(m_png, m_info), png_get_image_height(m_png, m_info));
         info.storedBits = depth < 8 ? depth : 0;
         constexpr std::uint64_t deflateBestRatio = 1032;
-        if (info.pixels / 8 / deflateBestRatio * depth * channels.size() > m_file.size()) {
-            throw DecodeError(m_file.path(), "this PNG file is cut short: its header promises more than it can hold.");
-        }
+        requireBytes(m_file, "PNG", 0, info.pixels / 8 / deflateBestRatio * depth * channels.size());
         return info;
     }
 

@@ -1,6 +1,6 @@
 #include "engine/core/errors.h"
 #include "engine/data/source.h"
-#include "tests/support/files.h"
+#include "tests/support/opening.h"
 #include "tests/support/suite.h"
 
 #include <unistd.h>
@@ -42,6 +42,13 @@ private slots:
         picture.samples[0] = 3;
         writePng(file.path, picture);
         VERIFY_CONTAINS(messageOf<DecodeError>([&] { readAll(*openSource(file)); }), "palette");
+    }
+
+    void aJpegThatPromisesTooMuchIsRefusedUnread() {
+        writeJpeg(m_folder.path("small.jpg"), 8, 8, Bytes(192));
+        std::string content = textOf(m_folder.path("small.jpg"));
+        content.replace(content.find("\xff\xc0") + 5, 4, packed({30000, 30000}, 2, true));
+        VERIFY_CONTAINS(refusalOf(fileWith("vast.jpg", content)), "promises more");
     }
 
     void jpegGivesDecodedColours() {
