@@ -34,6 +34,10 @@ platform::File openToRead(const std::string& path) {
     }
 }
 
+bool isInherited(const std::string& path) {
+    return path == "-" || path.starts_with("/dev/") || path.starts_with("/proc/self/fd/");
+}
+
 struct Spool {
     std::shared_ptr<platform::File> copy; ///< Made when the first bytes arrive.
     std::uint64_t size = 0;
@@ -64,8 +68,17 @@ struct Spool {
 
 } // namespace
 
-InputFile::InputFile(std::string path, const std::stop_token& stop)
-    : m_path(std::move(path)), m_file(std::make_shared<platform::File>(openToRead(m_path))) {
+InputFile::InputFile(std::string path, const std::stop_token& stop) : m_path(std::move(path)) {
+    // A named pipe has nothing for a second reader, which therefore shares the first one's copy while that is in use.
+    static std::mutex mutex;
+    static std::map<std::string, std::weak_ptr<platform::File>> pipeCopies;
+    std::error_code unreadable;
+    const bool isPipe = std::filesystem::is_fifo(m_path, unreadable) && !isInherited(m_path);
+    if (const std::scoped_lock lock(mutex); isPipe && (m_file = pipeCopies[m_path].lock())) {
+        m_size = m_file->size().value_or(0);
+        return;
+    }
+    m_file = std::make_shared<platform::File>(openToRead(m_path));
     try {
         // Files of the kernel, as in /proc, claim a size of zero whatever they hold. Standard input may have been read
         // in part already.
@@ -77,6 +90,9 @@ InputFile::InputFile(std::string path, const std::stop_token& stop)
         throw FileError(m_path,
                         "it could not be copied to a temporary file: " + error.code().message() + ". Check TMPDIR.");
     }
+    if (const std::scoped_lock lock(mutex); isPipe && m_size != 0) {
+        pipeCopies[m_path] = m_file;
+    }
 }
 
 void InputFile::spool(const std::stop_token& stop) {
@@ -84,7 +100,7 @@ void InputFile::spool(const std::stop_token& stop) {
     // after Cancel, finds all of the data and not just the rest.
     static std::mutex mutex;
     static std::map<std::pair<std::uint64_t, std::uint64_t>, Spool> kept;
-    const bool inherited = m_path == "-" || m_path.starts_with("/dev/") || m_path.starts_with("/proc/self/fd/");
+    const bool inherited = isInherited(m_path);
     Spool own;
     const std::unique_lock lock = inherited ? std::unique_lock(mutex) : std::unique_lock<std::mutex>();
     Spool& spool = inherited ? kept[m_file->identity()] : own;

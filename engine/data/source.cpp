@@ -75,6 +75,9 @@ void requireChoicesMade(const FileSource& source, const DatasetInfo& info) {
         throw UsageError(
             fmt::format("--tensor: {} is read as {}, which has no named tensors.", source.path, info.format));
     }
+    if (source.column && info.format == "raw" && info.pixels == 0) {
+        throw FileError(source.path, "it is empty, so it has no columns.");
+    }
     if (source.column && info.columns.empty()) {
         throw UsageError(fmt::format("--column: {} is read as {}, which has no columns.", source.path, info.format));
     }

@@ -1,6 +1,6 @@
 #include "engine/jobs/failure.h"
 
-#include "engine/core/errors.h"
+#include "engine/data/column_error.h"
 
 namespace warptally {
 
@@ -10,6 +10,10 @@ std::optional<Failure> attempt(const std::function<void()>& work) {
         return std::nullopt;
     } catch (const Cancelled&) {
         return std::nullopt;
+    } catch (const ColumnError& error) {
+        Failure failure{error.what(), true, error.columns};
+        std::erase(failure.otherColumns, error.column);
+        return failure;
     } catch (const DecodeError& error) {
         return Failure{error.what(), true};
     } catch (const std::bad_alloc&) {
