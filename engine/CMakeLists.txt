@@ -17,6 +17,14 @@ target_link_libraries(warptally_engine
     PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF nlohmann_json::nlohmann_json
             GIF::GIF ZLIB::ZLIB EXPAT::EXPAT Iconv::Iconv PkgConfig::FORMATS)
 
+if(CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 0)
+    # Even unlimited batches keep the readers apart, whose libraries define macros with everyday names.
+    set_target_properties(warptally_engine PROPERTIES UNITY_BUILD_MODE GROUP)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP counting)
+    list(FILTER sources INCLUDE REGEX "/engine/data/[^/]*$")
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP readers)
+endif()
+
 # Without this, a comparison of floats may trap, and so keeps its loop from being vectorised.
 set_source_files_properties(cpu/cpu_summarizer.cpp cpu/slot_counter.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 set_source_files_properties(cpu/plain_method.cpp PROPERTIES COMPILE_OPTIONS -falign-loops=64) # Or luck costs it 40%.

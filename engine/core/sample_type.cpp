@@ -19,18 +19,18 @@ struct TypeFacts {
     Encoding encoding;
 };
 
-constexpr std::array<TypeFacts, allSampleTypes.size()> facts{{{"u8", Encoding::integer(1, false)},
-                                                              {"i8", Encoding::integer(1, true)},
-                                                              {"u16", Encoding::integer(2, false)},
-                                                              {"i16", Encoding::integer(2, true)},
-                                                              {"u32", Encoding::integer(4, false)},
-                                                              {"i32", Encoding::integer(4, true)},
-                                                              {"u64", Encoding::integer(8, false)},
-                                                              {"i64", Encoding::integer(8, true)},
-                                                              {"f16", Encoding::floating(2, 10)},
-                                                              {"bf16", Encoding::floating(2, 7)},
-                                                              {"f32", Encoding::floating(4, 23)},
-                                                              {"f64", Encoding::floating(8, 52)}}};
+constexpr std::array<TypeFacts, allSampleTypes.size()> typeFacts{{{"u8", Encoding::integer(1, false)},
+                                                                  {"i8", Encoding::integer(1, true)},
+                                                                  {"u16", Encoding::integer(2, false)},
+                                                                  {"i16", Encoding::integer(2, true)},
+                                                                  {"u32", Encoding::integer(4, false)},
+                                                                  {"i32", Encoding::integer(4, true)},
+                                                                  {"u64", Encoding::integer(8, false)},
+                                                                  {"i64", Encoding::integer(8, true)},
+                                                                  {"f16", Encoding::floating(2, 10)},
+                                                                  {"bf16", Encoding::floating(2, 7)},
+                                                                  {"f32", Encoding::floating(4, 23)},
+                                                                  {"f64", Encoding::floating(8, 52)}}};
 
 template <class T>
 T load(const std::byte* address) {
@@ -70,7 +70,7 @@ std::uint64_t keyNear(SampleType type, double edge) {
 } // namespace
 
 std::string_view nameOf(SampleType type) {
-    return facts.at(static_cast<std::size_t>(type)).name;
+    return typeFacts.at(static_cast<std::size_t>(type)).name;
 }
 
 SampleType sampleTypeNamed(std::string_view name) {
@@ -85,7 +85,7 @@ SampleType sampleTypeNamed(std::string_view name) {
 }
 
 const Encoding& encodingOf(SampleType type) {
-    return facts.at(static_cast<std::size_t>(type)).encoding;
+    return typeFacts.at(static_cast<std::size_t>(type)).encoding;
 }
 
 Value valueAt(SampleType type, const std::byte* sample) {

@@ -13,7 +13,7 @@
 namespace warptally {
 namespace {
 
-constexpr std::uint64_t pieceBytes = 32 << 20;
+constexpr std::uint64_t heatPieceBytes = 32 << 20;
 
 void copyOnAllCores(const std::byte* source, std::uint64_t bytes, std::byte* target) {
     parallelPieces(bytes, 1 << 20,
@@ -68,7 +68,7 @@ void HeatData::load(Dataset& dataset, Device* card, const std::stop_token& stop)
     m_host = HostBuffer(m_view.bytes());
     m_view.data = m_host.get();
     const bool generates = card != nullptr && dataset.recipe() != nullptr;
-    const std::uint64_t wanted = divideUp(card == nullptr ? pieceBytes / 8 : pieceBytes, m_view.pixelBytes());
+    const std::uint64_t wanted = divideUp(card == nullptr ? heatPieceBytes / 8 : heatPieceBytes, m_view.pixelBytes());
     const std::uint64_t piecePixels = std::min(roundUp(wanted, dataset.granule()), m_view.width);
     kernels::Buffer pinned;
     std::unique_ptr<kernels::Stopwatch> stopwatch;

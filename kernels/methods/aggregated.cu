@@ -5,7 +5,7 @@
 // Beaten by: varied data, where few lanes agree and the matching is wasted.
 #include "kernels/runtime/kernel_tally.cuh"
 
-namespace warptally::kernels::WARPTALLY_BUILD {
+namespace warptally::kernels::WARPTALLY_BUILD::methods::aggregated {
 namespace {
 
 template <class F>
@@ -28,9 +28,9 @@ KernelTally::Launcher prepare(KernelTally& tally) {
 
 } // namespace
 
-KernelMethod aggregatedMethod() {
+KernelMethod method() {
     return {{"aggregated", "One global atomic for each distinct bin in a warp.", {gridParameter(), blockParameter()}},
             startWith<prepare>};
 }
 
-} // namespace warptally::kernels::WARPTALLY_BUILD
+} // namespace warptally::kernels::WARPTALLY_BUILD::methods::aggregated

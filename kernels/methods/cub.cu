@@ -10,7 +10,7 @@
 #include "kernels/methods/cub_tally.cuh"
 #endif
 
-namespace warptally::kernels::WARPTALLY_BUILD {
+namespace warptally::kernels::WARPTALLY_BUILD::methods::cub {
 namespace {
 
 std::unique_ptr<Tally> start([[maybe_unused]] Device& device, [[maybe_unused]] const Task& task) {
@@ -23,9 +23,9 @@ std::unique_ptr<Tally> start([[maybe_unused]] Device& device, [[maybe_unused]] c
 
 } // namespace
 
-KernelMethod cubMethod() {
+KernelMethod method() {
     return {{"cub", "NVIDIA's cub::DeviceHistogram, the peer.", {{"counters", "Bits in a counter", 32, 64, 32}}},
             start};
 }
 
-} // namespace warptally::kernels::WARPTALLY_BUILD
+} // namespace warptally::kernels::WARPTALLY_BUILD::methods::cub

@@ -5,7 +5,7 @@
 // Beaten by: few bins, or one common value. Atomics on one address wait for each other, across the whole card.
 #include "kernels/runtime/kernel_tally.cuh"
 
-namespace warptally::kernels::WARPTALLY_BUILD {
+namespace warptally::kernels::WARPTALLY_BUILD::methods::global {
 namespace {
 
 template <class F>
@@ -22,8 +22,8 @@ KernelTally::Launcher prepare(KernelTally& tally) {
 
 } // namespace
 
-KernelMethod globalMethod() {
+KernelMethod method() {
     return {{"global", "One global atomic a sample.", {gridParameter(), blockParameter()}}, startWith<prepare>};
 }
 
-} // namespace warptally::kernels::WARPTALLY_BUILD
+} // namespace warptally::kernels::WARPTALLY_BUILD::methods::global

@@ -10,7 +10,7 @@
 
 #include <bit>
 
-namespace warptally::kernels::WARPTALLY_BUILD {
+namespace warptally::kernels::WARPTALLY_BUILD::methods::lanes {
 namespace {
 
 /// `copies` is a power of two.
@@ -74,7 +74,7 @@ LookupPlan lookup(const Task& task, const DeviceProperties& /*device*/) {
 
 } // namespace
 
-KernelMethod lanesMethod() {
+KernelMethod method() {
     return {{"lanes",
              "Interleaved copies in shared memory, so that each lane keeps to its own bank.",
              {{"copies", "Copies of the histogram in a block: a power of two", 1, warpLanes},
@@ -83,4 +83,4 @@ KernelMethod lanesMethod() {
             startWith<prepare, lookup>};
 }
 
-} // namespace warptally::kernels::WARPTALLY_BUILD
+} // namespace warptally::kernels::WARPTALLY_BUILD::methods::lanes

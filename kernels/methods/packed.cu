@@ -9,7 +9,7 @@
 #include "kernels/device/streaming.cuh"
 #include "kernels/runtime/kernel_tally.cuh"
 
-namespace warptally::kernels::WARPTALLY_BUILD {
+namespace warptally::kernels::WARPTALLY_BUILD::methods::packed {
 namespace {
 
 // Why a counter cannot overflow, under any schedule. A thread adds in turns of at most `longestTurn`, and if any word
@@ -238,11 +238,11 @@ LookupPlan lookup(const Task& task, const DeviceProperties& device) {
 
 } // namespace
 
-KernelMethod packedMethod() {
+KernelMethod method() {
     return {{"packed",
              "Two 16-bit counters in each word of shared memory, for many bins.",
              {gridParameter(), blockParameter()}},
             startWith<prepare, lookup>};
 }
 
-} // namespace warptally::kernels::WARPTALLY_BUILD
+} // namespace warptally::kernels::WARPTALLY_BUILD::methods::packed

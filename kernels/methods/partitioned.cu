@@ -10,7 +10,7 @@
 
 #include <bit>
 
-namespace warptally::kernels::WARPTALLY_BUILD {
+namespace warptally::kernels::WARPTALLY_BUILD::methods::partitioned {
 namespace {
 
 constexpr unsigned sortThreads = 512;
@@ -272,11 +272,11 @@ LookupPlan lookup(const Task& task, const DeviceProperties& /*device*/) {
 
 } // namespace
 
-KernelMethod partitionedMethod() {
+KernelMethod method() {
     return {{"partitioned",
              "Sorts samples into buckets of bins that fit in shared memory, for millions of bins.",
              {{"bits", "A bucket has at most two to this power of bins", 8, 15}, gridParameter()}},
             startWith<prepare, lookup>};
 }
 
-} // namespace warptally::kernels::WARPTALLY_BUILD
+} // namespace warptally::kernels::WARPTALLY_BUILD::methods::partitioned

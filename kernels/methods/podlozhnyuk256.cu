@@ -9,7 +9,7 @@
 #include "kernels/runtime/kernel_tally.cuh"
 #include "kernels/runtime/partial_merge.cuh"
 
-namespace warptally::kernels::WARPTALLY_BUILD {
+namespace warptally::kernels::WARPTALLY_BUILD::methods::podlozhnyuk256 {
 namespace {
 
 constexpr unsigned countBits = 27;
@@ -93,7 +93,7 @@ KernelTally::Launcher prepare(KernelTally& tally) {
 
 } // namespace
 
-KernelMethod podlozhnyuk256Method() {
+KernelMethod method() {
     return {{"podlozhnyuk256",
              "One shared histogram a warp, merged by a second kernel. At most 256 bins.",
              {{"tagged", "1 for the original tagged write, 0 for shared atomics", 0, 1},
@@ -102,4 +102,4 @@ KernelMethod podlozhnyuk256Method() {
             startWith<prepare>};
 }
 
-} // namespace warptally::kernels::WARPTALLY_BUILD
+} // namespace warptally::kernels::WARPTALLY_BUILD::methods::podlozhnyuk256

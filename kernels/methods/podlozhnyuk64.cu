@@ -8,7 +8,7 @@
 #include "kernels/runtime/kernel_tally.cuh"
 #include "kernels/runtime/partial_merge.cuh"
 
-namespace warptally::kernels::WARPTALLY_BUILD {
+namespace warptally::kernels::WARPTALLY_BUILD::methods::podlozhnyuk64 {
 namespace {
 
 /// A cell's row has a byte for each thread. With 128 threads it spans the 32 banks once.
@@ -93,9 +93,9 @@ KernelTally::Launcher prepare(KernelTally& tally) {
 
 } // namespace
 
-KernelMethod podlozhnyuk64Method() {
+KernelMethod method() {
     return {{"podlozhnyuk64", "One-byte counters, private to each thread. At most 64 bins.", {gridParameter()}},
             startWith<prepare>};
 }
 
-} // namespace warptally::kernels::WARPTALLY_BUILD
+} // namespace warptally::kernels::WARPTALLY_BUILD::methods::podlozhnyuk64

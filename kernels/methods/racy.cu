@@ -6,7 +6,7 @@
 // Beaten by: any two samples that share a bin.
 #include "kernels/runtime/kernel_tally.cuh"
 
-namespace warptally::kernels::WARPTALLY_BUILD {
+namespace warptally::kernels::WARPTALLY_BUILD::methods::racy {
 namespace {
 
 template <class F>
@@ -23,7 +23,7 @@ KernelTally::Launcher prepare(KernelTally& tally) {
 
 } // namespace
 
-KernelMethod racyMethod() {
+KernelMethod method() {
     return {{"racy",
              "No atomics, so it loses counts. For lessons and comparisons only.",
              {gridParameter(), blockParameter()},
@@ -31,4 +31,4 @@ KernelMethod racyMethod() {
             startWith<prepare>};
 }
 
-} // namespace warptally::kernels::WARPTALLY_BUILD
+} // namespace warptally::kernels::WARPTALLY_BUILD::methods::racy

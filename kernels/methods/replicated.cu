@@ -8,7 +8,7 @@
 #include "kernels/device/streaming.cuh"
 #include "kernels/runtime/kernel_tally.cuh"
 
-namespace warptally::kernels::WARPTALLY_BUILD {
+namespace warptally::kernels::WARPTALLY_BUILD::methods::replicated {
 namespace {
 
 template <class F>
@@ -57,7 +57,7 @@ KernelTally::Launcher prepare(KernelTally& tally) {
 
 } // namespace
 
-KernelMethod replicatedMethod() {
+KernelMethod method() {
     return {{"replicated",
              "Whole copies with 64-bit counters, as many a block as fit.",
              {{"copies", "Copies of the histogram in a block; 0 counts in global memory", 0, maxBlockThreads},
@@ -66,4 +66,4 @@ KernelMethod replicatedMethod() {
             startWith<prepare>};
 }
 
-} // namespace warptally::kernels::WARPTALLY_BUILD
+} // namespace warptally::kernels::WARPTALLY_BUILD::methods::replicated

@@ -7,7 +7,7 @@
 #include "kernels/device/private_counts.cuh"
 #include "kernels/runtime/kernel_tally.cuh"
 
-namespace warptally::kernels::WARPTALLY_BUILD {
+namespace warptally::kernels::WARPTALLY_BUILD::methods::scalar {
 namespace {
 
 template <class F>
@@ -38,11 +38,11 @@ KernelTally::Launcher prepare(KernelTally& tally) {
 
 } // namespace
 
-KernelMethod scalarMethod() {
+KernelMethod method() {
     return {{"scalar",
              "One shared-memory histogram a block, fed one sample at a time.",
              {{"run", "Samples in a row that one thread takes", 1, 4096}, gridParameter(), blockParameter()}},
             startWith<prepare>};
 }
 
-} // namespace warptally::kernels::WARPTALLY_BUILD
+} // namespace warptally::kernels::WARPTALLY_BUILD::methods::scalar

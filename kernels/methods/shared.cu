@@ -7,7 +7,7 @@
 #include "kernels/device/streaming.cuh"
 #include "kernels/runtime/kernel_tally.cuh"
 
-namespace warptally::kernels::WARPTALLY_BUILD {
+namespace warptally::kernels::WARPTALLY_BUILD::methods::shared {
 namespace {
 
 template <class F>
@@ -32,9 +32,9 @@ KernelTally::Launcher prepare(KernelTally& tally) {
 
 } // namespace
 
-KernelMethod sharedMethod() {
+KernelMethod method() {
     return {{"shared", "One shared-memory histogram a block, merged once.", {gridParameter(), blockParameter()}},
             startWith<prepare>};
 }
 
-} // namespace warptally::kernels::WARPTALLY_BUILD
+} // namespace warptally::kernels::WARPTALLY_BUILD::methods::shared

@@ -7,7 +7,7 @@
 #include "kernels/device/private_counts.cuh"
 #include "kernels/runtime/kernel_tally.cuh"
 
-namespace warptally::kernels::WARPTALLY_BUILD {
+namespace warptally::kernels::WARPTALLY_BUILD::methods::tiled {
 namespace {
 
 template <class Word>
@@ -90,10 +90,10 @@ KernelTally::Launcher prepare(KernelTally& tally) {
 
 } // namespace
 
-KernelMethod tiledMethod() {
+KernelMethod method() {
     return {
         {"tiled", "Sixteen pixels a thread, and a second kernel for the border.", {gridParameter(), blockParameter()}},
         startWith<prepare>};
 }
 
-} // namespace warptally::kernels::WARPTALLY_BUILD
+} // namespace warptally::kernels::WARPTALLY_BUILD::methods::tiled

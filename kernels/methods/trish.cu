@@ -7,7 +7,7 @@
 #include "kernels/device/private_counts.cuh"
 #include "kernels/runtime/kernel_tally.cuh"
 
-namespace warptally::kernels::WARPTALLY_BUILD {
+namespace warptally::kernels::WARPTALLY_BUILD::methods::trish {
 namespace {
 
 constexpr unsigned side = 64; ///< Threads in a block, rows, and words in a row.
@@ -181,11 +181,11 @@ KernelTally::Launcher prepare(KernelTally& tally) {
 
 } // namespace
 
-KernelMethod trishMethod() {
+KernelMethod method() {
     return {{"trish",
              "One-byte counters for each thread, and no atomics. At most 256 bins.",
              {{"k", "Words that a thread takes each round", 1, 63}, gridParameter()}},
             startWith<prepare>};
 }
 
-} // namespace warptally::kernels::WARPTALLY_BUILD
+} // namespace warptally::kernels::WARPTALLY_BUILD::methods::trish

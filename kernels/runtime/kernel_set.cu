@@ -4,14 +4,17 @@
 
 namespace warptally::kernels::WARPTALLY_BUILD {
 
-#define METHOD(name) KernelMethod name();
+#define METHOD(name)                                                                                                   \
+    namespace methods::name {                                                                                          \
+    KernelMethod method();                                                                                             \
+    }
 #include "kernels/methods/list.inc"
 #undef METHOD
 
 const KernelSet& kernelSet() {
     static const KernelSet set = [] {
         KernelSet made{{}, findExtremes, sumDeviations, generate, startReading, flushCache, findTallest};
-#define METHOD(name) made.methods.push_back(name());
+#define METHOD(name) made.methods.push_back(methods::name::method());
 #include "kernels/methods/list.inc"
 #undef METHOD
         return made;
