@@ -31,7 +31,7 @@ function(add_suites executable)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp engine/*_test.cpp)
-add_suites(warptally-tests ${sources} app/cli_test.cpp support/main.cpp)
+add_suites(warptally-tests ${sources} app/cli_test.cpp app/interruption_test.cpp support/main.cpp)
 add_dependencies(warptally-tests warptally-cli)
 # The tests write their files with the libraries of each format.
 find_package(GIF REQUIRED)

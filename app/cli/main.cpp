@@ -40,6 +40,7 @@ ExitCode run(int argc, char** argv) {
 } // namespace
 
 int main(int argc, char** argv) {
+    platform::reportFileSizeLimit();
     try {
         return run(argc, argv);
     } catch (const UsageError& error) {

@@ -47,6 +47,8 @@ void Destination::addOptions(Options& options, bool offerCsv) {
 void Destination::prepare(const std::string& input) {
     if (m_path && *m_path != "-") {
         m_file.emplace(*m_path, input);
+    } else {
+        m_watch.emplace();
     }
 }
 
@@ -57,6 +59,7 @@ ReportFormat Destination::format() const {
 }
 
 void Destination::deliver(std::string_view report) {
+    m_watch.reset(); // A reader may leave once it has the whole report, and that is no failure.
     if (m_file) {
         m_file->write(report);
         m_file->commit();

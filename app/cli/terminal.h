@@ -28,7 +28,7 @@ private:
 class Destination {
 public:
     void addOptions(Options& options, bool offerCsv);
-    /// Checks `-o` before the work is done. Throws FileError.
+    /// Before the work is done: checks `-o`, or else ends the program once nobody reads its output. Throws FileError.
     void prepare(const std::string& input = {});
     /// From --format, or else from the name after `-o`.
     ReportFormat format() const;
@@ -38,6 +38,7 @@ private:
     std::optional<ReportFormat> m_format;
     std::optional<std::string> m_path;
     std::optional<OutputFile> m_file;
+    std::optional<platform::OutputWatch> m_watch;
 };
 
 } // namespace warptally

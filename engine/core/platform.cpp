@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <ctime>
 #include <fstream>
 #include <system_error>
@@ -32,6 +33,10 @@ auto checked(Call call) {
 
 int openWith(const std::string& path, int flags) {
     return checked([&] { return ::open(path.c_str(), flags | O_CLOEXEC, 0666); });
+}
+
+std::string pathOfDescriptor(int descriptor) {
+    return "/proc/self/fd/" + std::to_string(descriptor);
 }
 
 /// What follows the colon on the first line of a /proc file that starts with `key`.
@@ -76,6 +81,15 @@ File File::toWrite(const std::string& path) {
 
 File File::createNew(const std::string& path) {
     return File(openWith(path, O_WRONLY | O_CREAT | O_EXCL));
+}
+
+std::optional<File> File::createUnnamed(const std::string& folder) {
+    File file(::open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
+    // Without /proc it could never be given a name.
+    if (file.m_descriptor < 0 || ::access(pathOfDescriptor(file.m_descriptor).c_str(), F_OK) != 0) {
+        return std::nullopt;
+    }
+    return file;
 }
 
 File File::temporary() {
@@ -131,6 +145,46 @@ void File::write(std::span<const std::byte> bytes) const {
 
 void File::flushToDisk() const {
     checked([&] { return ::fsync(m_descriptor); });
+}
+
+void File::setPermissions(std::filesystem::perms permissions) const {
+    checked([&] { return ::fchmod(m_descriptor, static_cast<mode_t>(permissions)); });
+}
+
+void File::giveName(const std::string& path) const {
+    const std::string self = pathOfDescriptor(m_descriptor);
+    checked([&] { return ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW); });
+}
+
+/// Members go in reverse order: closing `alive` wakes the thread, which is then joined.
+struct OutputWatch::Watcher {
+    File wake;
+    std::jthread thread;
+    File alive;
+};
+
+OutputWatch::OutputWatch() {
+    struct stat status {};
+    std::array<int, 2> ends{};
+    if (::fstat(STDOUT_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode) || ::pipe2(ends.data(), O_CLOEXEC) != 0) {
+        return;
+    }
+    m_watcher = std::make_unique<Watcher>(Watcher{File(ends[0]), {}, File(ends[1])});
+    m_watcher->thread = std::jthread([wake = ends[0]] {
+        std::array<pollfd, 2> watched{{{STDOUT_FILENO, 0, 0}, {wake, 0, 0}}}; // A closed end is reported unasked.
+        while (::poll(watched.data(), watched.size(), -1) < 0 && errno == EINTR) {
+        }
+        if ((watched[0].revents & POLLERR) != 0) {
+            std::signal(SIGPIPE, SIG_DFL);
+            std::raise(SIGPIPE);
+        }
+    });
+}
+
+OutputWatch::~OutputWatch() = default;
+
+void reportFileSizeLimit() {
+    std::signal(SIGXFSZ, SIG_IGN);
 }
 
 unsigned usableCores() {

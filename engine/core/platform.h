@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,6 +20,9 @@ public:
     static File toWrite(const std::string& path);
     /// Fails where the name is taken.
     static File createNew(const std::string& path);
+    /// A file in this folder that is gone once the process is, unless it gets a name first. Nothing where the file
+    /// system has no such files.
+    static std::optional<File> createUnnamed(const std::string& folder);
     /// A file with no name, which is gone once it is closed.
     static File temporary();
 
@@ -36,12 +40,31 @@ public:
     std::optional<std::size_t> readSome(std::span<std::byte> target) const;
     void write(std::span<const std::byte> bytes) const;
     void flushToDisk() const;
+    void setPermissions(std::filesystem::perms permissions) const;
+    /// For a file from `createUnnamed`. Fails where the name is taken.
+    void giveName(const std::string& path) const;
 
 private:
+    friend class OutputWatch;
     explicit File(int descriptor);
 
     int m_descriptor;
 };
+
+/// While it lives, the process ends by SIGPIPE as soon as standard output is a pipe that nobody reads. Otherwise it
+/// would learn that only at its first write, when all its work is done.
+class OutputWatch {
+public:
+    OutputWatch();
+    ~OutputWatch();
+
+private:
+    struct Watcher;
+    std::unique_ptr<Watcher> m_watcher;
+};
+
+/// Makes a write past `ulimit -f` fail as on a full disk. By default it ends the process without a word.
+void reportFileSizeLimit();
 
 unsigned usableCores();
 std::string processorName();

@@ -10,6 +10,14 @@ namespace warptally {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+fs::path hiddenNameBeside(const fs::path& target) {
+    return target.parent_path() / fmt::format(".warptally-{:08x}.part", std::random_device{}());
+}
+
+} // namespace
+
 template <class Step>
 void OutputFile::guarded(Step step) const {
     try {
@@ -26,15 +34,19 @@ OutputFile::OutputFile(std::string path, const std::string& input) : m_path(std:
     }
     // Find out now whether it can be written, but leave nothing behind for an interrupted count to litter with.
     begin();
-    if (!m_temporary.empty()) {
-        m_file.reset();
-        fs::remove(m_temporary, absent);
+    if (!m_target.empty()) {
+        discard();
     }
 }
 
 OutputFile::~OutputFile() {
+    discard();
+}
+
+void OutputFile::discard() {
+    m_file.reset();
     std::error_code ignored;
-    fs::remove(m_temporary, ignored);
+    fs::remove(std::exchange(m_temporary, {}), ignored);
 }
 
 void OutputFile::begin() {
@@ -44,10 +56,13 @@ void OutputFile::begin() {
             return;
         }
         m_target = fs::weakly_canonical(fs::absolute(m_path));
-        m_temporary = m_target.parent_path() / fmt::format(".warptally-{:08x}.part", std::random_device{}());
-        m_file = platform::File::createNew(m_temporary);
+        m_file = platform::File::createUnnamed(m_target.parent_path());
+        if (!m_file) {
+            m_temporary = hiddenNameBeside(m_target);
+            m_file = platform::File::createNew(m_temporary);
+        }
         if (fs::exists(m_target)) {
-            fs::permissions(m_temporary, fs::status(m_target).permissions());
+            m_file->setPermissions(fs::status(m_target).permissions());
         }
     });
 }
@@ -61,9 +76,13 @@ void OutputFile::write(std::span<const std::byte> bytes) {
 
 void OutputFile::commit() {
     write(std::string_view());
-    if (!m_temporary.empty()) {
+    if (!m_target.empty()) {
         guarded([this] {
             m_file.value().flushToDisk();
+            if (m_temporary.empty()) { // Only a rename can replace a file in one step.
+                m_temporary = hiddenNameBeside(m_target);
+                m_file.value().giveName(m_temporary);
+            }
             fs::rename(m_temporary, m_target);
         });
     }

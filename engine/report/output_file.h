@@ -6,7 +6,8 @@
 
 namespace warptally {
 
-/// A file that is written whole or not at all: under another name first, and renamed by `commit`.
+/// A file that is written whole or not at all. Until `commit` it has no name, so that even a killed process leaves
+/// nothing behind; or a hidden one, on a file system that needs it.
 class OutputFile {
 public:
     /// Throws FileError, at once, where `path` cannot be written or is the file `input`.
@@ -23,10 +24,11 @@ private:
     template <class Step>
     void guarded(Step step) const;
     void begin();
+    void discard();
 
     std::string m_path;
-    std::filesystem::path m_target;    ///< With links followed.
-    std::filesystem::path m_temporary; ///< Empty for a pipe or a device, which is written directly.
+    std::filesystem::path m_target;    ///< With links followed. Empty for a pipe or a device, written directly.
+    std::filesystem::path m_temporary; ///< Empty while the file has no name of its own.
     std::optional<platform::File> m_file;
 };
 
