@@ -29,6 +29,8 @@ public:
 
     Histogram read() override { return {m_bins, m_tally->read()}; }
 
+    kernels::Tally& tally() const { return *m_tally; }
+
 private:
     /// The plain way, for a caller with one buffer. ChunkFeed overlaps the uploads of a file.
     void accumulateFromHost(const SampleView& chunk) {
@@ -117,6 +119,10 @@ void requireEmulable(std::uint64_t samples) {
         throw Declined(fmt::format("The emulator takes at most {} samples, and this has {}.",
                                    grouped(kernels::emulator::maxEmulatedSamples), grouped(samples)));
     }
+}
+
+kernels::Tally& tallyOf(Workspace& workspace) {
+    return dynamic_cast<GpuWorkspace&>(workspace).tally();
 }
 
 kernels::Task taskOf(const Job& job) {

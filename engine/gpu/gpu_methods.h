@@ -16,6 +16,9 @@ std::unique_ptr<Summarizer> gpuSummarizer(Device& device);
 /// Throws Declined past the emulator's limit.
 void requireEmulable(std::uint64_t samples);
 
+/// For a workspace that a GPU method made, or `auto` with a device.
+kernels::Tally& tallyOf(Workspace& workspace);
+
 kernels::Task taskOf(const Job& job);
 kernels::SampleRows rowsOf(const SampleView& onDevice);
 

@@ -1,5 +1,6 @@
 #include "kernels/runtime/card.cuh"
 
+#include "kernels/runtime/caller.h"
 #include "kernels/runtime/cards.h"
 #include "kernels/runtime/errors.h"
 #include "kernels/runtime/kernel_set.h"
@@ -83,11 +84,12 @@ void check(cudaError_t status, const char* doing) {
 
 Card::Card(int index, DeviceProperties properties) : Device(std::move(properties)), m_index(index) {
     select();
-    check(cudaStreamCreateWithFlags(&m_stream, cudaStreamNonBlocking), "starting");
+    check(cudaStreamCreateWithFlags(&m_ownStream, cudaStreamNonBlocking), "starting");
+    m_stream = m_ownStream;
 }
 
 Card::~Card() {
-    cudaStreamDestroy(m_stream);
+    cudaStreamDestroy(m_ownStream);
 }
 
 cudaStream_t Card::select() const {
@@ -183,6 +185,19 @@ std::unique_ptr<Device> openCard(int index) {
         throw DeviceError("There is no device " + std::to_string(index) + ". See warptally-cli devices.");
     }
     return std::make_unique<Card>(index, list.cards[index]);
+}
+
+int currentCard() {
+    int index = 0;
+    if (cudaGetDevice(&index) != cudaSuccess) {
+        cudaGetLastError();
+        return 0;
+    }
+    return index;
+}
+
+void useStream(Device& card, CUstream_st* stream) {
+    static_cast<Card&>(card).useStream(stream);
 }
 
 } // namespace warptally::kernels

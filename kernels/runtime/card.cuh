@@ -30,10 +30,11 @@ public:
 
     /// Makes this card the calling thread's current one, and returns its stream.
     cudaStream_t select() const;
+    void useStream(cudaStream_t stream) { m_stream = stream; }
 
 private:
     int m_index;
-
+    cudaStream_t m_ownStream = nullptr;
     cudaStream_t m_stream = nullptr;
 };
 

@@ -1,5 +1,6 @@
 #include "kernels/runtime/cards.h"
 
+#include "kernels/runtime/caller.h"
 #include "kernels/runtime/errors.h"
 
 namespace warptally::kernels {
@@ -28,6 +29,14 @@ CardList listCards() {
 }
 
 std::unique_ptr<Device> openCard(int /*index*/) {
+    throw NoCard(driverProblem({}));
+}
+
+int currentCard() {
+    return 0;
+}
+
+void useStream(Device& /*card*/, CUstream_st* /*stream*/) {
     throw NoCard(driverProblem({}));
 }
 #endif

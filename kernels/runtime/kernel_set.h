@@ -3,6 +3,7 @@
 
 #include "kernels/device/synthetic_recipe.h"
 #include "kernels/runtime/device.h"
+#include "kernels/runtime/errors.h"
 #include "kernels/runtime/method_info.h"
 #include "kernels/runtime/occupancy.h"
 #include "kernels/runtime/sample_rows.h"
@@ -31,6 +32,9 @@ public:
     virtual void add(const SampleRows& samples) = 0;
     /// The slots of each channel in turn.
     virtual std::vector<std::uint64_t> read() = 0;
+    /// From now on, counts into the caller's device memory, which is laid out as `read` answers and keeps its content.
+    /// `reset` and `add` then only queue work that is the same each time, so a CUDA graph may replay it.
+    virtual void useCounters(std::uint64_t* /*slots*/) { throw Declined("it keeps counters of its own"); }
 };
 
 struct KernelMethod {

@@ -73,4 +73,11 @@ std::vector<std::uint64_t> KernelTally::read() {
     return slots;
 }
 
+void KernelTally::useCounters(std::uint64_t* slots) {
+    m_counts = spanOf<Count>(slots, m_counts.size);
+    // A late reset is owed until the next launch, and its rounds alternate. Neither suits memory that others read.
+    m_lateReset = {};
+    m_resetOwed = false;
+}
+
 } // namespace warptally::kernels::WARPTALLY_BUILD

@@ -47,6 +47,7 @@ public:
     void reset() override;
     void add(const SampleRows& samples) override;
     std::vector<std::uint64_t> read() override;
+    void useCounters(std::uint64_t* slots) override;
 
     Device& device() const { return m_device; }
     const Bins& bins() const { return m_bins; }
