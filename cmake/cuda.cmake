@@ -24,11 +24,25 @@ if(nvcc_major LESS 12)
     return()
 endif()
 
-# Machine code for the card present (an H100 where there is none), and PTX that any card from Turing on can compile.
-if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+execute_process(COMMAND ${WARPTALLY_NVCC} --list-gpu-code OUTPUT_VARIABLE known)
+set(architectures ${WARPTALLY_CUDA_ARCHITECTURES})
+if(architectures STREQUAL ALL)
+    # Machine code runs on every later card of its generation. The newest also gives PTX, for cards to come.
+    string(REGEX MATCHALL "[0-9]+" architectures "${known}")
+    list(FILTER architectures INCLUDE REGEX "^(75|[89]0|[1-9][0-9]0)$")
+    list(REMOVE_DUPLICATES architectures)
+    list(SORT architectures COMPARE NATURAL)
+    list(POP_BACK architectures newest)
+    list(TRANSFORM architectures APPEND -real)
+    list(APPEND architectures ${newest})
+elseif(NOT architectures AND PROJECT_IS_TOP_LEVEL AND CMAKE_CUDA_ARCHITECTURES)
+    set(architectures ${CMAKE_CUDA_ARCHITECTURES}) # A parent's may be just CMake's default, too old for the kernels.
+elseif(NOT architectures AND DEFINED ENV{CUDAARCHS})
+    set(architectures $ENV{CUDAARCHS})
+elseif(NOT architectures)
+    # Machine code for the card present (an H100 where there is none), and PTX that any card from Turing on can compile.
     execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                     OUTPUT_VARIABLE cards ERROR_QUIET)
-    execute_process(COMMAND ${WARPTALLY_NVCC} --list-gpu-code OUTPUT_VARIABLE known)
     set(architecture 90)
     if(cards MATCHES "^([0-9]+)\\.([0-9])")
         set(present ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
@@ -36,12 +50,16 @@ if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
             set(architecture ${present})
         endif()
     endif()
-    set(CMAKE_CUDA_ARCHITECTURES ${architecture}-real 75-virtual CACHE STRING "GPU architectures to build for")
+    set(architectures ${architecture}-real 75-virtual)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "GPU architectures to build for")
 endif()
 
 set(CMAKE_CUDA_COMPILER ${WARPTALLY_NVCC})
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static) # One binary starts with or without a driver.
 enable_language(CUDA)
+set(CMAKE_CUDA_ARCHITECTURES ${architectures}) # Only now, so that a parent that enables CUDA later gets its default.
 if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION) # CMake learnt nvcc's flag for C++20 in 3.25.2.
     set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
     set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)

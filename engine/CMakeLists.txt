@@ -10,6 +10,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libwebp libwebpdemux libzip OpenEXR cfitsio sndfile)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/engine/api/[^/]*$")
 add_library(warptally_engine STATIC ${sources})
 target_compile_definitions(warptally_engine PUBLIC WARPTALLY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(warptally_engine
@@ -28,3 +29,5 @@ endif()
 # Without this, a comparison of floats may trap, and so keeps its loop from being vectorised.
 set_source_files_properties(cpu/cpu_summarizer.cpp cpu/slot_counter.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 set_source_files_properties(cpu/plain_method.cpp PROPERTIES COMPILE_OPTIONS -falign-loops=64) # Or luck costs it 40%.
+
+add_subdirectory(api)

@@ -1,0 +1,60 @@
+// The calls that answer in host memory.
+#include "engine/api/translation.h"
+#include "engine/cpu/cpu_methods.h"
+#include "engine/run/session.h"
+
+#include <future>
+
+namespace warptally::api {
+namespace {
+
+FileSource sourceOf(const std::string& path, const FileOptions& options) {
+    translation::requireChannels(options.channels);
+    FileSource source{path};
+    if (options.rawType) {
+        source.raw.type = translation::toEngine(*options.rawType);
+    }
+    source.raw.bigEndian = options.bigEndian;
+    source.raw.offset = options.offset;
+    source.raw.channels = options.channels;
+    source.page = options.page;
+    source.tensor = options.tensor;
+    source.column = options.column;
+    return source;
+}
+
+Summary extremesOf(const SampleView& samples) {
+    const std::unique_ptr<Summarizer> summarizer = cpuSummarizer();
+    Summary all;
+    samples.forEachRun(0, samples.pixels(),
+                       [&](const SampleView& run) { all.append(pooled(summarizer->summarize(run, false))); });
+    return all;
+}
+
+} // namespace
+
+Histogram countFile(const std::string& path, const Bins& bins, const FileOptions& options) try {
+    const Request request{sourceOf(path, options), translation::toEngine(bins)};
+    // Using a card makes it the thread's current one, and the caller's must stay as it is.
+    const Result result =
+        std::async(std::launch::async, [&] { return Session(Audience::Script).count(request); }).get();
+    Histogram histogram = translation::toPublic(result.histogram, result.source.type, result.source.channels);
+    histogram.notices = result.notices;
+    return histogram;
+} catch (...) {
+    translation::rethrowAsPublic();
+}
+
+Histogram countOnHost(const Samples& samples, const Bins& bins) try {
+    const SampleView view = translation::toEngine(samples);
+    const BinOptions options = translation::toEngine(bins);
+    const Summary extremes = needsExtremes(options, view.type) ? extremesOf(view) : Summary();
+    const std::unique_ptr<Workspace> workspace = cpuMethod()->start(
+        {view.type, view.channels, chooseBins(options, view.type, extremes), view.samples()}, nullptr);
+    workspace->accumulate(view);
+    return translation::toPublic(workspace->read(), view.type);
+} catch (...) {
+    translation::rethrowAsPublic();
+}
+
+} // namespace warptally::api
