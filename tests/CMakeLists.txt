@@ -39,6 +39,25 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(WRITERS REQUIRED IMPORTED_TARGET libwebp libzip OpenEXR cfitsio sndfile)
 target_link_libraries(warptally-tests PRIVATE GIF::GIF TIFF::TIFF PkgConfig::WRITERS)
 
+# The library is tested as another program meets it: shared, and beside that program's own CUDA runtime.
+set(sources api/library_test.cpp support/main.cpp)
+if(WARPTALLY_HAS_CUDA)
+    list(APPEND sources api/stream_test.cpp)
+endif()
+add_suites(warptally-library-tests ${sources})
+target_link_libraries(warptally-library-tests PRIVATE WarpTally::warptally)
+if(WARPTALLY_HAS_CUDA)
+    target_include_directories(warptally-library-tests SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+    target_link_libraries(warptally-library-tests PRIVATE ${CUDART_STATIC})
+endif()
+if(WARPTALLY_INSTALL AND NOT WARPTALLY_SANITIZE)
+    foreach(test installed embedded)
+        add_test(NAME ${test} COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
+            -DCONFIG=$<CONFIG> -DCXX=${CMAKE_CXX_COMPILER} -DNVCC=${CMAKE_CUDA_COMPILER} -DNM=${CMAKE_NM}
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/api/${test}_test.cmake)
+    endforeach()
+endif()
+
 if(TARGET warptally_window)
     file(GLOB sources CONFIGURE_DEPENDS app/window/*.cpp)
     add_suites(warptally-window-tests ${sources})

@@ -1,0 +1,69 @@
+# What is installed, and the packages that hold it. The components are `library` and `programs`.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/warptally)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
+set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/WarpTally)
+install(TARGETS warptally_library EXPORT WarpTally INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
+# The target depends on no other, so its export is the whole package.
+install(EXPORT WarpTally NAMESPACE WarpTally:: FILE WarpTallyConfig.cmake DESTINATION ${cmake_folder})
+write_basic_package_version_file(WarpTallyConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/WarpTallyConfigVersion.cmake DESTINATION ${cmake_folder})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${doc_folder})
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME programs)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${doc_folder})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${doc_folder})
+foreach(program warptally warptally-cli)
+    if(NOT TARGET ${program})
+        continue()
+    endif()
+    set(page ${CMAKE_CURRENT_BINARY_DIR}/${program}.1)
+    add_custom_command(OUTPUT ${page}.gz
+        COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${program}> -DVERSION=${PROJECT_VERSION} -DDOCDIR=${doc_folder}
+                -DTEMPLATE=${CMAKE_CURRENT_SOURCE_DIR}/${program}.1.in -DOUTPUT=${page}
+                -P ${CMAKE_CURRENT_SOURCE_DIR}/manual_page.cmake
+        DEPENDS ${program} ${program}.1.in manual_page.cmake
+        VERBATIM)
+    add_custom_target(${program}-manual ALL DEPENDS ${page}.gz)
+    install(TARGETS ${program})
+    install(FILES ${page}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endforeach()
+if(TARGET warptally)
+    install(FILES warptally.desktop DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/applications)
+    install(FILES warptally.svg DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/icons/hicolor/scalable/apps)
+    install(FILES warptally.xml DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/mime/packages)
+    # Qt loads its platform plugins at run time, so dpkg-shlibdeps cannot see them.
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, hicolor-icon-theme")
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, shared-mime-info")
+endif()
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+    return()
+endif()
+set(CPACK_PACKAGE_CONTACT "WarpTally maintainers" CACHE STRING "The maintainer of the .deb, as Name <address>")
+set(CPACK_GENERATOR DEB TXZ)
+set(CPACK_PACKAGE_NAME warptally)
+set(CPACK_PACKAGE_FILE_NAME warptally-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_DESCRIPTION "WarpTally shows the exact histogram of a picture, tensor, sound, table or
+raw file. It counts on an NVIDIA card where there is one, and otherwise on
+the CPU. It also races GPU histogram methods, and steps through their source.
+
+It comes with a command line and a C++ library.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/triggers)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+set(CPACK_SOURCE_GENERATOR TXZ)
+set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "^${PROJECT_SOURCE_DIR}/build[^/]*/")
+include(CPack)
