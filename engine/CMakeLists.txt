@@ -10,6 +10,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libwebp libwebpdemux libzip OpenEXR cfitsio sndfile)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/engine/api/[^/]*$")
 add_library(warptally_engine STATIC ${sources})
 target_compile_definitions(warptally_engine PUBLIC WARPTALLY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(warptally_engine
@@ -17,6 +18,16 @@ target_link_libraries(warptally_engine
     PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF nlohmann_json::nlohmann_json
             GIF::GIF ZLIB::ZLIB EXPAT::EXPAT Iconv::Iconv PkgConfig::FORMATS)
 
+if(CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 0)
+    # Even unlimited batches keep the readers apart, whose libraries define macros with everyday names.
+    set_target_properties(warptally_engine PROPERTIES UNITY_BUILD_MODE GROUP)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP counting)
+    list(FILTER sources INCLUDE REGEX "/engine/data/[^/]*$")
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP readers)
+endif()
+
 # Without this, a comparison of floats may trap, and so keeps its loop from being vectorised.
 set_source_files_properties(cpu/cpu_summarizer.cpp cpu/slot_counter.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 set_source_files_properties(cpu/plain_method.cpp PROPERTIES COMPILE_OPTIONS -falign-loops=64) # Or luck costs it 40%.
+
+add_subdirectory(api)
