@@ -19,7 +19,8 @@ double heightToShow(const std::vector<double>& falling) {
         return falling.front();
     }
     const double rest = falling[2 + falling.size() / 40];
-    return *std::ranges::find_if(falling, [&](double height) { return height <= spike * rest; });
+    const double shown = *std::ranges::find_if(falling, [&](double height) { return height <= spike * rest; });
+    return falling.front() <= 1.6 * shown ? falling.front() : shown; // A little more room is not worth a clipped bar.
 }
 
 double peakOf(const Series& series, unsigned first, unsigned end) {

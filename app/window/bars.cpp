@@ -116,6 +116,9 @@ void Banner::refresh() {
         text = inWindowTerms(qt(printable(failure->message)));
     } else if (m_document.result()) {
         for (const std::string& notice : m_document.result()->notices) {
+            if (notice.starts_with("This file has ")) {
+                continue; // The page slider and the table of tensors show which part is counted.
+            }
             text += (text.isEmpty() ? "" : " ") + qt(notice).replace(chooser, "; choose another under Reading.");
         }
         text = text == m_dismissedNotices ? "" : text;

@@ -57,7 +57,13 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     setAcceptDrops(true);
     centralWidget()->setFocus();
     resize(1280, 720);
-    restoreGeometry(preferences.layout("window"));
+    if (const QByteArray geometry = preferences.layout("window"); !geometry.isEmpty() && !restoreGeometry(geometry)) {
+        preferences.resetDamaged();
+    }
+    if (const std::string notice = preferences.notice().toStdString(); !notice.empty()) {
+        // Later, or opening a file from the command line would clear it.
+        QTimer::singleShot(0, this, [this, notice] { m_document.reportFailure({notice}); });
+    }
     m_explore->splitter()->restoreState(preferences.layout("explore"));
 
     connect(header, &HeaderBar::openWanted, this, &MainWindow::askForFile);

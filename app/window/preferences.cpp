@@ -7,7 +7,24 @@ namespace warptally {
 Preferences::Preferences(bool remembered) {
     if (remembered) {
         m_settings.emplace(QSettings::IniFormat, QSettings::UserScope, "warptally", "warptally");
+        m_settings->allKeys(); // Sections are parsed only when they are asked for.
+        if (m_settings->status() == QSettings::FormatError) {
+            resetDamaged();
+        }
     }
+}
+
+void Preferences::resetDamaged() {
+    if (!m_settings) {
+        return;
+    }
+    const QString kept = m_settings->fileName() + ".damaged";
+    QFile::remove(kept);
+    const bool isKept = QFile::copy(m_settings->fileName(), kept);
+    QFile::remove(m_settings->fileName());
+    m_settings->clear();
+    m_settings->sync();
+    m_notice = "The settings were damaged, and have been reset." + (isKept ? " The old file is " + kept : "");
 }
 
 void Preferences::setValue(const QString& key, const QVariant& value) {

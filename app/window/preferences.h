@@ -12,6 +12,11 @@ public:
     /// A screenshot must neither depend on the user's settings nor change them.
     explicit Preferences(bool remembered);
 
+    /// Where the file was damaged, what was done about it.
+    const QString& notice() const { return m_notice; }
+    /// Sets the file aside, and starts afresh.
+    void resetDamaged();
+
     QStringList recentFiles() const { return value("recentFiles").toStringList(); }
     void addRecentFile(const QString& path);
 
@@ -27,6 +32,7 @@ private:
     void setValue(const QString& key, const QVariant& value);
 
     std::optional<QSettings> m_settings;
+    QString m_notice;
 };
 
 } // namespace warptally

@@ -40,8 +40,10 @@ std::string readable(Value value, int digits) {
 }
 
 std::string describeValue(Value value, SampleType type) {
-    return readable(value,
-                    isFloat(type) ? std::min(static_cast<int>(encodingOf(type).mantissaBits) * 3 / 10 + 3, 9) : 17);
+    return readable(
+        value, isFloat(type)
+                   ? std::min(static_cast<int>(encodingOf(type).mantissaBits) * 3 / 10 + (isNarrow(type) ? 2 : 1), 9)
+                   : 17);
 }
 
 std::string byteSize(std::uint64_t bytes) {

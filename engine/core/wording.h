@@ -13,7 +13,7 @@ std::string grouped(std::uint64_t number);
 std::string counted(std::uint64_t number, std::string_view noun);
 /// Whole numbers in full, with separators; others to `digits` significant digits.
 std::string readable(Value value, int digits = 6);
-/// With digits enough to tell the values of a 16- or 32-bit float apart.
+/// With about as many digits as the type has, and enough to tell 16-bit floats apart.
 std::string describeValue(Value value, SampleType type);
 /// 512 bytes, 1.5 MiB
 std::string byteSize(std::uint64_t bytes);

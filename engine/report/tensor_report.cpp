@@ -49,7 +49,7 @@ TableRow tensorCells(const TensorRow& row) {
     TableRow cells{printable(row.tensor.name), printable(row.tensor.type), shapeText(row.tensor)};
     if (row.summary) {
         for (const std::optional<Extreme>& extreme : {row.summary->min, row.summary->max}) {
-            cells.push_back(extreme ? describeValue(extreme->value, row.type) : "–");
+            cells.push_back(extreme ? readable(extreme->value, 4) : "–");
         }
         const std::optional<double> peak = row.peak();
         cells.insert(cells.end(), {peak ? fmt::format("{:.1f}", *peak) : "–", grouped(row.nan), grouped(row.infinite)});

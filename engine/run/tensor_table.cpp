@@ -34,7 +34,7 @@ TensorRows surveyTensors(const std::string& path, const std::vector<TensorInfo>&
             // With a range, one pass is enough.
             const Result result = session.count({file, {.bins = 1, .range = Interval{0, 1}}}, stop);
             row.summary = pooled(result.summaries);
-            row.type = result.source.type;
+
             for (unsigned channel = 0; channel < result.histogram.channels(); ++channel) {
                 row.nan += result.histogram.outside(channel, kernels::NotANumber);
             }

@@ -11,7 +11,7 @@ namespace warptally {
 struct TensorRow {
     TensorInfo tensor;
     std::optional<Summary> summary = {}; ///< Nothing until it is read, or where it cannot be.
-    SampleType type = SampleType::U8;
+
     std::uint64_t nan = 0;
     std::uint64_t infinite = 0;
     std::string problem = {};

@@ -56,7 +56,7 @@ Bytes readAll(Dataset& dataset) {
 bool readsInAnyOrder(const Source& source) {
     const Bytes whole = readAll(*openSource(source));
     const auto agrees = [&](std::uint64_t seed) {
-        const std::unique_ptr<Dataset> dataset = openSource(source);
+        const std::shared_ptr<Dataset> dataset = openSource(source);
         const DatasetInfo& info = dataset->info();
         std::mt19937_64 random(seed);
         bool same = true;

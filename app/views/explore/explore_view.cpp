@@ -97,8 +97,9 @@ void ExploreView::arrange() {
         m_dataCard->tabs()->setVisible(hasTensors);
         m_dataCard->tabs()->setCurrentIndex(hasTensors && content.result->source.format != "fits" ? 0 : 1);
         hasTensors ? m_side->insertWidget(1, m_findings) : m_lowerRow->addWidget(m_findings);
-        m_findings->setMinimumHeight(hasTensors ? 9 * fontMetrics().height() + 30 : 0);
-        m_findings->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        const int height = 10 * fontMetrics().height() + 30;
+        m_findings->setMinimumHeight(hasTensors ? height : 0);
+        m_findings->setMaximumHeight(hasTensors ? height : QWIDGETSIZE_MAX);
     }
     const bool narrow = content.channels.size() == 1 && !content.overlay;
     const std::array stretches{hasTensors ? 68 : narrow ? 40 : 33, narrow ? 29 : 37, 30};

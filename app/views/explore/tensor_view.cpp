@@ -30,6 +30,12 @@ public:
         }
     }
 
+    void markSorted(int column, Qt::SortOrder order) {
+        m_sortedBy = column;
+        m_arrow = order == Qt::AscendingOrder ? " ▴" : " ▾";
+        emit headerDataChanged(Qt::Horizontal, Name, Infinite);
+    }
+
     int rowCount(const QModelIndex& parent) const override {
         return m_rows && !parent.isValid() ? static_cast<int>(m_rows->size()) : 0;
     }
@@ -37,7 +43,7 @@ public:
 
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
         if (role == Qt::DisplayRole && orientation == Qt::Horizontal) {
-            return tensorHeadings.at(section);
+            return tensorHeadings.at(section) + (section == m_sortedBy ? m_arrow : "");
         }
         if (role == Qt::ToolTipRole && section == Peak) {
             return "The farthest value from the mean, in standard deviations.";
@@ -90,6 +96,8 @@ private:
     }
 
     std::shared_ptr<const TensorRows> m_rows;
+    int m_sortedBy = -1;
+    QString m_arrow;
 };
 
 TensorView::TensorView(Document& document, Inspection& inspection)
@@ -109,11 +117,13 @@ TensorView::TensorView(Document& document, Inspection& inspection)
     verticalHeader()->setMinimumSectionSize(1);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
     horizontalHeader()->setHighlightSections(false);
-    horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     horizontalHeader()->setSectionResizeMode(TensorModel::Name, QHeaderView::Stretch);
-    horizontalHeader()->setResizeContentsPrecision(200);
+    horizontalHeader()->setMinimumSectionSize(20);
     horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     setSortingEnabled(true);
+    horizontalHeader()->setSortIndicatorShown(false);
+    connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, m_model, &TensorModel::markSorted);
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
             [this](const QItemSelection& selected) { selected.isEmpty() ? void() : pick(selected.front().topLeft()); });
     connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &TensorView::scrollToTop);
@@ -136,6 +146,12 @@ void TensorView::refresh() {
     const std::shared_ptr<const TensorRows>& rows = m_inspection.tensors();
     if (rows != m_model->rows()) {
         m_model->setRows(rows);
+        // As narrow as they can be: the names need the room.
+        for (int column = TensorModel::Type; column <= TensorModel::Infinite; ++column) {
+            const int heading = fontMetrics().horizontalAdvance(
+                m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString() + " ▾");
+            setColumnWidth(column, std::max(sizeHintForColumn(column), heading) + 8);
+        }
     }
     if (rows && !m_document.isCounting()) {
         const auto shown = std::ranges::find(*rows, m_inspection.data()->info().tensor,

@@ -1,20 +1,28 @@
 // The real window, worked as a user would.
 #pragma once
 
+#include "app/charts/histogram_chart.h"
+#include "app/views/explore/explore_view.h"
 #include "app/widgets/controls.h"
 #include "app/widgets/fact_table.h"
+#include "app/widgets/theme.h"
 #include "app/window/main_window.h"
 #include "tests/support/files.h"
 #include "tests/support/stand_in_card.h"
 #include "tests/support/suite.h"
 
 #include <QAction>
+#include <QFileDialog>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QSignalSpy>
+#include <QWheelEvent>
 
 namespace warptally::tests {
 
 struct DrivenWindow {
+    static constexpr int patienceMilliseconds = 120'000;
+
     Preferences preferences;
     Document document;
     Comparison comparison;
@@ -24,6 +32,7 @@ struct DrivenWindow {
                           const std::function<kernels::CardList()>& listCards = kernels::listCards)
         : preferences(remembered), document(openCard, listCards), comparison(openCard) {
         window.show();
+        QCoreApplication::processEvents();
     }
 
     template <class Widget>
@@ -42,6 +51,59 @@ struct DrivenWindow {
     void click(const QString& button) const { QTest::mouseClick(find<QPushButton>(button), Qt::LeftButton); }
     void open(const std::string& path) { window.openFile(qt(path)); }
 
+    void trigger(const QString& entry) const { find<QAction>(entry)->trigger(); }
+    HistogramChart* chart() const { return find<HistogramChart>("Histogram"); }
+    Inspection& inspection() const { return window.explore().inspection(); }
+
+    bool openAndSettle(const std::string& path) {
+        open(path);
+        return settle() && !document.failure();
+    }
+
+    /// In the dialog that a menu entry opens.
+    void chooseFile(const QString& entry, const std::string& path) const {
+        trigger(entry);
+        auto* const dialog = window.findChild<QFileDialog*>();
+        emit dialog->fileSelected(qt(path));
+        delete dialog;
+    }
+
+    QStringList items(const QString& list) const {
+        QStringList texts;
+        for (const QListWidgetItem* const item : find<QListWidget>(list)->findItems("", Qt::MatchContains)) {
+            texts += item->text();
+        }
+        return texts;
+    }
+
+    void clickItem(const QString& name, int row) const {
+        auto* const list = find<QListWidget>(name);
+        QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualItemRect(list->item(row)).center());
+    }
+
+    QPoint barAt(double value) const {
+        const QRectF area = chart()->chart()->plotArea();
+        return QPointF(area.left() + chart()->barLayout().x.placeOf(value) * area.width(), area.center().y()).toPoint();
+    }
+
+    static void mouse(QWidget* widget, QEvent::Type type, QPoint at, Qt::MouseButton button = Qt::LeftButton) {
+        QMouseEvent event(type, at, widget->mapToGlobal(at), type == QEvent::MouseMove ? Qt::NoButton : button, button,
+                          {});
+        QCoreApplication::sendEvent(widget, &event);
+    }
+
+    static void drag(QWidget* widget, QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton) {
+        mouse(widget, QEvent::MouseButtonPress, from, button);
+        mouse(widget, QEvent::MouseMove, (from + to) / 2, button);
+        mouse(widget, QEvent::MouseMove, to, button);
+        mouse(widget, QEvent::MouseButtonRelease, to, button);
+    }
+
+    static void wheel(QWidget* widget, QPoint at, int notches) {
+        QWheelEvent event(at, widget->mapToGlobal(at), {}, {0, 120 * notches}, {}, {}, Qt::NoScrollPhase, false);
+        QCoreApplication::sendEvent(widget, &event);
+    }
+
     void pick(const QString& field, const QString& item) const {
         auto* const select = find<Select>(field);
         select->setCurrentIndex(select->findText(item, Qt::MatchStartsWith));
@@ -59,7 +121,7 @@ struct DrivenWindow {
     /// Returns false where `sender` falls silent first.
     template <class Sender>
     static bool waitUntil(Sender& sender, const std::function<bool()>& holds) {
-        constexpr int patienceMilliseconds = 120'000;
+
         QSignalSpy changes(&sender, &Sender::changed);
         while (!holds() && changes.wait(patienceMilliseconds)) {
         }
@@ -67,7 +129,15 @@ struct DrivenWindow {
     }
 
     bool settle() {
-        return waitUntil(document, [this] { return !document.isCounting(); });
+        QTimer patience;
+        patience.setSingleShot(true);
+        patience.start(patienceMilliseconds);
+        do {
+            QCoreApplication::processEvents(window.explore().isWorking() ? QEventLoop::WaitForMoreEvents
+                                                                         : QEventLoop::AllEvents);
+            QCoreApplication::processEvents(); // A new layout may need a new preview.
+        } while (window.explore().isWorking() && patience.isActive());
+        return patience.isActive();
     }
 
     bool awaitPartial(const std::string& method) {

@@ -1,5 +1,5 @@
 #include "app/charts/histogram_chart.h"
-#include "app/views/explore/preview_panel.h"
+#include "app/views/explore/data_view.h"
 #include "tests/app/window/driven_window.h"
 
 #include <QFileDialog>
@@ -79,7 +79,7 @@ private slots:
         QCOMPARE(driven.find<QLabel>("Name")->textFormat(), Qt::PlainText);
         QCOMPARE(driven.values("Statistics", "Mean"), (QStringList{"25", "25", "255"}));
         QCOMPARE(driven.values("Statistics", "Median"), (QStringList{"0", "25", "255"}));
-        QCOMPARE(driven.find<PreviewPanel>("Preview")->image().pixel(1, 1), qRgb(100, 40, 255));
+        QCOMPARE(driven.find<DataView>("Preview")->image().pixel(1, 1), qRgb(100, 40, 255));
         VERIFY_CONTAINS(driven.text("Status"), "12 samples, all counted");
 
         auto* const chart = driven.find<HistogramChart>("Histogram");
@@ -108,6 +108,31 @@ private slots:
         recent->actions().front()->trigger();
         QVERIFY(next.settle());
         QCOMPARE(next.text("Name"), "<b>x&y.png");
+    }
+
+    void damagedSettingsAreResetWithANotice() {
+        for (const std::string text : {"[layout\n\x01\xff", "[layout]\nwindow=@ByteArray(nonsense)\n"}) {
+            const std::string path =
+                m_folder.write("settings/warptally/warptally.ini", bytesFrom(std::vector(text.begin(), text.end())));
+            {
+                DrivenWindow driven(noCard, true);
+                VERIFY_CONTAINS(driven.text("Message"), "settings were damaged");
+                QVERIFY(QFile::exists(qt(path + ".damaged")) && driven.window.close());
+            }
+            QVERIFY(!DrivenWindow(noCard, true).document.failure());
+        }
+    }
+
+    void aTableOpensOnAnotherColumn() {
+        DrivenWindow driven;
+        const std::string table = "a,b\n1,5\nx,7\n";
+        FileSource file{m_folder.write("mixed.csv", bytesFrom(std::vector(table.begin(), table.end())))};
+        file.column = "a";
+        driven.document.open(file);
+        QVERIFY(driven.settle());
+        driven.pick("Another column", "b");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"6"});
     }
 
     void everySampleOpens() {
@@ -217,13 +242,15 @@ private slots:
         histogram.counters(0)[4321] = 20;
         histogram.counters(0)[0] = 1'000'000;
         histogram.counters(0)[50] = 500;
-        const BarLayout layout = layOutBars(histogram, {{0}}, 500);
+        const std::vector<Series> series{{{histogram.counts(0)}}};
+        const BarLayout layout = layOutBars(histogram.bins(), series, {}, {0, 1}, 500);
         QCOMPARE(clipMarks(layout, 100).size(), 1U);
-        QCOMPARE(clipMarks(layout, 100)[0].height, 1'000'000U);
+        QCOMPARE(clipMarks(layout, 100)[0].height, 1e6);
         QVERIFY(layout.bars.size() <= 501 && layout.bars.back().endBin == 10000);
-        QCOMPARE(layout.bars[216].heights[0], 20U);
+        QCOMPARE(layout.bars[216].heights[0], 20.0);
         QCOMPARE(static_cast<double>(layout.y.high), 20.0);
-        QCOMPARE(layOutBars(histogram, {{0}, false, true}, 500).tallest, histogram.samples(0));
+        QCOMPARE(layOutBars(histogram.bins(), series, {false, true}, {0, 1}, 500).tallest,
+                 static_cast<double>(histogram.samples(0)));
     }
 
     void screenshotSavesTheFinishedView() {

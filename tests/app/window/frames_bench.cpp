@@ -1,0 +1,123 @@
+// A benchmark, not a test: how long the real window takes from an input to the frame that shows its result.
+#include "app/views/explore/data_view.h"
+#include "engine/core/clock.h"
+#include "tests/app/window/driven_window.h"
+
+#include <fmt/format.h>
+
+namespace warptally::tests {
+
+class FramesBench : public QObject {
+    Q_OBJECT
+
+private slots:
+    void interaction_data() {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<int>("bins");
+        std::vector<std::uint16_t> colors(std::size_t{3} * 2000 * 1500);
+        const Bytes noise = randomBytes(colors.size());
+        std::ranges::transform(noise, colors.begin(),
+                               [](std::byte byte) { return std::to_integer<std::uint16_t>(byte); });
+        writePng(m_folder.path("photo.png"), {2000, 1500, 8, 2, colors});
+        QTest::newRow("RGB bytes, 256 bins") << "photo.png" << 256;
+        for (const int bins : {256, 65536, 1'000'000}) {
+            QTest::addRow("u16, %d bins", bins) << "large.tif" << bins;
+        }
+        writeTiff(m_folder.path("large.tif"),
+                  {{8192, 8192, SampleType::U16, 1, randomBytes(std::size_t{2} * 8192 * 8192)}});
+    }
+
+    void interaction() {
+        QFETCH(QString, file);
+        QFETCH(int, bins);
+        DrivenWindow driven;
+        QVERIFY(driven.openAndSettle(m_folder.path(file.toStdString())));
+        QWidget* const chart = driven.chart()->viewport();
+        const QPoint middle = chart->rect().center();
+        report("re-bin", 100, [&](int frame) {
+            driven.document.revise([&](Request& request) { request.bins.bins = bins - 1 + frame % 2; });
+            awaitCount(driven);
+        });
+        QCOMPARE(driven.document.result()->histogram.bins().size(), static_cast<unsigned>(bins));
+        report("hover", 100,
+               [&](int frame) { DrivenWindow::mouse(chart, QEvent::MouseMove, middle + QPoint(frame, 0)); });
+        report("draw all", 100, [&](int) { driven.window.update(); });
+        report("zoom", 100, [&](int frame) {
+            DrivenWindow::wheel(chart, middle, frame / 10 % 2 == 0 ? 1 : -1);
+            awaitCount(driven);
+        });
+    }
+
+    void opening() {
+        DrivenWindow driven;
+        const std::string endless = m_folder.writeSparse("endless.bin", std::uint64_t{1} << 40);
+        const auto reset = [&] { driven.openAndSettle(m_folder.write("small.bin", randomBytes(9))); };
+        const auto awaitPartial = [&] {
+            awaitThat([&] { return driven.document.result()->stage != Stage::Complete; });
+        };
+        report(
+            "8192² u16 TIFF, finished chart", 11,
+            [&](int) {
+                driven.open(m_folder.path("large.tif"));
+                awaitCount(driven);
+            },
+            reset);
+        for (const SampleType type : {SampleType::U8, SampleType::F32}) {
+            report(
+                fmt::format("1 TiB of {}, first partial chart", nameOf(type)), 11,
+                [&](int) {
+                    driven.document.open(FileSource{endless, {.type = type}});
+                    awaitPartial();
+                },
+                reset);
+        }
+        report(
+            "cancel, until the next file is counted", 11,
+            [&](int) {
+                driven.document.cancel();
+                driven.open(m_folder.path("small.bin"));
+                awaitCount(driven);
+            },
+            [&] {
+                driven.open(endless);
+                awaitPartial();
+            });
+        QVERIFY(!driven.document.failure());
+    }
+
+private:
+    static void awaitThat(const std::function<bool()>& holds) {
+        while (!holds()) {
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        }
+    }
+
+    static void awaitCount(DrivenWindow& driven) {
+        awaitThat([&] { return !driven.document.isCounting(); });
+    }
+
+    static void report(
+        const std::string& name, int frames, const std::function<void(int)>& act,
+        const std::function<void()>& prepare = [] {}) {
+        std::vector<double> milliseconds(frames);
+        for (int frame = 0; frame < frames; ++frame) {
+            prepare();
+            const Clock clock;
+            act(frame);
+            QCoreApplication::processEvents(); // Lays out,
+            QCoreApplication::processEvents(); // and paints.
+            milliseconds[frame] = 1000 * clock.seconds();
+        }
+        std::sort(milliseconds.begin(), milliseconds.end());
+        const char* const row = QTest::currentDataTag();
+        fmt::print("{:<20} {:<40} median {:6.1f} ms   95% {:6.1f}   worst {:6.1f}\n", row != nullptr ? row : "", name,
+                   milliseconds[frames / 2], milliseconds[frames * 95 / 100], milliseconds.back());
+    }
+
+    Folder m_folder;
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(frames, FramesBench)
+#include "frames_bench.moc"

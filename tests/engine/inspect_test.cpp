@@ -1,0 +1,171 @@
+// Percentiles, findings, matches, entropy and zoom, against sorting and counting by hand.
+#include "engine/inspect/entropy_strip.h"
+#include "engine/inspect/matches.h"
+#include "engine/report/shell_command.h"
+#include "tests/support/opening.h"
+#include "tests/support/stand_in_card.h"
+#include "tests/support/suite.h"
+
+#include <numeric>
+#include <random>
+
+namespace warptally::tests {
+
+class InspectTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void percentilesAreThoseOfTheSortedSamples_data() {
+        QTest::addColumn<int>("type");
+        QTest::addColumn<unsigned>("channels");
+        QTest::addColumn<unsigned>("pixels");
+        for (const SampleType type : allSampleTypes) {
+            QTest::addRow("%s", nameOf(type).data()) << static_cast<int>(type) << 1U << 90'001U;
+        }
+        QTest::addRow("one sample") << static_cast<int>(SampleType::F64) << 1U << 1U;
+        QTest::addRow("three channels") << static_cast<int>(SampleType::F32) << 3U << 5000U;
+        QTest::addRow("too many channels for a table") << static_cast<int>(SampleType::I16) << 1100U << 90U;
+    }
+
+    void percentilesAreThoseOfTheSortedSamples() {
+        QFETCH(int, type);
+        QFETCH(unsigned, channels);
+        QFETCH(unsigned, pixels);
+        const RawOptions raw{.type = static_cast<SampleType>(type), .channels = channels};
+        const std::size_t size = bytesOf(static_cast<SampleType>(type));
+        // Random bits give NaN and both signs. Most samples differ only in their lowest byte, which takes every pass.
+        Bytes bytes = randomBytes(size * pixels * channels);
+        for (std::size_t at = 0; at < bytes.size(); at += size) {
+            std::fill_n(&bytes[at] + 1, at / size % 5 == 0 ? 0 : size - 1, std::byte{0x3a});
+        }
+        const Analysis analysis = analyzed(bytes, raw);
+        for (const unsigned channel : {0U, channels - 1}) {
+            std::vector<Value> sorted;
+            for (std::size_t at = channel * size; at < bytes.size(); at += channels * size) {
+                const Value value = valueAt(static_cast<SampleType>(type), &bytes[at]);
+                sorted.insert(sorted.end(), std::isfinite(value) ? 1 : 0, value);
+            }
+            std::sort(sorted.begin(), sorted.end());
+            for (std::size_t i = 0; i < perMilles.size(); ++i) {
+                const std::size_t place = (sorted.size() - 1) * perMilles.at(i);
+                const Value low = sorted[place / 1000];
+                QVERIFY(analysis.profiles[channel].percentiles[i] ==
+                        low + (sorted[(place + 999) / 1000] - low) * (Value(place % 1000) / 1000));
+            }
+        }
+    }
+
+    void findingsNameWhatIsThere() {
+        const auto titles = [&](SampleType type, const auto& make) {
+            std::vector<decltype(make(0U))> samples(40'000);
+            std::generate(samples.begin(), samples.end(), [&, i = 0U]() mutable { return make(i++); });
+            QStringList all;
+            for (const Finding& finding : analyzed(bytesFrom(samples), {.type = type, .width = 200}).findings) {
+                all += QString::fromStdString(finding.title);
+            }
+            return all.join("; ");
+        };
+        using Word = std::uint16_t;
+        QCOMPARE(titles(SampleType::U16, [](unsigned i) { return Word(std::min(i % 4500, 4095U)); }),
+                 "Saturated at 4,095; 12 of 16 bits are in use");
+        QCOMPARE(titles(SampleType::U16, [](unsigned i) { return Word(i % 4096 * 16); }), "12 of 16 bits are in use");
+        QCOMPARE(titles(SampleType::U16, [](unsigned i) { return Word(i % 256 * 257); }),
+                 "Gaps in the codes; All 16 bits are in use");
+        QCOMPARE(titles(SampleType::U8, [](unsigned i) { return std::uint8_t(i % 200 * 5 / 4); }),
+                 "Gaps in the codes; All 8 bits are in use");
+        QCOMPARE(titles(SampleType::U8, [](unsigned i) { return std::uint8_t(i); }), "All 8 bits are in use");
+        QCOMPARE(titles(SampleType::U8, [](unsigned i) { return std::uint8_t(i % 2 * 255); }), "Only 2 values occur");
+        QCOMPARE(titles(SampleType::I16, [](unsigned i) { return std::int16_t(i % 1024 - 512); }),
+                 "10 of 16 bits are in use");
+        QCOMPARE(titles(SampleType::U32, [](unsigned i) { return std::max(i, 99U) * 4; }),
+                 "Clipped at 396; 16 of 32 bits are in use");
+        QCOMPARE(titles(SampleType::F32,
+                        [](unsigned i) {
+                            return i < 2 ? NAN : i == 2 ? -INFINITY : std::min(float(i) / 39'000, 1.0F);
+                        }),
+                 "2 samples are NaN; 1 sample is infinite; Saturated at 1");
+        QCOMPARE(titles(SampleType::F32, [](unsigned) { return 0.5F; }),
+                 "Every finite sample is 0.5; Every sample is finite");
+    }
+
+    void matchesAndMarksCoverTheRegionOnly() {
+        Bytes bytes(100 * 60);
+        for (const std::size_t at : {0, 10 * 100 + 20, 10 * 100 + 21, 59 * 100 + 99}) {
+            bytes[at] = std::byte{7};
+        }
+        const Result result = count(bytes, {.type = SampleType::U8, .width = 100});
+        const Selection sevens{"", SampleType::U8, {0}, {keysOf(SampleType::U8, 7)}};
+        const Focus focus{PixelRegion{5, 5, 95, 55}};
+        const Matches matches = findMatches(*result.whole, focus, {sevens}, {}).front();
+        QVERIFY(matches.first == (std::vector<Place>{{0, 20, 10}, {0, 21, 10}, {0, 99, 59}}));
+        const Marks marks = markMatches(*result.whole, focus, sevens, {0, {0, 0, 100, 60}, 32}, {});
+        QVERIFY(marks.cells == (std::vector<std::uint8_t>{1, 0, 0, 0, 0, 0, 0, 1}));
+    }
+
+    void entropyIsOfEveryBlock() {
+        Bytes bytes(64 << 10);
+        std::generate_n(bytes.begin() + 6144, 2048, [i = 0]() mutable { return static_cast<std::byte>(i++ % 16); });
+        const Result result = count(bytes, {.forced = true});
+        const EntropyStrip strip = scanEntropy(*result.whole, {0, {0, 0, bytes.size(), 1}, 8192}, {});
+        QCOMPARE(strip.columns.size(), 8U);
+        QCOMPARE(strip.columns[0].peak, 4.0F);
+        QCOMPARE(strip.columns[0].mean, 1.0F);
+        QCOMPARE(strip.columns[1].peak, 0.0F);
+    }
+
+    void aZoomCoversItsViewDownToSingleValues() {
+        std::mt19937_64 random(5);
+        for (const SampleType type : allSampleTypes) {
+            const kernels::Encoding& encoding = encodingOf(type);
+            for (int round = 0; round < 300; ++round) {
+                const std::uint64_t room = encoding.lastFinite - encoding.firstFinite - 1;
+                const std::uint64_t keys = (random() >> random() % 64) % room + 1;
+                const std::uint64_t first = encoding.firstFinite + random() % (room - keys + 1);
+                const Interval view{static_cast<double>(valueOfKey(type, first)),
+                                    static_cast<double>(valueOfKey(type, first + keys))};
+                if (view.low == view.high) {
+                    continue;
+                }
+                const bool given = round % 3 == 0;
+                const BinSpec bins =
+                    chooseBins({.bins = given ? std::optional<std::uint64_t>(100) : std::nullopt, .zoom = view}, type);
+                QVERIFY(bins.low() <= view.low && bins.high() >= view.high && bins.size() <= (given ? 100 : 1024));
+                QVERIFY(chooseBins(optionsFor(bins), type) == bins);
+                if (keys < 90 && (isFloat(type) || std::abs(view.low) < 0x1p52)) {
+                    QVERIFY(onlyValueOf(type, bins, bins.size() / 2).has_value());
+                }
+            }
+        }
+    }
+
+    void lumaWeighsTheStoredValues() {
+        FileSource file = fileWith("colors.ppm", "P3 3 1 1000 1000 0 0  0 1000 0  1000 1000 1000");
+        file.focus.luma = true;
+        VERIFY_NUMBERS(file, 213, 715, 1000);
+        VERIFY_CONTAINS(refusalOf<UsageError>(fileWith("gray.pgm", "P2 1 1 9 5", {.path = "", .focus = {.luma = true}})),
+                        "no red, green and blue");
+    }
+
+    void anyTextIsOneShellWord() {
+        QCOMPARE(shellWord("a'; b"), R"('a'\''; b')");
+        QCOMPARE(shellWord("é"), "'é'");
+        QCOMPARE(shellWord("a\n\xff'"), R"($'a\012\377\047')");
+    }
+
+private:
+    Result count(const Bytes& bytes, const RawOptions& raw) const {
+        return Session(Audience::Script, noCard).count({FileSource{m_folder.write("data.bin", bytes), raw}});
+    }
+
+    Analysis analyzed(const Bytes& bytes, const RawOptions& raw) const {
+        const Result result = count(bytes, raw);
+        return analyzeData(result.evidence(), *result.whole, {}, {});
+    }
+
+    Folder m_folder;
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(inspect, InspectTest)
+#include "inspect_test.moc"
