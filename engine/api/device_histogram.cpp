@@ -27,7 +27,7 @@ bool isAligned(const void* memory, std::size_t bytes) {
 
 } // namespace
 
-class __attribute__((visibility("hidden"))) DeviceHistogram::State {
+class DeviceHistogram::State {
 public:
     explicit State(Job job)
         : m_job(std::move(job)), m_edges(m_job.bins.edges().begin(), m_job.bins.edges().end()),
