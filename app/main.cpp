@@ -134,8 +134,8 @@ int run(int argc, char** argv) {
     int ownArguments = 1;
     const QApplication application(ownArguments, argv);
     QApplication::setApplicationName("WarpTally");
-QApplication::setDesktopFileName("warptally");
-platform::reportFileSizeLimit();
+    QApplication::setDesktopFileName("warptally");
+    platform::reportFileSizeLimit();
     Preferences preferences(!screenshot);
     applyTheme(options.dark ? options.dark : preferences.dark());
     Document document;

@@ -26,7 +26,10 @@ double heightToShow(const std::vector<double>& falling) {
 double peakOf(const Series& series, unsigned first, unsigned end) {
     const Counts& counts = series.counts;
     if (series.minus.bins.empty()) {
-        return static_cast<double>(std::ranges::max(counts.bins.subspan(first, end - first))) * counts.weight;
+        const auto taller = [](std::uint64_t a, std::uint64_t b) { return a < b ? b : a; };
+        return static_cast<double>(
+                   std::reduce(counts.bins.begin() + first, counts.bins.begin() + end, std::uint64_t{0}, taller)) *
+               counts.weight;
     }
     double peak = 0;
     for (unsigned bin = first; bin < end; ++bin) {

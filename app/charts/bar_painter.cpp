@@ -1,6 +1,7 @@
 #include "app/charts/bar_painter.h"
 
 #include "app/widgets/controls.h"
+#include "app/widgets/rect_canvas.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
 #include "engine/report/descriptions.h"
@@ -25,49 +26,60 @@ QColor BarPainter::colorOf(const ChartTrace& trace) const {
     return trace.outline ? color.lighter(theme().dark ? 125 : 80) : color;
 }
 
-void BarPainter::bars() const {
-    // In device pixels, so that edges are sharp at any scale.
-    const QPoint origin = (area.bottomLeft() * density).toPoint();
+QImage BarPainter::barsImage() const {
+    RectCanvas canvas((area.size() * density).toSize(), Qt::transparent);
+    bars([&](const QRect& rect, const QColor& color) { canvas.fill(rect, color); });
+    return std::move(canvas).take(density);
+}
+
+void BarPainter::barsAsVectors() const {
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.translate(area.topLeft());
+    painter.scale(1 / density, 1 / density);
+    bars([this](const QRect& rect, const QColor& color) { painter.fillRect(rect, color); });
+    painter.restore();
+}
+
+void BarPainter::bars(const std::function<void(const QRect&, const QColor&)>& fill) const {
+    const int bottom = qRound(area.height() * density);
     const auto least = static_cast<int>(std::ceil(density));
     const int gap = area.width() >= 7 * static_cast<double>(layout.bars.size()) ? least : 0;
     const auto levelOf = [&](double height) {
         const double share = height == 0 && layout.y.logarithmic ? 0 : std::clamp(layout.y.placeOf(height), 0.0, 1.0);
-        return origin.y() - static_cast<int>(share * area.height() * density);
+        return bottom - static_cast<int>(share * bottom);
     };
     const int zero = levelOf(0);
     const std::size_t filled = content.channels.size();
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing, false);
-    painter.scale(1 / density, 1 / density);
     for (std::size_t index = 0; index < traces.size(); ++index) {
         // Channels show through each other, the later ones more so. Sums cover each other almost wholly.
         const QColor solid = colorOf(traces[index]);
         const bool stepped = traces[index].outline || (content.style.running && filled > 1);
         const float overlaid = stepped ? 0.1F : 0.74F - 0.08F * static_cast<float>(index);
-        QColor fill = solid;
-        fill.setAlphaF((filled == 1 ? 0.9F : overlaid) * (traces.back().outline ? 0.6F : 1));
+        QColor tint = solid;
+        tint.setAlphaF((filled == 1 ? 0.9F : overlaid) * (traces.back().outline ? 0.6F : 1));
         const int thickness = static_cast<int>(1.5 * density + 0.5);
         int lastLevel = zero;
         for (const Bar& bar : layout.bars) {
             const double height = bar.heights[index];
-            const int left = origin.x() + bar.left;
+            const int left = bar.left;
             // A bin that is not empty is at least one pixel tall.
             const int level = height > 0   ? std::min(levelOf(height), zero - least)
                               : height < 0 ? std::max(levelOf(height), zero + least)
                                            : zero;
             if (height != 0 && !traces[index].outline) {
-                painter.fillRect(left, std::min(level, zero), std::max(bar.right - bar.left - gap, 1),
-                                 std::abs(zero - level), fill);
+                fill({left, std::min(level, zero), std::max(bar.right - bar.left - gap, 1), std::abs(zero - level)},
+                     tint);
             }
             if (stepped && (height != 0 || lastLevel != zero)) {
-                painter.fillRect(left, level - thickness / 2, height != 0 ? bar.right - bar.left : 0, thickness, solid);
-                painter.fillRect(left - thickness / 2, std::min(level, lastLevel) - thickness / 2, thickness,
-                                 std::abs(level - lastLevel) + thickness, solid);
+                fill({left, level - thickness / 2, height != 0 ? bar.right - bar.left : 0, thickness}, solid);
+                fill({left - thickness / 2, std::min(level, lastLevel) - thickness / 2, thickness,
+                      std::abs(level - lastLevel) + thickness},
+                     solid);
             }
             lastLevel = level;
         }
     }
-    painter.restore();
 }
 
 void BarPainter::band(const Selection& selection) const {

@@ -15,7 +15,10 @@ struct BarPainter {
     const std::vector<ChartTrace>& traces;
     const BarLayout& layout;
 
-    void bars() const;
+    /// Calls `fill` for each rectangle, in the layout's pixels from the top left of the area.
+    void bars(const std::function<void(const QRect&, const QColor&)>& fill) const;
+    QImage barsImage() const;
+    void barsAsVectors() const;
     /// Behind the bars of the selected values.
     void band(const Selection& selection) const;
     void clipped(const std::vector<ClipMark>& marks) const;

@@ -10,12 +10,10 @@
 namespace warptally {
 namespace {
 
-/// A partial result has fewer samples than its source.
 Counts countsOf(const Result& result, unsigned channel, bool asShares) {
-    const std::uint64_t samples =
-        result.stage == Stage::Complete ? result.source.pixels : result.histogram.samples(channel);
+
     return {result.histogram.counts(channel), result.histogram.outside(channel, kernels::Below),
-            asShares ? 100 / std::max(static_cast<double>(samples), 1.0) : 1};
+            asShares ? 100 / std::max(static_cast<double>(result.samples(channel)), 1.0) : 1};
 }
 
 std::uint64_t sumOf(const Counts& counts, const Bar& bar, bool running) {

@@ -24,6 +24,7 @@ Value narrowestView(SampleType type, Value near) {
 HistogramChart::HistogramChart() {
     setName(this, "Histogram");
     setMouseTracking(true);
+    setRenderHint(QPainter::Antialiasing, false); // Its grid lines are level, and smoothing them costs 2 ms a frame.
     setMinimumHeight(130);
     connect(chart(), &QChart::plotAreaChanged, this, &HistogramChart::layOut);
 }
@@ -52,6 +53,7 @@ int HistogramChart::plotPixels() const {
 
 void HistogramChart::layOut() {
     m_layout = {};
+    m_bars = {};
     if (!m_traces.empty()) {
         std::vector<Series> series(m_traces.size());
         std::ranges::transform(m_traces, series.begin(), &ChartTrace::series);
@@ -251,6 +253,7 @@ void HistogramChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/
         return;
     }
     painter->setFont(font());
+    painter->setRenderHint(QPainter::Antialiasing);
     const BarPainter paint{*painter, chart()->plotArea(), density(), m_content, m_traces, m_layout};
     if (m_figureDensity) {
         paint.captions(sceneRect());
@@ -267,8 +270,11 @@ void HistogramChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/
     if (m_selection) {
         paint.band(*m_selection);
     }
-    if (!m_traces.empty()) {
-        paint.bars();
+    if (!m_traces.empty() && m_figureDensity) {
+        paint.barsAsVectors();
+    } else if (!m_traces.empty()) {
+        m_bars = m_bars.isNull() ? paint.barsImage() : m_bars;
+        painter->drawImage(QPointF((paint.area.topLeft() * density()).toPoint()) / density(), m_bars);
     }
     paint.clipped(m_clipped);
     if (m_pointer && !m_layout.bars.empty()) {

@@ -63,6 +63,7 @@ private:
     std::vector<ChartTrace> m_traces;
     BarLayout m_layout;
     std::vector<ClipMark> m_clipped;
+    QImage m_bars;                   ///< Null until the layout is painted.
     std::optional<double> m_pointer; ///< From 0 to 1 across the plot.
     BarReading m_reading;
     std::optional<double> m_anchor; ///< Where a selection by keyboard began.

@@ -64,7 +64,8 @@ BinSpec spanning(std::uint64_t bins, Interval range, const BinOptions& options) 
         margin = options.logarithmic ? magnitude / 2 : std::max(margin, 0.5);
     }
     std::vector<double> edges = edgesOf(bins, range.low, range.high);
-    for (; !edgesRise(edges); margin *= 2) {
+    const bool roomy = !options.logarithmic && range.high / 2 - range.low / 2 > 16 * margin; // Spares a pass over them.
+    for (; !roomy && !edgesRise(edges); margin *= 2) {
         edges = edgesOf(bins, std::max(range.low - margin, floor), std::min(range.high + margin, largest));
     }
     return {std::move(edges), endOf(options), spacing};

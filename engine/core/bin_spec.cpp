@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace warptally {
 
@@ -27,8 +28,8 @@ std::vector<double> evenEdges(std::uint64_t bins, double low, double high) {
     const double factor = std::isfinite(high - low) ? 1 : 2; // Where the span overflows, work with halves.
     const double step = (high / factor - low / factor) / static_cast<double>(bins);
     std::vector<double> edges(bins + 1);
-    for (std::uint64_t i = 0; i < bins; ++i) {
-        edges[i] = (static_cast<double>(i) * step + low / factor) * factor;
+    for (int i = 0; i < static_cast<int>(bins); ++i) {
+        edges[i] = (i * step + low / factor) * factor;
     }
     edges.back() = high;
     return edges;
@@ -48,8 +49,8 @@ std::vector<double> logarithmicEdges(std::uint64_t bins, double low, double high
 }
 
 bool edgesRise(std::span<const double> edges) {
-    return std::ranges::all_of(edges, [](double edge) { return std::isfinite(edge); }) &&
-           std::ranges::adjacent_find(edges, std::greater_equal{}) == edges.end();
+    return std::isfinite(edges.front()) && std::isfinite(edges.back()) &&
+           std::ranges::adjacent_find(edges, std::not_fn(std::less())) == edges.end();
 }
 
 BinSpec::BinSpec(std::vector<double> edges, UpperEnd end, Spacing spacing, std::string_view option)
@@ -74,6 +75,22 @@ BinSpec BinSpec::even(std::uint64_t bins, double low, double high, UpperEnd end)
     return {evenEdges(bins, low, high), end, Spacing::Even, "--range"};
 }
 
+unsigned BinSpec::slotOf(double value) const {
+    if (value < low()) {
+        return size() + kernels::Below;
+    }
+    if (value >= high()) {
+        return value == high() && m_end == UpperEnd::Closed ? size() - 1 : size() + kernels::Above;
+    }
+    const std::span<const double> all = edges();
+    const auto guess =
+        static_cast<unsigned>(std::min(size() - 1.0, (value / 2 - low() / 2) / (high() / 2 - low() / 2) * size()));
+    if (all[guess] <= value && value < all[guess + 1]) {
+        return guess;
+    }
+    return static_cast<unsigned>(std::ranges::upper_bound(all, value) - all.begin() - 1);
+}
+
 kernels::Thresholds BinSpec::thresholdsFor(SampleType type) const {
     kernels::Thresholds result;
     result.encoding = encodingOf(type);
@@ -94,23 +111,12 @@ kernels::Thresholds BinSpec::thresholdsFor(SampleType type) const {
     }
     result.first = *first;
     result.last = beyond ? *beyond - 1 : result.encoding.lastFinite;
-    result.starts.reserve(size());
-    std::uint64_t start = *first;
-    double reached =
-        low(); // Edges up to here have the same start, which saves most searches where bins outnumber values.
     for (const double edge : edges().first(size())) {
-        if (edge > reached) {
-            const std::optional<std::uint64_t> next = firstKeyFrom(type, edge);
-            if (!next) {
-                break;
-            }
-            start = *next;
-            reached = bytesOf(type) < 8 ? static_cast<double>(valueOfKey(type, start)) : edge;
-        }
-        if (start > result.last) {
+        const std::optional<std::uint64_t> start = firstKeyFrom(type, edge);
+        if (!start || *start > result.last) {
             break;
         }
-        result.starts.push_back(start);
+        result.starts.push_back(*start);
     }
     return result;
 }

@@ -33,6 +33,8 @@ public:
     UpperEnd upperEnd() const { return m_end; }
     Spacing spacing() const { return m_spacing; }
 
+    /// The bin of a finite value, or `size()` plus where it is outside.
+    unsigned slotOf(double value) const;
     /// The same rule in the keys of a type, so that counting compares only integers.
     kernels::Thresholds thresholdsFor(SampleType type) const;
 

@@ -34,33 +34,25 @@ std::uint64_t Histogram::samples(unsigned channel) const {
     return std::reduce(counters(channel).begin(), counters(channel).end());
 }
 
-std::optional<double> Histogram::entropy(unsigned channel) const {
-    const auto total = static_cast<double>(std::reduce(counts(channel).begin(), counts(channel).end()));
+std::optional<Evenness> Histogram::evenness(unsigned channel) const {
+    const std::span<const std::uint64_t> all = counts(channel);
+    const auto total = static_cast<double>(std::reduce(all.begin(), all.end()));
     if (total == 0) {
         return std::nullopt;
     }
-    double bits = 0;
-    for (const std::uint64_t count : counts(channel)) {
+    const double expected = total / m_bins.size();
+    Evenness result;
+    unsigned empty = m_bins.size();
+    for (const std::uint64_t count : all) {
         if (count != 0) {
-            const double share = static_cast<double>(count) / total;
-            bits -= share * std::log2(share);
+            const auto found = static_cast<double>(count);
+            result.entropy -= found / total * std::log2(found / total);
+            result.chiSquare += (found - expected) * (found - expected);
+            --empty;
         }
     }
-    return bits;
-}
-
-std::optional<double> Histogram::chiSquare(unsigned channel) const {
-    const double expected =
-        static_cast<double>(std::reduce(counts(channel).begin(), counts(channel).end())) / m_bins.size();
-    if (expected == 0) {
-        return std::nullopt;
-    }
-    return std::transform_reduce(counts(channel).begin(), counts(channel).end(), 0.0, std::plus(),
-                                 [&](std::uint64_t count) {
-                                     const double excess = static_cast<double>(count) - expected;
-                                     return excess * excess;
-                                 }) /
-           expected;
+    result.chiSquare = result.chiSquare / expected + empty * expected;
+    return result;
 }
 
 } // namespace warptally

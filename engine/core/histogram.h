@@ -12,6 +12,12 @@ inline constexpr std::uint64_t maxCounters = 4 * (maxBins + kernels::OutsideSlot
 /// Throws UsageError past `maxCounters`.
 void requireRoom(const BinSpec& bins, unsigned channels);
 
+/// Of one channel's bins.
+struct Evenness {
+    double entropy = 0;   ///< In bits.
+    double chiSquare = 0; ///< Pearson's, against the same count in every bin.
+};
+
 /// For each channel, its bins and what fell outside them. Every sample is in exactly one counter.
 class Histogram {
 public:
@@ -27,10 +33,8 @@ public:
     std::span<const std::uint64_t> counts(unsigned channel) const { return counters(channel).first(m_bins.size()); }
     std::uint64_t outside(unsigned channel, Outside which) const { return counters(channel)[m_bins.size() + which]; }
     std::uint64_t samples(unsigned channel) const;
-    /// In bits, over the bins. Nothing where they are all empty.
-    std::optional<double> entropy(unsigned channel) const;
-    /// Pearson's, against the same count in every bin.
-    std::optional<double> chiSquare(unsigned channel) const;
+    /// Nothing where the bins are all empty.
+    std::optional<Evenness> evenness(unsigned channel) const;
 
     bool operator==(const Histogram&) const = default;
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <clocale>
 #include <csignal>
 #include <ctime>
 #include <fstream>
@@ -217,6 +218,11 @@ std::uint64_t availableMemory() {
 
 bool standardErrorIsTerminal() {
     return ::isatty(STDERR_FILENO) == 1;
+}
+
+std::wint_t lowerCaseLetter(std::wint_t letter) {
+    static const locale_t unicode = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    return unicode != nullptr ? ::towlower_l(letter, unicode) : std::towlower(letter);
 }
 
 std::string today() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cwctype>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -72,6 +73,8 @@ std::string processorName();
 std::string nvidiaDriverVersion();
 std::uint64_t availableMemory();
 bool standardErrorIsTerminal();
+/// By Unicode's rules, whatever the user's locale.
+std::wint_t lowerCaseLetter(std::wint_t letter);
 /// Today, as 2024-01-31.
 std::string today();
 

@@ -34,9 +34,26 @@ const BinSpec& ValueTable::patternBins(SampleType type) {
 
 Histogram ValueTable::binned(const BinSpec& bins) const {
     Histogram result(bins, m_patterns.channels());
-    const kernels::Thresholds thresholds = bins.thresholdsFor(m_type);
+    const kernels::Encoding& encoding = encodingOf(m_type);
+    const auto slotOf = [&](std::uint64_t key) {
+        if (key >= encoding.firstFinite && key <= encoding.lastFinite) {
+            return bins.slotOf(encoding.isFloat()
+                                   ? kernels::floatValue(encoding, static_cast<std::uint16_t>(encoding.bitsOf(key)))
+                                   : static_cast<int>(key) - static_cast<int>(encoding.zeroKey()));
+        }
+        const Outside infinity = key < encoding.firstFinite ? kernels::MinusInfinity : kernels::PlusInfinity;
+        return bins.size() +
+               (key + 1 == encoding.firstFinite || key - 1 == encoding.lastFinite ? infinity : kernels::NotANumber);
+    };
+    // By value and not by thresholds, whose cost grows with the bins.
     for (unsigned channel = 0; channel < result.channels(); ++channel) {
-        addByValue(thresholds, m_patterns.counts(channel), result.counters(channel));
+        const std::span<const std::uint64_t> byPattern = m_patterns.counts(channel);
+        const std::span<std::uint64_t> counters = result.counters(channel);
+        for (std::uint64_t key = 0; key < byPattern.size(); ++key) {
+            if (const std::uint64_t count = byPattern[encoding.bitsOf(key)]; count != 0) {
+                counters[slotOf(key)] += count;
+            }
+        }
     }
     return result;
 }

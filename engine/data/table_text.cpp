@@ -1,5 +1,6 @@
 #include "engine/data/table_text.h"
 
+#include "engine/core/platform.h"
 #include "engine/core/wording.h"
 
 #include <iconv.h>
@@ -7,7 +8,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <clocale>
 #include <cstring>
 #include <cwctype>
 
@@ -102,12 +102,11 @@ std::optional<std::string> asUtf8(std::string bytes) {
 }
 
 std::string foldedName(std::string_view name) {
-    static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
     std::string wide = recoded(name, "UTF-8", "WCHAR_T").value_or("");
     for (std::size_t at = 0; at < wide.size(); at += sizeof(wchar_t)) {
         std::wint_t letter = 0;
         std::memcpy(&letter, &wide[at], sizeof letter);
-        letter = unicode != nullptr ? towlower_l(letter, unicode) : std::towlower(letter);
+        letter = platform::lowerCaseLetter(letter);
         std::memcpy(&wide[at], &letter, sizeof letter);
     }
     return wide.empty() ? std::string(name) : recoded(wide, "WCHAR_T").value_or(std::string(name));

@@ -210,14 +210,14 @@ private:
     void bytes(const ValueTable& values) {
         const Histogram each = values.binned(ValueTable::patternBins(SampleType::U8));
         const std::span<const std::uint64_t> counts = each.counts(0);
-        const double entropy = each.entropy(0).value_or(0);
-        const std::string figures = fmt::format("{:.3f} bits a byte; χ² is {}, where chance gives about 255.", entropy,
-                                                readable(each.chiSquare(0).value_or(0), 4));
+        const auto [entropy, chiSquare] = each.evenness(0).value_or(Evenness{});
+        const std::string figures =
+            fmt::format("{:.3f} bits a byte; χ² is {}, where chance gives about 255.", entropy, readable(chiSquare, 4));
         const std::uint64_t text =
             std::reduce(counts.begin() + ' ', counts.begin() + '~' + 1, counts['\t'] + counts['\n'] + counts['\r']);
         constexpr std::uint64_t fewestForChiSquare = 5 * 256;
         constexpr double rareChiSquare = 347.7; // Random bytes pass it once in 10,000 times.
-        if (m_info.pixels >= fewestForChiSquare && each.chiSquare(0) < rareChiSquare) {
+        if (m_info.pixels >= fewestForChiSquare && chiSquare < rareChiSquare) {
             m_found.push_back({"random", Severity::Note, "As even as random or encrypted data", figures});
         } else if (entropy > 7.5) {
             m_found.push_back({"compressed", Severity::Note, "Nearly random, like compressed data", figures});

@@ -60,8 +60,9 @@ Json channelJson(const Result& result, unsigned channel) {
     json["max_index"] = summary.max ? Json(summary.max->index) : Json();
     json["mean"] = summary.finite != 0 ? Json(static_cast<double>(summary.mean)) : Json();
     json["stddev"] = summary.finite != 0 ? Json(summary.standardDeviation()) : Json();
-    json["entropy"] = orNull(histogram.entropy(channel));
-    json["chi_square"] = orNull(histogram.chiSquare(channel));
+    const std::optional<Evenness> evenness = histogram.evenness(channel);
+    json["entropy"] = evenness ? Json(evenness->entropy) : Json();
+    json["chi_square"] = evenness ? Json(evenness->chiSquare) : Json();
     const Profile* const profile = exactProfile(result, channel);
     json["median"] = profile != nullptr ? exactNumber(profile->percentiles[medianIndex]) : Json();
     json["mode"] = profile != nullptr && profile->mode ? exactNumber(*profile->mode) : Json();
@@ -141,9 +142,8 @@ std::string channelText(const Result& result, unsigned channel, unsigned binsPer
                             describeExtreme(summary.max->value, result.source.type, summary), readable(summary.mean),
                             readable(summary.standardDeviation()));
     }
-    if (const std::optional<double> entropy = histogram.entropy(channel)) {
-        text += fmt::format(", entropy {:.3f} bits, χ² {}", *entropy,
-                            readable(histogram.chiSquare(channel).value_or(0), 5));
+    if (const std::optional<Evenness> evenness = histogram.evenness(channel)) {
+        text += fmt::format(", entropy {:.3f} bits, χ² {}", evenness->entropy, readable(evenness->chiSquare, 5));
     }
     if (const Profile* const profile = exactProfile(result, channel)) {
         const auto spelt = [&](Value value) { return describeExtreme(value, result.source.type, summary); };

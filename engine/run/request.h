@@ -71,6 +71,11 @@ struct Result {
     std::shared_ptr<const WholeData> whole = {};   ///< Null for a saved result.
 
     Evidence evidence() const { return {source, histogram, summaries, values.get()}; }
+    /// That were counted. It spares the sum over the bins where it can.
+    std::uint64_t samples(unsigned channel) const {
+        return stage == Stage::Complete && execution.reliable && !execution.saved ? source.pixels
+                                                                                  : histogram.samples(channel);
+    }
     Focus focus() const { return focusOf(request.source); }
 };
 

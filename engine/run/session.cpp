@@ -8,7 +8,6 @@
 #include "engine/gpu/gpu_methods.h"
 #include "engine/run/auto_method.h"
 #include "engine/run/catalog.h"
-#include "kernels/emulator/emulated_device.h"
 
 #include <fmt/format.h>
 
@@ -48,22 +47,25 @@ Device& Session::card(int index) {
     return *m_card;
 }
 
-Device& Session::emulator() {
+Device& Session::emulator(const std::stop_token& stop) {
     requireEmulable(m_data.dataset->info().samples());
     if (!m_emulator) {
         m_emulator = std::make_unique<kernels::emulator::EmulatedDevice>();
     }
+    // One launch of a large grid can take minutes.
+    const kernels::emulator::Observer watch = [stop](const kernels::emulator::Step&) { throwIfStopped(stop); };
+    m_emulator->setObserver(stop.stop_possible() ? watch : nullptr);
     return *m_emulator;
 }
 
-Device* Session::deviceFor(const Request& request, std::vector<std::string>& notices) {
+Device* Session::deviceFor(const Request& request, const std::stop_token& stop, std::vector<std::string>& notices) {
     const RunsOn runsOn = methodNamed(request.method).runsOn();
     const DatasetInfo& info = m_data.dataset->info();
     if (runsOn == RunsOn::Cpu) {
         return nullptr;
     }
     if (request.emulate) {
-        return &emulator();
+        return &emulator(stop);
     }
     const bool wantsCard = runsOn == RunsOn::Gpu || request.device || m_audience == Audience::Window ||
                            worthStartingGpu(info.type, info.samples(), workerCount());
@@ -81,7 +83,7 @@ Device* Session::deviceFor(const Request& request, std::vector<std::string>& not
                                        request.method, missing.what()));
         }
         notices.push_back(fmt::format("There is no GPU to use, so {} runs in the emulator.", request.method));
-        return &emulator();
+        return &emulator(stop);
     }
 }
 
@@ -119,7 +121,7 @@ Result Session::count(const Request& request, const std::stop_token& stop, const
     for (bool onCpu = false;;) {
         try {
             const Clock starting;
-            Device* const device = onCpu ? nullptr : deviceFor(attempt, notices);
+            Device* const device = onCpu ? nullptr : deviceFor(attempt, stop, notices);
             const double startSeconds = starting.seconds();
             Result result = countOn(device, attempt, context);
             result.execution.timing.start = startSeconds;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/run/counting.h"
+#include "kernels/emulator/emulated_device.h"
 #include "kernels/runtime/cards.h"
 
 namespace warptally {
@@ -29,15 +30,15 @@ public:
 
 private:
     void open(const Source& source, const std::stop_token& stop);
-    Device* deviceFor(const Request& request, std::vector<std::string>& notices);
-    Device& emulator();
+    Device* deviceFor(const Request& request, const std::stop_token& stop, std::vector<std::string>& notices);
+    Device& emulator(const std::stop_token& stop);
     Result countOn(Device* device, const Request& request, const CountContext& context);
 
     Audience m_audience;
     CardOpener m_openCard;
     std::unique_ptr<Device> m_card;
     int m_cardIndex = 0;
-    std::unique_ptr<Device> m_emulator;
+    std::unique_ptr<kernels::emulator::EmulatedDevice> m_emulator;
     std::optional<Source> m_source;
     std::shared_ptr<Dataset> m_unfocused; ///< Kept, so that another region needs no decoding.
     std::shared_ptr<const WholeData> m_whole;

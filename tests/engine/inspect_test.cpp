@@ -142,8 +142,9 @@ private slots:
         FileSource file = fileWith("colors.ppm", "P3 3 1 1000 1000 0 0  0 1000 0  1000 1000 1000");
         file.focus.luma = true;
         VERIFY_NUMBERS(file, 213, 715, 1000);
-        VERIFY_CONTAINS(refusalOf<UsageError>(fileWith("gray.pgm", "P2 1 1 9 5", {.path = "", .focus = {.luma = true}})),
-                        "no red, green and blue");
+        VERIFY_CONTAINS(
+            refusalOf<UsageError>(fileWith("gray.pgm", "P2 1 1 9 5", {.path = "", .focus = {.luma = true}})),
+            "no red, green and blue");
     }
 
     void anyTextIsOneShellWord() {

@@ -1,5 +1,6 @@
 #include "app/views/explore/preview_painter.h"
 
+#include "app/widgets/rect_canvas.h"
 #include "app/widgets/theme.h"
 
 #include <QPainterPath>
@@ -42,7 +43,12 @@ void PreviewPainter::cells(const Grid& grid, const QImage& image, bool smooth) c
 
 void PreviewPainter::entropy(const EntropyStrip& strip) const {
     const PixelRegion read{strip.grid.area.x, 0, strip.columns.size() * strip.grid.step, 1};
-    painter.fillRect(nearScreen(view.toScreen(read), view.screen), theme().field);
+    const double density = painter.device()->devicePixelRatioF();
+    RectCanvas canvas((view.screen.size() * density).toSize(), Qt::transparent);
+    const auto fill = [&](const QRectF& rect, const QColor& color) {
+        canvas.fill(QRectF((rect.topLeft() - view.screen.topLeft()) * density, rect.size() * density).toRect(), color);
+    };
+    fill(nearScreen(view.toScreen(read), view.screen), theme().field);
     const QColor ofPeak = theme().accent.lighter(theme().dark ? 70 : 160);
     for (const bool peaks : {true, false}) {
         for (std::size_t column = 0; column < strip.columns.size(); ++column) {
@@ -50,9 +56,10 @@ void PreviewPainter::entropy(const EntropyStrip& strip) const {
             const bool standsOut = peaks && peak > mean + 2;
             QRectF bar = columnOf(view, strip.grid, column, standsOut ? 2 : 1);
             bar.setTop(bar.bottom() - std::max(std::round((peaks ? peak : mean) / 8 * bar.height()), 1.0));
-            painter.fillRect(bar, peaks && !standsOut ? ofPeak : theme().accent);
+            fill(bar, peaks && !standsOut ? ofPeak : theme().accent);
         }
     }
+    painter.drawImage(view.screen.topLeft(), std::move(canvas).take(density));
 }
 
 void PreviewPainter::ticks(const Marks& marks) const {

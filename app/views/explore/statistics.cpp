@@ -101,18 +101,18 @@ struct Column {
         const auto moment = [&](Value value) {
             return summary().finite == 0 ? nothing() : Cell{qt(readable(value, 4)), qt(readable(value, 15))};
         };
-        const std::optional<double> entropy = result.histogram.entropy(channel);
-        const std::optional<double> chiSquare = result.histogram.chiSquare(channel);
+        const std::optional<Evenness> evenness = result.histogram.evenness(channel);
+        const auto [entropy, chiSquare] = evenness.value_or(Evenness{});
         return {extreme(summary().min),
                 extreme(summary().max),
                 moment(summary().mean),
                 moment(summary().standardDeviation()),
                 percentile(medianIndex),
                 mode(),
-                entropy ? Cell{QString::number(*entropy, 'f', 2), "Over the bins."} : nothing(),
-                chiSquare
-                    ? Cell{*chiSquare < 1e5 ? qt(readable(*chiSquare, 4)) : QString::number(*chiSquare, 'e', 1),
-                           qt(readable(*chiSquare, 8) + ", against the same count in every bin. Chance gives about " +
+                evenness ? Cell{QString::number(entropy, 'f', 2), "Over the bins."} : nothing(),
+                evenness
+                    ? Cell{chiSquare < 1e5 ? qt(readable(chiSquare, 4)) : QString::number(chiSquare, 'e', 1),
+                           qt(readable(chiSquare, 8) + ", against the same count in every bin. Chance gives about " +
                               grouped(result.histogram.bins().size() - 1) + ".")}
                     : nothing()};
     }
@@ -131,7 +131,7 @@ struct Column {
     std::vector<Cell> account() const {
         const std::span<const std::uint64_t> counters = result.histogram.counters(channel);
         const std::span<const std::uint64_t> others = counters.last(kernels::OutsideSlots);
-        const std::uint64_t samples = result.histogram.samples(channel);
+        const std::uint64_t samples = result.samples(channel);
         std::vector<Cell> cells{{qt(grouped(samples))},
                                 {qt(grouped(samples - std::reduce(others.begin(), others.end())))}};
         for (const std::uint64_t count : others) {

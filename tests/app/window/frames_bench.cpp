@@ -41,7 +41,10 @@ private slots:
         QCOMPARE(driven.document.result()->histogram.bins().size(), static_cast<unsigned>(bins));
         report("hover", 100,
                [&](int frame) { DrivenWindow::mouse(chart, QEvent::MouseMove, middle + QPoint(frame, 0)); });
-        report("draw all", 100, [&](int) { driven.window.update(); });
+        report("draw all", 100, [&](int) {
+            driven.window.update();
+            chart->update();
+        });
         report("zoom", 100, [&](int frame) {
             DrivenWindow::wheel(chart, middle, frame / 10 % 2 == 0 ? 1 : -1);
             awaitCount(driven);

@@ -303,7 +303,7 @@ private slots:
         QVERIFY(driven.openAndSettle(folder.path("2.png")));
         driven.type("Bins", "4");
         driven.type("Region", "1, 0, 1, 2");
-QVERIFY(driven.settle());
+        QVERIFY(driven.settle());
         for (const char* const name : {"2.png", "10.png"}) { // The damaged one is reported, and then passed.
             driven.trigger("Next in Folder");
             QVERIFY(driven.settle());

@@ -168,11 +168,14 @@ private:
     /// What is on show is what a fresh count of the last request gives.
     void requireFreshChart(DrivenWindow& driven) {
         const auto isEndless = [&] {
-            return driven.document.request() && driven.document.request()->source == Source(m_endless);
+            const std::optional<Request>& request = driven.document.request();
+            return request &&
+                   (request->source == Source(m_endless) ||
+                    std::ranges::any_of(request->settings, [](const auto& setting) { return setting.second > 256; }));
         };
         while (driven.window.explore().isWorking()) {
             if (isEndless()) {
-                driven.open(m_files[0]);
+                driven.document.submit({FileSource{m_files[0]}});
             }
             QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
         }
