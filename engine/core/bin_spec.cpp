@@ -27,11 +27,10 @@ void requireRange(double low, double high) {
 std::vector<double> evenEdges(std::uint64_t bins, double low, double high) {
     const double factor = std::isfinite(high - low) ? 1 : 2; // Where the span overflows, work with halves.
     const double step = (high / factor - low / factor) / static_cast<double>(bins);
-    std::vector<double> edges(bins + 1);
-    for (int i = 0; i < static_cast<int>(bins); ++i) {
-        edges[i] = (i * step + low / factor) * factor;
-    }
-    edges.back() = high;
+    std::vector<double> edges;
+edges.reserve(bins + 1);
+for (int i = 0; i < static_cast<int>(bins); ++i) { edges.push_back((i * step + low / factor) * factor); }
+edges.push_back(high);
     return edges;
 }
 
@@ -59,6 +58,7 @@ BinSpec::BinSpec(std::vector<double> edges, UpperEnd end, Spacing spacing, std::
         throw UsageError(fmt::format("{}: there must be from 2 to {} edges.", option, grouped(maxBins + 1)));
     }
     if (edgesRise(*m_edges)) {
+m_binsPerUnit = size() / (high() - low());
         return;
     }
     if (spacing == Spacing::Given) {
@@ -84,7 +84,7 @@ unsigned BinSpec::slotOf(double value) const {
     }
     const std::span<const double> all = edges();
     const auto guess =
-        static_cast<unsigned>(std::min(size() - 1.0, (value / 2 - low() / 2) / (high() / 2 - low() / 2) * size()));
+        static_cast<unsigned>(std::min(size() - 1.0, (value - low()) * m_binsPerUnit));
     if (all[guess] <= value && value < all[guess + 1]) {
         return guess;
     }
