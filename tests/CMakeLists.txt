@@ -33,6 +33,8 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp engine/*_test.cpp)
 add_suites(warptally-tests ${sources} app/cli_test.cpp app/interruption_test.cpp support/main.cpp)
 add_dependencies(warptally-tests warptally-cli)
+file(GLOB saved CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} saved/*)
+qt_add_resources(warptally-tests saved PREFIX / FILES ${saved})
 # The tests write their files with the libraries of each format.
 find_package(GIF REQUIRED)
 find_package(PkgConfig REQUIRED)

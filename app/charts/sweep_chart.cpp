@@ -21,12 +21,13 @@ QString labelOf(const SweepLine& line) {
 
 QColor methodColor(const std::string& name) {
     const std::string id = name.substr(0, name.find(' '));
-    const std::map<std::string, QColor> fixed{{"auto", theme().text},   {"lanes", theme().accent},
-                                              {"cub", theme().warning}, {"racy", theme().bad},
-                                              {"cpu", theme().muted},   {"reference", theme().muted}};
-    static const std::map<std::string, int> hues{{"shared", 155},    {"packed", 120},       {"tiled", 188},
-                                                 {"trish", 315},     {"podlozhnyuk64", 20}, {"podlozhnyuk256", 265},
-                                                 {"replicated", 85}, {"global", 228},       {"aggregated", 345}};
+    const std::map<std::string, QColor> fixed{
+        {"auto", theme().text}, {"lanes", theme().accent},    {"cub", theme().warning}, {"racy", theme().bad},
+        {"cpu", theme().muted}, {"reference", theme().muted}, {"plain", theme().muted}};
+    static const std::map<std::string, int> hues{{"shared", 155},      {"packed", 120},       {"tiled", 188},
+                                                 {"trish", 315},       {"podlozhnyuk64", 20}, {"podlozhnyuk256", 265},
+                                                 {"replicated", 85},   {"global", 228},       {"aggregated", 345},
+                                                 {"partitioned", 290}, {"scalar", 55}};
     if (fixed.contains(id)) {
         return fixed.at(id);
     }

@@ -14,6 +14,10 @@ QString plainToolTip(const QString& text) {
     return text.isEmpty() ? text : "<p style='white-space: pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }
 
+QString legendEntry(const QColor& color, const QString& name) {
+    return QString("<span style='color:%1'>■</span>&nbsp;%2&nbsp;&nbsp;").arg(color.name(), name.toHtmlEscaped());
+}
+
 void setRole(QWidget* widget, const char* role) {
     if (widget->property("role") != role) {
         widget->setProperty("role", role);

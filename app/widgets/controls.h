@@ -17,6 +17,9 @@ inline QString qt(std::string_view text) {
 /// A tooltip that shows `text` as it is. Qt would otherwise take markup in it for markup.
 QString plainToolTip(const QString& text);
 
+/// One entry of a legend, as rich text.
+QString legendEntry(const QColor& color, const QString& name);
+
 void setRole(QWidget* widget, const char* role);
 
 /// Always plain text.

@@ -28,9 +28,11 @@ std::vector<double> evenEdges(std::uint64_t bins, double low, double high) {
     const double factor = std::isfinite(high - low) ? 1 : 2; // Where the span overflows, work with halves.
     const double step = (high / factor - low / factor) / static_cast<double>(bins);
     std::vector<double> edges;
-edges.reserve(bins + 1);
-for (int i = 0; i < static_cast<int>(bins); ++i) { edges.push_back((i * step + low / factor) * factor); }
-edges.push_back(high);
+    edges.reserve(bins + 1);
+    for (int i = 0; i < static_cast<int>(bins); ++i) {
+        edges.push_back((i * step + low / factor) * factor);
+    }
+    edges.push_back(high);
     return edges;
 }
 
@@ -58,7 +60,7 @@ BinSpec::BinSpec(std::vector<double> edges, UpperEnd end, Spacing spacing, std::
         throw UsageError(fmt::format("{}: there must be from 2 to {} edges.", option, grouped(maxBins + 1)));
     }
     if (edgesRise(*m_edges)) {
-m_binsPerUnit = size() / (high() - low());
+        m_binsPerUnit = size() / (high() - low());
         return;
     }
     if (spacing == Spacing::Given) {
@@ -83,8 +85,7 @@ unsigned BinSpec::slotOf(double value) const {
         return value == high() && m_end == UpperEnd::Closed ? size() - 1 : size() + kernels::Above;
     }
     const std::span<const double> all = edges();
-    const auto guess =
-        static_cast<unsigned>(std::min(size() - 1.0, (value - low()) * m_binsPerUnit));
+    const auto guess = static_cast<unsigned>(std::min(size() - 1.0, (value - low()) * m_binsPerUnit));
     if (all[guess] <= value && value < all[guess + 1]) {
         return guess;
     }

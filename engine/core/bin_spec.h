@@ -44,7 +44,7 @@ private:
     std::shared_ptr<const std::vector<double>> m_edges;
     UpperEnd m_end;
     Spacing m_spacing;
-double m_binsPerUnit = 0; ///< On average.
+    double m_binsPerUnit = 0; ///< On average.
 };
 
 /// Throws UsageError unless there are 1 to `maxBins`.

@@ -67,7 +67,7 @@ void setRace(Lesson& lesson, const std::string& value) {
 
 void setField(Lesson& lesson, const std::string& key, const std::string& value) {
     static const std::map<std::string, Exhibit> exhibits{{"kernels", Exhibit::Kernels},
-                                                         {"darts", Exhibit::Darts},
+                                                         {"darts", Exhibit::Kernels},
                                                          {"occupancy", Exhibit::Occupancy},
                                                          {"bus", Exhibit::Bus}};
     if (key == "title" || key == "answer") {
@@ -94,8 +94,7 @@ void setField(Lesson& lesson, const std::string& key, const std::string& value) 
     } else if (key == "exhibit" && exhibits.contains(value)) {
         lesson.exhibit = exhibits.at(value);
     } else {
-        throw UsageError(key == "exhibit" ? "choose from kernels, darts, occupancy and bus."
-                                          : "there is no such field.");
+        throw UsageError(key == "exhibit" ? "choose from kernels, occupancy and bus." : "there is no such field.");
     }
 }
 
@@ -157,7 +156,7 @@ Lesson parseLesson(std::string_view text, const std::string& path) {
             throw FileError(path, fmt::format("line {}, {}: {}", line - lines.begin() + 1, key, error.what()));
         }
     }
-    const bool runsKernels = lesson.exhibit == Exhibit::Kernels || lesson.exhibit == Exhibit::Darts;
+    const bool runsKernels = lesson.exhibit == Exhibit::Kernels;
     for (const char* const key :
          {"title", "race", "answer", runsKernels ? "input" : "title", runsKernels ? "left" : "title"}) {
         if (!given.contains(key)) {

@@ -7,7 +7,7 @@
 namespace warptally {
 
 /// What stands beside a lesson's text.
-enum class Exhibit { Kernels, Darts, Occupancy, Bus };
+enum class Exhibit { Kernels, Occupancy, Bus };
 
 /// Its texts may hold `{facts}`, which facts.h fills in.
 struct Lesson {

@@ -8,6 +8,10 @@ namespace warptally {
 /// "bins", "size", "data", and then the parameters that can be swept.
 const std::vector<std::string>& sweepAxes();
 
+inline bool isParameter(const std::string& axis) {
+    return axis != "bins" && axis != "size" && axis != "data";
+}
+
 /// `base`, varied along an axis. Size and data need synthetic data; a parameter needs an entrant that has it. Throws
 /// UsageError.
 std::vector<Heat> sweepHeats(const Heat& base, const std::string& axis);

@@ -39,6 +39,10 @@ std::vector<std::string> traceableKernels();
 
 /// Global memory as a trace sees it: allocation `n` starts at `n << regionShift`, so that traces repeat exactly.
 inline constexpr unsigned regionShift = 40;
+
+inline std::uintptr_t offsetInRegion(std::uintptr_t address) {
+    return address % (std::uintptr_t{1} << regionShift);
+}
 /// The first allocation.
 inline constexpr std::uintptr_t inputRegion = 0;
 

@@ -19,7 +19,7 @@ std::uintptr_t regionOf(const Step& step) {
 }
 
 unsigned slotOfResult(std::uintptr_t address) {
-    return static_cast<unsigned>(address % (std::uintptr_t{1} << regionShift) / sizeof(std::uint64_t));
+    return static_cast<unsigned>(offsetInRegion(address) / sizeof(std::uint64_t));
 }
 
 bool writes(const Step& step) {

@@ -158,11 +158,10 @@ void CompareView::refresh() {
     }
     m_race->setText(m_comparison.isRacing() ? "Cancel" : "Race");
     m_sweep->setEnabled(!m_comparison.isRacing() &&
-                        (m_axis->current() < 3 || !needsStandIn())); // The CPU has no such parameter.
+                        (!isParameter(axis()) || !needsStandIn())); // The CPU has no such parameter.
     QString legend;
     for (int phase = 0; const char* const name : {"read", "upload", "count", "download"}) {
-        legend += QString("<span style='color:%1'>■</span>&nbsp;%2&nbsp;&nbsp;")
-                      .arg(RaceTable::phaseColor(phase++).name(), name);
+        legend += legendEntry(RaceTable::phaseColor(phase++), name);
     }
     m_legend->setText(m_phases->current() == 1 ? legend : "");
     showRace();
@@ -180,8 +179,7 @@ void CompareView::showRace() {
             titles += qt(heat.title() + (heat.sweep.empty() ? "" : " (sweep over " + heat.sweep + ")"));
         }
     }
-    if (titles != m_heats->property("titles")) {
-        m_heats->setProperty("titles", titles);
+    if (titles != std::exchange(m_heatTitles, titles)) {
         m_heats->clear();
         m_heats->addItems(titles);
     }
@@ -210,35 +208,10 @@ void CompareView::showRace() {
 }
 
 void CompareView::showSweep() {
-    std::vector<SweepChart::Line> lines;
-    QStringList captions;
-    if (const BenchRun* const run = m_comparison.run()) {
-        for (SweepLine& line : sweepLines(*run, axis())) {
-            lines.push_back({std::move(line)});
-        }
-        if (!lines.empty()) {
-            const HeatResult& first = *std::ranges::find(run->heats, axis(), &HeatResult::sweep);
-            const QString input = axis() == "data" ? qt(nameOf(first.type)) : qt(first.data);
-            captions += needsStandIn() ? "Synthetic data. Solid: this CPU, now"
-                                       : provenanceOf(*run, m_comparison.loadedFrom().isEmpty()) + ": " + input;
-        }
-    }
-    if (needsStandIn()) {
-        const bool beside = !lines.empty();
-        const QString input = axis() == "bins" ? "uniform u16 samples" : "synthetic bytes";
-        const std::vector<Entrant> entrants = m_setup->entrants();
-        for (SweepLine& line : sweepLines(Comparison::standIn(), axis())) {
-            if (line.onGpu && std::ranges::count(entrants, line.name, &Entrant::method) != 0) {
-                std::erase_if(lines, [&](const SweepChart::Line& measured) { return measured.data.name == line.name; });
-                lines.push_back({std::move(line), beside});
-            }
-        }
-        captions +=
-            provenanceOf(Comparison::standIn(), false).replace("Recorded", beside ? "Dashed: recorded" : "Recorded") +
-            (beside ? "" : ", on " + input);
-    }
-    m_sweepCaption->setText(captions.join(". "));
-    m_chart->setLines(std::move(lines), "Press Sweep to draw a line for each method.");
+    SweepOnShow sweep =
+        sweepOnShow(m_comparison, axis(), needsStandIn() ? std::optional(m_setup->entrants()) : std::nullopt);
+    m_sweepCaption->setText(sweep.caption);
+    m_chart->setLines(std::move(sweep.lines), "Press Sweep to draw a line for each method.");
 }
 
 void CompareView::changeEvent(QEvent* event) {

@@ -54,6 +54,7 @@ private:
     QPushButton* m_race = makeButton("Race", "primary");
     QSplitter* m_results = new QSplitter(Qt::Vertical);
     Select* m_heats = new Select;
+    QStringList m_heatTitles;
     QLabel* m_legend = new QLabel;
     RaceTable* m_table;
     Segments* m_axis = new Segments("Sweep over", {"Bins", "Size", "Data", "K", "Copies", "Grid", "Block"});

@@ -41,4 +41,35 @@ Match likestRecordedHeat(std::span<const BenchRun> all, const BenchRun& recorded
     return {&recorded, likest};
 }
 
+SweepOnShow sweepOnShow(const Comparison& comparison, const std::string& axis,
+                        const std::optional<std::vector<Entrant>>& standIns) {
+    std::vector<SweepChart::Line> lines;
+    QStringList captions;
+    if (const BenchRun* const run = comparison.run()) {
+        for (SweepLine& line : sweepLines(*run, axis)) {
+            lines.push_back({std::move(line)});
+        }
+        if (!lines.empty()) {
+            const HeatResult& first = *std::ranges::find(run->heats, axis, &HeatResult::sweep);
+            const QString input = axis == "data" ? qt(nameOf(first.type)) : qt(first.data);
+            captions += standIns ? "Synthetic data. Solid: this CPU, now"
+                                 : provenanceOf(*run, comparison.loadedFrom().isEmpty()) + ": " + input;
+        }
+    }
+    if (standIns) {
+        const bool beside = !lines.empty();
+        const QString input = axis == "bins" ? "uniform u16 samples" : "synthetic bytes";
+        for (SweepLine& line : sweepLines(Comparison::standIn(), axis)) {
+            if (line.onGpu && std::ranges::count(*standIns, line.name, &Entrant::method) != 0) {
+                std::erase_if(lines, [&](const SweepChart::Line& measured) { return measured.data.name == line.name; });
+                lines.push_back({std::move(line), beside});
+            }
+        }
+        captions +=
+            provenanceOf(Comparison::standIn(), false).replace("Recorded", beside ? "Dashed: recorded" : "Recorded") +
+            (beside ? "" : ", on " + input);
+    }
+    return {std::move(lines), captions.join(". ")};
+}
+
 } // namespace warptally

@@ -1,6 +1,8 @@
 // What the Compare view shows, and the words that say whose figures they are.
 #pragma once
 
+#include "app/charts/sweep_chart.h"
+#include "app/document/comparison.h"
 #include "engine/measure/matching.h"
 
 #include <QString>
@@ -14,5 +16,14 @@ QString provenanceOf(const BenchRun& run, bool measuredNow);
 /// `all` has it, and otherwise the nearest in `recorded`.
 Match likestRecordedHeat(std::span<const BenchRun> all, const BenchRun& recorded, const Heat& heat,
                          const DatasetInfo* openData);
+
+struct SweepOnShow {
+    std::vector<SweepChart::Line> lines;
+    QString caption;
+};
+
+/// What was measured along `axis`, and where there is no card the recorded lines of `standIns`.
+SweepOnShow sweepOnShow(const Comparison& comparison, const std::string& axis,
+                        const std::optional<std::vector<Entrant>>& standIns);
 
 } // namespace warptally

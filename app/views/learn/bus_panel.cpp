@@ -105,7 +105,7 @@ void BusPanel::refresh() {
     m_ratios->setBars(ratiosBySize(start));
     QString legend;
     for (const auto& [name, color] : phases) {
-        legend += QString("<span style='color:%1'>■</span>&nbsp;%2&nbsp;&nbsp;").arg(color.name(), name);
+        legend += legendEntry(color, name);
     }
     m_legend->setText(legend);
     m_verdict->setText("First to a result on new data: t" + ranking.begin()->second.mid(1) + ".");

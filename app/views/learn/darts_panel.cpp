@@ -54,7 +54,7 @@ void DartsPanel::showStep(const Trace* trace, std::size_t index) {
     for (std::size_t i = 0; i <= index; ++i) {
         const Step& step = trace->at(i).step;
         kernels::emulator::forEachLane(step.lanes, [&](unsigned lane) {
-            thrown.push_back(all.at(step.addresses[lane] % (std::uintptr_t{1} << regionShift) / step.bytes));
+            thrown.push_back(all.at(offsetInRegion(step.addresses[lane]) / step.bytes));
         });
     }
     const auto inside = static_cast<std::size_t>(std::ranges::count(thrown, true, &Dart::inside));

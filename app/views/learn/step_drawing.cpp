@@ -68,7 +68,7 @@ QString StepDrawing::nameOf(const Target& target) const {
     if (const std::optional<unsigned> slot = m_trace.slotAt(m_step.space, target.address)) {
         return qt(slotName(m_trace.specimen(), *slot, m_asLetters));
     }
-    const std::uintptr_t offset = target.address % (std::uintptr_t{1} << regionShift);
+    const std::uintptr_t offset = offsetInRegion(target.address);
     return m_step.space == Space::Shared ? QString("word %1").arg(offset / bankBytes) : QString("byte %1").arg(offset);
 }
 
