@@ -67,9 +67,14 @@ void BarPainter::bars(const std::function<void(const QRect&, const QColor&)>& fi
             const int level = height > 0   ? std::min(levelOf(height), zero - least)
                               : height < 0 ? std::max(levelOf(height), zero + least)
                                            : zero;
+            QRect body(left, std::min(level, zero), std::max(bar.right - bar.left - gap, 1), std::abs(zero - level));
+            if (height > layout.y.high && !traces[index].outline) {
+                // A break near its top shows that a bar goes on.
+                fill({left, 0, body.width(), 6 * least}, tint);
+                body.setTop(10 * least);
+            }
             if (height != 0 && !traces[index].outline) {
-                fill({left, std::min(level, zero), std::max(bar.right - bar.left - gap, 1), std::abs(zero - level)},
-                     tint);
+                fill(body, tint);
             }
             if (stepped && (height != 0 || lastLevel != zero)) {
                 fill({left, level - thickness / 2, height != 0 ? bar.right - bar.left : 0, thickness}, solid);
@@ -103,18 +108,25 @@ void BarPainter::band(const Selection& selection) const {
 }
 
 void BarPainter::clipped(const std::vector<ClipMark>& marks) const {
+    QRegion taken;
+    painter.setPen(theme().muted);
+    painter.setBrush(theme().muted);
     for (const ClipMark& mark : marks) {
         const QPointF foot(area.left() + mark.pixel / density, area.top() - 4);
-        const QString text = "clipped: " + qt(readable(mark.height, 3)) + (content.showsShares() ? "%" : "");
-        const double textWidth = painter.fontMetrics().horizontalAdvance(text);
+        if (taken.contains(foot.toPoint())) {
+            continue;
+        }
         const double base = mark.height > 0 ? 0 : -6;
-        painter.setPen(theme().muted);
-        painter.setBrush(theme().muted);
         painter.drawPolygon(
             QPolygonF{foot + QPointF(-3.5, base), foot + QPointF(3.5, base), foot + QPointF(0, -6 - base)});
-        painter.drawText(
-            QPointF(foot.x() + 9 + textWidth < area.right() ? foot.x() + 9 : foot.x() - 9 - textWidth, foot.y() + 1),
-            text);
+        const QString text = qt(readable(mark.height, 3)) + (content.showsShares() ? "%" : "");
+        const int width = painter.fontMetrics().horizontalAdvance(text) + 8;
+        QRect room(foot.toPoint() + QPoint(foot.x() + width < area.right() ? 6 : -6 - width, -1), QSize(width, 3));
+        if (!taken.intersects(room)) {
+            painter.drawText(QPointF(room.left() + 4, foot.y() + 1), text);
+            taken += room.adjusted(-3, 0, 3, 0);
+        }
+        taken += QRect(foot.toPoint() - QPoint(5, 1), QSize(11, 3));
     }
 }
 

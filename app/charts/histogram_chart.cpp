@@ -25,7 +25,7 @@ HistogramChart::HistogramChart() {
     setName(this, "Histogram");
     setMouseTracking(true);
     setRenderHint(QPainter::Antialiasing, false); // Its grid lines are level, and smoothing them costs 2 ms a frame.
-    setMinimumHeight(130);
+    setMinimumHeight(160);
     connect(chart(), &QChart::plotAreaChanged, this, &HistogramChart::layOut);
 }
 
@@ -60,15 +60,14 @@ void HistogramChart::layOut() {
         m_layout =
             layOutBars(m_content.result->histogram.bins(), series, m_content.style, m_content.view(), plotPixels());
     }
-    m_clipped =
-        clipMarks(m_layout, static_cast<int>(2 * fontMetrics().horizontalAdvance("clipped: 88,888,888") * density()));
+    m_clipped = clipMarks(m_layout, static_cast<int>(8 * density()));
     hover(m_pointer);
 }
 
 std::vector<Tick> HistogramChart::valueTicks() const {
     const Scale& x = m_layout.x;
     const Value span = x.high - x.low;
-    if (isFloat(m_content.result->source.type) || span < 2) {
+    if (isFloat(m_content.result->source.type) || span < 1) {
         return fittingTicks([&](int most) { return ticksFor(x, most, TickSteps::Decimal); });
     }
     int exponent = 0;
@@ -266,6 +265,10 @@ void HistogramChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/
                           m_content.showsDifference() && !m_traces.empty() ? "The two do not differ in these bins."
                                                                            : unlessEqual);
         return;
+    }
+    if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange) && !m_pointer) {
+        painter->setPen(theme().accent);
+        painter->drawRoundedRect(sceneRect().adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
     }
     if (m_selection) {
         paint.band(*m_selection);

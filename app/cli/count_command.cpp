@@ -3,6 +3,7 @@
 #include "app/options/count_options.h"
 #include "engine/core/errors.h"
 #include "engine/report/count_report.h"
+#include "engine/report/saved_result.h"
 #include "engine/run/session.h"
 
 namespace warptally {
@@ -41,6 +42,9 @@ Command countCommand(Options& options) {
         const std::vector<unsigned> channels = chooseChannels(result.source, count->channel);
         for (const std::string& notice : result.notices) {
             printMessage(result.source.path + ": " + notice);
+        }
+        if (result.source.format == "raw" && count->file.raw == RawOptions{} && isSavedResult(count->file.path)) {
+            printMessage(count->file.path + ": It looks like a saved result. To print that, use merge.");
         }
         destination->deliver(countReport(result, channels, destination->format()));
     };

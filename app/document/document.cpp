@@ -61,6 +61,7 @@ void Document::submit(const Request& request, Choices choices) {
 }
 
 void Document::open(const Source& source) {
+    emit replaced();
     Request request = m_request.value_or(Request{});
     request.source = source;
     const auto* const synthetic = std::get_if<Synthetic>(&source);

@@ -55,6 +55,8 @@ signals:
     void changed();
     /// A source has given its first counts. Another region of the same data is no new source.
     void opened(const warptally::Source& source);
+    /// Unrelated data has been asked for.
+    void replaced();
     /// Something was done that does not show otherwise.
     void remarked(const QString& text);
 

@@ -8,6 +8,7 @@ Overlay::Overlay(Document& first)
     : m_first(first), m_second([](int) -> std::unique_ptr<Device> { throw NoCard("The first file has the card."); },
                                [] { return kernels::CardList{}; }) {
     connect(&first, &Document::changed, this, &Overlay::followFirst);
+    connect(&first, &Document::replaced, this, &Overlay::close);
     connect(&m_second, &Document::changed, this, &Overlay::followSecond);
 }
 

@@ -148,8 +148,8 @@ void addFileMenu(MainWindow& window, Document& document, Comparison& comparison)
 void addEditMenu(MainWindow& window, Document& document) {
     const ExploreEntries entries{window, document, window.menuBar()->addMenu("&Edit")};
     ExploreView& explore = window.explore();
-    entries.add("&Copy Picture", QKeySequence::Copy, [&explore] { explore.exporter().copyPicture(); });
-    entries.add("Copy &Table", QKeySequence("Ctrl+Shift+C"), [&explore] { explore.exporter().copyTable(); });
+    entries.add("&Copy Chart as Picture", QKeySequence::Copy, [&explore] { explore.exporter().copyPicture(); });
+    entries.add("Copy Counts as &Table", QKeySequence("Ctrl+Shift+C"), [&explore] { explore.exporter().copyTable(); });
     entries.add("Copy Co&mmand", QKeySequence("Ctrl+Alt+C"), [&explore] { explore.exporter().copyCommand(); });
     addEntry(entries.menu, "&Paste", QKeySequence::Paste, [&window] { window.paste(); });
     entries.menu->addSeparator();

@@ -13,7 +13,9 @@
 
 #include <QDropEvent>
 
+#include <QGuiApplication>
 #include <QMimeData>
+#include <QScreen>
 #include <QStackedWidget>
 
 namespace warptally {
@@ -56,7 +58,9 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     setWindowTitle("WarpTally");
     setAcceptDrops(true);
     centralWidget()->setFocus();
-    resize(1280, 720);
+    // With room for the title bar, on a screen that is no larger.
+    const bool onDesktop = QGuiApplication::platformName() != "offscreen";
+    resize(onDesktop ? QSize(1280, 720).boundedTo(screen()->availableSize() - QSize(4, 32)) : QSize(1280, 720));
     if (const QByteArray geometry = preferences.layout("window"); !geometry.isEmpty() && !restoreGeometry(geometry)) {
         preferences.resetDamaged();
     }

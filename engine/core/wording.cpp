@@ -39,11 +39,17 @@ std::string readable(Value value, int digits) {
     return std::abs(number) >= 1 && std::abs(number) < 1e15 ? withSeparators(fmt::format("{:.0f}", number)) : text;
 }
 
+std::string rounded(Value value, int digits) {
+    return std::abs(value) >= 1e15L ? fmt::format("{:.{}g}", static_cast<double>(value), digits)
+                                    : readable(value, digits);
+}
+
 std::string describeValue(Value value, SampleType type) {
-    return readable(
-        value, isFloat(type)
-                   ? std::min(static_cast<int>(encodingOf(type).mantissaBits) * 3 / 10 + (isNarrow(type) ? 2 : 1), 9)
-                   : 17);
+    return !isFloat(type)
+               ? readable(value, 17)
+               : rounded(
+                     value,
+                     std::min(static_cast<int>(encodingOf(type).mantissaBits) * 3 / 10 + (isNarrow(type) ? 2 : 1), 9));
 }
 
 std::string byteSize(std::uint64_t bytes) {

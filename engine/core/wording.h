@@ -13,6 +13,8 @@ std::string grouped(std::uint64_t number);
 std::string counted(std::uint64_t number, std::string_view noun);
 /// Whole numbers in full, with separators; others to `digits` significant digits.
 std::string readable(Value value, int digits = 6);
+/// As `readable`, but a very large number keeps only its `digits` too: for what is not an integer by nature.
+std::string rounded(Value value, int digits);
 /// With about as many digits as the type has, and enough to tell 16-bit floats apart.
 std::string describeValue(Value value, SampleType type);
 /// 512 bytes, 1.5 MiB

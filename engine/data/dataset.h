@@ -39,6 +39,8 @@ struct DatasetInfo {
     std::vector<std::string> columns = {}; ///< Of a table. Each has a name that `FileSource::column` takes.
     std::string column = {};               ///< The name of the one that is counted.
 
+    std::string savedFrom = {}; ///< Of a saved result: what was counted, for people to read.
+
     unsigned channelCount() const { return static_cast<unsigned>(channels.size()); }
     std::uint64_t pixelBytes() const { return channels.size() * bytesOf(type); }
     std::uint64_t samples() const { return pixels * channels.size(); }

@@ -5,6 +5,7 @@
 #include "engine/data/stored_samples.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace warptally {
 

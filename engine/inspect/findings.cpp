@@ -19,6 +19,28 @@ bool isPile(const Tail& tail) {
     return static_cast<double>(tail.outer) >= 2 * inner + 4 * std::sqrt(inner) + 2;
 }
 
+Finding characterOfBytes(const ValueTable& values) {
+    const Histogram each = values.binned(ValueTable::patternBins(SampleType::U8));
+    const std::span<const std::uint64_t> counts = each.counts(0);
+    const auto [entropy, chiSquare] = each.evenness(0).value_or(Evenness{});
+    const std::string figures =
+        fmt::format("{:.3f} bits a byte; χ² is {}, where chance gives about 255.", entropy, readable(chiSquare, 4));
+    const std::uint64_t text =
+        std::reduce(counts.begin() + ' ', counts.begin() + '~' + 1, counts['\t'] + counts['\n'] + counts['\r']);
+    constexpr std::uint64_t fewestForChiSquare = 5 * 256;
+    constexpr double rareChiSquare = 347.7; // Random bytes pass it once in 10,000 times.
+    if (each.samples(0) >= fewestForChiSquare && chiSquare < rareChiSquare) {
+        return {"random", Severity::Note, "As even as random or encrypted data", figures};
+    }
+    if (entropy > 7.5) {
+        return {"compressed", Severity::Note, "Nearly random, like compressed data", figures};
+    }
+    if (const double share = static_cast<double>(text) / static_cast<double>(each.samples(0)); share > 0.95) {
+        return {"text", Severity::Note, "It looks like text", percent(share) + " is printable ASCII."};
+    }
+    return {"structured", Severity::Note, "Far from random as a whole", figures};
+}
+
 class Examiner {
 public:
     Examiner(const Evidence& evidence, const std::vector<Profile>& profiles)
@@ -57,8 +79,8 @@ private:
 
     std::string shareOf(std::uint64_t samples, std::size_t channels) const {
         const double share = static_cast<double>(samples) / static_cast<double>(m_info.pixels * channels);
-        return fmt::format("{}, or {}.", counted(samples, isPicture() && channels == 1 ? "pixel" : "sample"),
-                           percent(share));
+        return fmt::format("{}{}, or {}.", counted(samples, isPicture() && channels == 1 ? "pixel" : "sample"),
+                           channels == 1 ? "" : " of " + counted(channels, "channel"), percent(share));
     }
 
     /// " in red and blue", or nothing where there is no other channel.
@@ -82,12 +104,12 @@ private:
         }
         if (m_info.type == SampleType::U8 && m_info.height == 0 && m_info.channelCount() == 1 &&
             m_evidence.values != nullptr) {
-            bytes(*m_evidence.values);
+            m_found.push_back(characterOfBytes(*m_evidence.values));
         } else if (!isFloat(m_info.type) && m_info.format != "table" && !m_profiles.empty()) {
             codes(min, max);
         }
-        piles(true);
-        piles(false);
+        ends(true);
+        ends(false);
         if (!isPicture() && bytesOf(m_info.type) > 1) {
             outliers(min, max);
         }
@@ -113,29 +135,42 @@ private:
         }
     }
 
-    void piles(bool atTop) {
+    /// Whether a picture can hold nothing beyond this value.
+    bool isLimit(Value value) const {
+        const Value highest = m_info.storedBits != 0 ? std::ldexp(1, static_cast<int>(m_info.storedBits)) - 1
+                                                     : valueOfKey(m_info.type, encodingOf(m_info.type).lastFinite);
+        return isPicture() && !isFloat(m_info.type) && (value == valueOfKey(m_info.type, 0) || value == highest);
+    }
+
+    /// Channels with the same news go into one finding.
+    void ends(bool atTop) {
         constexpr std::size_t mostNamed = 3;
-        std::map<Value, std::pair<std::vector<unsigned>, std::uint64_t>> byValue;
+        std::map<std::pair<bool, Value>, Finding> alike;
         for (const unsigned channel : m_profiles.empty() ? std::vector<unsigned>() : m_measured) {
             const Summary& summary = m_evidence.summaries[channel];
             const Profile& profile = m_profiles[channel];
             const Tail& tail = atTop ? profile.top : profile.bottom;
             const std::optional<Extreme>& end = atTop ? summary.max : summary.min;
             // With nothing between its ends, a channel is a mask.
-            if (end && isPile(tail) && summary.finite > profile.top.outer + profile.bottom.outer) {
-                byValue[end->value].first.push_back(channel);
-                byValue[end->value].second += tail.outer;
+            if (end && summary.finite > profile.top.outer + profile.bottom.outer &&
+                (isPile(tail) || (isLimit(end->value) && tail.outer > summary.finite / 1000))) {
+                Finding& finding = alike[{isPile(tail), end->value}];
+                finding.selection.channels.push_back(channel);
+                finding.samples += tail.outer;
             }
         }
         std::vector<Finding> found;
-        for (const auto& [value, pile] : byValue) {
+        for (const auto& [news, finding] : alike) {
+            const auto [piled, value] = news;
+            const std::vector<unsigned>& channels = finding.selection.channels;
             const char* const ofPicture = atTop ? "Saturated at" : "Clipped at";
             const char* const ofOther = atTop ? "Pile-up at the top," : "Pile-up at the bottom,";
-            const std::string title =
-                fmt::format("{} {}{}", isPicture() ? ofPicture : ofOther, spelt(value), among(pile.first));
-            found.push_back({atTop ? "pile_top" : "pile_bottom", isPicture() ? Severity::Warning : Severity::Note,
-                             title, shareOf(pile.second, pile.first.size()), pile.second,
-                             selection(title, pile.first, {keysOf(m_info.type, value)})});
+            const char* const ofPile = isPicture() ? ofPicture : ofOther;
+            const std::string title = fmt::format("{} {}{}", piled ? ofPile : "Reaches", spelt(value), among(channels));
+            found.push_back({std::string(piled ? "pile_" : "at_") + (atTop ? "top" : "bottom"),
+                             piled && isPicture() ? Severity::Warning : Severity::Note, title,
+                             shareOf(finding.samples, channels.size()), finding.samples,
+                             selection(title, channels, {keysOf(m_info.type, value)})});
         }
         std::ranges::stable_sort(found, std::greater{}, &Finding::samples);
         found.resize(std::min(found.size(), mostNamed));
@@ -178,14 +213,13 @@ private:
         }
         if (combed) {
             m_found.push_back({"gaps", Severity::Warning, "Gaps in the codes",
-                               gaps == 0
-                                   ? fmt::format("Values are {} apart, as after scaling up.", grouped(step))
-                                   : counted(gaps, "value") + " amid common ones never occur, as after a stretch."});
+                               gaps == 0 ? fmt::format("Values are {} apart, as after scaling up.", grouped(step))
+                                         : "Missing amid common values, as after a stretch: " + grouped(gaps) + "."});
         }
     }
 
     void outliers(Value min, Value max) {
-        constexpr int far = 10; // Standard deviations. A Gaussian does not get there in 10²² samples.
+        constexpr int far = outlierDeviations;
         const Value deviation = m_all.standardDeviation();
         const Value farthest = max - m_all.mean > m_all.mean - min ? max : min;
         if (std::abs(farthest - m_all.mean) <= far * deviation || deviation == 0) {
@@ -205,27 +239,6 @@ private:
                            fmt::format("The farthest is {}, at {} σ from the mean.", spelt(farthest),
                                        readable(std::abs(farthest - m_all.mean) / deviation, 3)),
                            0, selection(title, m_measured, std::move(keys))});
-    }
-
-    void bytes(const ValueTable& values) {
-        const Histogram each = values.binned(ValueTable::patternBins(SampleType::U8));
-        const std::span<const std::uint64_t> counts = each.counts(0);
-        const auto [entropy, chiSquare] = each.evenness(0).value_or(Evenness{});
-        const std::string figures =
-            fmt::format("{:.3f} bits a byte; χ² is {}, where chance gives about 255.", entropy, readable(chiSquare, 4));
-        const std::uint64_t text =
-            std::reduce(counts.begin() + ' ', counts.begin() + '~' + 1, counts['\t'] + counts['\n'] + counts['\r']);
-        constexpr std::uint64_t fewestForChiSquare = 5 * 256;
-        constexpr double rareChiSquare = 347.7; // Random bytes pass it once in 10,000 times.
-        if (m_info.pixels >= fewestForChiSquare && chiSquare < rareChiSquare) {
-            m_found.push_back({"random", Severity::Note, "As even as random or encrypted data", figures});
-        } else if (entropy > 7.5) {
-            m_found.push_back({"compressed", Severity::Note, "Nearly random, like compressed data", figures});
-        } else if (const double share = static_cast<double>(text) / static_cast<double>(m_info.pixels); share > 0.95) {
-            m_found.push_back({"text", Severity::Note, "It looks like text", percent(share) + " is printable ASCII."});
-        } else {
-            m_found.push_back({"structured", Severity::Note, "Far from random as a whole", figures});
-        }
     }
 
     const Evidence& m_evidence;

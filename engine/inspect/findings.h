@@ -6,6 +6,9 @@
 
 namespace warptally {
 
+/// Standard deviations from the mean. A Gaussian does not get there in 10²² samples.
+inline constexpr int outlierDeviations = 10;
+
 enum class Severity { Good, Note, Warning };
 inline constexpr std::array severityNames{"good", "note", "warning"};
 

@@ -139,8 +139,8 @@ std::string channelText(const Result& result, unsigned channel, unsigned binsPer
     if (summary.min && summary.max) {
         text += fmt::format(" from {} to {}, mean {}, standard deviation {}",
                             describeExtreme(summary.min->value, result.source.type, summary),
-                            describeExtreme(summary.max->value, result.source.type, summary), readable(summary.mean),
-                            readable(summary.standardDeviation()));
+                            describeExtreme(summary.max->value, result.source.type, summary),
+                            describeMean(summary, result.source.type, 6), rounded(summary.standardDeviation(), 6));
     }
     if (const std::optional<Evenness> evenness = histogram.evenness(channel)) {
         text += fmt::format(", entropy {:.3f} bits, χ² {}", evenness->entropy, readable(evenness->chiSquare, 5));

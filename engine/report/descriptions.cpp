@@ -35,6 +35,12 @@ std::string describeExtreme(Value value, SampleType type, const Summary& summary
     return digits > 6 ? readable(value, digits) : describeValue(value, type);
 }
 
+std::string describeMean(const Summary& summary, SampleType type, int digits) {
+    const bool isNoise =
+        !isNarrow(type) && summary.mean != 0 && std::abs(summary.mean) < 0x1p-48L * summary.standardDeviation();
+    return isNoise ? "≈ 0" : rounded(summary.mean, digits);
+}
+
 std::string shortName(const DatasetInfo& info) {
     return info.path == "-" ? "Standard input" : printable(std::filesystem::path(info.path).filename().string());
 }
@@ -72,15 +78,22 @@ std::string describeSubject(const Result& result) {
 }
 
 std::string describeData(const DatasetInfo& info) {
+    if (!info.savedFrom.empty()) {
+        return fmt::format("Saved result of {} · {}", info.savedFrom, nameOf(info.type));
+    }
+    if (info.tensors.size() > 1 && info.format != "fits") {
+        return fmt::format("{} · {} · one of {}", printable(info.tensor), nameOf(info.type),
+                           counted(info.tensors.size(), "tensor"));
+    }
     if (info.height == 0) {
         const std::string channels = info.channels.size() == 1 ? "" : " · " + describeChannels(info.channels);
-        return fmt::format("{}{} · {}", info.format == "result" ? "Saved result" : byteSize(info.bytes()), channels,
-                           nameOf(info.type));
+        return fmt::format("{}{} · {}", byteSize(info.bytes()), channels, nameOf(info.type));
     }
     const unsigned bits = info.storedBits != 0 ? info.storedBits : 8 * bytesOf(info.type);
     const char* const kind = encodingOf(info.type).flip == 0 ? "" : " signed";
-    return fmt::format("{} × {} · {} · {}-bit{}", grouped(info.width), grouped(info.height),
-                       describeChannels(info.channels), bits, isFloat(info.type) ? " float" : kind);
+    return fmt::format("{} × {} · {} · {}-bit{}{}", grouped(info.width), grouped(info.height),
+                       describeChannels(info.channels), bits, isFloat(info.type) ? " float" : kind,
+                       info.pages > 1 ? " · " + counted(info.pages, "page") : "");
 }
 
 std::string describeExecution(const Execution& execution) {
@@ -147,7 +160,7 @@ std::string describeBins(const Result& result, unsigned first, unsigned last) {
         return describeValue(low, type);
     }
     const int digits = digitsToTell(low, high);
-    return readable(low, digits) + " to " + readable(high, digits);
+    return rounded(low, digits) + " to " + rounded(high, digits);
 }
 
 } // namespace warptally

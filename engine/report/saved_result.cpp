@@ -152,10 +152,22 @@ Result resultFrom(const Json& json, const std::string& path) {
     }
     DatasetInfo info{path, "result", sampleTypeNamed(json.at("source").at("type").get<std::string>()), {}};
     info.pixels = savedCount(first.at("samples"));
+    const Json& source = json.at("source");
+    info.savedFrom = printable(std::filesystem::path(source.value("path", "data")).filename().string());
+    for (const char* const part : {"tensor", "column", "page", "roi"}) {
+        if (source.contains(part) && source.at(part) != 0) {
+            const Json& which = source.at(part);
+            info.savedFrom +=
+                fmt::format(", {} {}", part, printable(which.is_string() ? which.get<std::string>() : which.dump()));
+        }
+    }
     const bool exact = first.contains("values");
     const BinSpec bins = exact ? everyValueOf(info.type) : savedBins(first.at("edges"), json.value("open_end", false));
     Result result{info, Histogram(bins, static_cast<unsigned>(channels.size())), {}, {}, {{"merge"}}, {}, exact};
     result.execution.saved = true;
+    for (const std::string& notice : json.value("notices", std::vector<std::string>())) {
+        result.notices.push_back(printable(notice));
+    }
     result.analysis = std::make_shared<Analysis>(savedAnalysis(json));
     result.execution.reliable = json.value("reliable", true);
     const auto isValue = [&](const Extreme& extreme) {
@@ -249,6 +261,8 @@ Result mergeResults(const std::vector<std::string>& paths) {
         all.source.pixels += shard.source.pixels;
         all.execution.reliable = all.execution.reliable && shard.execution.reliable;
     }
+    all.notices.clear(); // They were about one shard.
+    all.source.savedFrom.clear();
     all.source.path = counted(paths.size(), "result");
     return withDerived(std::move(all));
 }

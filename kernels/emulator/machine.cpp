@@ -4,6 +4,9 @@
 #include "kernels/runtime/arithmetic.h"
 
 #include <boost/context/fiber.hpp>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
 
 #include <algorithm>
 #include <bit>
@@ -76,11 +79,28 @@ std::byte* stackOf(unsigned thread) {
     return stacks.get() + BorrowedStack::bytes * thread;
 }
 
+/// AddressSanitizer does not know a fiber's stack. Once a fiber is unwound, it would take the marks of frames that
+/// were left for overflows.
+struct SanitizerMarks {
+    unsigned threads;
+
+    void clear() const {
+#ifdef __SANITIZE_ADDRESS__
+        ASAN_UNPOISON_MEMORY_REGION(stackOf(0), BorrowedStack::bytes * threads);
+#endif
+    }
+
+    ~SanitizerMarks() {
+        clear();
+    }
+};
+
 class Block {
 public:
     Block(const BlockNeeds& needs, const std::function<void()>& kernel, const Observer& observer)
         : m_observer(observer), m_shared(needs.sharedBytes, std::byte{0xa5}), // Garbage, as on a card.
-          m_running(divideUp(needs.threads, warpLanes)), m_lanes(needs.threads) {
+          m_running(divideUp(needs.threads, warpLanes)), m_lanes(needs.threads), m_marks{needs.threads} {
+        m_marks.clear();
         currentShared = m_shared;
         for (unsigned thread = 0; thread < needs.threads; ++thread) {
             Lane& lane = m_lanes[thread];
@@ -239,6 +259,7 @@ private:
     Exchange m_exchange;
     std::exception_ptr m_failure;
     std::vector<Lane> m_lanes;
+    SanitizerMarks m_marks; ///< After the lanes, so that it goes before they are unwound.
 };
 
 } // namespace

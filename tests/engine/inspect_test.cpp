@@ -70,10 +70,11 @@ private slots:
                  "Saturated at 4,095; 12 of 16 bits are in use");
         QCOMPARE(titles(SampleType::U16, [](unsigned i) { return Word(i % 4096 * 16); }), "12 of 16 bits are in use");
         QCOMPARE(titles(SampleType::U16, [](unsigned i) { return Word(i % 256 * 257); }),
-                 "Gaps in the codes; All 16 bits are in use");
+                 "Gaps in the codes; Reaches 65,535; Reaches 0; All 16 bits are in use");
         QCOMPARE(titles(SampleType::U8, [](unsigned i) { return std::uint8_t(i % 200 * 5 / 4); }),
-                 "Gaps in the codes; All 8 bits are in use");
-        QCOMPARE(titles(SampleType::U8, [](unsigned i) { return std::uint8_t(i); }), "All 8 bits are in use");
+                 "Gaps in the codes; Reaches 0; All 8 bits are in use");
+        QCOMPARE(titles(SampleType::U8, [](unsigned i) { return std::uint8_t(i); }),
+                 "Reaches 255; Reaches 0; All 8 bits are in use");
         QCOMPARE(titles(SampleType::U8, [](unsigned i) { return std::uint8_t(i % 2 * 255); }), "Only 2 values occur");
         QCOMPARE(titles(SampleType::I16, [](unsigned i) { return std::int16_t(i % 1024 - 512); }),
                  "10 of 16 bits are in use");

@@ -25,6 +25,7 @@ private slots:
     void aResultWithoutAnalysisGetsOneFromItsCounts() {
         const Result result = loadResult(fileWith("result.json", sample("result-1-without-analysis.json")).path);
         QCOMPARE(result.histogram.samples(0), 5U);
+        QCOMPARE(result.notices.size(), 1U);
         QCOMPARE(static_cast<double>(result.analysis->profiles[0].percentiles[medianIndex]), 2.0);
     }
 

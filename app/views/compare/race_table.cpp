@@ -14,7 +14,7 @@ namespace {
 
 enum BarRole { Lengths = Qt::UserRole, Colors, CeilingPlace, Remark };
 
-class BarPainter : public QStyledItemDelegate {
+class BarDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
@@ -55,7 +55,7 @@ public:
 
 RaceTable::RaceTable() : QTableWidget(0, Columns) {
     setName(this, "Race results");
-    setItemDelegateForColumn(Bars, new BarPainter(this));
+    setItemDelegateForColumn(Bars, new BarDelegate(this));
     setFrameShape(NoFrame);
     setShowGrid(false);
     setWordWrap(false);

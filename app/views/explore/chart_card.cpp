@@ -12,6 +12,15 @@ namespace {
 
 constexpr std::size_t mostOverlaid = 4;
 
+std::uint64_t samplesOutside(const Result& result) {
+    std::uint64_t outside = 0;
+    for (unsigned channel = 0; channel < result.histogram.channels(); ++channel) {
+        outside +=
+            result.histogram.outside(channel, kernels::Below) + result.histogram.outside(channel, kernels::Above);
+    }
+    return outside;
+}
+
 std::pair<QString, const char*> caveatOf(const Result& result) {
     if (!result.execution.reliable) {
         return {"Unreliable: this method loses counts", "warning"};
@@ -22,6 +31,10 @@ std::pair<QString, const char*> caveatOf(const Result& result) {
     if (result.stage == Stage::Counting) {
         return {"Partial: " + qt(percent(result.progress)) + " counted", "warning"};
     }
+    if (const std::uint64_t outside = samplesOutside(result); outside != 0 && !result.request.bins.zoom) {
+        const QString share = qt(percent(static_cast<double>(outside) / static_cast<double>(result.source.samples())));
+        return {share + " of the samples are outside the bins", "warning"};
+    }
     return {result.focus().luma ? QString("Derived: ") + lumaFormula : "", "muted"};
 }
 
@@ -29,11 +42,7 @@ QString overlayLegend(const ChartContent& content) {
     const QString first = qt(shortName(content.result->source));
     const QString second = qt(shortName(content.overlay->source));
     QString text = content.showsDifference() ? second + " minus " + first : "Bars: " + first + "   ·   Line: " + second;
-    const Histogram& histogram = content.overlay->histogram;
-    std::uint64_t outside = 0;
-    for (unsigned channel = 0; channel < histogram.channels() && !content.zoom; ++channel) {
-        outside += histogram.outside(channel, kernels::Below) + histogram.outside(channel, kernels::Above);
-    }
+    const std::uint64_t outside = content.zoom ? 0 : samplesOutside(*content.overlay);
     text += outside == 0 ? "" : "   ·   " + qt(counted(outside, "sample")) + " of it outside the bins";
     for (const std::string& notice : content.overlay->notices) {
         text += "   ·   " + qt(notice);

@@ -22,7 +22,7 @@ constexpr int gutter = 10;
 ExploreView::ExploreView(Document& document)
     : m_document(document), m_inspection(document), m_overlay(document),
       m_chart(new ChartCard(document, m_inspection, m_overlay)), m_preview(new PreviewPanel(document, m_inspection)),
-      m_statistics(new StatisticsCard(m_inspection)), m_findings(new FindingsPanel(m_inspection)),
+      m_statistics(new StatisticsCard(m_inspection)), m_findings(new FindingsPanel(document, m_inspection)),
       m_selection(new SelectionPanel(document, m_inspection)), m_dataCard(new TabCard("Data")),
       m_exporter(document, m_inspection, *m_chart) {
     m_splitter->addWidget(m_chart);
@@ -39,6 +39,7 @@ ExploreView::ExploreView(Document& document)
 
     connect(m_chart, &ChartCard::changed, this, [this] {
         m_statistics->setContent(m_chart->content());
+        m_findings->setOverlay(m_chart->content().overlay);
         m_preview->showChannel(m_chart->channel());
         arrange();
     });
@@ -83,6 +84,7 @@ QWidget* ExploreView::makeSidePanel() {
         m_side->addWidget(panel);
     }
     m_side->addWidget(new DevicePanel(m_document), 1);
+    m_side->addStretch();
     QScrollArea* const scroller = makeScroller(panels);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroller->setFixedWidth(fontMetrics().horizontalAdvance("Occupancy  12.5%, limited by shared memory") + 56);
@@ -92,6 +94,9 @@ QWidget* ExploreView::makeSidePanel() {
 /// A table of tensors needs the room of two cards, so the findings move to the side for it.
 void ExploreView::arrange() {
     const ChartContent& content = m_chart->content();
+    if (!content.result) {
+        return;
+    }
     const bool hasTensors = content.result->source.tensors.size() > 1;
     if (hasTensors != std::exchange(m_hasTensors, hasTensors)) {
         m_dataCard->tabs()->setVisible(hasTensors);
@@ -102,7 +107,10 @@ void ExploreView::arrange() {
         m_findings->setMaximumHeight(hasTensors ? height : QWIDGETSIZE_MAX);
     }
     const bool narrow = content.channels.size() == 1 && !content.overlay;
-    const std::array stretches{hasTensors ? 68 : narrow ? 40 : 33, narrow ? 29 : 37, 30};
+    const std::array stretches{hasTensors || m_preview->enlarge()->isChecked() ? 68
+                               : narrow                                        ? 40
+                                                                               : 33,
+                               narrow ? 29 : 37, 30};
     for (int card = 0; card < m_lowerRow->count(); ++card) {
         m_lowerRow->setStretch(card, stretches.at(card));
     }
@@ -110,6 +118,7 @@ void ExploreView::arrange() {
 
 void ExploreView::enlargePreview(bool large) {
     m_statistics->setVisible(!large);
+    arrange();
     m_usualSizes = large ? m_splitter->sizes() : m_usualSizes;
     m_splitter->setSizes(large ? QList<int>{1, m_splitter->height()} : m_usualSizes);
 }

@@ -1,6 +1,9 @@
 #include "app/views/explore/findings_panel.h"
 
+#include "app/views/explore/tensor_view.h"
 #include "app/widgets/theme.h"
+#include "engine/core/wording.h"
+#include "engine/report/descriptions.h"
 
 #include <QPainter>
 #include <QStyledItemDelegate>
@@ -56,9 +59,24 @@ private:
     QListWidget* m_list;
 };
 
+QString scopeOf(const Result& result, bool isOverlaid) {
+    const DatasetInfo& info = result.source;
+    if (result.focus().roi) {
+        return "in the region";
+    }
+    if (info.pages > 1) {
+        return info.page ? "on page " + QString::number(*info.page) : "on all pages";
+    }
+    if (info.tensors.size() > 1) {
+        return "in " + qt(printable(info.tensor));
+    }
+    return isOverlaid ? "in " + qt(shortName(info)) : "";
+}
+
 } // namespace
 
-FindingsPanel::FindingsPanel(Inspection& inspection) : m_inspection(inspection) {
+FindingsPanel::FindingsPanel(Document& document, Inspection& inspection)
+    : m_document(document), m_inspection(inspection) {
     setName(m_list, "List of findings");
     m_list->setItemDelegate(new FindingDelegate(m_list));
     m_list->setResizeMode(QListView::Adjust);
@@ -67,12 +85,16 @@ FindingsPanel::FindingsPanel(Inspection& inspection) : m_inspection(inspection) 
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_list->setMouseTracking(true);
     m_note->setWordWrap(true);
-    QVBoxLayout* const layout = makeCard(this, "Findings");
+    auto* heading = new QHBoxLayout;
+    heading->setContentsMargins(6, 0, 6, 0);
+    heading->addWidget(makeLabel("Findings", "title"));
+    heading->addWidget(m_scope, 1);
+    m_note->setContentsMargins(6, 0, 0, 0);
+    setName(this, "Findings");
+    QVBoxLayout* const layout = makeCard(this);
     layout->setContentsMargins(10, 12, 8, 8);
     layout->setSpacing(4);
-    for (QLabel* const label : {findChild<QLabel*>(), m_note}) {
-        label->setContentsMargins(6, 0, 0, 0);
-    }
+    layout->addLayout(heading);
     layout->addWidget(m_note);
     layout->addWidget(m_list, 1);
     connect(m_list, &QListWidget::itemClicked, this, &FindingsPanel::pick);
@@ -81,34 +103,85 @@ FindingsPanel::FindingsPanel(Inspection& inspection) : m_inspection(inspection) 
 }
 
 void FindingsPanel::pick(QListWidgetItem* item) {
-    if (item->flags().testFlag(Qt::ItemIsSelectable)) {
-        m_inspection.select(m_analysis->findings.at(m_list->row(item)).selection);
+    const Entry entry = m_entries.at(m_list->row(item));
+    if (entry.change) {
+        m_document.revise(entry.change);
+    } else if (item->flags().testFlag(Qt::ItemIsSelectable)) {
+        m_inspection.select(entry.finding.selection);
     }
 }
 
-void FindingsPanel::list(const std::vector<Finding>& findings) {
-    m_list->clear();
-    for (const Finding& finding : findings) {
-        const bool canShow = !finding.selection.keys.empty() && m_inspection.data() != nullptr;
-        auto* item = new QListWidgetItem(qt(finding.title), m_list);
-        item->setData(DetailRole, qt(finding.detail) + (canShow ? " Click to see where." : ""));
-        item->setData(SeverityRole, static_cast<int>(finding.severity));
-        item->setData(Qt::AccessibleDescriptionRole, qt(finding.detail));
-        item->setFlags(canShow ? Qt::ItemIsEnabled | Qt::ItemIsSelectable : Qt::ItemIsEnabled);
+void FindingsPanel::setOverlay(std::shared_ptr<const Result> overlay) {
+    m_overlay = std::move(overlay);
+    refresh();
+}
+
+void FindingsPanel::addOtherTensors(const TensorRows& rows, const std::string& shown) {
+    const auto add = [&](const char* what, const auto& measure) {
+        const auto has = [&](const TensorRow& row) { return row.tensor.name != shown && measure(row) > 0; };
+        if (const auto count = std::ranges::count_if(rows, has); count != 0) {
+            const std::string worst = std::ranges::max(rows, {}, [&](const TensorRow& row) {
+                                          return has(row) ? measure(row) : 0;
+                                      }).tensor.name;
+            m_entries.push_back({{"", Severity::Warning, std::string(what) + " in " + counted(count, "other tensor"),
+                                  "Click for " + printable(worst) + "."},
+                                 [worst](Request& request) { chooseTensor(request, worst); }});
+        }
+    };
+    add("NaN or infinity", [](const TensorRow& row) { return static_cast<double>(row.nan + row.infinite); });
+    add("Outliers", [](const TensorRow& row) { return row.peak().value_or(0) - outlierDeviations; });
+}
+
+void FindingsPanel::gather(const DatasetInfo& info) {
+    m_entries.clear();
+    for (Finding finding : m_shown.analysis->findings) {
+        finding.selection = m_inspection.data() != nullptr ? finding.selection : Selection{};
+        finding.detail += finding.selection.keys.empty() ? "" : " Click to see where.";
+        m_entries.push_back({std::move(finding)});
     }
+    if (m_shown.tensors) {
+        addOtherTensors(*m_shown.tensors, info.tensor);
+    }
+    if (info.pages > 1 && info.page) {
+        m_entries.push_back({{"", Severity::Note, counted(info.pages - 1, "other page") + " not counted",
+                              "Click to count all pages together."},
+                             [](Request& request) {
+                                 if (auto* const file = std::get_if<FileSource>(&request.source)) {
+                                     file->allPages = true;
+                                     file->page = 0;
+                                 }
+                             }});
+    }
+    for (const Finding& finding : m_shown.ofOverlay ? m_shown.ofOverlay->findings : std::vector<Finding>()) {
+        if (finding.severity == Severity::Warning) {
+            m_entries.push_back(
+                {{"", finding.severity, shortName(m_overlay->source) + ": " + finding.title, finding.detail}});
+        }
+    }
+    std::ranges::stable_sort(m_entries, std::greater{}, [](const Entry& entry) { return entry.finding.severity; });
 }
 
 void FindingsPanel::refresh() {
-    if (const std::shared_ptr<const Analysis> analysis = m_inspection.analysis(); analysis != m_analysis) {
-        m_analysis = analysis;
-        list(analysis ? analysis->findings : std::vector<Finding>());
+    const std::shared_ptr<const Result>& result = m_document.result();
+    const Shown now{m_inspection.analysis(), m_inspection.tensors(), m_overlay ? m_overlay->analysis : nullptr};
+    if (now != std::exchange(m_shown, now)) {
+        m_list->clear();
+        now.analysis ? gather(result->source) : m_entries.clear();
+        for (const auto& [finding, change] : m_entries) {
+            auto* item = new QListWidgetItem(qt(finding.title), m_list);
+            item->setData(DetailRole, qt(finding.detail));
+            item->setData(SeverityRole, static_cast<int>(finding.severity));
+            item->setData(Qt::AccessibleDescriptionRole, qt(finding.detail));
+            item->setFlags(change || !finding.selection.keys.empty() ? Qt::ItemIsEnabled | Qt::ItemIsSelectable
+                                                                     : Qt::ItemIsEnabled);
+        }
     }
     for (int row = 0; row < m_list->count(); ++row) {
-        m_list->item(row)->setSelected(m_inspection.selection() == m_analysis->findings[row].selection);
+        m_list->item(row)->setSelected(m_inspection.selection() == m_entries[row].finding.selection);
     }
-    m_note->setText(!m_analysis                  ? "They follow the count."
-                    : m_inspection.isAnalyzing() ? "Looking…"
-                                                 : "Nothing stands out.");
+    m_scope->setText(result ? scopeOf(*result, m_overlay != nullptr) : "");
+    const char* const ifNone = m_inspection.isAnalyzing() ? "Looking…" : "Nothing stands out.";
+    m_note->setText(now.analysis ? ifNone : "They follow the count.");
     m_note->setVisible(m_list->count() == 0);
 }
 

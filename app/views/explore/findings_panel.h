@@ -12,17 +12,37 @@ class FindingsPanel : public QFrame {
     Q_OBJECT
 
 public:
-    explicit FindingsPanel(Inspection& inspection);
+    FindingsPanel(Document& document, Inspection& inspection);
+
+    /// Its warnings are listed too. It may be null.
+    void setOverlay(std::shared_ptr<const Result> overlay);
 
 private:
+    struct Entry {
+        Finding finding;
+        Document::Change change = {}; ///< What a click does, where it is about other data.
+    };
+    struct Shown {
+        std::shared_ptr<const Analysis> analysis;
+        std::shared_ptr<const TensorRows> tensors;
+        std::shared_ptr<const Analysis> ofOverlay;
+
+        bool operator==(const Shown&) const = default;
+    };
+
     void refresh();
-    void list(const std::vector<Finding>& findings);
+    void gather(const DatasetInfo& info);
+    void addOtherTensors(const TensorRows& rows, const std::string& shown);
     void pick(QListWidgetItem* item);
 
+    Document& m_document;
     Inspection& m_inspection;
+    ElidedLabel* m_scope = new ElidedLabel("muted");
     QListWidget* m_list = new QListWidget;
     QLabel* m_note = makeLabel({}, "muted");
-    std::shared_ptr<const Analysis> m_analysis;
+    std::shared_ptr<const Result> m_overlay;
+    Shown m_shown;
+    std::vector<Entry> m_entries;
 };
 
 } // namespace warptally

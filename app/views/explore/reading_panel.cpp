@@ -32,11 +32,14 @@ std::optional<PixelRegion> sameBytes(const FileSource& before, const RawOptions&
     const auto pixelBytes = [](const RawOptions& each) -> std::uint64_t {
         return each.channels * bytesOf(each.type.value_or(SampleType::U8));
     };
-    if (!roi || !hasOffsets(info) || raw.width || raw.offset != before.raw.offset || raw.channels == 0) {
+    if (!roi || !hasOffsets(info) || raw.width || raw.channels == 0) {
         return std::nullopt;
     }
-    const std::uint64_t first = roi->x * pixelBytes(before.raw) / pixelBytes(raw);
-    const std::uint64_t end = (roi->x + roi->width) * pixelBytes(before.raw) / pixelBytes(raw);
+    const auto pixelAt = [&](std::uint64_t x) {
+        return (std::max(before.raw.offset + x * pixelBytes(before.raw), raw.offset) - raw.offset) / pixelBytes(raw);
+    };
+    const std::uint64_t first = pixelAt(roi->x);
+    const std::uint64_t end = pixelAt(roi->x + roi->width);
     return first < end ? std::optional(PixelRegion{first, 0, end - first, 1}) : std::nullopt;
 }
 

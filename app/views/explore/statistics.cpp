@@ -98,15 +98,16 @@ struct Column {
     }
 
     std::vector<Cell> statistics() const {
-        const auto moment = [&](Value value) {
-            return summary().finite == 0 ? nothing() : Cell{qt(readable(value, 4)), qt(readable(value, 15))};
+        const auto moment = [&](const std::string& text, Value value) {
+            return summary().finite == 0 ? nothing() : Cell{qt(text), qt(rounded(value, 15))};
         };
+        const double deviation = summary().standardDeviation();
         const std::optional<Evenness> evenness = result.histogram.evenness(channel);
         const auto [entropy, chiSquare] = evenness.value_or(Evenness{});
         return {extreme(summary().min),
                 extreme(summary().max),
-                moment(summary().mean),
-                moment(summary().standardDeviation()),
+                moment(describeMean(summary(), result.source.type, 4), summary().mean),
+                moment(rounded(deviation, 4), deviation),
                 percentile(medianIndex),
                 mode(),
                 evenness ? Cell{QString::number(entropy, 'f', 2), "Over the bins."} : nothing(),
@@ -171,7 +172,7 @@ std::vector<FactTable::Line> linesOf(const QStringList& names, const std::vector
                                      std::vector<Cell> (Column::*cellsOf)() const) {
     std::vector<FactTable::Line> lines{{{""}}};
     for (const QString& name : names) {
-        lines.push_back({{name}});
+        lines.push_back({{name, name.startsWith("Entropy") ? "Of the counts in the bins, in bits." : ""}});
     }
     for (const Column& column : columns) {
         const std::vector<Cell> cells = (column.*cellsOf)();
@@ -233,9 +234,10 @@ void StatisticsCard::refresh() {
     const Analysis* const analysis =
         m_inspection.isAbout(*m_content.result) ? m_analysis.get() : m_content.result->analysis.get();
     const std::vector<Column> columns = columnsOf(m_content, analysis, m_inspection);
-    m_statistics->setLines(
-        linesOf({"Minimum", "Maximum", "Mean", "Std. deviation", "Median", "Mode", "Entropy, bits", "Chi-square"},
-                columns, &Column::statistics));
+    m_statistics->setLines(linesOf({"Minimum", "Maximum", "Mean", "Std. deviation", "Median", "Mode",
+                                    m_content.result->request.bins.zoom ? "Entropy in view" : "Entropy, bits",
+                                    m_content.result->request.bins.zoom ? "χ² in view" : "Chi-square"},
+                                   columns, &Column::statistics));
     QStringList names;
     for (std::size_t index = 0; index < perMilles.size(); ++index) {
         names += qt(percentileName(index)) + "%";

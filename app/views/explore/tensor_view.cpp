@@ -5,6 +5,7 @@
 #include "engine/report/tensor_report.h"
 
 #include <QHeaderView>
+#include <QScopedValueRollback>
 
 #include <numeric>
 
@@ -65,7 +66,8 @@ public:
         case Qt::TextAlignmentRole:
             return alignmentOf(at.column());
         case Qt::ForegroundRole: {
-            const bool alarms = at.column() >= Peak && numberOf(row, at.column()) > (at.column() == Peak ? 10 : 0);
+            const bool alarms =
+                at.column() >= Peak && numberOf(row, at.column()) > (at.column() == Peak ? outlierDeviations : 0);
             return alarms ? theme().warning : row.summary ? theme().text : theme().muted;
         }
         case sortRole:
@@ -100,6 +102,13 @@ private:
     QString m_arrow;
 };
 
+void chooseTensor(Request& request, const std::string& name) {
+    if (auto* const file = std::get_if<FileSource>(&request.source)) {
+        *file = {.path = file->path, .tensor = name};
+        request.bins = {};
+    }
+}
+
 TensorView::TensorView(Document& document, Inspection& inspection)
     : m_document(document), m_inspection(inspection), m_model(new TensorModel(this)) {
     setName(this, "Tensors");
@@ -132,12 +141,8 @@ TensorView::TensorView(Document& document, Inspection& inspection)
 
 void TensorView::pick(const QModelIndex& index) {
     const std::string name = m_model->rows()->at(m_sorted->mapToSource(index).row()).tensor.name;
-    if (!m_refreshing && m_document.file() != nullptr) {
-        m_document.revise([&](Request& request) {
-            FileSource& file = std::get<FileSource>(request.source);
-            file = {.path = file.path, .tensor = name};
-            request.bins = {};
-        });
+    if (!m_refreshing) {
+        m_document.revise([&](Request& request) { chooseTensor(request, name); });
     }
 }
 

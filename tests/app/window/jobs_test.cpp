@@ -30,8 +30,9 @@ private slots:
         writeTiff(m_folder.path("stack.tif"), pages);
         DrivenWindow driven;
         QVERIFY(driven.openAndSettle(m_folder.path("stack.tif")));
-        QCOMPARE(driven.items("List of findings"), QStringList{"12 of 16 bits are in use"});
-        driven.click("All pages");
+        QCOMPARE(driven.items("List of findings"),
+                 (QStringList{"12 of 16 bits are in use", "4 other pages not counted"}));
+        driven.clickItem("List of findings", 1);
         QVERIFY(driven.settle());
         QCOMPARE(driven.items("List of findings").front(), "Saturated at 4,095");
         QCOMPARE(driven.inspection().analysis()->findings[0].detail, "40 pixels, or 0.26%. On pages 2–3.");
@@ -145,7 +146,7 @@ private slots:
             return driven.settle() ? cells.join(' ') : "";
         };
         QCOMPARE(sortAndOpen(6), "broken f16 1001 1.977 2");
-        QCOMPARE(driven.items("List of findings"), QStringList{"2 samples are NaN"});
+        QCOMPARE(driven.items("List of findings"), (QStringList{"2 samples are NaN", "Outliers in 1 other tensor"}));
         QCOMPARE(sortAndOpen(5), "spiked f16 1001 256 0");
         driven.clickItem("List of findings", 0);
         QVERIFY(driven.settle());
@@ -211,6 +212,7 @@ private slots:
         QCOMPARE(driven.values("Statistics", "Entropy, bits").front().left(3), "7.9");
         QVERIFY(std::abs(driven.values("Statistics", "Chi-square").front().toDouble() - 280) < 70);
         driven.pick("Type", "u32");
+        driven.type("Offset", "8");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Samples", "Counted"), QStringList{"1,023"});
         VERIFY_CONTAINS(copied(driven, "Copy Command"), "--type u32 --offset 591786276 --length 4092");
@@ -227,7 +229,7 @@ private slots:
         const QString csv = exported(driven, "Counts as CSV…", "out.csv");
         VERIFY_CONTAINS(csv, ",8,9,30\n");
         QCOMPARE(shell(copied(driven, "Copy Command").replace(0, 13, cli()) + " --format csv"), csv);
-        QCOMPARE(copied(driven, "Copy Table").replace('\t', ','), csv);
+        QCOMPARE(copied(driven, "Copy Counts as Table").replace('\t', ','), csv);
         const QJsonObject json =
             QJsonDocument::fromJson(exported(driven, "Counts as JSON…", "out.json").toUtf8()).object();
         QCOMPARE(json["channels"][0]["median"].toDouble(), 11.5);
@@ -239,7 +241,7 @@ private slots:
         const Bytes before = contentOf(input);
         driven.chooseFile("Chart as PNG…", input);
         QVERIFY(driven.settle() && driven.document.failure() && contentOf(input) == before);
-        driven.trigger("Copy Picture");
+        driven.trigger("Copy Chart as Picture");
         driven.trigger("Paste");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Samples", "Counted").front(), "4,212,000");

@@ -133,7 +133,7 @@ private:
                                   "Zoom In",
                                   "Next Page",
                                   "Copy Command",
-                                  "Copy Table",
+                                  "Copy Counts as Table",
                                   "Close Overlay",
                                   "Next Lesson",
                                   "Stretched",
