@@ -34,7 +34,7 @@ struct WindowOptions {
 
     void addTo(Options options) {
         using Text = const std::string&;
-        options.value("FILE", "…", "The first is opened; the others go to File > Open Recent",
+        options.value("FILE", "...", "The first is opened; the others go to File > Open Recent",
                       [this](Text path) { files.push_back(path); });
         options.group("Window");
         options.choice("--view", {"explore", "compare", "learn"}, "The view to start in",

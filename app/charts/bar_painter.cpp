@@ -20,7 +20,8 @@ QFont boldOf(QFont font) {
 
 QColor BarPainter::colorOf(const ChartTrace& trace) const {
     if (trace.outline && content.channels.size() == 1) {
-        return theme().text;
+        return theme().channelColor(content.result->source.channels, trace.channel).hue() < 60 ? theme().text
+                                                                                               : theme().warning;
     }
     const QColor color = theme().channelColor(content.result->source.channels, trace.channel);
     return trace.outline ? color.lighter(theme().dark ? 125 : 80) : color;
@@ -90,7 +91,7 @@ void BarPainter::bars(const std::function<void(const QRect&, const QColor&)>& fi
 void BarPainter::band(const Selection& selection) const {
     const SampleType type = selection.type;
     QColor color = theme().mark;
-    color.setAlphaF(0.22F);
+    color.setAlphaF(0.36F);
     for (const KeyRange& keys : selection.keys) {
         const Value low = valueOfKey(type, keys.first);
         const Value high = isFloat(type) ? valueOfKey(type, std::min(keys.last + 1, encodingOf(type).lastFinite))

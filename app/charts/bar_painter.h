@@ -19,7 +19,7 @@ struct BarPainter {
     void bars(const std::function<void(const QRect&, const QColor&)>& fill) const;
     QImage barsImage() const;
     void barsAsVectors() const;
-    /// Behind the bars of the selected values.
+    /// Over the bars of the selected values.
     void band(const Selection& selection) const;
     void clipped(const std::vector<ClipMark>& marks) const;
     /// Beside `bar`, and left of `right`.

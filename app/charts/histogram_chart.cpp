@@ -270,14 +270,15 @@ void HistogramChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/
         painter->setPen(theme().accent);
         painter->drawRoundedRect(sceneRect().adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
     }
-    if (m_selection) {
-        paint.band(*m_selection);
-    }
+
     if (!m_traces.empty() && m_figureDensity) {
         paint.barsAsVectors();
     } else if (!m_traces.empty()) {
         m_bars = m_bars.isNull() ? paint.barsImage() : m_bars;
         painter->drawImage(QPointF((paint.area.topLeft() * density()).toPoint()) / density(), m_bars);
+    }
+    if (m_selection) {
+        paint.band(*m_selection);
     }
     paint.clipped(m_clipped);
     if (m_pointer && !m_layout.bars.empty()) {

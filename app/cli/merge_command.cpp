@@ -9,7 +9,7 @@ namespace warptally {
 Command mergeCommand(Options& options) {
     const auto paths = std::make_shared<std::vector<std::string>>();
     const auto destination = std::make_shared<Destination>();
-    options.value("FILE", "…", "Results of count --format json, with equal bins",
+    options.value("FILE", "...", "Results of count --format json, with equal bins",
                   [paths](const std::string& path) { paths->push_back(path); });
     destination->addOptions(options, true);
     return [paths, destination] {

@@ -16,7 +16,7 @@ void CountOptions::addDataOptions(Options& options) {
     options.value("--bin-width", "W", "Bins of this width",
                   [this](Text text) { bins.width = parseNumber(text, "--bin-width"); });
     options.flag("--exact", bins.exact, "A bin for each distinct value (types of at most 16 bits)");
-    options.value("--edges", "E0,E1,...", "Bins between these edges", [this](Text text) {
+    options.value("--edges", "E0,E1,E2", "Bins between these edges", [this](Text text) {
         for (const std::string& edge : splitAtCommas(text)) {
             bins.edges.push_back(parseNumber(edge, "--edges"));
         }
@@ -89,7 +89,8 @@ void CountOptions::requireOneInput(const std::string& command) const {
 }
 
 void CountOptions::addKernelOptions(Options& options) {
-    options.value("--set", "NAME=VALUE…", "A method's parameter", [this](Text text) { parseSetting(text, settings); });
+    options.value("--set", "NAME=VALUE...", "A method's parameter",
+                  [this](Text text) { parseSetting(text, settings); });
     options.choice("--shared-kb", {"48", "64", "99"}, "Plan as for a card with this much shared memory a block",
                    [this](std::size_t index) { sharedKilobytes = sharedMemoryCaps.at(index); });
 }

@@ -30,7 +30,7 @@ void Options::value(const std::string& name, const std::string& placeholder, con
         return true;
     };
     CLI::Option* const option = m_app->add_option(name, takeEach, description)->option_text(placeholder);
-    if (placeholder.ends_with("…")) {
+    if (placeholder.ends_with("...")) {
         option->take_all();
         if (!name.starts_with('-')) {
             option->expected(0, -1)->allow_extra_args();

@@ -26,7 +26,7 @@ public:
     /// Puts the options that follow under a heading in the help.
     void group(const std::string& heading);
     void flag(const std::string& name, bool& target, const std::string& description);
-    /// A name without dashes is positional. A `placeholder` that ends in "…" marks an option that may be repeated.
+    /// A name without dashes is positional. A `placeholder` that ends in "..." marks an option that may be repeated.
     void value(const std::string& name, const std::string& placeholder, const std::string& description,
                const Take& take);
     /// `take` gets the index of the choice.

@@ -82,7 +82,7 @@ std::string describeData(const DatasetInfo& info) {
         return fmt::format("Saved result of {} · {}", info.savedFrom, nameOf(info.type));
     }
     if (info.tensors.size() > 1 && info.format != "fits") {
-        return fmt::format("{} · {} · one of {}", printable(info.tensor), nameOf(info.type),
+        return fmt::format("{} · {} · {}", printable(info.tensor), nameOf(info.type),
                            counted(info.tensors.size(), "tensor"));
     }
     if (info.height == 0) {

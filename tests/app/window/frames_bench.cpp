@@ -30,7 +30,7 @@ private slots:
     void interaction() {
         QFETCH(QString, file);
         QFETCH(int, bins);
-        DrivenWindow driven;
+        DrivenWindow driven(kernels::openCard);
         QVERIFY(driven.openAndSettle(m_folder.path(file.toStdString())));
         QWidget* const chart = driven.chart()->viewport();
         const QPoint middle = chart->rect().center();
@@ -45,6 +45,12 @@ private slots:
             driven.window.update();
             chart->update();
         });
+        report("move a region of 1,000²", 50, [&](int frame) {
+            driven.document.setRegion(PixelRegion{static_cast<std::uint64_t>(frame), 0, 1000, 1000});
+            awaitCount(driven);
+        });
+        driven.document.setRegion({});
+        QVERIFY(driven.settle());
         report("zoom", 100, [&](int frame) {
             DrivenWindow::wheel(chart, middle, frame / 10 % 2 == 0 ? 1 : -1);
             awaitCount(driven);
@@ -52,7 +58,7 @@ private slots:
     }
 
     void opening() {
-        DrivenWindow driven;
+        DrivenWindow driven(kernels::openCard);
         const std::string endless = m_folder.writeSparse("endless.bin", std::uint64_t{1} << 40);
         const auto reset = [&] { driven.openAndSettle(m_folder.write("small.bin", randomBytes(9))); };
         const auto awaitPartial = [&] {

@@ -17,7 +17,7 @@ private slots:
     void everyLessonReadsAndCanBeAnswered() {
         DrivenWindow driven;
         Study& study = driven.window.learn().study();
-        QCOMPARE(study.lessons().size(), 11U);
+        QCOMPARE(study.lessons().size(), QDir(":/lessons").count());
         for (std::size_t index = 0; index < study.lessons().size(); ++index) {
             QVERIFY2(open(driven, index), qPrintable(driven.text("Message")));
             VERIFY_CONTAINS(driven.text("Whose speeds"), "Recorded on NVIDIA H100");
@@ -144,7 +144,7 @@ private slots:
                 qt(m_folder.write("mine.md", bytesFrom(std::vector(bytes.begin(), bytes.end())))));
             QVERIFY(settle(driven));
             QCOMPARE(driven.text("Lesson text"), "π has 3.\n");
-            QCOMPARE(driven.window.learn().study().lessons().size(), 12U);
+            QCOMPARE(driven.window.learn().study().lessons().size(), QDir(":/lessons").count() + 1);
         }
     }
 
