@@ -37,7 +37,8 @@ EntropyStrip scanEntropy(const WholeData& data, const Grid& grid, const std::sto
         gridOver(grid.area, frameOf(data.info()), std::max(grid.step, divideUp(fewestBlockBytes, pixelBytes))), {}};
     const PixelRegion area = strip.grid.area;
     const std::uint64_t step = strip.grid.step;
-    const std::uint64_t blockPixels = std::min(step, std::bit_floor(greater(mostBlockBytes / pixelBytes, {1})));
+    const std::uint64_t blockPixels =
+        std::min(step, std::bit_floor(std::max<std::uint64_t>(mostBlockBytes / pixelBytes, 1)));
     std::vector<double> terms(blockPixels * pixelBytes + 1);
     for (std::size_t count = 1; count < terms.size(); ++count) {
         terms[count] = static_cast<double>(count) * std::log2(count);
