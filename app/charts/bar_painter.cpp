@@ -59,7 +59,7 @@ void BarPainter::bars(const std::function<void(const QRect&, const QColor&)>& fi
         const float overlaid = stepped ? 0.1F : 0.74F - 0.08F * static_cast<float>(index);
         QColor tint = solid;
         tint.setAlphaF((filled == 1 ? 0.9F : overlaid) * (traces.back().outline ? 0.6F : 1));
-        const int thickness = static_cast<int>(1.5 * density + 0.5);
+        const int thickness = qRound(1.5 * density);
         int lastLevel = zero;
         for (const Bar& bar : layout.bars) {
             const double height = bar.heights[index];

@@ -73,7 +73,7 @@ QScrollArea* makeScroller(QWidget* content, const char* role) {
 QFormLayout* makeForm() {
     auto* form = new QFormLayout;
     form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
-    form->setVerticalSpacing(7);
+    form->setVerticalSpacing(5);
     return form;
 }
 

@@ -103,7 +103,7 @@ CountingPanel::CountingPanel(Document& document)
     m_range->setToolTip("Pick one, or type two numbers, such as “-0.5 to 2”.");
 
     QVBoxLayout* const layout = makeCard(this, "Counting");
-    layout->setSpacing(7);
+    layout->setSpacing(5);
     QFormLayout* const top = makeForm();
     QFormLayout* const bottom = makeForm();
     layout->addLayout(top);
