@@ -162,6 +162,7 @@ int run(int argc, char** argv) {
     if (options.overlay) {
         window.explore().overlay().open(*options.overlay);
     }
+    window.setAttribute(Qt::WA_DontShowOnScreen, screenshot.has_value());
     window.show();
     if (screenshot) {
         saveScreenshot(window, document, comparison, *screenshot);

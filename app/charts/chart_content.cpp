@@ -71,6 +71,14 @@ std::vector<ChartTrace> tracesOf(const ChartContent& content) {
     return traces;
 }
 
+QString shortChannelName(const std::string& name) {
+    static const std::map<std::string, QString> letters{{"red", "R"},    {"green", "G"}, {"blue", "B"},
+                                                        {"alpha", "A"},  {"cyan", "C"},  {"magenta", "M"},
+                                                        {"yellow", "Y"}, {"black", "K"}, {"gray", "Gray"}};
+    return letters.contains(name) ? letters.at(name)
+                                  : qt(printable(name.starts_with("channel ") ? name.substr(8) : name));
+}
+
 QString valueLabel(Value value, ValueLabels labels) {
     static const std::map<Value, QString> named{{0, "NUL"}, {9, "TAB"}, {10, "LF"},
                                                 {13, "CR"}, {32, "SP"}, {127, "DEL"}};

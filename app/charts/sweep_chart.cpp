@@ -7,6 +7,7 @@
 #include <QLineSeries>
 #include <QToolTip>
 
+#include <cmath>
 #include <numeric>
 
 namespace warptally {
@@ -21,6 +22,9 @@ QString labelOf(const SweepLine& line) {
 
 QColor methodColor(const std::string& name) {
     const std::string id = name.substr(0, name.find(' '));
+    if (id != name) {
+        return methodColor(id).darker(120 + 20 * (name.back() % 3)); // A variant, with parameters.
+    }
     const std::map<std::string, QColor> fixed{
         {"auto", theme().text}, {"lanes", theme().accent},    {"cub", theme().warning}, {"racy", theme().bad},
         {"cpu", theme().muted}, {"reference", theme().muted}, {"plain", theme().muted}};
@@ -55,15 +59,21 @@ void SweepChart::rebuild() {
     }
     std::map<double, QString> places;
     double fastest = 0;
+    double slowest = std::numeric_limits<double>::max();
     int labelWidth = 0;
     for (const Line& line : m_lines) {
         labelWidth = std::max(labelWidth, fontMetrics().horizontalAdvance(labelOf(line.data)));
         for (const SweepPoint& point : line.data.points) {
             places[point.order] = qt(point.label);
             fastest = std::max(fastest, point.gigabytesPerSecond);
+            slowest = std::min(slowest, std::max(point.gigabytesPerSecond, 1e-3));
         }
     }
     m_y = {0, roundCeiling(std::max(fastest, 1e-3), 7, TickSteps::Decimal)};
+    if (std::ranges::count(m_lines, true, &Line::dashed) != 0) {
+        // Beside a card's lines, a CPU's would all lie on zero.
+        m_y = {std::pow(10.0, std::floor(std::log10(slowest))), std::max(fastest, slowest) * 1.5, true};
+    }
     const auto placeOf = [&](double order) {
         return places.size() == 1 ? 0.5
                                   : static_cast<double>(std::distance(places.begin(), places.find(order))) /

@@ -29,7 +29,7 @@ public:
         options.group("Synthetic data");
         options.value("--distribution", "A,B", "By default, uniform,constant",
                       [this](const std::string& text) { m_distributions = splitAtCommas(text); });
-        options.value("--samples", "N", "By default, 1 GiB of them on a card, and 64 MiB without",
+        options.value("--samples", "N", "Outside a preset, by default 1 GiB of them on a card, and 64 MiB without",
                       [this](const std::string& text) { m_samples = parseCount(text, "--samples"); });
         addRecipeOptions(options, m_data);
         m_count.addDataOptions(options);

@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "app/options/count_options.h"
-#include "engine/core/errors.h"
+
 #include "engine/report/count_report.h"
 #include "engine/report/saved_result.h"
 #include "engine/run/session.h"

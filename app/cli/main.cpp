@@ -11,7 +11,8 @@ namespace {
 enum ExitCode { Success, FileOrDeviceFailed, WrongCall, MethodDeclined };
 
 ExitCode run(int argc, char** argv) {
-    OptionParser parser("warptally-cli", "Exact histograms of pictures and of any other file, on the GPU or the CPU.");
+    OptionParser parser("warptally-cli", "Exact histograms of pictures and of any other file, on the GPU or the "
+                                         "CPU.\nEach command has a --help of its own.");
     std::vector<std::pair<Options, Command>> commands;
     const auto add = [&](const char* name, const char* description, Command (*make)(Options&)) {
         Options options = parser.options().command(name, description);

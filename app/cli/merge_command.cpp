@@ -1,8 +1,10 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "app/options/count_options.h"
 #include "engine/core/errors.h"
 #include "engine/report/count_report.h"
-#include "engine/report/saved_result.h"
+#include "engine/report/merging.h"
+#include "engine/report/saved_values.h"
 
 namespace warptally {
 
@@ -11,16 +13,19 @@ Command mergeCommand(Options& options) {
     const auto destination = std::make_shared<Destination>();
     options.value("FILE", "...", "Results of count --format json, with equal bins",
                   [paths](const std::string& path) { paths->push_back(path); });
+    const auto shown = std::make_shared<CountOptions>();
+    shown->addChannelOption(options);
+    shown->addBinOptions(options);
     destination->addOptions(options, true);
-    return [paths, destination] {
+    return [paths, destination, shown] {
         if (paths->empty()) {
             throw UsageError("merge needs at least one FILE.");
         }
         for (const std::string& path : *paths) {
             destination->prepare(path); // Refuses to be any of them.
         }
-        const Result result = mergeResults(*paths);
-        destination->deliver(countReport(result, chooseChannels(result.source, {}), destination->format()));
+        const Result result = inBinsOf({FileSource{}, shown->bins}, mergeResults(*paths));
+        destination->deliver(countReport(result, chooseChannels(result.source, shown->channel), destination->format()));
     };
 }
 

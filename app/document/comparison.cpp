@@ -19,7 +19,7 @@ Comparison::Comparison(CardOpener openCard)
       m_worker([this] { QMetaObject::invokeMethod(this, &Comparison::receive, Qt::QueuedConnection); }) {}
 
 void Comparison::start(std::vector<Heat> heats, int device, const BenchSettings& settings) {
-    const bool alike = m_run && m_loadedFrom.isEmpty() && m_run->settings == settings && device == m_device;
+    const bool alike = m_run && m_run->settings == settings && device == m_device;
     m_device = device;
     m_kept = alike ? m_run->heats : std::vector<HeatResult>();
     std::erase_if(m_kept,
@@ -56,6 +56,7 @@ void Comparison::receive() {
     if (report.run) {
         m_run = std::move(report.run);
         m_run->heats.insert(m_run->heats.begin(), m_kept.begin(), m_kept.end());
+        m_loaded.reset();
         m_loadedFrom.clear();
     }
     m_progress = report.progress;
@@ -69,9 +70,15 @@ void Comparison::receive() {
 }
 
 void Comparison::load(const QString& path) {
-    m_run = readRun(path);
+    m_loaded = readRun(path);
     m_loadedFrom = QFileInfo(path).fileName();
     cancel();
+}
+
+void Comparison::closeLoaded() {
+    m_loaded.reset();
+    m_loadedFrom.clear();
+    emit changed();
 }
 
 QStringList Comparison::recordedRuns() {

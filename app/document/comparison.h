@@ -15,7 +15,9 @@ public:
     explicit Comparison(CardOpener openCard);
 
     /// The latest race, and the latest sweep along each axis. Null before the first.
-    const BenchRun* run() const { return m_run ? &*m_run : nullptr; }
+    const BenchRun* ownRun() const { return m_run ? &*m_run : nullptr; }
+    /// The one that was loaded, or else that.
+    const BenchRun* run() const { return m_loaded ? &*m_loaded : ownRun(); }
     /// The name of the file that `run()` came from; empty where it was measured here.
     const QString& loadedFrom() const { return m_loadedFrom; }
     bool isRacing() const { return m_job.has_value(); }
@@ -27,6 +29,8 @@ public:
     void cancel();
     /// A file, or one of `recordedRuns()`. Throws FileError.
     void load(const QString& path);
+
+    void closeLoaded();
 
     /// Paths in the program's resources.
     static QStringList recordedRuns();
@@ -52,6 +56,7 @@ private:
     CardOpener m_openCard;
     std::optional<BenchRun> m_run;
     std::vector<HeatResult> m_kept; ///< From earlier jobs.
+    std::optional<BenchRun> m_loaded;
     QString m_loadedFrom;
     std::optional<std::uint64_t> m_job;
     double m_progress = 0;

@@ -1,6 +1,7 @@
 #include "app/document/overlay.h"
 
 #include "engine/core/errors.h"
+#include "engine/report/saved_result.h"
 
 namespace warptally {
 
@@ -15,6 +16,7 @@ Overlay::Overlay(Document& first)
 void Overlay::open(const std::string& path) {
     m_path = path;
     m_followed.reset();
+    m_answered.reset();
     m_widened.reset();
     followFirst();
     emit changed();
@@ -30,8 +32,8 @@ void Overlay::close() {
 
 std::shared_ptr<const Result> Overlay::resultFor(const Result& first) const {
     const std::shared_ptr<const Result>& second = m_second.result();
-    const bool suits = second && second->source.path == m_path && second->stage == Stage::Complete &&
-                       second->histogram.bins() == first.histogram.bins();
+    const bool suits = m_answered.get() == &first && second && second->source.path == m_path &&
+                       second->stage == Stage::Complete && second->histogram.bins() == first.histogram.bins();
     return suits ? second : nullptr;
 }
 
@@ -41,8 +43,9 @@ void Overlay::followFirst() {
         return;
     }
     m_followed = result;
+    m_answered.reset();
     const auto* const first = std::get_if<FileSource>(&result->request.source);
-    FileSource file = first != nullptr ? *first : FileSource{};
+    FileSource file = first != nullptr && !isSavedResult(*m_path) ? *first : FileSource{};
     file.path = *m_path;
     file.focus = result->focus();
     m_second.follow({file, optionsFor(result->histogram.bins())}, Choices::CarriedOver);
@@ -52,6 +55,7 @@ void Overlay::followSecond() {
     if (!m_path || m_second.isCounting() || !m_followed) {
         return;
     }
+    m_answered = m_followed;
     if (m_second.failure() || !resultFor(*m_followed)) {
         const Failure failure{
             m_second.failure().value_or(Failure{*m_path + " is a saved result, with other bins."}).message};

@@ -16,7 +16,7 @@ public:
 
     const std::optional<std::string>& path() const { return m_path; }
     bool isWorking() const { return m_second.isCounting(); }
-    /// Null unless it is complete, and has the bins of `first`.
+    /// Null unless it is complete, and was counted for this very result.
     std::shared_ptr<const Result> resultFor(const Result& first) const;
 
 signals:
@@ -31,7 +31,8 @@ private:
     Document m_second;
     std::optional<std::string> m_path;
     std::shared_ptr<const Result> m_followed;
-    std::optional<Request> m_widened; ///< Each is tried once: it may fail, or be cancelled.
+    std::shared_ptr<const Result> m_answered; ///< The same, once the second file has been counted like it.
+    std::optional<Request> m_widened;         ///< Each is tried once: it may fail, or be cancelled.
 };
 
 } // namespace warptally

@@ -9,7 +9,7 @@ namespace warptally {
 
 using Text = const std::string&;
 
-void CountOptions::addDataOptions(Options& options) {
+void CountOptions::addBinOptions(Options& options) {
     options.group("Bins");
     options.value("--bins", "N", "This many bins of equal width",
                   [this](Text text) { bins.bins = parseCount(text, "--bins", maxBins); });
@@ -25,7 +25,10 @@ void CountOptions::addDataOptions(Options& options) {
                   [this](Text text) { bins.range = parseInterval(text, "--range"); });
     options.flag("--open-end", bins.openEnd, "Count samples that equal HI as above, not in the last bin");
     options.flag("--log-bins", bins.logarithmic, "Bins of equal ratio");
+}
 
+void CountOptions::addDataOptions(Options& options) {
+    addBinOptions(options);
     options.group("Reading");
     RawOptions& raw = file.raw;
     options.flag("--raw", raw.forced, "Count the bytes of any file, even a picture");
@@ -67,8 +70,12 @@ void CountOptions::addDataOptions(Options& options) {
                   [this](Text text) { sample = text; });
 }
 
-void CountOptions::addMethodOptions(Options& options) {
+void CountOptions::addChannelOption(Options& options) {
     options.value("--channel", "NAME", "Show only this channel", [this](Text text) { channel = text; });
+}
+
+void CountOptions::addMethodOptions(Options& options) {
+    addChannelOption(options);
     options.group("Counting");
     options.value("--method", "ID", "One of 'warptally-cli methods'; by default, auto",
                   [this](Text text) { method = text; });

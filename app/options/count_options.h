@@ -17,6 +17,8 @@ struct CountOptions {
     unsigned sharedKilobytes = 0;
     std::optional<std::string> channel;
 
+    void addBinOptions(Options& options);
+    void addChannelOption(Options& options);
     /// How to read the data, and its bins.
     void addDataOptions(Options& options);
     /// Who counts it, and which channel is shown.

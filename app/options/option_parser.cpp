@@ -7,6 +7,7 @@
 namespace warptally {
 
 Options Options::command(const std::string& name, const std::string& description) {
+    m_app->get_formatter()->label("SUBCOMMAND", "COMMAND");
     m_app->require_subcommand(0, 1);
     return Options(*m_app->add_subcommand(name, description)->group("Commands"));
 }

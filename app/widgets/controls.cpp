@@ -11,7 +11,9 @@
 namespace warptally {
 
 QString plainToolTip(const QString& text) {
-    return text.isEmpty() ? text : "<p style='white-space: pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+    // Where Qt may wrap, it makes a narrow column even of a short text.
+    const QString spaces = text.size() <= 110 ? "pre" : "pre-wrap";
+    return text.isEmpty() ? text : "<p style='white-space: " + spaces + "'>" + text.toHtmlEscaped() + "</p>";
 }
 
 QString legendEntry(const QColor& color, const QString& name) {

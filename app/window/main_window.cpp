@@ -6,9 +6,11 @@
 #include "app/views/learn/learn_view.h"
 #include "app/views/welcome_view.h"
 #include "app/widgets/logo.h"
-#include "app/window/bars.h"
+#include "app/window/banner.h"
+#include "app/window/header_bar.h"
 #include "app/window/menu_entries.h"
 #include "app/window/menus.h"
+#include "app/window/status_line.h"
 #include "engine/report/descriptions.h"
 
 #include <QDropEvent>

@@ -35,7 +35,7 @@ void addViewMenu(MainWindow& window) {
     }
 }
 
-void addCompareMenu(MainWindow& window) {
+void addCompareMenu(MainWindow& window, Comparison& comparison) {
     QMenu* const menu = window.menuBar()->addMenu("&Compare");
     CompareView& view = window.compare();
     const auto inView = [&window](const std::function<void()>& act) {
@@ -46,7 +46,8 @@ void addCompareMenu(MainWindow& window) {
     };
     const auto saving = [&](const QString& title, const QString& suffix) {
         return inView([&window, &view, title, suffix] {
-            askToSave(window, title, {}, suffix, std::bind_front(&CompareView::save, &view));
+            askToSave(window, title, QDir(window.folder()).filePath("race." + suffix), suffix,
+                      std::bind_front(&CompareView::save, &view));
         });
     };
     addEntry(menu, "&Race", QKeySequence("Ctrl+R"), inView([&view] { view.startRace(); }));
@@ -54,12 +55,15 @@ void addCompareMenu(MainWindow& window) {
     addSwitch(menu, "&End to End", QKeySequence("Ctrl+E"), view.phases());
     menu->addSeparator();
     addEntry(menu, "&Load Run…", QKeySequence("Ctrl+Shift+O"), inView([&window, &view] {
-                 askToOpen(window, "Load a run", {}, "Runs (*.json)", std::bind_front(&CompareView::load, &view));
+                 askToOpen(window, "Load a run", window.folder(), "Runs (*.json)",
+                           std::bind_front(&CompareView::load, &view));
              }));
     QMenu* const recorded = menu->addMenu("Re&corded Runs");
     for (const QString& path : Comparison::recordedRuns()) {
         addEntry(recorded, QFileInfo(path).baseName(), {}, inView([&view, path] { view.load(path); }));
     }
+    enableWhile(addEntry(menu, "Close Loa&ded Run", {}, [&comparison] { comparison.closeLoaded(); }), comparison,
+                [&comparison] { return !comparison.loadedFrom().isEmpty(); });
     addEntry(menu, "&Save Run as JSON…", QKeySequence::Save, saving("Save this run", "json"));
     addEntry(menu, "Export CS&V…", {}, saving("Export this run", "csv"));
     addEntry(menu, "Export &Picture…", {}, saving("Export a picture", "png"));
@@ -92,9 +96,19 @@ void addMenus(MainWindow& window, Document& document, Comparison& comparison) {
     addEditMenu(window, document);
     addViewMenu(window);
     addExploreMenu(window, document);
-    addCompareMenu(window);
+    addCompareMenu(window, comparison);
     addLearnMenu(window);
-    addEntry(window.menuBar()->addMenu("&Help"), "&About WarpTally", {}, [&window] {
+    QMenu* const help = window.menuBar()->addMenu("&Help");
+    addEntry(help, "&Mouse and Keys", QKeySequence::HelpContents, [&window] {
+        QMessageBox::about(
+            &window, "Mouse and keys",
+            "On the chart\nThe wheel, or + and −, zooms. A double click zooms out again.\nA click selects a bar, and a "
+            "drag several. Once zoomed in, a drag pans, and selects with Shift.\nThe arrows go from bar to bar, and "
+            "Enter selects.\n\n"
+            "On the preview\nA drag draws a region, or moves it. A click outside it clears it.\nThe wheel zooms, and a "
+            "drag with the right button pans.\n\nThe menus show every other shortcut.");
+    });
+    addEntry(help, "&About WarpTally", {}, [&window] {
         QMessageBox::about(&window, "About WarpTally",
                            "WarpTally " WARPTALLY_VERSION
                            "\n\nExact histograms of pictures and of any other file, counted on the GPU or the CPU.");

@@ -20,6 +20,11 @@ public:
     using FileError::FileError;
 };
 
+/// A message about an option begins with its name. This gives that name, without the dashes; or else nothing.
+inline std::string_view optionOf(std::string_view message) {
+    return message.starts_with("--") ? message.substr(2, message.find_first_of(" :,") - 2) : "";
+}
+
 /// Unwinds work whose result nobody wants any more. It is not an Error, because nobody is told.
 class Cancelled : public std::exception {};
 

@@ -1,6 +1,6 @@
 // CPU: every core counts into tables of its own, which are added up only when the result is read.
 #include "engine/core/parallel.h"
-#include "engine/core/value_table.h"
+#include "engine/cpu/by_value.h"
 #include "engine/cpu/cpu_methods.h"
 #include "engine/cpu/run_counter.h"
 

@@ -1,5 +1,5 @@
 // Plain: the loop that anyone would write, on one thread with one table. It is what `cpu` is measured against.
-#include "engine/core/value_table.h"
+#include "engine/cpu/by_value.h"
 #include "engine/cpu/cpu_methods.h"
 #include "kernels/runtime/lookup_plan.h"
 

@@ -7,7 +7,15 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace warptally {
+
+Value DatasetInfo::ceiling() const {
+    const int signBits = encodingOf(type).flip != 0 ? 1 : 0;
+    return isFloat(type) ? valueOfKey(type, encodingOf(type).lastFinite)
+                         : std::ldexp(Value{1}, static_cast<int>(bitsPerSample()) - signBits) - 1;
+}
 
 DatasetInfo pictureInfo(std::string path, std::string format, SampleType type, std::vector<std::string> channels,
                         std::uint64_t width, std::uint64_t height) {

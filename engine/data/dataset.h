@@ -42,6 +42,9 @@ struct DatasetInfo {
     std::string savedFrom = {}; ///< Of a saved result: what was counted, for people to read.
 
     unsigned channelCount() const { return static_cast<unsigned>(channels.size()); }
+    unsigned bitsPerSample() const { return storedBits != 0 ? storedBits : 8 * bytesOf(type); }
+    /// The greatest finite value that a sample can have.
+    Value ceiling() const;
     std::uint64_t pixelBytes() const { return channels.size() * bytesOf(type); }
     std::uint64_t samples() const { return pixels * channels.size(); }
     std::uint64_t bytes() const { return pixels * pixelBytes(); }

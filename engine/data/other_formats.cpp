@@ -68,7 +68,7 @@ std::string_view otherFormatOf(std::string_view head) {
 
 std::string countedAsBytesNotice(std::string_view otherFormat) {
     return otherFormat.empty()
-               ? "This is of no format that is decoded, so its bytes are counted."
+               ? "Its format is not recognised, so its bytes are counted."
                : "This is " + std::string(otherFormat) + ", which is not decoded, so its bytes are counted.";
 }
 

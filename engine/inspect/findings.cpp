@@ -137,9 +137,8 @@ private:
 
     /// Whether a picture can hold nothing beyond this value.
     bool isLimit(Value value) const {
-        const Value highest = m_info.storedBits != 0 ? std::ldexp(1, static_cast<int>(m_info.storedBits)) - 1
-                                                     : valueOfKey(m_info.type, encodingOf(m_info.type).lastFinite);
-        return isPicture() && !isFloat(m_info.type) && (value == valueOfKey(m_info.type, 0) || value == highest);
+        return isPicture() && !isFloat(m_info.type) &&
+               (value == valueOfKey(m_info.type, 0) || value == m_info.ceiling());
     }
 
     /// Channels with the same news go into one finding.
@@ -181,7 +180,11 @@ private:
     void codes(Value min, Value max) {
         std::uint64_t step = 0;
         std::uint64_t gaps = 0;
+        std::uint64_t usedBits = 0;
         for (const unsigned channel : m_measured) {
+            // Each channel has its own start, and the lowest bits are unused only where no start uses them.
+            const Value start = m_evidence.summaries[channel].min.value_or(Extreme{}).value;
+            usedBits |= m_profiles[channel].step | static_cast<std::uint64_t>(std::abs(start));
             step = std::gcd(step, m_profiles[channel].step);
             gaps = std::max(gaps, m_profiles[channel].gaps);
         }
@@ -192,13 +195,14 @@ private:
                                "It may be a mask, or labels."});
             return;
         }
-        const bool shifted = std::has_single_bit(step) && std::fmod(min, Value(step)) == 0;
-        const unsigned low = shifted ? static_cast<unsigned>(std::countr_zero(step)) : 0;
+        constexpr std::uint64_t fewestForAPattern = 32;
+        const bool isPattern = m_all.finite >= fewestForAPattern;
+        const unsigned low = isPattern && usedBits != 0 ? static_cast<unsigned>(std::countr_zero(usedBits)) : 0;
         const auto magnitude = static_cast<std::uint64_t>(std::max(max, -min - 1));
         const bool isSigned = encodingOf(m_info.type).flip != 0;
         const auto high = static_cast<unsigned>(std::bit_width(magnitude)) + (min < 0 ? 1 : 0);
-        const unsigned stored = m_info.storedBits != 0 ? m_info.storedBits : 8 * bytesOf(m_info.type);
-        const bool combed = (step > 1 && !shifted) || gaps != 0;
+        const unsigned stored = m_info.bitsPerSample();
+        const bool combed = (isPattern && step >> low > 1) || gaps != 0;
         if (high - low < stored) {
             const std::string zeros = low == 1 ? "The lowest bit is" : fmt::format("The lowest {} bits are", low);
             m_found.push_back({"bits", Severity::Note, fmt::format("{} of {} bits are in use", high - low, stored),

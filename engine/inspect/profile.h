@@ -37,7 +37,7 @@ struct Profile {
     std::vector<Value> percentiles; ///< For `perMilles`; none where no sample is finite.
     Tail bottom = {};
     Tail top = {};
-    std::uint64_t step = 0; ///< Integers differ by multiples of it. For wide types, only powers of two are found.
+    std::uint64_t step = 0; ///< Integers differ by multiples of it.
     // Only from a value table:
     std::optional<Value> mode = {}; ///< The lowest of the commonest values.
     std::uint64_t distinct = 0;

@@ -52,7 +52,7 @@ struct Lookout {
     std::vector<Sighting> sightings;
     TailWatch bottom;
     TailWatch top;
-    std::uint64_t usedBits = 0;
+    std::uint64_t step = 0;
 };
 
 unsigned shiftFor(const KeyRange& keys, std::uint64_t cells) {
@@ -131,9 +131,9 @@ public:
             for (const Lookout& other : std::span(m_lookouts).subspan(1)) {
                 all.bottom.add(other.bottom);
                 all.top.add(other.top);
-                all.usedBits |= other.usedBits;
+                all.step = std::gcd(all.step, other.step);
             }
-            m_profile = {{}, all.bottom.tail, all.top.tail, isFloat(m_type) ? 0 : all.usedBits & -all.usedBits};
+            m_profile = {{}, all.bottom.tail, all.top.tail, isFloat(m_type) ? 0 : all.step};
         }
         m_lookouts = {};
         return true;
@@ -168,19 +168,21 @@ private:
         seen.words.resize(sorted ? seen.words.size() : m_cells);
         TailWatch bottom = lookout.bottom;
         TailWatch top = lookout.top;
-        std::uint64_t usedBits = lookout.usedBits;
+        std::uint64_t step = isFloat(m_type) ? 1 : lookout.step;
         for (std::uint64_t pixel = 0; pixel < pixels; ++pixel) {
             const std::uint64_t key = keyAt(pixel);
             if (key - all.first <= all.last - all.first) {
                 bottom.see(key - all.first);
                 top.see(all.last - key);
-                usedBits |= key - all.first;
+                if (step != 1 && (step == 0 || (key - all.first) % step != 0)) {
+                    step = std::gcd(step, key - all.first);
+                }
                 sorted ? seen.words.push_back(key) : void(++seen.words[(key - all.first) >> shift]);
             }
         }
         lookout.bottom = bottom;
         lookout.top = top;
-        lookout.usedBits = usedBits;
+        lookout.step = step;
     }
 
     void record(Lookout& lookout, std::uint64_t key) const {

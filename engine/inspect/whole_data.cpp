@@ -5,6 +5,15 @@
 
 namespace warptally {
 
+FileStamp stampOf(const Source& source) {
+    const auto* const file = std::get_if<FileSource>(&source);
+    std::error_code gone;
+    if (file == nullptr || file->path == "-" || !std::filesystem::is_regular_file(file->path, gone)) {
+        return {};
+    }
+    return {std::filesystem::file_size(file->path, gone), std::filesystem::last_write_time(file->path, gone)};
+}
+
 WholeData::WholeData(Source source, FileStamp stamp, const std::shared_ptr<Dataset>& opened)
     : m_source(std::move(source)), m_stamp(stamp), m_info(opened->info()),
       m_shared(opened->readsAnywhere() ? opened : nullptr) {}
@@ -12,8 +21,8 @@ WholeData::WholeData(Source source, FileStamp stamp, const std::shared_ptr<Datas
 std::shared_ptr<Dataset> WholeData::open(const Focus& focus, const std::stop_token& stop) const {
     std::shared_ptr<Dataset> dataset = m_shared ? m_shared : openSource(m_source, stop);
     const DatasetInfo& now = dataset->info();
-    if (now.type != m_info.type || now.channels != m_info.channels || now.pixels != m_info.pixels ||
-        frameOf(now) != frameOf(m_info)) {
+    if ((!m_shared && stampOf(m_source) != m_stamp) || now.type != m_info.type || now.channels != m_info.channels ||
+        now.pixels != m_info.pixels || frameOf(now) != frameOf(m_info)) {
         throw FileError(m_info.path, "it has changed since it was counted. Reload it.");
     }
     return focused(std::move(dataset), focus);

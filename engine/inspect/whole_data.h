@@ -16,6 +16,9 @@ struct FileStamp {
     bool operator==(const FileStamp&) const = default;
 };
 
+/// Empty for what is no plain file, or has gone.
+FileStamp stampOf(const Source& source);
+
 /// A source without its focus, as it was opened once. Any thread may use it.
 class WholeData {
 public:
@@ -24,7 +27,7 @@ public:
     const Source& source() const { return m_source; }
     const FileStamp& stamp() const { return m_stamp; }
     const DatasetInfo& info() const { return m_info; }
-    /// A dataset that is the caller's to read. Throws FileError, also where the file no longer has the same shape.
+    /// A dataset that is the caller's to read. Throws FileError, also where it must be opened again and has changed.
     std::shared_ptr<Dataset> open(const Focus& focus, const std::stop_token& stop) const;
 
 private:

@@ -7,22 +7,23 @@
 namespace warptally {
 namespace {
 
-/// Drops the choice that a UsageError is about. Returns what that was; nothing where there is none to drop.
-std::optional<std::string> loosen(Request& request, std::string_view complaint) {
+/// Drops the choice that `option` stands for. Returns what that was; nothing where there is none to drop.
+std::optional<std::string> loosen(Request& request, std::string_view option) {
     const Request before = request;
     Focus focus = focusOf(request.source);
     auto* const file = std::get_if<FileSource>(&request.source);
     std::string what;
-    if (complaint.starts_with("--roi")) {
+    constexpr std::array binOptions{"bins", "bin-width", "exact", "edges", "range"};
+    if (option == "roi") {
         what = "region";
         focus.roi.reset();
-    } else if (complaint.starts_with("--luma")) {
+    } else if (option == "luma") {
         what = "luma";
         focus.luma = false;
-    } else if (file != nullptr && complaint.starts_with("--page")) {
+    } else if (file != nullptr && option == "page") {
         what = "page";
         file->page = 0;
-    } else if (complaint.starts_with("--exact") || file == nullptr ||
+    } else if (std::ranges::count(binOptions, option) != 0 || file == nullptr ||
                *file == FileSource{.path = file->path, .focus = focus}) {
         what = "choice of bins";
         request.bins = {};
@@ -71,7 +72,7 @@ Result Runner::answerLoosely(Request request, const std::stop_token& stop, const
             result.notices.insert(result.notices.end(), notices.begin(), notices.end());
             return result;
         } catch (const UsageError& error) {
-            const std::optional<std::string> dropped = loosen(request, error.what());
+            const std::optional<std::string> dropped = loosen(request, optionOf(error.what()));
             if (!dropped) {
                 throw;
             }

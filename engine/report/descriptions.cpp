@@ -87,9 +87,10 @@ std::string describeData(const DatasetInfo& info) {
     }
     if (info.height == 0) {
         const std::string channels = info.channels.size() == 1 ? "" : " · " + describeChannels(info.channels);
-        return fmt::format("{}{} · {}", byteSize(info.bytes()), channels, nameOf(info.type));
+        return fmt::format("{}{} · {}", info.format == "table" ? counted(info.pixels, "row") : byteSize(info.bytes()),
+                           channels, nameOf(info.type));
     }
-    const unsigned bits = info.storedBits != 0 ? info.storedBits : 8 * bytesOf(info.type);
+    const unsigned bits = info.bitsPerSample();
     const char* const kind = encodingOf(info.type).flip == 0 ? "" : " signed";
     return fmt::format("{} × {} · {} · {}-bit{}{}", grouped(info.width), grouped(info.height),
                        describeChannels(info.channels), bits, isFloat(info.type) ? " float" : kind,

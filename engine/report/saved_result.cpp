@@ -185,17 +185,7 @@ Result resultFrom(const Json& json, const std::string& path) {
     return result;
 }
 
-void requireAlike(const Result& first, const Result& shard) {
-    const auto refuse = [&](const char* what, const char* remedy) {
-        throw FileError(shard.source.path, fmt::format("its {} from those of {}. {}", what, first.source.path, remedy));
-    };
-    if (shard.source.type != first.source.type || shard.source.channels != first.source.channels) {
-        refuse("sample type or channels differ", "Merge only results of one kind of data.");
-    }
-    if (shard.histogram.bins() != first.histogram.bins() || shard.exactValues != first.exactValues) {
-        refuse("bins differ", "Count every shard with the same --bins and --range.");
-    }
-}
+} // namespace
 
 Result readResult(const std::string& path) {
     constexpr std::uint64_t mostBytes = std::uint64_t{1} << 30;
@@ -209,7 +199,6 @@ Result readResult(const std::string& path) {
                      [&](const Json& json) { return resultFrom(json, path); });
 }
 
-/// Derives what the counts still tell. An analysis that was saved with them knew more, and stays.
 Result withDerived(Result result) {
     if (result.exactValues) {
         result.histogram = withoutUnusedValues(result);
@@ -223,8 +212,6 @@ Result withDerived(Result result) {
     }
     return result;
 }
-
-} // namespace
 
 bool isSavedResult(const std::string& path) {
     std::error_code unreadable;
@@ -241,30 +228,6 @@ bool isSavedResult(const std::string& path) {
 
 Result loadResult(const std::string& path) {
     return withDerived(readResult(path));
-}
-
-Result mergeResults(const std::vector<std::string>& paths) {
-    Result all = readResult(paths.at(0));
-    for (const std::string& path : std::span(paths).subspan(1)) {
-        const Result shard = readResult(path);
-        all.analysis.reset();
-        requireAlike(all, shard);
-        for (unsigned channel = 0; channel < all.histogram.channels(); ++channel) {
-            const std::uint64_t before = all.histogram.samples(channel);
-            if (before + shard.histogram.samples(channel) < before) {
-                throw FileError(path, "with it, the counts add up past 64 bits.");
-            }
-            const std::span<std::uint64_t> sums = all.histogram.counters(channel);
-            std::ranges::transform(sums, shard.histogram.counters(channel), sums.begin(), std::plus());
-            all.summaries[channel].append(shard.summaries[channel], before);
-        }
-        all.source.pixels += shard.source.pixels;
-        all.execution.reliable = all.execution.reliable && shard.execution.reliable;
-    }
-    all.notices.clear(); // They were about one shard.
-    all.source.savedFrom.clear();
-    all.source.path = counted(paths.size(), "result");
-    return withDerived(std::move(all));
 }
 
 } // namespace warptally

@@ -40,7 +40,8 @@ Result inBinsOf(const Request& request, Result saved) {
     }
     if (!saved.values) {
         if (chooseBins(own, type, pooled(saved.summaries)) != saved.histogram.bins()) {
-            throw UsageError(saved.source.path + " is a saved result, and has only the bins that it was counted in.");
+            throw UsageError(
+                "--bins: a saved result has only the bins that it was counted in, unless each holds one value.");
         }
         return saved;
     }
@@ -49,6 +50,7 @@ Result inBinsOf(const Request& request, Result saved) {
         all.append(saved.values->summary(channel));
     }
     saved.histogram = saved.values->binned(chooseBins(request.bins, type, all));
+    saved.execution.rebinned = true;
     saved.exactValues = request.bins.exact && !request.bins.zoom;
     saved.extent = own == BinOptions{} ? saved.extent : extentOf(request.bins, type, all);
     return saved;

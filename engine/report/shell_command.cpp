@@ -131,11 +131,9 @@ std::string shellWord(const std::string& text) {
 }
 
 std::string shellCommand(const Result& result, std::optional<unsigned> channel) {
-    if (!result.whole) {
-        return "warptally-cli merge " + pathWord(result.source.path);
-    }
-    Words words = reading(result);
-    const BinOptions& asked = result.request.bins;
+    Words words =
+        result.execution.saved ? Words("warptally-cli merge " + pathWord(result.source.path)) : reading(result);
+    const BinOptions asked = result.execution.saved && !result.execution.rebinned ? BinOptions{} : result.request.bins;
     const BinOptions bins =
         asked.zoom || (asked.alsoCover && !asked.exact) ? optionsFor(result.histogram.bins()) : asked;
     words.value("--bins", bins.bins);

@@ -15,14 +15,9 @@ namespace warptally {
 
 void Session::open(const Source& source, const std::stop_token& stop) {
     // A file that has changed is read afresh. One that has gone keeps what was learnt of it.
-    FileStamp stamp;
-    if (const auto* file = std::get_if<FileSource>(&source)) {
-        std::error_code gone;
-        stamp = {std::filesystem::file_size(file->path, gone), std::filesystem::last_write_time(file->path, gone)};
-        stamp = gone && m_whole ? m_whole->stamp() : stamp;
-    }
+    const FileStamp stamp = stampOf(source);
     const Source whole = withFocus(source, {});
-    const bool isOpen = m_whole && m_whole->source() == whole && m_whole->stamp() == stamp;
+    const bool isOpen = m_whole && m_whole->source() == whole && (m_whole->stamp() == stamp || stamp == FileStamp{});
     if (isOpen && source == m_source) {
         return;
     }

@@ -85,6 +85,10 @@ private slots:
                             return i < 2 ? NAN : i == 2 ? -INFINITY : std::min(float(i) / 39'000, 1.0F);
                         }),
                  "2 samples are NaN; 1 sample is infinite; Saturated at 1");
+        QCOMPARE(titles(SampleType::I32, [](unsigned i) { return i * 10; }),
+                 "Gaps in the codes; 18 of 32 bits are in use");
+        QCOMPARE(titles(SampleType::U16, [](unsigned i) { return Word(i % 256 * 16 + 5); }),
+                 "Gaps in the codes; 12 of 16 bits are in use");
         QCOMPARE(titles(SampleType::F32, [](unsigned) { return 0.5F; }),
                  "Every finite sample is 0.5; Every sample is finite");
     }

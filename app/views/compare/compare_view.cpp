@@ -10,6 +10,7 @@
 #include "engine/report/bench_report.h"
 
 #include <QFile>
+#include <QHeaderView>
 
 namespace warptally {
 
@@ -135,12 +136,36 @@ void CompareView::load(const QString& path) {
     });
 }
 
+/// Every row, and none of the controls.
+std::unique_ptr<QWidget> CompareView::makePicture() const {
+    auto picture = std::make_unique<QFrame>();
+    QVBoxLayout* const layout = makeCard(picture.get());
+    setRole(picture.get(), "page");
+    if (!m_sections.empty()) {
+        auto* table = new RaceTable;
+        layout->addWidget(table);
+        table->setSections(m_sections, m_phases->current() == 1, {});
+        table->setFixedHeight(table->verticalHeader()->length() + table->horizontalHeader()->sizeHint().height() + 8);
+    }
+    if (!m_chart->lines().empty()) {
+        auto* chart = new SweepChart;
+        layout->addWidget(makeLabel("GB/s over " + qt(axis()) + ". " + m_sweepCaption->text(), "title"));
+        layout->addWidget(chart);
+        chart->setLines(m_chart->lines(), {});
+        chart->setFixedHeight(360);
+    }
+    picture->setFixedWidth(1200);
+    picture->setAttribute(Qt::WA_DontShowOnScreen);
+    picture->show();
+    return picture;
+}
+
 void CompareView::save(const QString& path) {
     guarded([&] {
         const FileSource* const open = m_document.file();
         OutputFile file(QFile::encodeName(path).toStdString(), open != nullptr ? open->path : "");
         if (path.endsWith(".png", Qt::CaseInsensitive)) {
-            writeSnapshot(*m_results, file);
+            writeSnapshot(*makePicture(), file);
         } else if (m_comparison.run() == nullptr) {
             throw UsageError("There is no run to save yet. Race first.");
         } else {
@@ -149,6 +174,7 @@ void CompareView::save(const QString& path) {
                                                             : ReportFormat::Json));
         }
         file.commit();
+        emit m_document.remarked("Saved " + qt(printable(path.toStdString())));
     });
 }
 
@@ -158,7 +184,7 @@ void CompareView::refresh() {
     }
     m_race->setText(m_comparison.isRacing() ? "Cancel" : "Race");
     m_sweep->setEnabled(!m_comparison.isRacing() &&
-                        (!isParameter(axis()) || !needsStandIn())); // The CPU has no such parameter.
+                        (!isParameter(axis()) || !m_document.lacksCard())); // The CPU has no such parameter.
     QString legend;
     for (int phase = 0; const char* const name : {"read", "upload", "count", "download"}) {
         legend += legendEntry(RaceTable::phaseColor(phase++), name);
@@ -185,22 +211,23 @@ void CompareView::showRace() {
     }
     m_heats->setVisible(titles.size() > 1);
 
-    std::vector<RaceTable::Section> sections;
+    std::vector<RaceTable::Section>& sections = m_sections = {};
     if (!heats.empty()) {
-        const HeatResult& heat = *heats.at(m_heats->currentIndex());
-        sections.push_back(
-            {provenanceOf(*run, !loaded) + ": " + qt(heat.title() + (heat.note.empty() ? "" : ". " + heat.note)),
-             heat});
-        if (needsStandIn()) {
-            std::erase_if(sections.back().heat.rows, [](const Row& row) { return row.onGpu; });
+        sections.push_back(sectionOf(*run, *heats.at(m_heats->currentIndex()), !loaded));
+    }
+    if (const BenchRun* const own = m_comparison.ownRun(); loaded && own != nullptr) {
+        if (const auto race = std::ranges::find(own->heats, "", &HeatResult::sweep); race != own->heats.end()) {
+            sections.push_back(sectionOf(*own, *race, true));
         }
     }
     if (needsStandIn() && !m_setup->entrants().empty()) {
         const auto& open = m_document.result();
         const auto [recording, likest] = likestRecordedHeat(Comparison::recorded(), Comparison::standIn(),
                                                             m_setup->heat(), open ? &open->source : nullptr);
-        sections.push_back(
-            {provenanceOf(*recording, false) + ", on synthetic data, not yours: " + qt(likest.title()), likest});
+        sections.push_back({provenanceOf(*recording, false) +
+                                (m_setup->usesOpenData() ? ", on synthetic data, not yours: " : ": ") +
+                                qt(likest.title()),
+                            likest});
     }
     m_table->setSections(sections, m_phases->current() == 1,
                          m_comparison.isRacing() ? "Preparing the data…"

@@ -2,6 +2,7 @@
 
 #include "app/document/comparison.h"
 #include "app/document/document.h"
+#include "app/views/compare/race_table.h"
 #include "app/widgets/controls.h"
 
 #include <QSplitter>
@@ -9,7 +10,7 @@
 namespace warptally {
 
 class RaceSetup;
-class RaceTable;
+
 class SweepChart;
 
 /// A race of the chosen methods, and below it a sweep.
@@ -39,6 +40,7 @@ private:
     QWidget* makeControls();
     QWidget* makeRaceCard();
     QWidget* makeSweepCard();
+    std::unique_ptr<QWidget> makePicture() const;
     void guarded(const std::function<void()>& work);
     bool needsStandIn() const;
     std::string axis() const;
@@ -57,6 +59,7 @@ private:
     QStringList m_heatTitles;
     QLabel* m_legend = new QLabel;
     RaceTable* m_table;
+    std::vector<RaceTable::Section> m_sections;
     Segments* m_axis = new Segments("Sweep over", {"Bins", "Size", "Data", "K", "Copies", "Grid", "Block"});
     ElidedLabel* m_sweepCaption = new ElidedLabel("muted");
     QPushButton* m_sweep = makeButton("Sweep");

@@ -17,6 +17,20 @@ QString provenanceOf(const BenchRun& run, bool measuredNow) {
     return qt(measuredNow ? "Measured now on " + device : "Recorded on " + device + ", " + machine.date);
 }
 
+RaceTable::Section sectionOf(const BenchRun& run, const HeatResult& heat, bool measuredNow) {
+    BenchRun credited;
+    credited.machine = run.machine;
+    credited.settings = run.settings;
+    if (std::ranges::count(heat.rows, true, &Row::onGpu) == 0) {
+        credited.machine.card.clear();
+    }
+    RaceTable::Section section{provenanceOf(credited, measuredNow) + ": " +
+                                   qt(heat.title() + (heat.note.empty() ? "" : ". " + heat.note)),
+                               heat};
+    std::erase_if(section.heat.rows, [&](const Row& row) { return row.onGpu && run.machine.card.empty(); });
+    return section;
+}
+
 Match likestRecordedHeat(std::span<const BenchRun> all, const BenchRun& recorded, const Heat& heat,
                          const DatasetInfo* openData) {
     Heat onGpu = heat;

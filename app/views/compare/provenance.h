@@ -3,6 +3,7 @@
 
 #include "app/charts/sweep_chart.h"
 #include "app/document/comparison.h"
+#include "app/views/compare/race_table.h"
 #include "engine/measure/matching.h"
 
 #include <QString>
@@ -11,6 +12,9 @@ namespace warptally {
 
 /// "Measured now on …", or "Recorded on …, 2024-01-31".
 QString provenanceOf(const BenchRun& run, bool measuredNow);
+
+/// Without the rows that only say that the run had no card.
+RaceTable::Section sectionOf(const BenchRun& run, const HeatResult& heat, bool measuredNow);
 
 /// The recorded heat that is most like `heat`, with only the GPU rows of its entrants: the very race, where one of
 /// `all` has it, and otherwise the nearest in `recorded`.

@@ -14,6 +14,15 @@ namespace {
 
 constexpr int openData = -1;
 
+/// Unlike a menu entry, it leaves the menu open. All of its row takes a click.
+class MenuBox : public QCheckBox {
+public:
+    using QCheckBox::QCheckBox;
+
+protected:
+    bool hitButton(const QPoint& point) const override { return rect().contains(point); }
+};
+
 } // namespace
 
 RaceSetup::RaceSetup(Document& document) : m_document(document), m_size(new Select), m_bins(new Select) {
@@ -31,8 +40,17 @@ RaceSetup::RaceSetup(Document& document) : m_document(document), m_size(new Sele
         m_bins->addItem(qt(counted(bins, "bin")), bins);
     }
     m_bins->showText("256 bins");
+    for (const bool all : {true, false}) {
+        m_methods->addAction(all ? "All" : "None", this, [this, all] {
+            m_variants.clear();
+            for (QCheckBox* const box : m_methods->findChildren<QCheckBox*>()) {
+                box->setChecked(all);
+            }
+        });
+    }
+    m_methods->addSeparator();
     for (const std::unique_ptr<Method>& method : allMethods()) {
-        auto* box = new QCheckBox(qt(method->id())); // Unlike a menu entry, it leaves the menu open.
+        auto* box = new MenuBox(qt(method->id()));
         box->setObjectName(box->text());
         box->setToolTip(plainToolTip(qt(method->info().summary)));
         box->setChecked(true);

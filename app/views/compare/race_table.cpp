@@ -103,18 +103,9 @@ void RaceTable::setSections(const std::vector<Section>& sections, bool endToEnd,
     setRowCount(0);
     horizontalHeader()->setVisible(!sections.empty());
     horizontalHeaderItem(Speed)->setText(endToEnd ? "Time" : "GB/s");
-    horizontalHeaderItem(Bars)->setText("");
-    // Speeds share one scale. Times do not, because sections may differ in size.
-    double fastest = 0;
-    for (const auto& [heading, heat] : sections) {
-        if (heat.ceiling && !endToEnd) {
-            fastest = std::max(fastest, heat.ceiling->gigabytesPerSecond());
-            horizontalHeaderItem(Bars)->setText("Read ceiling " + qt(readable(heat.ceiling->gigabytesPerSecond(), 3)) +
-                                                " ");
-        }
-        for (const Row& row : heat.rows) {
-            fastest = std::max(fastest, row.gigabytesPerSecond());
-        }
+    horizontalHeaderItem(Bars)->setText(sections.size() > 1 ? "Each section has its own scale " : "");
+    for (const int column : {Variation, OfCeiling, ToPeer}) {
+        setColumnHidden(column, endToEnd); // They are of the kernel alone.
     }
     for (const Section& section : sections) {
         const HeatResult& heat = section.heat;
@@ -127,13 +118,21 @@ void RaceTable::setSections(const std::vector<Section>& sections, bool endToEnd,
         std::vector<Row> rows = heat.rows;
         const auto time = [&](const Row& row) { return endToEnd ? heat.endToEndSeconds(row) : heat.countSeconds(row); };
         std::ranges::stable_sort(rows, {}, [&](const Row& row) { return std::pair(!row.ran(), time(row)); });
+        // Each section has its own scale, which reaches the ceiling unless that would leave only slivers.
         double longest = 0;
         for (const Row& row : rows) {
-            longest = std::max(longest, row.ran() ? time(row) : 0);
+            longest = std::max(longest, !row.ran() ? 0 : endToEnd ? time(row) : row.gigabytesPerSecond());
+        }
+        if (const double ceiling = heat.ceiling ? heat.ceiling->gigabytesPerSecond() : 0;
+            !endToEnd && ceiling > 0 && longest > ceiling / 10) {
+            longest = std::max(longest, ceiling);
+            if (sections.size() == 1) {
+                horizontalHeaderItem(Bars)->setText("Read ceiling " + qt(readable(ceiling, 3)) + " GB/s ");
+            }
         }
         const auto winner = std::ranges::find(rows, Verdict::Exact, &Row::verdict);
         for (auto row = rows.begin(); row != rows.end(); ++row) {
-            addRow(heat, *row, endToEnd, endToEnd ? longest : fastest, row == winner);
+            addRow(heat, *row, endToEnd, longest, row == winner);
         }
     }
     viewport()->update();
@@ -151,9 +150,9 @@ void RaceTable::addRow(const HeatResult& heat, const Row& row, bool endToEnd, do
     }
     const std::array phases{heat.readSeconds, row.onGpu ? heat.uploadSeconds : 0, heat.countSeconds(row),
                             row.downloadSeconds};
-    const QString times =
-        qt((heat.synthetic ? "Generate " : "Read ") + duration(phases[0]) + ", upload " + duration(phases[1]) +
-           ", count " + duration(phases[2]) + ", download " + duration(phases[3]) + ". ");
+    const QString times = qt((heat.synthetic ? "Generate " : "Read ") + duration(phases[0]) +
+                             (row.onGpu ? ", upload " + duration(phases[1]) : "") + ", count " + duration(phases[2]) +
+                             (row.onGpu ? ", download " + duration(phases[3]) : "") + ". ");
     QTableWidgetItem* const bar = put(Bars, {}, theme().text, times + remark);
     bar->setData(Remark, remark);
     if (endToEnd) {
@@ -161,10 +160,11 @@ void RaceTable::addRow(const HeatResult& heat, const Row& row, bool endToEnd, do
                      QVariantList{phases[0] / longest, phases[1] / longest, phases[2] / longest, phases[3] / longest});
         bar->setData(Colors, QVariantList{phaseColor(0), phaseColor(1), phaseColor(2), phaseColor(3)});
     } else {
+        const double ceiling = heat.ceiling ? heat.ceiling->gigabytesPerSecond() / longest : 0;
         const QColor ours = wins ? theme().accent : QColor(theme().dark ? 0x4b5c78 : 0xa9b8d0);
         bar->setData(Lengths, QVariantList{row.gigabytesPerSecond() / longest});
         bar->setData(Colors, QVariantList{row.entrant.method == "cub" ? phaseColor(1) : ours});
-        bar->setData(CeilingPlace, heat.ceiling ? QVariant(heat.ceiling->gigabytesPerSecond() / longest) : QVariant());
+        bar->setData(CeilingPlace, ceiling > 0 && ceiling <= 1 ? QVariant(ceiling) : QVariant());
     }
     put(Speed, qt(endToEnd ? duration(heat.endToEndSeconds(row)) : text.speed), theme().text);
     put(Variation, qt(text.spread), theme().muted);

@@ -1,7 +1,7 @@
 #include "app/views/explore/chart_card.h"
 
 #include "app/charts/histogram_chart.h"
-#include "app/views/explore/statistics.h"
+
 #include "engine/core/wording.h"
 #include "engine/data/luma.h"
 #include "engine/report/count_report.h"
@@ -183,9 +183,10 @@ void ChartCard::refresh() {
     m_manyChannels->setCurrentIndex(m_choice);
 
     std::shared_ptr<const Result> overlay = m_overlay.resultFor(*result);
-    if (const ChartContent& shown = content(); !overlay && m_overlay.path() && shown.overlay &&
-                                               shown.result->whole == result->whole &&
-                                               (m_overlay.isWorking() || m_document.isCounting())) {
+    if (const ChartContent& shown = content();
+        !overlay && m_overlay.path() && shown.overlay && shown.result->source.path == result->source.path &&
+        shown.result->source.channels == result->source.channels && result->stage == Stage::Complete &&
+        (m_overlay.isWorking() || m_document.isCounting())) {
         // The pair on show stays until both have the new bins.
         result = shown.result;
         overlay = shown.overlay;

@@ -115,6 +115,9 @@ CountingPanel::CountingPanel(Document& document)
     addField(bottom, "Spacing", m_spacing);
     addField(bottom, "Region", m_region);
     connect(m_region, &Select::chosen, this, [this](const QString& text) {
+        if (!m_document.result() || !m_document.result()->whole) {
+            return;
+        }
         m_document.revise([&](Request& request) {
             request.source = withFocus(
                 request.source, {regionFrom(text, m_document.result()->whole->info()), focusOf(request.source).luma});
@@ -141,7 +144,11 @@ CountingPanel::CountingPanel(Document& document)
             bins.logarithmic = m_spacing->currentIndex() == 1;
             bins.zoom.reset();
             if (bins.logarithmic) {
-                bins = {.bins = bins.bins, .range = bins.range, .openEnd = bins.openEnd, .logarithmic = true};
+                bins = {.bins = bins.bins,
+                        .range = bins.range,
+                        .openEnd = bins.openEnd,
+                        .logarithmic = true,
+                        .alsoCover = bins.alsoCover};
             }
         });
     });

@@ -3,7 +3,7 @@
 #include "app/views/explore/preview_painter.h"
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
-#include "engine/core/wording.h"
+
 #include "engine/report/descriptions.h"
 
 #include <QKeyEvent>

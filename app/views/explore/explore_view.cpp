@@ -24,7 +24,7 @@ ExploreView::ExploreView(Document& document)
       m_chart(new ChartCard(document, m_inspection, m_overlay)), m_preview(new PreviewPanel(document, m_inspection)),
       m_statistics(new StatisticsCard(m_inspection)), m_findings(new FindingsPanel(document, m_inspection)),
       m_selection(new SelectionPanel(document, m_inspection)), m_dataCard(new TabCard("Data")),
-      m_exporter(document, m_inspection, *m_chart) {
+      m_exporter(document, m_inspection, m_overlay, *m_chart) {
     m_splitter->addWidget(m_chart);
     m_splitter->addWidget(makeLowerRow());
     m_splitter->setHandleWidth(gutter);

@@ -24,12 +24,13 @@ std::string pngOf(const QImage& image) {
 
 } // namespace
 
-Exporter::Exporter(Document& document, Inspection& inspection, const ChartCard& chart)
-    : m_document(document), m_inspection(inspection), m_chart(chart) {}
+Exporter::Exporter(Document& document, Inspection& inspection, const Overlay& overlay, const ChartCard& chart)
+    : m_document(document), m_inspection(inspection), m_overlay(overlay), m_chart(chart) {}
 
 bool Exporter::isComplete() {
-    const bool complete =
-        m_document.result() && m_document.result()->stage == Stage::Complete && !m_document.isCounting();
+    const bool complete = m_document.result() && m_document.result()->stage == Stage::Complete &&
+                          !m_document.isCounting() && m_chart.content().result == m_document.result() &&
+                          !m_overlay.isWorking();
     if (!complete) {
         m_document.reportFailure({"These counts are not complete. Let the count finish, and try again."});
     }

@@ -8,6 +8,7 @@
 namespace warptally {
 
 class ChartCard;
+class Overlay;
 
 /// Takes what the chart shows to a file or to the clipboard. Counts that are partial are refused.
 class Exporter : public QObject {
@@ -16,7 +17,7 @@ class Exporter : public QObject {
 public:
     enum Format { Csv, Json, Png, Svg };
 
-    Exporter(Document& document, Inspection& inspection, const ChartCard& chart);
+    Exporter(Document& document, Inspection& inspection, const Overlay& overlay, const ChartCard& chart);
 
     /// Writes whole or not at all, in the background.
     void save(Format format, const QString& path);
@@ -37,6 +38,7 @@ private:
 
     Document& m_document;
     Inspection& m_inspection;
+    const Overlay& m_overlay;
     const ChartCard& m_chart;
     int m_unreported = 0;
     std::vector<std::future<void>> m_jobs; ///< Their destructors wait, so closing the window loses no file.

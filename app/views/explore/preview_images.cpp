@@ -9,9 +9,7 @@ Interval levelsFor(Contrast contrast, const DatasetInfo& info, const Tile& overv
         return chart;
     }
     if (contrast == Contrast::AsStored) {
-        const Value highest = info.storedBits != 0 ? std::ldexp(1, static_cast<int>(info.storedBits)) - 1
-                                                   : valueOfKey(info.type, encodingOf(info.type).lastFinite);
-        return {0, isFloat(info.type) ? 1 : static_cast<double>(highest)};
+        return {0, isFloat(info.type) ? 1 : static_cast<double>(info.ceiling())};
     }
     // A few tens of thousands of pixels place the two percentiles well enough.
     const std::size_t channels = overview.channels.size();

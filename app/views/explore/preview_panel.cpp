@@ -1,6 +1,5 @@
 #include "app/views/explore/preview_panel.h"
 
-#include "engine/core/wording.h"
 #include "engine/data/luma.h"
 
 #include <QMenu>
@@ -87,6 +86,7 @@ void PreviewPanel::refresh() {
     const bool isPicture = whole != nullptr && whole->info().height != 0;
     const bool isStack = whole != nullptr && file != nullptr && whole->info().pages > 1;
     m_contrast->setVisible(isPicture);
+    m_enlarge->setVisible(whole != nullptr || m_enlarge->isChecked());
     m_stack->setVisible(isStack);
     if (isStack) {
         const QSignalBlocker quiet(m_page);

@@ -67,6 +67,9 @@ void SelectionPanel::list(const Matches& matches, const DatasetInfo& info) {
     QStringList lines;
     if (m_listsPages) {
         for (const auto& [page, pixels] : matches.byPage) {
+            if (lines.size() == mostListedMatches) {
+                break;
+            }
             lines += qt("page " + std::to_string(page) + ": " + counted(pixels, "pixel"));
         }
     } else {

@@ -189,14 +189,6 @@ std::vector<FactTable::Line> linesOf(const QStringList& names, const std::vector
 
 } // namespace
 
-QString shortChannelName(const std::string& name) {
-    static const std::map<std::string, QString> letters{{"red", "R"},    {"green", "G"}, {"blue", "B"},
-                                                        {"alpha", "A"},  {"cyan", "C"},  {"magenta", "M"},
-                                                        {"yellow", "Y"}, {"black", "K"}, {"gray", "Gray"}};
-    return letters.contains(name) ? letters.at(name)
-                                  : qt(printable(name.starts_with("channel ") ? name.substr(8) : name));
-}
-
 StatisticsCard::StatisticsCard(Inspection& inspection) : TabCard("Figures"), m_inspection(inspection) {
     for (FactTable* const table : {m_statistics, m_percentiles, m_account}) {
         addPage(table->objectName(), makeScroller(table, "page"));

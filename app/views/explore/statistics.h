@@ -8,9 +8,6 @@
 
 namespace warptally {
 
-/// "R" for red. Other names stay as they are.
-QString shortChannelName(const std::string& name);
-
 class StatisticsCard : public TabCard {
     Q_OBJECT
 

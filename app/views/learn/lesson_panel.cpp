@@ -108,7 +108,7 @@ void LessonPanel::showSpeeds() {
         return;
     }
     const Heat& race = m_study.lessons()[*index].race;
-    const BenchRun* const here = m_comparison.loadedFrom().isEmpty() ? m_comparison.run() : nullptr;
+    const BenchRun* const here = m_comparison.ownRun();
     const std::optional<Match> measured = findMatch(std::span(here, here == nullptr ? 0 : 1), race);
     const std::optional<Match> match = measured ? measured : findMatch(Comparison::recorded(), race);
     std::vector<BarList::Bar> bars;

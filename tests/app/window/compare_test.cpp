@@ -26,6 +26,14 @@ private slots:
         QCOMPARE(column(driven, RaceTable::ToPeer)[names.indexOf("cub")], "1.00×");
         QCOMPARE(names.back(), "podlozhnyuk64");
         VERIFY_CONTAINS(column(driven, RaceTable::Bars).back(), "at most 64 bins");
+        const QStringList own = names.first(5);
+        driven.trigger("h100-trish");
+        VERIFY_CONTAINS(column(driven, RaceTable::Name).front(), "Recorded on NVIDIA");
+        QCOMPARE(column(driven, RaceTable::Name).last(5), own);
+        driven.trigger("h100-cpu");
+        QVERIFY(!column(driven, RaceTable::Name).front().contains("NVIDIA"));
+        driven.trigger("Close Loaded Run");
+        QCOMPARE(column(driven, RaceTable::Name), names);
         driven.click("End to end");
         VERIFY_CONTAINS(column(driven, RaceTable::Speed)[6], "ms");
     }
@@ -80,7 +88,8 @@ private slots:
         for (const QString& path : Comparison::recordedRuns()) {
             driven.find<QAction>(QFileInfo(path).baseName())->trigger();
             QVERIFY(!driven.document.failure() && driven.comparison.run()->verified());
-            VERIFY_CONTAINS(column(driven, RaceTable::Name)[0], "Recorded on NVIDIA H100");
+            VERIFY_CONTAINS(column(driven, RaceTable::Name)[0],
+                            path.contains("cpu") ? "Recorded on Intel" : "Recorded on NVIDIA H100");
         }
     }
 

@@ -110,6 +110,10 @@ private slots:
         driven.type("Region", "0, 0, 40, 1");
         QVERIFY(driven.settle());
         QCOMPARE(heights(2)[0], 40.0);
+        driven.document.setRegion({});
+        QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return !driven.document.isCounting(); }));
+        const ChartContent& shown = driven.chart()->content();
+        QVERIFY(shown.overlay->focus() == shown.result->focus()); // Whether or not the second has caught up.
 
         // Bins that come from the data cover both files.
         QVERIFY(driven.openAndSettle(fileWith("low.txt", "0.5\n1.5\n").path));
@@ -117,6 +121,14 @@ private slots:
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Samples", "In the bins"), (QStringList{"2", "2"}));
         driven.click("Close overlay");
+        const std::string words = m_folder.write("words.bin", bytesFrom(std::vector<std::uint16_t>{3, 5}));
+        shell(cli() + " count words.bin --type u16 -o words.json");
+        driven.document.open(FileSource{words, {.type = SampleType::U16}});
+        QVERIFY(driven.settle());
+        driven.chooseFile("Overlay a Second File…", m_folder.path("words.json"));
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Mean"), (QStringList{"4", "4"}));
+        QVERIFY(driven.openAndSettle(fileWith("low.txt", "0.5\n1.5\n").path));
         driven.pick("Spacing", "Log");
         QVERIFY(driven.settle());
         QVERIFY(driven.chart()->barLayout().x.logarithmic && driven.chart()->barLayout().x.high == 1.5);
@@ -249,6 +261,15 @@ private slots:
         QVERIFY(driven.openAndSettle(m_folder.path("out.json")));
         QCOMPARE(driven.values("Statistics", "Median"), QStringList{"11.5"});
         QCOMPARE(exported(driven, "Counts as CSV…", "again.csv"), csv);
+
+        shell(cli() + " count --sample sunset -o whole.json");
+        QVERIFY(driven.openAndSettle(m_folder.path("whole.json")));
+        driven.click("B");
+        driven.type("Bins", "16");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.document.result()->histogram.bins().size(), 16U);
+        QCOMPARE(shell(copied(driven, "Copy Command").replace(0, 13, cli()) + " --format csv"),
+                 exported(driven, "Counts as CSV…", "again.csv"));
     }
 
     void namesStayText_data() {
