@@ -15,7 +15,8 @@ Command tensorsCommand(Options& options) {
             throw UsageError("tensors needs one FILE.");
         }
         destination->prepare(*path);
-        const DatasetInfo info = openSource(FileSource{*path})->info();
+        const std::shared_ptr<Dataset> first = openSource(FileSource{*path}); // It keeps the copy of a pipe.
+        const DatasetInfo& info = first->info();
         if (info.tensors.empty()) {
             throw FileError(*path, "it is read as " + info.format + ", which has no named tensors. Use count.");
         }
