@@ -71,6 +71,9 @@ public:
 
 private:
     bool isPicture() const { return m_info.height != 0 && m_info.tensors.size() < 2; }
+    bool isPlainBytes() const {
+        return m_info.type == SampleType::U8 && m_info.height == 0 && m_info.channelCount() == 1;
+    }
     std::string spelt(Value value) const { return describeValue(value, m_info.type); }
 
     Selection selection(const std::string& title, std::vector<unsigned> channels, std::vector<KeyRange> keys) const {
@@ -102,14 +105,18 @@ private:
         if (m_info.channels.front() == "index") {
             return; // The order of a palette means nothing.
         }
-        if (m_info.type == SampleType::U8 && m_info.height == 0 && m_info.channelCount() == 1 &&
-            m_evidence.values != nullptr) {
+        if (isPlainBytes() && m_evidence.values != nullptr) {
             m_found.push_back(characterOfBytes(*m_evidence.values));
         } else if (!isFloat(m_info.type) && m_info.format != "table" && !m_profiles.empty()) {
             codes(min, max);
         }
-        ends(true);
-        ends(false);
+        // Bytes are codes, and only those that pad a file say something by their number.
+        if (!isPlainBytes() || max == 0xff) {
+            ends(true);
+        }
+        if (!isPlainBytes() || min == 0) {
+            ends(false);
+        }
         if (!isPicture() && bytesOf(m_info.type) > 1) {
             outliers(min, max);
         }

@@ -65,6 +65,9 @@ private slots:
             }
             return all.join("; ");
         };
+        const std::string text = std::string(40, ' ') + "!" + std::string(4, 'a') + "y" + std::string(40, 'z');
+        const Analysis ofText = analyzed(bytesFrom(std::vector(text.begin(), text.end())), {.forced = true});
+        QVERIFY(ofText.findings.size() == 1 && ofText.findings[0].kind == "text");
         using Word = std::uint16_t;
         QCOMPARE(titles(SampleType::U16, [](unsigned i) { return Word(std::min(i % 4500, 4095U)); }),
                  "Saturated at 4,095; 12 of 16 bits are in use");

@@ -104,6 +104,7 @@ CountingPanel::CountingPanel(Document& document)
 
     QVBoxLayout* const layout = makeCard(this, "Counting");
     layout->setSpacing(5);
+    layout->setContentsMargins(16, 10, 16, 10);
     QFormLayout* const top = makeForm();
     QFormLayout* const bottom = makeForm();
     layout->addLayout(top);
