@@ -7,11 +7,17 @@
 
 namespace warptally {
 
+/// Empty for a null image.
+inline QByteArray pngOf(const QImage& image) {
+    QBuffer png;
+    image.save(&png, "PNG");
+    return png.data();
+}
+
 /// The widget as it looks now, as a PNG picture.
 inline void writeSnapshot(QWidget& widget, OutputFile& file) {
-    QBuffer png;
-    widget.grab().save(&png, "PNG");
-    file.write(std::as_bytes(std::span(png.data())));
+    const QByteArray png = pngOf(widget.grab().toImage());
+    file.write(std::as_bytes(std::span(png)));
 }
 
 } // namespace warptally

@@ -1,9 +1,9 @@
 #include "app/window/pasting.h"
 
+#include "app/widgets/snapshot.h"
 #include "engine/core/errors.h"
 #include "engine/report/output_file.h"
 
-#include <QBuffer>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QImage>
@@ -20,11 +20,11 @@ std::pair<QByteArray, QString> encodedPicture(const QMimeData& offered) {
             return {bytes, format};
         }
     }
-    QBuffer png;
-    if (!offered.imageData().value<QImage>().save(&png, "PNG")) {
+    const QByteArray png = pngOf(offered.imageData().value<QImage>());
+    if (png.isEmpty()) {
         throw Error("The clipboard holds no picture and no file. Copy one, and paste again.");
     }
-    return {png.data(), "png"};
+    return {png, "png"};
 }
 
 } // namespace

@@ -112,7 +112,13 @@ QString DataView::caption() const {
     if (!pointed && !m_spot) {
         const auto& finest = m_pictures[1].of ? m_pictures[1].of : m_pictures[0].of;
         const bool reduced = finest && (finest->grid.step > 1 || m_view.scale().width() * devicePixelRatioF() < 1);
-        return !m_view.isPicture ? "Entropy, 0 to 8 bits a byte" : reduced ? "Reduced" : "";
+        if (!m_view.isPicture) {
+            return "Entropy, 0 to 8 bits a byte";
+        }
+        if (m_contrast != Contrast::AsStored) {
+            return reduced ? "Reduced, stretched" : "Stretched";
+        }
+        return reduced ? "Reduced" : "";
     }
     Place place = pointed ? m_view.pixelAt(*m_pointer) : m_spot.value_or(Place{});
     place.page = m_inspection.page();

@@ -2,27 +2,18 @@
 
 #include "app/charts/figure.h"
 #include "app/views/explore/chart_card.h"
+#include "app/widgets/snapshot.h"
 #include "engine/core/wording.h"
 #include "engine/report/count_report.h"
 #include "engine/report/count_table.h"
 #include "engine/report/output_file.h"
 #include "engine/report/shell_command.h"
 
-#include <QBuffer>
 #include <QClipboard>
 #include <QFile>
 #include <QGuiApplication>
 
 namespace warptally {
-namespace {
-
-std::string pngOf(const QImage& image) {
-    QBuffer png;
-    image.save(&png, "PNG");
-    return png.data().toStdString();
-}
-
-} // namespace
 
 Exporter::Exporter(Document& document, Inspection& inspection, const Overlay& overlay, const ChartCard& chart)
     : m_document(document), m_inspection(inspection), m_overlay(overlay), m_chart(chart) {}
@@ -55,7 +46,6 @@ void Exporter::inBackground(const std::function<std::string()>& make,
             [this, use, failure, made = std::move(made)] {
                 --m_unreported;
                 failure ? m_document.reportFailure({failure->message}) : use(made);
-                emit changed();
             },
             Qt::QueuedConnection);
     }));
@@ -74,9 +64,8 @@ void Exporter::save(Format format, const QString& path) {
             analyzed.analysis = analysis;
             return countReport(analyzed, shown, ReportFormat::Json);
         }
-        return format == Csv   ? countTable(*content.result, shown, ',', content.overlay.get())
-               : format == Png ? pngOf(image)
-                               : svg.toStdString();
+        return format == Csv ? countTable(*content.result, shown, ',', content.overlay.get())
+                             : (format == Png ? pngOf(image) : svg).toStdString();
     };
     const std::string name = QFile::encodeName(path).toStdString();
     const std::vector inputs{content.overlay ? content.overlay->source.path : "", content.result->source.path};

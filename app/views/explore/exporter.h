@@ -26,9 +26,6 @@ public:
     void copyCommand();
     bool isWorking() const { return m_unreported != 0; }
 
-signals:
-    void changed();
-
 private:
     /// Where it returns false, it has said why.
     bool isComplete();

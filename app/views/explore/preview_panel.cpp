@@ -56,11 +56,7 @@ PreviewPanel::PreviewPanel(Document& document, Inspection& inspection)
         });
     });
     connect(m_view, &DataView::changed, this, [this] {
-        const bool stretched = m_view->viewport().isPicture && !contrasts().front()->isChecked();
-        const QString caption = m_view->caption();
-        m_caption->setText(stretched && (caption.isEmpty() || caption == "Reduced")
-                               ? (caption.isEmpty() ? "Stretched" : "Reduced, stretched")
-                               : caption);
+        m_caption->setText(m_view->caption());
         m_fit->setVisible(m_view->viewport().zoom > 1);
     });
     connect(&document, &Document::changed, this, &PreviewPanel::refresh);
