@@ -124,10 +124,9 @@ int run(int argc, char** argv) {
     methodNamed(count.method).validate(count.settings);
     std::optional<OutputFile> screenshot;
     if (options.screenshot) {
-        for (const std::string& input : options.files) {
-            screenshot.emplace(*options.screenshot, input); // Refuses to be any of them.
-        }
-        screenshot.emplace(*options.screenshot, options.overlay.value_or(""));
+        std::vector<std::string> inputs = options.files;
+        inputs.insert(inputs.end(), {options.overlay.value_or(""), options.lesson.value_or("")});
+        screenshot.emplace(*options.screenshot, inputs);
     }
     requireDisplay(screenshot.has_value());
 

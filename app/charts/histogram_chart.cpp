@@ -86,7 +86,7 @@ std::vector<Tick> HistogramChart::valueTicks() const {
         }
         return ticks;
     };
-    return fittingTicks(labelled, m_content.labels == ValueLabels::Character && shift != 0 ? 32 : 10);
+    return fittingTicks(labelled, m_content.labels == ValueLabels::Character && shift != 0 ? 100 : 10);
 }
 
 void HistogramChart::rebuild() {

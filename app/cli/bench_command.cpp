@@ -41,7 +41,7 @@ public:
             throw UsageError("--runs: there must be at least 1.");
         }
         m_settings.sharedKilobytes = m_count.sharedKilobytes;
-        m_destination.prepare(m_count.file.path);
+        m_destination.prepare({m_count.file.path});
         const RaceCard card = openRaceCard([this] { return kernels::openCard(m_count.device.value_or(0)); });
         if (!card.device && m_count.device) {
             throw NoCard(card.whyNone);

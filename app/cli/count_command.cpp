@@ -36,7 +36,7 @@ Command countCommand(Options& options) {
     options.flag("--quick", *quick, "Leave out the percentiles and findings that take further passes");
     return [count, destination, quick] {
         count->requireOneInput("count");
-        destination->prepare(count->file.path);
+        destination->prepare({count->file.path});
         const Result result =
             countWithProgress(count->request(), !*quick && destination->format() != ReportFormat::Csv);
         const std::vector<unsigned> channels = chooseChannels(result.source, count->channel);

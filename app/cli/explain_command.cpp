@@ -20,7 +20,7 @@ Command explainCommand(Options& options) {
     return [count, destination] {
         count->requireOneInput("explain");
         validate(count->bins);
-        destination->prepare(count->file.path);
+        destination->prepare({count->file.path});
         const std::shared_ptr<Dataset> dataset = openSource(count->source());
         for (const std::string& notice : dataset->info().notices) {
             printMessage(dataset->info().path + ": " + notice);

@@ -21,9 +21,7 @@ Command mergeCommand(Options& options) {
         if (paths->empty()) {
             throw UsageError("merge needs at least one FILE.");
         }
-        for (const std::string& path : *paths) {
-            destination->prepare(path); // Refuses to be any of them.
-        }
+        destination->prepare(*paths);
         const Result result = inBinsOf({FileSource{}, shown->bins}, mergeResults(*paths));
         destination->deliver(countReport(result, chooseChannels(result.source, shown->channel), destination->format()));
     };

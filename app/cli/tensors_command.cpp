@@ -14,7 +14,7 @@ Command tensorsCommand(Options& options) {
         if (path->empty()) {
             throw UsageError("tensors needs one FILE.");
         }
-        destination->prepare(*path);
+        destination->prepare({*path});
         const std::shared_ptr<Dataset> first = openSource(FileSource{*path}); // It keeps the copy of a pipe.
         const DatasetInfo& info = first->info();
         if (info.tensors.empty()) {

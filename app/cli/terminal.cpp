@@ -44,9 +44,9 @@ void Destination::addOptions(Options& options, bool offerCsv) {
                   [this](const std::string& path) { m_path = path; });
 }
 
-void Destination::prepare(const std::string& input) {
+void Destination::prepare(const std::vector<std::string>& inputs) {
     if (m_path && *m_path != "-") {
-        m_file.emplace(*m_path, input);
+        m_file.emplace(*m_path, inputs);
     } else {
         m_watch.emplace();
     }

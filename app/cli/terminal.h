@@ -29,7 +29,7 @@ class Destination {
 public:
     void addOptions(Options& options, bool offerCsv);
     /// Before the work is done: checks `-o`, or else ends the program once nobody reads its output. Throws FileError.
-    void prepare(const std::string& input = {});
+    void prepare(const std::vector<std::string>& inputs = {});
     /// From --format, or else from the name after `-o`.
     ReportFormat format() const;
     void deliver(std::string_view report);

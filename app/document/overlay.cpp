@@ -1,13 +1,10 @@
 #include "app/document/overlay.h"
 
-#include "engine/core/errors.h"
 #include "engine/report/saved_result.h"
 
 namespace warptally {
 
-Overlay::Overlay(Document& first)
-    : m_first(first), m_second([](int) -> std::unique_ptr<Device> { throw NoCard("The first file has the card."); },
-                               [] { return kernels::CardList{}; }) {
+Overlay::Overlay(Document& first) : m_first(first), m_second(leaveCardAlone, [] { return kernels::CardList{}; }) {
     connect(&first, &Document::changed, this, &Overlay::followFirst);
     connect(&first, &Document::replaced, this, &Overlay::close);
     connect(&m_second, &Document::changed, this, &Overlay::followSecond);
@@ -15,8 +12,9 @@ Overlay::Overlay(Document& first)
 
 void Overlay::open(const std::string& path) {
     m_path = path;
+    m_isSaved = isSavedResult(path);
     m_followed.reset();
-    m_answered.reset();
+    m_answered = false;
     m_widened.reset();
     followFirst();
     emit changed();
@@ -32,7 +30,7 @@ void Overlay::close() {
 
 std::shared_ptr<const Result> Overlay::resultFor(const Result& first) const {
     const std::shared_ptr<const Result>& second = m_second.result();
-    const bool suits = m_answered.get() == &first && second && second->source.path == m_path &&
+    const bool suits = m_answered && m_followed.get() == &first && second && second->source.path == m_path &&
                        second->stage == Stage::Complete && second->histogram.bins() == first.histogram.bins();
     return suits ? second : nullptr;
 }
@@ -43,9 +41,9 @@ void Overlay::followFirst() {
         return;
     }
     m_followed = result;
-    m_answered.reset();
+    m_answered = false;
     const auto* const first = std::get_if<FileSource>(&result->request.source);
-    FileSource file = first != nullptr && !isSavedResult(*m_path) ? *first : FileSource{};
+    FileSource file = first != nullptr && !m_isSaved ? *first : FileSource{};
     file.path = *m_path;
     file.focus = result->focus();
     m_second.follow({file, optionsFor(result->histogram.bins())}, Choices::CarriedOver);
@@ -55,7 +53,7 @@ void Overlay::followSecond() {
     if (!m_path || m_second.isCounting() || !m_followed) {
         return;
     }
-    m_answered = m_followed;
+    m_answered = true;
     if (m_second.failure() || !resultFor(*m_followed)) {
         const Failure failure{
             m_second.failure().value_or(Failure{*m_path + " is a saved result, with other bins."}).message};

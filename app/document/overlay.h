@@ -30,9 +30,10 @@ private:
     Document& m_first;
     Document m_second;
     std::optional<std::string> m_path;
+    bool m_isSaved = false;
     std::shared_ptr<const Result> m_followed;
-    std::shared_ptr<const Result> m_answered; ///< The same, once the second file has been counted like it.
-    std::optional<Request> m_widened;         ///< Each is tried once: it may fail, or be cancelled.
+    bool m_answered = false;          ///< The second file has been counted like `m_followed`.
+    std::optional<Request> m_widened; ///< Each is tried once: it may fail, or be cancelled.
 };
 
 } // namespace warptally

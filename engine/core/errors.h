@@ -11,7 +11,14 @@ namespace warptally {
 /// A file that is missing, unreadable or cannot be written.
 class FileError : public Error {
 public:
-    FileError(const std::string& path, const std::string& problem) : Error(path + ": " + problem) {}
+    FileError(const std::string& path, const std::string& problem)
+        : Error(path + ": " + problem), m_pathLength(path.size() + 2) {}
+
+    /// The message without the path.
+    std::string problem() const { return what() + m_pathLength; }
+
+private:
+    std::size_t m_pathLength;
 };
 
 /// A file that cannot be decoded. Its bytes can still be counted, which the window and the command line each offer.

@@ -36,6 +36,16 @@ struct SampleView {
             data + row * stride + first * pixelBytes(), type, channels, std::min(count, width - first), 1, 0, onDevice};
     }
 
+    /// At most `count` pixels from pixel `first` on: whole rows where they start there and fit, and otherwise a run.
+    SampleView slice(std::uint64_t first, std::uint64_t count) const {
+        SampleView part = run(first % width, count, first / width);
+        if (part.width == width) {
+            part.rows = std::min(count / width, rows - first / width);
+            part.stride = stride;
+        }
+        return part;
+    }
+
     /// Calls `visit` with the runs that make up `count` pixels from pixel `first` on, counted row by row.
     template <class Visit>
     void forEachRun(std::uint64_t first, std::uint64_t count, Visit visit) const {

@@ -33,7 +33,8 @@ Summary pooled(const std::vector<Summary>& channels);
 class Summarizer {
 public:
     virtual ~Summarizer() = default;
-    /// One for each channel of a run. Without `moments`, only the extremes are filled in.
+    /// One for each channel of a run; on a device, also of several rows. Without `moments`, only the extremes are
+    /// filled in.
     virtual std::vector<Summary> summarize(const SampleView& run, bool moments) = 0;
 };
 

@@ -56,7 +56,7 @@ Result Runner::answer(const Request& request, const std::stop_token& stop, const
         try {
             m_saved = loadResult(file->path);
         } catch (const FileError& error) {
-            throw DecodeError(file->path, error.what() + file->path.size() + 2);
+            throw DecodeError(file->path, error.problem());
         }
     }
     m_saved->request = request;

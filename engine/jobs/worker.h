@@ -1,4 +1,4 @@
-// One background thread, on which the newest job wins.
+// One background thread, on which the newest job wins. It starts with the first.
 #pragma once
 
 #include <condition_variable>
@@ -24,8 +24,7 @@ public:
     using Task = std::function<void(const std::stop_token&, const Post&)>;
 
     /// `onMail` is called on the worker's thread, when the mailbox stops being empty.
-    explicit Worker(std::function<void()> onMail)
-        : m_onMail(std::move(onMail)), m_thread([this](const std::stop_token& stop) { serve(stop); }) {}
+    explicit Worker(std::function<void()> onMail) : m_onMail(std::move(onMail)) {}
     Worker(const Worker&) = delete;
     Worker& operator=(const Worker&) = delete;
     ~Worker() { cancel(); }
@@ -33,6 +32,9 @@ public:
     /// Stops the job before, and returns this one's number.
     std::uint64_t submit(Task task) {
         const std::scoped_lock lock(m_mutex);
+        if (task && !m_thread.joinable()) {
+            m_thread = std::jthread([this](const std::stop_token& stop) { serve(stop); });
+        }
         m_stopJob.request_stop();
         m_stopJob = {};
         m_waiting = std::move(task);

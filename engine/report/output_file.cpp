@@ -27,10 +27,11 @@ void OutputFile::guarded(Step step) const {
     }
 }
 
-OutputFile::OutputFile(std::string path, const std::string& input) : m_path(std::move(path)) {
-    std::error_code absent;
-    if (fs::equivalent(m_path, input == "-" ? "/dev/stdin" : input, absent)) {
-        throw FileError(m_path, "this is the input, which is never altered. Write to another file.");
+OutputFile::OutputFile(std::string path, const std::vector<std::string>& inputs) : m_path(std::move(path)) {
+    for (const std::string& input : inputs) {
+        if (std::error_code absent; fs::equivalent(m_path, input == "-" ? "/dev/stdin" : input, absent)) {
+            throw FileError(m_path, "this is the input, which is never altered. Write to another file.");
+        }
     }
     // Find out now whether it can be written, but leave nothing behind for an interrupted count to litter with.
     begin();

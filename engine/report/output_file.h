@@ -3,6 +3,7 @@
 #include "engine/core/platform.h"
 
 #include <string_view>
+#include <vector>
 
 namespace warptally {
 
@@ -10,8 +11,8 @@ namespace warptally {
 /// nothing behind; or a hidden one, on a file system that needs it.
 class OutputFile {
 public:
-    /// Throws FileError, at once, where `path` cannot be written or is the file `input`.
-    explicit OutputFile(std::string path, const std::string& input = {});
+    /// Throws FileError, at once, where `path` cannot be written or is one of the `inputs`.
+    explicit OutputFile(std::string path, const std::vector<std::string>& inputs = {});
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
     ~OutputFile();

@@ -15,7 +15,6 @@ constexpr std::uint64_t firstChunkBytes = 32 << 20;
 
 /// On the CPU a chunk should stay in cache between reading and counting. On a card it should hide the cost of a launch.
 std::uint64_t chunkBytes(const Dataset& dataset, Device* device) {
-
     if (device == nullptr) {
         // Making a sample takes many times as long as reading one, and Cancel waits for a chunk.
         return std::min(workerCount(), 16U) * (dataset.recipe() == nullptr ? 2 * mebibyte : mebibyte / 2);
@@ -36,29 +35,42 @@ ChunkFeed::ChunkFeed(Dataset& dataset, Device* device, bool keep)
     m_chunkPixels = std::min(roundUp(wanted, dataset.granule()), m_info.pixels);
 }
 
-std::uint64_t ChunkFeed::chunkPixels() const {
-    return m_resident ? m_info.pixels : m_chunkPixels;
+ChunkFeed::ChunkFeed(Dataset& part, const ChunkFeed& whole, const PixelRegion& region)
+    : m_dataset(part), m_info(part.info()), m_device(whole.m_device) {
+    const PixelRegion frame = frameOf(whole.m_info);
+    m_resident = whole.m_resident.value().run(region.y * frame.width + region.x, region.width);
+    m_resident->rows = region.height;
+    m_resident->stride = frame.width * m_info.pixelBytes();
+    m_pageBytes = frame.pixels() * m_info.pixelBytes();
 }
 
-std::optional<SampleView> ChunkFeed::resident() const {
-    return m_resident ? std::optional(m_info.view(m_onDevice.get(), m_info.pixels, true)) : std::nullopt;
+std::uint64_t ChunkFeed::chunkPixels() const {
+    return m_resident ? m_resident->pixels() : m_chunkPixels;
 }
 
 void ChunkFeed::pass(const std::stop_token& stop, Timing& timing, const Visit& visit) {
     if (m_info.pixels == 0) {
         return;
     }
-    if (const std::optional<SampleView> all = resident()) {
-        visit({*all, nullptr, 0});
+    if (m_resident) {
+        passInPlace(visit);
     } else if (m_device == nullptr) {
         passOnHost(stop, timing, visit);
     } else {
         allocateOnDevice();
         m_dataset.recipe() != nullptr ? generateOnDevice(stop, timing, visit) : passOnDevice(stop, timing, visit);
-        m_resident = m_keep;
-        if (m_resident) {
+        if (m_keep) {
+            m_resident = m_info.view(m_onDevice.get(), m_info.pixels, true);
             m_uploader.reset();
         }
+    }
+}
+
+void ChunkFeed::passInPlace(const Visit& visit) const {
+    Chunk chunk{m_resident.value(), nullptr, 0};
+    for (; chunk.first < m_info.pixels; chunk.first += chunk.view.pixels()) {
+        visit(chunk);
+        chunk.view.data += m_pageBytes;
     }
 }
 

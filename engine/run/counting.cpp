@@ -81,7 +81,7 @@ private:
     /// While the range of a wide type is sought, the window shows the first chunk.
     void keepProvisional(const Chunk& chunk) {
         if (!m_context.onPartial || chunk.first != 0 || m_count || hasValueTable(m_info) ||
-            chunk.view.width == m_info.pixels) {
+            chunk.view.pixels() == m_info.pixels) {
             return;
         }
         Summary start = pooled(summarizerFor(m_feed.device())->summarize(chunk.view, false));

@@ -12,6 +12,12 @@ struct OpenData {
     std::shared_ptr<Dataset> dataset;
     std::optional<Survey> survey;
     std::optional<ChunkFeed> feed;
+
+    void replace(std::shared_ptr<Dataset> other) {
+        feed.reset();
+        survey.reset();
+        dataset = std::move(other);
+    }
 };
 
 struct CountContext {

@@ -19,12 +19,12 @@ PacedCount::PacedCount(const Method& method, const Job& job, Device* device)
     : m_device(device), m_workspace(method.start(job, device)),
       m_stopwatch(device == nullptr ? nullptr : device->makeStopwatch()), m_sliceSamples(firstSlice(device)) {}
 
-void PacedCount::add(const SampleView& run, Timing& timing, const std::function<void()>& afterSlice) {
+void PacedCount::add(const SampleView& chunk, Timing& timing, const std::function<void()>& afterSlice) {
     constexpr double quickSeconds = 0.004;
     constexpr double slowSeconds = 0.03;
     constexpr std::uint64_t growth = 4;
-    for (std::uint64_t done = 0; done < run.width;) {
-        const SampleView slice = run.run(done, roundUp(divideUp(m_sliceSamples, run.channels), 16));
+    for (std::uint64_t done = 0; done < chunk.pixels();) {
+        const SampleView slice = chunk.slice(done, roundUp(divideUp(m_sliceSamples, chunk.channels), 16));
         const Clock clock;
         if (m_stopwatch) {
             m_stopwatch->start();
@@ -36,13 +36,13 @@ void PacedCount::add(const SampleView& run, Timing& timing, const std::function<
             timing.count += clock.seconds();
         }
         const double seconds = clock.seconds();
-        if (seconds < quickSeconds && slice.samples() >= m_sliceSamples) {
+        if (seconds < quickSeconds && slice.samples() > m_sliceSamples / 2) {
             m_sliceSamples *= growth;
         } else if (seconds > slowSeconds) {
             m_sliceSamples = std::max(m_sliceSamples / growth, firstSlice(m_device));
         }
-        done += slice.width;
-        m_pixels += slice.width;
+        done += slice.pixels();
+        m_pixels += slice.pixels();
         afterSlice();
     }
 }

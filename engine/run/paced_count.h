@@ -16,7 +16,7 @@ public:
     std::uint64_t pixels() const { return m_pixels; }
 
     /// Calls `afterSlice`, which may throw, after each slice.
-    void add(const SampleView& run, Timing& timing, const std::function<void()>& afterSlice);
+    void add(const SampleView& chunk, Timing& timing, const std::function<void()>& afterSlice);
     Histogram read(Timing& timing);
 
 private:

@@ -13,6 +13,15 @@
 
 namespace warptally {
 
+std::unique_ptr<Device> leaveCardAlone(int /*index*/) {
+    throw NoCard("This work is done on the CPU.");
+}
+
+void Session::dropFeeds() {
+    m_part.feed.reset();
+    m_all.feed.reset();
+}
+
 void Session::open(const Source& source, const std::stop_token& stop) {
     // A file that has changed is read afresh. One that has gone keeps what was learnt of it.
     const FileStamp stamp = stampOf(source);
@@ -22,20 +31,20 @@ void Session::open(const Source& source, const std::stop_token& stop) {
         return;
     }
 
-    const std::shared_ptr<Dataset> unfocused = isOpen ? m_unfocused : openSource(whole, stop);
-    std::shared_ptr<Dataset> dataset = focused(unfocused, focusOf(source));
-    m_whole = isOpen ? m_whole : std::make_shared<WholeData>(whole, stamp, unfocused);
-    m_unfocused = unfocused;
-    m_data.feed.reset();
-    m_data.survey.reset();
-    m_data.dataset = std::move(dataset);
+    const std::shared_ptr<Dataset> all = isOpen ? m_all.dataset : openSource(whole, stop);
+    const std::shared_ptr<Dataset> part = focused(all, focusOf(source));
+    m_part.replace(part == all ? nullptr : part);
+    if (!isOpen) {
+        m_all.replace(all);
+        m_whole = std::make_shared<WholeData>(whole, stamp, all);
+    }
     m_source = source;
 }
 
 Device& Session::card(int index) {
     if (!m_card || index != m_cardIndex) {
         std::unique_ptr<Device> opened = m_openCard(index);
-        m_data.feed.reset();
+        dropFeeds();
         m_card = std::move(opened);
         m_cardIndex = index;
     }
@@ -43,7 +52,7 @@ Device& Session::card(int index) {
 }
 
 Device& Session::emulator(const std::stop_token& stop) {
-    requireEmulable(m_data.dataset->info().samples());
+    requireEmulable(data().dataset->info().samples());
     if (!m_emulator) {
         m_emulator = std::make_unique<kernels::emulator::EmulatedDevice>();
     }
@@ -55,7 +64,7 @@ Device& Session::emulator(const std::stop_token& stop) {
 
 Device* Session::deviceFor(const Request& request, const std::stop_token& stop, std::vector<std::string>& notices) {
     const RunsOn runsOn = methodNamed(request.method).runsOn();
-    const DatasetInfo& info = m_data.dataset->info();
+    const DatasetInfo& info = data().dataset->info();
     if (runsOn == RunsOn::Cpu) {
         return nullptr;
     }
@@ -86,12 +95,18 @@ Result Session::countOn(Device* device, const Request& request, const CountConte
     if (device != nullptr) {
         device->capSharedMemory(std::size_t{1024} * request.sharedKilobytes);
     }
-    if (!m_data.feed || m_data.feed->device() != device) {
-        // A script that needs two passes saves the second upload too.
-        const bool keep = m_audience == Audience::Window || needsExtremes(request.bins, m_data.dataset->info().type);
-        m_data.feed.emplace(*m_data.dataset, device, keep);
+    OpenData& open = data();
+    if (!open.feed || open.feed->device() != device) {
+        const Focus focus = focusOf(request.source);
+        if (focus.roi && !focus.luma && m_all.feed && m_all.feed->device() == device && m_all.feed->isResident()) {
+            open.feed.emplace(*open.dataset, *m_all.feed, *focus.roi);
+        } else {
+            // A script that needs two passes saves the second upload too.
+            const bool keep = m_audience == Audience::Window || needsExtremes(request.bins, open.dataset->info().type);
+            open.feed.emplace(*open.dataset, device, keep);
+        }
     }
-    return countOpenData(m_data, request, context);
+    return countOpenData(open, request, context);
 }
 
 Result Session::count(const Request& request, const std::stop_token& stop, const OnPartial& onPartial) {
@@ -135,7 +150,7 @@ Result Session::count(const Request& request, const std::stop_token& stop, const
             }
             notices = {fmt::format("{} Counted with auto instead.", refusal.what())};
         } catch (const DeviceError& failure) {
-            m_data.feed.reset();
+            dropFeeds();
             if (m_audience == Audience::Script && (request.method != "auto" || request.device || request.emulate)) {
                 throw;
             }

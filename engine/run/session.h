@@ -17,6 +17,9 @@ enum class Audience {
 
 using CardOpener = std::function<std::unique_ptr<Device>(int index)>;
 
+/// The CardOpener for work that should leave the card to others. Throws NoCard.
+std::unique_ptr<Device> leaveCardAlone(int index);
+
 class Session {
 public:
     explicit Session(Audience audience, CardOpener openCard = kernels::openCard)
@@ -32,6 +35,8 @@ private:
     void open(const Source& source, const std::stop_token& stop);
     Device* deviceFor(const Request& request, const std::stop_token& stop, std::vector<std::string>& notices);
     Device& emulator(const std::stop_token& stop);
+    void dropFeeds();
+    OpenData& data() { return m_part.dataset ? m_part : m_all; }
     Result countOn(Device* device, const Request& request, const CountContext& context);
 
     Audience m_audience;
@@ -40,10 +45,12 @@ private:
     int m_cardIndex = 0;
     std::unique_ptr<kernels::emulator::EmulatedDevice> m_emulator;
     std::optional<Source> m_source;
-    std::shared_ptr<Dataset> m_unfocused; ///< Kept, so that another region needs no decoding.
+
     std::shared_ptr<const WholeData> m_whole;
 
-    OpenData m_data; ///< After the devices, because its buffers must go first.
+    // After the devices, because their buffers must go first.
+    OpenData m_all;  ///< Kept under a focus, so that another region needs no decoding and no upload.
+    OpenData m_part; ///< Empty where there is no focus.
 };
 
 } // namespace warptally

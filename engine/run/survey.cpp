@@ -16,7 +16,6 @@ std::unique_ptr<Summarizer> summarizerFor(Device* device) {
 Surveyor::Surveyor(const DatasetInfo& info, const ChunkFeed& feed, const Method& valueCounter, const Settings& settings,
                    const std::optional<Survey>& earlier)
     : m_info(info), m_summarizer(earlier ? nullptr : summarizerFor(feed.device())), m_summaries(info.channels.size()) {
-
     if (hasValueTable(info)) {
         m_values.emplace(valueCounter,
                          Job{ValueTable::patternType(info.type), info.channelCount(),
@@ -46,7 +45,7 @@ void Surveyor::add(const Chunk& chunk, Timing& timing, const std::function<void(
             m_summaries[channel].append(summaries[channel], chunk.first);
         }
     }
-    m_pixels += chunk.view.width;
+    m_pixels += chunk.view.pixels();
 
     if (m_values) {
         m_values->add(chunk.view.as(ValueTable::patternType(chunk.view.type)), timing, afterSlice);

@@ -24,7 +24,7 @@ TensorRows surveyTensors(const std::string& path, const std::vector<TensorInfo>&
     if (onPartial) {
         onPartial(rows);
     }
-    Session session(Audience::Script, [](int) -> std::unique_ptr<Device> { throw NoCard("None is wanted."); });
+    Session session(Audience::Script, leaveCardAlone);
     Pace pace;
     for (TensorRow& row : rows) {
         throwIfStopped(stop);

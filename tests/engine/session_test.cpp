@@ -70,6 +70,56 @@ private slots:
         QVERIFY(session.count({file, {16}}).execution.rebinned);
     }
 
+    void aRegionOfResidentDataIsCountedWhereItLies_data() {
+        QTest::addColumn<SampleType>("type");
+        QTest::addColumn<bool>("real");
+        for (const SampleType type : {SampleType::U8, SampleType::I16, SampleType::F32, SampleType::U64}) {
+            QTest::addRow("%s, stand-in", std::string(nameOf(type)).c_str()) << type << false;
+            QTest::addRow("%s, card", std::string(nameOf(type)).c_str()) << type << true;
+        }
+    }
+
+    void aRegionOfResidentDataIsCountedWhereItLies() {
+        QFETCH(const SampleType, type);
+        QFETCH(const bool, real);
+        if (real && kernels::listCards().cards.empty()) {
+            QSKIP("There is no NVIDIA card.");
+        }
+        const std::size_t pageBytes = std::size_t{37} * 23 * 3 * bytesOf(type);
+        const Bytes both = randomBytes(2 * pageBytes);
+        FileSource file{.path = m_folder.path("stack.tif"), .allPages = true};
+        writeTiff(file.path, {{37, 23, type, 3, Bytes(both.begin(), both.begin() + std::ssize(both) / 2)},
+                              {37, 23, type, 3, Bytes(both.begin() + std::ssize(both) / 2, both.end())}});
+        Session session(Audience::Window, real ? CardOpener(kernels::openCard) : cardWithMemory(1 << 24));
+        const Result all = session.count({file});
+        for (const PixelRegion region : {PixelRegion{5, 3, 29, 17}, {36, 0, 1, 23}, {0, 22, 37, 1}, {0, 0, 37, 23}}) {
+            file.focus.roi = region;
+            const Result expected = Session(Audience::Script).count({file, {}, "reference"});
+            for (const char* method : {"auto", "shared"}) {
+                const Result result = session.count({file, {}, method});
+                QVERIFY(result.histogram == expected.histogram && result.execution.device);
+                QCOMPARE(result.summaries[2].max.value().index, expected.summaries[2].max.value().index);
+                QCOMPARE(result.execution.timing.upload, 0.0);
+            }
+        }
+        QVERIFY(all.execution.timing.upload > 0);
+        QVERIFY(session.count({withFocus(file, {})}).histogram == all.histogram);
+    }
+
+    void slicesOfRowsCoverEachPixelOnce() {
+        const Bytes bytes(70);
+        const SampleView view{bytes.data(), SampleType::U8, 1, 7, 5, 14};
+        for (const std::uint64_t most : {1, 3, 7, 10, 15, 99}) {
+            for (std::uint64_t done = 0; done < view.pixels();) {
+                const SampleView slice = view.slice(done, most);
+                QCOMPARE(static_cast<std::uint64_t>(slice.data - view.data), done / 7 * 14 + done % 7);
+                QVERIFY(slice.pixels() > 0 && slice.pixels() <= most && (slice.rows == 1 || slice.stride == 14));
+                done += slice.pixels();
+                QVERIFY(done <= view.pixels());
+            }
+        }
+    }
+
     void aFileLargerThanTheCardStreamsThroughIt() {
         const Request request{
             FileSource{m_folder.write("large.bin", randomBytes(3'300'001)), {.type = SampleType::F32}}};

@@ -163,7 +163,7 @@ std::unique_ptr<QWidget> CompareView::makePicture() const {
 void CompareView::save(const QString& path) {
     guarded([&] {
         const FileSource* const open = m_document.file();
-        OutputFile file(QFile::encodeName(path).toStdString(), open != nullptr ? open->path : "");
+        OutputFile file(QFile::encodeName(path).toStdString(), {open != nullptr ? open->path : ""});
         if (path.endsWith(".png", Qt::CaseInsensitive)) {
             writeSnapshot(*makePicture(), file);
         } else if (m_comparison.run() == nullptr) {

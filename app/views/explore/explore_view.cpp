@@ -79,7 +79,7 @@ QWidget* ExploreView::makeSidePanel() {
     m_side->setContentsMargins(0, 0, 0, 0);
     m_side->setSpacing(gutter);
     for (QFrame* const panel :
-         std::initializer_list<QFrame*>{m_selection, new CountingPanel(m_document), new ReadingPanel(m_document)}) {
+         std::initializer_list<QFrame*>{new CountingPanel(m_document), new ReadingPanel(m_document), m_selection}) {
         panel->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
         m_side->addWidget(panel);
     }
@@ -88,6 +88,13 @@ QWidget* ExploreView::makeSidePanel() {
     QScrollArea* const scroller = makeScroller(panels);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroller->setFixedWidth(fontMetrics().horizontalAdvance("Occupancy  12.5%, limited by shared memory") + 56);
+    // A selection opens below the controls, so that they stay put. Where that is out of sight, the panel scrolls to it.
+    connect(
+        m_selection, &SelectionPanel::opened, scroller,
+        [this, scroller] {
+            QTimer::singleShot(0, scroller, [this, scroller] { scroller->ensureWidgetVisible(m_selection, 0, 0); });
+        },
+        Qt::QueuedConnection);
     return scroller;
 }
 
@@ -101,8 +108,8 @@ void ExploreView::arrange() {
     if (hasTensors != std::exchange(m_hasTensors, hasTensors)) {
         m_dataCard->tabs()->setVisible(hasTensors);
         m_dataCard->tabs()->setCurrentIndex(hasTensors && content.result->source.format != "fits" ? 0 : 1);
-        hasTensors ? m_side->insertWidget(1, m_findings) : m_lowerRow->addWidget(m_findings);
-        const int height = 10 * fontMetrics().height() + 30;
+        hasTensors ? m_side->insertWidget(0, m_findings) : m_lowerRow->addWidget(m_findings);
+        const int height = 10 * fontMetrics().height() + 24;
         m_findings->setMinimumHeight(hasTensors ? height : 0);
         m_findings->setMaximumHeight(hasTensors ? height : QWIDGETSIZE_MAX);
     }

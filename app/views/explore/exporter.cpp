@@ -70,18 +70,21 @@ void Exporter::save(Format format, const QString& path) {
     const std::string name = QFile::encodeName(path).toStdString();
     const std::vector inputs{content.overlay ? content.overlay->source.path : "", content.result->source.path};
     const auto write = [text, name, inputs] {
-        std::optional<OutputFile> file;
-        for (const std::string& input : inputs) {
-            file.emplace(name, input); // Refuses to be any of them.
-        }
-        file->write(text());
-        file->commit();
+        OutputFile file(name, inputs);
+        file.write(text());
+        file.commit();
         return printable(name);
     };
-    const bool lacksPercentiles = format == Json && m_inspection.isAnalyzing();
-    inBackground(write, [this, lacksPercentiles](const std::string& saved) {
+    QStringList lacking;
+    if (format == Json && content.overlay) {
+        lacking += "the overlay";
+    }
+    if (format == Json && m_inspection.isAnalyzing()) {
+        lacking += "what was still being analysed";
+    }
+    inBackground(write, [this, lacking](const std::string& saved) {
         emit m_document.remarked("Saved " + qt(saved) +
-                                 (lacksPercentiles ? ", without what was still being analysed" : ""));
+                                 (lacking.isEmpty() ? "" : ", without " + lacking.join(" and ")));
     });
 }
 
@@ -105,7 +108,14 @@ void Exporter::copyTable() {
 
 void Exporter::copyCommand() {
     if (isComplete()) {
-        const QString command = qt(shellCommand(*m_chart.content().result, m_chart.channel()));
+        const ChartContent& content = m_chart.content();
+        const std::optional<unsigned> channel = m_chart.channel();
+        QString command = qt(shellCommand(*content.result, channel));
+        if (content.overlay) {
+            command += "; " + qt(shellCommand(*content.overlay,
+                                              channel ? counterpartOf(*content.result, *channel, *content.overlay)
+                                                      : std::nullopt));
+        }
         QGuiApplication::clipboard()->setText(command);
         emit m_document.remarked("Copied: " + command.left(400));
     }

@@ -1,6 +1,6 @@
 #include "app/views/explore/findings_panel.h"
 
-#include "app/views/explore/tensor_view.h"
+#include "app/document/parts.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
 #include "engine/report/descriptions.h"
@@ -145,12 +145,7 @@ void FindingsPanel::gather(const DatasetInfo& info) {
     if (info.pages > 1 && info.page) {
         m_entries.push_back({{"", Severity::Note, counted(info.pages - 1, "other page") + " not counted",
                               "Click to count all pages together."},
-                             [](Request& request) {
-                                 if (auto* const file = std::get_if<FileSource>(&request.source)) {
-                                     file->allPages = true;
-                                     file->page = 0;
-                                 }
-                             }});
+                             [](Request& request) { choosePage(request, {}); }});
     }
     for (const Finding& finding : m_shown.ofOverlay ? m_shown.ofOverlay->findings : std::vector<Finding>()) {
         if (finding.severity == Severity::Warning) {

@@ -1,5 +1,7 @@
 #include "app/views/explore/preview_panel.h"
 
+#include "app/document/parts.h"
+
 #include "engine/data/luma.h"
 
 #include <QMenu>
@@ -48,12 +50,8 @@ PreviewPanel::PreviewPanel(Document& document, Inspection& inspection)
     connect(m_fit, &QPushButton::clicked, m_view, &DataView::fit);
     connect(m_page, &QSlider::valueChanged, this, &PreviewPanel::turnTo);
     connect(m_allPages, &QPushButton::clicked, this, [this](bool all) {
-        m_document.revise([&](Request& request) {
-            if (auto* const file = std::get_if<FileSource>(&request.source)) {
-                file->allPages = all;
-                file->page = all ? 0 : m_inspection.page();
-            }
-        });
+        m_document.revise(
+            [&](Request& request) { choosePage(request, all ? std::nullopt : std::optional(m_inspection.page())); });
     });
     connect(m_view, &DataView::changed, this, [this] {
         m_caption->setText(m_view->caption());
@@ -71,8 +69,8 @@ void PreviewPanel::showChannel(std::optional<unsigned> channel) {
 void PreviewPanel::turnTo(int page) {
     if (m_document.file() != nullptr && m_document.file()->allPages) {
         m_inspection.showPage(page);
-    } else if (m_document.file() != nullptr) {
-        m_document.adjust([page](Request& request) { std::get<FileSource>(request.source).page = page; });
+    } else {
+        m_document.adjust([page](Request& request) { choosePage(request, page); });
     }
 }
 

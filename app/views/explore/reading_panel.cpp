@@ -1,5 +1,6 @@
 #include "app/views/explore/reading_panel.h"
 
+#include "app/document/parts.h"
 #include "app/options/values.h"
 #include "engine/core/wording.h"
 #include "engine/report/descriptions.h"
@@ -26,6 +27,10 @@ void offer(Select* field, const std::vector<std::string>& names, const std::stri
     field->setToolTip(plainToolTip(field->currentText()));
 }
 
+std::string nameIn(const Select* field) {
+    return field->currentData().toByteArray().toStdString();
+}
+
 /// The region of `before`, where its bytes are read as `raw` says.
 std::optional<PixelRegion> sameBytes(const FileSource& before, const RawOptions& raw, const DatasetInfo& info) {
     const std::optional<PixelRegion>& roi = before.focus.roi;
@@ -48,28 +53,26 @@ std::optional<PixelRegion> sameBytes(const FileSource& before, const RawOptions&
 ReadingPanel::ReadingPanel(Document& document) : m_document(document) {
     makeCard(this, "Reading")->addLayout(m_form);
     using Text = const std::string&;
-    m_page = addChoice("Page", new Select({}, true), [](FileSource& file, Text text) {
-        file.allPages = lowerCase(text).starts_with("all");
-        file.page = file.allPages ? 0 : parseCount(text, "--page");
+    m_page = addChoice("Page", new Select({}, true), [](Request& request, Text text) {
+        choosePage(request,
+                   lowerCase(text).starts_with("all") ? std::nullopt : std::optional(parseCount(text, "--page")));
     });
-    m_tensor = addChoice("Tensor", new Select, [this](FileSource& file, Text) {
-        file.tensor = m_tensor->currentData().toByteArray().toStdString();
+    m_tensor =
+        addChoice("Tensor", new Select, [this](Request& request, Text) { chooseTensor(request, nameIn(m_tensor)); });
+    m_column =
+        addChoice("Column", new Select, [this](Request& request, Text) { chooseColumn(request, nameIn(m_column)); });
+    m_type = addRawChoice("Type", new Select, [](RawOptions& raw, Text text) { raw.type = sampleTypeNamed(text); });
+    m_order = addRawChoice("Byte order", new Select({"Little-endian", "Big-endian"}),
+                           [](RawOptions& raw, Text text) { raw.bigEndian = text.starts_with("Big"); });
+    m_offset = addRawChoice("Offset", new Select({"0"}, true),
+                            [](RawOptions& raw, Text text) { raw.offset = parseCount(text, "--offset"); });
+    m_channels = addRawChoice("Channels", new Select({"1", "2", "3", "4"}, true), [](RawOptions& raw, Text text) {
+        raw.channels = static_cast<unsigned>(parseCount(text, "--channels", maxChannels));
     });
-    m_column = addChoice("Column", new Select, [this](FileSource& file, Text) {
-        file.column = m_column->currentData().toByteArray().toStdString();
-    });
-    m_type = addChoice("Type", new Select, [](FileSource& file, Text text) { file.raw.type = sampleTypeNamed(text); });
-    m_order = addChoice("Byte order", new Select({"Little-endian", "Big-endian"}),
-                        [](FileSource& file, Text text) { file.raw.bigEndian = text.starts_with("Big"); });
-    m_offset = addChoice("Offset", new Select({"0"}, true),
-                         [](FileSource& file, Text text) { file.raw.offset = parseCount(text, "--offset"); });
-    m_channels = addChoice("Channels", new Select({"1", "2", "3", "4"}, true), [](FileSource& file, Text text) {
-        file.raw.channels = static_cast<unsigned>(parseCount(text, "--channels", maxChannels));
-    });
-    m_width = addChoice("Width", new Select({noRows, "512", "1024", "1920"}, true), [](FileSource& file, Text text) {
+    m_width = addRawChoice("Width", new Select({noRows, "512", "1024", "1920"}, true), [](RawOptions& raw, Text text) {
         const bool none = trimmed(text).empty() || lowerCase(text) == lowerCase(noRows);
-        file.raw.width = none ? std::nullopt : std::optional(parseCount(text, "--width"));
-        file.raw.stride.reset();
+        raw.width = none ? std::nullopt : std::optional(parseCount(text, "--width"));
+        raw.stride.reset();
     });
     for (const SampleType type : allSampleTypes) {
         m_type->addItem(qt(nameOf(type)));
@@ -81,26 +84,28 @@ ReadingPanel::ReadingPanel(Document& document) : m_document(document) {
     hide();
 }
 
-Select* ReadingPanel::addChoice(const QString& label, Select* field, const Apply& apply) {
+Select* ReadingPanel::addChoice(const QString& label, Select* field, const Apply<Request>& apply) {
     addField(m_form, label, field);
     connect(field, &Select::chosen, this, [this, apply](const QString& text) {
-        m_document.revise([&](Request& request) {
-            if (auto* const file = std::get_if<FileSource>(&request.source)) {
-                const FileSource before = *file;
-                apply(*file, text.toStdString());
-                // Another tensor or column has other values, and perhaps another type.
-                if (file->tensor != before.tensor || file->column != before.column) {
-                    request.bins = {};
-                    file->focus = {};
-                } else if (file->raw != before.raw) {
-                    request.bins.zoom.reset();
-                    request.bins.exact = request.bins.exact && isNarrow(file->raw.type.value_or(SampleType::U8));
-                    file->focus.roi = sameBytes(before, file->raw, m_document.result()->source);
-                }
-            }
-        });
+        m_document.revise([&](Request& request) { apply(request, text.toStdString()); });
     });
     return field;
+}
+
+Select* ReadingPanel::addRawChoice(const QString& label, Select* field, const Apply<RawOptions>& apply) {
+    return addChoice(label, field, [this, apply](Request& request, const std::string& text) {
+        auto* const file = std::get_if<FileSource>(&request.source);
+        if (file == nullptr) {
+            return;
+        }
+        const FileSource before = *file;
+        apply(file->raw, text);
+        if (file->raw != before.raw) {
+            request.bins.zoom.reset();
+            request.bins.exact = request.bins.exact && isNarrow(file->raw.type.value_or(SampleType::U8));
+            file->focus.roi = sameBytes(before, file->raw, m_document.result()->source);
+        }
+    });
 }
 
 void ReadingPanel::showField(Select* field, bool shown) {

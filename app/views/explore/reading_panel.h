@@ -13,9 +13,11 @@ public:
     explicit ReadingPanel(Document& document);
 
 private:
-    using Apply = std::function<void(FileSource&, const std::string&)>;
+    template <class Target>
+    using Apply = std::function<void(Target&, const std::string&)>;
 
-    Select* addChoice(const QString& label, Select* field, const Apply& apply);
+    Select* addChoice(const QString& label, Select* field, const Apply<Request>& apply);
+    Select* addRawChoice(const QString& label, Select* field, const Apply<RawOptions>& apply);
     void showField(Select* field, bool shown);
     void showRaw(const RawOptions& raw, bool isRaw);
     void showParts(const FileSource& file, const DatasetInfo& info);

@@ -16,7 +16,7 @@ SelectionPanel::SelectionPanel(Document& document, Inspection& inspection)
     m_summary->setObjectName("Matches");
     m_title->setObjectName("Selected");
     m_list->setUniformItemSizes(true);
-    m_list->setFixedHeight(5 * (fontMetrics().height() + 6));
+    m_list->setFixedHeight(4 * (fontMetrics().height() + 6));
     QPushButton* const copy = makeButton("Copy", "quiet");
     copy->setToolTip("Copy this list.");
     QPushButton* const clear = makeButton("Clear", "quiet");
@@ -89,7 +89,11 @@ void SelectionPanel::refresh() {
         m_list->clear();
         m_matches ? list(*m_matches, whole->info()) : void();
     }
+    const bool opens = selection && isHidden();
     setVisible(selection.has_value());
+    if (opens) {
+        emit opened();
+    }
     if (!selection) {
         return;
     }

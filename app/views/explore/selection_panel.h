@@ -17,6 +17,9 @@ public:
     /// Goes to the next place in the list, or with -1 to the one before.
     void step(int by);
 
+signals:
+    void opened();
+
 private:
     void refresh();
     void list(const Matches& matches, const DatasetInfo& info);

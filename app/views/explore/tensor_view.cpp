@@ -1,5 +1,7 @@
 #include "app/views/explore/tensor_view.h"
 
+#include "app/document/parts.h"
+
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
 #include "engine/report/tensor_report.h"
@@ -101,13 +103,6 @@ private:
     int m_sortedBy = -1;
     QString m_arrow;
 };
-
-void chooseTensor(Request& request, const std::string& name) {
-    if (auto* const file = std::get_if<FileSource>(&request.source)) {
-        *file = {.path = file->path, .tensor = name};
-        request.bins = {};
-    }
-}
 
 TensorView::TensorView(Document& document, Inspection& inspection)
     : m_document(document), m_inspection(inspection), m_model(new TensorModel(this)) {

@@ -9,9 +9,6 @@ namespace warptally {
 
 class TensorModel;
 
-/// Another tensor has other values, so nothing else carries over.
-void chooseTensor(Request& request, const std::string& name);
-
 /// A file's tensors, filled in as they are read. A click on a heading sorts, and one on a row counts that tensor.
 class TensorView : public QTableView {
     Q_OBJECT

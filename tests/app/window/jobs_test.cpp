@@ -120,6 +120,12 @@ private slots:
         driven.chooseFile("Overlay a Second File…", fileWith("high.txt", "1.5\n8.5\n").path);
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Samples", "In the bins"), (QStringList{"2", "2"}));
+        const QStringList tables =
+            shell(copied(driven, "Copy Command").replace("warptally-cli count", cli() + " count --format csv"))
+                .split("bin,low,high,count\n");
+        QCOMPARE(tables.size(), 3);
+        QVERIFY(tables[1].startsWith("0,0.5,0.53125,1\n") && tables[1].endsWith(",8.5,0\n"));
+        QVERIFY(tables[2].startsWith("0,0.5,0.53125,0\n") && tables[2].endsWith(",8.5,1\n"));
         driven.click("Close overlay");
         const std::string words = m_folder.write("words.bin", bytesFrom(std::vector<std::uint16_t>{3, 5}));
         shell(cli() + " count words.bin --type u16 -o words.json");
@@ -209,10 +215,13 @@ private slots:
         const auto isBar = [&](int x) { return shown.pixelColor(x, 8) == theme().accent; };
         QVERIFY((isBar(spike.x() - 1) || isBar(spike.x())) && !isBar(spike.x() - 9) && !isBar(spike.x() + 9));
 
+        const auto placeOfBins = [&] { return driven.find<Select>("Bins")->mapTo(&driven.window, QPoint()); };
+        const QPoint before = placeOfBins();
         driven.click("Text");
         QTest::mouseClick(driven.chart()->viewport(), Qt::LeftButton, {}, driven.barAt('A' + 0.5));
         QVERIFY(driven.settle());
         QCOMPARE(driven.text("Selected"), "Value 65 · 0x41 · “A”");
+        QCOMPARE(placeOfBins(), before);
         QCOMPARE(driven.items("Places"), (QStringList{"offset 0x2345F133", "offset 0x2345F143"}));
         driven.clickItem("Places", 1);
         DrivenWindow::drag(strip, pointOf(strip, start + 100, 0), pointOf(strip, start + 400, 0));

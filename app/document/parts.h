@@ -1,0 +1,14 @@
+// Turning a request to another part of its file. Each does nothing where the source is no file.
+#pragma once
+
+#include "engine/run/request.h"
+
+namespace warptally {
+
+/// Another tensor or column has other values, and perhaps another type and shape, so the bins and the region go.
+void chooseTensor(Request& request, const std::string& name);
+void chooseColumn(Request& request, const std::string& name);
+/// Nothing stands for all pages together.
+void choosePage(Request& request, std::optional<std::uint64_t> page);
+
+} // namespace warptally
