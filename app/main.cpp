@@ -91,7 +91,7 @@ void openLesson(Study& study, const std::string& which) {
 void saveScreenshot(MainWindow& window, const Document& document, const Comparison& comparison, OutputFile& file) {
     const auto finishWork = [&] {
         while (window.explore().isWorking() || comparison.isRacing() || window.learn().study().isWorking() ||
-               !document.cards()) {
+               comparison.isReadingRecorded() || !document.cards()) {
             QApplication::processEvents(QEventLoop::WaitForMoreEvents);
         }
     };

@@ -81,6 +81,20 @@ void Comparison::closeLoaded() {
     emit changed();
 }
 
+bool Comparison::askForRecorded() {
+    if (!m_reader.joinable()) {
+        const auto announce = [this] {
+            m_hasRecorded = true;
+            emit changed();
+        };
+        m_reader = std::jthread([this, announce] {
+            recorded();
+            QMetaObject::invokeMethod(this, announce, Qt::QueuedConnection);
+        });
+    }
+    return m_hasRecorded;
+}
+
 QStringList Comparison::recordedRuns() {
     QStringList paths;
     for (const QFileInfo& file : QDir(":/recorded").entryInfoList()) {

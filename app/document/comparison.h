@@ -32,9 +32,13 @@ public:
 
     void closeLoaded();
 
+    /// Whether `recorded()` will return at once. If not, they are read in the background, and `changed` follows.
+    bool askForRecorded();
+    bool isReadingRecorded() const { return m_reader.joinable() && !m_hasRecorded; }
+
     /// Paths in the program's resources.
     static QStringList recordedRuns();
-    /// All of those, read when they are first wanted.
+    /// All of those. The first call reads them, which is too slow for the GUI thread.
     static const std::vector<BenchRun>& recorded();
     /// What stands in for a GPU where there is none.
     static const BenchRun& standIn();
@@ -61,6 +65,8 @@ private:
     std::optional<std::uint64_t> m_job;
     double m_progress = 0;
     int m_device = 0;
+    bool m_hasRecorded = false;
+    std::jthread m_reader;
     Worker<Report> m_worker;
 };
 
