@@ -4,6 +4,7 @@
 #include "app/document/small_file.h"
 #include "engine/core/errors.h"
 
+#include <QCryptographicHash>
 #include <QDir>
 #include <QStringDecoder>
 
@@ -18,6 +19,15 @@ Lesson loadLesson(const QString& path) {
         throw FileError(path.toStdString(), "it is not in UTF-8 or UTF-16. Save it as UTF-8.");
     }
     return parseLesson(text.replace("\r\n", "\n").replace('\r', '\n').toStdString(), path.toStdString());
+}
+
+/// It is stored in the settings, so it must stay the same from one version to the next.
+QString answerKey(const Lesson& lesson) {
+    std::string asked = lesson.title + '\n' + lesson.question;
+    for (const std::string& choice : lesson.choices) {
+        asked += '\n' + choice;
+    }
+    return QCryptographicHash::hash(QByteArray::fromStdString(asked), QCryptographicHash::Sha1).toHex().left(12);
 }
 
 std::vector<Study::Run> runAll(const LessonInput& input, const std::vector<Experiment>& experiments,
@@ -46,24 +56,34 @@ Reading readWith(const Lesson& lesson, const std::vector<Study::Run>& runs) {
 
 } // namespace
 
-Study::Study() : m_worker([this] { QMetaObject::invokeMethod(this, &Study::receive, Qt::QueuedConnection); }) {
-    for (const QFileInfo& file : QDir(":/lessons").entryInfoList()) {
-        m_lessons.push_back(loadLesson(file.filePath()));
+Study::Study() : m_worker([this] { QMetaObject::invokeMethod(this, &Study::receive, Qt::QueuedConnection); }) {}
+
+const std::vector<Lesson>& Study::lessons() const {
+    if (m_lessons.empty()) {
+        for (const QFileInfo& file : QDir(":/lessons").entryInfoList()) {
+            m_lessons.push_back(loadLesson(file.filePath()));
+        }
     }
+    return m_lessons;
 }
 
 void Study::openLesson(std::size_t index) {
-    m_input = m_lessons.at(index).input;
+    m_input = lessons().at(index).input;
     m_experiments = m_lessons[index].experiments;
     m_index = index;
     m_reading.reset();
     submit();
 }
 
+void Study::resume() {
+    const auto open = std::ranges::find_if(lessons(), [this](const Lesson& lesson) { return !answerTo(lesson); });
+    openLesson(open == m_lessons.end() ? 0 : open - lessons().begin());
+}
+
 void Study::addLesson(const QString& path) {
     Lesson lesson = loadLesson(path);
     // A teacher who opens a file again sees the new text in the old place.
-    const std::size_t index = m_added.try_emplace(path, m_lessons.size()).first->second;
+    const std::size_t index = m_added.try_emplace(path, lessons().size()).first->second;
     m_lessons.resize(std::max(m_lessons.size(), index + 1));
     m_lessons[index] = std::move(lesson);
     openLesson(index);
@@ -79,6 +99,21 @@ void Study::setExperiments(const std::vector<Experiment>& experiments) {
     if (experiments != std::exchange(m_experiments, experiments)) {
         submit();
     }
+}
+
+std::optional<std::size_t> Study::answerTo(const Lesson& lesson) const {
+    const int choice = m_answers.value(answerKey(lesson), -1);
+    return choice >= 0 && choice < std::ssize(lesson.choices) ? std::optional<std::size_t>(choice) : std::nullopt;
+}
+
+void Study::answer(std::size_t choice) {
+    m_answers[answerKey(lesson())] = static_cast<int>(choice);
+    emit answersChanged();
+}
+
+void Study::setAnswers(Answers answers) {
+    m_answers = std::move(answers);
+    emit answersChanged();
 }
 
 void Study::submit() {

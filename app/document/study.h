@@ -4,6 +4,7 @@
 #include "engine/jobs/runner.h"
 #include "engine/learn/facts.h"
 
+#include <QMap>
 #include <QObject>
 
 namespace warptally {
@@ -18,9 +19,16 @@ public:
         std::string problem = {};
     };
 
+    /// The index of the choice that was made, by a key that changes when the lesson's title or question does.
+    using Answers = QMap<QString, int>;
+
     Study();
 
-    const std::vector<Lesson>& lessons() const { return m_lessons; }
+    /// Those that ship are read at the first call.
+    const std::vector<Lesson>& lessons() const;
+    bool hasReadLessons() const { return !m_lessons.empty(); }
+    /// The open one, or else the first.
+    const Lesson& lesson() const { return lessons().at(m_index.value_or(0)); }
     /// Nothing before the first is opened.
     std::optional<std::size_t> lessonIndex() const { return m_index; }
     /// Nothing while it is being worked out.
@@ -33,16 +41,26 @@ public:
 
     /// Starts from the lesson's own input and experiments.
     void openLesson(std::size_t index);
+    /// Opens the first lesson with no answer, or else the very first.
+    void resume();
     /// Adds a lesson to the list, and opens it. Throws FileError.
     void addLesson(const QString& path);
     void setInput(const LessonInput& input);
     void setExperiments(const std::vector<Experiment>& experiments);
+
+    const Answers& answers() const { return m_answers; }
+    /// A lesson that has one is finished, whether it is right or not.
+    std::optional<std::size_t> answerTo(const Lesson& lesson) const;
+    /// To the open lesson.
+    void answer(std::size_t choice);
+    void setAnswers(Answers answers);
 
     /// The text of a kernel's file, by the path that `sourceOf` gives.
     static QString source(std::string_view path);
 
 signals:
     void changed();
+    void answersChanged();
     void failed(const warptally::Failure& failure);
 
 private:
@@ -55,7 +73,8 @@ private:
     void submit();
     void receive();
 
-    std::vector<Lesson> m_lessons;
+    mutable std::vector<Lesson> m_lessons;
+    Answers m_answers;
     std::map<QString, std::size_t> m_added;
     std::optional<std::size_t> m_index;
     std::optional<Reading> m_reading;

@@ -74,6 +74,9 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
 
     connect(header, &HeaderBar::openWanted, this, &MainWindow::askForFile);
     connect(welcome, &WelcomeView::openWanted, this, &MainWindow::askForFile);
+    m_learn->study().setAnswers(preferences.answers());
+    connect(&m_learn->study(), &Study::answersChanged, this,
+            [this] { m_preferences.setAnswers(m_learn->study().answers()); });
     connect(m_learn, &LearnView::raceWanted, this, [this](const Heat& heat) {
         showView(Compare);
         m_compare->race(heat);

@@ -52,4 +52,23 @@ void Preferences::setDark(std::optional<bool> dark) {
     setValue("theme", dark ? chosen : "system");
 }
 
+QMap<QString, int> Preferences::answers() const {
+    QMap<QString, int> all;
+    for (const QString& entry : value("answers").toStringList()) {
+        bool isNumber = false;
+        if (const int choice = entry.section(':', 1).toInt(&isNumber); isNumber) {
+            all[entry.section(':', 0, 0)] = choice;
+        }
+    }
+    return all;
+}
+
+void Preferences::setAnswers(const QMap<QString, int>& answers) {
+    QStringList entries;
+    for (auto answer = answers.begin(); answer != answers.end(); ++answer) {
+        entries += answer.key() + ':' + QString::number(answer.value());
+    }
+    setValue("answers", entries);
+}
+
 } // namespace warptally

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QMap>
 #include <QSettings>
 
 #include <optional>
@@ -26,6 +27,10 @@ public:
 
     QByteArray layout(const QString& part) const { return value("layout/" + part).toByteArray(); }
     void setLayout(const QString& part, const QByteArray& state) { setValue("layout/" + part, state); }
+
+    /// The choices made in Learn, by the key of their question.
+    QMap<QString, int> answers() const;
+    void setAnswers(const QMap<QString, int>& answers);
 
 private:
     QVariant value(const QString& key) const { return m_settings ? m_settings->value(key) : QVariant(); }

@@ -66,6 +66,7 @@ void setRace(Lesson& lesson, const std::string& value) {
 }
 
 void setField(Lesson& lesson, const std::string& key, const std::string& value) {
+    // "darts" stays for the lessons that teachers have saved. The board shows whenever `generate` runs on darts.
     static const std::map<std::string, Exhibit> exhibits{{"kernels", Exhibit::Kernels},
                                                          {"darts", Exhibit::Kernels},
                                                          {"occupancy", Exhibit::Occupancy},

@@ -1,8 +1,7 @@
 #include "app/views/learn/bus_panel.h"
 
-#include "app/document/comparison.h"
+#include "app/views/compare/phases.h"
 #include "app/views/compare/provenance.h"
-#include "app/views/compare/race_table.h"
 #include "app/views/learn/bar_list.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
@@ -12,27 +11,19 @@
 namespace warptally {
 namespace {
 
-std::vector<const HeatResult*> recordedSizes() {
-    std::vector<const HeatResult*> heats;
-    for (const HeatResult& heat : Comparison::standIn().heats) {
-        if (heat.sweep == "size") {
-            heats.push_back(&heat);
-        }
-    }
-    return heats;
-}
-
 const Row& rowOf(const HeatResult& heat, const char* method) {
     return *std::ranges::find(heat.rows, Entrant{method}, &Row::entrant);
 }
 
-std::vector<BarList::Bar> ratiosBySize(double startSeconds) {
+std::vector<BarList::Bar> ratiosBySize(const std::vector<const HeatResult*>& sizes, double startSeconds) {
     std::vector<BarList::Bar> bars;
-    for (const HeatResult* const heat : recordedSizes()) {
+    for (const HeatResult* const heat : sizes) {
         const Row& gpu = rowOf(*heat, "lanes");
         const double ratio = (startSeconds + heat->uploadSeconds + heat->countSeconds(gpu) + gpu.downloadSeconds) /
                              heat->countSeconds(rowOf(*heat, "cpu"));
-        bars.push_back({qt(byteSize(heat->bytes)), {{ratio, theme().muted}}, qt(readable(ratio, 2)) + "×"});
+        bars.push_back({qt(byteSize(heat->bytes)),
+                        {{ratio, ratio < 1 ? theme().accent : theme().muted}},
+                        qt(readable(ratio, 2)) + "×"});
     }
     return bars;
 }
@@ -41,48 +32,61 @@ std::vector<BarList::Bar> ratiosBySize(double startSeconds) {
 
 BusPanel::BusPanel() : m_times(new BarList("Times", 2.2)), m_ratios(new BarList("Ratios", 1.3)) {
     m_verdict->setObjectName("Winner");
-    m_legend->setTextFormat(Qt::RichText);
-    m_provenance->setWordWrap(true);
-    QVBoxLayout* const layout = makeCard(this, "Counting bytes that start in host memory");
-    layout->setSpacing(12);
-    for (QWidget* const part : std::initializer_list<QWidget*>{m_size, m_started, m_times, m_legend, m_verdict}) {
-        layout->addWidget(part);
+    setName(m_size, "Amount of data");
+    m_size->setToolTip("Amount of data");
+    QLabel* const ratiosTitle =
+        makeLabel("The GPU's time on new data, over that of all the cores. Below 1, in blue, the GPU wins.", "muted");
+    for (QLabel* const label : {m_verdict, ratiosTitle, m_provenance}) {
+        label->setWordWrap(true);
     }
-    layout->addStretch();
+    auto* choices = new QHBoxLayout;
+    choices->addWidget(m_size);
+    choices->addWidget(m_started);
+    choices->addStretch();
+    QVBoxLayout* const layout = makeCard(this, "Counting bytes that start in host memory");
+    layout->addLayout(choices);
+    layout->addWidget(m_times);
     layout->addWidget(
-        makeLabel("The GPU's time on new data, over that of all the cores. Below 1, the GPU wins", "muted"));
+        new PhaseLegend("Phases on the bus", {Phase::Start, Phase::Upload, Phase::Count, Phase::Download}));
+    layout->addWidget(m_verdict);
+    layout->addSpacing(12);
+    layout->addWidget(ratiosTitle);
     layout->addWidget(m_ratios);
     layout->addStretch();
     layout->addWidget(m_provenance);
-    connect(m_size, &Segments::currentChanged, this, &BusPanel::refresh);
+    connect(m_size, &Select::chosen, this, &BusPanel::refresh);
     connect(m_started, &Segments::currentChanged, this, &BusPanel::refresh);
 }
 
-void BusPanel::showEvent(QShowEvent* /*event*/) {
-    if (m_size->current() < 0) {
-        QStringList sizes;
-        for (const HeatResult* const heat : recordedSizes()) {
-            sizes += qt(byteSize(heat->bytes));
+void BusPanel::setRun(const BenchRun& run) {
+    if (std::exchange(m_run, &run) == &run) {
+        return;
+    }
+    m_sizes.clear();
+    m_size->clear();
+    for (const HeatResult& heat : run.heats) {
+        if (heat.sweep == "size") {
+            m_sizes.push_back(&heat);
+            m_size->addItem(qt(byteSize(heat.bytes)));
         }
-        m_size->setChoices(sizes);
     }
     refresh();
 }
 
 void BusPanel::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::StyleChange && m_size->current() >= 0) {
+    if (event->type() == QEvent::StyleChange) {
         refresh();
     }
 }
 
 void BusPanel::refresh() {
-    const BenchRun& run = Comparison::standIn();
-    const HeatResult& heat = *recordedSizes().at(m_size->current());
+    if (m_run == nullptr) {
+        return;
+    }
+    const BenchRun& run = *m_run;
+    const HeatResult& heat = *m_sizes.at(m_size->currentIndex());
     const double start = m_started->current() == 1 ? run.machine.startSeconds : 0;
-    const std::array<std::pair<const char*, QColor>, 4> phases{{{"start", theme().bad},
-                                                                {"upload", RaceTable::phaseColor(1)},
-                                                                {"count (the kernel)", RaceTable::phaseColor(2)},
-                                                                {"download", RaceTable::phaseColor(3)}}};
+    constexpr std::array phases{Phase::Start, Phase::Upload, Phase::Count, Phase::Download};
     std::vector<BarList::Bar> bars;
     std::map<double, QString> ranking;
     const auto add = [&](const QString& name, std::array<double, 4> seconds, bool competes) {
@@ -90,7 +94,7 @@ void BusPanel::refresh() {
         BarList::Bar& bar = bars.emplace_back(BarList::Bar{name, {}, qt(duration(total))});
         for (std::size_t phase = 0; phase < phases.size(); ++phase) {
             bar.parts.insert(bar.parts.end(), seconds.at(phase) > 0 ? 1 : 0,
-                             {seconds.at(phase), phases.at(phase).second});
+                             {seconds.at(phase), phaseColor(phases.at(phase))});
         }
         if (competes) {
             ranking[total] = name;
@@ -102,12 +106,7 @@ void BusPanel::refresh() {
     add("The GPU", {start, heat.uploadSeconds, heat.countSeconds(gpu), gpu.downloadSeconds}, true);
     add("The GPU, a second time", {0, 0, heat.countSeconds(gpu), gpu.downloadSeconds}, false);
     m_times->setBars(std::move(bars));
-    m_ratios->setBars(ratiosBySize(start));
-    QString legend;
-    for (const auto& [name, color] : phases) {
-        legend += legendEntry(color, name);
-    }
-    m_legend->setText(legend);
+    m_ratios->setBars(ratiosBySize(m_sizes, start));
     m_verdict->setText("First to a result on new data: t" + ranking.begin()->second.mid(1) + ".");
     m_provenance->setText(provenanceOf(run, false) +
                           ", on uniform bytes. The second time, the data is on the card already.");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/widgets/controls.h"
+#include "engine/measure/bench_run.h"
 
 namespace warptally {
 
@@ -13,16 +14,19 @@ class BusPanel : public QFrame {
 public:
     BusPanel();
 
+    /// It has a sweep over size, and outlives this.
+    void setRun(const BenchRun& run);
+
 protected:
-    void showEvent(QShowEvent* event) override;
     void changeEvent(QEvent* event) override;
 
 private:
     void refresh();
 
-    Segments* m_size = new Segments("Amount of data", {});
+    const BenchRun* m_run = nullptr;
+    std::vector<const HeatResult*> m_sizes;
+    Select* m_size = new Select;
     Segments* m_started = new Segments("CUDA", {"CUDA is running", "CUDA must start"});
-    QLabel* m_legend = new QLabel;
     BarList* m_times;
     BarList* m_ratios;
     QLabel* m_verdict = makeLabel({}, "title");

@@ -9,8 +9,8 @@ namespace warptally {
 
 class DartBoard : public QWidget {
 public:
-    void setDarts(std::vector<Dart> darts) {
-        m_darts = std::move(darts);
+    void setDarts(std::span<const Dart> darts) {
+        m_darts = darts;
         update();
     }
 
@@ -33,11 +33,12 @@ protected:
     }
 
 private:
-    std::vector<Dart> m_darts;
+    std::span<const Dart> m_darts;
 };
 
 DartsPanel::DartsPanel() : m_board(new DartBoard) {
     QVBoxLayout* const layout = makeCard(this, "Darts so far");
+    setName(m_board, "Dart board");
     m_estimate->setObjectName("Estimate");
     m_estimate->setWordWrap(true);
     layout->addWidget(m_board, 1);
@@ -45,22 +46,33 @@ DartsPanel::DartsPanel() : m_board(new DartBoard) {
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 }
 
-void DartsPanel::showStep(const Trace* trace, std::size_t index) {
-    if (trace == nullptr || trace->experiment().kernel != generateKernel) {
+void DartsPanel::setTrace(const Trace* trace) {
+    m_board->setDarts({});
+    m_estimate->clear();
+    m_darts.clear();
+    m_thrownAfter.clear();
+    if (trace == nullptr) {
         return;
     }
     const std::vector<Dart> all = dartsOf(trace->specimen().recipe.value());
-    std::vector<Dart> thrown;
-    for (std::size_t i = 0; i <= index; ++i) {
-        const Step& step = trace->at(i).step;
+    for (std::size_t index = 0; index < trace->size(); ++index) {
+        const Step& step = trace->at(index).step;
         kernels::emulator::forEachLane(step.lanes, [&](unsigned lane) {
-            thrown.push_back(all.at(offsetInRegion(step.addresses[lane]) / step.bytes));
+            m_darts.push_back(all.at(offsetInRegion(step.addresses[lane]) / step.bytes));
         });
+        m_thrownAfter.push_back(m_darts.size());
     }
+}
+
+void DartsPanel::showStep(std::size_t index) {
+    if (index >= m_thrownAfter.size()) {
+        return;
+    }
+    const std::span thrown = std::span(m_darts).first(m_thrownAfter[index]);
     const auto inside = static_cast<std::size_t>(std::ranges::count(thrown, true, &Dart::inside));
     m_estimate->setText(qt(grouped(inside) + " of " + counted(thrown.size(), "dart") + " are inside, so π ≈ " +
                            readable(4.0L * inside / thrown.size(), 3)));
-    m_board->setDarts(std::move(thrown));
+    m_board->setDarts(thrown);
 }
 
 } // namespace warptally

@@ -15,9 +15,13 @@ class DartsPanel : public QFrame {
 public:
     DartsPanel();
 
-    void showStep(const Trace* trace, std::size_t index);
+    /// Throws all the darts of a trace, which must be of `generate` on darts. Null clears the board.
+    void setTrace(const Trace* trace);
+    void showStep(std::size_t index);
 
 private:
+    std::vector<Dart> m_darts;              ///< In the order in which they are thrown.
+    std::vector<std::size_t> m_thrownAfter; ///< How many, after each step.
     DartBoard* m_board;
     QLabel* m_estimate = makeLabel();
 };

@@ -25,6 +25,7 @@ KernelPane::KernelPane(const QString& name) : m_picture(new MachinePicture), m_s
         m_kernel->addItem(qt(id));
     }
     m_kernel->setMinimumContentsLength(10);
+    m_kernel->setToolTip("The method whose kernel is shown");
     m_message->setObjectName("Why no trace");
     m_message->setWordWrap(true);
     m_message->setAlignment(Qt::AlignCenter);
@@ -47,7 +48,7 @@ KernelPane::KernelPane(const QString& name) : m_picture(new MachinePicture), m_s
 }
 
 QWidget* KernelPane::makeStepPage() {
-    setName(m_timeline, "Timeline");
+    setName(m_timeline, objectName() + " timeline");
     m_stepNumber->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_narration->setObjectName("Narration");
     m_narration->setWordWrap(true);
@@ -64,6 +65,7 @@ QWidget* KernelPane::makeStepPage() {
         value->setAlignment(Qt::AlignRight);
         value->setMinimumWidth(fontMetrics().horizontalAdvance("00,000 "));
         name->setToolTip(plainToolTip(qt(counter.meaning)));
+        value->setToolTip(name->toolTip());
         counters->addWidget(value, place / 2, place % 2 * 2);
         counters->addWidget(name, place / 2, place % 2 * 2 + 1);
         counters->setColumnStretch(place % 2 * 2 + 1, 1);
@@ -159,7 +161,7 @@ void KernelPane::showStep() {
     m_place->setText((severalKernels ? QString("Kernel %1, block").arg(launch + 1) : "Block") +
                      QString(" %1, warp %2").arg(step.block).arg(step.warp));
     m_narration->setText(qt(narrate(*m_trace, position())));
-    m_picture->showStep(m_trace, position(), m_asLetters);
+    m_picture->showStep({m_trace, position(), m_asLetters});
     m_source->showSite(step.site);
     m_file->setText(qt(sourceOf(step.site)).section('/', -1) + QString(":%1").arg(step.site.line));
     const Counters cost = m_trace->costOf(position());

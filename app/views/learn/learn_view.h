@@ -4,12 +4,13 @@
 #include "app/document/document.h"
 #include "app/document/study.h"
 
-#include <QListWidget>
 #include <QStackedWidget>
 
 namespace warptally {
 
 class BusPanel;
+class LessonList;
+class LessonPanel;
 class OccupancyPanel;
 class Player;
 
@@ -32,13 +33,16 @@ signals:
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void refresh();
+    void showExhibit();
+    void hideSpoilers();
 
     Document& m_document;
     Study m_study;
-    QListWidget* m_list = new QListWidget;
+    LessonList* m_list;
+    LessonPanel* m_lesson;
     QStackedWidget* m_exhibits = new QStackedWidget;
     Player* m_player;
     OccupancyPanel* m_occupancy;

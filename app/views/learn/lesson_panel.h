@@ -9,6 +9,7 @@
 namespace warptally {
 
 class BarList;
+class PredictionBox;
 
 /// A lesson's text, its question, and the speeds that go with it.
 class LessonPanel : public QFrame {
@@ -19,28 +20,28 @@ public:
 
 signals:
     void raceWanted(const warptally::Heat& heat);
+    void nextWanted();
 
 protected:
     void changeEvent(QEvent* event) override;
 
 private:
-    QWidget* makePrediction();
+    QWidget* makeSpeeds();
     void refresh();
     void showSpeeds();
-    void answer(int choice);
 
     Study& m_study;
     Comparison& m_comparison;
     QScrollArea* m_scroller = new QScrollArea;
     QLabel* m_title = makeLabel({}, "heading");
     QLabel* m_body;
-    QWidget* m_prediction = nullptr;
-    QLabel* m_question;
-    Segments* m_choices = new Segments("Prediction", {});
-    QLabel* m_verdict = makeLabel();
-    QLabel* m_explanation;
+    PredictionBox* m_prediction;
+    QWidget* m_speedPart = nullptr;
+    QLabel* m_raceTitle = makeLabel({}, "muted");
     BarList* m_speeds;
     QLabel* m_provenance = makeLabel({}, "muted");
+    QPushButton* m_race = makeButton("Try it in Compare", "compact");
+    QPushButton* m_next = makeButton("Next lesson", "compact");
     bool m_showsReading = false;
 };
 

@@ -1,6 +1,5 @@
 #include "app/views/learn/machine_picture.h"
 
-#include "app/views/learn/step_drawing.h"
 #include "app/widgets/controls.h"
 #include "engine/learn/narration.h"
 
@@ -16,18 +15,16 @@ MachinePicture::MachinePicture() {
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 }
 
-void MachinePicture::showStep(std::shared_ptr<const Trace> trace, std::size_t index, bool asLetters) {
-    m_trace = std::move(trace);
-    m_index = index;
-    m_asLetters = asLetters;
-    setAccessibleDescription(qt(narrate(*m_trace, index)));
+void MachinePicture::showStep(StepScene scene) {
+    setAccessibleDescription(qt(narrate(*scene.trace, scene.index)));
+    m_scene = std::move(scene);
     update();
 }
 
 void MachinePicture::paintEvent(QPaintEvent* /*event*/) {
-    if (m_trace) {
+    if (m_scene) {
         QPainter painter(this);
-        m_tips = StepDrawing(painter, rect(), *m_trace, m_index, m_asLetters).draw();
+        m_tips = StepDrawing(painter, rect(), *m_scene).draw();
     }
 }
 

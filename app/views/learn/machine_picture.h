@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/trace.h"
+#include "app/views/learn/step_drawing.h"
 
 #include <QWidget>
 
@@ -13,18 +13,16 @@ class MachinePicture : public QWidget {
 public:
     MachinePicture();
 
-    /// `asLetters` shows bytes as characters.
-    void showStep(std::shared_ptr<const Trace> trace, std::size_t index, bool asLetters);
+    void showStep(StepScene scene);
+    const std::optional<StepScene>& scene() const { return m_scene; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
     bool event(QEvent* event) override;
 
 private:
-    std::shared_ptr<const Trace> m_trace;
-    std::size_t m_index = 0;
-    bool m_asLetters = false;
-    std::vector<std::pair<QRectF, QString>> m_tips; ///< Of the last painting.
+    std::optional<StepScene> m_scene;
+    StepDrawing::Tips m_tips; ///< Of the last painting.
 };
 
 } // namespace warptally

@@ -38,10 +38,11 @@ OccupancyPanel::OccupancyPanel(Document& document)
     for (QWidget* const part : std::initializer_list<QWidget*>{m_resources, m_limits, m_verdict}) {
         layout->addWidget(part);
     }
-    layout->addStretch();
-    layout->addWidget(makeLabel("The same block on every card", "muted"));
+    layout->addSpacing(12);
+    m_everyCardTitle->setWordWrap(true);
+    layout->addWidget(m_everyCardTitle);
     layout->addWidget(m_everyCard);
-    layout->addStretch();
+    layout->addStretch(1);
     connect(m_card, &Select::currentIndexChanged, this, &OccupancyPanel::refresh);
     connect(&document, &Document::changed, this, [this, &document] {
         if (const auto& list = document.cards(); list && m_cards.size() == knownCards().size()) {
@@ -54,10 +55,17 @@ OccupancyPanel::OccupancyPanel(Document& document)
 }
 
 void OccupancyPanel::setBlock(const kernels::BlockNeeds& block) {
+    m_card->setCurrentIndex(0);
     m_warps.slider->setValue(static_cast<int>(divideUp(block.threads, kernels::warpLanes)));
     m_kilobytes.slider->setValue(static_cast<int>(block.sharedBytes / 1024));
     m_registers.slider->setValue(static_cast<int>(block.registersPerThread));
     refresh();
+}
+
+void OccupancyPanel::showEveryCard(bool shown) {
+    m_everyCardTitle->setText(shown ? "Occupancy of the same block on every card"
+                                    : "Make your prediction, and the same block shows here on every card.");
+    m_everyCard->setVisible(shown);
 }
 
 void OccupancyPanel::refresh() {

@@ -16,7 +16,10 @@ class OccupancyPanel : public QFrame {
 public:
     explicit OccupancyPanel(Document& document);
 
+    /// Starts over, on the oldest card.
     void setBlock(const kernels::BlockNeeds& block);
+    /// The list of all cards would give a prediction away, so it waits for one.
+    void showEveryCard(bool shown);
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -37,6 +40,7 @@ private:
     QLabel* m_resources = makeLabel({}, "muted");
     BarList* m_limits;
     QLabel* m_verdict = makeLabel({}, "title");
+    QLabel* m_everyCardTitle = makeLabel({}, "muted");
     BarList* m_everyCard;
 };
 

@@ -34,8 +34,7 @@ Player::Player(Document& document, Study& study)
     layout->addWidget(makeControls());
     layout->addLayout(panes, 1);
 
-    connect(m_panes[0], &KernelPane::moved, this,
-            [this] { m_darts->showStep(m_panes[0]->trace(), m_panes[0]->position()); });
+    connect(m_panes[0], &KernelPane::moved, this, [this] { m_darts->showStep(m_panes[0]->position()); });
     connect(&m_timer, &QTimer::timeout, this, &Player::tick);
     connect(m_speed, &Select::currentIndexChanged, this, [this] { setPlaying(m_timer.isActive()); });
     connect(m_input, &Select::chosen, this, &Player::chooseInput, Qt::QueuedConnection);
@@ -62,7 +61,7 @@ QWidget* Player::makeControls() {
         m_speed->addItem(QString("%1/s").arg(speed));
     }
     m_speed->setCurrentIndex(1);
-    m_speed->setMinimumContentsLength(4);
+    m_speed->setFixedWidth(fontMetrics().horizontalAdvance("300/s") + 44);
     auto* row = new QHBoxLayout;
     row->setSpacing(6);
     row->addWidget(m_input, 1);
@@ -144,8 +143,7 @@ void Player::tick() {
 }
 
 void Player::offerInputs() {
-    const std::optional<std::size_t> lesson = m_study.lessonIndex();
-    if (!lesson) {
+    if (!m_study.lessonIndex()) {
         return;
     }
     m_inputs.clear();
@@ -155,7 +153,7 @@ void Player::offerInputs() {
             m_input->addItem(name);
         }
     };
-    const LessonInput& prepared = m_study.lessons()[*lesson].input;
+    const LessonInput& prepared = m_study.lesson().input;
     LessonInput synthetic{Synthetic{Distribution::Uniform, SampleType::U8, excerptSamples}};
     if (const auto* const phrase = std::get_if<Phrase>(&prepared.data)) {
         offer(qt(phrase->text), prepared);
@@ -185,7 +183,7 @@ void Player::chooseInput(const QString& text) {
 
 void Player::toggleSecond() {
     std::vector<Experiment> experiments = m_study.experiments();
-    const std::vector<Experiment>& prepared = m_study.lessons().at(m_study.lessonIndex().value_or(0)).experiments;
+    const std::vector<Experiment>& prepared = m_study.lesson().experiments;
     if (!experiments.empty()) {
         experiments.resize(3 - experiments.size(),
                            prepared.size() == 2 ? prepared[1] : Experiment{"scalar", {{"block", 32}, {"grid", 2}}});
@@ -202,12 +200,14 @@ void Player::refresh() {
         const Study::Run* const run = side < m_study.runs().size() ? &m_study.runs()[side] : nullptr;
         m_panes.at(side)->setVisible(used);
         m_panes.at(side)->setRun(used ? experiments[side] : Experiment{"global"}, used ? run : &none,
-                                 m_study.input().isPhrase(),
-                                 m_study.lessons().at(m_study.lessonIndex().value_or(0)).startsEarly);
+                                 m_study.input().isPhrase(), m_study.lesson().startsEarly);
     }
     const auto* const recipe = std::get_if<Synthetic>(&m_study.input().data);
-    m_darts->setVisible(experiments.size() == 1 && experiments[0].kernel == generateKernel && recipe != nullptr &&
-                        recipe->distribution == Distribution::Darts);
+    const bool throwsDarts = experiments.size() == 1 && experiments[0].kernel == generateKernel && recipe != nullptr &&
+                             recipe->distribution == Distribution::Darts;
+    m_darts->setVisible(throwsDarts);
+    m_darts->setTrace(throwsDarts ? m_panes[0]->trace() : nullptr);
+    m_darts->showStep(m_panes[0]->position());
     m_second->setChecked(experiments.size() == 2);
     offerInputs();
 }

@@ -4,8 +4,10 @@
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
 
+#include <QAbstractTextDocumentLayout>
+#include <QPainter>
 #include <QRegularExpression>
-
+#include <QScrollBar>
 #include <QSyntaxHighlighter>
 
 namespace warptally {
@@ -35,59 +37,95 @@ protected:
     }
 };
 
+QTextBlockFormat unwrappedLine() {
+    QTextBlockFormat format;
+    format.setNonBreakableLines(true);
+    return format;
+}
+
 } // namespace
 
 SourceView::SourceView() : m_highlighter(new CudaHighlighter(document())) {
     setName(this, "Kernel source");
     setReadOnly(true);
-
+    setUndoRedoEnabled(false);
     setFocusPolicy(Qt::ClickFocus);
     QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     fixed.setStyleHint(QFont::Monospace);
     fixed.setPointSizeF(font().pointSizeF() * 0.9);
     setFont(fixed);
     setMinimumHeight(4 * fontMetrics().height());
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
 }
 
 void SourceView::showSite(const kernels::emulator::Site& site) {
     const bool otherFile = std::exchange(m_path, sourceOf(site)) != sourceOf(site);
+    const int line = static_cast<int>(site.line) - 1;
+    if (!otherFile && line == m_line) {
+        return;
+    }
     if (otherFile) {
         setPlainText(Study::source(m_path));
     }
-    if (std::exchange(m_line, static_cast<int>(site.line) - 1) != m_line || otherFile) {
-        mark(otherFile);
+    QTextCursor unmarked(markedBlock().isValid() ? markedBlock() : document()->begin());
+    if (otherFile) {
+        unmarked.select(QTextCursor::Document);
     }
+    unmarked.setBlockFormat(unwrappedLine());
+    m_line = line;
+    mark();
+    reveal(otherFile);
+}
+
+QTextBlock SourceView::markedBlock() const {
+    return document()->findBlockByNumber(m_line);
 }
 
 QString SourceView::markedLine() const {
-    return document()->findBlockByNumber(m_line).text().trimmed();
+    return markedBlock().text().trimmed();
 }
 
-void SourceView::mark(bool centre) {
-    const QTextBlock block = document()->findBlockByNumber(m_line);
-    QTextEdit::ExtraSelection line{QTextCursor(block), {}};
-    const int top = cursorRect(line.cursor).top();
-    setTextCursor(line.cursor);
-    line.cursor.movePosition(QTextCursor::NextBlock, QTextCursor::KeepAnchor); // In a narrow pane it wraps.
-    line.format.setBackground(theme().selected);
-    line.format.setProperty(QTextFormat::FullWidthSelection, true);
-    setExtraSelections({line});
-    if (centre || top < fontMetrics().height() || top > viewport()->height() - 3 * fontMetrics().height()) {
-        centerCursor();
+void SourceView::mark() {
+    const QString text = markedBlock().text();
+    const auto indent = std::ranges::find_if_not(text, [](QChar letter) { return letter.isSpace(); }) - text.begin();
+    const double hang = QFontMetricsF(font()).horizontalAdvance(' ') * static_cast<double>(indent + 2);
+    QTextBlockFormat format;
+    format.setLeftMargin(hang);
+    format.setTextIndent(-hang);
+    QTextCursor(markedBlock()).setBlockFormat(format);
+    viewport()->update();
+}
+
+QRect SourceView::markedRect() const {
+    const QRect line = document()->documentLayout()->blockBoundingRect(markedBlock()).toRect();
+    return {0, line.top() - verticalScrollBar()->value(), viewport()->width(), line.height()};
+}
+
+void SourceView::reveal(bool centre) {
+    document()->size(); // Finishes the layout, which gives the scroll bar its range.
+    const QRect line = markedRect();
+    const int spare = fontMetrics().height();
+    if (centre || line.top() < spare || line.bottom() > viewport()->height() - spare) {
+        verticalScrollBar()->setValue(verticalScrollBar()->value() + line.center().y() - viewport()->height() / 2);
     }
+    horizontalScrollBar()->setValue(0);
+}
+
+void SourceView::paintEvent(QPaintEvent* event) {
+    QPainter(viewport()).fillRect(markedRect(), theme().selected);
+    QTextEdit::paintEvent(event);
 }
 
 void SourceView::changeEvent(QEvent* event) {
-    QPlainTextEdit::changeEvent(event);
+    QTextEdit::changeEvent(event);
     if (event->type() == QEvent::StyleChange && !m_path.empty()) {
         m_highlighter->rehighlight();
-        mark(false);
     }
 }
 
 void SourceView::resizeEvent(QResizeEvent* event) {
-    QPlainTextEdit::resizeEvent(event);
-    mark(true);
+    QTextEdit::resizeEvent(event);
+    reveal(true);
 }
 
 } // namespace warptally

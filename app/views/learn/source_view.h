@@ -2,14 +2,15 @@
 
 #include "kernels/emulator/step.h"
 
-#include <QPlainTextEdit>
+#include <QTextEdit>
 
 class QSyntaxHighlighter;
 
 namespace warptally {
 
-/// A kernel's own source, highlighted, with one line marked.
-class SourceView : public QPlainTextEdit {
+/// A kernel's own source, highlighted, with one line marked. Only that line wraps, so that it is whole in a narrow pane
+/// while the code around it keeps its shape.
+class SourceView : public QTextEdit {
     Q_OBJECT
 
 public:
@@ -19,11 +20,15 @@ public:
     QString markedLine() const;
 
 protected:
+    void paintEvent(QPaintEvent* event) override;
     void changeEvent(QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void mark(bool centre);
+    QTextBlock markedBlock() const;
+    QRect markedRect() const;
+    void mark();
+    void reveal(bool centre);
 
     QSyntaxHighlighter* m_highlighter;
     std::string m_path;

@@ -10,12 +10,16 @@ namespace warptally {
 using kernels::warpLanes;
 using kernels::emulator::forEachLane;
 
-StepDrawing::StepDrawing(QPainter& painter, const QRectF& area, const Trace& trace, std::size_t index, bool asLetters)
-    : m_painter(painter), m_trace(trace), m_step(trace.at(index).step), m_index(index), m_asLetters(asLetters),
+StepScene::StepScene(std::shared_ptr<const Trace> whole, std::size_t step, bool letters)
+    : trace(std::move(whole)), index(step), asLetters(letters), result(trace->resultAfter(index)),
+      lastRead(trace->lastRead(index)) {}
+
+StepDrawing::StepDrawing(QPainter& painter, const QRectF& area, const StepScene& scene)
+    : m_painter(painter), m_scene(scene), m_trace(*scene.trace), m_step(m_trace.at(scene.index).step),
       m_line(painter.fontMetrics().height()) {
     const QRectF inner = area.adjusted(1, 1, -1, -1);
     m_lanes = {inner.left(), inner.top(), inner.width(), 1.3 * m_line};
-    const double resultHeight = trace.outcome().histogram || trace.outcome().tallestBin ? 2.2 * m_line : 0;
+    const double resultHeight = m_trace.outcome().histogram || m_trace.outcome().tallestBin ? 2.2 * m_line : 0;
     m_result = {inner.left(), inner.bottom() - 1.2 * m_line - resultHeight, inner.width(), resultHeight};
     const double bottom = resultHeight == 0 ? m_result.top() : m_result.top() - 1.7 * m_line;
     const double height = std::max(2.4 * m_line, (bottom - m_lanes.bottom()) * 0.4);
@@ -47,7 +51,7 @@ std::vector<StepDrawing::Target> StepDrawing::targets() const {
         target = {m_step.addresses[lane], target.lanes | 1U << lane, m_step.after[lane],
                   target.lanes != 0 && m_step.operation != Operation::Load};
     });
-    const bool conflicts = m_trace.costOf(m_index).bankConflicts != 0;
+    const bool conflicts = m_trace.costOf(m_scene.index).bankConflicts != 0;
     const std::array<unsigned, sharedBanks> loads = bankLoads(m_step);
     std::vector<Target> all;
     for (auto& [address, target] : byAddress) {
@@ -66,7 +70,7 @@ QColor StepDrawing::colorOf(const Target& target) const {
 
 QString StepDrawing::nameOf(const Target& target) const {
     if (const std::optional<unsigned> slot = m_trace.slotAt(m_step.space, target.address)) {
-        return qt(slotName(m_trace.specimen(), *slot, m_asLetters));
+        return qt(slotName(m_trace.specimen(), *slot, m_scene.asLetters));
     }
     const std::uintptr_t offset = offsetInRegion(target.address);
     return m_step.space == Space::Shared ? QString("word %1").arg(offset / bankBytes) : QString("byte %1").arg(offset);
@@ -74,7 +78,7 @@ QString StepDrawing::nameOf(const Target& target) const {
 
 QString StepDrawing::sampleText(std::uint64_t bits) const {
     const SampleType type = m_trace.specimen().type;
-    if (m_asLetters) {
+    if (m_scene.asLetters) {
         return bits >= ' ' && bits < 127 ? QString(QChar(static_cast<int>(bits))) : "·";
     }
     return qt(readable(valueAt(type, std::as_bytes(std::span(&bits, 1)).data()), 2));
@@ -124,21 +128,21 @@ void StepDrawing::connect(const Target& target, const QRectF& place) {
 }
 
 void StepDrawing::drawLanes() {
-    const std::optional<std::size_t> lastRead = m_trace.lastRead(m_index);
+    const std::optional<std::size_t> lastRead = m_scene.lastRead;
     const Step* const read = lastRead ? &m_trace.at(*lastRead).step : nullptr;
     // A lane holds its sample until a barrier, which comes before any merging.
     const bool holds = read != nullptr && read->bytes == bytesOf(m_trace.specimen().type) &&
-                       m_trace.at(*lastRead).soFar.barriers == m_trace.at(m_index).soFar.barriers;
+                       m_trace.at(*lastRead).soFar.barriers == m_trace.at(m_scene.index).soFar.barriers;
     for (unsigned lane = 0; lane < warpLanes; ++lane) {
         const bool active = (m_step.lanes >> lane & 1) != 0;
         QString text = holds && (read->lanes >> lane & 1) != 0 ? sampleText(read->before[lane]) : "";
-        if (m_step.operation == Operation::WarpExchange && active && (text.isEmpty() || !m_asLetters)) {
+        if (m_step.operation == Operation::WarpExchange && active && (text.isEmpty() || !m_scene.asLetters)) {
             text = QString::number(m_step.before[lane]);
         }
         m_painter.setOpacity(active ? 1 : 0.4);
         // Where only the shortest numbers would fit, a few would stand out for no reason.
-        const bool shown = active && (m_asLetters || fits(m_step.space == Space::None ? "00" : "000",
-                                                          laneRect(lane, 0).adjusted(1, 0, -1, 0)));
+        const bool shown = active && (m_scene.asLetters || fits(m_step.space == Space::None ? "00" : "000",
+                                                                laneRect(lane, 0).adjusted(1, 0, -1, 0)));
         box(laneRect(lane, m_lanes.top()), active ? theme().muted : theme().border, shown ? text : "");
         m_tips.emplace_back(laneRect(lane, m_lanes.top()), QString("Lane %1").arg(lane) + (active ? "" : ", idle") +
                                                                (active && !text.isEmpty() ? ": " + text : ""));
@@ -247,7 +251,7 @@ void StepDrawing::drawResult() {
     const Outcome& outcome = m_trace.outcome();
     if (outcome.tallestBin) {
         drawBars(outcome.heights, outcome.heights, theme().muted);
-        const bool ended = m_index + 1 == m_trace.size();
+        const bool ended = m_scene.index + 1 == m_trace.size();
         std::vector<std::uint64_t> winner(outcome.heights.size());
         winner.at(*outcome.tallestBin) = ended ? outcome.heights.at(*outcome.tallestBin) : 0;
         drawBars(winner, outcome.heights, theme().accent);
@@ -257,14 +261,14 @@ void StepDrawing::drawResult() {
     if (!outcome.histogram) {
         return;
     }
-    const std::vector<std::uint64_t> result = m_trace.resultAfter(m_index);
+    const std::vector<std::uint64_t>& result = m_scene.result;
     const unsigned bins = m_trace.specimen().bins.size();
     const std::span counts = std::span(result).first(bins);
     if (bins * 2.2 * m_line <= m_result.width()) {
         const double pitch = (m_result.width() + 4) / bins;
         for (unsigned bin = 0; bin < bins; ++bin) {
             box({m_result.left() + bin * pitch, m_result.top(), pitch - 4, m_result.height()}, theme().border,
-                qt(grouped(counts[bin])), qt(slotName(m_trace.specimen(), bin, m_asLetters)));
+                qt(grouped(counts[bin])), qt(slotName(m_trace.specimen(), bin, m_scene.asLetters)));
         }
     } else {
         const std::span whole = outcome.histogram->counts(0);

@@ -6,6 +6,18 @@
 
 namespace warptally {
 
+/// A step, and what it takes a walk through the trace to find. Painting it again needs no second walk.
+struct StepScene {
+    /// `letters` shows bytes as characters.
+    StepScene(std::shared_ptr<const Trace> whole, std::size_t step, bool letters);
+
+    std::shared_ptr<const Trace> trace;
+    std::size_t index;
+    bool asLetters;
+    std::vector<std::uint64_t> result;
+    std::optional<std::size_t> lastRead;
+};
+
 /// Paints one step of a trace. Lanes that collide are amber, and words that conflict in a bank are red.
 class StepDrawing {
 public:
@@ -14,7 +26,7 @@ public:
     /// The height that it needs, in lines of text.
     static constexpr int leastLines = 12;
 
-    StepDrawing(QPainter& painter, const QRectF& area, const Trace& trace, std::size_t index, bool asLetters);
+    StepDrawing(QPainter& painter, const QRectF& area, const StepScene& scene);
 
     /// Returns what each part of the picture says when it is pointed at.
     Tips draw();
@@ -49,10 +61,9 @@ private:
     void drawBars(std::span<const std::uint64_t> heights, std::span<const std::uint64_t> scale, const QColor& color);
 
     QPainter& m_painter;
+    const StepScene& m_scene;
     const Trace& m_trace;
     const Step& m_step;
-    std::size_t m_index;
-    bool m_asLetters;
     double m_line; ///< The height of a line of text.
     QRectF m_lanes;
     QRectF m_targets;

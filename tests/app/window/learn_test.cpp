@@ -2,11 +2,15 @@
 #include "app/views/learn/bar_list.h"
 #include "app/views/learn/kernel_pane.h"
 #include "app/views/learn/learn_view.h"
+#include "app/views/learn/machine_picture.h"
+#include "app/views/learn/prediction_box.h"
 #include "app/views/learn/source_view.h"
 #include "tests/app/window/driven_window.h"
 
 #include <QRegularExpression>
+#include <QScrollBar>
 #include <QStringEncoder>
+#include <QTextBlock>
 
 namespace warptally::tests {
 
@@ -24,11 +28,128 @@ private slots:
             QCOMPARE(driven.find<BarList>("Speeds")->bars().size(), study.lessons()[index].race.entrants.size());
             const auto right = static_cast<int>(study.reading().value().rightChoice);
             QVERIFY(!driven.find<QLabel>("Explanation")->isVisible());
-            driven.find<Segments>("Prediction")->setCurrent(right == 0 ? 1 : 0);
+            choose(driven, right == 0 ? 1 : 0);
             VERIFY_CONTAINS(driven.text("Right or wrong"), "Not quite");
-            driven.find<Segments>("Prediction")->setCurrent(right);
+            choose(driven, right);
             QCOMPARE(driven.text("Right or wrong"), "Right.");
         }
+    }
+
+    void answersAreRememberedUntilForgotten() {
+        QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, qt(m_folder.path("settings")));
+        const auto spoken = [](const DrivenWindow& driven, int row) {
+            return driven.find<QListWidget>("Lessons")->item(row)->data(Qt::AccessibleTextRole).toString();
+        };
+        {
+            DrivenWindow driven(noCard, true);
+            QVERIFY(open(driven, 0));
+            choose(driven, 2);
+            driven.click("Next lesson");
+            QVERIFY(settle(driven) && !driven.find<QLabel>("Explanation")->isVisible());
+            QCOMPARE(driven.text("Lesson title"), "Atomics and contention");
+        }
+        DrivenWindow next(noCard, true);
+        QVERIFY(!next.window.learn().study().hasReadLessons());
+        next.window.showView(MainWindow::Learn);
+        QCOMPARE(next.text("Lesson title"), "Atomics and contention");
+        QCOMPARE(spoken(next, 0), "Lost updates, finished");
+        QCOMPARE(spoken(next, 1), "Atomics and contention");
+        QVERIFY(open(next, 0) && next.find<PredictionBox>("Prediction")->choices().at(2)->isChecked());
+        QVERIFY(next.find<QLabel>("Explanation")->isVisible());
+        next.trigger("Forget Answers");
+        QVERIFY(!next.find<QLabel>("Explanation")->isVisible() && next.preferences.answers().isEmpty());
+        QCOMPARE(spoken(next, 0), "Lost updates");
+    }
+
+    void theCalculatorWaitsForAPrediction() {
+        DrivenWindow driven;
+        QVERIFY(open(driven, 6) && !driven.find<BarList>("Every card")->isVisible());
+        driven.pick("Card model", "H100");
+        choose(driven, 0);
+        QVERIFY(driven.find<BarList>("Every card")->isVisible());
+        QCOMPARE(driven.find<Select>("Card model")->currentText(), "H100");
+        QVERIFY(open(driven, 6));
+        QCOMPARE(driven.find<Select>("Card model")->currentText(), "GTX 580");
+    }
+
+    void tabGoesThroughTheChoicesInReadingOrder() {
+        DrivenWindow driven;
+        QVERIFY(open(driven, 1) && open(driven, 0) && QTest::qWaitForWindowActive(&driven.window));
+        driven.find<QListWidget>("Lessons")->setFocus();
+        for (const char* const name : {"0", "1", "16", "32", "Try it in Compare", "Next lesson", "Input"}) {
+            QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
+            QCOMPARE(QApplication::focusWidget()->objectName(), name);
+        }
+    }
+
+    void everyLessonFitsASmallScreen() {
+        DrivenWindow driven;
+        LearnView& view = driven.window.learn();
+        QVERIFY(open(driven, 0));
+        QCOMPARE(driven.items("Lessons").back(), "11  Ceiling and bus");
+        const QSize around = driven.window.size() - view.size();
+        view.setFixedSize(QSize(1024, 640) - around);
+        for (std::size_t index = 0; index < view.study().lessons().size(); ++index) {
+            QVERIFY(open(driven, index));
+            choose(driven, 0);
+            QCoreApplication::processEvents();
+            QCOMPARE(view.minimumSizeHint().expandedTo(view.size()), view.size());
+            QCOMPARE(driven.find<QScrollArea>("Exhibit")->horizontalScrollBar()->maximum(), 0);
+        }
+        QCOMPARE(driven.items("Lessons").back(), "11");
+    }
+
+    void onlyTheMarkedLineWraps() {
+        DrivenWindow driven;
+        QVERIFY(open(driven, 4));
+        auto* const pane = driven.find<KernelPane>("Left");
+        const auto* const source = pane->findChild<SourceView*>();
+        const auto wrapped = [&] {
+            QCoreApplication::processEvents();
+            QStringList lines;
+            for (QTextBlock line = source->document()->begin(); line.isValid(); line = line.next()) {
+                if (line.layout()->lineCount() > 1) {
+                    lines += line.text().trimmed();
+                    const QRect place = source->cursorRect(QTextCursor(line));
+                    lines += source->viewport()->rect().contains(place) ? QStringList() : QStringList{"out of sight"};
+                }
+            }
+            return lines;
+        };
+        const QString counting = source->markedLine();
+        QCOMPARE(wrapped(), QStringList{counting});
+        pane->goTo(static_cast<std::ptrdiff_t>(pane->trace()->afterLoop(pane->position())));
+        QVERIFY(source->markedLine() != counting && !wrapped().contains(counting));
+    }
+
+    void thePictureAndTheDartsFollowTheStep() {
+        DrivenWindow driven;
+        QVERIFY(open(driven, 0));
+        driven.click("End");
+        const auto* const picture = driven.find<KernelPane>("Left")->findChild<MachinePicture*>();
+        QCOMPARE(picture->scene().value().result.at(0), 1U);
+        driven.click("Rewind");
+        QCOMPARE(picture->scene().value().result.at(0), 0U);
+        QVERIFY(open(driven, 9));
+        VERIFY_CONTAINS(driven.text("Estimate"), "of 32 darts");
+        driven.click("End");
+        VERIFY_CONTAINS(driven.text("Explanation"), driven.text("Estimate"));
+        driven.click("Back");
+        VERIFY_CONTAINS(driven.text("Estimate"), "of 2,016 darts");
+    }
+
+    void anOlderNameForAnExhibitStillOpensAndLongChoicesStack() {
+        const std::string text = "---\ntitle: Darts\nexhibit: darts\ninput: darts u16 64\nleft: generate\n"
+                                 "race: darts u8 256: lanes\nanswer: samples\n---\n## Predict\nHow many?\n"
+                                 "- {samples}\n- As many as there are threads in the whole grid\n";
+        DrivenWindow driven;
+        driven.window.showView(MainWindow::Learn);
+        driven.window.learn().addLesson(
+            qt(m_folder.write("darts.md", bytesFrom(std::vector(text.begin(), text.end())))));
+        QVERIFY(settle(driven) && driven.find<QLabel>("Estimate")->isVisible());
+        QCoreApplication::processEvents();
+        const QList<QPushButton*>& choices = driven.find<PredictionBox>("Prediction")->choices();
+        QVERIFY(choices.at(0)->y() < choices.at(1)->y());
     }
 
     /// So every figure in a lesson's prose is computed. Only names, code and the year of a paper have digits.
@@ -50,6 +171,8 @@ private slots:
                                    [](const BarList::Bar& bar) { return bar.parts[0].length; });
             return all;
         };
+        QVERIFY(open(driven, 0));
+        VERIFY_CONTAINS(driven.text("Whose speeds"), "Red gives wrong counts");
         QVERIFY(open(driven, 2));
         QCOMPARE(study.runs()[1].trace->outcome().total.inputSectors, 1024);
         QVERIFY(speeds()[2] < speeds()[0] && speeds()[0] < speeds()[3]);
@@ -62,7 +185,9 @@ private slots:
         driven.pick("Card model", "H100");
         driven.find<QSlider>("Threads a block")->setValue(32);
         VERIFY_CONTAINS(driven.text("Verdict"), "264 blocks. Occupancy 100%, limited by threads");
-        QVERIFY(open(driven, 10));
+        QVERIFY(open(driven, 10) && !driven.find<QPushButton>("Next lesson")->isEnabled());
+        driven.pick("Amount of data", "1 MiB");
+        VERIFY_CONTAINS(driven.text("Winner"), "the GPU");
         driven.click("CUDA must start");
         VERIFY_CONTAINS(driven.text("Winner"), "the CPU");
     }
@@ -129,7 +254,9 @@ private slots:
         QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards().has_value(); }));
         QVERIFY(open(driven, 2));
         driven.click("Try it in Compare");
-        QVERIFY(DrivenWindow::waitUntil(driven.comparison, [&] { return !driven.comparison.isRacing(); }));
+        QVERIFY(DrivenWindow::waitUntil(driven.comparison, [&] {
+            return !driven.comparison.isRacing() && !driven.comparison.isReadingRecorded();
+        }));
         QCOMPARE(driven.window.findChild<RaceTable*>()->findItems("scalar run=32", Qt::MatchExactly).size(), 1);
     }
 
@@ -152,6 +279,10 @@ private:
     static bool settle(DrivenWindow& driven) {
         Study& study = driven.window.learn().study();
         return DrivenWindow::waitUntil(study, [&] { return !study.isWorking(); });
+    }
+
+    static void choose(const DrivenWindow& driven, int choice) {
+        driven.find<PredictionBox>("Prediction")->choices().at(choice)->click();
     }
 
     static bool open(DrivenWindow& driven, std::size_t lesson) {

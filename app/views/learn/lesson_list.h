@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/document/study.h"
+
+#include <QListWidget>
+
+namespace warptally {
+
+/// The lessons by number and title, with a tick on each whose question has been answered.
+class LessonList : public QListWidget {
+    Q_OBJECT
+
+public:
+    explicit LessonList(Study& study);
+
+    /// With the titles, where they fit in `room`. Otherwise it has only the numbers.
+    void fitInto(int room);
+
+private:
+    void refresh();
+
+    Study& m_study;
+    bool m_hasTitles = true;
+};
+
+} // namespace warptally

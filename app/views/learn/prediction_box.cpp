@@ -1,0 +1,76 @@
+#include "app/views/learn/prediction_box.h"
+
+namespace warptally {
+
+QLabel* makeProse(const QString& name) {
+    auto* label = new QLabel;
+    label->setObjectName(name);
+    label->setTextFormat(Qt::MarkdownText);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setFocusPolicy(Qt::NoFocus);
+    return label;
+}
+
+PredictionBox::PredictionBox(Study& study) : m_study(study) {
+    setName(this, "Prediction");
+    setRole(this, "inset");
+    m_verdict->setObjectName("Right or wrong");
+    m_verdict->setWordWrap(true);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(10, 8, 10, 10);
+    layout->addWidget(m_question);
+    layout->addLayout(m_row);
+    layout->addWidget(m_verdict);
+    layout->addWidget(m_explanation);
+    connect(&study, &Study::answersChanged, this, &PredictionBox::showAnswer);
+}
+
+void PredictionBox::showQuestion(const Reading& reading) {
+    m_question->setText("**Predict.** " + qt(reading.question).trimmed());
+    m_explanation->setText(qt(reading.explanation));
+    qDeleteAll(std::exchange(m_choices, {}));
+    for (std::size_t index = 0; index < reading.choices.size(); ++index) {
+        const QString text = qt(reading.choices[index]);
+        QPushButton* const button = m_choices.emplace_back(makeButton(QString(text).replace("&", "&&"), "compact"));
+        button->setCheckable(true);
+        button->setMinimumWidth(1); // Or a long choice would push the lesson's text out of sight.
+        button->setToolTip(plainToolTip(text.size() > 24 ? text : QString()));
+        connect(button, &QPushButton::clicked, this, [this, index] { m_study.answer(index); });
+        m_row->addWidget(button);
+        button->show();
+    }
+    arrangeChoices();
+    showAnswer();
+}
+
+void PredictionBox::arrangeChoices() {
+    int widest = 0;
+    for (const QPushButton* const button : std::as_const(m_choices)) {
+        widest = std::max(widest, button->sizeHint().width());
+    }
+    const bool fitInRow = (widest + m_row->spacing()) * m_choices.size() <= width() - 16;
+    m_row->setDirection(fitInRow ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+}
+
+void PredictionBox::showAnswer() {
+    const std::optional<Reading>& reading = m_study.reading();
+    if (!reading) {
+        return;
+    }
+    const std::optional<std::size_t> chosen = m_study.answerTo(m_study.lesson());
+    for (std::size_t index = 0; QPushButton* const button : std::as_const(m_choices)) {
+        button->setChecked(chosen == index++);
+    }
+    const bool right = chosen == reading->rightChoice;
+    m_verdict->setText(right ? "Right." : "Not quite. It is " + qt(reading->choices[reading->rightChoice]) + ".");
+    setRole(m_verdict, right ? "good" : "warning");
+    m_verdict->setVisible(chosen.has_value());
+    m_explanation->setVisible(chosen.has_value());
+}
+
+void PredictionBox::resizeEvent(QResizeEvent* /*event*/) {
+    arrangeChoices();
+}
+
+} // namespace warptally
