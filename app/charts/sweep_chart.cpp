@@ -1,11 +1,11 @@
 #include "app/charts/sweep_chart.h"
 
+#include "app/charts/line_style.h"
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
 
-#include <QLineSeries>
-#include <QToolTip>
+#include <QKeyEvent>
 
 #include <cmath>
 #include <numeric>
@@ -13,35 +13,31 @@
 namespace warptally {
 namespace {
 
+constexpr int legendGap = 30; ///< Clears the last label of the axis.
+constexpr int swatchWidth = 24;
+
 QString labelOf(const SweepLine& line) {
-    const char* const unlessExact = line.verdict == Verdict::Unreliable ? " (loses counts)" : " (counts differ)";
+    const char* const unlessExact = line.verdict == Verdict::Unreliable ? " (loses updates)" : " (counts differ)";
     return qt(line.name) + (line.verdict == Verdict::Exact ? "" : unlessExact);
+}
+
+QString figureOf(const SweepPoint& point) {
+    const double speed = point.gigabytesPerSecond;
+    return qt(readable(speed >= 100 ? std::round(speed) : speed, 3));
+}
+
+double distanceToSegment(const QPointF& point, const QPointF& from, const QPointF& to) {
+    const QPointF along = to - from;
+    const double share = QPointF::dotProduct(point - from, along) / std::max(QPointF::dotProduct(along, along), 1.0);
+    return QLineF(point, from + std::clamp(share, 0.0, 1.0) * along).length();
 }
 
 } // namespace
 
-QColor methodColor(const std::string& name) {
-    const std::string id = name.substr(0, name.find(' '));
-    if (id != name) {
-        return methodColor(id).darker(120 + 20 * (name.back() % 3)); // A variant, with parameters.
-    }
-    const std::map<std::string, QColor> fixed{
-        {"auto", theme().text}, {"lanes", theme().accent},    {"cub", theme().warning}, {"racy", theme().bad},
-        {"cpu", theme().muted}, {"reference", theme().muted}, {"plain", theme().muted}};
-    static const std::map<std::string, int> hues{{"shared", 155},      {"packed", 120},       {"tiled", 188},
-                                                 {"trish", 315},       {"podlozhnyuk64", 20}, {"podlozhnyuk256", 265},
-                                                 {"replicated", 85},   {"global", 228},       {"aggregated", 345},
-                                                 {"partitioned", 290}, {"scalar", 55}};
-    if (fixed.contains(id)) {
-        return fixed.at(id);
-    }
-    return QColor::fromHsl(hues.contains(id) ? hues.at(id) : static_cast<int>(std::hash<std::string>{}(id) % 360), 140,
-                           theme().dark ? 165 : 100);
-}
-
 SweepChart::SweepChart() {
     setName(this, "Sweep chart");
     setMinimumHeight(130);
+    viewport()->setMouseTracking(true);
 }
 
 void SweepChart::setLines(std::vector<Line> lines, const QString& emptyText) {
@@ -49,65 +45,109 @@ void SweepChart::setLines(std::vector<Line> lines, const QString& emptyText) {
     m_emptyText = emptyText;
     std::ranges::stable_sort(m_lines, std::greater{},
                              [](const Line& line) { return line.data.points.back().gigabytesPerSecond; });
+    singleOut(singledOutIndex());
+    setFocusPolicy(m_lines.empty() ? Qt::NoFocus : Qt::TabFocus);
     rebuild();
 }
 
 void SweepChart::rebuild() {
-    for (QLineSeries* const series : std::exchange(m_series, {})) {
-        chart()->removeSeries(series);
-        delete series;
-    }
-    std::map<double, QString> places;
-    double fastest = 0;
+    m_places.clear();
+    m_legendWidths.clear();
+    const std::size_t columns = divideUp(m_lines.size(), std::max((height() - 4) / fontMetrics().height(), 1));
+    m_legendRows = columns == 0 ? 1 : divideUp(m_lines.size(), columns);
+    double fastest = 1e-3;
     double slowest = std::numeric_limits<double>::max();
-    int labelWidth = 0;
-    for (const Line& line : m_lines) {
-        labelWidth = std::max(labelWidth, fontMetrics().horizontalAdvance(labelOf(line.data)));
+    for (std::size_t index = 0; const Line& line : m_lines) {
+        m_legendWidths.resize(index++ / m_legendRows + 1);
+        m_legendWidths.back() =
+            std::max(m_legendWidths.back(), swatchWidth + fontMetrics().horizontalAdvance(labelOf(line.data)) + 16);
         for (const SweepPoint& point : line.data.points) {
-            places[point.order] = qt(point.label);
+            m_places[point.order] = qt(point.label);
             fastest = std::max(fastest, point.gigabytesPerSecond);
             slowest = std::min(slowest, std::max(point.gigabytesPerSecond, 1e-3));
         }
     }
-    m_y = {0, roundCeiling(std::max(fastest, 1e-3), 7, TickSteps::Decimal)};
+    m_y = {0, roundCeiling(fastest, 7, TickSteps::Decimal)};
     if (std::ranges::count(m_lines, true, &Line::dashed) != 0) {
-        // Beside a card's lines, a CPU's would all lie on zero.
-        m_y = {std::pow(10.0, std::floor(std::log10(slowest))), std::max(fastest, slowest) * 1.5, true};
+        m_y = {slowest / 1.5, fastest * 1.5, true}; // Beside a card's lines, a CPU's would all lie on zero.
     }
-    const auto placeOf = [&](double order) {
-        return places.size() == 1 ? 0.5
-                                  : static_cast<double>(std::distance(places.begin(), places.find(order))) /
-                                        static_cast<double>(places.size() - 1);
-    };
     std::vector<Tick> ticks;
-    for (std::size_t index = 0, every = divideUp(places.size(), 16); const auto& [order, label] : places) {
+    for (std::size_t index = 0, every = divideUp(m_places.size(), 16); const auto& [order, label] : m_places) {
         if (index++ % every == 0) {
             ticks.push_back({placeOf(order), label});
         }
     }
-    chart()->setMargins({0, 4, labelWidth + 28, 0});
-    setTicks(ticks, m_lines.empty() ? std::vector<Tick>() : ticksFor(m_y, height() < 220 ? 4 : 7, TickSteps::Decimal));
+    chart()->setMargins({0, 8, std::reduce(m_legendWidths.begin(), m_legendWidths.end(), legendGap), 0});
+    const int mostTicks = std::clamp(height() / (m_y.logarithmic ? 26 : 44), 4, 7);
+    setTicks(ticks, m_lines.empty() ? std::vector<Tick>() : ticksFor(m_y, mostTicks, TickSteps::Decimal));
+    viewport()->update();
+}
 
-    for (const Line& line : m_lines) {
-        auto* series = m_series.emplace_back(new QLineSeries);
-        for (const SweepPoint& point : line.data.points) {
-            series->append(placeOf(point.order), m_y.placeOf(point.gigabytesPerSecond));
-        }
-        series->setPen(QPen(methodColor(line.data.name), 1.7, line.dashed ? Qt::DashLine : Qt::SolidLine));
-        series->setPointsVisible(series->count() == 1);
-        addSeries(series);
-        connect(series, &QLineSeries::hovered, this, [series, data = line.data](const QPointF& at, bool over) {
-            const QList<QPointF> points = series->points();
-            const auto nearest = std::ranges::min_element(
-                points, {}, [&](const QPointF& point) { return std::abs(point.x() - at.x()); });
-            const SweepPoint& point = data.points[nearest - points.begin()];
-            QToolTip::showText(QCursor::pos(),
-                               over ? plainToolTip(labelOf(data) + " at " +
-                                                   qt(point.label + ": " + readable(point.gigabytesPerSecond, 3)) +
-                                                   " GB/s")
-                                    : "");
-        });
+double SweepChart::placeOf(double order) const {
+    constexpr double inset = 0.01; // Keeps the first markers off the labels of the other axis.
+    const auto index = static_cast<double>(std::distance(m_places.begin(), m_places.find(order)));
+    return m_places.size() == 1 ? 0.5 : inset + (1 - inset) * index / static_cast<double>(m_places.size() - 1);
+}
+
+QPolygonF SweepChart::pointsOf(const Line& line) const {
+    QPolygonF points;
+    for (const SweepPoint& point : line.data.points) {
+        points += pointAt(placeOf(point.order), std::max(m_y.placeOf(point.gigabytesPerSecond), 0.0));
     }
+    return points;
+}
+
+std::vector<QRectF> SweepChart::legend() const {
+    const double pitch = fontMetrics().height();
+    std::vector<QRectF> entries;
+    double top = 0;
+    for (std::size_t index = 0; index < m_lines.size(); ++index) {
+        const auto width = m_legendWidths.begin() + static_cast<std::ptrdiff_t>(index / m_legendRows);
+        const auto row = static_cast<double>(index % m_legendRows);
+        // In a single column, each name stands as near to its line's end as the others allow.
+        const double wanted = pointsOf(m_lines[index]).back().y() - pitch / 2;
+        const double lowest = height() - 2 - pitch * (static_cast<double>(m_legendRows) - row);
+        top = m_legendWidths.size() == 1 ? std::max(std::min(wanted, lowest), top) : 4 + row * pitch;
+        entries.emplace_back(this->width() - std::reduce(width, m_legendWidths.end()), top, *width, pitch);
+        top += pitch;
+    }
+    return entries;
+}
+
+std::ptrdiff_t SweepChart::lineAt(const QPointF& point) const {
+    const std::vector<QRectF> entries = legend();
+    std::ptrdiff_t nearest = -1;
+    double least = 10;
+    for (std::ptrdiff_t index = 0; index < std::ssize(m_lines); ++index) {
+        if (entries[index].contains(point)) {
+            return index;
+        }
+        const QPolygonF points = pointsOf(m_lines[index]);
+        for (qsizetype end = 0; end < points.size(); ++end) {
+            if (const double distance = distanceToSegment(point, points.value(end - 1, points[0]), points[end]);
+                distance < least) {
+                least = distance;
+                nearest = index;
+            }
+        }
+    }
+    return nearest;
+}
+
+std::ptrdiff_t SweepChart::singledOutIndex() const {
+    const auto found =
+        std::ranges::find_if(m_lines, [this](const Line& line) { return line.data.name == m_singledOut; });
+    return found == m_lines.end() ? -1 : found - m_lines.begin();
+}
+
+void SweepChart::singleOut(std::ptrdiff_t index) {
+    const SweepLine line = index >= 0 && index < std::ssize(m_lines) ? m_lines[index].data : SweepLine{};
+    m_singledOut = line.name;
+    QStringList spoken;
+    for (const SweepPoint& point : line.points) {
+        spoken += figureOf(point) + " GB/s at " + qt(point.label);
+    }
+    setAccessibleDescription(spoken.isEmpty() ? QString() : labelOf(line) + ": " + spoken.join(", "));
     viewport()->update();
 }
 
@@ -118,22 +158,79 @@ void SweepChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
         painter->drawText(sceneRect(), Qt::AlignCenter, m_emptyText);
         return;
     }
-    // Each name stands as near to its line's end as the others allow, in smaller type where there are many.
-    const double pitch =
-        std::min<double>(fontMetrics().height(), (height() - 4.0) / static_cast<double>(m_lines.size()));
-    QFont small = font();
-    small.setPointSizeF(small.pointSizeF() * std::min(pitch / fontMetrics().height() * 1.1, 0.95));
-    painter->setFont(small);
-    double top = 0;
-    for (std::size_t i = 0; i < m_lines.size(); ++i) {
-        const SweepLine& line = m_lines[i].data;
-        const double wanted = pointAt(1, m_y.placeOf(line.points.back().gigabytesPerSecond)).y() - pitch / 2;
-        top = std::max(std::min(wanted, height() - 2 - pitch * static_cast<double>(m_lines.size() - i)), top);
-        painter->setPen(methodColor(line.name));
-        painter->drawText(QRectF(pointAt(1, 0).x() + 26, top, width(), pitch), Qt::AlignVCenter | Qt::TextDontClip,
-                          labelOf(line));
-        top += pitch;
+    const std::vector<QRectF> entries = legend();
+    for (std::size_t index = m_lines.size(); index-- > 0;) {
+        if (m_lines[index].data.name != m_singledOut) {
+            drawLine(*painter, m_lines[index], entries[index]);
+        }
     }
+    if (const std::ptrdiff_t index = singledOutIndex(); index >= 0) {
+        drawLine(*painter, m_lines[index], entries[index]);
+        drawFigures(*painter, m_lines[index]);
+    }
+}
+
+void SweepChart::drawLine(QPainter& painter, const Line& line, const QRectF& entry) const {
+    const LineStyle style = lineStyleOf(line.data.name);
+    const QPolygonF points = pointsOf(line);
+    const QLineF swatch(entry.left(), entry.center().y(), entry.left() + swatchWidth, entry.center().y());
+    const bool recedes = !m_singledOut.empty() && line.data.name != m_singledOut;
+    painter.setOpacity(recedes ? 0.25 : 1);
+    painter.setPen(QPen(style.color, 1.5, line.dashed ? Qt::DashLine : Qt::SolidLine));
+    painter.drawPolyline(points);
+    painter.drawLine(swatch);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(style.color);
+    for (const QPointF& point : points + QPolygonF{swatch.center()}) {
+        painter.drawPolygon(style.marker.translated(point));
+    }
+    painter.setOpacity(1);
+    painter.setPen(recedes ? theme().muted : theme().text);
+    painter.drawText(entry.adjusted(swatchWidth + 6, 0, 0, 0), Qt::AlignVCenter, labelOf(line.data));
+}
+
+/// A figure that would cover the one before is left out.
+void SweepChart::drawFigures(QPainter& painter, const Line& line) const {
+    const QPolygonF points = pointsOf(line);
+    QRectF before;
+    for (qsizetype index = 0; index < points.size(); ++index) {
+        const QString figure = figureOf(line.data.points[index]);
+        QRectF place(0, 0, fontMetrics().horizontalAdvance(figure) + 6, fontMetrics().height());
+        const double lift = place.height() / 2 + 6;
+        place.moveCenter(points[index] + QPointF(0, points[index].y() > 2 * lift ? -lift : lift));
+        place.moveLeft(std::max(place.left(), pointAt(0, 0).x()));
+        if (!place.intersects(before)) {
+            painter.fillRect(before = place, theme().card);
+            painter.drawText(place, Qt::AlignCenter, figure);
+        }
+    }
+}
+
+void SweepChart::mouseMoveEvent(QMouseEvent* event) {
+    singleOut(lineAt(event->position()));
+}
+
+void SweepChart::leaveEvent(QEvent* /*event*/) {
+    singleOut(-1);
+}
+
+void SweepChart::keyPressEvent(QKeyEvent* event) {
+    if (m_lines.empty() || (event->key() != Qt::Key_Up && event->key() != Qt::Key_Down)) {
+        event->ignore();
+        return;
+    }
+    const std::ptrdiff_t next = singledOutIndex() + (event->key() == Qt::Key_Up ? -1 : 1);
+    singleOut(std::clamp<std::ptrdiff_t>(next, 0, std::ssize(m_lines) - 1));
+}
+
+void SweepChart::focusInEvent(QFocusEvent* event) {
+    if (event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason) {
+        singleOut(0);
+    }
+}
+
+void SweepChart::focusOutEvent(QFocusEvent* /*event*/) {
+    singleOut(-1);
 }
 
 } // namespace warptally

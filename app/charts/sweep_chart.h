@@ -3,14 +3,11 @@
 #include "app/charts/plot.h"
 #include "engine/measure/sweep.h"
 
-class QLineSeries;
+#include <map>
 
 namespace warptally {
 
-/// One colour for each method, wherever it appears.
-QColor methodColor(const std::string& name);
-
-/// A line of GB/s for each method, named at its end.
+/// A line of GB/s for each method, and their names beside them. Pointing at either, or the arrow keys, single one out.
 class SweepChart : public Plot {
     Q_OBJECT
 
@@ -24,17 +21,39 @@ public:
 
     /// `emptyText` shows where there are no lines.
     void setLines(std::vector<Line> lines, const QString& emptyText);
+    /// From the one that ends highest.
     const std::vector<Line>& lines() const { return m_lines; }
+    /// Where each one's name stands: in several columns, where one is too short.
+    std::vector<QRectF> legend() const;
+    /// The name of the line that stands out and shows its figures, or nothing.
+    const std::string& singledOut() const { return m_singledOut; }
 
 protected:
     void rebuild() override;
     void drawForeground(QPainter* painter, const QRectF& exposed) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
+    void focusOutEvent(QFocusEvent* event) override;
 
 private:
+    double placeOf(double order) const;
+    QPolygonF pointsOf(const Line& line) const;
+    // An index of -1 is no line.
+    std::ptrdiff_t lineAt(const QPointF& point) const;
+    std::ptrdiff_t singledOutIndex() const;
+    void singleOut(std::ptrdiff_t index);
+    void drawLine(QPainter& painter, const Line& line, const QRectF& entry) const;
+    void drawFigures(QPainter& painter, const Line& line) const;
+
     std::vector<Line> m_lines;
-    std::vector<QLineSeries*> m_series;
     QString m_emptyText;
+    std::string m_singledOut;
+    std::map<double, QString> m_places; ///< The labels along the axis, by their order.
     Scale m_y;
+    std::size_t m_legendRows = 1;
+    std::vector<int> m_legendWidths; ///< Of its columns.
 };
 
 } // namespace warptally
