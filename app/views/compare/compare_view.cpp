@@ -1,18 +1,36 @@
 #include "app/views/compare/compare_view.h"
 
 #include "app/charts/sweep_chart.h"
-#include "app/views/compare/provenance.h"
 #include "app/views/compare/race_setup.h"
-#include "app/views/compare/race_table.h"
+#include "app/views/compare/standings.h"
 #include "app/widgets/snapshot.h"
 #include "engine/core/errors.h"
-#include "engine/measure/presets.h"
 #include "engine/report/bench_report.h"
+#include "engine/run/catalog.h"
 
 #include <QFile>
 #include <QHeaderView>
 
 namespace warptally {
+namespace {
+
+void explainChoices(Segments* segments, const QStringList& toolTips) {
+    for (qsizetype index = 0; QPushButton* const button : segments->findChildren<QPushButton*>()) {
+        button->setToolTip(toolTips.at(index++));
+    }
+}
+
+/// Throws UsageError where only a card could time `heat`.
+void requireCpuEntrant(const Heat& heat) {
+    const auto needsCard = [](const Entrant& entrant) { return methodNamed(entrant.method).runsOn() == RunsOn::Gpu; };
+    if (std::ranges::all_of(heat.entrants, needsCard)) {
+        throw UsageError(!heat.sweep.empty() && isParameter(heat.sweep)
+                             ? "This sweep needs an NVIDIA card. Sweep over bins, size or data to time the CPU."
+                             : "The ticked methods need an NVIDIA card. Tick cpu to time this machine.");
+    }
+}
+
+} // namespace
 
 CompareView::CompareView(Document& document, Comparison& comparison)
     : m_document(document), m_comparison(comparison), m_setup(new RaceSetup(document)), m_table(new RaceTable),
@@ -20,6 +38,7 @@ CompareView::CompareView(Document& document, Comparison& comparison)
     m_results->addWidget(makeRaceCard());
     m_results->addWidget(makeSweepCard());
     m_results->setHandleWidth(10);
+    m_results->setChildrenCollapsible(false);
     m_results->setSizes({590, 410});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
@@ -39,12 +58,12 @@ CompareView::CompareView(Document& document, Comparison& comparison)
 }
 
 QWidget* CompareView::makeControls() {
-    m_legend->setTextFormat(Qt::RichText);
+    explainChoices(m_phases, {"Only the counting", "Reading, uploading, counting and downloading (Ctrl+E)"});
+    m_race->setToolTip("Time the ticked methods on this data (Ctrl+R)");
     auto* row = new QHBoxLayout;
     row->setSpacing(12);
     row->addWidget(m_setup);
     row->addWidget(m_phases);
-    row->addWidget(m_legend);
     row->addStretch();
     row->addWidget(m_race);
     auto* card = new QFrame;
@@ -57,16 +76,24 @@ QWidget* CompareView::makeControls() {
 QWidget* CompareView::makeRaceCard() {
     setName(m_heats, "Race shown");
     m_heats->setMinimumContentsLength(40);
+    auto* row = new QHBoxLayout;
+    row->addWidget(m_heats);
+    row->addStretch();
+    row->addWidget(m_legend);
     auto* card = new QFrame;
     QVBoxLayout* const layout = makeCard(card);
     layout->setContentsMargins(12, 6, 10, 6);
     layout->setSpacing(4);
-    layout->addWidget(m_heats, 0, Qt::AlignLeft);
+    layout->addLayout(row);
     layout->addWidget(m_table);
     return card;
 }
 
 QWidget* CompareView::makeSweepCard() {
+    explainChoices(m_axis, {"The number of bins", "The amount of data", "The distribution of the data",
+                            "The words that a thread of TRISH takes between checks for overflow",
+                            "The copies of the histogram in a block", "The blocks that are launched",
+                            "The threads in a block"});
     m_sweepCaption->setObjectName("Sweep caption");
     auto* row = new QHBoxLayout;
     row->setSpacing(12);
@@ -88,37 +115,24 @@ void CompareView::guarded(const std::function<void()>& work) {
     failure ? m_document.reportFailure({failure->message}) : m_document.dismissFailure();
 }
 
-bool CompareView::needsStandIn() const {
-    const BenchRun* const run = m_comparison.run();
-    return m_comparison.loadedFrom().isEmpty() && (run != nullptr ? run->machine.card.empty() : m_document.lacksCard());
-}
-
 std::string CompareView::axis() const {
     return sweepAxes().at(m_axis->current());
 }
 
-std::vector<Heat> CompareView::sweepHere() const {
-    const Heat chosen = m_setup->heat();
-    const bool hasCard = m_document.cards() && !m_document.lacksCard();
-    if (hasCard && !(m_setup->usesOpenData() && (axis() == "size" || axis() == "data"))) {
-        return sweepHeats(chosen, axis());
-    }
-    // A file has only one size and distribution; and the CPU's lines must be on the data of the recorded ones.
-    std::vector<Heat> heats = sweepHeats(
-        syntheticHeat(Distribution::Uniform, SampleType::U8, hasCard ? 1 << 30 : 16 << 20, 0, chosen.entrants), axis());
-    std::erase_if(
-        heats, [hasCard](const Heat& heat) { return !hasCard && std::get<Synthetic>(heat.source).samples > 64 << 20; });
-    return heats;
-}
-
 void CompareView::start(bool withRace, bool withSweep) {
     guarded([&] {
-        std::vector<Heat> heats = withSweep ? sweepHere() : std::vector<Heat>();
+        std::vector<Heat> heats = withSweep ? m_setup->sweep(axis()) : std::vector<Heat>();
         if (withRace) {
             heats.insert(heats.begin(), m_setup->heat());
         }
+        if (m_document.lacksCard()) {
+            std::ranges::for_each(heats, requireCpuEntrant);
+        }
         const Request request = m_document.request().value_or(Request{});
         m_comparison.start(std::move(heats), request.device.value_or(0), {.sharedKilobytes = request.sharedKilobytes});
+        if (withRace) {
+            m_table->scrollToTop(); // Where its rows will come.
+        }
     });
 }
 
@@ -130,6 +144,7 @@ void CompareView::race(const Heat& heat) {
 void CompareView::load(const QString& path) {
     guarded([&] {
         m_comparison.load(path);
+        m_setup->tickMethodsOf(*m_comparison.run());
         for (int index = 0; m_chart->lines().empty() && index <= std::ssize(sweepAxes()); ++index) {
             m_axis->setCurrent(index % static_cast<int>(sweepAxes().size()));
         }
@@ -142,6 +157,9 @@ std::unique_ptr<QWidget> CompareView::makePicture() const {
     QVBoxLayout* const layout = makeCard(picture.get());
     setRole(picture.get(), "page");
     if (!m_sections.empty()) {
+        if (m_phases->current() == 1) {
+            layout->addWidget(new QLabel(m_legend->text()), 0, Qt::AlignRight);
+        }
         auto* table = new RaceTable;
         layout->addWidget(table);
         table->setSections(m_sections, m_phases->current() == 1, {});
@@ -182,63 +200,35 @@ void CompareView::refresh() {
     if (!isVisible()) {
         return;
     }
-    m_race->setText(m_comparison.isRacing() ? "Cancel" : "Race");
-    m_sweep->setEnabled(!m_comparison.isRacing() &&
-                        (!isParameter(axis()) || !m_document.lacksCard())); // The CPU has no such parameter.
-    QString legend;
-    for (int phase = 0; const char* const name : {"read", "upload", "count", "download"}) {
-        legend += legendEntry(RaceTable::phaseColor(phase++), name);
-    }
-    m_legend->setText(m_phases->current() == 1 ? legend : "");
-    showRace();
-    showSweep();
+    const Standings standings(m_document, m_comparison, *m_setup);
+    showRace(standings);
+    showSweep(standings);
 }
 
-void CompareView::showRace() {
-    const BenchRun* const run = m_comparison.run();
-    const bool loaded = !m_comparison.loadedFrom().isEmpty();
-    std::vector<const HeatResult*> heats;
-    QStringList titles;
-    for (std::size_t i = 0; run != nullptr && i < run->heats.size(); ++i) {
-        if (const HeatResult& heat = run->heats[i]; loaded || heat.sweep.empty()) {
-            heats.push_back(&heat);
-            titles += qt(heat.title() + (heat.sweep.empty() ? "" : " (sweep over " + heat.sweep + ")"));
-        }
-    }
-    if (titles != std::exchange(m_heatTitles, titles)) {
+void CompareView::showRace(const Standings& standings) {
+    const bool racing = m_comparison.isRacing();
+    m_race->setText(racing ? "Cancel" : "Race");
+    if (const QStringList titles = standings.raceTitles(); titles != std::exchange(m_heatTitles, titles)) {
         m_heats->clear();
         m_heats->addItems(titles);
     }
-    m_heats->setVisible(titles.size() > 1);
-
-    std::vector<RaceTable::Section>& sections = m_sections = {};
-    if (!heats.empty()) {
-        sections.push_back(sectionOf(*run, *heats.at(m_heats->currentIndex()), !loaded));
-    }
-    if (const BenchRun* const own = m_comparison.ownRun(); loaded && own != nullptr) {
-        if (const auto race = std::ranges::find(own->heats, "", &HeatResult::sweep); race != own->heats.end()) {
-            sections.push_back(sectionOf(*own, *race, true));
-        }
-    }
-    if (needsStandIn() && !m_setup->entrants().empty()) {
-        const auto& open = m_document.result();
-        const auto [recording, likest] = likestRecordedHeat(Comparison::recorded(), Comparison::standIn(),
-                                                            m_setup->heat(), open ? &open->source : nullptr);
-        sections.push_back({provenanceOf(*recording, false) +
-                                (m_setup->usesOpenData() ? ", on synthetic data, not yours: " : ": ") +
-                                qt(likest.title()),
-                            likest});
-    }
-    m_table->setSections(sections, m_phases->current() == 1,
-                         m_comparison.isRacing() ? "Preparing the data…"
-                                                 : "Press Race to time the chosen methods on this data.");
+    m_heats->setVisible(m_heats->count() > 1);
+    m_sections = standings.sections(m_heats->currentIndex());
+    m_legend->setVisible(m_phases->current() == 1 && !m_sections.empty());
+    const char* const idle = m_setup->entrants().empty() ? "No method is ticked. Pick some from the list above."
+                                                         : "Press Race to time the ticked methods on this data.";
+    m_table->setSections(m_sections, m_phases->current() == 1, racing ? "Preparing the data…" : idle);
 }
 
-void CompareView::showSweep() {
-    SweepOnShow sweep =
-        sweepOnShow(m_comparison, axis(), needsStandIn() ? std::optional(m_setup->entrants()) : std::nullopt);
+void CompareView::showSweep(const Standings& standings) {
+    const bool needsCard = isParameter(axis()) && m_document.lacksCard();
+    m_sweep->setEnabled(!m_comparison.isRacing() && !needsCard);
+    m_sweep->setToolTip(needsCard ? "Only GPU methods have this parameter, and there is no GPU to time them on"
+                                  : "Time the ticked methods along this axis (Ctrl+Shift+R)");
+    Standings::Sweep sweep = standings.sweep(axis());
     m_sweepCaption->setText(sweep.caption);
-    m_chart->setLines(std::move(sweep.lines), "Press Sweep to draw a line for each method.");
+    m_chart->setLines(std::move(sweep.lines), needsCard ? "None of the ticked methods has this parameter."
+                                                        : "Press Sweep to draw a line for each ticked method.");
 }
 
 void CompareView::changeEvent(QEvent* event) {

@@ -2,6 +2,7 @@
 
 #include "app/document/comparison.h"
 #include "app/document/document.h"
+#include "app/views/compare/phases.h"
 #include "app/views/compare/race_table.h"
 #include "app/widgets/controls.h"
 
@@ -10,7 +11,7 @@
 namespace warptally {
 
 class RaceSetup;
-
+class Standings;
 class SweepChart;
 
 /// A race of the chosen methods, and below it a sweep.
@@ -42,12 +43,10 @@ private:
     QWidget* makeSweepCard();
     std::unique_ptr<QWidget> makePicture() const;
     void guarded(const std::function<void()>& work);
-    bool needsStandIn() const;
     std::string axis() const;
-    std::vector<Heat> sweepHere() const;
     void refresh();
-    void showRace();
-    void showSweep();
+    void showRace(const Standings& standings);
+    void showSweep(const Standings& standings);
 
     Document& m_document;
     Comparison& m_comparison;
@@ -57,7 +56,7 @@ private:
     QSplitter* m_results = new QSplitter(Qt::Vertical);
     Select* m_heats = new Select;
     QStringList m_heatTitles;
-    QLabel* m_legend = new QLabel;
+    PhaseLegend* m_legend = new PhaseLegend("Phases", {Phase::Read, Phase::Upload, Phase::Count, Phase::Download});
     RaceTable* m_table;
     std::vector<RaceTable::Section> m_sections;
     Segments* m_axis = new Segments("Sweep over", {"Bins", "Size", "Data", "K", "Copies", "Grid", "Block"});

@@ -3,10 +3,10 @@
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/measure/presets.h"
+#include "engine/measure/sweep.h"
 #include "engine/report/descriptions.h"
 #include "engine/run/catalog.h"
 
-#include <QCheckBox>
 #include <QWidgetAction>
 
 namespace warptally {
@@ -63,6 +63,7 @@ RaceSetup::RaceSetup(Document& document) : m_document(document), m_size(new Sele
         m_methods->addAction(action);
     }
     m_methodsButton->setMenu(m_methods);
+    m_methodsButton->setToolTip("The methods that race, and whose results are shown");
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
@@ -74,6 +75,7 @@ RaceSetup::RaceSetup(Document& document) : m_document(document), m_size(new Sele
         setName(field, name);
         field->setToolTip(name);
         field->setMinimumContentsLength(characters);
+        field->setMinimumWidth(field->fontMetrics().averageCharWidth() * characters * 3 / 4 + 40);
         layout->addWidget(field);
         connect(field, &Select::chosen, this, &RaceSetup::refresh);
     }
@@ -112,11 +114,30 @@ void RaceSetup::refresh() {
     emit changed();
 }
 
+QCheckBox* RaceSetup::boxOf(const std::string& method) const {
+    return m_methods->findChild<QCheckBox*>(qt(method));
+}
+
+bool RaceSetup::leavesOut(const std::string& method) const {
+    const QCheckBox* const box = boxOf(method);
+    return box != nullptr && !box->isChecked();
+}
+
+void RaceSetup::tickMethodsOf(const BenchRun& run) {
+    for (const HeatResult& heat : run.heats) {
+        for (const Row& row : heat.rows) {
+            if (leavesOut(row.entrant.method)) {
+                boxOf(row.entrant.method)->setChecked(true);
+            }
+        }
+    }
+}
+
 std::vector<Entrant> RaceSetup::entrants() const {
     const std::optional<Request>& request = m_document.request();
     std::vector<Entrant> chosen;
     for (const Entrant& entrant : allEntrants()) {
-        if (!m_methods->findChild<QCheckBox*>(qt(entrant.method))->isChecked()) {
+        if (leavesOut(entrant.method)) {
             continue;
         }
         const std::size_t before = chosen.size();
@@ -132,7 +153,7 @@ std::vector<Entrant> RaceSetup::entrants() const {
 
 Heat RaceSetup::heat() const {
     if (entrants().empty()) {
-        throw UsageError("Choose at least one method to race.");
+        throw UsageError("Tick at least one method to race.");
     }
     if (const std::optional<Request>& request = m_document.request(); request && usesOpenData()) {
         return {request->source, request->bins, entrants()};
@@ -140,6 +161,20 @@ Heat RaceSetup::heat() const {
     return heatInBins(static_cast<Distribution>(m_data->currentData().toInt()),
                       sampleTypeNamed(m_type->currentText().toStdString()), m_size->currentData().toULongLong(),
                       m_bins->currentData().toUInt(), entrants());
+}
+
+std::vector<Heat> RaceSetup::sweep(const std::string& axis) const {
+    const Heat chosen = heat();
+    const bool hasCard = m_document.cards() && !m_document.lacksCard();
+    if (hasCard && !(usesOpenData() && (axis == "size" || axis == "data"))) {
+        return sweepHeats(chosen, axis);
+    }
+    // A file has only one size and distribution; and the CPU's lines must be on the data of the recorded ones.
+    std::vector<Heat> heats = sweepHeats(
+        syntheticHeat(Distribution::Uniform, SampleType::U8, hasCard ? 1 << 30 : 16 << 20, 0, chosen.entrants), axis);
+    std::erase_if(
+        heats, [hasCard](const Heat& one) { return !hasCard && std::get<Synthetic>(one.source).samples > 64 << 20; });
+    return heats;
 }
 
 void RaceSetup::choose(const Heat& heat) {

@@ -4,6 +4,7 @@
 #include "app/widgets/controls.h"
 #include "engine/measure/bench_run.h"
 
+#include <QCheckBox>
 #include <QMenu>
 
 namespace warptally {
@@ -19,7 +20,13 @@ public:
     bool usesOpenData() const;
     /// A method that Explore has parameters for takes part with them. Throws UsageError.
     Heat heat() const;
+    /// The heats of a sweep along `axis`. Throws UsageError.
+    std::vector<Heat> sweep(const std::string& axis) const;
     std::vector<Entrant> entrants() const;
+    /// Whether the method has a box, and it is not ticked.
+    bool leavesOut(const std::string& method) const;
+    /// The other boxes stay as they are.
+    void tickMethodsOf(const BenchRun& run);
     /// Takes the synthetic data, bins and entrants of `heat`. The size stays.
     void choose(const Heat& heat);
 
@@ -27,6 +34,7 @@ signals:
     void changed();
 
 private:
+    QCheckBox* boxOf(const std::string& method) const;
     void followDocument();
     void refresh();
 

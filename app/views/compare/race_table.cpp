@@ -1,9 +1,11 @@
 #include "app/views/compare/race_table.h"
 
+#include "app/views/compare/phases.h"
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
 #include "engine/report/bench_report.h"
+#include "engine/run/catalog.h"
 
 #include <QHeaderView>
 #include <QPainter>
@@ -51,6 +53,13 @@ public:
     }
 };
 
+/// A loaded run may have a method that this program lacks.
+QString describeEntrant(const Entrant& entrant) {
+    const auto& methods = allMethods();
+    const auto method = std::ranges::find_if(methods, [&](const auto& one) { return one->id() == entrant.method; });
+    return qt(entrant.label()) + (method == methods.end() ? "" : ": " + qt((*method)->info().summary));
+}
+
 } // namespace
 
 RaceTable::RaceTable() : QTableWidget(0, Columns) {
@@ -62,6 +71,7 @@ RaceTable::RaceTable() : QTableWidget(0, Columns) {
     setEditTriggers(NoEditTriggers);
     setSelectionMode(NoSelection);
     setTabKeyNavigation(false);
+    setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     verticalHeader()->hide();
     verticalHeader()->setMinimumSectionSize(1);
@@ -79,13 +89,10 @@ RaceTable::RaceTable() : QTableWidget(0, Columns) {
     horizontalHeaderItem(Counts)->setText("    Counts");
     horizontalHeaderItem(Variation)->setToolTip("Half the distance between the quartiles of the timed runs.");
     horizontalHeaderItem(OfCeiling)->setToolTip("The read ceiling is a kernel that only reads the same data.");
+    horizontalHeaderItem(ToPeer)->setToolTip("Times as fast as the histogram of CUB, NVIDIA's own library.");
+    horizontalHeaderItem(Launch)->setToolTip("The blocks that were launched, and the threads in each.");
+    horizontalHeaderItem(Counts)->setToolTip("Whether every count equals the CPU's.");
     horizontalHeader()->setSectionsClickable(false);
-}
-
-QColor RaceTable::phaseColor(int phase) {
-    const std::array colors{theme().muted, theme().dark ? theme().warning : QColor(0xe8a02a), theme().accent,
-                            theme().good};
-    return colors.at(phase);
 }
 
 QTableWidgetItem* RaceTable::put(int column, const QString& text, const QColor& color, const QString& toolTip) {
@@ -103,7 +110,7 @@ void RaceTable::setSections(const std::vector<Section>& sections, bool endToEnd,
     setRowCount(0);
     horizontalHeader()->setVisible(!sections.empty());
     horizontalHeaderItem(Speed)->setText(endToEnd ? "Time" : "GB/s");
-    horizontalHeaderItem(Bars)->setText(sections.size() > 1 ? "Each section has its own scale " : "");
+    horizontalHeaderItem(Bars)->setText(sections.size() > 1 ? "Scaled by section " : "");
     for (const int column : {Variation, OfCeiling, ToPeer}) {
         setColumnHidden(column, endToEnd); // They are of the kernel alone.
     }
@@ -142,7 +149,7 @@ void RaceTable::addRow(const HeatResult& heat, const Row& row, bool endToEnd, do
     insertRow(rowCount());
     const RowText text = rowText(heat, row);
     const QString remark = qt(text.remark).trimmed();
-    put(Name, qt(row.entrant.label()), row.ran() ? theme().text : theme().muted, qt(row.entrant.label()));
+    put(Name, qt(row.entrant.label()), row.ran() ? theme().text : theme().muted, describeEntrant(row.entrant));
     if (!row.ran()) {
         put(Bars, remark, theme().muted, remark);
         setSpan(rowCount() - 1, Bars, 1, Columns - Bars);
@@ -158,12 +165,13 @@ void RaceTable::addRow(const HeatResult& heat, const Row& row, bool endToEnd, do
     if (endToEnd) {
         bar->setData(Lengths,
                      QVariantList{phases[0] / longest, phases[1] / longest, phases[2] / longest, phases[3] / longest});
-        bar->setData(Colors, QVariantList{phaseColor(0), phaseColor(1), phaseColor(2), phaseColor(3)});
+        bar->setData(Colors, QVariantList{phaseColor(Phase::Read), phaseColor(Phase::Upload), phaseColor(Phase::Count),
+                                          phaseColor(Phase::Download)});
     } else {
         const double ceiling = heat.ceiling ? heat.ceiling->gigabytesPerSecond() / longest : 0;
         const QColor ours = wins ? theme().accent : QColor(theme().dark ? 0x4b5c78 : 0xa9b8d0);
         bar->setData(Lengths, QVariantList{row.gigabytesPerSecond() / longest});
-        bar->setData(Colors, QVariantList{row.entrant.method == "cub" ? phaseColor(1) : ours});
+        bar->setData(Colors, QVariantList{row.entrant.method == "cub" ? phaseColor(Phase::Upload) : ours});
         bar->setData(CeilingPlace, ceiling > 0 && ceiling <= 1 ? QVariant(ceiling) : QVariant());
     }
     put(Speed, qt(endToEnd ? duration(heat.endToEndSeconds(row)) : text.speed), theme().text);

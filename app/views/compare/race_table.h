@@ -24,9 +24,6 @@ public:
     /// rows.
     void setSections(const std::vector<Section>& sections, bool endToEnd, const QString& emptyText);
 
-    /// Read, upload, count, download.
-    static QColor phaseColor(int phase);
-
 protected:
     void paintEvent(QPaintEvent* event) override;
 

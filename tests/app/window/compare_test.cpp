@@ -1,6 +1,8 @@
+#include "app/charts/line_style.h"
 #include "app/charts/sweep_chart.h"
 #include "app/views/compare/compare_view.h"
 #include "app/views/compare/race_table.h"
+#include "engine/run/catalog.h"
 #include "tests/app/window/driven_window.h"
 
 #include <QCheckBox>
@@ -40,9 +42,7 @@ private slots:
 
     void aSweepKeepsMeasuredAndRecordedApart() {
         DrivenWindow driven;
-        for (QCheckBox* const box : driven.window.findChildren<QCheckBox*>()) {
-            box->setChecked(box->text() == "cpu" || box->text() == "trish");
-        }
+        tickOnly(driven, {"cpu", "trish"});
         QVERIFY(race(driven, "Sweep"));
         const auto* const chart = driven.find<SweepChart>("Sweep chart");
         QCOMPARE(chart->lines().size(), 2U);
@@ -53,6 +53,99 @@ private slots:
         driven.click("K");
         QCOMPARE(chart->lines().at(0).data.points.back().label, "63");
         VERIFY_CONTAINS(driven.text("Sweep caption"), "Recorded on NVIDIA H100");
+    }
+
+    void recordedRunsAreReadInTheBackgroundOnceWanted() {
+        DrivenWindow driven(noCard, false, listNoCards);
+        QVERIFY(awaitCards(driven) && !driven.comparison.isReadingRecorded());
+        driven.window.showView(MainWindow::Compare);
+        QVERIFY(driven.comparison.isReadingRecorded() && column(driven, RaceTable::Name).isEmpty());
+        QVERIFY(settle(driven));
+        VERIFY_CONTAINS(column(driven, RaceTable::Name).value(0), "Recorded on NVIDIA H100");
+    }
+
+    void onlyTickedMethodsShow() {
+        DrivenWindow driven;
+        driven.pick("Size", "1 MiB");
+        tickOnly(driven, {"cpu", "plain"});
+        QVERIFY(race(driven, "Race") && race(driven, "Sweep"));
+        const auto* const chart = driven.find<SweepChart>("Sweep chart");
+        QCOMPARE(column(driven, RaceTable::Name).size(), 3); // No heading stands over an empty section.
+        QVERIFY(!driven.text("Sweep caption").contains("H100"));
+        tickOnly(driven, {"cpu"});
+        QCOMPARE(column(driven, RaceTable::Name).mid(1), QStringList{"cpu"});
+        QCOMPARE(chart->lines().size(), 1U);
+        VERIFY_CONTAINS(driven.find<RaceTable>("Race results")->item(1, RaceTable::Name)->toolTip(), "cpu: ");
+        tickOnly(driven, {});
+        QVERIFY(column(driven, RaceTable::Name).isEmpty() && chart->lines().empty());
+        tickOnly(driven, {"plain"});
+        QCOMPARE(column(driven, RaceTable::Name).mid(1), QStringList{"plain"});
+        driven.trigger("h100-trish");
+        QVERIFY(driven.find<QCheckBox>("trish")->isChecked() && column(driven, RaceTable::Name).contains("trish"));
+    }
+
+    void aRaceStartsInSight() {
+        DrivenWindow driven(noCard, false, listNoCards);
+        QVERIFY(show(driven));
+        auto* const table = driven.find<RaceTable>("Race results");
+        table->scrollToBottom();
+        QVERIFY(table->rowAt(0) > 0);
+        driven.click("Race");
+        QCOMPARE(table->rowAt(0), 0);
+    }
+
+    void noTwoMethodsLookAlike() {
+        std::vector<LineStyle> styles;
+        for (const std::unique_ptr<Method>& method : allMethods()) {
+            QVERIFY2(std::ranges::count(styles, lineStyleOf(method->id())) == 0, method->id().c_str());
+            styles.push_back(lineStyleOf(method->id()));
+        }
+    }
+
+    void everyLineIsNamedAndCanBeSingledOut() {
+        DrivenWindow driven(noCard, false, listNoCards);
+        driven.window.resize(1024, 640);
+        QVERIFY(show(driven));
+        auto* const chart = driven.find<SweepChart>("Sweep chart");
+        const std::vector<QRectF> legend = chart->legend();
+        QVERIFY(legend.size() > 12 && legend.back().left() > legend.front().left());
+        for (std::size_t index = 0; index < legend.size(); ++index) {
+            QVERIFY(QRectF(chart->rect()).contains(legend[index]));
+            QVERIFY(legend[index].height() >= chart->fontMetrics().height());
+            DrivenWindow::mouse(chart->viewport(), QEvent::MouseMove, legend[index].center().toPoint());
+            QCOMPARE(chart->singledOut(), chart->lines()[index].data.name);
+        }
+        QTest::keyClick(chart, Qt::Key_Up);
+        QCOMPARE(chart->singledOut(), chart->lines()[legend.size() - 2].data.name);
+        VERIFY_CONTAINS(chart->accessibleDescription(), " GB/s at 256");
+        DrivenWindow::mouse(chart->viewport(), QEvent::MouseMove, {1, 1});
+        QVERIFY(chart->singledOut().empty());
+    }
+
+    void whatNeedsACardSaysSo() {
+        DrivenWindow driven(noCard, false, listNoCards);
+        QVERIFY(show(driven));
+        driven.click("Copies");
+        QVERIFY(!driven.find<QPushButton>("Sweep")->isEnabled());
+        VERIFY_CONTAINS(driven.find<QPushButton>("Sweep")->toolTip(), "no GPU");
+        driven.trigger("Sweep");
+        VERIFY_CONTAINS(driven.text("Message"), "This sweep needs an NVIDIA card");
+        tickOnly(driven, {"lanes"});
+        driven.click("Race");
+        QVERIFY(!driven.comparison.isRacing());
+        VERIFY_CONTAINS(driven.text("Message"), "Tick cpu");
+    }
+
+    void itFitsASmallScreen() {
+        DrivenWindow driven;
+        QVERIFY(show(driven));
+        driven.trigger("h100-ladder");
+        driven.click("End to end");
+        QVERIFY(driven.find<QLabel>("Phases")->isVisible());
+        QCoreApplication::processEvents();
+        const QSize least = driven.window.compare().minimumSizeHint();
+        const QSize around = driven.window.size() - driven.window.compare().size();
+        QCOMPARE((least + around).expandedTo({1024, 640}), QSize(1024, 640));
     }
 
     void aRaceCanBeCancelledOrClosedOn() {
@@ -110,12 +203,32 @@ private slots:
     }
 
 private:
+    static kernels::CardList listNoCards() { return {}; }
+
+    static bool awaitCards(DrivenWindow& driven) {
+        return DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards().has_value(); });
+    }
+
+    static bool settle(DrivenWindow& driven) {
+        return DrivenWindow::waitUntil(
+            driven.comparison, [&] { return !driven.comparison.isRacing() && !driven.comparison.isReadingRecorded(); });
+    }
+
     static bool race(DrivenWindow& driven, const QString& action) {
-        if (!DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards().has_value(); })) {
+        if (!awaitCards(driven)) {
             return false;
         }
-        driven.find<QAction>(action)->trigger();
-        return DrivenWindow::waitUntil(driven.comparison, [&] { return !driven.comparison.isRacing(); });
+        driven.trigger(action);
+        return settle(driven);
+    }
+
+    /// With the recorded figures, where there is no card.
+    static bool show(DrivenWindow& driven) { return race(driven, "Compare"); }
+
+    static void tickOnly(const DrivenWindow& driven, const QStringList& methods) {
+        for (QCheckBox* const box : driven.window.compare().findChildren<QCheckBox*>()) {
+            box->setChecked(methods.contains(box->text()));
+        }
     }
 
     static QStringList column(const DrivenWindow& driven, RaceTable::Column which) {
