@@ -8,8 +8,10 @@ namespace warptally {
 
 class ValueTable {
 public:
-    /// For more, the tables would take too much memory.
-    static constexpr unsigned mostChannels = 1024;
+    /// Whether such data gets one: a narrow type, in at most 32 MiB. Counting holds a few copies of that.
+    static bool suits(SampleType type, unsigned channels) {
+        return isNarrow(type) && channels <= (bytesOf(type) == 1 ? 16384 : 64);
+    }
 
     /// The table is counted like any histogram: the samples' bits, as this unsigned type, in `patternBins`.
     static SampleType patternType(SampleType type) { return bytesOf(type) == 1 ? SampleType::U8 : SampleType::U16; }

@@ -1,8 +1,9 @@
 #include "engine/data/focus.h"
 
 #include "engine/core/errors.h"
-#include "engine/core/host_buffer.h"
+
 #include "engine/core/parallel.h"
+#include "engine/data/band.h"
 #include "engine/data/luma.h"
 
 #include <fmt/format.h>
@@ -14,7 +15,7 @@ class CroppedDataset final : public Dataset {
 public:
     CroppedDataset(DatasetInfo description, std::shared_ptr<Dataset> picture, PixelRegion region)
         : Dataset(std::move(description)), m_picture(std::move(picture)), m_region(region),
-          m_frame(frameOf(m_picture->info())) {}
+          m_frame(frameOf(m_picture->info())), m_band(*m_picture, divideUp(4 * mebibyte, info().pixelBytes())) {}
 
     bool readsAnywhere() const override { return m_picture->readsAnywhere(); }
 
@@ -22,11 +23,13 @@ public:
         const std::uint64_t pixelBytes = info().pixelBytes();
         const auto readPiece = [&](std::uint64_t start, std::uint64_t size) {
             for (std::uint64_t at = start; at < start + size;) {
-                const std::uint64_t run = std::min(start + size - at, m_region.width - (first + at) % m_region.width);
+                std::uint64_t run = std::min(start + size - at, m_region.width - (first + at) % m_region.width);
                 if (readsAnywhere()) {
                     m_picture->read(indexOf(first + at), run, target + at * pixelBytes);
                 } else {
-                    readThroughBand(indexOf(first + at), run, target + at * pixelBytes);
+                    const SampleView held = m_band.run(indexOf(first + at), run);
+                    std::copy_n(held.data, held.bytes(), target + at * pixelBytes);
+                    run = held.width;
                 }
                 at += run;
             }
@@ -41,35 +44,10 @@ private:
         return (place.page * m_frame.height + place.y) * m_frame.width + place.x;
     }
 
-    /// A compressed picture is decoded a band at a time, which serves many rows of the region.
-    void readThroughBand(std::uint64_t first, std::uint64_t count, std::byte* target) {
-        const std::uint64_t pixelBytes = info().pixelBytes();
-        const std::uint64_t granule = m_picture->granule();
-        const std::uint64_t bandPixels = roundUp(divideUp(4 << 20, pixelBytes), granule);
-        if (m_band.get() == nullptr) {
-            m_band = HostBuffer(bandPixels * pixelBytes);
-        }
-        while (count != 0) {
-            if (first < m_bandStart || first >= m_bandEnd) {
-                m_bandEnd = 0; // The read may fail.
-                m_bandStart = first / granule * granule;
-                const std::uint64_t size = std::min(bandPixels, m_picture->info().pixels - m_bandStart);
-                m_picture->read(m_bandStart, size, m_band.get());
-                m_bandEnd = m_bandStart + size;
-            }
-            const std::uint64_t run = std::min(count, m_bandEnd - first);
-            target = std::copy_n(m_band.get() + (first - m_bandStart) * pixelBytes, run * pixelBytes, target);
-            first += run;
-            count -= run;
-        }
-    }
-
     std::shared_ptr<Dataset> m_picture;
     PixelRegion m_region;
     PixelRegion m_frame;
-    HostBuffer m_band;
-    std::uint64_t m_bandStart = 0;
-    std::uint64_t m_bandEnd = 0;
+    Band m_band;
 };
 
 std::shared_ptr<Dataset> cropped(std::shared_ptr<Dataset> whole, PixelRegion region) {

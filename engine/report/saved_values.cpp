@@ -5,7 +5,7 @@
 namespace warptally {
 
 std::shared_ptr<const ValueTable> valueTableOf(const Histogram& histogram, SampleType type) {
-    if (!isNarrow(type) || histogram.channels() > ValueTable::mostChannels) {
+    if (!ValueTable::suits(type, histogram.channels())) {
         return nullptr;
     }
     const kernels::Encoding& encoding = encodingOf(type);

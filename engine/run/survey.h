@@ -8,7 +8,7 @@ namespace warptally {
 
 /// Whether every value is counted, so that any binning follows.
 inline bool hasValueTable(const DatasetInfo& info) {
-    return isNarrow(info.type) && info.channelCount() <= ValueTable::mostChannels;
+    return ValueTable::suits(info.type, info.channelCount());
 }
 
 struct Survey {

@@ -1,6 +1,7 @@
 // Percentiles, findings, matches, entropy and zoom, against sorting and counting by hand.
 #include "engine/inspect/entropy_strip.h"
 #include "engine/inspect/matches.h"
+#include "engine/inspect/tile.h"
 #include "engine/report/shell_command.h"
 #include "tests/support/opening.h"
 #include "tests/support/stand_in_card.h"
@@ -11,10 +12,36 @@
 
 namespace warptally::tests {
 
+/// A picture of 100 × 100 in strips of 32 rows, whose samples are their own indexes.
+class StripedPicture final : public Dataset {
+public:
+    StripedPicture() : Dataset(pictureInfo("strips", "sample", SampleType::U16, {"gray"}, 100, 100)) {}
+
+    std::uint64_t granule() const override { return 3200; }
+    bool readsAnywhere() const override { return true; }
+    void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
+        decodedStrips += divideUp(first + count, granule()) - first / granule();
+        std::vector<std::uint16_t> samples(count);
+        std::iota(samples.begin(), samples.end(), first);
+        std::memcpy(target, samples.data(), 2 * count);
+    }
+
+    std::uint64_t decodedStrips = 0;
+};
+
 class InspectTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aPreviewDecodesEachStripOnce() {
+        const auto picture = std::make_shared<StripedPicture>();
+        const PixelRegion frame = frameOf(picture->info());
+        const Tile tile = readTile(WholeData(SampleSource{}, {}, picture), gridOver(frame, frame, 4), {0}, {});
+        QCOMPARE(picture->decodedStrips, 4U);
+        QCOMPARE(tile.samples.size(), 625U);
+        QCOMPARE(tile.samples[24 * 25 + 3], 9612.0F);
+    }
+
     void percentilesAreThoseOfTheSortedSamples_data() {
         QTest::addColumn<int>("type");
         QTest::addColumn<unsigned>("channels");

@@ -140,6 +140,26 @@ private slots:
         QCOMPARE(static_cast<double>(result.summaries[4999].mean), 9999.0);
     }
 
+    void manyBandsNeedNoValueTable_data() {
+        QTest::addColumn<SampleType>("type");
+        QTest::newRow("i16") << SampleType::I16;
+        QTest::newRow("f16") << SampleType::F16;
+    }
+
+    /// The last band, picked out by a stride, has a table.
+    void manyBandsNeedNoValueTable() {
+        QFETCH(const SampleType, type);
+        const std::string path = m_folder.write("bands.bin", randomBytes(std::size_t{2} * 65 * 500));
+        const FileSource all{path, {.type = type, .channels = 65}};
+        const FileSource last{path, {.type = type, .offset = 128, .width = 1, .stride = 130}};
+        const Result many = Session(Audience::Script).count({all, {.exact = true}});
+        const Result one = Session(Audience::Script).count({last, {.exact = true}});
+        QVERIFY(!many.values && one.values && many.exactValues);
+        QVERIFY(std::ranges::equal(many.histogram.counters(64), one.values->binned(many.histogram.bins()).counters(0)));
+        QVERIFY(analyzeData(many.evidence(), *many.whole, {}, {}).profiles[64].percentiles ==
+                one.analysis->profiles[0].percentiles);
+    }
+
     void aFileThatChangedIsReadAfresh() {
         Session session(Audience::Window, noCard);
         QCOMPARE(session.count({smallFile()}).histogram.samples(0), 5000U);
