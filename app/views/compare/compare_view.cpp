@@ -5,6 +5,7 @@
 #include "app/views/compare/standings.h"
 #include "app/widgets/snapshot.h"
 #include "engine/core/errors.h"
+#include "engine/core/wording.h"
 #include "engine/report/bench_report.h"
 #include "engine/run/catalog.h"
 
