@@ -6,6 +6,7 @@
 #include "engine/core/wording.h"
 
 #include <QKeyEvent>
+#include <QLineSeries>
 
 #include <cmath>
 #include <numeric>
@@ -15,6 +16,7 @@ namespace {
 
 constexpr int legendGap = 30; ///< Clears the last label of the axis.
 constexpr int swatchWidth = 24;
+constexpr double recededOpacity = 0.25;
 
 QString labelOf(const SweepLine& line) {
     const char* const unlessExact = line.verdict == Verdict::Unreliable ? " (loses updates)" : " (counts differ)";
@@ -24,6 +26,10 @@ QString labelOf(const SweepLine& line) {
 QString figureOf(const SweepPoint& point) {
     const double speed = point.gigabytesPerSecond;
     return qt(readable(speed >= 100 ? std::round(speed) : speed, 3));
+}
+
+QPen penOf(const SweepChart::Line& line) {
+    return {lineStyleOf(line.data.name).color, 1.5, line.dashed ? Qt::DashLine : Qt::SolidLine};
 }
 
 double distanceToSegment(const QPointF& point, const QPointF& from, const QPointF& to) {
@@ -45,7 +51,6 @@ void SweepChart::setLines(std::vector<Line> lines, const QString& emptyText) {
     m_emptyText = emptyText;
     std::ranges::stable_sort(m_lines, std::greater{},
                              [](const Line& line) { return line.data.points.back().gigabytesPerSecond; });
-    singleOut(singledOutIndex());
     setFocusPolicy(m_lines.empty() ? Qt::NoFocus : Qt::TabFocus);
     rebuild();
 }
@@ -80,7 +85,27 @@ void SweepChart::rebuild() {
     chart()->setMargins({0, 8, std::reduce(m_legendWidths.begin(), m_legendWidths.end(), legendGap), 0});
     const int mostTicks = std::clamp(height() / (m_y.logarithmic ? 26 : 44), 4, 7);
     setTicks(ticks, m_lines.empty() ? std::vector<Tick>() : ticksFor(m_y, mostTicks, TickSteps::Decimal));
-    viewport()->update();
+    makeSeries();
+    singleOut(singledOutIndex());
+}
+
+void SweepChart::makeSeries() {
+    for (QLineSeries* const series : std::exchange(m_series, {})) {
+        chart()->removeSeries(series);
+        delete series;
+    }
+    for (const Line& line : m_lines) {
+        auto* series = m_series.emplace_back(new QLineSeries);
+        for (const SweepPoint& point : line.data.points) {
+            series->append(placeOf(point));
+        }
+        series->setPen(penOf(line));
+        addSeries(series);
+    }
+}
+
+QPointF SweepChart::placeOf(const SweepPoint& point) const {
+    return {placeOf(point.order), std::max(m_y.placeOf(point.gigabytesPerSecond), 0.0)};
 }
 
 double SweepChart::placeOf(double order) const {
@@ -92,7 +117,8 @@ double SweepChart::placeOf(double order) const {
 QPolygonF SweepChart::pointsOf(const Line& line) const {
     QPolygonF points;
     for (const SweepPoint& point : line.data.points) {
-        points += pointAt(placeOf(point.order), std::max(m_y.placeOf(point.gigabytesPerSecond), 0.0));
+        const QPointF place = placeOf(point);
+        points += pointAt(place.x(), place.y());
     }
     return points;
 }
@@ -140,9 +166,16 @@ std::ptrdiff_t SweepChart::singledOutIndex() const {
     return found == m_lines.end() ? -1 : found - m_lines.begin();
 }
 
+bool SweepChart::recedes(const Line& line) const {
+    return !m_singledOut.empty() && line.data.name != m_singledOut;
+}
+
 void SweepChart::singleOut(std::ptrdiff_t index) {
     const SweepLine line = index >= 0 && index < std::ssize(m_lines) ? m_lines[index].data : SweepLine{};
     m_singledOut = line.name;
+    for (std::size_t each = 0; each < m_series.size(); ++each) {
+        m_series[each]->setOpacity(recedes(m_lines[each]) ? recededOpacity : 1);
+    }
     QStringList spoken;
     for (const SweepPoint& point : line.points) {
         spoken += figureOf(point) + " GB/s at " + qt(point.label);
@@ -161,23 +194,22 @@ void SweepChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
     const std::vector<QRectF> entries = legend();
     for (std::size_t index = m_lines.size(); index-- > 0;) {
         if (m_lines[index].data.name != m_singledOut) {
-            drawLine(*painter, m_lines[index], entries[index]);
+            drawMarks(*painter, m_lines[index], entries[index]);
         }
     }
     if (const std::ptrdiff_t index = singledOutIndex(); index >= 0) {
-        drawLine(*painter, m_lines[index], entries[index]);
+        drawMarks(*painter, m_lines[index], entries[index]);
         drawFigures(*painter, m_lines[index]);
     }
 }
 
-void SweepChart::drawLine(QPainter& painter, const Line& line, const QRectF& entry) const {
+void SweepChart::drawMarks(QPainter& painter, const Line& line, const QRectF& entry) const {
     const LineStyle style = lineStyleOf(line.data.name);
     const QPolygonF points = pointsOf(line);
     const QLineF swatch(entry.left(), entry.center().y(), entry.left() + swatchWidth, entry.center().y());
-    const bool recedes = !m_singledOut.empty() && line.data.name != m_singledOut;
-    painter.setOpacity(recedes ? 0.25 : 1);
-    painter.setPen(QPen(style.color, 1.5, line.dashed ? Qt::DashLine : Qt::SolidLine));
-    painter.drawPolyline(points);
+
+    painter.setOpacity(recedes(line) ? recededOpacity : 1);
+    painter.setPen(penOf(line));
     painter.drawLine(swatch);
     painter.setPen(Qt::NoPen);
     painter.setBrush(style.color);
@@ -185,7 +217,7 @@ void SweepChart::drawLine(QPainter& painter, const Line& line, const QRectF& ent
         painter.drawPolygon(style.marker.translated(point));
     }
     painter.setOpacity(1);
-    painter.setPen(recedes ? theme().muted : theme().text);
+    painter.setPen(recedes(line) ? theme().muted : theme().text);
     painter.drawText(entry.adjusted(swatchWidth + 6, 0, 0, 0), Qt::AlignVCenter, labelOf(line.data));
 }
 

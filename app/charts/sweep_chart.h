@@ -5,6 +5,8 @@
 
 #include <map>
 
+class QLineSeries;
+
 namespace warptally {
 
 /// A line of GB/s for each method, and their names beside them. Pointing at either, or the arrow keys, single one out.
@@ -38,16 +40,21 @@ protected:
     void focusOutEvent(QFocusEvent* event) override;
 
 private:
+    void makeSeries();
     double placeOf(double order) const;
+    QPointF placeOf(const SweepPoint& point) const;
+    bool recedes(const Line& line) const;
     QPolygonF pointsOf(const Line& line) const;
     // An index of -1 is no line.
     std::ptrdiff_t lineAt(const QPointF& point) const;
     std::ptrdiff_t singledOutIndex() const;
     void singleOut(std::ptrdiff_t index);
-    void drawLine(QPainter& painter, const Line& line, const QRectF& entry) const;
+    /// Its markers, and its entry in the legend.
+    void drawMarks(QPainter& painter, const Line& line, const QRectF& entry) const;
     void drawFigures(QPainter& painter, const Line& line) const;
 
     std::vector<Line> m_lines;
+    std::vector<QLineSeries*> m_series;
     QString m_emptyText;
     std::string m_singledOut;
     std::map<double, QString> m_places; ///< The labels along the axis, by their order.
