@@ -19,7 +19,6 @@ public:
           m_wordBytes(number(2, 2) == TIFF_VERSION_BIG ? 8 : 4) {}
 
     std::vector<TiffDirectory> follow(bool withKinds, const std::stop_token& stop) {
-        const unsigned countBytes = m_wordBytes == 8 ? 8 : 2;
         std::vector<TiffDirectory> directories;
         for (std::uint64_t offset = number(m_wordBytes, m_wordBytes); offset != 0;) {
             throwIfStopped(stop);
@@ -27,30 +26,54 @@ public:
             if (!directories.empty() && offset == directories[std::bit_floor(directories.size()) - 1].offset) {
                 refuseDamaged(m_file, "TIFF", "its directories form a loop");
             }
-            const std::uint64_t entries = number(offset, countBytes);
-            const std::uint64_t start = offset + countBytes;
-            requireBytes(m_file, "TIFF", start, cappedProduct(entries, entryBytes()));
-            if (entries == 0 || entries > mostEntries) {
-                refuseDamaged(m_file, "TIFF", "the place of a directory holds none");
-            }
+            const std::string entries = entriesAt(offset);
             directories.push_back({offset});
             if (withKinds) {
-                describe(directories.back(), std::string(bytes(start, entries * entryBytes())));
+                describe(directories.back(), entries);
             }
             // Some writers end a file of one page without the zero that ends the chain.
-            const std::uint64_t link = start + entries * entryBytes();
+            const std::uint64_t link = offset + countBytes() + entries.size();
             offset = link == m_file.size() && directories.size() == 1 ? 0 : number(link, m_wordBytes);
         }
         if (directories.empty()) {
             refuseDamaged(m_file, "TIFF", "it has no directory, so it may never have been finished");
         }
+        // Zeiss and Hamamatsu let their offsets wrap round, so that later pages would get the samples of earlier ones.
+        if (m_wordBytes == 4 && m_file.size() > std::uint64_t{1} << 32 && directories.size() > 1) {
+            refuseFeature(m_file, "TIFF", "pages past the 4 GiB that its offsets reach");
+        }
         return directories;
+    }
+
+    std::optional<TiffTag> find(std::uint64_t directory, std::uint16_t tag) {
+        const std::string entries = entriesAt(directory);
+        for (std::size_t at = 0; at < entries.size(); at += entryBytes()) {
+            if (m_numberAt(entries, at, 2) == tag) {
+                return TiffTag{m_numberAt(entries, at + 4, m_wordBytes),
+                               m_numberAt(entries, at + 4 + m_wordBytes, valueBytes(m_numberAt(entries, at + 2, 2)))};
+            }
+        }
+        return std::nullopt;
     }
 
 private:
     static constexpr std::uint64_t mostEntries = 4096; ///< As in libtiff.
 
+    static unsigned valueBytes(std::uint64_t type) {
+        return type == TIFF_BYTE ? 1 : type == TIFF_SHORT ? 2 : type == TIFF_LONG ? 4 : 8;
+    }
+
+    unsigned countBytes() const { return m_wordBytes == 8 ? 8 : 2; }
     unsigned entryBytes() const { return 4 + 2 * m_wordBytes; }
+
+    std::string entriesAt(std::uint64_t directory) {
+        const std::uint64_t entries = number(directory, countBytes());
+        requireBytes(m_file, "TIFF", directory + countBytes(), cappedProduct(entries, entryBytes()));
+        if (entries == 0 || entries > mostEntries) {
+            refuseDamaged(m_file, "TIFF", "the place of a directory holds none");
+        }
+        return std::string(bytes(directory + countBytes(), entries * entryBytes()));
+    }
 
     /// Valid until the next call. One read serves a usual directory and the values beside it.
     std::string_view bytes(std::uint64_t offset, std::uint64_t count) {
@@ -75,8 +98,7 @@ private:
             if (tag != TIFFTAG_SUBFILETYPE && std::ranges::find(telling, tag) == telling.end()) {
                 continue;
             }
-            const std::uint64_t type = m_numberAt(entries, 2, 2);
-            const unsigned size = type == TIFF_BYTE ? 1 : type == TIFF_SHORT ? 2 : type == TIFF_LONG ? 4 : 8;
+            const unsigned size = valueBytes(m_numberAt(entries, 2, 2));
             const std::string_view field = entries.substr(4 + m_wordBytes, m_wordBytes);
             if (tag == TIFFTAG_SUBFILETYPE) {
                 directory.derived = (m_numberAt(field, 0, size) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
@@ -104,6 +126,10 @@ private:
 
 std::vector<TiffDirectory> tiffDirectories(const InputFile& file, bool withKinds, const std::stop_token& stop) {
     return TiffChain(file).follow(withKinds, stop);
+}
+
+std::optional<TiffTag> tiffTagOf(const InputFile& file, std::uint64_t directory, std::uint16_t tag) {
+    return TiffChain(file).find(directory, tag);
 }
 
 } // namespace warptally

@@ -4,6 +4,7 @@
 
 #include "engine/data/input_file.h"
 
+#include <optional>
 #include <vector>
 
 namespace warptally {
@@ -18,5 +19,13 @@ struct TiffDirectory {
 /// At least one. Without `withKinds`, only the offsets are filled in. Throws DecodeError where the chain leaves the
 /// file or loops.
 std::vector<TiffDirectory> tiffDirectories(const InputFile& file, bool withKinds, const std::stop_token& stop);
+
+struct TiffTag {
+    std::uint64_t count = 0;
+    std::uint64_t value = 0; ///< Of a tag that has one whole number.
+};
+
+/// For tags that libtiff does not know, or knows only with some codecs.
+std::optional<TiffTag> tiffTagOf(const InputFile& file, std::uint64_t directory, std::uint16_t tag);
 
 } // namespace warptally

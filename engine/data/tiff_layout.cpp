@@ -1,6 +1,7 @@
 #include "engine/data/tiff_layout.h"
 
 #include "engine/data/file_bytes.h"
+#include "engine/data/tiff_chain.h"
 
 #include <fmt/format.h>
 
@@ -94,10 +95,22 @@ void readSubsampling(const TiffHandle& tiff, const InputFile& file, TiffLayout& 
         "Cb and Cr are subsampled. Each of their values is counted for every pixel that it covers.");
 }
 
+/// libtiff would give the first slice of a volume, and differences in place of samples, without a word.
+void requireNothingIgnored(const TiffHandle& tiff, const InputFile& file) {
+    if (tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1) > 1 || tiff.field<std::uint32_t>(TIFFTAG_TILEDEPTH, 1) > 1) {
+        refuseFeature(file, "TIFF", "a volume of several slices in one page");
+    }
+    const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+    if ((compression == COMPRESSION_PACKBITS || compression == COMPRESSION_LERC || compression == COMPRESSION_WEBP) &&
+        tiffTagOf(file, tiff.directory(), TIFFTAG_PREDICTOR).value_or(TiffTag{}).value > PREDICTOR_NONE) {
+        refuseFeature(file, "TIFF", "a predictor with a codec that takes none");
+    }
+}
+
 void requireWhole(const TiffHandle& tiff, const InputFile& file, const TiffLayout& layout) {
     const std::uint32_t pieces = layout.tiled ? TIFFNumberOfTiles(tiff.get()) : TIFFNumberOfStrips(tiff.get());
     if (pieces != layout.piecesAcross() * layout.piecesDown() * layout.planes()) {
-        refuseFeature(file, "TIFF", "tiles of several slices, or a wrong number of pieces");
+        refuseDamaged(file, "TIFF", "it has a wrong number of strips or tiles");
     }
     const bool plain = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
     const unsigned fullChannels = layout.subsampled() ? 1 : layout.info.channelCount();
@@ -118,6 +131,7 @@ void requireWhole(const TiffHandle& tiff, const InputFile& file, const TiffLayou
 } // namespace
 
 TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file) {
+    requireNothingIgnored(tiff, file);
     TiffLayout layout;
     layout.bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
     layout.info = pictureInfo(file.path(), "tiff", typeOf(tiff, file, layout.bits), channelNames(tiff, file),
@@ -142,6 +156,9 @@ TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file) {
         refuseFeature(file, "TIFF", "a width or height of zero");
     }
     readSubsampling(tiff, file, layout);
+    if ((tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0) & FILETYPE_REDUCEDIMAGE) != 0) {
+        info.notices.emplace_back("This page is marked as a thumbnail, or a reduced copy of another picture.");
+    }
     requireDecodable(file.path(), info.width, info.pixelBytes());
     if (!layout.readByRows()) {
         requireDecodable(file.path(), layout.pieceWidth * layout.pieceHeight, info.pixelBytes());

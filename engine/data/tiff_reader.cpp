@@ -28,6 +28,18 @@ std::optional<Palette> paletteOf(const TiffHandle& tiff, const TiffLayout& layou
     return palette;
 }
 
+/// Valid as long as the handle.
+TiffFacts factsOf(const TiffHandle& tiff, const InputFile& file, std::uint64_t directories) {
+    constexpr std::uint16_t metaMorphTag = 33629; // It has a value for each plane.
+    return {tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""),
+            directories,
+            tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1),
+            std::uint64_t{tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0)} *
+                tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0),
+            tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) != COMPRESSION_NONE,
+            tiffTagOf(file, tiff.directory(), metaMorphTag).value_or(TiffTag{}).count};
+}
+
 class TiffStack {
 public:
     TiffStack(InputFile input, std::vector<TiffDirectory> directories, const FileSource& source)
@@ -35,14 +47,7 @@ public:
           m_directories(std::move(directories)) {
         const InputFile& file = *m_file->file();
         const TiffHandle tiff(file, m_directories[0].offset);
-        const std::string description = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
-        const TiffFacts facts{description, m_directories.size(), tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1),
-                              tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) != COMPRESSION_NONE};
-        if (description.starts_with("ImageJ=") || description.starts_with("SCIFIO=")) {
-            m_axes = imageJAxes(file, facts);
-        } else if (description.find("<OME") != std::string::npos || description.find(":OME ") != std::string::npos) {
-            m_axes = omeAxes(file, facts);
-        }
+        m_axes = tiffAxesOf(file, factsOf(tiff, file, m_directories.size()));
         if (m_axes.unlistedPlanes != 0) {
             findUnlistedPlanes(tiff);
         }
@@ -63,6 +68,15 @@ public:
     std::uint64_t pages() const { return m_axes.pages.size(); }
     std::uint64_t skippedPages() const { return m_skippedPages; }
     const std::string& doubt() const { return m_axes.doubt; }
+
+    /// The directories that no page has, because the description leaves them out.
+    std::uint64_t undescribed() const {
+        std::uint64_t used = m_skippedPages;
+        for (const auto& page : m_axes.pages) {
+            used += page.size();
+        }
+        return m_directories.size() - std::min<std::uint64_t>(used, m_directories.size());
+    }
 
     std::string kindOf(std::uint64_t page) const {
         std::string kind;
@@ -102,7 +116,7 @@ private:
         return m_directories[m_axes.unlistedPlanes != 0 ? 0 : plane];
     }
 
-    /// Past 4 GiB, ImageJ writes one directory, and the samples of all planes one after another.
+    /// Some stacks, such as ImageJ's past 4 GiB, have one directory, and the samples of all planes one after another.
     void findUnlistedPlanes(const TiffHandle& tiff) {
         const InputFile& file = *m_file->file();
         const TiffLayout layout = tiffLayoutOf(tiff, file);
@@ -113,7 +127,7 @@ private:
                     m_unlisted.offset + strip * layout.pieceHeight * layout.pieceRowBytes();
         }
         if (!plain) {
-            refuseDamaged(file, "TIFF", "its ImageJ description promises planes that have no directory");
+            refuseDamaged(file, "TIFF", "its description promises planes that have no directory");
         }
         requireBytes(file, "TIFF", m_unlisted.offset, cappedProduct(m_axes.unlistedPlanes, layout.info.bytes()));
     }
@@ -169,6 +183,10 @@ std::unique_ptr<Dataset> openTiff(InputFile file, const FileSource& source, cons
         [&](std::uint64_t page) { return stack->kindOf(page); });
     if (inDoubt) {
         dataset->addNotice(fmt::format("Each plane is taken as a page, because {}.", stack->doubt()));
+    }
+    if (const std::uint64_t left = stack->undescribed(); left != 0) {
+        dataset->addNotice(
+            fmt::format("Not counted, because the OME description leaves them out: {}.", counted(left, "plane")));
     }
     if (stack->skippedPages() != 0) {
         dataset->setPages(stack->pages() + stack->skippedPages(), std::nullopt);

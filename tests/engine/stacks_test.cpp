@@ -33,6 +33,18 @@ class StacksTest : public QObject {
                     [=](TIFF* out) { TIFFSetField(out, TIFFTAG_IMAGEDESCRIPTION, description); });
     }
 
+    /// One directory of two pixels, with four more behind them, and a tag that libtiff would not write.
+    static FileSource withTag(int tag, int type, int count, int value, const std::function<void(TIFF*)>& adjust) {
+        const auto withStandIn = [&](TIFF* out) {
+            adjust(out);
+            TIFFSetField(out, TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE);
+        };
+        std::string content = textOf(tiff(2, 1, {"\1\2\3\4\5\6"}, withStandIn).path);
+        content.replace(content.find(packed({TIFFTAG_RESOLUTIONUNIT, TIFF_SHORT}, 2)), 12,
+                        packed({tag, type}, 2) + packed({count, value}, 4));
+        return fileWith("s.tif", content);
+    }
+
 private slots:
     void allPagesFollowOneAnother() {
         FileSource file = described("");
@@ -127,6 +139,47 @@ private slots:
         std::filesystem::resize_file(file.path, 8 + (std::uint64_t{5000} << 20));
         file.page = 4096; // An offset of 32 bits would come round to the first page.
         QVERIFY(readAll(*openSource(file)) == Bytes(1 << 20));
+    }
+
+    void tifffileNamesItsChannelAxis() {
+        FileSource file = described(R"({"shape": [2, 2, 1, 2], "axes": "ZCYX"})");
+        file.allPages = true;
+        VERIFY_NUMBERS(file, 1, 3, 2, 4, 5, 7, 6, 8);
+        described(R"({"shape": [2, 2, 1, 2], "axes": "CZYX"})");
+        VERIFY_NUMBERS(file, 1, 5, 2, 6, 3, 7, 4, 8);
+        for (const char* other : {R"({"shape": [4, 1, 2], "axes": "ZYC"})", R"({"shape": [0, "x"]})", "{"}) {
+            described(other);
+            VERIFY_NUMBERS(file, 1, 2, 3, 4, 5, 6, 7, 8);
+        }
+        described(R"({"shape": [3, 1, 2], "axes": "CYX"})");
+        VERIFY_CONTAINS(refusalOf<UsageError>(file), "different channels");
+    }
+
+    void oneDirectoryMayStandForAStack() {
+        const char* const truncated = R"({"shape": [3, 1, 2], "truncated": true})";
+        FileSource file = described(truncated, {"\1\2\3\4\5\6"});
+        file.allPages = true;
+        VERIFY_NUMBERS(file, 1, 2, 3, 4, 5, 6);
+        VERIFY_CONTAINS(refusalOf(described(truncated)), "planes with no directory");
+        withTag(33629, TIFF_RATIONAL, 3, 8, [](TIFF*) {}); // MetaMorph's.
+        VERIFY_NUMBERS(file, 1, 2, 3, 4, 5, 6);
+    }
+
+    void whatLibtiffWouldIgnoreIsRefused() {
+        VERIFY_CONTAINS(refusalOf(withTag(TIFFTAG_IMAGEDEPTH, TIFF_LONG, 1, 3, [](TIFF*) {})), "volume");
+        const auto packBits = [](TIFF* out) { TIFFSetField(out, TIFFTAG_COMPRESSION, COMPRESSION_PACKBITS); };
+        VERIFY_CONTAINS(refusalOf(withTag(TIFFTAG_PREDICTOR, TIFF_SHORT, 1, 2, packBits)), "predictor");
+        VERIFY_NUMBERS(withTag(TIFFTAG_PREDICTOR, TIFF_SHORT, 1, 1, packBits), 1, 2);
+        const FileSource file = described("");
+        std::filesystem::resize_file(file.path, std::uint64_t{5} << 30);
+        VERIFY_CONTAINS(refusalOf(file), "4 GiB");
+    }
+
+    void whatIsNotThePictureSaysSo() {
+        const auto thumbnail = [](TIFF* out) { TIFFSetField(out, TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE); };
+        VERIFY_CONTAINS(noticesOf(tiff(1, 1, {"\1"}, thumbnail)), "thumbnail");
+        VERIFY_CONTAINS(noticesOf(described(R"(<OME><Pixels DimensionOrder="XYZCT"><TiffData/></Pixels></OME>)")),
+                        "leaves them out: 3 planes");
     }
 
     void subsampledColourCoversItsPixels() {
