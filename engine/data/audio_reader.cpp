@@ -1,5 +1,7 @@
 // WAV, AIFF and FLAC through libsndfile, as the integers or floats that they store.
+#include "engine/core/wording.h"
 #include "engine/data/readers.h"
+#include "engine/data/sound_chunks.h"
 #include "engine/data/stored_samples.h"
 
 #include <sndfile.h>
@@ -20,47 +22,9 @@ std::string_view soundFormatOf(std::string_view head) {
     return head.starts_with("fLaC") ? "flac" : "";
 }
 
-/// What stands for the size of the samples in a file that was written to a pipe: by FFmpeg, by arecord, and by SoX,
-/// which rounds down to whole frames.
-bool isPipedSize(std::uint64_t size, bool isAiff) {
-    const std::uint64_t ofSox = isAiff ? 0x7f000008 : 0x7ffff000;
-    return size == 0xffffffff || size == 0x80000000 || (size <= ofSox && size > ofSox - 64);
-}
-
-/// libsndfile reads what there is of a file that is cut short, so the chunk of samples is measured here. Returns false
-/// where the file was written to a pipe, and does not give that size.
-bool requireWholeSound(const InputFile& file, std::string_view head) {
-    const bool isAiff = head.starts_with("FORM");
-    const auto sizeAt = isAiff || head.starts_with("RIFX") ? bigAt : littleAt;
-    for (std::uint64_t at = 12;;) {
-        requireBytes(file, "sound", at, 8);
-        const std::string chunk = bytesAt(file, at, 8);
-        const std::uint64_t size = sizeAt(chunk, 4, 4);
-        if (chunk.starts_with(isAiff ? "SSND" : "data")) {
-            const bool isLong = head.starts_with("RF64") && hasAt(head, 12, "ds64");
-            if (!isLong && isPipedSize(size, isAiff) && (size == 0xffffffff || size > file.size())) {
-                return false;
-            }
-            requireBytes(file, "sound", at + 8, isLong ? littleAt(head, 28, 8) : size);
-            return true;
-        }
-        if (littleAt(chunk, 0, 4) == 0) {
-            refuseDamaged(file, "sound", "a chunk has no name");
-        }
-        at += 8 + size + size % 2;
-    }
-}
-
 class SoundFile {
 public:
-    explicit SoundFile(InputFile file) : m_file(std::move(file)) {
-        SF_VIRTUAL_IO calls{[](void* self) { return static_cast<sf_count_t>(of(self).m_file.size()); }, onSeek, onRead,
-                            nullptr, [](void* self) { return of(self).m_position; }};
-        static std::mutex opening; // Why opening failed is kept in a global.
-        const std::scoped_lock lock(opening);
-        m_sound = sf_open_virtual(&calls, SFM_READ, &m_facts, this);
-        require(m_sound != nullptr);
-    }
+    explicit SoundFile(InputFile file) : m_file(std::move(file)), m_size(m_file.size()) { open(); }
     SoundFile(const SoundFile&) = delete;
     SoundFile& operator=(const SoundFile&) = delete;
     ~SoundFile() { sf_close(m_sound); }
@@ -68,6 +32,19 @@ public:
     SNDFILE* get() const { return m_sound; }
     const SF_INFO& facts() const { return m_facts; }
     const InputFile& file() const { return m_file; }
+
+    int codec() const { return m_facts.format & SF_FORMAT_SUBMASK; }
+
+    /// From now on reads just this chunk, as bare samples, whatever the header says of it.
+    void readBare(const SoundChunk& chunk, int bareCodec) {
+        const bool bigEndian = sf_command(m_sound, SFC_RAW_DATA_NEEDS_ENDSWAP, nullptr, 0) != 0;
+        sf_close(m_sound);
+        m_facts.format = bareCodec | SF_FORMAT_RAW | (bigEndian ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE);
+        m_start = chunk.offset;
+        m_size = chunk.bytes;
+        m_position = 0;
+        open();
+    }
 
     void require(bool succeeded) const {
         if (m_readFailure) {
@@ -84,16 +61,24 @@ public:
 private:
     static SoundFile& of(void* self) { return *static_cast<SoundFile*>(self); }
 
+    void open() {
+        SF_VIRTUAL_IO calls{[](void* self) { return static_cast<sf_count_t>(of(self).m_size); }, onSeek, onRead,
+                            nullptr, [](void* self) { return of(self).m_position; }};
+        static std::mutex opening; // Why opening failed is kept in a global.
+        const std::scoped_lock lock(opening);
+        m_sound = sf_open_virtual(&calls, SFM_READ, &m_facts, this);
+        require(m_sound != nullptr);
+    }
+
     static sf_count_t onSeek(sf_count_t offset, int whence, void* self) {
         const sf_count_t origin = whence == SEEK_CUR ? of(self).m_position : 0;
-        return of(self).m_position =
-                   (whence == SEEK_END ? static_cast<sf_count_t>(of(self).m_file.size()) : origin) + offset;
+        return of(self).m_position = (whence == SEEK_END ? static_cast<sf_count_t>(of(self).m_size) : origin) + offset;
     }
 
     static sf_count_t onRead(void* target, sf_count_t size, void* self) {
         try {
             const auto got = static_cast<sf_count_t>(
-                of(self).m_file.readUpTo(static_cast<std::uint64_t>(of(self).m_position),
+                of(self).m_file.readUpTo(of(self).m_start + static_cast<std::uint64_t>(of(self).m_position),
                                          {static_cast<std::byte*>(target), static_cast<std::size_t>(size)}));
             of(self).m_position += got;
             return got;
@@ -104,6 +89,8 @@ private:
     }
 
     InputFile m_file;
+    std::uint64_t m_start = 0; ///< Of the part that libsndfile sees.
+    std::uint64_t m_size;
     sf_count_t m_position = 0;
     std::exception_ptr m_readFailure;
     SF_INFO m_facts{};
@@ -146,7 +133,7 @@ private:
 
     /// libsndfile moves every integer to the top of 32 signed bits. This moves it back.
     void narrow(const std::vector<int>& samples, std::byte* target) const {
-        const unsigned shift = 32 - (info().storedBits != 0 ? info().storedBits : 8 * bytesOf(info().type));
+        const unsigned shift = 32 - info().bitsPerSample();
         const int middle = info().type == SampleType::U8 ? 128 : 0;
         kernels::withWord(bytesOf(info().type), [&]<class Word>(Word word) {
             for (const int sample : samples) {
@@ -163,7 +150,7 @@ private:
 };
 
 void setSoundType(DatasetInfo& info, const SoundFile& sound) {
-    switch (sound.facts().format & SF_FORMAT_SUBMASK) {
+    switch (sound.codec()) {
     case SF_FORMAT_PCM_U8:
         info.type = SampleType::U8;
         break;
@@ -209,13 +196,39 @@ std::uint64_t countFrames(const SoundFile& sound, const std::stop_token& stop) {
     return frames;
 }
 
+/// Overrules libsndfile where it would take other samples than the chunk holds.
+void followChunk(SoundFile& sound, const SoundChunk& chunk, DatasetInfo& info) {
+    const bool inBlocks = sound.codec() == SF_FORMAT_IMA_ADPCM || sound.codec() == SF_FORMAT_MS_ADPCM;
+    if (chunk.padsTo32Bits && sound.codec() != SF_FORMAT_FLOAT) {
+        sound.readBare(chunk, SF_FORMAT_PCM_32);
+        info.notices.emplace_back("Each 24-bit sample of this sound takes four bytes. All 32 bits are counted.");
+    } else if (!chunk.givesLength && !inBlocks) {
+        sound.readBare(chunk, sound.codec());
+    } else if (!chunk.givesLength && sound.facts().frames == 0) {
+        refuseFeature(sound.file(), "sound", "ADPCM of no given length");
+    }
+    if (chunk.leftover != 0) {
+        info.notices.push_back("Left over after the sound, and not counted: " + counted(chunk.leftover, "byte") + ".");
+    }
+}
+
+void requireFlacDepth(const InputFile& file, std::string_view head) {
+    const std::uint64_t bits = (bigAt(head, 20, 2) >> 4 & 31) + 1;
+    if (head.starts_with("fLaC") && head.size() >= 22 && bits != 8 && bits != 16 && bits != 24) {
+        refuseFeature(file, "FLAC", "samples of " + counted(bits, "bit"));
+    }
+}
+
 std::unique_ptr<Dataset> openSound(InputFile file, const FileSource& /*source*/, const std::stop_token& stop) {
     const std::string head = bytesAt(file, 0, 64);
     DatasetInfo info{
         file.path(), std::string(head.starts_with("ID3") ? "flac" : soundFormatOf(head)), SampleType::U8, {}};
     const bool isFlac = info.format == "flac";
-    bool givesLength = isFlac || requireWholeSound(file, head);
+    requireFlacDepth(file, head);
+    const SoundChunk chunk = isFlac ? SoundChunk{} : soundChunkOf(file);
+    bool givesLength = chunk.givesLength;
     auto sound = std::make_unique<SoundFile>(std::move(file));
+    followChunk(*sound, chunk, info);
     const SF_INFO& facts = sound->facts();
     const auto channels = static_cast<std::uint64_t>(facts.channels);
     requireChannels(sound->file(), "sound", channels);

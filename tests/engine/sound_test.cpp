@@ -2,6 +2,8 @@
 
 #include <sndfile.h>
 
+#include <filesystem>
+
 namespace warptally::tests {
 
 class SoundTest : public QObject {
@@ -40,13 +42,44 @@ private slots:
 
     void soundFromAPipeIsCountedToItsEnd() {
         std::string wav = sound(int{SF_FORMAT_WAV} | SF_FORMAT_PCM_16, {1 << 16, 2 << 16});
-        for (const std::int64_t size : {0xffffffffU, 0x80000000U, 0x7ffff000U}) {
+        for (const std::int64_t size : {0xffffffffU, 0x80000000U, 0x7fffffffU, 0x7ffff000U, 0U}) {
             const FileSource file = fileWith("a", wav.replace(wav.find("data") + 4, 4, packed({size}, 4)));
             VERIFY_NUMBERS(file, 1, 2);
             VERIFY_CONTAINS(noticesOf(file), "to its end");
         }
         std::string aiff = sound(int{SF_FORMAT_AIFF} | SF_FORMAT_PCM_16, {1 << 16, 2 << 16});
         VERIFY_NUMBERS(fileWith("a", aiff.replace(aiff.find("SSND") + 4, 4, packed({0x7f000008}, 4, true))), 1, 2);
+    }
+
+    void soundWithNoLengthMayBeOfAnyKindAndSize() {
+        std::string rf64 = sound(int{SF_FORMAT_RF64} | SF_FORMAT_PCM_24, {256, -512});
+        VERIFY_NUMBERS(fileWith("a", rf64.replace(20, 24, 24, '\0')), 1, -2);
+        std::string aiff = sound(int{SF_FORMAT_AIFF} | SF_FORMAT_FLOAT, {1, -2});
+        VERIFY_NUMBERS(fileWith("a", aiff.replace(aiff.find("SSND") + 4, 4, 4, '\0')), 1, -2);
+        std::string wav = sound(int{SF_FORMAT_WAV} | SF_FORMAT_PCM_16, {});
+        QCOMPARE(openSource(fileWith("a", wav + "LIST" + packed({4}, 4) + "INFO"))->info().pixels, 0);
+        for (const std::int64_t size : {0xffffffffU, 0x7ffff000U}) {
+            const FileSource file = fileWith("a", wav.replace(wav.size() - 4, 4, packed({size}, 4)));
+            std::filesystem::resize_file(file.path, wav.size() + (std::uint64_t{8} << 30));
+            QCOMPARE(openSource(file)->info().pixels, std::uint64_t{2} << 30);
+        }
+    }
+
+    void samplesPastTheGivenLengthAreReported() {
+        const std::string wav = sound(int{SF_FORMAT_WAV} | SF_FORMAT_PCM_16, {1 << 16, 2 << 16});
+        VERIFY_CONTAINS(noticesOf(fileWith("a", wav + std::string(40, '\1'))), "not counted: 40 bytes");
+        QCOMPARE(noticesOf(fileWith("a", wav + "LIST" + packed({4}, 4) + "INFO")), "");
+    }
+
+    void threeBytesMayTakeFour() {
+        std::string wav = sound(int{SF_FORMAT_WAV} | SF_FORMAT_PCM_32, {-96, 8388607, 1, 2, 3, 4});
+        VERIFY_NUMBERS(fileWith("a", wav.replace(34, 2, packed({24}, 2))), -96, 8388607, 1, 2, 3, 4);
+    }
+
+    void aFlacOfAnotherDepthIsNamed() {
+        std::string flac = sound(int{SF_FORMAT_FLAC} | SF_FORMAT_PCM_16, {0, 0});
+        flac[20] |= 1;
+        VERIFY_CONTAINS(refusalOf(fileWith("a", flac)), "32 bits");
     }
 
     void aFileCutShortIsRefused() {
