@@ -39,7 +39,7 @@ qt_add_resources(warptally-tests saved PREFIX / FILES ${saved})
 find_package(GIF REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(WRITERS REQUIRED IMPORTED_TARGET libwebp libzip OpenEXR cfitsio sndfile)
-target_link_libraries(warptally-tests PRIVATE GIF::GIF TIFF::TIFF PkgConfig::WRITERS)
+target_link_libraries(warptally-tests PRIVATE GIF::GIF JPEG::JPEG TIFF::TIFF PkgConfig::WRITERS)
 
 # The library is tested as another program meets it: shared, and beside that program's own CUDA runtime.
 set(sources api/library_test.cpp support/main.cpp)

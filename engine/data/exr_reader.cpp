@@ -73,8 +73,9 @@ struct ExrFile {
             Imf::Header::setMaxTileSize(1 << 14, 1 << 14);
             Imf::setGlobalThreadCount(static_cast<int>(workerCount()));
         });
+        // A table of blocks that was never filled in is made anew. A block that is missing fails when it is read.
         stream.guard(
-            [this] { parts = std::make_unique<Imf::MultiPartInputFile>(stream, Imf::globalThreadCount(), false); });
+            [this] { parts = std::make_unique<Imf::MultiPartInputFile>(stream, Imf::globalThreadCount(), true); });
     }
 
     ExrStream stream;
@@ -215,9 +216,6 @@ std::unique_ptr<Dataset> openExrPart(const std::shared_ptr<ExrFile>& exr, int pa
     const Imf::Header& header = exr->parts->header(part);
     if (header.hasType() && Imf::isDeepData(header.type())) {
         refuseFeature(file, "OpenEXR", "deep pixels");
-    }
-    if (!exr->parts->partComplete(part)) {
-        refuseCutShort(file, "OpenEXR");
     }
     const std::vector<ExrChannel> channels = exrChannels(header);
     requireChannels(file, "OpenEXR", channels.size());

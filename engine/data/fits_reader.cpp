@@ -61,6 +61,16 @@ std::optional<FitsImage> fitsImageAt(FitsHandle& fits, int unit, int kind) {
     return image;
 }
 
+/// One that no earlier image has, so that each can be chosen.
+std::string fitsImageName(FitsHandle& fits, int unit, const std::vector<TensorInfo>& earlier) {
+    const std::string number = std::to_string(unit - 1);
+    std::string name = fits.text("EXTNAME").value_or(unit == 1 ? "PRIMARY" : number);
+    for (bool first = true; std::ranges::find(earlier, name, &TensorInfo::name) != earlier.end(); first = false) {
+        name += "," + (first ? fits.text("EXTVER").value_or(number) : number);
+    }
+    return name;
+}
+
 /// Lists each image in `info` too.
 std::vector<FitsImage> fitsImages(FitsHandle& fits, DatasetInfo& info, const std::stop_token& stop) {
     std::vector<FitsImage> images;
@@ -69,10 +79,7 @@ std::vector<FitsImage> fitsImages(FitsHandle& fits, DatasetInfo& info, const std
         int kind = 0;
         fits.call(ffmahd, unit, &kind);
         if (const std::optional<FitsImage> image = fitsImageAt(fits, unit, kind)) {
-            std::string name = fits.text("EXTNAME").value_or(unit == 1 ? "PRIMARY" : std::to_string(unit - 1));
-            if (std::ranges::find(info.tensors, name, &TensorInfo::name) != info.tensors.end()) {
-                name += "," + fits.text("EXTVER").value_or(std::to_string(unit - 1));
-            }
+            const std::string name = fitsImageName(fits, unit, info.tensors);
             info.tensors.push_back({name, std::string(nameOf(image->layout.type)), image->layout.shape});
             images.push_back(*image);
         }

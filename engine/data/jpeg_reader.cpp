@@ -49,6 +49,9 @@ public:
             }
             jpeg_finish_decompress(&m_jpeg);
         });
+        if (m_jpeg.out_color_space == JCS_CMYK && m_jpeg.saw_Adobe_marker != 0) {
+            picture->addNotice("This JPEG stores its inks as Adobe does, where 255 is no ink. They are counted so.");
+        }
         if (m_strayBytes) {
             picture->addNotice("This JPEG has stray bytes after its pixel data. Some cameras write them, but they can "
                                "also mean damage: check the preview.");

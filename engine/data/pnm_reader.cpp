@@ -52,6 +52,7 @@ public:
         PnmPicture picture;
         m_cursor.take();
         picture.kind = static_cast<char>(m_cursor.take());
+        const bool startsWithReturn = m_cursor.peek() == '\r';
         if (picture.kind == '7') {
             readPamFields(picture);
         } else {
@@ -68,7 +69,7 @@ public:
             refuseDamaged(m_file, netpbm, "its width or height is 0, or its maximum is not from 1 to 65,535");
         }
         requireChannels(m_file, netpbm, picture.depth);
-        endHeader(picture);
+        endHeader(picture, startsWithReturn);
         return picture;
     }
 
@@ -105,7 +106,8 @@ private:
     Number number() {
         const std::string text = word();
         Number value = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        const char* const first = text.data() + (text.starts_with('+') ? 1 : 0);
+        const auto [end, error] = std::from_chars(first, text.data() + text.size(), value);
         if (error != std::errc{} || end != text.data() + text.size()) {
             refuseDamaged(m_file, netpbm, fmt::format("'{}' stands where a number belongs", text));
         }
@@ -146,7 +148,7 @@ private:
     }
 
     /// One byte of space ends the header: the samples may themselves look like space.
-    void endHeader(PnmPicture& picture) {
+    void endHeader(PnmPicture& picture, bool startsWithReturn) {
         if (m_cursor.peek() == '#') {
             skipComment();
         }
@@ -155,9 +157,16 @@ private:
         const std::uint64_t least =
             cappedProduct(picture.height, picture.isText() ? picture.width * picture.depth : picture.rowBytes());
         requireBytes(m_file, netpbm, picture.offset, least);
-        // Programs on Windows end it with two, which shows in the size.
-        if (last == '\r' && m_cursor.peek() == '\n' && m_file.size() - picture.offset == least + 1) {
-            ++picture.offset;
+        if (picture.isText() || last == '\n') {
+            return;
+        }
+        // Some programs end the line with more. That shows in the size, or in the first line ending the same way.
+        const std::string next = bytesAt(m_file, picture.offset, 16);
+        const std::size_t blanks = next.find_first_not_of(" \t\r");
+        const std::uint64_t spare = m_file.size() - picture.offset - least;
+        if (hasAt(next, blanks, "\n") &&
+            (spare == blanks + 1 || (spare > blanks && startsWithReturn && (last == '\r' || blanks != 0)))) {
+            picture.offset += blanks + 1;
         }
     }
 

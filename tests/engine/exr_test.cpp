@@ -38,6 +38,19 @@ private slots:
         QVERIFY(readsInAnyOrder(picture()));
     }
 
+    void aTableOfBlocksThatIsEmptyIsMadeAnew() {
+        const Numbers expected = numbersOf(picture());
+        std::string content = textOf(picture().path);
+        std::size_t table = 0; // The only block follows its own offset.
+        while (content.substr(table, 8) != packed({static_cast<std::int64_t>(table) + 8}, 8)) {
+            ++table;
+        }
+        QCOMPARE(numbersOf(fileWith("open", content.replace(table, 8, 8, '\0'))), expected);
+        for (const std::size_t size : {table + 8, content.size() - 3}) {
+            VERIFY_CONTAINS(refusalOf(fileWith("cut", content.substr(0, size))), "cut short");
+        }
+    }
+
     void aFileCutShortIsRefused() {
         const std::string whole = textOf(picture().path);
         VERIFY_CONTAINS(refusalOf(fileWith("cut", whole.substr(0, whole.size() - 3))), "cut short");

@@ -40,6 +40,23 @@ private slots:
         }
     }
 
+    void imagesOfOneNameCanEachBeChosen() {
+        FileSource file = fileWith("same.fits", "");
+        int status = 0;
+        fitsfile* fits = nullptr;
+        fits_create_file(&fits, ("!" + file.path).c_str(), &status);
+        for (short value = 0; value < 3; ++value) {
+            long length = 1;
+            fits_create_img(fits, SHORT_IMG, 1, &length, &status);
+            fits_write_key_str(fits, "EXTNAME", "SCI", "", &status);
+            fits_write_key_lng(fits, "EXTVER", 1, "", &status);
+            fits_write_img(fits, TSHORT, 1, 1, &value, &status);
+        }
+        fits_close_file(fits, &status);
+        file.tensor = openSource(file)->info().tensors.at(2).name;
+        VERIFY_NUMBERS(file, 2);
+    }
+
     void damagedRiceCodesAreRefused() {
         std::string content = textOf(cube(true, {}).path);
         constexpr std::size_t tableBytes = 16;

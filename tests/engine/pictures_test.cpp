@@ -1,6 +1,9 @@
 #include "tests/support/opening.h"
 
+#include <cstdio> // jpeglib.h needs it first.
+
 #include <gif_lib.h>
+#include <jpeglib.h>
 #include <webp/encode.h>
 
 namespace warptally::tests {
@@ -24,6 +27,14 @@ private slots:
         VERIFY_NUMBERS(fileWith("a", "P5 1 1 255\nAP5 2 1 255\nBC", {.path = {}, .allPages = true}), 'A', 'B', 'C');
         VERIFY_CONTAINS(refusalOf(fileWith("a", "P2 1 1 9 10")), "maximum");
         VERIFY_CONTAINS(refusalOf(fileWith("a", "P6 4000000000 4000000000 255\nabc")), "cut short");
+    }
+
+    void aNetpbmHeaderMayEndWithMoreThanOneByte() {
+        for (const char* text : {"P5\n2 1\n255 \nAB", "P5\r\n2 1\r\n255\r\nAB\r\n", "P5 2 1 +255 \r\nAB"}) {
+            VERIFY_NUMBERS(fileWith("a", text), 'A', 'B');
+        }
+        VERIFY_NUMBERS(fileWith("a", "P5\r2 1\r255\r\nA"), '\n', 'A');
+        VERIFY_NUMBERS(fileWith("a", "P5 2 1 255\n\nA\n"), '\n', 'A');
     }
 
     void bmpGivesFieldsAndRuns() {
@@ -53,6 +64,29 @@ private slots:
         file.allPages = true;
         VERIFY_NUMBERS(file, 0, 1, 2, 0, 2, 1);
         VERIFY_CONTAINS(refusalOf(fileWith("cut", textOf(file.path).substr(0, 38))), "cut short");
+    }
+
+    void jpegInksAreAsStored() {
+        const FileSource file = fileWith("a.jpg", "");
+        std::FILE* const out = std::fopen(file.path.c_str(), "wb");
+        jpeg_error_mgr errors{};
+        jpeg_compress_struct jpeg{};
+        jpeg.err = jpeg_std_error(&errors);
+        jpeg_create_compress(&jpeg);
+        jpeg_stdio_dest(&jpeg, out);
+        jpeg.image_width = jpeg.image_height = 1;
+        jpeg.input_components = 4;
+        jpeg.in_color_space = JCS_CMYK;
+        jpeg_set_defaults(&jpeg);
+        jpeg_start_compress(&jpeg, TRUE);
+        std::array<JSAMPLE, 4> pixel{0, 64, 128, 255};
+        JSAMPROW row = pixel.data();
+        jpeg_write_scanlines(&jpeg, &row, 1);
+        jpeg_finish_compress(&jpeg);
+        jpeg_destroy_compress(&jpeg);
+        std::fclose(out);
+        VERIFY_NUMBERS(file, 0, 64, 128, 255);
+        VERIFY_CONTAINS(noticesOf(file), "255 is no ink");
     }
 
     void webpIsNotPremultiplied() {
