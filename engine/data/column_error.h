@@ -9,11 +9,13 @@ namespace warptally {
 /// A column of a table has a cell that cannot be counted. Another column may do.
 class ColumnError : public DecodeError {
 public:
-    ColumnError(const std::string& path, const std::string& problem, std::vector<std::string> all, std::string failed)
-        : DecodeError(path, problem), columns(std::move(all)), column(std::move(failed)) {}
+    ColumnError(const std::string& path, const std::string& problem, std::vector<std::string> all, std::string failed,
+                bool text = false)
+        : DecodeError(path, problem), columns(std::move(all)), column(std::move(failed)), hasText(text) {}
 
     std::vector<std::string> columns; ///< All of the table's, as `DatasetInfo::columns` would give them.
     std::string column;               ///< The one that failed.
+    bool hasText;                     ///< Otherwise its cells are numbers, and the fault is in how to take them.
 };
 
 } // namespace warptally

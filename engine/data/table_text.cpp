@@ -116,6 +116,10 @@ std::size_t TableRow::filledCells() const {
     return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, ""sv));
 }
 
+std::size_t TableRow::numbers() const {
+    return static_cast<std::size_t>(std::ranges::count_if(cells, isNumber));
+}
+
 bool RowSplitter::endsCell(char letter) const {
     return letter == m_separator || letter == '\n' || letter == '\r' || (letter == '\t' && m_separator == runsOfSpace);
 }

@@ -24,7 +24,10 @@ struct TableRow {
     bool openQuote = false; ///< The text ends inside a quoted cell.
 
     std::size_t filledCells() const;
+    std::size_t numbers() const;
 };
+
+using TableRows = std::vector<TableRow>;
 
 /// Splits as RFC 4180 says, with any line end. Rows with nothing in any cell are skipped.
 class RowSplitter {
