@@ -81,7 +81,11 @@ private:
     void forEachCell(Visit visit) {
         const std::size_t width = m_layout.columns.size();
         RowSplitter splitter(m_text, m_layout.separator);
+        if (width == 1 && !m_layout.oneRowList) {
+            splitter.keepQuotedEmptyRows();
+        }
         m_shortRows = 0;
+        m_struckRows = 0;
         for (TableRow row; splitter.next(row);) {
             throwIfStopped(m_stop);
             if (row.openQuote) {
@@ -92,7 +96,11 @@ private:
                 for (const std::string& cell : row.cells) {
                     visit(cell, row.line);
                 }
-            } else if (row.line >= m_layout.firstDataLine && row.line != m_totalLine && !isRemark(row, width)) {
+            } else if (row.line < m_layout.firstDataLine || row.line == m_totalLine) {
+                continue;
+            } else if (isRemark(row, m_layout)) {
+                m_struckRows += row.cells.size() == width && row.numbers() != 0 ? 1 : 0;
+            } else {
                 requireShape(row);
                 m_shortRows += m_column < row.cells.size() ? 0 : 1;
                 row.cells.resize(width);
@@ -146,7 +154,7 @@ private:
                 reading.failure = reading.failure ? reading.failure : Place{cell, line};
                 continue;
             }
-            reading.sumBeforeLast += std::exchange(reading.last, number->value);
+            reading.sumBeforeLast += std::exchange(reading.last, std::isnan(number->value) ? 0 : number->value);
             const bool negative = number->value < 0;
             reading.fitsUnsigned &= number->magnitude && !negative;
             reading.fitsSigned &= number->magnitude && *number->magnitude - (negative ? 1 : 0) < std::uint64_t{1} << 63;
@@ -188,8 +196,11 @@ private:
         if (type != SampleType::F64) {
             return number.value < 0 ? 0 - magnitude : magnitude;
         }
-        if (number.magnitude && static_cast<Value>(magnitude) != std::abs(number.value)) {
-            failAt({cell, line}, "would be rounded, because fractions or missing values make the column float64.");
+        if (number.rounded) {
+            failAt({cell, line},
+                   number.magnitude
+                       ? "would be rounded, because other cells make the column float64."
+                       : "has more than 64 bits, and would be rounded. Write it with an exponent to allow that.");
         }
         return std::bit_cast<std::uint64_t>(number.value);
     }
@@ -201,13 +212,18 @@ private:
         info.notices = m_layout.notices;
         info.columns = m_layout.columns;
         info.column = name;
-        if (!m_source.column && std::ranges::count(m_layout.numeric, true) > 1) {
+        const bool hasRivals =
+            m_layout.hasHeader ? std::ranges::count(m_layout.numeric, true) > 1 : info.columns.size() > 1;
+        if (!m_source.column && hasRivals) {
             info.notices.push_back(fmt::format("This table has {}. Only '{}' is counted; --column chooses another.",
                                                counted(info.columns.size(), "column"), printable(name)));
         }
         if (m_shortRows != 0) {
             info.notices.push_back(
                 fmt::format("Counted as NaN, for ending before this column: {}.", counted(m_shortRows, "row")));
+        }
+        if (m_struckRows != 0) {
+            info.notices.push_back(fmt::format("Not counted, for starting with #: {}.", counted(m_struckRows, "row")));
         }
         if (m_missingCells != 0) {
             info.notices.push_back(fmt::format("Counted as NaN, for being marked as missing: {}, from '{}' on line {}.",
@@ -236,6 +252,7 @@ private:
     std::uint64_t m_totalLine = 0; ///< Zero where every row is counted.
     std::uint64_t m_count = 0;
     std::uint64_t m_shortRows = 0;
+    std::uint64_t m_struckRows = 0; ///< Remarks that would pass for data.
 };
 
 } // namespace

@@ -48,6 +48,11 @@ bool isWrapping(const TableRow& row) {
     return row.filledCells() == 1 && (row.cells[0].starts_with("```") || row.cells[0].starts_with("sep="));
 }
 
+bool isColumnNumber(std::string_view name, std::size_t width) {
+    const std::optional<CellNumber> number = numberIn(name, '.');
+    return number && number->value >= 1 && number->magnitude.value_or(width + 1) <= width;
+}
+
 /// Lines above the header such as "Year,2024" look like data, but for what follows them.
 std::size_t firstDataRow(const TableRows& rows, const std::vector<bool>& numeric) {
     constexpr std::size_t mostTitleRows = 40;
@@ -91,10 +96,8 @@ const TableRow* headerRow(const TableRows& rows, std::size_t firstData, std::siz
             header = &row;
         }
     }
-    // Names that are numbers, such as years, show only in being asked for.
-    const std::optional<CellNumber> number = numberIn(wanted, '.');
-    if (header == nullptr && firstData < rows.size() && hasWanted(rows[firstData]) &&
-        !(number && number->magnitude.value_or(width + 1) - 1 < width)) {
+    // Asking for a column by a number in the first row makes that row the header.
+    if (header == nullptr && firstData < rows.size() && hasWanted(rows[firstData]) && !isColumnNumber(wanted, width)) {
         header = &rows[firstData];
     }
     return header;

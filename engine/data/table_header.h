@@ -9,6 +9,9 @@ namespace warptally {
 /// A Markdown fence, or the line that tells Excel the separator.
 bool isWrapping(const TableRow& row);
 
+/// Whether a name could as well be the number of a column.
+bool isColumnNumber(std::string_view name, std::size_t width);
+
 /// The number of rows where there is none. `numeric` says which columns have numbers.
 std::size_t firstDataRow(const TableRows& rows, const std::vector<bool>& numeric);
 

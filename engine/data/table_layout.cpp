@@ -3,6 +3,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/data/table_header.h"
+#include "engine/data/table_labels.h"
 #include "engine/data/table_split.h"
 #include "engine/data/tensor.h"
 
@@ -30,14 +31,39 @@ std::vector<bool> numericColumns(const TableSplit& split) {
     return any;
 }
 
-/// R's write.table starts each row with its name in quotes, and has no cell for those in the header. Between commas,
-/// a cell too many is as likely to come from a decimal comma.
+/// R's write.table starts each row with its name in quotes, and pandas' print with its number. Neither has a cell for
+/// those in the header. Between commas and under words, a cell too many is as likely to come from a decimal comma.
 bool lacksCornerCell(const TableSplit& split) {
     const TableRow& top = split.rows[0];
-    return split.separator != ',' && top.startsQuoted && top.cells.size() + 1 == split.width &&
-           std::all_of(split.rows.begin() + 1, split.rows.end(), [&](const TableRow& row) {
-               return row.startsQuoted && row.cells.size() == split.width && !row.cells.back().empty();
-           });
+    const auto below = std::span(split.rows).subspan(1);
+    const auto isWhole = [&](const TableRow& row) {
+        return row.cells.size() == split.width && !row.cells.back().empty();
+    };
+    const bool hasRowNames = top.startsQuoted && std::ranges::all_of(below, &TableRow::startsQuoted);
+    return (split.separator != ',' || top.numbers() == top.cells.size()) && top.cells.size() + 1 == split.width &&
+           std::ranges::all_of(below, isWhole) &&
+           (hasRowNames || (split.width > 2 && !top.cells[0].starts_with('#') && hasRowNumbers(below)));
+}
+
+/// The header, which may be of numbers. Null where there is none.
+const TableRow* findHeader(const TableSplit& split, std::size_t firstData, const FileSource& source,
+                           TableLayout& layout) {
+    const TableRow* const header = headerRow(split.rows, firstData, split.width, source);
+    // A row that fills less than half of the columns may be a title above such a header.
+    if (firstData == split.rows.size() || header == &split.rows[firstData] ||
+        (header != nullptr && (2 * header->filledCells() > split.width || header->cells[0].empty()))) {
+        return header;
+    }
+    const TableRow& top = split.rows[firstData];
+    const FirstRow verdict = judgeFirstRow(std::span(split.rows).subspan(firstData), layout.numeric);
+    if (verdict == FirstRow::InDoubt) {
+        const auto name = std::ranges::find_if(
+            top.cells, [&](const std::string& cell) { return isNumber(cell) && !isColumnNumber(cell, split.width); });
+        layout.notices.push_back(fmt::format(
+            "Line {} is counted, but may be a header of numbers. If it is, put a letter before each of them{}.",
+            top.line, header == nullptr && name != top.cells.end() ? ", or give --column " + printable(*name) : ""));
+    }
+    return verdict == FirstRow::Header ? &top : header;
 }
 
 /// Data loggers write a second such row, which says how each column was sampled.
@@ -64,10 +90,13 @@ std::vector<std::string> columnNames(const TableRow* header, const TableSplit& s
     } else if (names[0].starts_with("# ")) {
         names[0].erase(0, 2);
     }
+    const std::set<std::string> given(names.begin(), names.end());
     std::set<std::string> taken;
     for (std::size_t column = 0; column < names.size(); ++column) {
         std::string& name = names[column];
-        name = name.empty() ? std::to_string(column + 1) : name;
+        if (const std::string number = std::to_string(column + 1); name.empty()) {
+            name = given.contains(number) ? "column " + number : number;
+        }
         while (!taken.insert(name).second) {
             name += fmt::format(" ({})", column + 1);
         }
@@ -88,14 +117,53 @@ std::optional<char> markProvenBy(const TableRows& rows, std::uint64_t firstLine)
     return marks.size() == 1 ? std::optional(*marks.begin()) : std::nullopt;
 }
 
+/// Whether a header could pass for data: it has a name that starts with a digit, or none above the numbers.
+bool resemblesData(const TableRow& header, const std::vector<bool>& numeric) {
+    bool namesNumbers = false;
+    for (std::size_t column = 0; column < header.cells.size(); ++column) {
+        const std::string& name = header.cells[column];
+        if (name.find_first_of("0123456789") == 0 || isNumber(name)) {
+            return true;
+        }
+        namesNumbers |= column < numeric.size() && numeric[column] && !name.empty();
+    }
+    return !namesNumbers;
+}
+
+void explainLayout(const TableSplit& split, const TableRow* header, TableLayout& layout) {
+    const std::uint64_t top = header != nullptr ? header->line : layout.firstDataLine;
+    if (header == nullptr && split.width > 1 && layout.notices.empty()) {
+        layout.notices.push_back(fmt::format("This table has no header, so line {} is counted too.", top));
+    }
+    if (top > split.rows[0].line) {
+        layout.notices.push_back(fmt::format("What stands above line {} is taken as a title, and not counted.", top));
+    }
+    if (header != nullptr && resemblesData(*header, layout.numeric)) {
+        const bool numbersOnly = header->numbers() == header->cells.size();
+        layout.notices.push_back(fmt::format("Line {} is taken as the header, and not counted.{}", top,
+                                             numbersOnly ? " If it is data, put a line of names above it." : ""));
+    }
+    const auto spaced = std::ranges::find_if(split.rows, [](const TableRow& row) {
+        return row.cells[0].find(' ') != std::string::npos && isNumber(row.cells[0]);
+    });
+    if (split.separator == RowSplitter::noSeparator && spaced != split.rows.end()) {
+        layout.notices.push_back(fmt::format("'{}' on line {} is taken as one number. If the space separates columns, "
+                                             "give each a name in the header.",
+                                             printable(spaced->cells[0]), spaced->line));
+    }
+}
+
 } // namespace
 
-bool isRemark(const TableRow& row, std::size_t columns) {
-    const std::string& first = row.cells[0];
-    if (isWrapping(row)) {
-        return true;
+bool isRemark(const TableRow& row, const TableLayout& layout) {
+    const std::string_view first = row.cells[0];
+    if (isWrapping(row) || !first.starts_with('#')) {
+        return isWrapping(row);
     }
-    return first == "#" || first.starts_with("# ") ? row.cells.size() != columns || row.numbers() == 0 : false;
+    // In a column of numbers, the sign can only strike a row out. Elsewhere it may start a name, as in "# of wells".
+    const bool apart = first == "#" || first.starts_with("# ");
+    return layout.numeric[0] ? apart || isNumber(first.substr(1))
+                             : apart && (row.cells.size() != layout.columns.size() || row.numbers() == 0);
 }
 
 TableLayout tableLayoutOf(std::string_view text, const FileSource& source) {
@@ -120,8 +188,10 @@ TableLayout tableLayoutOf(std::string_view text, const FileSource& source) {
         return layout;
     }
     const std::size_t firstData = firstDataRow(split.rows, layout.numeric);
-    const TableRow* const header = headerRow(split.rows, firstData, split.width, source);
+    const TableRow* const header = findHeader(split, firstData, source, layout);
     layout.columns = columnNames(header, split);
+    layout.hasHeader = header != nullptr;
+    layout.hasRowNames = header != nullptr && header->cells[0].empty();
     layout.numeric.resize(layout.columns.size());
     layout.firstDataLine =
         header != nullptr ? header->line + 1 : split.rows[firstData < split.rows.size() ? firstData : 0].line;
@@ -129,17 +199,7 @@ TableLayout tableLayoutOf(std::string_view text, const FileSource& source) {
         skipUnits(split.rows, static_cast<std::size_t>(header - split.rows.data()), layout);
     }
     layout.provenMark = markProvenBy(split.rows, layout.firstDataLine);
-    if (header == nullptr && split.width > 1) {
-        layout.notices.push_back(
-            fmt::format("This table has no header, so line {} is counted too.", layout.firstDataLine));
-    }
-    if (const std::uint64_t top = header != nullptr ? header->line : layout.firstDataLine; top > split.rows[0].line) {
-        layout.notices.push_back(fmt::format("What stands above line {} is taken as a title, and not counted.", top));
-    } else if (header != nullptr && std::ranges::any_of(header->cells, [](const std::string& cell) {
-                   return cell.find_first_of("0123456789") == 0;
-               })) {
-        layout.notices.push_back(fmt::format("Line {} is taken as the header, and not counted.", top));
-    }
+    explainLayout(split, header, layout);
     return layout;
 }
 

@@ -14,10 +14,7 @@ namespace {
 /// The columns to try where none is asked for, in order.
 std::vector<std::size_t> defaultColumns(const TableLayout& layout) {
     constexpr std::size_t most = 8; // Each costs a pass over the table.
-    const std::vector<std::string>& names = layout.columns;
-    // A first column with no name, beside others that have one, numbers the rows.
-    const bool rowNumbers =
-        names.size() > 1 && names[0] == "1" && names[1] != "2" && std::ranges::count(layout.numeric, true) > 1;
+    const bool rowNumbers = layout.hasRowNames && std::ranges::count(layout.numeric, true) > 1;
     std::vector<std::size_t> columns;
     for (std::size_t column = rowNumbers ? 1 : 0; column < layout.numeric.size() && columns.size() < most; ++column) {
         if (layout.numeric[column]) {

@@ -3,11 +3,13 @@
 #include "engine/core/platform.h"
 #include "engine/core/wording.h"
 
+#include <fmt/format.h>
 #include <iconv.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 #include <cwctype>
 
@@ -170,7 +172,7 @@ bool RowSplitter::next(TableRow& row) {
                              : row.hasLineEnd             ? 1
                                                           : 0);
         ++m_line;
-        if (row.filledCells() != 0 || row.openQuote) {
+        if (row.filledCells() != 0 || row.openQuote || (m_keepsQuotedEmptyRows && row.startsQuoted)) {
             return true;
         }
     }
@@ -214,6 +216,10 @@ std::optional<CellNumber> numberIn(std::string_view cell, char mark) {
     number.value = negative ? -number.value : number.value;
     if (std::uint64_t magnitude = 0; whole && std::from_chars(plain.data(), last, magnitude).ec == std::errc{}) {
         number.magnitude = magnitude;
+    }
+    if (whole && std::abs(number.value) >= 0x1p53) {
+        number.rounded = number.magnitude ? static_cast<Value>(*number.magnitude) != std::abs(number.value)
+                                          : !plain.ends_with(fmt::format("{:.0f}", std::abs(number.value)));
     }
     return number;
 }

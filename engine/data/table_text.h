@@ -37,6 +37,8 @@ public:
 
     RowSplitter(std::string_view text, char separator) : m_rest(text), m_separator(separator) {}
 
+    /// In a table of one column, a line of just "" is how an empty cell differs from an empty row.
+    void keepQuotedEmptyRows() { m_keepsQuotedEmptyRows = true; }
     /// Returns false at the end.
     bool next(TableRow& row);
 
@@ -48,12 +50,14 @@ private:
     std::string_view m_rest;
     char m_separator;
     std::uint64_t m_line = 1;
+    bool m_keepsQuotedEmptyRows = false;
 };
 
 struct CellNumber {
     double value = 0;
     /// Set where it is written as a whole number of at most 64 bits, which `value` may have rounded.
     std::optional<std::uint64_t> magnitude = {};
+    bool rounded = false; ///< It is written as a whole number, and `value` is another.
 };
 
 /// With `mark` as the decimal mark. The other of point and comma, a space or an apostrophe may group thousands.

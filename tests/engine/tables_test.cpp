@@ -29,7 +29,11 @@ private slots:
         QCOMPARE(openSource(fileWith("notes.txt", "1\n2\nthree\n"))->info().format, "raw");
     }
 
-    void emptyCellsAreNaN() { VERIFY_NUMBERS(table("a,depth\nx,\ny,2\n"), -999, 2); }
+    void emptyCellsAreNaN() {
+        VERIFY_NUMBERS(table("a,depth\nx,\ny,2\n"), -999, 2);
+        VERIFY_NUMBERS(table("depth\n\"\"\n\n2\n"), -999, 2);
+        VERIFY_NUMBERS(table("a,depth\n\"\"\n\"\",\"\"\ny,2\n"), 2);
+    }
 
     void wordsForMissingAreNaNAndCounted() {
         for (const char* word : {"NA", "N/A", "#N/A", "null", "None", "<NA>", "-", "."}) {
@@ -64,9 +68,68 @@ private slots:
         }
     }
 
+    void aHeaderMayBeOfNumbers() {
+        for (const char* text : {"2019,2020,2021\n7.5,1,2\n-1,4,3\n", "2021;2020\n7,5;1\n-1;4\n",
+                                 "Country,2019,2020\nPeru,7.5,1\nChad,-1,4\n",
+                                 "Source,Bank,\n\nName,Code,1960,1970,1975,\nPeru,PE,7.5,1,2,\nChad,TD,-1,4,3,\n",
+                                 ",0,1\n0,7.5,1\n1,-1,4\n", ",0\n0,7.5\n1,-1\n", ",0.5,0.1,0.9\n0,7.5,1,2\n1,-1,4,3\n",
+                                 ",1,2\nx,7.5,1\ny,-1,4\n", "0,1,2\n7.5,1.5,2.5\n-1.0,4.5,3.5\n",
+                                 "400 410 420\n7.5 1.5 2.5\n-1.0 4.5 3.5\n", "     0  1\n0  7.5  1\n1 -1.0  4\n",
+                                 "0,1\n0,7.5,1\n1,-1,4\n"}) {
+            VERIFY_NUMBERS(table(text, {}), 7.5, -1);
+            VERIFY_CONTAINS(noticesOf(table(text, {})), "is taken as the header");
+        }
+        std::string counts = "0,1,2\n";
+        for (int row = 0; row < 9; ++row) {
+            counts += row % 2 == 0 ? "50,90,70\n" : "10,20,15\n";
+        }
+        QCOMPARE(openSource(table(counts, {}))->info().pixels, 9);
+    }
+
+    void aNameThatIsANumberComesBeforeThePlace() {
+        const std::string text = ",0,1\n0,5,6\n1,7,8\n";
+        QCOMPARE(openSource(table(text, {}))->info().columns, (std::vector<std::string>{"column 1", "0", "1"}));
+        VERIFY_NUMBERS(table(text, "1"), 6, 8);
+        VERIFY_NUMBERS(table("2019,2020,2021\n1,5,2\n3,6,1\n", "2"), 5, 6);
+    }
+
+    void aFirstRowLikeTheOthersIsData() {
+        for (const char* text :
+             {"0,1,2\n3,4,5\n6,7,8\n", "0 1\n0.1 0.995\n0.2 0.98\n", "0,0,0\n0.1,0.5,0.2\n0.2,0.1,0.7\n",
+              "1990 1995\n1984 2001\n2003 2004\n", "0\n0.5\n1.5\n", "1 2 3\n0.5 1.5 2.5\n0.1 0.7 1.1\n",
+              "1960 1970 1980\n1999 1951 1987\n2001 1990 1995\n", ",1,2\n3,9,4\n,5,6\n"}) {
+            QCOMPARE(openSource(table(text, {}))->info().pixels, 3);
+        }
+    }
+
+    void aFirstRowInDoubtIsCountedAndSaysSo() {
+        for (const char* text : {"0,1,2\n5,0,8\n-4,3,1\n", "0\n5.0\n-4.0\n"}) {
+            VERIFY_NUMBERS(table(text, {}), 0, 5, -4);
+            VERIFY_CONTAINS(noticesOf(table(text, {})), "give --column 0");
+            VERIFY_NUMBERS(table(text, "0"), 5, -4);
+        }
+        VERIFY_CONTAINS(noticesOf(table("Country,2019\nPeru,5\nChad,7\n", {})), "give --column 2019");
+    }
+
+    void otherGuessesAreNamed() {
+        VERIFY_CONTAINS(noticesOf(table("x,\ny,3\nz,4\n", {})), "Line 1 is taken as the header");
+        VERIFY_CONTAINS(noticesOf(table("depth\n100 200\n300 400\n")), "taken as one number");
+        VERIFY_CONTAINS(noticesOf(table("[1, 2, 3]\n", {})), "Only '2' is counted");
+    }
+
+    void aRowThatIsStruckOutIsNoData() {
+        for (const char* text : {"id,depth\n1,5\n#2,6\n# 3,7\n4,8\n", "id depth\n1 5\n# 6\n4 8\n"}) {
+            VERIFY_NUMBERS(table(text), 5, 8);
+            VERIFY_CONTAINS(noticesOf(table(text)), "starting with #");
+        }
+        VERIFY_NUMBERS(table("id,depth\n1,5\n#N/A,6\n4,8\n"), 5, 6, 8);
+        VERIFY_NUMBERS(table("id,depth\n#1,5\n#2,6\n# of wells,8\n"), 5, 6, 8);
+    }
+
     void aTotalIsLeftOutWhereItAddsUp() {
         VERIFY_NUMBERS(table("a,depth\nx,1\ny,2\nTotal,3\n"), 1, 2);
         VERIFY_CONTAINS(noticesOf(table("a,depth\nx,1\ny,2\nTotal,3\n")), "Line 4 is the total");
+        VERIFY_NUMBERS(table("a,depth\nx,1\ny,nan\nz,2\nTotal,3\n"), 1, -999, 2);
         VERIFY_NUMBERS(table("a,depth\nShell,1\nEni,2\nTotal,4\n"), 1, 2, 4);
     }
 
@@ -87,6 +150,8 @@ private slots:
         QVERIFY(readAll(*openSource(table("depth\n9007199254740993\n-1\n"))) ==
                 bytesFrom(std::vector<std::int64_t>{9007199254740993, -1}));
         VERIFY_CONTAINS(refusalOf(table("depth\n9007199254740993\n0.5\n")), "rounded");
+        VERIFY_CONTAINS(refusalOf(table("depth\n18446744073709551617\n1\n")), "rounded");
+        VERIFY_NUMBERS(table("depth\n18446744073709551616\n1e23\n"), 0x1p64, 1e23);
     }
 
     void doubtIsReportedWithItsLine() {
