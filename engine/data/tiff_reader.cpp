@@ -48,6 +48,11 @@ public:
         const InputFile& file = *m_file->file();
         const TiffHandle tiff(file, m_directories[0].offset);
         m_axes = tiffAxesOf(file, factsOf(tiff, file, m_directories.size()));
+        // An OME description is often last in its file, and libtiff drops one that is cut short.
+        if (tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, nullptr) == nullptr &&
+            tiffTagOf(file, tiff.directory(), TIFFTAG_IMAGEDESCRIPTION).value_or(TiffTag{}).count != 0) {
+            m_axes.doubt = "its description is damaged or cut short";
+        }
         if (m_axes.unlistedPlanes != 0) {
             findUnlistedPlanes(tiff);
         }

@@ -141,6 +141,12 @@ private slots:
         QVERIFY(readAll(*openSource(file)) == Bytes(1 << 20));
     }
 
+    void aLostDescriptionPoolsNothing() {
+        std::string content = textOf(described("ImageJ=1.54\nimages=4\nchannels=2\n").path);
+        content.replace(content.find(packed({TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII}, 2)) + 8, 4, packed({1 << 20}, 4));
+        VERIFY_CONTAINS(refusalOf<UsageError>(fileWith("s.tif", content, {.path = {}, .allPages = true})), "cut short");
+    }
+
     void tifffileNamesItsChannelAxis() {
         FileSource file = described(R"({"shape": [2, 2, 1, 2], "axes": "ZCYX"})");
         file.allPages = true;
