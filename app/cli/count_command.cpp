@@ -40,7 +40,7 @@ Command countCommand(Options& options) {
         const Result result =
             countWithProgress(count->request(), !*quick && destination->format() != ReportFormat::Csv);
         const std::vector<unsigned> channels = chooseChannels(result.source, count->channel);
-        for (const std::string& notice : result.notices) {
+        for (const std::string& notice : result.allNotices()) {
             printMessage(result.source.path + ": " + notice);
         }
         if (result.source.format == "raw" && count->file.raw == RawOptions{} && isSavedResult(count->file.path)) {

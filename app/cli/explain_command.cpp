@@ -22,8 +22,10 @@ Command explainCommand(Options& options) {
         validate(count->bins);
         destination->prepare({count->file.path});
         const std::shared_ptr<Dataset> dataset = openSource(count->source());
-        for (const std::string& notice : dataset->info().notices) {
-            printMessage(dataset->info().path + ": " + notice);
+        for (const auto& notices : {dataset->info().partNotices, dataset->info().notices}) {
+            for (const std::string& notice : notices) {
+                printMessage(dataset->info().path + ": " + notice);
+            }
         }
         destination->deliver(explainReport({count->method, count->settings, count->sharedKilobytes},
                                            specimenOf(*dataset, count->bins, 0, dataset->info().pixels),

@@ -52,7 +52,9 @@ int main(int argc, char** argv) {
         printMessage(error.what());
         return MethodDeclined;
     } catch (const DecodeError& error) {
-        printMessage(std::string(error.what()) + " To count its bytes instead, add --raw.");
+        const bool needsMark = error.remedy == DecodeError::Remedy::DecimalMark;
+        printMessage(std::string(error.what()) + (needsMark ? " Give --decimal point or --decimal comma." : "") +
+                     " To count its bytes instead, add --raw.");
     } catch (const std::bad_alloc&) {
         printMessage("There is not enough memory for this. Use fewer bins, or close other programs.");
     } catch (const std::exception& error) {

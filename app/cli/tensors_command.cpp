@@ -15,12 +15,7 @@ Command tensorsCommand(Options& options) {
             throw UsageError("tensors needs one FILE.");
         }
         destination->prepare({*path});
-        const std::shared_ptr<Dataset> first = openSource(FileSource{*path}); // It keeps the copy of a pipe.
-        const DatasetInfo& info = first->info();
-        if (info.tensors.empty()) {
-            throw FileError(*path, "it is read as " + info.format + ", which has no named tensors. Use count.");
-        }
-        const TensorRows rows = surveyTensors(*path, info.tensors, {});
+        const TensorRows rows = surveyTensors(*path, {});
         for (const TensorRow& row : rows) {
             if (!row.problem.empty()) {
                 printMessage(row.problem);

@@ -48,7 +48,7 @@ Inspection::Inspection(Document& document)
                      return analyzeData(result.evidence(), *result.whole, result.focus(), stop, onPartial);
                  }),
       m_tensors(this, onNews(), [](const TensorFile& file, const std::stop_token& stop, const auto& onPartial) {
-          return surveyTensors(file.data->info().path, file.data->info().tensors, stop, onPartial);
+          return surveyTensors(file.data->info().path, stop, onPartial);
       }) {
     connect(&document, &Document::changed, this, &Inspection::followDocument);
 }

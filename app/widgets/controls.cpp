@@ -75,6 +75,7 @@ QScrollArea* makeScroller(QWidget* content, const char* role) {
 QFormLayout* makeForm() {
     auto* form = new QFormLayout;
     form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    form->setHorizontalSpacing(6);
     form->setVerticalSpacing(5);
     return form;
 }

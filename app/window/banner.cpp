@@ -7,21 +7,14 @@
 namespace warptally {
 namespace {
 
-/// The engine names options as the command line does. Here they have the names of their fields.
+/// A message about an option begins with its flag. Here that becomes the name of its field.
 QString inWindowTerms(QString message) {
     static const QRegularExpression leadingOption("^--(?:set )?([a-z-]+)");
     if (const QRegularExpressionMatch match = leadingOption.match(message); match.hasMatch()) {
         const QString name = match.captured(1) == "roi" ? "region" : match.captured(1).replace('-', ' ');
         message.replace(0, match.capturedLength(), name.left(1).toUpper() + name.mid(1));
     }
-    return message.replace("Exact needs", "“One per value” needs")
-        .replace("Use --bins or --bin-width.", "Give a number of bins.")
-        .replace("with --log-bins", "with logarithmic spacing")
-
-        .replace("a smaller --", "a smaller ")
-        .replace("Give --decimal comma or --decimal point", "Choose one")
-        .replace("Give --decimal point or --decimal comma", "Choose the decimal mark")
-        .replace(" See warptally-cli methods.", "");
+    return message;
 }
 
 } // namespace
@@ -62,16 +55,14 @@ Banner::Banner(Document& document) : m_document(document) {
 
 void Banner::refresh() {
     const std::optional<Failure>& failure = m_document.failure();
-    static const QRegularExpression chooser("; --[a-z]+ chooses another\\.$");
+
     QString text;
     if (failure) {
         text = inWindowTerms(qt(printable(failure->message)));
     } else if (m_document.result()) {
         for (const std::string& notice : m_document.result()->notices) {
-            if (notice.starts_with("This file has ")) {
-                continue; // The page slider and the table of tensors show which part is counted.
-            }
-            text += (text.isEmpty() ? "" : " ") + qt(notice).replace(chooser, "; choose another under Reading.");
+
+            text += (text.isEmpty() ? "" : " ") + qt(notice);
         }
         text = text == m_dismissedNotices ? "" : text;
     }
@@ -85,8 +76,7 @@ void Banner::refresh() {
     m_columns->setVisible(m_columns->count() != 0);
     m_countBytes->setVisible(failure && failure->bytesCanBeCounted);
     for (QPushButton* const mark : {m_point, m_comma}) {
-        mark->setVisible(failure && failure->bytesCanBeCounted &&
-                         failure->message.find("--decimal") != std::string::npos);
+        mark->setVisible(failure && failure->needsDecimalMark);
     }
     setVisible(!text.isEmpty());
 }

@@ -39,7 +39,7 @@ Histogram countFile(const std::string& path, const Bins& bins, const FileOptions
     const Result result =
         std::async(std::launch::async, [&] { return Session(Audience::Script).count(request); }).get();
     Histogram histogram = translation::toPublic(result.histogram, result.source.type, result.source.channels);
-    histogram.notices = result.notices;
+    histogram.notices = result.allNotices();
     return histogram;
 } catch (...) {
     translation::rethrowAsPublic();

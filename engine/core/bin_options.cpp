@@ -145,7 +145,7 @@ void validate(const BinOptions& options) {
     if (options.range) {
         requireRange(options.range->low, options.range->high);
         if (options.logarithmic && options.range->low <= 0) {
-            throw UsageError("--range: with --log-bins it must start above 0.");
+            throw UsageError("--range: with logarithmic bins it must start above 0.");
         }
     }
 }
@@ -153,7 +153,8 @@ void validate(const BinOptions& options) {
 bool needsExtremes(const BinOptions& options, SampleType type) {
     if (options.exact && !isNarrow(type)) {
         throw UsageError(fmt::format(
-            "--exact needs samples of at most 16 bits, and these are {}. Use --bins or --bin-width.", nameOf(type)));
+            "--exact: a bin for each value needs samples of at most 16 bits, and these are {}. Give a number of bins.",
+            nameOf(type)));
     }
     const bool byteDefault =
         bytesOf(type) == 1 && !options.bins && !options.width && !options.exact && !options.logarithmic;

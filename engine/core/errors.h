@@ -24,7 +24,13 @@ private:
 /// A file that cannot be decoded. Its bytes can still be counted, which the window and the command line each offer.
 class DecodeError : public FileError {
 public:
-    using FileError::FileError;
+    /// A further way out, which they each offer in their own terms.
+    enum class Remedy { None, DecimalMark };
+
+    DecodeError(const std::string& path, const std::string& problem, Remedy offered = Remedy::None)
+        : FileError(path, problem), remedy(offered) {}
+
+    Remedy remedy;
 };
 
 /// A message about an option begins with its name. This gives that name, without the dashes; or else nothing.

@@ -39,6 +39,8 @@ struct DatasetInfo {
     std::vector<std::string> columns = {}; ///< Of a table. Each has a name that `FileSource::column` takes.
     std::string column = {};               ///< The name of the one that is counted.
 
+    /// That only one of several pages, tensors or columns is counted. The window shows that with its controls.
+    std::vector<std::string> partNotices = {};
     std::string savedFrom = {}; ///< Of a saved result: what was counted, for people to read.
 
     unsigned channelCount() const { return static_cast<unsigned>(channels.size()); }
@@ -64,6 +66,7 @@ public:
 
     const DatasetInfo& info() const { return m_info; }
     void addNotice(std::string notice) { m_info.notices.push_back(std::move(notice)); }
+    void addPartNotice(std::string notice) { m_info.partNotices.push_back(std::move(notice)); }
     void setPages(std::uint64_t pages, std::optional<std::uint64_t> chosen) {
         m_info.pages = pages;
         m_info.page = chosen;

@@ -107,12 +107,8 @@ FitsScaling fitsScaling(FitsHandle& fits, const FitsImage& image) {
     return scaling;
 }
 
-std::unique_ptr<Dataset> openFits(InputFile input, const FileSource& source, const std::stop_token& stop) {
-    const SharedFile file = share(std::move(input));
-    auto fits = std::make_unique<FitsHandle>(file);
-    DatasetInfo info{file->path(), "fits", SampleType::U8, {"value"}};
-    const std::vector<FitsImage> images = fitsImages(*fits, info, stop);
-    const FitsImage& image = images[chooseTensor(info, source, "image")];
+std::unique_ptr<Dataset> openFitsImage(const std::shared_ptr<FitsHandle>& fits, const FitsImage& image,
+                                       DatasetInfo info, const FileSource& source) {
     fits->call(ffmahd, image.unit, nullptr);
     const FitsScaling scaling = fitsScaling(*fits, image);
 
@@ -128,16 +124,27 @@ std::unique_ptr<Dataset> openFits(InputFile input, const FileSource& source, con
     info.type = image.layout.type;
     info.pixels = source.allPages ? allPixels : pagePixels;
     std::unique_ptr<Dataset> dataset =
-        image.compressed ? openFitsTiles(std::move(info), std::move(fits), first)
-                         : openStored(std::move(info), file, {image.offset + first * bytesOf(image.layout.type), true});
+        image.compressed
+            ? openFitsTiles(std::move(info), fits, first)
+            : openStored(std::move(info), fits->file(), {image.offset + first * bytesOf(image.layout.type), true});
     notePages(*dataset, source, allPixels / pagePixels);
     return withPhysicalValues(std::move(dataset), scaling);
+}
+
+TensorList listFits(InputFile input, const std::stop_token& stop) {
+    const auto fits = std::make_shared<FitsHandle>(share(std::move(input)));
+    DatasetInfo info{fits->file()->path(), "fits", SampleType::U8, {"value"}};
+    const auto open = [fits, images = fitsImages(*fits, info, stop)](DatasetInfo chosen, std::size_t index,
+                                                                     const FileSource& source) {
+        return openFitsImage(fits, images[index], std::move(chosen), source);
+    };
+    return {std::move(info), open, "image"};
 }
 
 } // namespace
 
 Reader fitsReader() {
-    return {"FITS", {"SIMPLE  ="}, {".fits", ".fts"}, openFits};
+    return {"FITS", {"SIMPLE  ="}, {".fits", ".fts"}, openFromList<listFits>, nullptr, false, listFits};
 }
 
 } // namespace warptally

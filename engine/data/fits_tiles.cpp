@@ -13,7 +13,7 @@ namespace {
 
 class FitsTiles final : public Dataset {
 public:
-    FitsTiles(DatasetInfo description, std::unique_ptr<FitsHandle> fits, std::uint64_t firstPixel)
+    FitsTiles(DatasetInfo description, std::shared_ptr<FitsHandle> fits, std::uint64_t firstPixel)
         : Dataset(std::move(description)), m_fits(std::move(fits)), m_unit(m_fits->unit()), m_firstPixel(firstPixel),
           m_lossless(isFloat(info().type) && (m_unit.cn_zscale == 0 || m_fits->text("ZQUANTIZ") == "NONE")) {
         std::uint64_t tilePixels = 1;
@@ -182,7 +182,7 @@ private:
         }
     }
 
-    std::unique_ptr<FitsHandle> m_fits;
+    std::shared_ptr<FitsHandle> m_fits;
     FITSfile& m_unit;
     std::uint64_t m_firstPixel;
     bool m_lossless; ///< Floats that are not quantized.
@@ -223,7 +223,7 @@ void requireSoundTileKeywords(const InputFile& file, std::uint64_t offset, const
     }
 }
 
-std::unique_ptr<Dataset> openFitsTiles(DatasetInfo info, std::unique_ptr<FitsHandle> fits, std::uint64_t firstPixel) {
+std::unique_ptr<Dataset> openFitsTiles(DatasetInfo info, std::shared_ptr<FitsHandle> fits, std::uint64_t firstPixel) {
     if (fits->text("DATASUM")) { // Without one, CFITSIO would still read all of the data.
         int ofData = 0;
         int ofUnit = 0; // Editing a header spoils this one, and no sample.

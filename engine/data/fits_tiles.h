@@ -11,6 +11,6 @@ void requireSoundTileKeywords(const InputFile& file, std::uint64_t offset, const
 
 /// The stored numbers of the current unit, from `firstPixel` on. Its DATASUM is verified now, and the codes of a tile
 /// before it is first decoded.
-std::unique_ptr<Dataset> openFitsTiles(DatasetInfo info, std::unique_ptr<FitsHandle> fits, std::uint64_t firstPixel);
+std::unique_ptr<Dataset> openFitsTiles(DatasetInfo info, std::shared_ptr<FitsHandle> fits, std::uint64_t firstPixel);
 
 } // namespace warptally

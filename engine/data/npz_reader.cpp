@@ -165,7 +165,7 @@ private:
     std::unique_ptr<ZipMember> m_member;
 };
 
-std::unique_ptr<Dataset> openNpz(InputFile input, const FileSource& source, const std::stop_token& stop) {
+TensorList listNpz(InputFile input, const std::stop_token& stop) {
     const auto archive = std::make_shared<ZipArchive>(share(std::move(input)));
     const InputFile& file = archive->file();
     DatasetInfo info{file.path(), "npz", SampleType::U8, {}};
@@ -195,11 +195,14 @@ std::unique_ptr<Dataset> openNpz(InputFile input, const FileSource& source, cons
                                 header.layout.shape, countable});
         arrays.push_back({index, header});
     }
-    const ZippedArray& array = arrays[chooseTensor(info, source)];
-    return openTensor(std::move(info), array.header.layout, source.raw.channels,
-                      [&](DatasetInfo part, std::uint64_t offset) {
-                          return std::make_unique<ZippedDataset>(std::move(part), archive, array, offset);
-                      });
+    const auto open = [archive, arrays = std::move(arrays)](DatasetInfo chosen, std::size_t index,
+                                                            const FileSource& source) {
+        return openTensor(std::move(chosen), arrays[index].header.layout, source.raw.channels,
+                          [&](DatasetInfo part, std::uint64_t offset) {
+                              return std::make_unique<ZippedDataset>(std::move(part), archive, arrays[index], offset);
+                          });
+    };
+    return {std::move(info), open};
 }
 
 /// Other ZIP archives are not this reader's.
@@ -213,7 +216,7 @@ bool beginsLikeNpz(std::string_view head, std::string_view extension) {
 } // namespace
 
 Reader npzReader() {
-    return {"NumPy", {}, {".npz"}, openNpz, beginsLikeNpz, true};
+    return {"NumPy", {}, {".npz"}, openFromList<listNpz>, beginsLikeNpz, true, listNpz};
 }
 
 } // namespace warptally

@@ -152,8 +152,8 @@ void requirePage(const FileSource& source, std::uint64_t pages) {
 void notePages(Dataset& dataset, const FileSource& source, std::uint64_t pages) {
     dataset.setPages(pages, source.allPages ? std::nullopt : std::optional(source.page));
     if (pages > 1 && !source.allPages) {
-        dataset.addNotice(fmt::format("This file has {}. Only page {} is counted (they count from 0).",
-                                      counted(pages, "page"), source.page));
+        dataset.addPartNotice(fmt::format("This file has {}. Only page {} is counted (they count from 0).",
+                                          counted(pages, "page"), source.page));
     }
 }
 

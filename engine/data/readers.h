@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/data/input_file.h"
-#include "engine/data/source.h"
+#include "engine/data/tensor_list.h"
 
 namespace warptally {
 
@@ -18,7 +18,14 @@ struct Reader {
     /// The same as a signature, for a format that fixed first bytes do not tell.
     bool (*claims)(std::string_view head, std::string_view extension) = nullptr;
     bool takesChannels = false;
+    TensorList (*list)(InputFile file, const std::stop_token& stop) = nullptr; ///< For a format of named arrays.
 };
+
+/// The `open` of a reader that has a `list`.
+template <auto List>
+std::unique_ptr<Dataset> openFromList(InputFile file, const FileSource& source, const std::stop_token& stop) {
+    return List(std::move(file), stop).openChosen(source);
+}
 
 Reader pngReader();
 Reader jpegReader();

@@ -74,18 +74,23 @@ std::vector<ListedTensor> listedTensors(const InputFile& file, std::uint64_t hea
     return tensors;
 }
 
-std::unique_ptr<Dataset> openSafetensors(InputFile input, const FileSource& source, const std::stop_token& /*stop*/) {
+TensorList listSafetensors(InputFile input, const std::stop_token& /*stop*/) {
     const SharedFile file = share(std::move(input));
     const std::uint64_t headerBytes = littleAt(bytesAt(*file, 0, safetensorsLengthBytes), 0, safetensorsLengthBytes);
-    const std::vector<ListedTensor> tensors = listedTensors(*file, headerBytes);
+    std::vector<ListedTensor> tensors = listedTensors(*file, headerBytes);
     DatasetInfo info{file->path(), "safetensors", SampleType::U8, {}};
     for (const ListedTensor& tensor : tensors) {
         info.tensors.push_back(tensor.info);
     }
-    const ListedTensor& tensor = tensors[chooseTensor(info, source)];
-    return openTensor(std::move(info), tensor.layout, source.raw.channels, [&](DatasetInfo part, std::uint64_t offset) {
-        return openStored(std::move(part), file, {safetensorsLengthBytes + headerBytes + tensor.begin + offset});
-    });
+    const auto open = [file, headerBytes, tensors = std::move(tensors)](DatasetInfo chosen, std::size_t index,
+                                                                        const FileSource& source) {
+        const std::uint64_t start = safetensorsLengthBytes + headerBytes + tensors[index].begin;
+        return openTensor(std::move(chosen), tensors[index].layout, source.raw.channels,
+                          [&](DatasetInfo part, std::uint64_t offset) {
+                              return openStored(std::move(part), file, {start + offset});
+                          });
+    };
+    return {std::move(info), open};
 }
 
 /// The format has no signature, only a length and the start of JSON.
@@ -99,7 +104,8 @@ bool beginsLikeSafetensors(std::string_view head, std::string_view extension) {
 } // namespace
 
 Reader safetensorsReader() {
-    return {safetensors, {}, {".safetensors"}, openSafetensors, beginsLikeSafetensors, true};
+    return {safetensors,           {},   {".safetensors"}, openFromList<listSafetensors>,
+            beginsLikeSafetensors, true, listSafetensors};
 }
 
 } // namespace warptally

@@ -3,7 +3,6 @@
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/data/built_in_samples.h"
-
 #include "engine/data/file_bytes.h"
 #include "engine/data/other_formats.h"
 #include "engine/data/readers.h"
@@ -100,6 +99,16 @@ std::unique_ptr<Dataset> openFile(const FileSource& source, const std::stop_toke
 }
 
 } // namespace
+
+TensorList listTensors(const std::string& path, const std::stop_token& stop) {
+    InputFile file(path, stop);
+    const Reader* const reader = recognise(file, {path}).reader;
+    if (reader == nullptr || reader->list == nullptr) {
+        throw FileError(path, fmt::format("it is read as {}, which has no named tensors. Use count.",
+                                          reader != nullptr ? reader->name : "raw bytes"));
+    }
+    return reader->list(std::move(file), stop);
+}
 
 Focus focusOf(const Source& source) {
     if (const auto* file = std::get_if<FileSource>(&source)) {

@@ -64,12 +64,12 @@ private:
         throw DecodeError(m_source.path, fmt::format("line {}: {}", line, problem));
     }
 
-    [[noreturn]] void failAt(const Place& place, std::string_view problem, bool isText = false) const {
+    [[noreturn]] void failAt(const Place& place, std::string_view problem, CellFault fault = CellFault::Other) const {
         const std::string& name = m_layout.columns[m_column];
         throw ColumnError(m_source.path,
                           fmt::format("line {}: '{}' in column '{}' {}", place.line,
                                       printable(place.cell.substr(0, 60)), printable(name), problem),
-                          m_layout.columns, name, isText);
+                          m_layout.columns, name, fault);
     }
 
     bool endsWithTotal() const {
@@ -141,7 +141,8 @@ private:
                                                                                                  : numberIn(cell, ',')};
         if (!numbers[0] && !numbers[1]) {
             failAt({cell, line},
-                   "is not a number that float64 holds. Correct it, empty the cell, or choose another --column.", true);
+                   "is not a number that float64 holds. Correct it, empty the cell, or choose another column.",
+                   CellFault::Text);
         }
         if (numbers[0] && numbers[1] && numbers[0]->value != numbers[1]->value && !std::isnan(point->value) &&
             !m_doubtful) {
@@ -167,7 +168,7 @@ private:
         if (m_source.decimal != DecimalMark::AsTableSuggests) {
             const bool point = m_source.decimal == DecimalMark::Point;
             if (const std::optional<Place>& failure = point ? notPoint : notComma) {
-                failAt(*failure, "is not a number with the mark that --decimal gives.");
+                failAt(*failure, "is not a number with the decimal mark that was given.", CellFault::DecimalMark);
             }
             return point ? '.' : ',';
         }
@@ -184,8 +185,7 @@ private:
         }
         // Semicolons separate cells where the comma is the decimal mark, and there a point may group thousands.
         if (m_layout.separator == ';' || m_doubtful->cell.find(',') != std::string::npos) {
-            failAt(*m_doubtful,
-                   "may have a decimal mark or a mark for thousands. Give --decimal point or --decimal comma.");
+            failAt(*m_doubtful, "may have a decimal mark or a mark for thousands.", CellFault::DecimalMark);
         }
         return '.';
     }
@@ -215,8 +215,8 @@ private:
         const bool hasRivals =
             m_layout.hasHeader ? std::ranges::count(m_layout.numeric, true) > 1 : info.columns.size() > 1;
         if (!m_source.column && hasRivals) {
-            info.notices.push_back(fmt::format("This table has {}. Only '{}' is counted; --column chooses another.",
-                                               counted(info.columns.size(), "column"), printable(name)));
+            info.partNotices.push_back(fmt::format("This table has {}. Only '{}' is counted; --column chooses another.",
+                                                   counted(info.columns.size(), "column"), printable(name)));
         }
         if (m_shortRows != 0) {
             info.notices.push_back(

@@ -77,8 +77,9 @@ std::unique_ptr<Dataset> openTable(InputFile file, const FileSource& source, con
             continue;
         }
         for (const ColumnError& failure : failures) {
-            const std::string_view cause = std::string_view(failure.what()).substr(source.path.size());
-            dataset->addNotice(fmt::format("Column '{}' is passed over{}", printable(failure.column), cause));
+
+            dataset->addNotice(
+                fmt::format("Column '{}' is passed over: {}", printable(failure.column), failure.problem()));
         }
         return dataset;
     }

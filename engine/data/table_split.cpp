@@ -34,9 +34,11 @@ bool commasAreDecimal(const TableSplit& whole, const TableSplit& atCommas, const
     if (atCommas.width > 2) {
         return false;
     }
-    throw DecodeError(source.path, fmt::format("line {}: '{}' may be one number with a decimal comma, or two columns. "
-                                               "Give --decimal comma or --decimal point, or add a header.",
-                                               first->line, printable(first->cells[0])));
+    throw DecodeError(
+        source.path,
+        fmt::format("line {}: '{}' may be one number with a decimal comma, or two columns, and no header tells.",
+                    first->line, printable(first->cells[0])),
+        DecodeError::Remedy::DecimalMark);
 }
 
 } // namespace

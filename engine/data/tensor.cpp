@@ -59,32 +59,6 @@ std::unique_ptr<Dataset> openTensor(DatasetInfo info, const TensorLayout& layout
     return interleaved(std::move(info), std::move(planes));
 }
 
-std::size_t chooseTensor(DatasetInfo& info, const FileSource& source, std::string_view noun) {
-    const std::vector<TensorInfo>& tensors = info.tensors;
-    if (tensors.empty()) {
-        throw DecodeError(info.path, fmt::format("there is no {} in it.", noun));
-    }
-    auto chosen = source.tensor ? std::ranges::find(tensors, *source.tensor, &TensorInfo::name)
-                                : std::ranges::find(tensors, true, &TensorInfo::countable);
-    if (chosen == tensors.end() && source.tensor) {
-        std::vector<std::string> names(tensors.size());
-        std::ranges::transform(tensors, names.begin(), &TensorInfo::name);
-        throw UsageError(
-            fmt::format("--tensor: {} has no {} '{}'. It has {}.", info.path, noun, *source.tensor, someNames(names)));
-    }
-    chosen = chosen == tensors.end() ? tensors.begin() : chosen;
-    if (!chosen->countable) {
-        throw DecodeError(info.path, fmt::format("its {} '{}' has the type {}, which cannot be counted.", noun,
-                                                 printable(chosen->name), printable(chosen->type)));
-    }
-    info.tensor = chosen->name;
-    if (!source.tensor && tensors.size() > 1) {
-        info.notices.push_back(fmt::format("This file has {}. Only '{}' is counted; --tensor chooses another.",
-                                           counted(tensors.size(), noun), printable(chosen->name)));
-    }
-    return static_cast<std::size_t>(chosen - tensors.begin());
-}
-
 std::string someNames(const std::vector<std::string>& names) {
     constexpr std::size_t most = 12;
     std::string text;

@@ -1,9 +1,7 @@
-// What .npy, .npz and safetensors share: choosing a tensor, and making a dataset of its shape.
+// What .npy, .npz and safetensors share: making a dataset of a tensor's shape.
 #pragma once
 
-#include "engine/data/source.h"
-
-#include <functional>
+#include "engine/data/tensor_list.h"
 
 namespace warptally {
 
@@ -22,10 +20,6 @@ using OpenSamples = std::function<std::unique_ptr<Dataset>(DatasetInfo info, std
 /// `info` has the path, the format and the choice of tensor. Throws UsageError where the channels fit no axis.
 std::unique_ptr<Dataset> openTensor(DatasetInfo info, const TensorLayout& layout, unsigned channels,
                                     const OpenSamples& open);
-
-/// The place in `info.tensors` of the one that is asked for, or else of the first that can be counted. Records the
-/// choice in `info`. Throws UsageError or DecodeError.
-std::size_t chooseTensor(DatasetInfo& info, const FileSource& source, std::string_view noun = "tensor");
 
 /// The first few of a file's own names, for a message.
 std::string someNames(const std::vector<std::string>& names);

@@ -3,6 +3,13 @@
 #include "engine/data/column_error.h"
 
 namespace warptally {
+namespace {
+
+Failure failureOf(const DecodeError& error) {
+    return {error.what(), true, error.remedy == DecodeError::Remedy::DecimalMark};
+}
+
+} // namespace
 
 std::optional<Failure> attempt(const std::function<void()>& work) {
     try {
@@ -11,11 +18,12 @@ std::optional<Failure> attempt(const std::function<void()>& work) {
     } catch (const Cancelled&) {
         return std::nullopt;
     } catch (const ColumnError& error) {
-        Failure failure{error.what(), true, error.columns};
+        Failure failure = failureOf(error);
+        failure.otherColumns = error.columns;
         std::erase(failure.otherColumns, error.column);
         return failure;
     } catch (const DecodeError& error) {
-        return Failure{error.what(), true};
+        return failureOf(error);
     } catch (const std::bad_alloc&) {
         return Failure{"There is not enough memory for this. Use fewer bins, or close other programs."};
     } catch (const std::exception& error) {

@@ -10,6 +10,7 @@ namespace warptally {
 struct Failure {
     std::string message;
     bool bytesCanBeCounted = false;
+    bool needsDecimalMark = false;
     std::vector<std::string> otherColumns = {}; ///< Of a table, where only one column is at fault.
 };
 

@@ -89,7 +89,7 @@ std::string countJson(const Result& result, const std::vector<unsigned>& channel
               {"emulated", result.execution.emulated()},
               {"reliable", result.execution.reliable},
               {"open_end", result.histogram.bins().upperEnd() == UpperEnd::Open},
-              {"notices", result.notices},
+              {"notices", result.allNotices()},
               {"findings", Json::array()},
               {"channels", Json::array()}};
     if (const std::optional<PixelRegion> roi = result.focus().roi) {

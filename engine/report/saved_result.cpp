@@ -133,13 +133,11 @@ Analysis savedAnalysis(const Json& json) {
     for (const Json& finding : json.value("findings", Json::array())) {
         const auto severity =
             std::ranges::find(severityNames, finding.at("severity").get<std::string>()) - severityNames.begin();
-        analysis.findings.push_back({finding.at("kind"),
-                                     static_cast<Severity>(severity % std::ssize(severityNames)),
+        analysis.findings.push_back({finding.at("kind"), static_cast<Severity>(severity % std::ssize(severityNames)),
                                      printable(finding.at("title").get<std::string>()),
                                      printable(finding.at("detail").get<std::string>()),
-                                     finding.at("samples").is_null() ? 0 : savedCount(finding.at("samples")),
-                                     {},
-                                     finding.at("pages")});
+                                     finding.at("samples").is_null() ? 0 : savedCount(finding.at("samples"))});
+        finding.at("pages").get_to(analysis.findings.back().pages);
     }
     return analysis;
 }

@@ -76,6 +76,12 @@ struct Result {
         return stage == Stage::Complete && execution.reliable && !execution.saved ? source.pixels
                                                                                   : histogram.samples(channel);
     }
+    /// For output that has no controls to show which part was counted.
+    std::vector<std::string> allNotices() const {
+        std::vector<std::string> all = source.partNotices;
+        all.insert(all.end(), notices.begin(), notices.end());
+        return all;
+    }
     Focus focus() const { return focusOf(request.source); }
 };
 

@@ -2,9 +2,35 @@
 
 #include "engine/core/clock.h"
 #include "engine/core/errors.h"
-#include "engine/run/session.h"
+#include "engine/cpu/cpu_methods.h"
+#include "engine/data/tensor_list.h"
+#include "engine/inspect/selection.h"
+#include "engine/inspect/whole_data.h"
+
+#include <numeric>
 
 namespace warptally {
+namespace {
+
+void measure(Dataset& tensor, TensorRow& row, const std::stop_token& stop) {
+    const std::unique_ptr<Summarizer> summarizer = cpuSummarizer();
+    Summary all;
+    std::uint64_t nan = 0;
+    std::vector<std::uint8_t> hits;
+    forEachRun(tensor, 0, tensor.info().pixels, stop, [&](const SampleView& run, std::uint64_t first) {
+        const Summary summary = summarizer->summarize(run, true).front();
+        all.append(summary, first);
+        if (summary.finite != run.width) {
+            findHits(run, {"", run.type, {0}, nanKeys(run.type)}, hits);
+            nan = std::accumulate(hits.begin(), hits.end(), nan);
+        }
+    });
+    row.summary = all;
+    row.nan = nan;
+    row.infinite = tensor.info().pixels - all.finite - nan;
+}
+
+} // namespace
 
 std::optional<double> TensorRow::peak() const {
     if (!summary || !summary->min || !summary->max || summary->standardDeviation() == 0) {
@@ -14,33 +40,23 @@ std::optional<double> TensorRow::peak() const {
                                summary->standardDeviation());
 }
 
-TensorRows surveyTensors(const std::string& path, const std::vector<TensorInfo>& tensors, const std::stop_token& stop,
+TensorRows surveyTensors(const std::string& path, const std::stop_token& stop,
                          const std::function<void(const TensorRows&)>& onPartial) {
+    const TensorList list = listTensors(path, stop);
     TensorRows rows;
-    rows.reserve(tensors.size());
-    for (const TensorInfo& tensor : tensors) {
+    rows.reserve(list.info.tensors.size());
+    for (const TensorInfo& tensor : list.info.tensors) {
         rows.push_back({tensor});
     }
     if (onPartial) {
         onPartial(rows);
     }
-    Session session(Audience::Script, leaveCardAlone);
     Pace pace;
-    for (TensorRow& row : rows) {
-        throwIfStopped(stop);
-        FileSource file{path};
-        file.tensor = row.tensor.name;
+    for (std::size_t index = 0; index < rows.size(); ++index) {
         try {
-            // With a range, one pass is enough.
-            const Result result = session.count({file, {.bins = 1, .range = Interval{0, 1}}}, stop);
-            row.summary = pooled(result.summaries);
-
-            for (unsigned channel = 0; channel < result.histogram.channels(); ++channel) {
-                row.nan += result.histogram.outside(channel, kernels::NotANumber);
-            }
-            row.infinite = result.source.samples() - row.summary->finite - row.nan;
+            measure(*list.openWhole(index), rows[index], stop);
         } catch (const Error& error) {
-            row.problem = error.what();
+            rows[index].problem = error.what();
         }
         if (onPartial && pace.isDue()) {
             onPartial(rows);

@@ -22,8 +22,8 @@ struct TensorRow {
 
 using TensorRows = std::vector<TensorRow>;
 
-/// Reads each tensor once, on the CPU. One that is damaged has a `problem`. Throws Cancelled.
-TensorRows surveyTensors(const std::string& path, const std::vector<TensorInfo>& tensors, const std::stop_token& stop,
+/// Reads each tensor once, on the CPU. One that is damaged has a `problem`. Throws FileError or Cancelled.
+TensorRows surveyTensors(const std::string& path, const std::stop_token& stop,
                          const std::function<void(const TensorRows&)>& onPartial = {});
 
 } // namespace warptally

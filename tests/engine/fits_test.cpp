@@ -1,3 +1,4 @@
+#include "engine/run/tensor_table.h"
 #include "tests/support/opening.h"
 
 #include <fitsio.h>
@@ -40,6 +41,12 @@ private slots:
         }
     }
 
+    void aTableOfImagesCoversAllOfACube() {
+        for (const bool compressed : {false, true}) {
+            QCOMPARE(surveyTensors(cube(compressed, {}).path, {}).at(0).summary.value().finite, 4U);
+        }
+    }
+
     void imagesOfOneNameCanEachBeChosen() {
         FileSource file = fileWith("same.fits", "");
         int status = 0;
@@ -55,6 +62,7 @@ private slots:
         fits_close_file(fits, &status);
         file.tensor = openSource(file)->info().tensors.at(2).name;
         VERIFY_NUMBERS(file, 2);
+        QCOMPARE(static_cast<double>(surveyTensors(file.path, {}).at(1).summary.value().mean), 1.0);
     }
 
     void damagedRiceCodesAreRefused() {

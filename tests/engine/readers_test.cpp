@@ -103,7 +103,7 @@ private slots:
                   {{2, 2, SampleType::U8, 1, randomBytes(4, 1)}, {3, 1, SampleType::U8, 1, randomBytes(3, 2)}});
         FileSource file{m_folder.path("stack.tif"), {}, {}, 1};
         QVERIFY(readAll(*openSource(file)) == randomBytes(3, 2));
-        VERIFY_CONTAINS(openSource(file)->info().notices.at(0).c_str(), "2 pages");
+        VERIFY_CONTAINS(openSource(file)->info().partNotices.at(0).c_str(), "2 pages");
         file.page = 2;
         VERIFY_CONTAINS(messageOf<UsageError>([&] { openSource(file); }), "--page 2");
     }

@@ -1,3 +1,4 @@
+#include "engine/run/tensor_table.h"
 #include "tests/support/opening.h"
 
 #include <zip.h>
@@ -44,6 +45,20 @@ private slots:
         std::string content = textOf(file.path);
         content.at(content.find("QRS")) = 'Z';
         VERIFY_CONTAINS(refusalOf(fileWith("bad.npz", content, file)), "CRC");
+    }
+
+    /// Reading the list again for each tensor would take minutes for a model with thousands.
+    void aTableOfTensorsOpensItsFileOnce() {
+        const std::string header = R"({"z":{"dtype":"F8_E4M3","shape":[1],"data_offsets":[0,1]},)"
+                                   R"("w":{"dtype":"BF16","shape":[4],"data_offsets":[1,9]}})";
+        const std::string path = fileWith("gone", packed({std::ssize(header)}, 8) + header + "x" +
+                                                      packed({0x3fc0, 0x7fc0, 0xff80, 0xffc1}, 2))
+                                     .path;
+        const TensorRows rows = surveyTensors(path, {}, [&](const TensorRows&) { std::filesystem::remove(path); });
+        VERIFY_CONTAINS(rows.at(0).problem.c_str(), "F8_E4M3");
+        QCOMPARE(static_cast<double>(rows.at(1).summary.value().mean), 1.5);
+        QCOMPARE(rows[1].nan, 2U);
+        QCOMPARE(rows[1].infinite, 1U);
     }
 
     void safetensorsListsItsTensors() {

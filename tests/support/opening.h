@@ -55,8 +55,10 @@ QString refusalOf(const FileSource& source) {
 inline QString noticesOf(const FileSource& source) {
     const auto dataset = openSource(source);
     QString all;
-    for (const std::string& notice : dataset->info().notices) {
-        all += QString::fromStdString(notice);
+    for (const auto& notices : {dataset->info().partNotices, dataset->info().notices}) {
+        for (const std::string& notice : notices) {
+            all += QString::fromStdString(notice);
+        }
     }
     return all;
 }

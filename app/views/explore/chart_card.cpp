@@ -44,7 +44,7 @@ QString overlayLegend(const ChartContent& content) {
     QString text = content.showsDifference() ? second + " minus " + first : "Bars: " + first + "   ·   Line: " + second;
     const std::uint64_t outside = content.zoom ? 0 : samplesOutside(*content.overlay);
     text += outside == 0 ? "" : "   ·   " + qt(counted(outside, "sample")) + " of it outside the bins";
-    for (const std::string& notice : content.overlay->notices) {
+    for (const std::string& notice : content.overlay->allNotices()) {
         text += "   ·   " + qt(notice);
     }
     return text;
@@ -64,6 +64,10 @@ ChartCard::ChartCard(Document& document, Inspection& inspection, Overlay& overla
     for (QWidget* const tool : std::initializer_list<QWidget*>{m_fewChannels, m_manyChannels, m_labels, m_caveat,
                                                                m_zoomOut, m_scale, m_sums}) {
         tools->addWidget(tool, tool == m_caveat ? 1 : 0);
+    }
+    for (QWidget* const optional :
+         std::initializer_list<QWidget*>{m_fewChannels, m_manyChannels, m_labels, m_zoomOut}) {
+        optional->hide(); // Together they would widen the window, and no data needs them all.
     }
     auto* second = new QHBoxLayout(m_overlayRow);
     second->setContentsMargins(0, 2, 0, 0);

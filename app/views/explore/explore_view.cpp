@@ -70,6 +70,7 @@ QWidget* ExploreView::makeLowerRow() {
         card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         m_lowerRow->addWidget(card, 1);
     }
+    m_statistics->setMinimumWidth(m_statistics->tabs()->sizeHint().width() + 24);
     return row;
 }
 

@@ -135,6 +135,22 @@ private slots:
         QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"6"});
     }
 
+    void aDoubtfulDecimalMarkIsAskedFor() {
+        DrivenWindow driven;
+        const std::string table = "1,5\n2,5\n";
+        QVERIFY(!driven.openAndSettle(m_folder.write("doubt.csv", bytesFrom(std::vector(table.begin(), table.end())))));
+        QVERIFY(driven.find<QPushButton>("Decimal comma")->isVisible() && !driven.text("Message").contains("--"));
+        driven.click("Decimal comma");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"2"});
+    }
+
+    void theWindowFitsASmallScreen() {
+        DrivenWindow driven;
+        QVERIFY(driven.openAndSettle(m_folder.write("any.bin", randomBytes(99))));
+        QCOMPARE(driven.window.minimumSizeHint().expandedTo({1024, 680}), QSize(1024, 680));
+    }
+
     void everySampleOpens() {
         DrivenWindow driven;
         for (const QString title : {"Sunset", "Cells", "Model weights", "Firmware"}) {
