@@ -10,7 +10,7 @@ constexpr auto tileFor = [](const auto& look, const std::stop_token& stop, const
 };
 
 constexpr auto stripFor = [](const auto& look, const std::stop_token& stop, const auto& onPartial) {
-    return scanEntropy(*look.data, look.grid, stop, onPartial);
+    return scanStrip(*look.data, look.grid, stop, onPartial);
 };
 
 /// As from one page of a stack to the next.

@@ -3,8 +3,8 @@
 
 #include "app/document/document.h"
 #include "app/document/inquiry.h"
-#include "engine/inspect/entropy_strip.h"
 #include "engine/inspect/matches.h"
+#include "engine/inspect/strip.h"
 #include "engine/inspect/tile.h"
 #include "engine/run/tensor_table.h"
 
@@ -44,9 +44,7 @@ public:
 
     // All of a page, and then what is in sight where that has more detail. Each may be null.
     std::array<std::shared_ptr<const Tile>, 2> tiles() const { return {m_tile.answer(), m_closeTile.answer()}; }
-    std::array<std::shared_ptr<const EntropyStrip>, 2> strips() const {
-        return {m_strip.answer(), m_closeStrip.answer()};
-    }
+    std::array<std::shared_ptr<const Strip>, 2> strips() const { return {m_strip.answer(), m_closeStrip.answer()}; }
 
 signals:
     void changed();
@@ -92,8 +90,8 @@ private:
     std::uint64_t m_step = 1;
     Inquiry<Look, Tile> m_tile;
     Inquiry<Look, Tile> m_closeTile;
-    Inquiry<Look, EntropyStrip> m_strip;
-    Inquiry<Look, EntropyStrip> m_closeStrip;
+    Inquiry<Look, Strip> m_strip;
+    Inquiry<Look, Strip> m_closeStrip;
     Inquiry<Look, Marks> m_marks;
     Inquiry<Look, Matches> m_matches;
     Inquiry<Counted, Analysis> m_analysis;

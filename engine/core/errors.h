@@ -8,7 +8,8 @@
 
 namespace warptally {
 
-/// A file that is missing, unreadable or cannot be written.
+/// A file that is missing, unreadable, cannot be written, or is too short for an option, which then takes the place of
+/// `path`.
 class FileError : public Error {
 public:
     FileError(const std::string& path, const std::string& problem)

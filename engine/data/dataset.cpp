@@ -17,6 +17,10 @@ Value DatasetInfo::ceiling() const {
                          : std::ldexp(Value{1}, static_cast<int>(bitsPerSample()) - signBits) - 1;
 }
 
+bool hasOffsets(const DatasetInfo& info) {
+    return info.height == 0 && (info.format == "raw" || (info.format == "sample" && info.pixelBytes() == 1));
+}
+
 DatasetInfo pictureInfo(std::string path, std::string format, SampleType type, std::vector<std::string> channels,
                         std::uint64_t width, std::uint64_t height) {
     return {std::move(path), std::move(format), type, std::move(channels), width * height, width, height};

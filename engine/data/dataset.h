@@ -55,6 +55,9 @@ struct DatasetInfo {
     }
 };
 
+/// Whether its samples are the bytes of a file as they lie, so that a place in it is an offset.
+bool hasOffsets(const DatasetInfo& info);
+
 DatasetInfo pictureInfo(std::string path, std::string format, SampleType type, std::vector<std::string> channels,
                         std::uint64_t width, std::uint64_t height);
 

@@ -21,7 +21,7 @@ std::uint64_t arrangeRows(DatasetInfo& info, std::uint64_t width, std::optional<
                                      counted(width, "pixel"), counted(rowBytes, "byte")));
     }
     if (rowBytes > length) {
-        throw FileError(info.path, fmt::format("it has {} to count, less than one row. Give a smaller width.",
+        throw FileError("--width", fmt::format("{} has {} to count, less than one row. Give a smaller one.", info.path,
                                                counted(length, "byte")));
     }
     info.width = width;
@@ -37,14 +37,14 @@ std::unique_ptr<Dataset> openRaw(InputFile file, const RawOptions& options) {
         throw UsageError(fmt::format("--channels: there must be from 1 to {}.", grouped(maxChannels)));
     }
     if (options.offset > file.size()) {
-        throw FileError(file.path(), fmt::format("the offset {} is past its end, at {}. Give a smaller offset.",
-                                                 grouped(options.offset), counted(file.size(), "byte")));
+        throw FileError("--offset", fmt::format("{} is past the end of {}, which has {}. Give a smaller one.",
+                                                grouped(options.offset), file.path(), counted(file.size(), "byte")));
     }
     const std::uint64_t available = file.size() - options.offset;
     const std::uint64_t length = options.length.value_or(available);
     if (length > available) {
-        throw FileError(file.path(), fmt::format("it has only {} from that offset on. Give a smaller length.",
-                                                 counted(available, "byte")));
+        throw FileError("--length", fmt::format("{} has only {} from that offset on. Give a smaller one.", file.path(),
+                                                counted(available, "byte")));
     }
     if (options.stride && !options.width) {
         throw UsageError("--stride needs --width, the number of pixels in a row.");

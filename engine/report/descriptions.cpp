@@ -45,10 +45,6 @@ std::string shortName(const DatasetInfo& info) {
     return info.path == "-" ? "Standard input" : printable(std::filesystem::path(info.path).filename().string());
 }
 
-bool hasOffsets(const DatasetInfo& info) {
-    return info.height == 0 && (info.format == "raw" || (info.format == "sample" && info.pixelBytes() == 1));
-}
-
 std::string describePosition(const DatasetInfo& info, std::uint64_t x) {
     return hasOffsets(info) ? fmt::format("0x{:X}", info.firstByte + x * info.pixelBytes()) : grouped(x);
 }
@@ -87,7 +83,9 @@ std::string describeData(const DatasetInfo& info) {
     }
     if (info.height == 0) {
         const std::string channels = info.channels.size() == 1 ? "" : " · " + describeChannels(info.channels);
-        return fmt::format("{}{} · {}", info.format == "table" ? counted(info.pixels, "row") : byteSize(info.bytes()),
+        const std::string column = info.columns.size() > 1 ? "column " + printable(info.column) + " · " : "";
+        return fmt::format("{}{} · {}",
+                           info.format == "table" ? column + counted(info.pixels, "row") : byteSize(info.bytes()),
                            channels, nameOf(info.type));
     }
     const unsigned bits = info.bitsPerSample();

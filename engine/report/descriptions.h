@@ -9,8 +9,7 @@ namespace warptally {
 std::string shortName(const DatasetInfo& info);
 /// The name, with the page, tensor, column or region that was counted.
 std::string describeSubject(const Result& result);
-/// Whether a place in this data is best told by its offset in bytes.
-bool hasOffsets(const DatasetInfo& info);
+
 /// Along data that is no picture: "0x1F40" where it `hasOffsets`, and otherwise the index.
 std::string describePosition(const DatasetInfo& info, std::uint64_t x);
 /// "x 10, y 20", "offset 0x1F40", "sample 8,000"

@@ -25,6 +25,7 @@ private slots:
     void initTestCase() {
         m_folder.write("five.bin", bytesFrom(std::vector<std::uint8_t>{1, 1, 2, 9, 200}));
         m_folder.write("bad.png", randomBytes(50));
+        m_folder.write("doubt.csv", bytesFrom(std::vector{'1', ',', '5', '\n'}));
     }
 
     void explainCountsInAllAndByLine() {
@@ -99,6 +100,8 @@ private slots:
         QTest::addColumn<QString>("naming");
         QTest::newRow("count absent") << 1 << "absent";
         QTest::newRow("count bad.png") << 1 << "--raw";
+        QTest::newRow("count doubt.csv") << 1 << "--decimal comma";
+        QTest::newRow("count five.bin --offset 9") << 1 << "--offset: 9 is past the end of five.bin";
         QTest::newRow("count five.bin -o five.bin") << 1 << "never altered";
         QTest::newRow("count five.bin --device 99") << 1 << "";
         QTest::newRow("count") << 2 << "FILE";

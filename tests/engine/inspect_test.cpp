@@ -1,6 +1,6 @@
 // Percentiles, findings, matches, entropy and zoom, against sorting and counting by hand.
-#include "engine/inspect/entropy_strip.h"
 #include "engine/inspect/matches.h"
+#include "engine/inspect/strip.h"
 #include "engine/inspect/tile.h"
 #include "engine/report/shell_command.h"
 #include "tests/support/opening.h"
@@ -141,11 +141,20 @@ private slots:
         Bytes bytes(64 << 10);
         std::generate_n(bytes.begin() + 6144, 2048, [i = 0]() mutable { return static_cast<std::byte>(i++ % 16); });
         const Result result = count(bytes, {.forced = true});
-        const EntropyStrip strip = scanEntropy(*result.whole, {0, {0, 0, bytes.size(), 1}, 8192}, {});
+        const Strip strip = scanStrip(*result.whole, {0, {0, 0, bytes.size(), 1}, 8192}, {});
         QCOMPARE(strip.columns.size(), 8U);
-        QCOMPARE(strip.columns[0].peak, 4.0F);
-        QCOMPARE(strip.columns[0].mean, 1.0F);
-        QCOMPARE(strip.columns[1].peak, 0.0F);
+        QVERIFY(strip.columns[0].high == 4 && strip.columns[0].low == 1);
+
+        QVERIFY(strip.columns[1].high == 0);
+    }
+
+    void aStripOfNumbersHasEachColumnsExtremes() {
+        const Result result = Session(Audience::Script).count({fileWith("a.csv", "v\n3\n-1.5\ninf\n2\nnan\nnan\n7\n")});
+        const Strip strip = scanStrip(*result.whole, {0, {0, 0, 7, 1}, 2}, {});
+        QCOMPARE(strip.columns.size(), 4U);
+        QVERIFY(!strip.isEntropy && strip.columns[0].low == -1.5 && strip.columns[0].high == 3);
+        QVERIFY(strip.columns[1].low == 2 && strip.columns[1].high == 2 && std::isnan(strip.columns[2].low));
+        QVERIFY(strip.span().low == -1.5 && strip.span().high == 7);
     }
 
     void aZoomCoversItsViewDownToSingleValues() {

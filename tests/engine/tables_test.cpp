@@ -160,9 +160,9 @@ private slots:
         VERIFY_CONTAINS(refusalOf(table("a,depth\nx,1\ny,2\nz,3,5\n")), "line 4");
         VERIFY_CONTAINS(refusalOf(table("a,depth\nx,1\n\"y,2\n")), "quote");
         VERIFY_CONTAINS(refusalOf(table("a;depth\nx;1.5\ny;2,5\n")), "another decimal mark");
-        VERIFY_CONTAINS(refusalOf(table("1,5\n2,5\n", {})), "--decimal");
+        VERIFY_CONTAINS(refusalOf(table("1,5\n2,5\n", {})), "decimal comma");
         FileSource thousands = table("a;depth\nx;1,234\n");
-        VERIFY_CONTAINS(refusalOf(thousands), "--decimal");
+        VERIFY_CONTAINS(refusalOf(thousands), "decimal mark");
         thousands.decimal = DecimalMark::Point;
         VERIFY_NUMBERS(thousands, 1234);
     }

@@ -3,12 +3,28 @@
 #include "app/views/explore/preview_painter.h"
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
-
+#include "engine/core/wording.h"
 #include "engine/report/descriptions.h"
 
 #include <QKeyEvent>
 
 namespace warptally {
+namespace {
+
+QString columnReading(const Strip& strip, const Strip::Column& column, SampleType type) {
+    if (strip.isEntropy) {
+        return QString::asprintf("%.2Lf bits, at most %.2Lf", column.low, column.high);
+    }
+    const auto spelt = [type](Value value) {
+        return qt(isFloat(type) ? readable(value, 4) : describeValue(value, type));
+    };
+    if (std::isnan(column.low)) {
+        return "none is finite";
+    }
+    return column.low == column.high ? spelt(column.low) : spelt(column.low) + " to " + spelt(column.high);
+}
+
+} // namespace
 
 DataView::DataView(Document& document, Inspection& inspection) : m_document(document), m_inspection(inspection) {
     setName(this, "Preview");
@@ -113,7 +129,10 @@ QString DataView::caption() const {
         const auto& finest = m_pictures[1].of ? m_pictures[1].of : m_pictures[0].of;
         const bool reduced = finest && (finest->grid.step > 1 || m_view.scale().width() * devicePixelRatioF() < 1);
         if (!m_view.isPicture) {
-            return "Entropy, 0 to 8 bits a byte";
+            const auto all = m_inspection.strips()[0];
+            return hasOffsets(info) ? "Entropy, 0 to 8 bits a byte"
+                   : all            ? "Values in order: " + columnReading(*all, all->span(), info.type)
+                                    : "";
         }
         if (m_contrast != Contrast::AsStored) {
             return reduced ? "Reduced, stretched" : "Stretched";
@@ -122,16 +141,14 @@ QString DataView::caption() const {
     }
     Place place = pointed ? m_view.pixelAt(*m_pointer) : m_spot.value_or(Place{});
     place.page = m_inspection.page();
-    QString entropy;
+    QString reading;
     for (const auto& strip : m_inspection.strips()) {
         if (const std::uint64_t column = strip ? (place.x - strip->grid.area.x) / strip->grid.step : 0;
             strip && pointed && column < strip->columns.size()) {
-            entropy = QString(": %1 bits, at most %2")
-                          .arg(strip->columns[column].mean, 0, 'f', 2)
-                          .arg(strip->columns[column].peak, 0, 'f', 2);
+            reading = ": " + columnReading(*strip, strip->columns[column], info.type);
         }
     }
-    return qt(describePlace(info, place)) + entropy;
+    return qt(describePlace(info, place)) + reading;
 }
 
 std::optional<PixelRegion> DataView::region() const {
@@ -145,7 +162,7 @@ void DataView::paintEvent(QPaintEvent* /*event*/) {
     if (m_view.frame.pixels() == 0 || !isRead) {
         const char* const unlessSaved = m_view.frame.pixels() == 0 ? "There is no data."
                                         : m_view.isPicture         ? ""
-                                                                   : "Entropy follows the count.";
+                                                                   : "The preview follows the count.";
         painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap,
                          m_inspection.data() == nullptr ? "A saved result has counts, but no data to show."
                                                         : unlessSaved);
@@ -164,7 +181,7 @@ void DataView::paintEvent(QPaintEvent* /*event*/) {
         painter.drawText(rect(), Qt::AlignBottom, qt(describePosition(info, sight.x)));
         painter.drawText(rect(), Qt::AlignBottom | Qt::AlignRight, qt(describePosition(info, sight.x + sight.width)));
         for (const auto& strip : m_inspection.strips()) {
-            strip ? paint.entropy(*strip) : void();
+            strip ? paint.strip(*strip, m_inspection.strips()[0]->span()) : void();
         }
         marks ? paint.ticks(*marks) : void();
     }

@@ -8,7 +8,7 @@
 
 namespace warptally {
 
-/// The picture, or for other data its entropy from start to end. It zooms and pans, and a drag picks the region.
+/// The picture, or for other data a strip from start to end. It zooms and pans, and a drag picks the region.
 class DataView : public QWidget {
     Q_OBJECT
 

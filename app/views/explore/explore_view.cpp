@@ -70,7 +70,7 @@ QWidget* ExploreView::makeLowerRow() {
         card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         m_lowerRow->addWidget(card, 1);
     }
-    m_statistics->setMinimumWidth(m_statistics->tabs()->sizeHint().width() + 24);
+
     return row;
 }
 
@@ -99,7 +99,11 @@ QWidget* ExploreView::makeSidePanel() {
     return scroller;
 }
 
-/// A table of tensors needs the room of two cards, so the findings move to the side for it.
+void ExploreView::resizeEvent(QResizeEvent* /*event*/) {
+    arrange();
+}
+
+/// The findings move to the side where a table of tensors needs the room of two cards, or the window is narrow.
 void ExploreView::arrange() {
     const ChartContent& content = m_chart->content();
     if (!content.result) {
@@ -109,11 +113,15 @@ void ExploreView::arrange() {
     if (hasTensors != std::exchange(m_hasTensors, hasTensors)) {
         m_dataCard->tabs()->setVisible(hasTensors);
         m_dataCard->tabs()->setCurrentIndex(hasTensors && content.result->source.format != "fits" ? 0 : 1);
-        hasTensors ? m_side->insertWidget(0, m_findings) : m_lowerRow->addWidget(m_findings);
-        const int height = 10 * fontMetrics().height() + 24;
-        m_findings->setMinimumHeight(hasTensors ? height : 0);
-        m_findings->setMaximumHeight(hasTensors ? height : QWIDGETSIZE_MAX);
     }
+    const bool aside = hasTensors || width() < 160 * fontMetrics().horizontalAdvance('x');
+    if (aside != (m_lowerRow->indexOf(m_findings) < 0)) {
+        aside ? m_side->insertWidget(0, m_findings) : m_lowerRow->addWidget(m_findings);
+        const int height = 10 * fontMetrics().height() + 24;
+        m_findings->setMinimumHeight(aside ? height : 0);
+        m_findings->setMaximumHeight(aside ? height : QWIDGETSIZE_MAX);
+    }
+
     const bool narrow = content.channels.size() == 1 && !content.overlay;
     const std::array stretches{hasTensors || m_preview->enlarge()->isChecked() ? 68
                                : narrow                                        ? 40

@@ -36,6 +36,9 @@ public:
     /// Whether anything that it shows is still to come.
     bool isWorking() const;
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     QWidget* makeLowerRow();
     QWidget* makeSidePanel();

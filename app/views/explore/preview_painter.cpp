@@ -23,6 +23,39 @@ QRectF columnOf(const Viewport& view, const Grid& grid, std::size_t column, doub
     return {left, view.screen.top(), std::max(std::ceil(rect.right()) - left, leastWidth), view.screen.height()};
 }
 
+using Fill = std::function<void(const QRectF&, const QColor&)>;
+
+void fillEntropy(const Viewport& view, const Strip& strip, Value most, const Fill& fill) {
+    const QColor ofPeak = theme().accent.lighter(theme().dark ? 70 : 160);
+    for (const bool peaks : {true, false}) {
+        for (std::size_t column = 0; column < strip.columns.size(); ++column) {
+            const auto [mean, peak] = strip.columns[column];
+            const bool standsOut = peaks && peak > mean + 2;
+            QRectF bar = columnOf(view, strip.grid, column, standsOut ? 2 : 1);
+            bar.setTop(bar.bottom() -
+                       std::max(std::round(static_cast<double>((peaks ? peak : mean) / most) * bar.height()), 1.0));
+            fill(bar, peaks && !standsOut ? ofPeak : theme().accent);
+        }
+    }
+}
+
+void fillValues(const Viewport& view, const Strip& strip, const Strip::Column& span, const Fill& fill) {
+    constexpr double thinnest = 2;
+    const auto levelOf = [&](Value value) {
+        const Value share =
+            span.high > span.low ? std::clamp<Value>((value - span.low) / (span.high - span.low), 0, 1) : 0.5;
+        return view.screen.top() + std::round(static_cast<double>(1 - share) * (view.screen.height() - thinnest));
+    };
+    for (std::size_t column = 0; column < strip.columns.size(); ++column) {
+        if (const auto [low, high] = strip.columns[column]; !std::isnan(low)) {
+            QRectF bar = columnOf(view, strip.grid, column, 1);
+            bar.setTop(levelOf(high));
+            bar.setBottom(levelOf(low) + thinnest);
+            fill(bar, theme().accent);
+        }
+    }
+}
+
 } // namespace
 
 void PreviewPainter::cells(const Grid& grid, const QImage& image, bool smooth) const {
@@ -41,24 +74,15 @@ void PreviewPainter::cells(const Grid& grid, const QImage& image, bool smooth) c
     painter.drawImage(target, image, source);
 }
 
-void PreviewPainter::entropy(const EntropyStrip& strip) const {
-    const PixelRegion read{strip.grid.area.x, 0, strip.columns.size() * strip.grid.step, 1};
+void PreviewPainter::strip(const Strip& shown, const Strip::Column& span) const {
+    const PixelRegion read{shown.grid.area.x, 0, shown.columns.size() * shown.grid.step, 1};
     const double density = painter.device()->devicePixelRatioF();
     RectCanvas canvas((view.screen.size() * density).toSize(), Qt::transparent);
-    const auto fill = [&](const QRectF& rect, const QColor& color) {
+    const Fill fill = [&](const QRectF& rect, const QColor& color) {
         canvas.fill(QRectF((rect.topLeft() - view.screen.topLeft()) * density, rect.size() * density).toRect(), color);
     };
     fill(nearScreen(view.toScreen(read), view.screen), theme().field);
-    const QColor ofPeak = theme().accent.lighter(theme().dark ? 70 : 160);
-    for (const bool peaks : {true, false}) {
-        for (std::size_t column = 0; column < strip.columns.size(); ++column) {
-            const auto [mean, peak] = strip.columns[column];
-            const bool standsOut = peaks && peak > mean + 2;
-            QRectF bar = columnOf(view, strip.grid, column, standsOut ? 2 : 1);
-            bar.setTop(bar.bottom() - std::max(std::round((peaks ? peak : mean) / 8 * bar.height()), 1.0));
-            fill(bar, peaks && !standsOut ? ofPeak : theme().accent);
-        }
-    }
+    shown.isEntropy ? fillEntropy(view, shown, span.high, fill) : fillValues(view, shown, span, fill);
     painter.drawImage(view.screen.topLeft(), std::move(canvas).take(density));
 }
 

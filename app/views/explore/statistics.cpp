@@ -230,7 +230,8 @@ void StatisticsCard::refresh() {
                                     m_content.result->request.bins.zoom ? "Entropy in view" : "Entropy, bits",
                                     m_content.result->request.bins.zoom ? "χ² in view" : "Chi-square"},
                                    columns, &Column::statistics));
-    setMinimumWidth(std::min(m_statistics->sizeHint().width() + 34, 26 * fontMetrics().height()));
+    setMinimumWidth(std::min(std::max(m_statistics->sizeHint().width(), tabs()->sizeHint().width()) + 34,
+                             26 * fontMetrics().height()));
     QStringList names;
     for (std::size_t index = 0; index < perMilles.size(); ++index) {
         names += qt(percentileName(index)) + "%";

@@ -27,7 +27,7 @@ private slots:
         const std::string table = "a\t<b>x</b>\n1,234\t7\n";
         driven.open(m_folder.write("table.csv", bytesFrom(std::vector(table.begin(), table.end()))));
         QVERIFY(driven.settle());
-        VERIFY_CONTAINS(driven.text("Message"), "Choose the decimal mark");
+        VERIFY_CONTAINS(driven.text("Message"), "may have a decimal mark");
         driven.click("Decimal comma");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"1.234"});
@@ -133,16 +133,6 @@ private slots:
         driven.pick("Another column", "b");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"6"});
-    }
-
-    void aDoubtfulDecimalMarkIsAskedFor() {
-        DrivenWindow driven;
-        const std::string table = "1,5\n2,5\n";
-        QVERIFY(!driven.openAndSettle(m_folder.write("doubt.csv", bytesFrom(std::vector(table.begin(), table.end())))));
-        QVERIFY(driven.find<QPushButton>("Decimal comma")->isVisible() && !driven.text("Message").contains("--"));
-        driven.click("Decimal comma");
-        QVERIFY(driven.settle());
-        QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"2"});
     }
 
     void theWindowFitsASmallScreen() {

@@ -1,7 +1,8 @@
-#include "engine/inspect/entropy_strip.h"
+#include "engine/inspect/strip.h"
 
 #include "engine/core/clock.h"
 #include "engine/core/parallel.h"
+#include "engine/cpu/cpu_methods.h"
 
 #include <cmath>
 
@@ -28,13 +29,10 @@ float blockEntropy(const SampleView& block, const std::vector<double>& terms) {
     return static_cast<float>((terms[size] - sum) / static_cast<double>(size));
 }
 
-} // namespace
-
-EntropyStrip scanEntropy(const WholeData& data, const Grid& grid, const std::stop_token& stop,
-                         const std::function<void(const EntropyStrip&)>& onPartial) {
+Strip scanEntropy(const WholeData& data, const Grid& grid, const std::stop_token& stop,
+                  const std::function<void(const Strip&)>& onPartial) {
     const std::uint64_t pixelBytes = data.info().pixelBytes();
-    EntropyStrip strip{
-        gridOver(grid.area, frameOf(data.info()), std::max(grid.step, divideUp(fewestBlockBytes, pixelBytes))), {}};
+    Strip strip{gridOver(grid.area, frameOf(data.info()), std::max(grid.step, divideUp(fewestBlockBytes, pixelBytes)))};
     const PixelRegion area = strip.grid.area;
     const std::uint64_t step = strip.grid.step;
     const std::uint64_t blockPixels =
@@ -61,8 +59,8 @@ EntropyStrip scanEntropy(const WholeData& data, const Grid& grid, const std::sto
                 sum = 0;
             }
             sum += entropies[block];
-            strip.columns.back() = {static_cast<float>(sum / static_cast<double>(before + 1)),
-                                    std::max(strip.columns.back().peak, entropies[block])};
+            strip.columns.back() = {sum / static_cast<double>(before + 1),
+                                    std::max<Value>(strip.columns.back().high, entropies[block])};
         }
         if (onPartial && pace.isDue()) {
             onPartial(strip);
@@ -70,6 +68,46 @@ EntropyStrip scanEntropy(const WholeData& data, const Grid& grid, const std::sto
     };
     forEachRun(*data.open({}, stop), area.x, area.x + area.width, stop, take, blockPixels);
     return strip;
+}
+
+Strip scanValues(const WholeData& data, const Grid& grid, const std::stop_token& stop,
+                 const std::function<void(const Strip&)>& onPartial) {
+    Strip strip{grid, false};
+    const std::unique_ptr<Summarizer> summarizer = cpuSummarizer();
+    Pace pace;
+    const auto take = [&](const SampleView& run, std::uint64_t first) {
+        for (std::uint64_t done = 0; done < run.width;) {
+            const std::uint64_t before = (first + done - grid.area.x) % grid.step;
+            const SampleView part = run.run(done, grid.step - before);
+            Strip::Column& column =
+                before == 0 ? strip.columns.emplace_back(Strip::Column{NAN, NAN}) : strip.columns.back();
+            const Summary all = summarizer->summarize({part.data, part.type, 1, part.samples()}, false).front();
+            if (all.min && all.max) {
+                column = {std::fmin(column.low, all.min->value), std::fmax(column.high, all.max->value)};
+            }
+            done += part.width;
+        }
+        if (onPartial && pace.isDue()) {
+            onPartial(strip);
+        }
+    };
+    forEachRun(*data.open({}, stop), grid.area.x, grid.area.x + grid.area.width, stop, take);
+    return strip;
+}
+
+} // namespace
+
+Strip::Column Strip::span() const {
+    Column all{NAN, NAN};
+    for (const Column& column : columns) {
+        all = {std::fmin(all.low, column.low), std::fmax(all.high, column.high)};
+    }
+    return isEntropy ? Column{0, 8} : all;
+}
+
+Strip scanStrip(const WholeData& data, const Grid& grid, const std::stop_token& stop,
+                const std::function<void(const Strip&)>& onPartial) {
+    return (hasOffsets(data.info()) ? scanEntropy : scanValues)(data, grid, stop, onPartial);
 }
 
 } // namespace warptally
