@@ -5,8 +5,10 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace warptally {
 
@@ -43,10 +45,16 @@ std::optional<Evenness> Histogram::evenness(unsigned channel) const {
     const double expected = total / m_bins.size();
     Evenness result;
     unsigned empty = m_bins.size();
+    // Where bins are many, their counts repeat, and a logarithm for each would take much of a frame.
+    std::array<std::pair<std::uint64_t, double>, 512> terms{};
     for (const std::uint64_t count : all) {
         if (count != 0) {
             const auto found = static_cast<double>(count);
-            result.entropy -= found / total * std::log2(found / total);
+            auto& [ofCount, term] = terms[count % terms.size()];
+            if (std::exchange(ofCount, count) != count) {
+                term = found / total * std::log2(found / total);
+            }
+            result.entropy -= term;
             result.chiSquare += (found - expected) * (found - expected);
             --empty;
         }
