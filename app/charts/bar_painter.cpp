@@ -189,7 +189,7 @@ void BarPainter::captions(const QRectF& page) const {
     const double lineHeight = QFontMetrics(plain).height() + 4;
     QString title = qt(describeSubject(result));
     if (content.showsDifference()) {
-        title = qt(shortName(content.overlay->source)) + " minus " + title;
+        title = qt(nameWithPart(content.overlay->source)) + " minus " + title;
     }
     painter.setPen(theme().text);
     painter.setFont(boldOf(plain));

@@ -59,7 +59,7 @@ std::vector<ChartTrace> tracesOf(const ChartContent& content) {
             continue;
         }
         const Counts overlaid = countsOf(*content.overlay, *other, shares);
-        const QString file = qt(shortName(content.overlay->source));
+        const QString file = qt(nameWithPart(content.overlay->source));
         if (content.showsDifference()) {
             traces.push_back({{overlaid, counts}, channel, false, alone ? "difference" : name});
         } else {

@@ -1,6 +1,7 @@
 #include "app/document/document.h"
 
 #include "app/document/file_kinds.h"
+#include "app/document/parts.h"
 
 #include <QFile>
 
@@ -116,6 +117,9 @@ void Document::stepThroughFolder(int by) {
     }
     Request request = m_request.value_or(Request{});
     FileSource source = file() != nullptr ? *file() : *from;
+    if (m_result && m_result->request == request && file() != nullptr) {
+        source = wayOfReading(*m_result);
+    }
     source.path = QFile::encodeName(next).toStdString();
     request.source = source;
     submit(request, Choices::CarriedOver);

@@ -32,6 +32,8 @@ int kindOf(const QString& name) {
     return bySuffix.value(name.section('.', -1).toLower(), -1);
 }
 
+} // namespace
+
 /// QCollator ignores its numeric mode in the C locale, so numbers are padded instead.
 QString sortKey(const QString& name) {
     static const QRegularExpression parts(R"((\d+)|\D+)");
@@ -41,8 +43,6 @@ QString sortKey(const QString& name) {
     }
     return key + QChar() + name;
 }
-
-} // namespace
 
 QString openFilters() {
     QString filters = "All files (*)";

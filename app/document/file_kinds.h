@@ -8,6 +8,9 @@ namespace warptally {
 /// For QFileDialog.
 QString openFilters();
 
+/// Sorts the numbers in names by value, and letters whatever their case.
+QString sortKey(const QString& name);
+
 /// The file after this one in its folder, or with `by` -1 before it, among those of its kind. Numbers in names sort by
 /// value. It is empty at either end.
 QString neighbourOf(const QString& path, int by);

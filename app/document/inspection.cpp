@@ -21,10 +21,6 @@ bool isAlike(const DatasetInfo& a, const DatasetInfo& b) {
 
 } // namespace
 
-bool Inspection::Counted::operator==(const Counted& other) const {
-    return result->whole == other.result->whole && result->focus() == other.result->focus();
-}
-
 bool Inspection::TensorFile::operator==(const TensorFile& other) const {
     return data->info().path == other.data->info().path && data->stamp() == other.data->stamp();
 }
@@ -42,11 +38,7 @@ Inspection::Inspection(Document& document)
                                        [&](const std::vector<Matches>& all) { onPartial(all.front()); })
                         .front();
                 }),
-      m_analysis(this, onNews(),
-                 [](const Counted& counted, const std::stop_token& stop, const auto& onPartial) {
-                     const Result& result = *counted.result;
-                     return analyzeData(result.evidence(), *result.whole, result.focus(), stop, onPartial);
-                 }),
+      m_analyst(this, onNews()),
       m_tensors(this, onNews(), [](const TensorFile& file, const std::stop_token& stop, const auto& onPartial) {
           return surveyTensors(file.data->info().path, stop, onPartial);
       }) {
@@ -70,18 +62,7 @@ std::function<void(const std::optional<Failure>&)> Inspection::onNews() {
 
 bool Inspection::isWorking() const {
     return m_tile.isWorking() || m_closeTile.isWorking() || m_strip.isWorking() || m_closeStrip.isWorking() ||
-           m_marks.isWorking() || m_matches.isWorking() || m_analysis.isWorking() || m_tensors.isWorking();
-}
-
-std::shared_ptr<const Analysis> Inspection::analysis() const {
-    if (m_analysis.answer()) {
-        return m_analysis.answer();
-    }
-    return m_complete ? m_complete->analysis : nullptr;
-}
-
-bool Inspection::isAbout(const Result& result) const {
-    return m_complete && result.whole && result.whole == m_complete->whole && result.focus() == m_complete->focus();
+           m_marks.isWorking() || m_matches.isWorking() || m_analyst.isWorking() || m_tensors.isWorking();
 }
 
 void Inspection::forgetPreview() {
@@ -93,7 +74,7 @@ void Inspection::forgetPreview() {
 
 void Inspection::followDocument() {
     const std::shared_ptr<const Result>& result = m_document.result();
-    if (result == m_complete && result) {
+    if (result == m_analyst.subject() && result) {
         return;
     }
     const std::shared_ptr<const WholeData> whole = result ? result->whole : nullptr;
@@ -112,21 +93,12 @@ void Inspection::followDocument() {
         m_countedChannels = result->source.channels;
         m_selection.reset();
     }
-    if (!result || !m_complete || Counted{result} != Counted{m_complete}) {
-        m_complete.reset();
-        m_analysis.forget();
-    }
-    if (result && result->stage == Stage::Complete) {
-        m_complete = result;
-        if (whole && needsData(result->evidence())) {
-            m_analysis.ask({result});
-        }
-    }
+    m_analyst.follow(result);
     const bool hasTensors = whole && whole->info().tensors.size() > 1;
     if (!hasTensors || m_tensors.question() != TensorFile{whole}) {
         m_tensors.forget();
     }
-    if (hasTensors && m_complete) {
+    if (hasTensors && m_analyst.subject()) {
         m_tensors.ask({whole});
     }
     askForPreview();
@@ -153,19 +125,19 @@ void Inspection::askForPreview() {
         }
         m_tile.ask({m_whole, all, m_channels});
         isCloser ? m_closeTile.ask({m_whole, close, m_channels}) : void();
-    } else if (m_complete || m_strip.question()) {
+    } else if (m_analyst.subject() || m_strip.question()) {
         m_strip.ask({m_whole, all});
         isCloser&& close.area != frame ? m_closeStrip.ask({m_whole, close}) : m_closeStrip.forget();
     }
 }
 
 void Inspection::askForMatches() {
-    if (!m_selection || !m_complete || !m_whole || m_whole->info().pixels == 0) {
+    if (!m_selection || !m_analyst.subject() || !m_whole || m_whole->info().pixels == 0) {
         m_marks.forget();
         m_matches.forget();
         return;
     }
-    const Focus focus = m_complete->focus();
+    const Focus focus = m_analyst.subject()->focus();
     m_matches.ask({m_whole, {}, {}, focus, *m_selection});
     if (const Grid grid = gridOver(m_sight, frameOf(m_whole->info()), m_step, m_page); grid.area.pixels() != 0) {
         m_marks.ask({m_whole, grid, {}, focus, *m_selection});

@@ -1,6 +1,7 @@
 // What Explore finds out beside the counts: previews, percentiles, findings, and where the selected values are.
 #pragma once
 
+#include "app/document/analyst.h"
 #include "app/document/document.h"
 #include "app/document/inquiry.h"
 #include "engine/inspect/matches.h"
@@ -21,10 +22,10 @@ public:
     /// Null where nothing is open, or a saved result.
     const WholeData* data() const { return m_whole.get(); }
     /// Null until the count is complete.
-    std::shared_ptr<const Analysis> analysis() const;
+    std::shared_ptr<const Analysis> analysis() const { return m_analyst.analysis(); }
     /// Whether `analysis` goes with this result.
-    bool isAbout(const Result& result) const;
-    bool isAnalyzing() const { return m_analysis.isWorking(); }
+    bool isAbout(const Result& result) const { return m_analyst.isAbout(result); }
+    bool isAnalyzing() const { return m_analyst.isWorking(); }
     const std::shared_ptr<const TensorRows>& tensors() const { return m_tensors.answer(); }
 
     const std::optional<Selection>& selection() const { return m_selection; }
@@ -60,12 +61,6 @@ private:
 
         bool operator==(const Look&) const = default;
     };
-    /// Any complete result of the same data stands for all the others.
-    struct Counted {
-        std::shared_ptr<const Result> result;
-
-        bool operator==(const Counted& other) const;
-    };
     struct TensorFile {
         std::shared_ptr<const WholeData> data;
 
@@ -80,7 +75,7 @@ private:
 
     Document& m_document;
     std::shared_ptr<const WholeData> m_whole;
-    std::shared_ptr<const Result> m_complete; ///< Of the data and the focus on show.
+
     std::vector<std::string> m_countedChannels;
     std::optional<Selection> m_selection;
     bool m_seeksPage = false; ///< The selection is new, and the page on show may have none of it.
@@ -94,7 +89,7 @@ private:
     Inquiry<Look, Strip> m_closeStrip;
     Inquiry<Look, Marks> m_marks;
     Inquiry<Look, Matches> m_matches;
-    Inquiry<Counted, Analysis> m_analysis;
+    Analyst m_analyst;
     Inquiry<TensorFile, TensorRows> m_tensors;
 };
 

@@ -1,10 +1,19 @@
 #include "app/document/overlay.h"
 
+#include "app/document/parts.h"
 #include "engine/report/saved_result.h"
 
 namespace warptally {
 
-Overlay::Overlay(Document& first) : m_first(first), m_second(leaveCardAlone, [] { return kernels::CardList{}; }) {
+Overlay::Overlay(Document& first)
+    : m_first(first), m_second(leaveCardAlone, [] { return kernels::CardList{}; }),
+      m_analyst(this, [this](const std::optional<Failure>& failure) {
+          if (failure) {
+              m_first.reportFailure({failure->message});
+          }
+          takeAnalysis();
+          emit changed();
+      }) {
     connect(&first, &Document::changed, this, &Overlay::followFirst);
     connect(&first, &Document::replaced, this, &Overlay::close);
     connect(&m_second, &Document::changed, this, &Overlay::followSecond);
@@ -14,7 +23,7 @@ void Overlay::open(const std::string& path) {
     m_path = path;
     m_isSaved = isSavedResult(path);
     m_followed.reset();
-    m_answered = false;
+    m_answer.reset();
     m_widened.reset();
     followFirst();
     emit changed();
@@ -23,16 +32,15 @@ void Overlay::open(const std::string& path) {
 void Overlay::close() {
     if (std::exchange(m_path, std::nullopt)) {
         m_second.cancel();
+        m_answer.reset();
+        m_analyst.follow(nullptr);
         m_first.revise([](Request& request) { request.bins.alsoCover.reset(); });
         emit changed();
     }
 }
 
 std::shared_ptr<const Result> Overlay::resultFor(const Result& first) const {
-    const std::shared_ptr<const Result>& second = m_second.result();
-    const bool suits = m_answered && m_followed.get() == &first && second && second->source.path == m_path &&
-                       second->stage == Stage::Complete && second->histogram.bins() == first.histogram.bins();
-    return suits ? second : nullptr;
+    return m_followed.get() == &first ? m_answer : nullptr;
 }
 
 void Overlay::followFirst() {
@@ -41,9 +49,8 @@ void Overlay::followFirst() {
         return;
     }
     m_followed = result;
-    m_answered = false;
-    const auto* const first = std::get_if<FileSource>(&result->request.source);
-    FileSource file = first != nullptr && !m_isSaved ? *first : FileSource{};
+    m_answer.reset();
+    FileSource file = m_isSaved ? FileSource{} : wayOfReading(*result);
     file.path = *m_path;
     file.focus = result->focus();
     m_second.follow({file, optionsFor(result->histogram.bins())}, Choices::CarriedOver);
@@ -53,16 +60,28 @@ void Overlay::followSecond() {
     if (!m_path || m_second.isCounting() || !m_followed) {
         return;
     }
-    m_answered = true;
-    if (m_second.failure() || !resultFor(*m_followed)) {
+    const std::shared_ptr<const Result>& second = m_second.result();
+    if (m_second.failure() || !second || second->source.path != m_path || second->stage != Stage::Complete ||
+        second->histogram.bins() != m_followed->histogram.bins()) {
         const Failure failure{
             m_second.failure().value_or(Failure{*m_path + " is a saved result, with other bins."}).message};
         close();
         m_first.reportFailure(failure);
         return;
     }
+    m_answer = second;
+    m_analyst.follow(second);
+    takeAnalysis();
     widenFirst();
     emit changed();
+}
+
+void Overlay::takeAnalysis() {
+    if (m_answer && m_answer->analysis != m_analyst.analysis()) {
+        auto analyzed = std::make_shared<Result>(*m_answer);
+        analyzed->analysis = m_analyst.analysis();
+        m_answer = std::move(analyzed);
+    }
 }
 
 /// Bins that are taken from the data should cover both files.

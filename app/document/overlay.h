@@ -1,6 +1,7 @@
 // A second file, read like the first and counted in its bins.
 #pragma once
 
+#include "app/document/analyst.h"
 #include "app/document/document.h"
 
 namespace warptally {
@@ -16,6 +17,7 @@ public:
 
     const std::optional<std::string>& path() const { return m_path; }
     bool isWorking() const { return m_second.isCounting(); }
+    bool isAnalyzing() const { return m_analyst.isWorking(); }
     /// Null unless it is complete, and was counted for this very result.
     std::shared_ptr<const Result> resultFor(const Result& first) const;
 
@@ -26,14 +28,17 @@ private:
     void followFirst();
     void followSecond();
     void widenFirst();
+    void takeAnalysis();
 
     Document& m_first;
     Document m_second;
     std::optional<std::string> m_path;
     bool m_isSaved = false;
     std::shared_ptr<const Result> m_followed;
-    bool m_answered = false;          ///< The second file has been counted like `m_followed`.
+    std::shared_ptr<const Result>
+        m_answer;                     ///< The second file, counted like `m_followed`, with its best analysis so far.
     std::optional<Request> m_widened; ///< Each is tried once: it may fail, or be cancelled.
+    Analyst m_analyst;
 };
 
 } // namespace warptally

@@ -23,4 +23,18 @@ void choosePage(Request& request, std::optional<std::uint64_t> page) {
     }
 }
 
+FileSource wayOfReading(const Result& result) {
+    const auto* const read = std::get_if<FileSource>(&result.request.source);
+    FileSource file = read != nullptr ? *read : FileSource{};
+    const DatasetInfo& info = result.source;
+    if (!file.tensor && info.tensors.size() > 1) {
+        file.tensor = info.tensor;
+    }
+    // Without a header, a column's name is its number.
+    if (!file.column && info.columns.size() > 1 && info.column.find_first_not_of("0123456789") != std::string::npos) {
+        file.column = info.column;
+    }
+    return file;
+}
+
 } // namespace warptally

@@ -146,9 +146,10 @@ void locate(const SampleView& run, unsigned channel, std::optional<Extreme>& ext
     kernels::withWord(bytesOf(run.type), [&]<class Word>(Word) {
         const Encoding encoding = encodingOf(run.type);
         const auto key = static_cast<Word>(rankOfValue(run.type, extreme->value));
-        // Stretches that lack the key in every channel are passed over with vector instructions.
+        // Stretches that lack the key in every channel are passed over with vector instructions, where channels are
+        // few.
         constexpr std::uint64_t stretch = 256;
-        for (Word seen = 0; seen == 0 && extreme->index + stretch < run.width;
+        for (Word seen = run.channels > 16 ? 1 : 0; seen == 0 && extreme->index + stretch < run.width;
              extreme->index += seen == 0 ? stretch : 0) {
             const SampleView part = run.run(extreme->index, stretch);
             for (std::size_t i = 0; i < part.samples(); ++i) {

@@ -20,21 +20,19 @@ public:
     bool readsAnywhere() const override { return m_picture->readsAnywhere(); }
 
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
+        if (!readsAnywhere()) {
+            copyRuns(&m_band, first, count, target);
+            return;
+        }
+        // Short rows are read many at a time, with what lies between them: a call for each would cost more.
         const std::uint64_t pixelBytes = info().pixelBytes();
-        const auto readPiece = [&](std::uint64_t start, std::uint64_t size) {
-            for (std::uint64_t at = start; at < start + size;) {
-                std::uint64_t run = std::min(start + size - at, m_region.width - (first + at) % m_region.width);
-                if (readsAnywhere()) {
-                    m_picture->read(indexOf(first + at), run, target + at * pixelBytes);
-                } else {
-                    const SampleView held = m_band.run(indexOf(first + at), run);
-                    std::copy_n(held.data, held.bytes(), target + at * pixelBytes);
-                    run = held.width;
-                }
-                at += run;
-            }
-        };
-        readsAnywhere() ? parallelPieces(count, divideUp(256 << 10, pixelBytes), readPiece) : readPiece(0, count);
+        const std::uint64_t piecePixels = divideUp(256 << 10, pixelBytes);
+        const bool batched = m_picture->memory() == nullptr && m_frame.width * pixelBytes < 4096;
+        parallelPieces(count, piecePixels, [&](std::uint64_t start, std::uint64_t size) {
+            Band band(*m_picture,
+                      std::min(piecePixels, indexOf(first + start + size - 1) + 1 - indexOf(first + start)));
+            copyRuns(batched ? &band : nullptr, first + start, size, target + start * pixelBytes);
+        });
     }
 
 private:
@@ -42,6 +40,22 @@ private:
     std::uint64_t indexOf(std::uint64_t pixel) const {
         const Place place = placeOf(m_region, pixel);
         return (place.page * m_frame.height + place.y) * m_frame.width + place.x;
+    }
+
+    /// Through `band`, unless that is null.
+    void copyRuns(Band* band, std::uint64_t first, std::uint64_t count, std::byte* target) const {
+        for (const std::uint64_t end = first + count; first < end;) {
+            std::uint64_t run = std::min(end - first, m_region.width - first % m_region.width);
+            if (band == nullptr) {
+                m_picture->read(indexOf(first), run, target);
+            } else {
+                const SampleView held = band->run(indexOf(first), run);
+                std::copy_n(held.data, held.bytes(), target);
+                run = held.width;
+            }
+            first += run;
+            target += run * info().pixelBytes();
+        }
     }
 
     std::shared_ptr<Dataset> m_picture;

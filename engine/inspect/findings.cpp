@@ -13,10 +13,11 @@
 namespace warptally {
 namespace {
 
-/// More than twice its neighbour, by more than chance would give.
-bool isPile(const Tail& tail) {
+/// More than twice its neighbour, by more than chance would give in any of so many channels.
+bool isPile(const Tail& tail, std::size_t channels) {
+    const double deviations = 4 + std::log2(std::max(static_cast<double>(channels) / 4, 1.0));
     const auto inner = static_cast<double>(tail.inner);
-    return static_cast<double>(tail.outer) >= 2 * inner + 4 * std::sqrt(inner) + 2;
+    return static_cast<double>(tail.outer) >= 2 * inner + deviations * std::sqrt(inner) + 2;
 }
 
 Finding characterOfBytes(const ValueTable& values) {
@@ -157,10 +158,11 @@ private:
             const Profile& profile = m_profiles[channel];
             const Tail& tail = atTop ? profile.top : profile.bottom;
             const std::optional<Extreme>& end = atTop ? summary.max : summary.min;
+            const bool piled = isPile(tail, m_measured.size());
             // With nothing between its ends, a channel is a mask.
             if (end && summary.finite > profile.top.outer + profile.bottom.outer &&
-                (isPile(tail) || (isLimit(end->value) && tail.outer > summary.finite / 1000))) {
-                Finding& finding = alike[{isPile(tail), end->value}];
+                (piled || (isLimit(end->value) && tail.outer > summary.finite / 1000))) {
+                Finding& finding = alike[{piled, end->value}];
                 finding.selection.channels.push_back(channel);
                 finding.samples += tail.outer;
             }

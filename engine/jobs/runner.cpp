@@ -1,8 +1,11 @@
 #include "engine/jobs/runner.h"
 
 #include "engine/core/errors.h"
+#include "engine/core/wording.h"
 #include "engine/report/saved_result.h"
 #include "engine/report/saved_values.h"
+
+#include <fmt/format.h>
 
 namespace warptally {
 namespace {
@@ -23,6 +26,10 @@ std::optional<std::string> loosen(Request& request, std::string_view option) {
     } else if (file != nullptr && option == "page") {
         what = "page";
         file->page = 0;
+    } else if (file != nullptr && (option == "tensor" || option == "column")) {
+        std::optional<std::string>& name = option == "tensor" ? file->tensor : file->column;
+        what = fmt::format("choice of the {} '{}'", option, printable(name.value_or("")));
+        name.reset();
     } else if (std::ranges::count(binOptions, option) != 0 || file == nullptr ||
                *file == FileSource{.path = file->path, .focus = focus}) {
         what = "choice of bins";

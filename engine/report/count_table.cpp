@@ -35,7 +35,7 @@ std::string countTable(const Result& result, const std::vector<unsigned>& channe
     }
     for (const unsigned channel : channels) {
         if (const auto other = overlay != nullptr ? counterpartOf(result, channel, *overlay) : std::nullopt) {
-            text += separator + headingOf(*overlay, *other, " of " + shortName(overlay->source));
+            text += separator + headingOf(*overlay, *other, " of " + nameWithPart(overlay->source));
             columns.push_back(overlay->histogram.counters(*other));
         }
     }

@@ -57,20 +57,32 @@ std::string describePlace(const DatasetInfo& info, const Place& place) {
                        grouped(place.y));
 }
 
-std::string describeSubject(const Result& result) {
-    const DatasetInfo& info = result.source;
+std::string nameWithPart(const DatasetInfo& info) {
     std::string text = shortName(info);
     text += info.tensors.size() > 1 ? ", " + printable(info.tensor) : "";
     text += info.columns.size() > 1 ? ", " + printable(info.column) : "";
     if (info.pages > 1) {
         text += info.page ? fmt::format(", page {}", *info.page) : ", all pages";
     }
+    return text;
+}
+
+std::string describeSubject(const Result& result) {
+    const DatasetInfo& info = result.source;
+    std::string text = nameWithPart(info);
     if (const std::optional<PixelRegion> roi = result.focus().roi; roi && info.height != 0) {
         text += fmt::format(", {} × {} at x {}, y {}", roi->width, roi->height, roi->x, roi->y);
     } else if (roi) {
         text += fmt::format(", {} to {}", describePosition(info, roi->x), describePosition(info, roi->x + roi->width));
     }
     return text;
+}
+
+const char* pixelNoun(const DatasetInfo& info) {
+    if (info.height != 0 || info.format == "table") {
+        return info.height != 0 ? "pixel" : "row";
+    }
+    return info.channelCount() == 1 ? "sample" : "frame";
 }
 
 std::string describeData(const DatasetInfo& info) {
@@ -84,9 +96,11 @@ std::string describeData(const DatasetInfo& info) {
     if (info.height == 0) {
         const std::string channels = info.channels.size() == 1 ? "" : " · " + describeChannels(info.channels);
         const std::string column = info.columns.size() > 1 ? "column " + printable(info.column) + " · " : "";
-        return fmt::format("{}{} · {}",
-                           info.format == "table" ? column + counted(info.pixels, "row") : byteSize(info.bytes()),
-                           channels, nameOf(info.type));
+        const std::string size =
+            hasOffsets(info) ? byteSize(info.bytes()) : column + counted(info.pixels, pixelNoun(info));
+        return fmt::format("{}{} · {}", size, channels,
+                           info.storedBits != 0 ? std::to_string(info.storedBits) + "-bit"
+                                                : std::string(nameOf(info.type)));
     }
     const unsigned bits = info.bitsPerSample();
     const char* const kind = encodingOf(info.type).flip == 0 ? "" : " signed";

@@ -7,7 +7,11 @@ namespace warptally {
 
 /// A file's name without its folder.
 std::string shortName(const DatasetInfo& info);
-/// The name, with the page, tensor, column or region that was counted.
+/// That, with the page, tensor or column that was counted where there are several.
+std::string nameWithPart(const DatasetInfo& info);
+/// What one sample of each channel is called: "pixel", "row", "sample" or "frame".
+const char* pixelNoun(const DatasetInfo& info);
+/// The name, with its part and the region that was counted.
 std::string describeSubject(const Result& result);
 
 /// Along data that is no picture: "0x1F40" where it `hasOffsets`, and otherwise the index.

@@ -42,6 +42,26 @@ private slots:
         QCOMPARE(tile.samples[24 * 25 + 3], 9612.0F);
     }
 
+    void aRegionOfShortRowsIsReadInBatches() {
+        const auto picture = std::make_shared<StripedPicture>();
+        std::vector<std::uint16_t> column(100);
+        focused(picture, {PixelRegion{7, 0, 1, 100}})->read(0, 100, reinterpret_cast<std::byte*>(column.data()));
+        QVERIFY(column.front() == 7 && column[40] == 4007 && column.back() == 9907);
+        QVERIFY(picture->decodedStrips <= 4);
+    }
+
+    void chanceMakesNoPileAmongManyChannels() {
+        for (const unsigned channels : {1U, 256U}) {
+            Bytes bytes;
+            for (const auto& [value, times] : {std::pair(0, 28), {1, 7}, {2, 20}, {3, 20}}) {
+                bytes.insert(bytes.end(), std::size_t{channels} * times, static_cast<std::byte>(value));
+            }
+            const Result result = count(bytes, {.forced = true, .channels = channels});
+            QCOMPARE(std::ranges::count(result.analysis->findings, "pile_bottom", &Finding::kind),
+                     channels == 1 ? 1 : 0);
+        }
+    }
+
     void percentilesAreThoseOfTheSortedSamples_data() {
         QTest::addColumn<int>("type");
         QTest::addColumn<unsigned>("channels");

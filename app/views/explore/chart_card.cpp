@@ -39,12 +39,12 @@ std::pair<QString, const char*> caveatOf(const Result& result) {
 }
 
 QString overlayLegend(const ChartContent& content) {
-    const QString first = qt(shortName(content.result->source));
-    const QString second = qt(shortName(content.overlay->source));
+    const QString first = qt(nameWithPart(content.result->source));
+    const QString second = qt(nameWithPart(content.overlay->source));
     QString text = content.showsDifference() ? second + " minus " + first : "Bars: " + first + "   ·   Line: " + second;
     const std::uint64_t outside = content.zoom ? 0 : samplesOutside(*content.overlay);
     text += outside == 0 ? "" : "   ·   " + qt(counted(outside, "sample")) + " of it outside the bins";
-    for (const std::string& notice : content.overlay->allNotices()) {
+    for (const std::string& notice : content.overlay->notices) {
         text += "   ·   " + qt(notice);
     }
     return text;

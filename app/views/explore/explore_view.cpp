@@ -52,7 +52,8 @@ ExploreView::~ExploreView() {
 }
 
 bool ExploreView::isWorking() const {
-    return m_document.isCounting() || m_inspection.isWorking() || m_overlay.isWorking() || m_exporter.isWorking();
+    return m_document.isCounting() || m_inspection.isWorking() || m_overlay.isWorking() || m_overlay.isAnalyzing() ||
+           m_exporter.isWorking();
 }
 
 QWidget* ExploreView::makeLowerRow() {

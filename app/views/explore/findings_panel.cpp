@@ -150,7 +150,7 @@ void FindingsPanel::gather(const DatasetInfo& info) {
     for (const Finding& finding : m_shown.ofOverlay ? m_shown.ofOverlay->findings : std::vector<Finding>()) {
         if (finding.severity == Severity::Warning) {
             m_entries.push_back(
-                {{"", finding.severity, shortName(m_overlay->source) + ": " + finding.title, finding.detail}});
+                {{"", finding.severity, nameWithPart(m_overlay->source) + ": " + finding.title, finding.detail}});
         }
     }
     std::ranges::stable_sort(m_entries, std::greater{}, [](const Entry& entry) { return entry.finding.severity; });

@@ -109,9 +109,9 @@ void SelectionPanel::refresh() {
                               : m_matches->pixels > m_matches->first.size()
                                   ? ". The first " + grouped(m_matches->first.size()) + ":"
                                   : ":";
-    m_summary->setText(m_matches->pixels == 0 ? "None is here."
-                                              : qt(counted(m_matches->pixels, info.height != 0 ? "pixel" : "sample") +
-                                                   ", or " + percent(share) + where));
+    m_summary->setText(m_matches->pixels == 0
+                           ? "None is here."
+                           : qt(counted(m_matches->pixels, pixelNoun(info)) + ", or " + percent(share) + where));
 }
 
 } // namespace warptally

@@ -163,7 +163,7 @@ std::vector<Column> columnsOf(const ChartContent& content, const Analysis* analy
                            *other,
                            content.overlay->analysis.get(),
                            nullptr,
-                           {"Second", qt(shortName(content.overlay->source))}});
+                           {"Second", qt(nameWithPart(content.overlay->source))}});
     }
     return columns;
 }

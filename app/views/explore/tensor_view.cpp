@@ -1,7 +1,7 @@
 #include "app/views/explore/tensor_view.h"
 
+#include "app/document/file_kinds.h"
 #include "app/document/parts.h"
-
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
 #include "engine/report/tensor_report.h"
@@ -23,11 +23,13 @@ public:
     const std::shared_ptr<const TensorRows>& rows() const { return m_rows; }
 
     void setRows(std::shared_ptr<const TensorRows> rows) {
-        if (rows && m_rows && rows->size() == m_rows->size()) {
+        const auto name = [](const TensorRow& row) -> const std::string& { return row.tensor.name; };
+        if (rows && m_rows && std::ranges::equal(*rows, *m_rows, {}, name, name)) {
             m_rows = std::move(rows);
             emit dataChanged(index(0, 0), index(rowCount({}) - 1, Infinite));
         } else {
             beginResetModel();
+            m_sortKeys.clear();
             m_rows = std::move(rows);
             endResetModel();
         }
@@ -73,7 +75,7 @@ public:
             return alarms ? theme().warning : row.summary ? theme().text : theme().muted;
         }
         case sortRole:
-            return at.column() < Shape ? QVariant(qt(at.column() == Name ? row.tensor.name : row.tensor.type))
+            return at.column() < Shape ? QVariant(at.column() == Name ? sortKeyOf(at.row()) : qt(row.tensor.type))
                                        : numberOf(row, at.column());
         default:
             return {};
@@ -81,6 +83,13 @@ public:
     }
 
 private:
+    const QString& sortKeyOf(std::size_t row) const {
+        while (m_sortKeys.size() < m_rows->size()) {
+            m_sortKeys.push_back(sortKey(qt(m_rows->at(m_sortKeys.size()).tensor.name)));
+        }
+        return m_sortKeys.at(row);
+    }
+
     static QVariant alignmentOf(int column) {
         return (Qt::AlignVCenter | (column > Shape ? Qt::AlignRight : Qt::AlignLeft)).toInt();
     }
@@ -100,6 +109,7 @@ private:
     }
 
     std::shared_ptr<const TensorRows> m_rows;
+    mutable std::vector<QString> m_sortKeys; ///< Made when the names are first sorted.
     int m_sortedBy = -1;
     QString m_arrow;
 };
@@ -113,7 +123,7 @@ TensorView::TensorView(Document& document, Inspection& inspection)
     setFrameShape(NoFrame);
     setShowGrid(false);
     setWordWrap(false);
-    setTextElideMode(Qt::ElideMiddle);
+    setTextElideMode(Qt::ElideLeft);
     setTabKeyNavigation(false);
     setSelectionBehavior(SelectRows);
     setSelectionMode(SingleSelection);
@@ -128,10 +138,30 @@ TensorView::TensorView(Document& document, Inspection& inspection)
     setSortingEnabled(true);
     horizontalHeader()->setSortIndicatorShown(false);
     connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, m_model, &TensorModel::markSorted);
-    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
-            [this](const QItemSelection& selected) { selected.isEmpty() ? void() : pick(selected.front().topLeft()); });
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this](const QItemSelection& selected) {
+        selected.isEmpty() ? QTimer::singleShot(0, this, &TensorView::refresh) : pick(selected.front().topLeft());
+    });
     connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &TensorView::scrollToTop);
     connect(&inspection, &Inspection::changed, this, &TensorView::refresh);
+}
+
+void TensorView::resizeEvent(QResizeEvent* event) {
+    QTableView::resizeEvent(event);
+    fitColumns();
+}
+
+/// The names need the room, so the other columns are as narrow as they can be, and the least telling ones give way.
+void TensorView::fitColumns() {
+    int room = viewport()->width() - fontMetrics().horizontalAdvance("layers.10.attn.qkv.weight");
+    using enum TensorModel::Column;
+    for (const int column : {NotANumber, Peak, Infinite, Greatest, Least, Type, Shape}) {
+        const int heading = fontMetrics().horizontalAdvance(
+            m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString() + " ▾");
+        showColumn(column);
+        setColumnWidth(column, std::max(sizeHintForColumn(column), heading) + 8);
+        room -= columnWidth(column);
+        setColumnHidden(column, room < 0 && column < Peak);
+    }
 }
 
 void TensorView::pick(const QModelIndex& index) {
@@ -146,12 +176,7 @@ void TensorView::refresh() {
     const std::shared_ptr<const TensorRows>& rows = m_inspection.tensors();
     if (rows != m_model->rows()) {
         m_model->setRows(rows);
-        // As narrow as they can be: the names need the room.
-        for (int column = TensorModel::Type; column <= TensorModel::Infinite; ++column) {
-            const int heading = fontMetrics().horizontalAdvance(
-                m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString() + " ▾");
-            setColumnWidth(column, std::max(sizeHintForColumn(column), heading) + 8);
-        }
+        fitColumns();
     }
     if (rows && !m_document.isCounting()) {
         const auto shown = std::ranges::find(*rows, m_inspection.data()->info().tensor,

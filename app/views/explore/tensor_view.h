@@ -16,7 +16,11 @@ class TensorView : public QTableView {
 public:
     TensorView(Document& document, Inspection& inspection);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void fitColumns();
     void refresh();
     void pick(const QModelIndex& index);
 

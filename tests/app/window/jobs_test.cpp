@@ -140,6 +140,28 @@ private slots:
         QVERIFY(driven.chart()->barLayout().x.logarithmic && driven.chart()->barLayout().x.high == 1.5);
     }
 
+    void anotherFileIsReadByTheSameColumn() {
+        const Folder folder;
+        const auto table = [&](const char* name, const std::string& text) {
+            return folder.write(name, bytesFrom(std::vector(text.begin(), text.end())));
+        };
+        DrivenWindow driven;
+        QVERIFY(driven.openAndSettle(table("1.csv", "depth,heat\n1.5,50\n2.5,60\n")));
+        driven.chooseFile("Overlay a Second File…", table("2.csv", "heat,depth\n70,3.5\n80,4.25\n90,9\n"));
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Median"), (QStringList{"2", "4.25"}));
+        VERIFY_CONTAINS(driven.text("Overlay"), "Line: 2.csv, depth");
+        driven.chooseFile("Overlay a Second File…", table("3.csv", "age,mass\n1,2\n3,4\n"));
+        QVERIFY(driven.settle());
+        VERIFY_CONTAINS(driven.text("Overlay"), "Line: 3.csv, age");
+        VERIFY_CONTAINS(driven.text("Overlay"), "column 'depth' does not suit");
+        driven.click("Close overlay");
+        QVERIFY(driven.settle());
+        driven.trigger("Next in Folder");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Maximum"), QStringList{"9"});
+    }
+
     void whichTensorHasTheOutliersOrNaN() {
         std::vector<std::uint16_t> plain(1001);
         std::iota(plain.begin(), plain.end(), 0x3c00); // In f16, from 1 on in steps of 1/1024.
