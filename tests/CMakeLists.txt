@@ -38,7 +38,7 @@ qt_add_resources(warptally-tests saved PREFIX / FILES ${saved})
 # The tests write their files with the libraries of each format.
 find_package(GIF REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(WRITERS REQUIRED IMPORTED_TARGET libwebp libzip OpenEXR cfitsio sndfile)
+pkg_check_modules(WRITERS REQUIRED IMPORTED_TARGET libwebp libzip OpenEXR cfitsio sndfile flac zlib)
 target_link_libraries(warptally-tests PRIVATE GIF::GIF JPEG::JPEG TIFF::TIFF PkgConfig::WRITERS)
 
 # The library is tested as another program meets it: shared, and beside that program's own CUDA runtime.

@@ -1,7 +1,7 @@
-// WAV, AIFF and FLAC through libsndfile, as the integers or floats that they store.
-#include "engine/core/wording.h"
+// WAV, Wave64 and AIFF through libsndfile, as the integers or floats that they store.
 #include "engine/data/readers.h"
 #include "engine/data/sound_chunks.h"
+#include "engine/data/sound_info.h"
 #include "engine/data/stored_samples.h"
 
 #include <sndfile.h>
@@ -19,7 +19,7 @@ std::string_view soundFormatOf(std::string_view head) {
     if (head.starts_with("FORM") && (hasAt(head, 8, "AIFF") || hasAt(head, 8, "AIFC"))) {
         return "aiff";
     }
-    return head.starts_with("fLaC") ? "flac" : "";
+    return isWave64(head) ? "w64" : "";
 }
 
 class SoundFile {
@@ -183,67 +183,54 @@ void setSoundType(DatasetInfo& info, const SoundFile& sound) {
     }
 }
 
-/// A FLAC that was written to a pipe does not say how long it is.
-std::uint64_t countFrames(const SoundFile& sound, const std::stop_token& stop) {
-    constexpr sf_count_t step = 4096;
-    std::vector<int> samples(static_cast<std::size_t>(step * sound.facts().channels));
-    std::uint64_t frames = 0;
-    for (sf_count_t got = step; got != 0; frames += static_cast<std::uint64_t>(got)) {
-        throwIfStopped(stop);
-        got = sf_readf_int(sound.get(), samples.data(), step);
-        sound.require(true);
-    }
-    return frames;
-}
-
 /// Overrules libsndfile where it would take other samples than the chunk holds.
 void followChunk(SoundFile& sound, const SoundChunk& chunk, DatasetInfo& info) {
     const bool inBlocks = sound.codec() == SF_FORMAT_IMA_ADPCM || sound.codec() == SF_FORMAT_MS_ADPCM;
-    if (chunk.padsTo32Bits && sound.codec() != SF_FORMAT_FLOAT) {
+    // Of a Wave64, it would take extensible floats as integers, and later chunks as samples.
+    const bool isWide = info.format == "w64";
+    if (isWide && (inBlocks || (chunk.extensible && chunk.codec == WaveCodec::Other))) {
+        refuseFeature(sound.file(), "sound", "ADPCM or another codec in Wave64");
+    }
+    if (isWide && chunk.codec == WaveCodec::Floats) {
+        if (chunk.frameBytes != 4 * chunk.channels) {
+            refuseFeature(sound.file(), "sound", "floats of other than 32 or 64 bits");
+        }
+        sound.readBare(chunk, SF_FORMAT_FLOAT);
+    } else if (chunk.padsTo32Bits() && sound.codec() != SF_FORMAT_FLOAT) {
         sound.readBare(chunk, SF_FORMAT_PCM_32);
         info.notices.emplace_back("Each 24-bit sample of this sound takes four bytes. All 32 bits are counted.");
-    } else if (!chunk.givesLength && !inBlocks) {
+    } else if (isWide || (!chunk.givesLength && !inBlocks)) {
         sound.readBare(chunk, sound.codec());
     } else if (!chunk.givesLength && sound.facts().frames == 0) {
         refuseFeature(sound.file(), "sound", "ADPCM of no given length");
     }
-    if (chunk.leftover != 0) {
-        info.notices.push_back("Left over after the sound, and not counted: " + counted(chunk.leftover, "byte") + ".");
-    }
 }
 
-void requireFlacDepth(const InputFile& file, std::string_view head) {
-    const std::uint64_t bits = (bigAt(head, 20, 2) >> 4 & 31) + 1;
-    if (head.starts_with("fLaC") && head.size() >= 22 && bits != 8 && bits != 16 && bits != 24) {
-        refuseFeature(file, "FLAC", "samples of " + counted(bits, "bit"));
-    }
+/// libsndfile has no integers of 64 bits.
+std::unique_ptr<Dataset> openEightByteSound(InputFile file, const SoundChunk& chunk, DatasetInfo info) {
+    requireChannels(file, "sound", chunk.channels);
+    info.type = chunk.codec == WaveCodec::Floats ? SampleType::F64 : SampleType::I64;
+    info.channels = soundChannels(chunk.channels);
+    info.pixels = chunk.bytes / chunk.frameBytes;
+    noteSoundExtent(info, chunk.givesLength, chunk.leftover + chunk.bytes % chunk.frameBytes);
+    return openStored(std::move(info), share(std::move(file)), {chunk.offset, chunk.bigEndian});
 }
 
-std::unique_ptr<Dataset> openSound(InputFile file, const FileSource& /*source*/, const std::stop_token& stop) {
-    const std::string head = bytesAt(file, 0, 64);
-    DatasetInfo info{
-        file.path(), std::string(head.starts_with("ID3") ? "flac" : soundFormatOf(head)), SampleType::U8, {}};
-    const bool isFlac = info.format == "flac";
-    requireFlacDepth(file, head);
-    const SoundChunk chunk = isFlac ? SoundChunk{} : soundChunkOf(file);
-    bool givesLength = chunk.givesLength;
+std::unique_ptr<Dataset> openSound(InputFile file, const FileSource& /*source*/, const std::stop_token& /*stop*/) {
+    DatasetInfo info{file.path(), std::string(soundFormatOf(bytesAt(file, 0, 64))), SampleType::U8, {}};
+    const SoundChunk chunk = soundChunkOf(file);
+    if (chunk.codec != WaveCodec::Other && chunk.bits > 56 && chunk.bits <= 64 &&
+        chunk.frameBytes == 8 * chunk.channels) {
+        return openEightByteSound(std::move(file), chunk, std::move(info));
+    }
     auto sound = std::make_unique<SoundFile>(std::move(file));
     followChunk(*sound, chunk, info);
-    const SF_INFO& facts = sound->facts();
-    const auto channels = static_cast<std::uint64_t>(facts.channels);
+    const auto channels = static_cast<std::uint64_t>(sound->facts().channels);
     requireChannels(sound->file(), "sound", channels);
-    info.channels = channels == 2 ? std::vector<std::string>{"left", "right"} : numberedChannels(channels);
+    info.channels = soundChannels(channels);
     setSoundType(info, *sound);
-    info.pixels = static_cast<std::uint64_t>(facts.frames);
-    if (facts.frames == SF_COUNT_MAX) {
-        givesLength = false;
-        info.pixels = countFrames(*sound, stop);
-    } else if (isFlac && facts.frames != 0 && sf_seek(sound->get(), facts.frames - 1, SEEK_SET) < 0) {
-        refuseCutShort(sound->file(), "sound");
-    }
-    if (!givesLength) {
-        info.notices.emplace_back("This file does not give its length, so it is counted to its end.");
-    }
+    info.pixels = static_cast<std::uint64_t>(sound->facts().frames);
+    noteSoundExtent(info, chunk.givesLength, chunk.leftover);
     return std::make_unique<SoundDataset>(std::move(info), std::move(sound));
 }
 
@@ -252,11 +239,9 @@ std::unique_ptr<Dataset> openSound(InputFile file, const FileSource& /*source*/,
 Reader audioReader() {
     return {"sound",
             {},
-            {".wav", ".flac", ".aif", ".aiff", ".aifc"},
+            {".wav", ".w64", ".aif", ".aiff", ".aifc"},
             openSound,
-            [](std::string_view head, std::string_view extension) {
-                return !soundFormatOf(head).empty() || (head.starts_with("ID3") && extension == ".flac");
-            }};
+            [](std::string_view head, std::string_view /*extension*/) { return !soundFormatOf(head).empty(); }};
 }
 
 } // namespace warptally

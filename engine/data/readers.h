@@ -40,6 +40,7 @@ Reader npyReader();
 Reader npzReader();
 Reader safetensorsReader();
 Reader audioReader();
+Reader flacReader();
 /// Text has no signature, so this one is asked last, and its extensions are enough.
 Reader tableReader();
 

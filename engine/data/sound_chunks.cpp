@@ -17,56 +17,76 @@ bool standsForNoSize(std::uint64_t size, bool isAiff) {
 class SoundChunks {
 public:
     explicit SoundChunks(const InputFile& file)
-        : m_file(file), m_head(bytesAt(file, 0, 64)), m_isAiff(m_head.starts_with("FORM")),
+        : m_file(file), m_head(bytesAt(file, 0, 64)), m_isAiff(m_head.starts_with("FORM")), m_isWide(isWave64(m_head)),
           m_numberAt(m_isAiff || m_head.starts_with("RIFX") ? bigAt : littleAt) {}
 
     SoundChunk samples() const {
-        bool padded = false;
-        for (std::uint64_t at = 12;;) {
-            requireBytes(m_file, "sound", at, 8);
-            const std::string chunk = bytesAt(m_file, at, 24);
-            const std::uint64_t size = m_numberAt(chunk, 4, 4);
+        SoundChunk found;
+        found.bigEndian = m_numberAt == bigAt;
+        for (std::uint64_t at = m_isWide ? 40 : 12;;) {
+            requireBytes(m_file, "sound", at, headerBytes());
+            const std::string chunk = bytesAt(m_file, at, headerBytes() + 28);
+            const std::uint64_t size = sizeOf(chunk);
             if (chunk.starts_with(m_isAiff ? "SSND" : "data")) {
                 const bool isLong = m_head.starts_with("RF64") && hasAt(m_head, 12, "ds64");
-                SoundChunk found = measure(at + 8, isLong ? littleAt(m_head, 28, 8) : size);
+                measure(at + headerBytes(), isLong ? littleAt(m_head, 28, 8) : size, found);
                 // An AIFF's chunk starts with two numbers. The first says how much more comes before the samples.
                 const std::uint64_t skipped = std::min(m_isAiff ? 8 + bigAt(chunk, 8, 4) : 0, found.bytes);
                 found.offset += skipped;
                 found.bytes -= skipped;
-                found.padsTo32Bits = padded;
                 return found;
             }
             if (chunk.starts_with("fmt ")) {
-                const std::uint64_t bits = m_numberAt(chunk, 22, 2);
-                padded = bits > 16 && bits <= 24 && m_numberAt(chunk, 20, 2) == 4 * m_numberAt(chunk, 10, 2);
+                readFormat(std::string_view(chunk).substr(headerBytes(), size), found);
             }
             if (littleAt(chunk, 0, 4) == 0) {
                 refuseDamaged(m_file, "sound", "a chunk has no name");
             }
-            at += 8 + size + size % 2;
+            requireBytes(m_file, "sound", at + headerBytes(), size);
+            at += headerBytes() + padded(size);
         }
     }
 
 private:
-    SoundChunk measure(std::uint64_t offset, std::uint64_t size) const {
+    /// Wave64 has names of 16 bytes, which start as WAV's do, and sizes of 8 that include the header.
+    std::uint64_t headerBytes() const { return m_isWide ? 24 : 8; }
+    std::uint64_t padded(std::uint64_t size) const { return m_isWide ? (size + 7) / 8 * 8 : size + size % 2; }
+
+    std::uint64_t sizeOf(std::string_view chunk) const {
+        return m_isWide ? std::max(littleAt(chunk, 16, 8), headerBytes()) - headerBytes() : m_numberAt(chunk, 4, 4);
+    }
+
+    void readFormat(std::string_view format, SoundChunk& found) const {
+        found.extensible = m_numberAt(format, 0, 2) == 0xfffe;
+        const std::uint64_t tag = found.extensible ? m_numberAt(format, 24, 4) : m_numberAt(format, 0, 2);
+        found.codec = tag == 1 ? WaveCodec::Integers : tag == 3 ? WaveCodec::Floats : WaveCodec::Other;
+        found.channels = m_numberAt(format, 2, 2);
+        found.frameBytes = m_numberAt(format, 12, 2);
+        found.bits = m_numberAt(format, 14, 2);
+    }
+
+    void measure(std::uint64_t offset, std::uint64_t size, SoundChunk& found) const {
         const std::uint64_t rest = m_file.size() - offset;
-        const std::uint64_t leftover = size > rest ? 0 : bytesAfterChunks(offset + size + size % 2);
-        if (standsForNoSize(size, m_isAiff) && (size > rest || leftover != 0)) {
-            return {offset, rest, false};
-        }
-        requireBytes(m_file, "sound", offset, size);
-        return {offset, size, true, leftover};
+        const std::uint64_t leftover = size > rest ? 0 : bytesAfterChunks(offset + padded(size));
+        const bool standsForNone = m_isWide ? size == 0 || size >> 62 != 0 : standsForNoSize(size, m_isAiff);
+        found.givesLength = !standsForNone || (size <= rest && leftover == 0);
+        found.offset = offset;
+        found.bytes = found.givesLength ? size : rest;
+        found.leftover = found.givesLength ? leftover : 0;
+        requireBytes(m_file, "sound", offset, found.bytes);
     }
 
     std::uint64_t bytesAfterChunks(std::uint64_t at) const {
         const auto isLetter = [](char letter) { return letter >= ' ' && letter <= '~'; };
         while (at < m_file.size()) {
-            const std::string chunk = bytesAt(m_file, at, 8);
-            const std::uint64_t size = m_numberAt(chunk, 4, 4);
-            if (8 + size > m_file.size() - at || !std::all_of(chunk.begin(), chunk.begin() + 4, isLetter)) {
+            const std::string chunk = bytesAt(m_file, at, headerBytes());
+            const std::uint64_t size = sizeOf(chunk);
+            // Not every name of Wave64 is text.
+            if (headerBytes() + size > m_file.size() - at ||
+                (m_isWide ? size == 0 : !std::all_of(chunk.begin(), chunk.begin() + 4, isLetter))) {
                 return m_file.size() - at;
             }
-            at += 8 + size + size % 2;
+            at += headerBytes() + padded(size);
         }
         return 0;
     }
@@ -74,10 +94,15 @@ private:
     const InputFile& m_file;
     std::string m_head;
     bool m_isAiff;
+    bool m_isWide;
     std::uint64_t (*m_numberAt)(std::string_view, std::size_t, unsigned);
 };
 
 } // namespace
+
+bool isWave64(std::string_view head) {
+    return head.starts_with("riff\x2e\x91\xcf\x11") && hasAt(head, 24, "wave");
+}
 
 SoundChunk soundChunkOf(const InputFile& file) {
     return SoundChunks(file).samples();

@@ -15,9 +15,9 @@ namespace warptally {
 namespace {
 
 const std::vector<Reader>& readers() {
-    static const std::vector<Reader> list{pngReader(), jpegReader(),        tiffReader(), webpReader(), gifReader(),
-                                          bmpReader(), pnmReader(),         exrReader(),  fitsReader(), npyReader(),
-                                          npzReader(), safetensorsReader(), audioReader()};
+    static const std::vector<Reader> list{pngReader(), jpegReader(),        tiffReader(),  webpReader(), gifReader(),
+                                          bmpReader(), pnmReader(),         exrReader(),   fitsReader(), npyReader(),
+                                          npzReader(), safetensorsReader(), audioReader(), flacReader()};
     return list;
 }
 

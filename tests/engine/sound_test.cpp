@@ -21,7 +21,7 @@ class SoundTest : public QObject {
 
 private slots:
     void integersAreAsStored() {
-        for (const int container : {SF_FORMAT_WAV, SF_FORMAT_RF64, SF_FORMAT_AIFF, SF_FORMAT_FLAC}) {
+        for (const int container : {SF_FORMAT_WAV, SF_FORMAT_RF64, SF_FORMAT_W64, SF_FORMAT_AIFF, SF_FORMAT_FLAC}) {
             VERIFY_NUMBERS(fileWith("a", sound(container | SF_FORMAT_PCM_24, {-256, 8388607 * 256})), -1, 8388607);
             VERIFY_NUMBERS(fileWith("a", sound(container | SF_FORMAT_PCM_16, {-65536, 3 << 16})), -1, 3);
         }
@@ -76,16 +76,33 @@ private slots:
         VERIFY_NUMBERS(fileWith("a", wav.replace(34, 2, packed({24}, 2))), -96, 8388607, 1, 2, 3, 4);
     }
 
-    void aFlacOfAnotherDepthIsNamed() {
-        std::string flac = sound(int{SF_FORMAT_FLAC} | SF_FORMAT_PCM_16, {0, 0});
-        flac[20] |= 1;
-        VERIFY_CONTAINS(refusalOf(fileWith("a", flac)), "32 bits");
+    void integersMayHave64Bits() {
+        std::string wav = sound(int{SF_FORMAT_WAV} | SF_FORMAT_PCM_32, {-2, -1, 0, 256});
+        const FileSource file = fileWith("a", wav.replace(32, 4, packed({16, 64}, 2)));
+        VERIFY_NUMBERS(file, -2, 0x1p40);
+        QCOMPARE(openSource(file)->info().type, SampleType::I64);
+    }
+
+    void wave64GivesOnlyItsSamples() {
+        const auto chunk = [](const std::string& name, const std::string& content) {
+            return name + packed({0x11d3acf3, 0xc000d18c, 0x8adb8e4f}, 4) + packed({24 + std::ssize(content)}, 8) +
+                   content;
+        };
+        const std::string w64 = sound(int{SF_FORMAT_W64} | SF_FORMAT_PCM_16, {1 << 16, 2 << 16, 3 << 16, 4 << 16});
+        const FileSource file = fileWith("a", w64 + chunk("junk", "12345678"));
+        VERIFY_NUMBERS(file, 1, 2, 3, 4);
+        QCOMPARE(noticesOf(file), "");
+        const std::string extensibleFloats = packed({0xfffe, 2, 8000, 0, 64000, 0, 8, 32, 22, 32}, 2) +
+                                             packed({3, 3, 0x100000, 0xaa000080, 0x719b3800}, 4);
+        VERIFY_NUMBERS(fileWith("a", w64.substr(0, 40) + chunk("fmt ", extensibleFloats) +
+                                         chunk("data", packed({0x3f800000, 0xc0000000}, 4))),
+                       1, -2);
     }
 
     void aFileCutShortIsRefused() {
         std::vector<int> noise(20000);
         std::memcpy(noise.data(), randomBytes(80000).data(), 80000);
-        for (const int container : {SF_FORMAT_WAV, SF_FORMAT_RF64, SF_FORMAT_AIFF, SF_FORMAT_FLAC}) {
+        for (const int container : {SF_FORMAT_WAV, SF_FORMAT_RF64, SF_FORMAT_W64, SF_FORMAT_AIFF, SF_FORMAT_FLAC}) {
             VERIFY_CONTAINS(refusalOf(fileWith("a", sound(container | SF_FORMAT_PCM_16, noise).substr(0, 30000))),
                             "cut short");
         }
