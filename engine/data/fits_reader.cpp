@@ -2,6 +2,7 @@
 #include "engine/data/fits_handle.h"
 #include "engine/data/fits_tiles.h"
 #include "engine/data/fits_values.h"
+#include "engine/data/gzip_file.h"
 #include "engine/data/pages.h"
 #include "engine/data/readers.h"
 #include "engine/data/stored_samples.h"
@@ -12,6 +13,8 @@
 
 namespace warptally {
 namespace {
+
+constexpr std::string_view fitsSignature = "SIMPLE  =";
 
 struct FitsImage {
     int unit = 0;        ///< Its place in the file, from 1.
@@ -131,8 +134,14 @@ std::unique_ptr<Dataset> openFitsImage(const std::shared_ptr<FitsHandle>& fits, 
     return withPhysicalValues(std::move(dataset), scaling);
 }
 
+bool isGzippedFits(std::string_view head, std::string_view /*extension*/) {
+    return gunzippedStart(head, fitsSignature.size()) == fitsSignature;
+}
+
 TensorList listFits(InputFile input, const std::stop_token& stop) {
-    const auto fits = std::make_shared<FitsHandle>(share(std::move(input)));
+    const bool isPacked = bytesAt(input, 0, fitsSignature.size()) != fitsSignature;
+    const auto fits =
+        std::make_shared<FitsHandle>(share(isPacked ? gunzipped(input, maxDecodedBytes, stop) : std::move(input)));
     DatasetInfo info{fits->file()->path(), "fits", SampleType::U8, {"value"}};
     const auto open = [fits, images = fitsImages(*fits, info, stop)](DatasetInfo chosen, std::size_t index,
                                                                      const FileSource& source) {
@@ -144,7 +153,7 @@ TensorList listFits(InputFile input, const std::stop_token& stop) {
 } // namespace
 
 Reader fitsReader() {
-    return {"FITS", {"SIMPLE  ="}, {".fits", ".fts"}, openFromList<listFits>, nullptr, false, listFits};
+    return {"FITS", {fitsSignature}, {".fits", ".fts"}, openFromList<listFits>, isGzippedFits, false, listFits};
 }
 
 } // namespace warptally

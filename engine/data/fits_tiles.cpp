@@ -2,6 +2,7 @@
 
 #include "engine/core/wording.h"
 #include "engine/data/fits_codes.h"
+#include "engine/data/fits_plain_tile.h"
 
 #include <algorithm>
 #include <array>
@@ -23,7 +24,7 @@ public:
             tilePixels = cappedProduct(tilePixels, m_axes[axis].ofTile);
         }
         requireDecodable(info().path, tilePixels, 8);
-        m_verified.resize(static_cast<std::size_t>(m_unit.numrows));
+        m_forms.resize(static_cast<std::size_t>(m_unit.numrows));
         if (!m_lossless) {
             m_unit.quantize_level = 0; // CFITSIO may keep "not quantized" from an image that it has passed.
         }
@@ -47,10 +48,11 @@ public:
             Place high = low;
             high[0] += columns - 1;
             high[1] += rows - 1;
+            bool allCoded = true;
             for (std::uint64_t tile = tileAt(low), last = tileAt(high); tile <= last; ++tile) {
-                verify(tile);
+                allCoded &= verifiedForm(tile) == Form::Coded;
             }
-            decode(low, high, target);
+            allCoded ? decode(low, high, Form::Coded, target) : decodeByTiles(low, high, target);
             at += rows * columns;
             target += rows * columns * info().pixelBytes();
         }
@@ -63,6 +65,9 @@ private:
 
         std::uint64_t tiles() const { return divideUp(length, ofTile); }
     };
+
+    /// `Apart` is in another column, as floats are that could not be quantized. `Plain` is NOCOMPRESS in the usual one.
+    enum class Form : std::uint8_t { Unverified, Coded, Apart, Plain };
 
     using Place = std::array<std::uint64_t, MAX_COMPRESS_DIM>;
 
@@ -105,12 +110,18 @@ private:
         return elements;
     }
 
-    void verify(std::uint64_t tile) {
-        if (!m_verified.at(tile) && !isSound(tile)) {
-            refuseDamaged(*m_fits->file(), "FITS",
-                          "the " + std::string(m_unit.zcmptype) + " codes of a tile make no sense");
+    Form verifiedForm(std::uint64_t tile) {
+        Form& form = m_forms.at(tile);
+        if (form == Form::Unverified) {
+            if (!isSound(tile)) {
+                refuseDamaged(*m_fits->file(), "FITS",
+                              "the " + std::string(m_unit.zcmptype) + " codes of a tile make no sense");
+            }
+            form = lengthIn(m_unit.cn_compressed, tile) == 0 ? Form::Apart
+                   : m_unit.compress_type == NOCOMPRESS      ? Form::Plain
+                                                             : Form::Coded;
         }
-        m_verified[tile] = true;
+        return form;
     }
 
     bool isSound(std::uint64_t tile) {
@@ -140,12 +151,46 @@ private:
         case GZIP_1:
         case GZIP_2:
             return isWhole(gunzippedBytes(elementsIn(column, tile), 8 * pixels));
+        case NOCOMPRESS:
+            return true; // Its length is checked as it is decoded.
         default:
             return isWhole(lengthIn(column, tile));
         }
     }
 
-    void decode(const Place& low, const Place& high, std::byte* target) {
+    /// The rectangle lies in one plane of the image.
+    void decodeByTiles(const Place& low, const Place& high, std::byte* target) {
+        const std::uint64_t bytes = info().pixelBytes();
+        std::vector<std::byte> samples;
+        for (std::uint64_t tile = tileAt(low), last = tileAt(high); tile <= last; ++tile) {
+            Place from{};
+            Place to{};
+            std::uint64_t plane = 0; // Its first pixel in the tile.
+            for (std::uint64_t axis = 0, rest = tile, step = 1; axis < from.size(); rest /= m_axes[axis++].tiles()) {
+                from[axis] = rest % m_axes[axis].tiles() * m_axes[axis].ofTile;
+                to[axis] = std::min(from[axis] + m_axes[axis].ofTile, m_axes[axis].length) - 1;
+                plane += axis < 2 ? 0 : (low[axis] - from[axis]) * step;
+                step *= to[axis] - from[axis] + 1;
+            }
+            samples.resize(pixelsOf(tile) * bytes);
+            if (m_forms[tile] == Form::Plain) {
+                decodePlainTile(*m_fits, tile, elementsIn(m_unit.cn_compressed, tile), info().type, isQuantized(),
+                                samples);
+            } else {
+                decode(from, to, m_forms[tile], samples.data());
+            }
+            const std::uint64_t left = std::max(low[0], from[0]);
+            for (std::uint64_t y = std::max(low[1], from[1]); y <= std::min(high[1], to[1]); ++y) {
+                std::copy_n(&samples[(plane + (y - from[1]) * (to[0] - from[0] + 1) + left - from[0]) * bytes],
+                            (std::min(high[0], to[0]) - left + 1) * bytes,
+                            target + ((y - low[1]) * (high[0] - low[0] + 1) + left - low[0]) * bytes);
+            }
+        }
+    }
+
+    bool isQuantized() const { return isFloat(info().type) && !m_lossless; }
+
+    void decode(const Place& low, const Place& high, Form form, std::byte* target) {
         using Corner = std::array<long, MAX_COMPRESS_DIM>;
         const auto fromOne = [](const Place& place) {
             Corner corner{};
@@ -162,7 +207,7 @@ private:
         int anyBlank = 0;
         // Asked for blanks in floats that are not quantized, CFITSIO would make NaN of infinities too.
         m_fits->call(ffgsv, libraryType(type), from.data(), to.data(), steps.data(),
-                     isFloat(type) && !m_lossless ? nan : nullptr, target, &anyBlank);
+                     isQuantized() && form == Form::Coded ? nan : nullptr, target, &anyBlank);
     }
 
     static int libraryType(SampleType type) {
@@ -187,7 +232,7 @@ private:
     std::uint64_t m_firstPixel;
     bool m_lossless; ///< Floats that are not quantized.
     std::array<Axis, MAX_COMPRESS_DIM> m_axes;
-    std::vector<bool> m_verified;
+    std::vector<Form> m_forms;
 };
 
 } // namespace

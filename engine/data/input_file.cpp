@@ -95,6 +95,10 @@ InputFile::InputFile(std::string path, const std::stop_token& stop) : m_path(std
     }
 }
 
+InputFile::InputFile(std::string path, platform::File copy)
+    : m_path(std::move(path)), m_file(std::make_shared<platform::File>(std::move(copy))),
+      m_size(m_file->size().value_or(0)) {}
+
 void InputFile::spool(const std::stop_token& stop) {
     // What the process inherited can be read only once. Its copy is kept, so that opening it again, as another type or
     // after Cancel, finds all of the data and not just the rest.

@@ -1,7 +1,9 @@
+#include "engine/data/gzip_file.h"
 #include "engine/run/tensor_table.h"
 #include "tests/support/opening.h"
 
 #include <fitsio.h>
+#include <zlib.h>
 
 namespace warptally::tests {
 
@@ -26,6 +28,14 @@ class FitsTest : public QObject {
         }
         fits_close_file(fits, &status);
         return fileWith("m31 [1].fits", textOf(path));
+    }
+
+    static std::string gzipped(const std::string& content) {
+        const std::string path = fileWith("packed", "").path;
+        gzFile out = gzopen(path.c_str(), "wb");
+        gzwrite(out, content.data(), static_cast<unsigned>(content.size()));
+        gzclose(out);
+        return textOf(path);
     }
 
 private slots:
@@ -70,6 +80,20 @@ private slots:
         constexpr std::size_t tableBytes = 16;
         content.replace(content.size() - 2880 + tableBytes, 16, 16, '\xff');
         VERIFY_CONTAINS(refusalOf(fileWith("bad", content, {.path = {}, .allPages = true})), "RICE_1 codes");
+    }
+
+    void aGzippedFileIsUnpacked() {
+        const std::string whole = textOf(cube(false, {}).path);
+        const std::string members = gzipped(whole.substr(0, 99)) + gzipped(whole.substr(99)) + std::string(9, '\0');
+        VERIFY_NUMBERS(fileWith("a.fits.gz", members, {.path = {}, .page = 1}), 2, 3);
+        VERIFY_CONTAINS(noticesOf(fileWith("a.gz", gzipped("other"))), "gzip archive");
+        std::string content = gzipped(whole);
+        const InputFile file(fileWith("a.gz", content).path, {});
+        QCOMPARE(gunzipped(file, whole.size(), {}).size(), whole.size());
+        VERIFY_CONTAINS(messageOf<DecodeError>([&] { gunzipped(file, whole.size() - 1, {}); }), "limit");
+        VERIFY_CONTAINS(refusalOf(fileWith("a.gz", content.substr(0, content.size() - 1))), "cut short");
+        content[content.size() - 6] ^= 1;
+        VERIFY_CONTAINS(refusalOf(fileWith("a.gz", content)), "damaged");
     }
 
     void aFileCutShortIsRefused() {

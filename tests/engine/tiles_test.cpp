@@ -1,6 +1,7 @@
 #include "tests/support/opening.h"
 
 #include <fitsio.h>
+#include <zlib.h>
 
 #include <numeric>
 
@@ -56,6 +57,45 @@ class TilesTest : public QObject {
         return status == 0 ? textOf(path) : "";
     }
 
+    /// With its tiles in UNCOMPRESSED_DATA, as `fpack -d` writes it.
+    static std::string storedApart(int bitsPerPixel) {
+        const std::string path = fileWith("apart", "").path;
+        int status = 0;
+        fitsfile* in = nullptr;
+        fitsfile* out = nullptr;
+        fits_open_file(&in, fileWith("a", fitsWith({{0, bitsPerPixel}})).path.c_str(), READONLY, &status);
+        fits_create_file(&out, ("!" + path).c_str(), &status);
+        fits_set_compression_type(out, NOCOMPRESS, &status);
+        fits_img_compress(in, out, &status);
+        fits_close_file(in, &status);
+        fits_close_file(out, &status);
+        return textOf(path);
+    }
+
+    /// An image of GZIP_1 tiles with each tile unpacked in its place, which is how Astropy writes NOCOMPRESS.
+    static FileSource unpacked(const std::string& content) {
+        FileSource file = fileWith("plain", content, {.path = {}, .allPages = true});
+        int status = 0;
+        fitsfile* fits = nullptr;
+        long tiles = 0;
+        fits_open_file(&fits, (file.path + "[1]").c_str(), READWRITE, &status);
+        fits_get_num_rows(fits, &tiles, &status);
+        for (long tile = 1; tile <= tiles; ++tile) {
+            long length = 0;
+            fits_read_descript(fits, 1, tile, &length, nullptr, &status);
+            std::string bytes(static_cast<std::size_t>(length), '\0');
+            fits_read_col(fits, TBYTE, 1, tile, 1, length, nullptr, bytes.data(), nullptr, &status);
+            gzFile in = gzopen(fileWith("tile", bytes).path.c_str(), "rb");
+            bytes.resize(1 << 16);
+            length = gzread(in, bytes.data(), 1 << 16);
+            gzclose(in);
+            fits_write_col(fits, TBYTE, 1, tile, 1, length, bytes.data(), &status);
+        }
+        fits_update_key_str(fits, "ZCMPTYPE", "NOCOMPRESS", "", &status);
+        fits_close_file(fits, &status);
+        return file;
+    }
+
     static constexpr std::array codecs{RICE_1, HCOMPRESS_1, PLIO_1, GZIP_1, GZIP_2};
     static constexpr std::size_t blockBytes = 2880;
 
@@ -68,6 +108,29 @@ private slots:
                 QVERIFY(readsInAnyOrder(file));
             }
         }
+    }
+
+    void tilesNeedNotBeCompressed() {
+        QCOMPARE(numbersOf(fileWith("a", storedApart(SHORT_IMG))), Image{NOCOMPRESS}.values());
+        for (const Image& image :
+             {Image{GZIP_1}, Image{GZIP_1, LONG_IMG, {23, 13, 3}, {16, 9, 2}}, Image{GZIP_1, FLOAT_IMG},
+              Image{.codec = GZIP_1, .bitsPerPixel = FLOAT_IMG, .quantizing = 0},
+              Image{GZIP_1, FLOAT_IMG, {130, 110}, {120, 100}}}) {
+            const std::string content = fitsWith({image});
+            const FileSource file = unpacked(content);
+            QCOMPARE(numbersOf(file), numbersOf(fileWith("a", content, file)));
+            QVERIFY(readsInAnyOrder(file));
+        }
+        std::string content = textOf(unpacked(fitsWith({{GZIP_1}})).path);
+        VERIFY_CONTAINS(refusalOf(fileWith("a", content.replace(content.find("ZBITPIX =") + 28, 2, "32"))),
+                        "wrong number");
+    }
+
+    void aTileThatIsNotQuantizedKeepsItsInfinities() {
+        std::string content = storedApart(FLOAT_IMG);
+        const std::string seven = packed({0x40e00000}, 4, true);
+        content.replace(content.find(seven), 4, packed({0x7f800000}, 4, true));
+        QVERIFY(std::isinf(numbersOf(fileWith("a", content)).at(0)));
     }
 
     void anImageOwesNothingToTheOneBefore() {

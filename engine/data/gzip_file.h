@@ -1,0 +1,17 @@
+// A file that is compressed as a whole with gzip.
+#pragma once
+
+#include "engine/data/input_file.h"
+
+#include <string_view>
+
+namespace warptally {
+
+/// Up to `count` bytes of what a file that begins with `head` unpacks to. Empty where it is not gzip.
+std::string gunzippedStart(std::string_view head, std::size_t count);
+
+/// Unpacks it to a temporary file that goes by the same path, in constant memory. Throws DecodeError where it is cut
+/// short, fails its checksum or gives more than `mostBytes`; FileError or Cancelled.
+InputFile gunzipped(const InputFile& file, std::uint64_t mostBytes, const std::stop_token& stop);
+
+} // namespace warptally
