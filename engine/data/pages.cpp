@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace warptally {
@@ -133,6 +134,7 @@ std::unique_ptr<Dataset> allPagesOf(std::uint64_t pages, const OpenPage& open, c
             all.width = 0;
             all.height = 0;
         }
+        mergeNotices(all, info);
         pixels = info.pixels;
         starts.push_back(starts.back() + pixels);
     }
@@ -146,6 +148,15 @@ void requirePage(const FileSource& source, std::uint64_t pages) {
     if (!source.allPages && source.page >= pages) {
         throw UsageError(fmt::format("--page {}: {} has {}, and they count from 0.", source.page, source.path,
                                      counted(pages, "page")));
+    }
+}
+
+void mergeNotices(DatasetInfo& whole, const DatasetInfo& part) {
+    constexpr std::size_t most = 20;
+    for (const std::string& notice : part.notices) {
+        if (whole.notices.size() < most && std::ranges::count(whole.notices, notice) == 0) {
+            whole.notices.push_back(notice);
+        }
     }
 }
 

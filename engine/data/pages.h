@@ -28,4 +28,7 @@ void notePages(Dataset& dataset, const FileSource& source, std::uint64_t pages);
 /// The channels of each plane in turn. The planes have the type and the number of pixels that `info` gives.
 std::unique_ptr<Dataset> interleaved(DatasetInfo info, std::vector<std::unique_ptr<Dataset>> planes);
 
+/// Adds the notices of a page or a plane that the whole does not have yet.
+void mergeNotices(DatasetInfo& whole, const DatasetInfo& part);
+
 } // namespace warptally

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <set>
 #include <unordered_map>
 
 namespace warptally {
@@ -46,21 +47,102 @@ public:
     }
 
     std::optional<TiffTag> find(std::uint64_t directory, std::uint16_t tag) {
-        const std::string entries = entriesAt(directory);
-        for (std::size_t at = 0; at < entries.size(); at += entryBytes()) {
-            if (m_numberAt(entries, at, 2) == tag) {
-                return TiffTag{m_numberAt(entries, at + 4, m_wordBytes),
-                               m_numberAt(entries, at + 4 + m_wordBytes, valueBytes(m_numberAt(entries, at + 2, 2)))};
+        const std::string entry = entryOf(directory, tag);
+        if (entry.empty()) {
+            return std::nullopt;
+        }
+        return TiffTag{countOf(entry), m_numberAt(entry, 4 + m_wordBytes, valueBytes(entry))};
+    }
+
+    std::optional<std::string> text(std::uint64_t directory, std::uint16_t tag) {
+        const std::string entry = entryOf(directory, tag);
+        if (entry.empty()) {
+            return std::nullopt;
+        }
+        const std::string_view letters = valuesOf(entry, 100);
+        return std::string(letters.substr(0, letters.find('\0')));
+    }
+
+    bool allDerived(std::span<const std::uint64_t> starts) {
+        std::set<std::uint64_t> seen;
+        for (std::uint64_t offset : starts) {
+            for (; offset != 0 && seen.insert(offset).second; offset = linkOf(offset)) {
+                if (!marksDerived(find(offset, TIFFTAG_SUBFILETYPE).value_or(TiffTag{}).value)) {
+                    return false;
+                }
             }
         }
-        return std::nullopt;
+        return true;
+    }
+
+    std::optional<std::uint64_t> endOfOnly(std::uint64_t directory) {
+        if (directory != number(m_wordBytes, m_wordBytes) || linkOf(directory) != 0) {
+            return std::nullopt;
+        }
+        const std::string entries = entriesAt(directory);
+        std::uint64_t end = directory + countBytes() + entries.size() + m_wordBytes;
+        for (std::string_view entry = entries; !entry.empty(); entry.remove_prefix(entryBytes())) {
+            const std::uint64_t tag = m_numberAt(entry, 0, 2);
+            if (tag == TIFFTAG_SUBIFD || tag == TIFFTAG_EXIFIFD || tag == TIFFTAG_GPSIFD) {
+                return std::nullopt;
+            }
+            if (const std::uint64_t size = cappedProduct(countOf(entry), valueBytes(entry)); size > m_wordBytes) {
+                const std::uint64_t offset = m_numberAt(entry, 4 + m_wordBytes, m_wordBytes);
+                requireBytes(m_file, "TIFF", offset, size);
+                end = std::max(end, offset + size);
+            }
+        }
+        return end;
     }
 
 private:
     static constexpr std::uint64_t mostEntries = 4096; ///< As in libtiff.
 
-    static unsigned valueBytes(std::uint64_t type) {
-        return type == TIFF_BYTE ? 1 : type == TIFF_SHORT ? 2 : type == TIFF_LONG ? 4 : 8;
+    static bool marksDerived(std::uint64_t type) { return (type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0; }
+
+    unsigned valueBytes(std::string_view entry) const {
+        constexpr std::array<unsigned, 14> ofType{8, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4};
+        const std::uint64_t type = m_numberAt(entry, 2, 2);
+        return type < ofType.size() ? ofType[type] : 8;
+    }
+
+    std::uint64_t countOf(std::string_view entry) const { return m_numberAt(entry, 4, m_wordBytes); }
+
+    /// The bytes of at most its first `most` values. Valid until the next read.
+    std::string_view valuesOf(std::string_view entry, std::uint64_t most) {
+        const std::uint64_t size = std::min(countOf(entry), most) * valueBytes(entry);
+        return countOf(entry) > m_wordBytes / valueBytes(entry)
+                   ? bytes(m_numberAt(entry, 4 + m_wordBytes, m_wordBytes), size)
+                   : entry.substr(4 + m_wordBytes, size);
+    }
+
+    /// Empty where there is none.
+    std::string entryOf(std::uint64_t directory, std::uint16_t tag) {
+        const std::string entries = entriesAt(directory);
+        for (std::size_t at = 0; at < entries.size(); at += entryBytes()) {
+            if (m_numberAt(entries, at, 2) == tag) {
+                return entries.substr(at, entryBytes());
+            }
+        }
+        return {};
+    }
+
+    std::uint64_t linkOf(std::uint64_t directory) {
+        const std::uint64_t link = directory + countBytes() + entriesAt(directory).size();
+        return link == m_file.size() ? 0 : number(link, m_wordBytes);
+    }
+
+    /// From the entry with the lengths of strips or tiles. A long list is not worth reading.
+    bool mayBeSparse(std::string_view entry) {
+        constexpr std::uint64_t most = 4096;
+        const unsigned size = valueBytes(entry);
+        const std::string_view lengths = valuesOf(entry, most);
+        for (std::size_t at = 0; at < lengths.size(); at += size) {
+            if (littleAt(lengths, at, size) == 0) {
+                return true;
+            }
+        }
+        return countOf(entry) > most;
     }
 
     unsigned countBytes() const { return m_wordBytes == 8 ? 8 : 2; }
@@ -95,13 +177,17 @@ private:
         std::string key;
         for (; !entries.empty(); entries.remove_prefix(entryBytes())) {
             const std::uint64_t tag = m_numberAt(entries, 0, 2);
+            const bool listsLengths = tag == TIFFTAG_STRIPBYTECOUNTS || tag == TIFFTAG_TILEBYTECOUNTS;
+            if (tag == TIFFTAG_SUBIFD || (listsLengths && mayBeSparse(entries))) {
+                key += std::to_string(directory.offset);
+            }
             if (tag != TIFFTAG_SUBFILETYPE && std::ranges::find(telling, tag) == telling.end()) {
                 continue;
             }
-            const unsigned size = valueBytes(m_numberAt(entries, 2, 2));
+            const unsigned size = valueBytes(entries);
             const std::string_view field = entries.substr(4 + m_wordBytes, m_wordBytes);
             if (tag == TIFFTAG_SUBFILETYPE) {
-                directory.derived = (m_numberAt(field, 0, size) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
+                directory.derived = marksDerived(m_numberAt(field, 0, size));
                 continue;
             }
             key += entries.substr(0, 4 + m_wordBytes);
@@ -130,6 +216,22 @@ std::vector<TiffDirectory> tiffDirectories(const InputFile& file, bool withKinds
 
 std::optional<TiffTag> tiffTagOf(const InputFile& file, std::uint64_t directory, std::uint16_t tag) {
     return TiffChain(file).find(directory, tag);
+}
+
+std::optional<std::string> tiffTextOf(const InputFile& file, std::uint64_t directory, std::uint16_t tag) {
+    return TiffChain(file).text(directory, tag);
+}
+
+bool areAllDerived(const InputFile& file, std::span<const std::uint64_t> directories) {
+    try {
+        return TiffChain(file).allDerived(directories);
+    } catch (const DecodeError&) {
+        return false; // The page that names them may still be whole.
+    }
+}
+
+std::optional<std::uint64_t> endOfOnlyDirectory(const InputFile& file, std::uint64_t directory) {
+    return TiffChain(file).endOfOnly(directory);
 }
 
 } // namespace warptally

@@ -12,7 +12,8 @@ namespace warptally {
 struct TiffDirectory {
     std::uint64_t offset = 0;
     bool derived = false; ///< A reduced copy of another, or a mask.
-    /// Directories of one kind agree in every tag that bears on size, type and channels.
+    /// Directories of one kind agree in every tag that bears on size, type and channels. One that is sparse or has
+    /// SubIFDs is a kind of its own, so that it is opened for its notices.
     std::uint32_t kind = 0;
 };
 
@@ -27,5 +28,13 @@ struct TiffTag {
 
 /// For tags that libtiff does not know, or knows only with some codecs.
 std::optional<TiffTag> tiffTagOf(const InputFile& file, std::uint64_t directory, std::uint16_t tag);
+/// The same for a short text.
+std::optional<std::string> tiffTextOf(const InputFile& file, std::uint64_t directory, std::uint16_t tag);
+
+/// Whether these directories, and those chained to them, can be read and are marked as reduced copies or masks.
+bool areAllDerived(const InputFile& file, std::span<const std::uint64_t> directories);
+
+/// Where a directory and the values of its tags end. Nothing where the file has other directories.
+std::optional<std::uint64_t> endOfOnlyDirectory(const InputFile& file, std::uint64_t directory);
 
 } // namespace warptally

@@ -2,6 +2,7 @@
 
 #include "engine/data/file_bytes.h"
 #include "engine/data/tiff_chain.h"
+#include "engine/data/tiff_sparse.h"
 
 #include <fmt/format.h>
 
@@ -107,24 +108,41 @@ void requireNothingIgnored(const TiffHandle& tiff, const InputFile& file) {
     }
 }
 
-void requireWhole(const TiffHandle& tiff, const InputFile& file, const TiffLayout& layout) {
+/// Each must lie in the file, or be marked as absent.
+void findPieces(const TiffHandle& tiff, const InputFile& file, TiffLayout& layout) {
     const std::uint32_t pieces = layout.tiled ? TIFFNumberOfTiles(tiff.get()) : TIFFNumberOfStrips(tiff.get());
     if (pieces != layout.piecesAcross() * layout.piecesDown() * layout.planes()) {
         refuseDamaged(file, "TIFF", "it has a wrong number of strips or tiles");
     }
-    const bool plain = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
-    const unsigned fullChannels = layout.subsampled() ? 1 : layout.info.channelCount();
-    bool whole = !plain || layout.info.pixels / 8 <= file.size() / layout.bits / fullChannels;
-    for (std::uint32_t piece = 0; piece < pieces && whole; ++piece) {
+    // A list of them takes two bytes or more for each.
+    requireBytes(file, "TIFF", 0, pieces);
+    for (std::uint32_t piece = 0; piece < pieces; ++piece) {
         const std::uint64_t offset = TIFFGetStrileOffset(tiff.get(), piece);
         const std::uint64_t bytes = TIFFGetStrileByteCount(tiff.get(), piece);
-        if (offset == 0 || bytes == 0) {
+        if ((offset == 0) != (bytes == 0)) {
             refuseFeature(file, "TIFF", "strips or tiles with no data");
         }
-        whole = offset <= file.size() && bytes <= file.size() - offset;
+        requireBytes(file, "TIFF", offset, bytes);
+        if (bytes == 0) {
+            layout.absent.resize(pieces);
+            layout.absent[piece] = true;
+        }
     }
-    if (!whole) {
+    const bool plain = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
+    const unsigned fullChannels = layout.subsampled() ? 1 : layout.info.channelCount();
+    if (layout.isSparse()) {
+        fillAbsentPieces(tiff, file, layout);
+    } else if (plain && layout.info.pixels / 8 > file.size() / layout.bits / fullChannels) {
         refuseCutShort(file, "TIFF");
+    }
+}
+
+void noteSubpictures(const TiffHandle& tiff, const InputFile& file, DatasetInfo& info) {
+    std::uint16_t count = 0;
+    const std::uint64_t* offsets = nullptr;
+    if (TIFFGetField(tiff.get(), TIFFTAG_SUBIFD, &count, &offsets) == 1 && !areAllDerived(file, {offsets, count})) {
+        info.notices.emplace_back(
+            "This TIFF has further pictures in SubIFDs, not marked as reduced copies. They are not counted.");
     }
 }
 
@@ -163,7 +181,8 @@ TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file) {
     if (!layout.readByRows()) {
         requireDecodable(file.path(), layout.pieceWidth * layout.pieceHeight, info.pixelBytes());
     }
-    requireWhole(tiff, file, layout);
+    findPieces(tiff, file, layout);
+    noteSubpictures(tiff, file, info);
     return layout;
 }
 

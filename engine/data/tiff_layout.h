@@ -18,7 +18,11 @@ struct TiffLayout {
     std::uint64_t pieceHeight = 0;
     unsigned chromaAcross = 1; ///< The pixels that share a Cb and a Cr.
     unsigned chromaDown = 1;
+    std::vector<bool> absent;     ///< For each piece, whether the file leaves it out. Empty where it has them all.
+    std::uint64_t absentBits = 0; ///< Of each sample of such a piece.
 
+    bool isSparse() const { return !absent.empty(); }
+    bool isAbsent(std::uint64_t piece) const { return isSparse() && absent[piece]; }
     bool subsampled() const { return chromaAcross * chromaDown != 1; }
     /// Strips this large are decoded a row at a time, and never held whole.
     bool readByRows() const { return !tiled && !subsampled() && pieceRowBytes() * pieceHeight * planes() > 16 << 20; }

@@ -93,6 +93,12 @@ private:
         const std::uint64_t columns = std::min(m_layout.pieceWidth, info().width - left);
         const std::uint64_t index =
             (piece.plane * m_layout.piecesDown() + piece.band) * m_layout.piecesAcross() + piece.column;
+        if (m_layout.isAbsent(index)) {
+            for (std::uint64_t row = 0; row < rows; ++row) {
+                deliver(nullptr, (top + row) * info().width + left, columns, piece.plane, wanted);
+            }
+            return;
+        }
         tiff.decode(static_cast<std::uint32_t>(index),
                     {buffer, pieceBytes(m_layout.tiled ? m_layout.pieceHeight : rows)});
         std::vector<std::byte> expanded;
@@ -124,14 +130,15 @@ private:
             std::unique_ptr<TiffRows> rows = std::move(m_rows[plane]);
             rows = rows ? std::move(rows) : std::make_unique<TiffRows>(m_file->file(), m_directory, m_layout, plane);
             for (std::uint64_t y = wanted.first / info().width; y * info().width < wanted.end; ++y) {
-                deliver(rows->row(y), y * info().width, info().width, plane, wanted);
+                const bool absent = m_layout.isAbsent(plane * m_layout.piecesDown() + y / m_layout.pieceHeight);
+                deliver(absent ? nullptr : rows->row(y), y * info().width, info().width, plane, wanted);
             }
             // A plane that has been read to its end frees its decoder.
             m_rows[plane] = wanted.end == info().pixels ? nullptr : std::move(rows);
         });
     }
 
-    /// Copies those of a row's pixels that are wanted.
+    /// Copies those of a row's pixels that are wanted. The row of an absent piece is null.
     void deliver(const std::byte* row, std::uint64_t start, std::uint64_t pixels, std::size_t plane,
                  const Wanted& wanted) const {
         const std::uint64_t from = std::max(start, wanted.first);
@@ -149,12 +156,14 @@ private:
         const bool packed = info().storedBits != 0;
         const bool isSigned = encodingOf(info().type).flip != 0;
         kernels::withWord(bytesOf(info().type), [&]<class Word>(Word word) {
-            if (!packed && planes == 1) {
+            if (row != nullptr && !packed && planes == 1) {
                 std::memcpy(target, row + first * sizeof word, samples * sizeof word);
                 return;
             }
             for (std::uint64_t i = 0; i < samples; ++i) {
-                if (packed) {
+                if (row == nullptr) {
+                    word = static_cast<Word>(m_layout.absentBits);
+                } else if (packed) {
                     word = static_cast<Word>(packedSample(row, first + i, m_layout.bits, isSigned));
                 } else {
                     std::memcpy(&word, row + (first + i) * sizeof word, sizeof word);

@@ -9,8 +9,11 @@
 #include "engine/data/tiff_chain.h"
 #include "engine/data/tiff_lab.h"
 #include "engine/data/tiff_plane.h"
+#include "engine/data/tiff_sparse.h"
 
 #include <fmt/format.h>
+
+#include <atomic>
 
 namespace warptally {
 namespace {
@@ -72,6 +75,13 @@ public:
 
     std::uint64_t pages() const { return m_axes.pages.size(); }
     std::uint64_t skippedPages() const { return m_skippedPages; }
+    /// Pages and channels that are each within the limit for a sparse file may pass it together.
+    void requireWithinLimit(const DatasetInfo& info) const {
+        if (m_openedSparse) {
+            requireSparseWithinLimit(*m_file->file(), info);
+        }
+    }
+
     const std::string& doubt() const { return m_axes.doubt; }
 
     /// The directories that no page has, because the description leaves them out.
@@ -113,6 +123,9 @@ public:
             return std::move(planes.front());
         }
         info.channels = std::move(channels);
+        for (const auto& plane : planes) {
+            mergeNotices(info, plane->info());
+        }
         return interleaved(std::move(info), std::move(planes));
     }
 
@@ -126,7 +139,8 @@ private:
         const InputFile& file = *m_file->file();
         const TiffLayout layout = tiffLayoutOf(tiff, file);
         m_unlisted = {TIFFGetStrileOffset(tiff.get(), 0), TIFFIsBigEndian(tiff.get()) != 0};
-        bool plain = !layout.tiled && layout.planes() == 1 && !layout.subsampled() && layout.info.storedBits == 0;
+        bool plain = !layout.tiled && !layout.isSparse() && layout.planes() == 1 && !layout.subsampled() &&
+                     layout.info.storedBits == 0;
         for (std::uint32_t strip = 0; plain && strip < layout.piecesDown(); ++strip) {
             plain = TIFFGetStrileOffset(tiff.get(), strip) ==
                     m_unlisted.offset + strip * layout.pieceHeight * layout.pieceRowBytes();
@@ -146,6 +160,9 @@ private:
             layout = tiffLayoutOf(tiff, *m_file->file());
             palette = m_paletteUse == PaletteUse::Color ? paletteOf(tiff, layout) : std::nullopt;
         });
+        if (layout.isSparse()) {
+            m_openedSparse = true;
+        }
         std::unique_ptr<Dataset> plane =
             unlisted ? openStored(layout.info, m_file->file(),
                                   {m_unlisted.offset + index * layout.info.bytes(), m_unlisted.bigEndian})
@@ -162,6 +179,7 @@ private:
     TiffAxes m_axes;
     Storage m_unlisted;
     std::uint64_t m_skippedPages = 0;
+    mutable std::atomic<bool> m_openedSparse = false;
 };
 
 /// Its first page is a thumbnail, whatever the file is called.
@@ -186,6 +204,7 @@ std::unique_ptr<Dataset> openTiff(InputFile file, const FileSource& source, cons
     std::unique_ptr<Dataset> dataset = openPages(
         source, stack->pages(), [stack](std::uint64_t page) { return stack->openPage(page); }, stop,
         [&](std::uint64_t page) { return stack->kindOf(page); });
+    stack->requireWithinLimit(dataset->info());
     if (inDoubt) {
         dataset->addNotice(fmt::format("Each plane is taken as a page, because {}.", stack->doubt()));
     }

@@ -54,6 +54,21 @@ private slots:
         VERIFY_NUMBERS(file, 2, 4, 6, 8);
     }
 
+    void picturesInSubIfdsHaveANotice() {
+        for (const int type : {0, FILETYPE_REDUCEDIMAGE}) {
+            int directory = 0;
+            FileSource file = tiff(1, 1, {"\1", "\2", "\3", "\4", "\5"}, [&](TIFF* out) {
+                if (const std::uint64_t offset = 0; directory == 2) {
+                    TIFFSetField(out, TIFFTAG_SUBIFD, 1, &offset);
+                }
+                TIFFSetField(out, TIFFTAG_SUBFILETYPE, directory++ == 3 ? type : 0);
+            });
+            file.allPages = true;
+            VERIFY_NUMBERS(file, 1, 2, 3, 5);
+            QCOMPARE(noticesOf(file).contains("SubIFDs"), type == 0);
+        }
+    }
+
     void pagesOfSeveralKindsAreReadInAnyOrder() {
         for (const bool bigEndian : {false, true}) {
             std::vector<TiffPicture> pages;
