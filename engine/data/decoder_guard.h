@@ -38,6 +38,7 @@ public:
         std::longjmp(m_jump, 1);
     }
 
+    std::uint64_t position() const { return m_position; }
     void skip(std::uint64_t bytes) { m_position += bytes; }
 
     /// For the decoder's callbacks.

@@ -7,6 +7,7 @@
 
 #include <gif_lib.h>
 
+#include <cstring>
 #include <utility>
 
 namespace warptally {
@@ -71,16 +72,23 @@ private:
     static int onRead(GifFileType* gif, GifByteType* target, int size) {
         auto& self = *static_cast<GifDecoder*>(gif->UserData);
         try {
-            const auto wanted = std::as_writable_bytes(std::span(target, static_cast<std::size_t>(size)));
-            if (self.m_file.readUpTo(self.m_position, wanted) != wanted.size()) {
-                refuseCutShort(self.m_file, "GIF");
-            }
-            self.m_position += wanted.size();
+            self.read({target, static_cast<std::size_t>(size)});
             return size;
         } catch (const FileError&) {
             self.m_readFailure = std::current_exception();
             return 0;
         }
+    }
+
+    /// Through a buffer, because giflib asks for each colour of a palette apart.
+    void read(std::span<GifByteType> target) {
+        if (m_position < m_bufferStart || m_position + target.size() > m_bufferStart + m_buffer.size()) {
+            requireBytes(m_file, "GIF", m_position, target.size());
+            m_buffer = bytesAt(m_file, m_position, std::max<std::size_t>(target.size(), 8 << 10));
+            m_bufferStart = m_position;
+        }
+        std::memcpy(target.data(), m_buffer.data() + (m_position - m_bufferStart), target.size());
+        m_position += target.size();
     }
 
     [[noreturn]] void fail(int error) const {
@@ -139,6 +147,8 @@ private:
 
     const InputFile& m_file;
     std::uint64_t m_position = 0;
+    std::string m_buffer;
+    std::uint64_t m_bufferStart = 0;
     std::exception_ptr m_readFailure;
     GifFileType* m_gif = nullptr;
 };

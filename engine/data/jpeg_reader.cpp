@@ -1,6 +1,7 @@
 // JPEG through libjpeg. It would paint over damage and carry on, so here its warnings are failures.
 #include "engine/data/decoder_guard.h"
 #include "engine/data/file_bytes.h"
+#include "engine/data/jpeg_pictures.h"
 #include "engine/data/readers.h"
 
 #include <cstdio> // jpeglib.h needs it first.
@@ -33,8 +34,10 @@ public:
         m_guard.run([this] {
             jpeg_create_decompress(&m_jpeg);
             m_jpeg.src = &m_source;
+            jpeg_save_markers(&m_jpeg, JPEG_APP0 + 2, 0xffff);
             jpeg_read_header(&m_jpeg, TRUE);
         });
+        const std::optional<std::uint64_t> pictures = listedPictures();
         // Huffman codes take at least a bit for each block of 8 × 8 samples, which cover at most 256 pixels.
         requireBytes(m_file, "JPEG", 0,
                      m_jpeg.arith_code != 0 ? 0 : std::uint64_t{m_jpeg.image_width} * m_jpeg.image_height / 256 / 8);
@@ -56,10 +59,27 @@ public:
             picture->addNotice("This JPEG has stray bytes after its pixel data. Some cameras write them, but they can "
                                "also mean damage: check the preview.");
         }
+        if (pictures > 1U) {
+            picture->addNotice(
+                "This JPEG lists " + std::to_string(*pictures) +
+                " pictures, such as the views of a stereo pair or a gain map. Only the first is counted.");
+        } else if (!pictures && jpegFollows(m_file, m_guard.position() - m_source.bytes_in_buffer)) {
+            picture->addNotice("Another picture follows the first in this JPEG. Only the first is counted.");
+        }
         return picture;
     }
 
 private:
+    std::optional<std::uint64_t> listedPictures() const {
+        for (jpeg_saved_marker_ptr marker = m_jpeg.marker_list; marker != nullptr; marker = marker->next) {
+            if (const auto pictures =
+                    picturesInIndex({reinterpret_cast<const char*>(marker->data), marker->data_length})) {
+                return pictures;
+            }
+        }
+        return std::nullopt;
+    }
+
     template <class Jpeg>
     static JpegDecoder& of(Jpeg* jpeg) {
         return *static_cast<JpegDecoder*>(jpeg->client_data);

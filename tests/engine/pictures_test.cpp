@@ -66,6 +66,39 @@ private slots:
         VERIFY_CONTAINS(refusalOf(fileWith("cut", textOf(file.path).substr(0, 38))), "cut short");
     }
 
+    void eachGifFrameMayHaveItsOwnPalette() {
+        const FileSource file = fileWith("a.gif", "", {.path = {}, .allPages = true});
+        GifFileType* const gif = EGifOpenFileName(file.path.c_str(), false, nullptr);
+        EGifPutScreenDesc(gif, 1, 1, 8, 0, nullptr);
+        Numbers expected;
+        for (GifPixelType frame = 0; frame < 40; ++frame) {
+            std::array<GifColorType, 256> colors{};
+            colors.at(frame) = {frame, 1, 2};
+            const ColorMapObject map{256, 8, false, colors.data()};
+            EGifPutImageDesc(gif, 0, 0, 1, 1, false, &map);
+            EGifPutPixel(gif, frame);
+            expected.insert(expected.end(), {static_cast<double>(frame), 1, 2});
+        }
+        EGifCloseFile(gif, nullptr);
+        QCOMPARE(numbersOf(file), expected);
+    }
+
+    void furtherPicturesOfAJpegHaveANotice() {
+        const FileSource file = fileWith("a.jpg", "");
+        writeJpeg(file.path, 1, 1, randomBytes(3));
+        const std::string jpeg = textOf(file.path);
+        QCOMPARE(noticesOf(fileWith("a", jpeg + "maker's notes")), "");
+        VERIFY_CONTAINS(noticesOf(fileWith("a", jpeg + jpeg)), "Another picture");
+        const auto withSecondOf = [&](std::int64_t type) {
+            const std::string index = "MPF" + packed({0, 'I', 'I'}, 1) + packed({42, 8, 0, 1, 0xb002, 7}, 2) +
+                                      packed({32, 26, 0, 0x30000, 0, 0, 0, type, 0, 0, 0}, 4);
+            return fileWith("a",
+                            packed({0xffd8, 0xffe2, 2 + std::ssize(index)}, 2, true) + index + jpeg.substr(2) + jpeg);
+        };
+        VERIFY_CONTAINS(noticesOf(withSecondOf(0x20002)), "lists 2 pictures");
+        QCOMPARE(noticesOf(withSecondOf(0x10001)), ""); // A thumbnail.
+    }
+
     void jpegInksAreAsStored() {
         const FileSource file = fileWith("a.jpg", "");
         std::FILE* const out = std::fopen(file.path.c_str(), "wb");
