@@ -3,7 +3,8 @@ find_package(CLI11 2 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS options/*.cpp)
 add_library(warptally_options STATIC ${sources})
 target_link_libraries(warptally_options PUBLIC warptally_engine PRIVATE CLI11::CLI11)
-set_source_files_properties(options/option_parser.cpp PROPERTIES COMPILE_OPTIONS -O0) # Runs once, and builds slowly.
+# It runs once, and builds slowly. At -O0, the linker would give the whole program its slow copy of std::string.
+set_source_files_properties(options/option_parser.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warptally-cli ${sources})

@@ -2,9 +2,12 @@
 
 #include "engine/core/wording.h"
 #include "engine/data/column_error.h"
+#include "engine/data/table_summary.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -21,11 +24,11 @@ public:
         : m_text(text), m_source(source), m_stop(std::move(stop)), m_layout(layout), m_column(column) {}
 
     std::unique_ptr<Dataset> read() {
-        forEachCell([this](const std::string& cell, std::uint64_t line) { surveyCell(cell, line); });
+        forEachCell([this](const std::string& cell, std::uint64_t line) { surveyCell(cell, line); }, &m_summary);
         const char mark = decimalMark();
         const Reading& reading = m_readings[mark == '.' ? 0 : 1];
-        if (endsWithTotal() && m_count > 2 && reading.lastIsSum()) {
-            m_totalLine = m_lastRow.line;
+        if (m_summary.endWithTotal() && m_count > 2 && reading.lastIsSum()) {
+            m_totalLine = m_summary.lastLine();
             --m_count;
         }
         auto dataset = std::make_unique<MemoryDataset>(describe(reading.type()));
@@ -72,13 +75,8 @@ private:
                           m_layout.columns, name, fault);
     }
 
-    bool endsWithTotal() const {
-        const std::string label = lowerCase(m_lastRow.cell);
-        return label.starts_with("total") || label == "grand total" || label == "sum";
-    }
-
     template <class Visit>
-    void forEachCell(Visit visit) {
+    void forEachCell(Visit visit, SummaryRows* summary = nullptr) {
         const std::size_t width = m_layout.columns.size();
         RowSplitter splitter(m_text, m_layout.separator);
         if (width == 1 && !m_layout.oneRowList) {
@@ -105,7 +103,9 @@ private:
                 m_shortRows += m_column < row.cells.size() ? 0 : 1;
                 row.cells.resize(width);
                 visit(row.cells[m_column], row.line);
-                m_lastRow = {row.cells[0], row.line};
+                if (summary != nullptr) {
+                    summary->add(row);
+                }
             }
         }
     }
@@ -137,8 +137,10 @@ private:
                 m_firstMissing = {cell, line};
             }
         }
-        const std::array numbers{point, missing || cell.find_first_of(".,") == std::string::npos ? point
-                                                                                                 : numberIn(cell, ',')};
+        // Once a cell has ruled the comma out, nothing depends on what the others would be with it.
+        const bool readsAlike = missing || (point && m_readings[1].failure) ||
+                                std::ranges::none_of(cell, [](char letter) { return letter == '.' || letter == ','; });
+        const std::array numbers{point, readsAlike ? point : numberIn(cell, ',')};
         if (!numbers[0] && !numbers[1]) {
             failAt({cell, line},
                    "is not a number that float64 holds. Correct it, empty the cell, or choose another column.",
@@ -230,11 +232,8 @@ private:
                                                counted(m_missingCells, "cell"), m_firstMissing.cell,
                                                m_firstMissing.line));
         }
-        if (m_totalLine != 0) {
-            info.notices.push_back(fmt::format("Line {} is the total of the others, and not counted.", m_totalLine));
-        } else if (endsWithTotal()) {
-            info.notices.push_back(
-                fmt::format("Line {} looks like a total, and is counted like any other row.", m_lastRow.line));
+        for (std::string& notice : m_summary.notices(m_totalLine != 0)) {
+            info.notices.push_back(std::move(notice));
         }
         return info;
     }
@@ -246,7 +245,7 @@ private:
     std::size_t m_column;
     std::array<Reading, 2> m_readings; ///< With a point, and with a comma.
     std::optional<Place> m_doubtful;   ///< The first cell that is another number with each.
-    Place m_lastRow;
+    SummaryRows m_summary;
     Place m_firstMissing;
     std::uint64_t m_missingCells = 0;
     std::uint64_t m_totalLine = 0; ///< Zero where every row is counted.

@@ -12,6 +12,7 @@
 #include <cmath>
 #include <cstring>
 #include <cwctype>
+#include <utility>
 
 namespace warptally {
 namespace {
@@ -64,6 +65,10 @@ std::size_t blankBytes(std::string_view text) {
 }
 
 void stripBlanks(std::string& cell) {
+    const auto isVisibleAscii = [](char letter) { return letter > ' ' && letter <= '~'; };
+    if (cell.empty() || (isVisibleAscii(cell.front()) && isVisibleAscii(cell.back()))) {
+        return;
+    }
     std::size_t start = std::string::npos;
     std::size_t end = 0;
     for (std::size_t at = 0; at < cell.size();) {
@@ -85,6 +90,28 @@ std::size_t moveDigits(std::string_view& text, std::string& digits) {
     digits.append(text.substr(0, count));
     text.remove_prefix(count);
     return count;
+}
+
+/// For the usual cell, which is only digits and perhaps the mark: the same number, with no copy. Up to 15 digits and
+/// their power of ten are exact as doubles, so that the division rounds as `from_chars` would.
+std::optional<CellNumber> shortNumberIn(std::string_view cell, char mark, bool negative) {
+    constexpr std::size_t mostDigits = 15;
+    std::uint64_t digits = 0;
+    std::uint64_t divisor = 1;
+    bool whole = true;
+    for (const char letter : cell.substr(0, mostDigits + 1)) {
+        if (letter >= '0' && letter <= '9') {
+            digits = 10 * digits + static_cast<unsigned>(letter - '0');
+            divisor *= whole ? 1 : 10;
+        } else if (letter != mark || !std::exchange(whole, false)) {
+            return std::nullopt;
+        }
+    }
+    if (const std::size_t count = cell.size() - (whole ? 0 : 1); count == 0 || count > mostDigits) {
+        return std::nullopt;
+    }
+    const double value = static_cast<double>(digits) / static_cast<double>(divisor);
+    return CellNumber{negative ? -value : value, whole ? std::optional(digits) : std::nullopt};
 }
 
 } // namespace
@@ -122,7 +149,7 @@ std::size_t TableRow::numbers() const {
     return static_cast<std::size_t>(std::ranges::count_if(cells, isNumber));
 }
 
-bool RowSplitter::endsCell(char letter) const {
+inline bool RowSplitter::endsCell(char letter) const {
     return letter == m_separator || letter == '\n' || letter == '\r' || (letter == '\t' && m_separator == runsOfSpace);
 }
 
@@ -183,6 +210,9 @@ std::optional<CellNumber> numberIn(std::string_view cell, char mark) {
     constexpr std::string_view minusSign = "\xe2\x88\x92";
     const bool negative = cell.starts_with('-') || cell.starts_with(minusSign);
     cell.remove_prefix(cell.starts_with(minusSign) ? minusSign.size() : negative || cell.starts_with('+') ? 1 : 0);
+    if (const std::optional<CellNumber> number = shortNumberIn(cell, mark, negative)) {
+        return number;
+    }
 
     std::string plain;
     const std::size_t leading = moveDigits(cell, plain);

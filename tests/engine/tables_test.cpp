@@ -133,6 +133,26 @@ private slots:
         VERIFY_NUMBERS(table("a,depth\nShell,1\nEni,2\nTotal,4\n"), 1, 2, 4);
     }
 
+    void rowsOfStatisticsAreCountedWithANotice() {
+        const FileSource imageJ = table(" ,Label,depth\n1,,4\n2,,6\n3,Mean,5\n4,SD,1\n5,Min,4\n6,Max,6\n");
+        VERIFY_NUMBERS(imageJ, 4, 6, 5, 1, 4, 6);
+        VERIFY_CONTAINS(noticesOf(imageJ), "Lines 4 to 7 look like a summary");
+        for (const std::string name : {"AVERAGE", "Std. Dev.", "Mean (n = 2):", "max"}) {
+            VERIFY_CONTAINS(noticesOf(table("a,depth\nx,1\ny,2\n" + name + ",2\n")), "Line 4 looks like a summary");
+        }
+        VERIFY_CONTAINS(noticesOf(table("a,depth\nx,1\ny,2\nTotal,3\nMean,1.5\nN,2\n")), "Lines 4 to 6");
+        for (const char* text : {"a,depth\nMax,1\nEva,2\n", "a,depth\nS,1\nN,2\n", "a,depth\nx,1\nMax Born,2\n"}) {
+            QCOMPARE(noticesOf(table(text)), "");
+        }
+    }
+
+    void decimalsAreRoundedCorrectly() {
+        const Numbers expected{0.1, -0.3, 5, 0.5, 123456789.012345, 0.999999999999999, 9007199254.740993, 4.35};
+        QVERIFY(numbersOf(
+                    table("depth\n0.1\n-0.3\n5.\n.5\n123456789.012345\n.999999999999999\n9007199254.740993\n4.35\n")) ==
+                expected);
+    }
+
     void aColumnThatFailsNamesTheOthers() {
         const std::string text = "site,depth,mass\nx,1,4\ny,deep,5\nz,3,6\n";
         VERIFY_NUMBERS(table(text, {}), 4, 5, 6);

@@ -8,7 +8,7 @@ find_package(Iconv REQUIRED)
 set(readers npy safetensors pnm bmp table)
 set(sources core/parallel core/platform core/sample_type core/wording data/dataset data/file_bytes data/input_file
     data/npy_header data/pages data/palette data/stored_samples data/table_column data/table_header data/table_labels
-    data/table_layout data/table_split data/table_text data/tensor data/tensor_list)
+    data/table_layout data/table_split data/table_summary data/table_text data/tensor data/tensor_list)
 foreach(reader ${readers})
     list(APPEND sources data/${reader}_reader)
 endforeach()
