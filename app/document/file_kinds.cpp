@@ -14,8 +14,8 @@ struct FileKind {
 };
 
 constexpr std::array fileKinds{
-    FileKind{"Pictures", "png jpg jpeg tif tiff webp gif bmp pbm pgm ppm pnm pam pfm exr fit fits fts fz"},
-    FileKind{"Tensors", "npy npz safetensors"}, FileKind{"Sound", "wav flac aif aiff"},
+    FileKind{"Pictures", "png jpg jpeg tif tiff webp gif bmp pbm pgm ppm pnm pam pfm exr fit fits fts fz fits.gz"},
+    FileKind{"Tensors", "npy npz safetensors"}, FileKind{"Sound", "wav w64 flac aif aiff aifc"},
     FileKind{"Tables", "csv tsv tab txt"}, FileKind{"Saved results", "json"}};
 
 /// The index of its kind, or -1.
@@ -29,7 +29,8 @@ int kindOf(const QString& name) {
         }
         return kinds;
     }();
-    return bySuffix.value(name.section('.', -1).toLower(), -1);
+    const QString lower = name.toLower();
+    return bySuffix.value(lower.section('.', -2), bySuffix.value(lower.section('.', -1), -1));
 }
 
 } // namespace
