@@ -153,14 +153,14 @@ void TensorView::resizeEvent(QResizeEvent* event) {
 /// The names need the room, so the other columns are as narrow as they can be, and the least telling ones give way.
 void TensorView::fitColumns() {
     int room = viewport()->width() - fontMetrics().horizontalAdvance("layers.10.attn.qkv.weight");
-    using enum TensorModel::Column;
-    for (const int column : {NotANumber, Peak, Infinite, Greatest, Least, Type, Shape}) {
+    for (const int column : {TensorModel::NotANumber, TensorModel::Peak, TensorModel::Infinite, TensorModel::Greatest,
+                             TensorModel::Least, TensorModel::Type, TensorModel::Shape}) {
         const int heading = fontMetrics().horizontalAdvance(
             m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString() + " ▾");
         showColumn(column);
         setColumnWidth(column, std::max(sizeHintForColumn(column), heading) + 8);
         room -= columnWidth(column);
-        setColumnHidden(column, room < 0 && column < Peak);
+        setColumnHidden(column, room < 0 && column < TensorModel::Peak);
     }
 }
 
