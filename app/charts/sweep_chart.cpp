@@ -24,8 +24,7 @@ QString labelOf(const SweepLine& line) {
 }
 
 QString figureOf(const SweepPoint& point) {
-    const double speed = point.gigabytesPerSecond;
-    return qt(readable(speed >= 100 ? std::round(speed) : speed, 3));
+    return qt(speedFigure(point.gigabytesPerSecond));
 }
 
 QPen penOf(const SweepChart::Line& line) {

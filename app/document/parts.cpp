@@ -1,5 +1,7 @@
 #include "app/document/parts.h"
 
+#include <algorithm>
+
 namespace warptally {
 
 void chooseTensor(Request& request, const std::string& name) {
@@ -31,7 +33,8 @@ FileSource wayOfReading(const Result& result) {
         file.tensor = info.tensor;
     }
     // Without a header, a column's name is its number.
-    if (!file.column && info.columns.size() > 1 && info.column.find_first_not_of("0123456789") != std::string::npos) {
+    const auto number = std::ranges::find(info.columns, info.column) - info.columns.begin() + 1;
+    if (!file.column && info.columns.size() > 1 && info.column != std::to_string(number)) {
         file.column = info.column;
     }
     return file;

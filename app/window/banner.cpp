@@ -55,13 +55,11 @@ Banner::Banner(Document& document) : m_document(document) {
 
 void Banner::refresh() {
     const std::optional<Failure>& failure = m_document.failure();
-
     QString text;
     if (failure) {
         text = inWindowTerms(qt(printable(failure->message)));
     } else if (m_document.result()) {
         for (const std::string& notice : m_document.result()->notices) {
-
             text += (text.isEmpty() ? "" : " ") + qt(notice);
         }
         text = text == m_dismissedNotices ? "" : text;

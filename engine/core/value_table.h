@@ -8,9 +8,9 @@ namespace warptally {
 
 class ValueTable {
 public:
-    /// Whether such data gets one: a narrow type, in at most 32 MiB. Counting holds a few copies of that.
-    static bool suits(SampleType type, unsigned channels) {
-        return isNarrow(type) && channels <= (bytesOf(type) == 1 ? 16384 : 64);
+    /// Whether such data gets one: a narrow type, in at most `mostBytes`. Counting holds a few copies of that.
+    static bool suits(SampleType type, unsigned channels, std::uint64_t mostBytes = 32 << 20) {
+        return isNarrow(type) && (channels * sizeof(std::uint64_t) << 8 * bytesOf(type)) <= mostBytes;
     }
 
     /// The table is counted like any histogram: the samples' bits, as this unsigned type, in `patternBins`.

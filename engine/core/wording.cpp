@@ -65,6 +65,10 @@ std::string byteSize(std::uint64_t bytes) {
     return fmt::format("{} {}", readable(size, 3), units.at(unit));
 }
 
+std::string speedFigure(double gigabytesPerSecond) {
+    return readable(gigabytesPerSecond >= 100 ? std::round(gigabytesPerSecond) : gigabytesPerSecond, 3);
+}
+
 std::string duration(double seconds) {
     if (seconds < 1e-3) {
         return readable(seconds * 1e6, 2) + " µs";

@@ -19,6 +19,8 @@ std::string rounded(Value value, int digits);
 std::string describeValue(Value value, SampleType type);
 /// 512 bytes, 1.5 MiB
 std::string byteSize(std::uint64_t bytes);
+/// A figure in GB/s, without the unit: 6.23, 42.7, 3,112
+std::string speedFigure(double gigabytesPerSecond);
 /// 7.1 µs, 31 ms, 1.2 s
 std::string duration(double seconds);
 /// 12.3%. A share that is not none or all never reads as if it were.

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace warptally {
 namespace {
@@ -65,10 +66,10 @@ std::optional<FitsImage> fitsImageAt(FitsHandle& fits, int unit, int kind) {
 }
 
 /// One that no earlier image has, so that each can be chosen.
-std::string fitsImageName(FitsHandle& fits, int unit, const std::vector<TensorInfo>& earlier) {
+std::string fitsImageName(FitsHandle& fits, int unit, std::set<std::string>& taken) {
     const std::string number = std::to_string(unit - 1);
     std::string name = fits.text("EXTNAME").value_or(unit == 1 ? "PRIMARY" : number);
-    for (bool first = true; std::ranges::find(earlier, name, &TensorInfo::name) != earlier.end(); first = false) {
+    for (bool first = true; !taken.insert(name).second; first = false) {
         name += "," + (first ? fits.text("EXTVER").value_or(number) : number);
     }
     return name;
@@ -77,12 +78,13 @@ std::string fitsImageName(FitsHandle& fits, int unit, const std::vector<TensorIn
 /// Lists each image in `info` too.
 std::vector<FitsImage> fitsImages(FitsHandle& fits, DatasetInfo& info, const std::stop_token& stop) {
     std::vector<FitsImage> images;
+    std::set<std::string> names;
     for (int unit = 1;; ++unit) {
         throwIfStopped(stop);
         int kind = 0;
         fits.call(ffmahd, unit, &kind);
         if (const std::optional<FitsImage> image = fitsImageAt(fits, unit, kind)) {
-            const std::string name = fitsImageName(fits, unit, info.tensors);
+            const std::string name = fitsImageName(fits, unit, names);
             info.tensors.push_back({name, std::string(nameOf(image->layout.type)), image->layout.shape});
             images.push_back(*image);
         }
@@ -140,8 +142,8 @@ bool isGzippedFits(std::string_view head, std::string_view /*extension*/) {
 
 TensorList listFits(InputFile input, const std::stop_token& stop) {
     const bool isPacked = bytesAt(input, 0, fitsSignature.size()) != fitsSignature;
-    const auto fits =
-        std::make_shared<FitsHandle>(share(isPacked ? gunzipped(input, maxDecodedBytes, stop) : std::move(input)));
+    const auto fits = std::make_shared<FitsHandle>(isPacked ? gunzipped(std::move(input), maxDecodedBytes, stop)
+                                                            : share(std::move(input)));
     DatasetInfo info{fits->file()->path(), "fits", SampleType::U8, {"value"}};
     const auto open = [fits, images = fitsImages(*fits, info, stop)](DatasetInfo chosen, std::size_t index,
                                                                      const FileSource& source) {

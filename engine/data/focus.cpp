@@ -1,7 +1,6 @@
 #include "engine/data/focus.h"
 
 #include "engine/core/errors.h"
-
 #include "engine/core/parallel.h"
 #include "engine/data/band.h"
 #include "engine/data/luma.h"

@@ -1,12 +1,14 @@
 #include "engine/data/gzip_file.h"
 
 #include "engine/core/wording.h"
-#include "engine/data/file_bytes.h"
 
 #include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>
+#include <map>
+#include <mutex>
+#include <tuple>
 #include <vector>
 
 namespace warptally {
@@ -80,6 +82,27 @@ void gunzipInto(const platform::File& copy, const InputFile& file, std::uint64_t
     }
 }
 
+InputFile unpackedCopy(const InputFile& file, std::uint64_t mostBytes, const std::stop_token& stop) {
+    try {
+        platform::File copy = platform::File::temporary();
+        gunzipInto(copy, file, mostBytes, stop);
+        return {file.path(), std::move(copy)};
+    } catch (const std::system_error& error) {
+        throw FileError(file.path(),
+                        "it could not be unpacked to a temporary file: " + error.code().message() + ". Check TMPDIR.");
+    }
+}
+
+/// Path, size, time of writing, and the checksum at the end.
+using GzipIdentity = std::tuple<std::string, std::uint64_t, std::filesystem::file_time_type, std::string>;
+
+GzipIdentity gzipIdentityOf(const InputFile& file) {
+    constexpr std::uint64_t trailerBytes = 8;
+    std::error_code hasNone;
+    return {file.path(), file.size(), std::filesystem::last_write_time(file.path(), hasNone),
+            bytesAt(file, file.size() - std::min(file.size(), trailerBytes), trailerBytes)};
+}
+
 } // namespace
 
 std::string gunzippedStart(std::string_view head, std::size_t count) {
@@ -90,15 +113,23 @@ std::string gunzippedStart(std::string_view head, std::size_t count) {
     return start;
 }
 
-InputFile gunzipped(const InputFile& file, std::uint64_t mostBytes, const std::stop_token& stop) {
-    try {
-        platform::File copy = platform::File::temporary();
-        gunzipInto(copy, file, mostBytes, stop);
-        return {file.path(), std::move(copy)};
-    } catch (const std::system_error& error) {
-        throw FileError(file.path(),
-                        "it could not be unpacked to a temporary file: " + error.code().message() + ". Check TMPDIR.");
+SharedFile gunzipped(InputFile file, std::uint64_t mostBytes, const std::stop_token& stop) {
+    struct Pair {
+        InputFile content;
+        InputFile packed; ///< A named pipe can be opened again only while its first opening lives.
+    };
+    static std::mutex mutex;
+    static std::map<GzipIdentity, std::weak_ptr<const InputFile>> inUse;
+    const GzipIdentity identity = gzipIdentityOf(file);
+    if (const std::scoped_lock lock(mutex); SharedFile known = inUse[identity].lock()) {
+        return known;
     }
+    const auto pair = std::make_shared<Pair>(Pair{unpackedCopy(file, mostBytes, stop), std::move(file)});
+    SharedFile content(pair, &pair->content);
+    const std::scoped_lock lock(mutex);
+    std::erase_if(inUse, [](const auto& entry) { return entry.second.expired(); });
+    inUse[identity] = content;
+    return content;
 }
 
 } // namespace warptally

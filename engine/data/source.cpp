@@ -104,7 +104,7 @@ TensorList listTensors(const std::string& path, const std::stop_token& stop) {
     InputFile file(path, stop);
     const Reader* const reader = recognise(file, {path}).reader;
     if (reader == nullptr || reader->list == nullptr) {
-        throw FileError(path, fmt::format("it is read as {}, which has no named tensors. Use count.",
+        throw FileError(path, fmt::format("it is read as {}, and has no named tensors. Use count.",
                                           reader != nullptr ? reader->name : "raw bytes"));
     }
     return reader->list(std::move(file), stop);

@@ -90,12 +90,15 @@ std::vector<std::string> columnNames(const TableRow* header, const TableSplit& s
     } else if (names[0].starts_with("# ")) {
         names[0].erase(0, 2);
     }
-    const std::set<std::string> given(names.begin(), names.end());
-    std::set<std::string> taken;
+    // Each column gets a name that chooses it, so one that repeats is numbered everywhere.
+    const std::multiset<std::string> given(names.begin(), names.end());
+    std::set<std::string> taken(names.begin(), names.end());
     for (std::size_t column = 0; column < names.size(); ++column) {
         std::string& name = names[column];
         if (const std::string number = std::to_string(column + 1); name.empty()) {
             name = given.contains(number) ? "column " + number : number;
+        } else if (std::next(given.lower_bound(name)) == given.upper_bound(name)) {
+            continue;
         }
         while (!taken.insert(name).second) {
             name += fmt::format(" ({})", column + 1);

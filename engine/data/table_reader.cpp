@@ -25,15 +25,12 @@ std::vector<std::size_t> defaultColumns(const TableLayout& layout) {
 }
 
 std::size_t namedColumn(const std::vector<std::string>& names, const std::string& wanted, const FileSource& source) {
+    if (const auto exact = std::ranges::find(names, wanted); exact != names.end()) {
+        return static_cast<std::size_t>(exact - names.begin());
+    }
     const std::string folded = foldedName(wanted);
     std::vector<std::size_t> matches;
     for (std::size_t column = 0; column < names.size(); ++column) {
-        const bool repeats = names[column] == fmt::format("{} ({})", wanted, column + 1);
-        if (names[column] == wanted || repeats) {
-            matches.push_back(column);
-        }
-    }
-    for (std::size_t column = 0, exact = matches.size(); column < names.size() && exact == 0; ++column) {
         const std::string name = foldedName(names[column]);
         if (name == folded || name == fmt::format("{} ({})", folded, column + 1)) {
             matches.push_back(column);
@@ -77,7 +74,6 @@ std::unique_ptr<Dataset> openTable(InputFile file, const FileSource& source, con
             continue;
         }
         for (const ColumnError& failure : failures) {
-
             dataset->addNotice(
                 fmt::format("Column '{}' is passed over: {}", printable(failure.column), failure.problem()));
         }

@@ -99,7 +99,7 @@ RowText rowText(const HeatResult& heat, const Row& row) {
         text.remark = row.note;
         return text;
     }
-    text.speed = readable(row.gigabytesPerSecond(), 3);
+    text.speed = speedFigure(row.gigabytesPerSecond());
     text.spread = fmt::format("±{:.1f}%", 50 * (row.seconds.upper - row.seconds.lower) / row.seconds.median);
     if (const std::optional<double> share = heat.shareOfCeiling(row)) {
         text.ceiling = *share < 0.0005 ? "<0.1%" : fmt::format("{:.1f}%", 100 * *share);

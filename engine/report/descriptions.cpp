@@ -4,6 +4,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 #include <cmath>
 #include <filesystem>
 
@@ -82,7 +85,11 @@ const char* pixelNoun(const DatasetInfo& info) {
     if (info.height != 0 || info.format == "table") {
         return info.height != 0 ? "pixel" : "row";
     }
-    return info.channelCount() == 1 ? "sample" : "frame";
+    if (info.channelCount() == 1) {
+        return "sample";
+    }
+    constexpr std::array<std::string_view, 4> sound{"wav", "w64", "aiff", "flac"};
+    return std::ranges::count(sound, info.format) != 0 ? "frame" : "pixel";
 }
 
 std::string describeData(const DatasetInfo& info) {

@@ -5,7 +5,8 @@
 namespace warptally {
 
 std::shared_ptr<const ValueTable> valueTableOf(const Histogram& histogram, SampleType type) {
-    if (!ValueTable::suits(type, histogram.channels())) {
+    constexpr std::uint64_t mostBytes = 500 << 20; // There is no data to count again, and only this one copy.
+    if (!ValueTable::suits(type, histogram.channels(), mostBytes)) {
         return nullptr;
     }
     const kernels::Encoding& encoding = encodingOf(type);

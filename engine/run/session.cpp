@@ -3,7 +3,6 @@
 #include "engine/core/clock.h"
 #include "engine/core/errors.h"
 #include "engine/core/parallel.h"
-
 #include "engine/data/darts.h"
 #include "engine/gpu/gpu_methods.h"
 #include "engine/run/auto_method.h"
@@ -12,6 +11,16 @@
 #include <fmt/format.h>
 
 namespace warptally {
+namespace {
+
+/// In place, each page's piece of a region costs its own launches and waits. Many small pieces are better gathered.
+bool isWorthCountingInPlace(const PixelRegion& region, const DatasetInfo& part) {
+    constexpr std::uint64_t fewPages = 16;
+    constexpr std::uint64_t largePiece = 1 << 20;
+    return part.pixels <= fewPages * region.pixels() || region.pixels() * part.pixelBytes() >= largePiece;
+}
+
+} // namespace
 
 std::unique_ptr<Device> leaveCardAlone(int /*index*/) {
     throw NoCard("This work is done on the CPU.");
@@ -98,7 +107,8 @@ Result Session::countOn(Device* device, const Request& request, const CountConte
     OpenData& open = data();
     if (!open.feed || open.feed->device() != device) {
         const Focus focus = focusOf(request.source);
-        if (focus.roi && !focus.luma && m_all.feed && m_all.feed->device() == device && m_all.feed->isResident()) {
+        if (focus.roi && !focus.luma && m_all.feed && m_all.feed->device() == device && m_all.feed->isResident() &&
+            isWorthCountingInPlace(*focus.roi, open.dataset->info())) {
             open.feed.emplace(*open.dataset, *m_all.feed, *focus.roi);
         } else {
             // A script that needs two passes saves the second upload too.

@@ -54,6 +54,17 @@ private slots:
         QVERIFY(!run("merge b.json a.json -o a.json").errors.isEmpty());
     }
 
+    void manyBandsKeepTheirPercentilesInAMerge() {
+        std::vector<std::uint16_t> twoPixels(65, 1000);
+        twoPixels.resize(130, 3000);
+        m_folder.write("bands.bin", bytesFrom(twoPixels));
+        run("count bands.bin --type u16 --channels 65 --exact -o bands.json");
+        const Outcome merged = run("merge bands.json bands.json --bins 2 --format json");
+        const QJsonObject last = merged.json()["channels"].toArray().at(64).toObject();
+        QCOMPARE(last["median"].toDouble(), 2000);
+        QCOMPARE(last["counts"].toArray(), (QJsonArray{2, 2}));
+    }
+
     void jsonHasTheFixedNames() {
         const Outcome outcome = run("count five.bin --raw --bins 2 --range -2:4 --format json");
         QCOMPARE(outcome.errors, "");

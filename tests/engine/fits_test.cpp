@@ -2,8 +2,13 @@
 #include "engine/run/tensor_table.h"
 #include "tests/support/opening.h"
 
+#include <QProcess>
+
 #include <fitsio.h>
 #include <zlib.h>
+
+#include <fstream>
+#include <thread>
 
 namespace warptally::tests {
 
@@ -88,12 +93,37 @@ private slots:
         VERIFY_NUMBERS(fileWith("a.fits.gz", members, {.path = {}, .page = 1}), 2, 3);
         VERIFY_CONTAINS(noticesOf(fileWith("a.gz", gzipped("other"))), "gzip archive");
         std::string content = gzipped(whole);
-        const InputFile file(fileWith("a.gz", content).path, {});
-        QCOMPARE(gunzipped(file, whole.size(), {}).size(), whole.size());
-        VERIFY_CONTAINS(messageOf<DecodeError>([&] { gunzipped(file, whole.size() - 1, {}); }), "limit");
+        const std::string path = fileWith("a.gz", content).path;
+        QCOMPARE(gunzipped({path, std::stop_token()}, whole.size(), {})->size(), whole.size());
+        VERIFY_CONTAINS(messageOf<DecodeError>([&] {
+                            gunzipped({path, std::stop_token()}, whole.size() - 1, {});
+                        }),
+                        "limit");
         VERIFY_CONTAINS(refusalOf(fileWith("a.gz", content.substr(0, content.size() - 1))), "cut short");
         content[content.size() - 6] ^= 1;
         VERIFY_CONTAINS(refusalOf(fileWith("a.gz", content)), "damaged");
+    }
+
+    void aGzippedFileIsUnpackedOnceUntilItChanges() {
+        const auto unpack = [](const std::string& path) { return gunzipped({path, std::stop_token()}, 99, {}); };
+        const std::string path = fileWith("a.gz", gzipped("one")).path;
+        const SharedFile first = unpack(path);
+        QVERIFY(unpack(path) == first);
+        const auto written = std::filesystem::last_write_time(path);
+        QCOMPARE(fileWith("a.gz", gzipped("two")).path, path);
+        std::filesystem::last_write_time(path, written);
+        QCOMPARE(bytesAt(*unpack(path), 0, 9), "two");
+    }
+
+    void aGzippedFileFromANamedPipeOpensAgain() {
+        const Folder folder;
+        const std::string pipe = folder.path("pipe");
+        const std::string content = gzipped(textOf(cube(false, {}).path));
+        QCOMPARE(QProcess::execute("mkfifo", {QString::fromStdString(pipe)}), 0);
+        const std::jthread writer([&] { std::ofstream(pipe, std::ios::binary) << content; });
+        const std::shared_ptr<Dataset> first = openSource(FileSource{pipe});
+        QCOMPARE(first->info().pages, 2U);
+        VERIFY_NUMBERS((FileSource{.path = pipe, .page = 1}), 2, 3);
     }
 
     void aFileCutShortIsRefused() {

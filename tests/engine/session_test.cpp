@@ -106,6 +106,17 @@ private slots:
         QVERIFY(session.count({withFocus(file, {})}).histogram == all.histogram);
     }
 
+    void aSmallRegionOfManyPagesIsGathered() {
+        FileSource file{.path = m_folder.path("many.tif"), .allPages = true};
+        writeTiff(file.path, {40, {8, 8, SampleType::U8, 1, randomBytes(64)}});
+        Session session(Audience::Window, cardWithMemory(1 << 24));
+        session.count({file});
+        file.focus.roi = PixelRegion{1, 2, 3, 4};
+        const Result result = session.count({file});
+        QVERIFY(result.histogram == Session(Audience::Script).count({file, {}, "reference"}).histogram);
+        QVERIFY(result.execution.device && result.execution.timing.upload > 0);
+    }
+
     void slicesOfRowsCoverEachPixelOnce() {
         const Bytes bytes(70);
         const SampleView view{bytes.data(), SampleType::U8, 1, 7, 5, 14};

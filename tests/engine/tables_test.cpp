@@ -195,6 +195,17 @@ private slots:
         VERIFY_CONTAINS(refusalOf<UsageError>(table("a,b\n1,2\n")), "'a', 'b'");
         VERIFY_CONTAINS(refusalOf<UsageError>(table("depth,depth\n1,2\n")), "both");
     }
+
+    void everyListedNameChoosesItsColumn() {
+        for (const std::string header : {"x,x,y", "x,X,x", "x,x,x (2)", "x,x (2),y", "x,,2", "x,,"}) {
+            const std::string text = header + "\n0.5,1.5,2.5\n";
+            const std::vector<std::string> names = openSource(table(text, {}))->info().columns;
+            QCOMPARE(names.size(), 3U);
+            for (int column = 0; column < 3; ++column) {
+                VERIFY_NUMBERS(table(text, names[column]), column + 0.5);
+            }
+        }
+    }
 };
 
 } // namespace warptally::tests

@@ -1,7 +1,6 @@
 #include "app/views/explore/preview_panel.h"
 
 #include "app/document/parts.h"
-
 #include "engine/data/luma.h"
 
 #include <QMenu>

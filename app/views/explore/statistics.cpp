@@ -158,7 +158,7 @@ std::vector<Column> columnsOf(const ChartContent& content, const Analysis* analy
     if (const auto other = content.overlay && columns.size() == 1
                                ? counterpartOf(result, columns[0].channel, *content.overlay)
                                : std::nullopt) {
-        columns[0].heading = {"First", qt(shortName(result.source)), columns[0].heading.color};
+        columns[0].heading = {"First", qt(nameWithPart(result.source)), columns[0].heading.color};
         columns.push_back({*content.overlay,
                            *other,
                            content.overlay->analysis.get(),

@@ -105,7 +105,7 @@ void LessonPanel::showSpeeds() {
         allExact = allExact && row.verdict == Verdict::Exact;
         bars.push_back({qt(row.entrant.label()),
                         {{speed, row.verdict == Verdict::Exact ? theme().accent : theme().bad}},
-                        qt(readable(speed >= 100 ? std::round(speed) : speed, 3))});
+                        qt(speedFigure(speed))});
     }
     m_speeds->setBars(std::move(bars));
     m_raceTitle->setText(match ? "GB/s for " + qt(match->heat.title()) : "No run of this race has been recorded.");

@@ -160,6 +160,10 @@ private slots:
         driven.trigger("Next in Folder");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Maximum"), QStringList{"9"});
+        QVERIFY(driven.openAndSettle(table("4.csv", "2019,2020\n1.5,50.5\n2.5,60.5\n")));
+        driven.chooseFile("Overlay a Second File…", table("5.csv", "2018,2019\n70.5,3.5\n80.5,4.5\n"));
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Median"), (QStringList{"2", "4"}));
     }
 
     void whichTensorHasTheOutliersOrNaN() {
