@@ -21,6 +21,10 @@ bool hasOffsets(const DatasetInfo& info) {
     return info.height == 0 && (info.format == "raw" || (info.format == "sample" && info.pixelBytes() == 1));
 }
 
+bool isAmongArrays(const DatasetInfo& info) {
+    return info.tensors.size() > 1 && info.format != "fits";
+}
+
 DatasetInfo pictureInfo(std::string path, std::string format, SampleType type, std::vector<std::string> channels,
                         std::uint64_t width, std::uint64_t height) {
     return {std::move(path), std::move(format), type, std::move(channels), width * height, width, height};

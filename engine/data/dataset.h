@@ -57,6 +57,8 @@ struct DatasetInfo {
 
 /// Whether its samples are the bytes of a file as they lie, so that a place in it is an offset.
 bool hasOffsets(const DatasetInfo& info);
+/// Whether it is one of several arrays, as of a model. The images of a FITS file are listed alike, but are pictures.
+bool isAmongArrays(const DatasetInfo& info);
 
 DatasetInfo pictureInfo(std::string path, std::string format, SampleType type, std::vector<std::string> channels,
                         std::uint64_t width, std::uint64_t height);

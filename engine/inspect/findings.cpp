@@ -71,7 +71,7 @@ public:
     }
 
 private:
-    bool isPicture() const { return m_info.height != 0 && m_info.tensors.size() < 2; }
+    bool isPicture() const { return m_info.height != 0 && !isAmongArrays(m_info); }
     bool isPlainBytes() const {
         return m_info.type == SampleType::U8 && m_info.height == 0 && m_info.channelCount() == 1;
     }

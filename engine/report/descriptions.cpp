@@ -56,6 +56,9 @@ std::string describePlace(const DatasetInfo& info, const Place& place) {
     if (info.height == 0) {
         return (hasOffsets(info) ? "offset " : "sample ") + describePosition(info, place.x);
     }
+    if (isAmongArrays(info)) {
+        return fmt::format("row {}, column {}", grouped(place.y), grouped(place.x));
+    }
     return fmt::format("{}x {}, y {}", info.page ? "" : fmt::format("page {}, ", place.page), grouped(place.x),
                        grouped(place.y));
 }
@@ -82,10 +85,10 @@ std::string describeSubject(const Result& result) {
 }
 
 const char* pixelNoun(const DatasetInfo& info) {
-    if (info.height != 0 || info.format == "table") {
-        return info.height != 0 ? "pixel" : "row";
+    if (info.format == "table") {
+        return "row";
     }
-    if (info.channelCount() == 1) {
+    if (info.channelCount() == 1 && (info.height == 0 || isAmongArrays(info))) {
         return "sample";
     }
     constexpr std::array<std::string_view, 4> sound{"wav", "w64", "aiff", "flac"};
@@ -96,7 +99,7 @@ std::string describeData(const DatasetInfo& info) {
     if (!info.savedFrom.empty()) {
         return fmt::format("Saved result of {} · {}", info.savedFrom, nameOf(info.type));
     }
-    if (info.tensors.size() > 1 && info.format != "fits") {
+    if (isAmongArrays(info)) {
         return fmt::format("{} · {} · {}", printable(info.tensor), nameOf(info.type),
                            counted(info.tensors.size(), "tensor"));
     }

@@ -2,6 +2,7 @@
 #include "engine/inspect/matches.h"
 #include "engine/inspect/strip.h"
 #include "engine/inspect/tile.h"
+#include "engine/report/descriptions.h"
 #include "engine/report/shell_command.h"
 #include "tests/support/opening.h"
 #include "tests/support/stand_in_card.h"
@@ -200,6 +201,24 @@ private slots:
                 }
             }
         }
+    }
+
+    void anImageAmongOthersIsStillAPicture() {
+        std::vector<std::uint16_t> samples(10'000);
+        std::iota(samples.begin(), samples.end(), 0);
+        std::fill_n(samples.begin(), 500, 65535);
+        Result result = count(bytesFrom(samples), {.type = SampleType::U16, .width = 100});
+        result.source.tensors = {{"SCI", "u16"}, {"ERR", "f32"}};
+        const auto wording = [&](const char* format) {
+            result.source.format = format;
+            std::string text = describePlace(result.source, {.x = 9, .y = 6}) + " is a " + pixelNoun(result.source);
+            for (const Finding& finding : analyzeCounts(result.evidence()).findings) {
+                text += finding.severity == Severity::Warning ? ". " + finding.title : "";
+            }
+            return text;
+        };
+        QCOMPARE(wording("fits"), "x 9, y 6 is a pixel. Saturated at 65,535");
+        QCOMPARE(wording("safetensors"), "row 6, column 9 is a sample");
     }
 
     void lumaWeighsTheStoredValues() {

@@ -113,7 +113,7 @@ void ExploreView::arrange() {
     const bool hasTensors = content.result->source.tensors.size() > 1;
     if (hasTensors != std::exchange(m_hasTensors, hasTensors)) {
         m_dataCard->tabs()->setVisible(hasTensors);
-        m_dataCard->tabs()->setCurrentIndex(hasTensors && content.result->source.format != "fits" ? 0 : 1);
+        m_dataCard->tabs()->setCurrentIndex(isAmongArrays(content.result->source) ? 0 : 1);
     }
     const bool aside = hasTensors || width() < 160 * fontMetrics().horizontalAdvance('x');
     if (aside != (m_lowerRow->indexOf(m_findings) < 0)) {

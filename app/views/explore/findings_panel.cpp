@@ -164,7 +164,7 @@ void FindingsPanel::refresh() {
         now.analysis ? gather(result->source) : m_entries.clear();
         for (const auto& [finding, change] : m_entries) {
             auto* item = new QListWidgetItem(qt(finding.title), m_list);
-            item->setData(DetailRole, qt(finding.detail));
+            item->setData(DetailRole, qt(finding.detail).replace("–", "–\u2060")); // A range stays on one line.
             item->setData(SeverityRole, static_cast<int>(finding.severity));
             item->setData(Qt::AccessibleDescriptionRole, qt(finding.detail));
             item->setFlags(change || !finding.selection.keys.empty() ? Qt::ItemIsEnabled | Qt::ItemIsSelectable
