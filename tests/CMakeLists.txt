@@ -63,6 +63,8 @@ endif()
 if(TARGET warptally_window AND WARPTALLY_SANITIZE)
     add_suites(warptally-stress app/window/stress_test.cpp app/window/main.cpp)
     target_link_libraries(warptally-stress PRIVATE warptally_window)
+    # It warns so of a stack that it was not told about, and its reports are unreliable from then on.
+    set_tests_properties(stress PROPERTIES FAIL_REGULAR_EXPRESSION "ASan is ignoring")
 elseif(TARGET warptally_window)
     file(GLOB sources CONFIGURE_DEPENDS app/window/*.cpp)
     add_suites(warptally-window-tests ${sources})

@@ -1,12 +1,10 @@
 #include "kernels/emulator/machine.h"
 
 #include "kernels/emulator/lane.h"
+#include "kernels/emulator/lane_stack.h"
 #include "kernels/runtime/arithmetic.h"
 
 #include <boost/context/fiber.hpp>
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/asan_interface.h>
-#endif
 
 #include <algorithm>
 #include <bit>
@@ -40,7 +38,15 @@ struct Lane {
     unsigned source = 0;        ///< In an exchange.
     const Exchange* exchange = nullptr;
     fiber scheduler;
-    fiber self; ///< Last, because destroying it unwinds the thread, whose loops still refer to `progress`.
+    fiber self;
+    LaneStack stack;
+
+    /// Unwinds a thread that has not ended, whose loops still refer to `progress`.
+    ~Lane() {
+        if (self) {
+            stack.visit([this] { self = {}; });
+        }
+    }
 
     auto order() const { return std::tie(progress.path, operation, site.line); }
 
@@ -59,53 +65,17 @@ struct Lane {
 thread_local Lane* currentLane = nullptr;
 thread_local std::span<std::byte> currentShared;
 
-/// Lends a fiber its part of one allocation, whose pages cost nothing until they are touched.
-struct BorrowedStack {
-    static constexpr std::size_t bytes = 64 * 1024 + 320; // Not a power of two, or all stacks would share cache sets.
-    std::byte* bottom;
-
-    boost::context::stack_context allocate() const {
-        boost::context::stack_context stack;
-        stack.size = bytes;
-        stack.sp = bottom + bytes;
-        return stack;
-    }
-    void deallocate(boost::context::stack_context& /*stack*/) const {}
-};
-
-std::byte* stackOf(unsigned thread) {
-    thread_local const auto stacks =
-        std::make_unique_for_overwrite<std::byte[]>(BorrowedStack::bytes * maxBlockThreads);
-    return stacks.get() + BorrowedStack::bytes * thread;
-}
-
-/// AddressSanitizer does not know a fiber's stack. Once a fiber is unwound, it would take the marks of frames that
-/// were left for overflows.
-struct SanitizerMarks {
-    unsigned threads;
-
-    void clear() const {
-#ifdef __SANITIZE_ADDRESS__
-        ASAN_UNPOISON_MEMORY_REGION(stackOf(0), BorrowedStack::bytes * threads);
-#endif
-    }
-
-    ~SanitizerMarks() {
-        clear();
-    }
-};
-
 class Block {
 public:
     Block(const BlockNeeds& needs, const std::function<void()>& kernel, const Observer& observer)
         : m_observer(observer), m_shared(needs.sharedBytes, std::byte{0xa5}), // Garbage, as on a card.
-          m_running(divideUp(needs.threads, warpLanes)), m_lanes(needs.threads), m_marks{needs.threads} {
-        m_marks.clear();
+          m_running(divideUp(needs.threads, warpLanes)), m_lanes(needs.threads) {
         currentShared = m_shared;
         for (unsigned thread = 0; thread < needs.threads; ++thread) {
             Lane& lane = m_lanes[thread];
             lane.exchange = &m_exchange;
-            lane.self = fiber(std::allocator_arg, BorrowedStack{stackOf(thread)}, [&, this](fiber&& scheduler) {
+            lane.stack = LaneStack(thread);
+            lane.self = fiber(std::allocator_arg, LaneStack(lane.stack), [&, this](fiber&& scheduler) {
                 lane.scheduler = std::move(scheduler);
                 try {
                     kernel();
@@ -145,7 +115,7 @@ private:
         Lane& lane = laneOf(warp, index);
         currentLane = &lane;
         threadIdx.x = warp * warpLanes + index;
-        lane.self = std::move(lane.self).resume();
+        lane.stack.visit([&] { lane.self = std::move(lane.self).resume(); });
         if (!lane.self) {
             m_running[warp] &= ~(1U << index);
         }
@@ -259,7 +229,6 @@ private:
     Exchange m_exchange;
     std::exception_ptr m_failure;
     std::vector<Lane> m_lanes;
-    SanitizerMarks m_marks; ///< After the lanes, so that it goes before they are unwound.
 };
 
 } // namespace
