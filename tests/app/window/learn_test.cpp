@@ -86,7 +86,7 @@ private slots:
         DrivenWindow driven;
         LearnView& view = driven.window.learn();
         QVERIFY(open(driven, 0));
-        QCOMPARE(driven.items("Lessons").back(), "11  Ceiling and bus");
+        QCOMPARE(driven.items("Lessons").at(10), "11  Ceiling and bus");
         const QSize around = driven.window.size() - view.size();
         view.setFixedSize(QSize(1024, 640) - around);
         for (std::size_t index = 0; index < view.study().lessons().size(); ++index) {
@@ -96,7 +96,8 @@ private slots:
             QCOMPARE(view.minimumSizeHint().expandedTo(view.size()), view.size());
             QCOMPARE(driven.find<QScrollArea>("Exhibit")->horizontalScrollBar()->maximum(), 0);
         }
-        QCOMPARE(driven.items("Lessons").back(), "11");
+        QCOMPARE(driven.items("Lessons").at(10), "11");
+        QVERIFY(!driven.find<QPushButton>("Next lesson")->isEnabled()); // The last one is open.
     }
 
     void onlyTheMarkedLineWraps() {
@@ -185,7 +186,7 @@ private slots:
         driven.pick("Card model", "H100");
         driven.find<QSlider>("Threads a block")->setValue(32);
         VERIFY_CONTAINS(driven.text("Verdict"), "264 blocks. Occupancy 100%, limited by threads");
-        QVERIFY(open(driven, 10) && !driven.find<QPushButton>("Next lesson")->isEnabled());
+        QVERIFY(open(driven, 10));
         driven.pick("Amount of data", "1 MiB");
         VERIFY_CONTAINS(driven.text("Winner"), "the GPU");
         driven.click("CUDA must start");
