@@ -35,8 +35,8 @@ private:
     std::optional<std::string> m_path;
     bool m_isSaved = false;
     std::shared_ptr<const Result> m_followed;
-    std::shared_ptr<const Result>
-        m_answer;                     ///< The second file, counted like `m_followed`, with its best analysis so far.
+    /// The second file, counted like `m_followed`, with its best analysis so far.
+    std::shared_ptr<const Result> m_answer;
     std::optional<Request> m_widened; ///< Each is tried once: it may fail, or be cancelled.
     Analyst m_analyst;
 };

@@ -1,6 +1,7 @@
 #include "app/options/values.h"
 
 #include "engine/core/errors.h"
+#include "engine/core/number_text.h"
 #include "engine/core/wording.h"
 
 #include <fmt/format.h>
@@ -29,13 +30,12 @@ std::uint64_t parseCount(std::string_view text, std::string_view option, std::ui
 double parseNumber(std::string_view text, std::string_view option) {
     std::string_view digits = trimmed(text);
     digits.remove_prefix(digits.starts_with('+') ? 1 : 0);
-    double value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error != std::errc{} || end != digits.data() + digits.size()) {
+    const auto value = numberSpelt<double>(digits);
+    if (!value) {
         throw UsageError(fmt::format("{}: '{}' is not a number that float64 holds. Write it like 1200, -0.5 or 1e-3.",
                                      option, text));
     }
-    return value;
+    return *value;
 }
 
 Interval parseInterval(std::string_view text, std::string_view option) {

@@ -77,6 +77,15 @@ void requireChannels(const InputFile& file, std::string_view format, std::uint64
     }
 }
 
+std::string_view FileWindow::bytes(std::uint64_t offset, std::uint64_t count) {
+    requireBytes(m_file, m_format, offset, count);
+    if (offset < m_start || offset + count > m_start + m_held.size()) {
+        m_held = bytesAt(m_file, offset, std::max(count, m_leastBytes));
+        m_start = offset;
+    }
+    return std::string_view(m_held).substr(offset - m_start, count);
+}
+
 bool ByteCursor::refill() {
     throwIfStopped(m_stop);
     m_start += m_buffer.size();

@@ -36,6 +36,23 @@ std::uint64_t cappedProduct(std::uint64_t a, std::uint64_t b);
 void requireBytes(const InputFile& file, std::string_view format, std::uint64_t offset, std::uint64_t count);
 void requireChannels(const InputFile& file, std::string_view format, std::uint64_t channels);
 
+/// Serves many small reads that lie close together from one read of the file.
+class FileWindow {
+public:
+    FileWindow(const InputFile& file, std::string_view format, std::uint64_t leastBytes)
+        : m_file(file), m_format(format), m_leastBytes(leastBytes) {}
+
+    /// Valid until the next call. Refuses the file as cut short unless it has them all.
+    std::string_view bytes(std::uint64_t offset, std::uint64_t count);
+
+private:
+    const InputFile& m_file;
+    std::string_view m_format;
+    std::uint64_t m_leastBytes;
+    std::string m_held;
+    std::uint64_t m_start = 0;
+};
+
 /// Reads a file a byte at a time, through a buffer.
 class ByteCursor {
 public:

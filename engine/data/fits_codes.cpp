@@ -3,8 +3,6 @@
 #include "engine/data/file_bytes.h"
 #include "kernels/runtime/arithmetic.h"
 
-#include <zlib.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -181,25 +179,6 @@ bool plioCodesFit(std::span<const std::int16_t> words, std::uint64_t pixels) {
         at += operation == SetLevel ? 1 : 0; // The level takes a second word.
     }
     return at == static_cast<std::size_t>(end) && covered <= pixels;
-}
-
-std::optional<std::uint64_t> gunzippedBytes(std::string_view codes, std::uint64_t most) {
-    constexpr int gzipOnly = 16;
-    z_stream stream{};
-    if (inflateInit2(&stream, MAX_WBITS + gzipOnly) != Z_OK) {
-        throw std::bad_alloc();
-    }
-    stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(codes.data())); // zlib does not write to it.
-    stream.avail_in = static_cast<uInt>(codes.size());
-    int outcome = Z_OK;
-    for (std::array<Bytef, 32768> discarded; outcome == Z_OK && stream.total_out <= most;) {
-        stream.next_out = discarded.data();
-        stream.avail_out = discarded.size();
-        outcome = inflate(&stream, Z_NO_FLUSH);
-    }
-    const std::uint64_t bytes = stream.total_out;
-    inflateEnd(&stream);
-    return outcome == Z_STREAM_END && bytes <= most ? std::optional(bytes) : std::nullopt;
 }
 
 } // namespace warptally

@@ -12,7 +12,5 @@ namespace warptally {
 bool riceCodesFit(std::string_view codes, std::uint64_t pixels, std::uint64_t blockPixels, unsigned pixelBytes);
 bool hcompressCodesFit(std::string_view codes, std::uint64_t pixels);
 bool plioCodesFit(std::span<const std::int16_t> words, std::uint64_t pixels);
-/// Nothing where the stream is damaged, or gives more than `most` bytes.
-std::optional<std::uint64_t> gunzippedBytes(std::string_view codes, std::uint64_t most);
 
 } // namespace warptally

@@ -1,5 +1,7 @@
 #include "engine/data/fits_handle.h"
 
+#include "engine/core/number_text.h"
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -128,16 +130,14 @@ std::optional<long double> FitsHandle::number(const char* keyword) {
     digits->erase(0, digits->starts_with('+') ? 1 : 0);
     std::ranges::replace_if(
         *digits, [](char letter) { return letter == 'D' || letter == 'd'; }, 'E');
-    const char* const last = digits->data() + digits->size();
-    std::int64_t whole = 0;
-    if (const auto [end, error] = std::from_chars(digits->data(), last, whole); error == std::errc{} && end == last) {
-        return whole;
+    if (const auto whole = numberSpelt<std::int64_t>(*digits)) {
+        return *whole;
     }
-    double real = 0;
-    if (const auto [end, error] = std::from_chars(digits->data(), last, real); error != std::errc{} || end != last) {
+    const auto real = numberSpelt<double>(*digits);
+    if (!real) {
         refuseDamaged(*m_file, "FITS", std::string(keyword) + " is not a number");
     }
-    return real;
+    return *real;
 }
 
 } // namespace warptally

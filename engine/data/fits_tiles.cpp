@@ -3,6 +3,7 @@
 #include "engine/core/wording.h"
 #include "engine/data/fits_codes.h"
 #include "engine/data/fits_plain_tile.h"
+#include "engine/data/gzip_file.h"
 
 #include <algorithm>
 #include <array>

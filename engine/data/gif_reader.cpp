@@ -72,23 +72,14 @@ private:
     static int onRead(GifFileType* gif, GifByteType* target, int size) {
         auto& self = *static_cast<GifDecoder*>(gif->UserData);
         try {
-            self.read({target, static_cast<std::size_t>(size)});
+            const std::string_view got = self.m_window.bytes(self.m_position, static_cast<std::uint64_t>(size));
+            std::memcpy(target, got.data(), got.size());
+            self.m_position += got.size();
             return size;
         } catch (const FileError&) {
             self.m_readFailure = std::current_exception();
             return 0;
         }
-    }
-
-    /// Through a buffer, because giflib asks for each colour of a palette apart.
-    void read(std::span<GifByteType> target) {
-        if (m_position < m_bufferStart || m_position + target.size() > m_bufferStart + m_buffer.size()) {
-            requireBytes(m_file, "GIF", m_position, target.size());
-            m_buffer = bytesAt(m_file, m_position, std::max<std::size_t>(target.size(), 8 << 10));
-            m_bufferStart = m_position;
-        }
-        std::memcpy(target.data(), m_buffer.data() + (m_position - m_bufferStart), target.size());
-        m_position += target.size();
     }
 
     [[noreturn]] void fail(int error) const {
@@ -147,8 +138,7 @@ private:
 
     const InputFile& m_file;
     std::uint64_t m_position = 0;
-    std::string m_buffer;
-    std::uint64_t m_bufferStart = 0;
+    FileWindow m_window{m_file, "GIF", 8 << 10}; ///< giflib asks for each colour of a palette apart.
     std::exception_ptr m_readFailure;
     GifFileType* m_gif = nullptr;
 };

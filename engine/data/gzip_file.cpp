@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <mutex>
 #include <tuple>
@@ -111,6 +112,15 @@ std::string gunzippedStart(std::string_view head, std::size_t count) {
         start.resize(GzipInflater().unpack(head, std::as_writable_bytes(std::span(start))).size());
     }
     return start;
+}
+
+std::optional<std::uint64_t> gunzippedBytes(std::string_view packed, std::uint64_t most) {
+    GzipInflater inflater;
+    std::uint64_t bytes = 0;
+    for (std::array<std::byte, 32768> discarded; !inflater.endsMember() && !inflater.hasFailed() && bytes <= most;) {
+        bytes += inflater.unpack(packed, discarded).size();
+    }
+    return inflater.endsMember() && bytes <= most ? std::optional(bytes) : std::nullopt;
 }
 
 SharedFile gunzipped(InputFile file, std::uint64_t mostBytes, const std::stop_token& stop) {

@@ -1,4 +1,5 @@
 // The Netpbm family: PBM, PGM and PPM as text or binary, PAM and PFM. Pictures that follow one another are pages.
+#include "engine/core/number_text.h"
 #include "engine/core/wording.h"
 #include "engine/data/deferred_picture.h"
 #include "engine/data/pages.h"
@@ -6,8 +7,6 @@
 #include "engine/data/stored_samples.h"
 
 #include <fmt/format.h>
-
-#include <charconv>
 
 namespace warptally {
 namespace {
@@ -105,13 +104,11 @@ private:
     template <class Number = std::uint32_t>
     Number number() {
         const std::string text = word();
-        Number value = 0;
-        const char* const first = text.data() + (text.starts_with('+') ? 1 : 0);
-        const auto [end, error] = std::from_chars(first, text.data() + text.size(), value);
-        if (error != std::errc{} || end != text.data() + text.size()) {
+        const auto value = numberSpelt<Number>(std::string_view(text).substr(text.starts_with('+') ? 1 : 0));
+        if (!value) {
             refuseDamaged(m_file, netpbm, fmt::format("'{}' stands where a number belongs", text));
         }
-        return value;
+        return *value;
     }
 
     double scale() {

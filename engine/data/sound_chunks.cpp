@@ -1,6 +1,7 @@
 #include "engine/data/sound_chunks.h"
 
 #include "engine/data/file_bytes.h"
+#include "kernels/runtime/arithmetic.h"
 
 #include <algorithm>
 
@@ -50,7 +51,7 @@ public:
 private:
     /// Wave64 has names of 16 bytes, which start as WAV's do, and sizes of 8 that include the header.
     std::uint64_t headerBytes() const { return m_isWide ? 24 : 8; }
-    std::uint64_t padded(std::uint64_t size) const { return m_isWide ? (size + 7) / 8 * 8 : size + size % 2; }
+    std::uint64_t padded(std::uint64_t size) const { return roundUp(size, m_isWide ? 8 : 2); }
 
     std::uint64_t sizeOf(std::string_view chunk) const {
         return m_isWide ? std::max(littleAt(chunk, 16, 8), headerBytes()) - headerBytes() : m_numberAt(chunk, 4, 4);

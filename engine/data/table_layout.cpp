@@ -160,7 +160,7 @@ void explainLayout(const TableSplit& split, const TableRow* header, TableLayout&
 
 bool isRemark(const TableRow& row, const TableLayout& layout) {
     const std::string_view first = row.cells[0];
-    if (isWrapping(row) || !first.starts_with('#')) {
+    if (!first.starts_with('#')) {
         return isWrapping(row);
     }
     // In a column of numbers, the sign can only strike a row out. Elsewhere it may start a name, as in "# of wells".

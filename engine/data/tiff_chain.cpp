@@ -16,7 +16,7 @@ namespace {
 class TiffChain {
 public:
     explicit TiffChain(const InputFile& file)
-        : m_file(file), m_numberAt(bytes(0, 1) == "M" ? bigAt : littleAt),
+        : m_file(file), m_numberAt(m_window.bytes(0, 1) == "M" ? bigAt : littleAt),
           m_wordBytes(number(2, 2) == TIFF_VERSION_BIG ? 8 : 4) {}
 
     std::vector<TiffDirectory> follow(bool withKinds, const std::stop_token& stop) {
@@ -112,7 +112,7 @@ private:
     std::string_view valuesOf(std::string_view entry, std::uint64_t most) {
         const std::uint64_t size = std::min(countOf(entry), most) * valueBytes(entry);
         return countOf(entry) > m_wordBytes / valueBytes(entry)
-                   ? bytes(m_numberAt(entry, 4 + m_wordBytes, m_wordBytes), size)
+                   ? m_window.bytes(m_numberAt(entry, 4 + m_wordBytes, m_wordBytes), size)
                    : entry.substr(4 + m_wordBytes, size);
     }
 
@@ -154,20 +154,12 @@ private:
         if (entries == 0 || entries > mostEntries) {
             refuseDamaged(m_file, "TIFF", "the place of a directory holds none");
         }
-        return std::string(bytes(directory + countBytes(), entries * entryBytes()));
+        return std::string(m_window.bytes(directory + countBytes(), entries * entryBytes()));
     }
 
-    /// Valid until the next call. One read serves a usual directory and the values beside it.
-    std::string_view bytes(std::uint64_t offset, std::uint64_t count) {
-        requireBytes(m_file, "TIFF", offset, count);
-        if (offset < m_windowStart || offset + count > m_windowStart + m_window.size()) {
-            m_window = bytesAt(m_file, offset, std::max<std::uint64_t>(count, 1000));
-            m_windowStart = offset;
-        }
-        return std::string_view(m_window).substr(offset - m_windowStart, count);
+    std::uint64_t number(std::uint64_t offset, unsigned size) {
+        return m_numberAt(m_window.bytes(offset, size), 0, size);
     }
-
-    std::uint64_t number(std::uint64_t offset, unsigned size) { return m_numberAt(bytes(offset, size), 0, size); }
 
     void describe(TiffDirectory& directory, std::string_view entries) {
         constexpr std::array<std::uint64_t, 10> telling{
@@ -194,15 +186,14 @@ private:
             if (tag != TIFFTAG_COLORMAP) { // Only that there is one bears on the channels.
                 // libtiff wants the same for every channel, or looks only at the first.
                 const bool apart = size != 8 && m_numberAt(entries, 4, m_wordBytes) > m_wordBytes / size;
-                key += apart ? bytes(m_numberAt(field, 0, m_wordBytes), size) : field;
+                key += apart ? m_window.bytes(m_numberAt(field, 0, m_wordBytes), size) : field;
             }
         }
         directory.kind = m_kinds.try_emplace(std::move(key), static_cast<std::uint32_t>(m_kinds.size())).first->second;
     }
 
     const InputFile& m_file;
-    std::string m_window;
-    std::uint64_t m_windowStart = 0;
+    FileWindow m_window{m_file, "TIFF", 1000}; ///< Holds a usual directory and the values beside it.
     std::uint64_t (*m_numberAt)(std::string_view, std::size_t, unsigned);
     unsigned m_wordBytes; ///< Of an offset or a count: 8 in a BigTIFF.
     std::unordered_map<std::string, std::uint32_t> m_kinds;

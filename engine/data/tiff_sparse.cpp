@@ -1,5 +1,6 @@
 #include "engine/data/tiff_sparse.h"
 
+#include "engine/core/number_text.h"
 #include "engine/core/wording.h"
 #include "engine/data/file_bytes.h"
 #include "engine/data/tiff_chain.h"
@@ -8,18 +9,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cmath>
 
 namespace warptally {
 namespace {
-
-template <class Number>
-std::optional<Number> noDataAs(std::string_view text) {
-    Number number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return error == std::errc{} && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
 
 std::optional<std::uint64_t> floatNoDataBits(double value, SampleType type) {
     if (type == SampleType::F64) {
@@ -42,14 +35,14 @@ std::optional<std::uint64_t> floatNoDataBits(double value, SampleType type) {
 /// Nothing where no sample can have this value.
 std::optional<std::uint64_t> noDataBits(std::string_view text, const DatasetInfo& info) {
     text.remove_prefix(text.starts_with('+') ? 1 : 0);
-    const std::optional<double> real = noDataAs<double>(text);
+    const std::optional<double> real = numberSpelt<double>(text);
     if (!real || isFloat(info.type)) {
         return real ? floatNoDataBits(*real, info.type) : std::nullopt;
     }
     Value value = *real;
-    if (const auto positive = noDataAs<std::uint64_t>(text)) {
+    if (const auto positive = numberSpelt<std::uint64_t>(text)) {
         value = *positive;
-    } else if (const auto negative = noDataAs<std::int64_t>(text)) {
+    } else if (const auto negative = numberSpelt<std::int64_t>(text)) {
         value = *negative;
     }
     const bool isSigned = encodingOf(info.type).flip != 0;

@@ -1,13 +1,13 @@
 #include "engine/learn/lesson.h"
 
 #include "engine/core/errors.h"
+#include "engine/core/number_text.h"
 #include "engine/core/wording.h"
 #include "engine/measure/presets.h"
 #include "engine/run/catalog.h"
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <set>
 #include <sstream>
 
@@ -26,12 +26,11 @@ std::vector<std::string> piecesOf(const std::string& text, char separator) {
 }
 
 unsigned wholeNumber(std::string_view text) {
-    unsigned number = 0;
-    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (problem != std::errc() || end != text.data() + text.size()) {
+    const auto number = numberSpelt<unsigned>(text);
+    if (!number) {
         throw UsageError(fmt::format("'{}' is not a whole number.", text));
     }
-    return number;
+    return *number;
 }
 
 std::vector<std::string> wordsOf(const std::string& text, std::size_t fewest, std::size_t most, const char* form) {
