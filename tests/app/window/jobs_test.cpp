@@ -1,21 +1,15 @@
-// The questions that people come with, each answered on the real window.
+// The questions that people ask of their data, each answered on the real window.
 #include "app/views/explore/data_view.h"
-#include "tests/app/window/driven_window.h"
+#include "tests/app/window/workbench.h"
 #include "tests/support/opening.h"
 
-#include <QClipboard>
 #include <QHeaderView>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
-#include <QProcess>
 #include <QSlider>
 #include <QTableView>
-#include <QXmlStreamReader>
 
 namespace warptally::tests {
 
-class JobsTest : public QObject {
+class JobsTest : public QObject, private Workbench {
     Q_OBJECT
 
 private slots:
@@ -140,32 +134,6 @@ private slots:
         QVERIFY(driven.chart()->barLayout().x.logarithmic && driven.chart()->barLayout().x.high == 1.5);
     }
 
-    void anotherFileIsReadByTheSameColumn() {
-        const Folder folder;
-        const auto table = [&](const char* name, const std::string& text) {
-            return folder.write(name, bytesFrom(std::vector(text.begin(), text.end())));
-        };
-        DrivenWindow driven;
-        QVERIFY(driven.openAndSettle(table("1.csv", "depth,heat\n1.5,50\n2.5,60\n")));
-        driven.chooseFile("Overlay a Second File…", table("2.csv", "heat,depth\n70,3.5\n80,4.25\n90,9\n"));
-        QVERIFY(driven.settle());
-        QCOMPARE(driven.values("Statistics", "Median"), (QStringList{"2", "4.25"}));
-        VERIFY_CONTAINS(driven.text("Overlay"), "Line: 2.csv, depth");
-        driven.chooseFile("Overlay a Second File…", table("3.csv", "age,mass\n1,2\n3,4\n"));
-        QVERIFY(driven.settle());
-        VERIFY_CONTAINS(driven.text("Overlay"), "Line: 3.csv, age");
-        VERIFY_CONTAINS(driven.text("Overlay"), "column 'depth' does not suit");
-        driven.click("Close overlay");
-        QVERIFY(driven.settle());
-        driven.trigger("Next in Folder");
-        QVERIFY(driven.settle());
-        QCOMPARE(driven.values("Statistics", "Maximum"), QStringList{"9"});
-        QVERIFY(driven.openAndSettle(table("4.csv", "2019,2020\n1.5,50.5\n2.5,60.5\n")));
-        driven.chooseFile("Overlay a Second File…", table("5.csv", "2018,2019\n70.5,3.5\n80.5,4.5\n"));
-        QVERIFY(driven.settle());
-        QCOMPARE(driven.values("Statistics", "Median"), (QStringList{"2", "4"}));
-    }
-
     void whichTensorHasTheOutliersOrNaN() {
         std::vector<std::uint16_t> plain(1001);
         std::iota(plain.begin(), plain.end(), 0x3c00); // In f16, from 1 on in steps of 1/1024.
@@ -265,151 +233,7 @@ private slots:
         VERIFY_CONTAINS(copied(driven, "Copy Command"), "--type u32 --offset 591786276 --length 4092");
     }
 
-    void howDoIGetThisIntoMyPaperOrScript() {
-        DrivenWindow driven;
-        const std::string input = photo("a'; b<b>&.png", 0);
-        QVERIFY(driven.openAndSettle(input));
-        driven.type("Region", "1, 2, 30, 20");
-        driven.click("G");
-        DrivenWindow::wheel(driven.chart()->viewport(), driven.barAt(8), 7);
-        QVERIFY(driven.settle());
-        const QString csv = exported(driven, "Counts as CSV…", "out.csv");
-        VERIFY_CONTAINS(csv, ",8,9,30\n");
-        QCOMPARE(shell(copied(driven, "Copy Command").replace(0, 13, cli()) + " --format csv"), csv);
-        QCOMPARE(copied(driven, "Copy Counts as Table").replace('\t', ','), csv);
-        const QJsonObject json =
-            QJsonDocument::fromJson(exported(driven, "Counts as JSON…", "out.json").toUtf8()).object();
-        QCOMPARE(json["channels"][0]["median"].toDouble(), 11.5);
-        exported(driven, "Chart as PNG…", "out.png");
-        QCOMPARE(QImage(qt(m_folder.path("out.png"))).pixelColor(1, 1), QColor(Qt::white));
-        QVERIFY(
-            textsOfSvg(exported(driven, "Chart as SVG…", "out.svg")).contains("a'; b<b>&.png, 30 × 20 at x 1, y 2"));
-
-        const Bytes before = contentOf(input);
-        driven.chooseFile("Chart as PNG…", input);
-        QVERIFY(driven.settle() && driven.document.failure() && contentOf(input) == before);
-        driven.trigger("Copy Chart as Picture");
-        driven.trigger("Paste");
-        QVERIFY(driven.settle());
-        QCOMPARE(driven.values("Samples", "Counted").front(), "4,212,000");
-
-        QVERIFY(driven.openAndSettle(m_folder.path("out.json")));
-        QCOMPARE(driven.values("Statistics", "Median"), QStringList{"11.5"});
-        QCOMPARE(exported(driven, "Counts as CSV…", "again.csv"), csv);
-
-        shell(cli() + " count --sample sunset -o whole.json");
-        QVERIFY(driven.openAndSettle(m_folder.path("whole.json")));
-        driven.click("B");
-        driven.type("Bins", "16");
-        QVERIFY(driven.settle());
-        QCOMPARE(driven.document.result()->histogram.bins().size(), 16U);
-        QCOMPARE(shell(copied(driven, "Copy Command").replace(0, 13, cli()) + " --format csv"),
-                 exported(driven, "Counts as CSV…", "again.csv"));
-    }
-
-    void namesStayText_data() {
-        QTest::addColumn<QString>("name");
-        for (const char* const name : {"<b>x</b>", "=1+1", "a'; b", "-x&y"}) {
-            QTest::newRow(name) << QString(name);
-        }
-    }
-
-    void namesStayText() {
-        QFETCH(QString, name);
-        DrivenWindow driven;
-        const auto commandAgrees = [&] {
-            return shell(copied(driven, "Copy Command").replace(0, 13, cli()) + " --format csv") ==
-                   exported(driven, "Counts as CSV…", "names.csv");
-        };
-        QVERIFY(driven.openAndSettle(model({{"first", {0x3c00}}, {name.toStdString(), {0x4000, 0x4200}}})));
-        driven.pick("Tensor", name);
-        QVERIFY(driven.settle() && commandAgrees());
-        QCOMPARE(driven.find<QTableView>("Tensors")->currentIndex().data().toString(), name);
-        VERIFY_CONTAINS(driven.find<QTableView>("Tensors")->currentIndex().data(Qt::ToolTipRole).toString(),
-                        name.toHtmlEscaped());
-        QVERIFY(textsOfSvg(exported(driven, "Chart as SVG…", "names.svg")).contains("model.safetensors, " + name));
-        QVERIFY(!shell(cli() + " tensors model.safetensors --format csv").contains(QRegularExpression("\n[=-]")));
-
-        QVERIFY(driven.openAndSettle(fileWith("names.csv", "first,\"" + name.toStdString() + "\"\n1,5\n2,7\n").path));
-        driven.pick("Column", name);
-        QVERIFY(driven.settle() && commandAgrees());
-        QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"6"});
-
-        // A saved result can give a channel any name.
-        QString saved = shell(cli() + " count --sample sunset --format json").replace("\"green\"", "\"" + name + "\"");
-        const QString file = QString(name).replace('/', '|') + ".json";
-        QVERIFY(driven.openAndSettle(fileWith(file.toStdString(), saved.toStdString()).path));
-        QCOMPARE(driven.text("Name"), file);
-        QCOMPARE(driven.values("Statistics", "").at(1), name);
-        QVERIFY(commandAgrees());
-        QVERIFY(!exported(driven, "Counts as CSV…", "names.csv")
-                     .section('\n', 0, 0)
-                     .contains(QRegularExpression(",\"?[=-]")));
-        for (const QLabel* const label : driven.window.findChildren<QLabel*>()) {
-            QVERIFY(!label->text().contains(name) || label->textFormat() == Qt::PlainText);
-        }
-    }
-
-    void nextKeepsTheSettingsAndReloadRecounts() {
-        const Folder folder;
-        writePng(folder.path("2.png"), {2, 2, 8, 0, {1, 2, 3, 4}});
-        folder.write("3.png", randomBytes(9));
-        folder.write("4.txt", {});
-        writePng(folder.path("10.png"), {2, 2, 8, 0, {5, 6, 7, 8}});
-        writePng(folder.path("11.png"), {1, 1, 8, 0, {9}});
-        DrivenWindow driven;
-        QVERIFY(driven.openAndSettle(folder.path("2.png")));
-        driven.type("Bins", "4");
-        driven.type("Region", "1, 0, 1, 2");
-        QVERIFY(driven.settle());
-        for (const char* const name : {"2.png", "10.png"}) { // The damaged one is reported, and then passed.
-            driven.trigger("Next in Folder");
-            QVERIFY(driven.settle());
-            QCOMPARE(driven.text("Name"), name);
-        }
-        QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"7"});
-        QCOMPARE(driven.document.result()->histogram.bins().size(), 4U);
-        driven.trigger("Next in Folder");
-        QVERIFY(driven.settle());
-        VERIFY_CONTAINS(driven.text("Message"), "The region does not suit this file");
-        writePng(folder.path("11.png"), {3, 1, 8, 0, {20, 30, 40}});
-        driven.trigger("Reload");
-        QVERIFY(driven.settle());
-        QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"30"});
-        auto* const table = driven.find<FactTable>("Statistics");
-        QTest::mouseClick(table, Qt::LeftButton, {}, table->rectOf("Maximum", 1).center());
-        QCOMPARE(driven.text("Caption"), "x 2, y 0");
-    }
-
 private:
-    /// Red is 100 + x but for a clipped last column, green is y + `lift`, and blue is 50.
-    std::string photo(const std::string& name, unsigned lift) const {
-        PngPicture picture{40, 30, 8, 2, {}};
-        for (unsigned pixel = 0; pixel < 40 * 30; ++pixel) {
-            for (const unsigned sample : {pixel % 40 >= 37 ? 255 : 100 + pixel % 40, pixel / 40 + lift, 50U}) {
-                picture.samples.push_back(static_cast<std::uint16_t>(sample));
-            }
-        }
-        writePng(m_folder.path(name), picture);
-        return m_folder.path(name);
-    }
-
-    std::string model(const std::vector<std::pair<std::string, std::vector<std::uint16_t>>>& tensors) const {
-        QJsonObject header;
-        std::vector<std::uint16_t> all;
-        for (const auto& [name, samples] : tensors) {
-            header[qt(name)] =
-                QJsonObject{{"dtype", "F16"},
-                            {"shape", QJsonArray{int(samples.size())}},
-                            {"data_offsets", QJsonArray{int(2 * all.size()), int(2 * (all.size() + samples.size()))}}};
-            all.insert(all.end(), samples.begin(), samples.end());
-        }
-        const std::string text = QJsonDocument(header).toJson(QJsonDocument::Compact).toStdString();
-        const std::string content = packed({std::ssize(text)}, 8) + text +
-                                    std::string(reinterpret_cast<const char*>(all.data()), 2 * all.size());
-        return m_folder.write("model.safetensors", bytesFrom(std::vector(content.begin(), content.end())));
-    }
-
     static QPoint pointOf(const DataView* view, double x, double y) {
         return view->viewport().toScreen(QPointF(x + 0.5, y + 0.5)).toPoint();
     }
@@ -417,36 +241,6 @@ private:
     static int litCells(DrivenWindow& driven) {
         return static_cast<int>(std::ranges::count(driven.inspection().marks()->cells, 1));
     }
-
-    static QString cli() { return "'" + QCoreApplication::applicationDirPath() + "/warptally-cli'"; }
-
-    QString shell(const QString& command) const {
-        QProcess process;
-        process.setWorkingDirectory(qt(m_folder.path("")));
-        process.start("bash", {"-c", command});
-        return process.waitForFinished() ? process.readAllStandardOutput() : "";
-    }
-
-    static QString copied(DrivenWindow& driven, const QString& entry) {
-        driven.trigger(entry);
-        return driven.settle() ? QGuiApplication::clipboard()->text() : "";
-    }
-
-    QString exported(DrivenWindow& driven, const QString& entry, const std::string& name) const {
-        driven.chooseFile(entry, m_folder.path(name));
-        return driven.settle() ? qt(textOf(m_folder.path(name))) : "";
-    }
-
-    static QStringList textsOfSvg(const QString& svg) {
-        QStringList texts;
-        QXmlStreamReader reader(svg);
-        while (!reader.atEnd()) {
-            texts += reader.readNext() == QXmlStreamReader::Characters ? reader.text().toString() : "";
-        }
-        return reader.hasError() ? QStringList() : texts;
-    }
-
-    Folder m_folder;
 };
 
 } // namespace warptally::tests

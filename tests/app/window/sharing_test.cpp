@@ -1,0 +1,117 @@
+// What leaves the window: exports, copies and commands, in which names stay text.
+#include "tests/app/window/workbench.h"
+
+#include <QTableView>
+#include <QXmlStreamReader>
+
+namespace warptally::tests {
+
+class SharingTest : public QObject, private Workbench {
+    Q_OBJECT
+
+private slots:
+    void howDoIGetThisIntoMyPaperOrScript() {
+        DrivenWindow driven;
+        const std::string input = photo("a'; b<b>&.png", 0);
+        QVERIFY(driven.openAndSettle(input));
+        driven.type("Region", "1, 2, 30, 20");
+        driven.click("G");
+        DrivenWindow::wheel(driven.chart()->viewport(), driven.barAt(8), 7);
+        QVERIFY(driven.settle());
+        const QString csv = exported(driven, "Counts as CSV…", "out.csv");
+        VERIFY_CONTAINS(csv, ",8,9,30\n");
+        QCOMPARE(shell(copied(driven, "Copy Command").replace(0, 13, cli()) + " --format csv"), csv);
+        QCOMPARE(copied(driven, "Copy Counts as Table").replace('\t', ','), csv);
+        const QJsonObject json =
+            QJsonDocument::fromJson(exported(driven, "Counts as JSON…", "out.json").toUtf8()).object();
+        QCOMPARE(json["channels"][0]["median"].toDouble(), 11.5);
+        exported(driven, "Chart as PNG…", "out.png");
+        QCOMPARE(QImage(qt(m_folder.path("out.png"))).pixelColor(1, 1), QColor(Qt::white));
+        QVERIFY(
+            textsOfSvg(exported(driven, "Chart as SVG…", "out.svg")).contains("a'; b<b>&.png, 30 × 20 at x 1, y 2"));
+
+        const Bytes before = contentOf(input);
+        driven.chooseFile("Chart as PNG…", input);
+        QVERIFY(driven.settle() && driven.document.failure() && contentOf(input) == before);
+        driven.trigger("Copy Chart as Picture");
+        driven.trigger("Paste");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Samples", "Counted").front(), "4,212,000");
+
+        QVERIFY(driven.openAndSettle(m_folder.path("out.json")));
+        QCOMPARE(driven.values("Statistics", "Median"), QStringList{"11.5"});
+        QCOMPARE(exported(driven, "Counts as CSV…", "again.csv"), csv);
+
+        shell(cli() + " count --sample sunset -o whole.json");
+        QVERIFY(driven.openAndSettle(m_folder.path("whole.json")));
+        driven.click("B");
+        driven.type("Bins", "16");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.document.result()->histogram.bins().size(), 16U);
+        QCOMPARE(shell(copied(driven, "Copy Command").replace(0, 13, cli()) + " --format csv"),
+                 exported(driven, "Counts as CSV…", "again.csv"));
+    }
+
+    void namesStayText_data() {
+        QTest::addColumn<QString>("name");
+        for (const char* const name : {"<b>x</b>", "=1+1", "a'; b", "-x&y"}) {
+            QTest::newRow(name) << QString(name);
+        }
+    }
+
+    void namesStayText() {
+        QFETCH(QString, name);
+        DrivenWindow driven;
+        const auto commandAgrees = [&] {
+            return shell(copied(driven, "Copy Command").replace(0, 13, cli()) + " --format csv") ==
+                   exported(driven, "Counts as CSV…", "names.csv");
+        };
+        QVERIFY(driven.openAndSettle(model({{"first", {0x3c00}}, {name.toStdString(), {0x4000, 0x4200}}})));
+        driven.pick("Tensor", name);
+        QVERIFY(driven.settle() && commandAgrees());
+        QCOMPARE(driven.find<QTableView>("Tensors")->currentIndex().data().toString(), name);
+        VERIFY_CONTAINS(driven.find<QTableView>("Tensors")->currentIndex().data(Qt::ToolTipRole).toString(),
+                        name.toHtmlEscaped());
+        QVERIFY(textsOfSvg(exported(driven, "Chart as SVG…", "names.svg")).contains("model.safetensors, " + name));
+        QVERIFY(!shell(cli() + " tensors model.safetensors --format csv").contains(QRegularExpression("\n[=-]")));
+
+        QVERIFY(driven.openAndSettle(fileWith("names.csv", "first,\"" + name.toStdString() + "\"\n1,5\n2,7\n").path));
+        driven.pick("Column", name);
+        QVERIFY(driven.settle() && commandAgrees());
+        QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"6"});
+
+        // A saved result can give a channel any name.
+        QString saved = shell(cli() + " count --sample sunset --format json").replace("\"green\"", "\"" + name + "\"");
+        const QString file = QString(name).replace('/', '|') + ".json";
+        QVERIFY(driven.openAndSettle(fileWith(file.toStdString(), saved.toStdString()).path));
+        QCOMPARE(driven.text("Name"), file);
+        QCOMPARE(driven.values("Statistics", "").at(1), name);
+        QVERIFY(commandAgrees());
+        QVERIFY(!exported(driven, "Counts as CSV…", "names.csv")
+                     .section('\n', 0, 0)
+                     .contains(QRegularExpression(",\"?[=-]")));
+        for (const QLabel* const label : driven.window.findChildren<QLabel*>()) {
+            QVERIFY(!label->text().contains(name) || label->textFormat() == Qt::PlainText);
+        }
+    }
+
+private:
+    QString exported(DrivenWindow& driven, const QString& entry, const std::string& name) const {
+        driven.chooseFile(entry, m_folder.path(name));
+        return driven.settle() ? qt(textOf(m_folder.path(name))) : "";
+    }
+
+    static QStringList textsOfSvg(const QString& svg) {
+        QStringList texts;
+        QXmlStreamReader reader(svg);
+        while (!reader.atEnd()) {
+            texts += reader.readNext() == QXmlStreamReader::Characters ? reader.text().toString() : "";
+        }
+        return reader.hasError() ? QStringList() : texts;
+    }
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(sharing, SharingTest)
+#include "sharing_test.moc"

@@ -1,0 +1,72 @@
+// What is carried from one file to the next, or to an overlay.
+#include "tests/app/window/driven_window.h"
+#include "tests/support/opening.h"
+
+namespace warptally::tests {
+
+class SteppingTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void nextKeepsTheSettingsAndReloadRecounts() {
+        const Folder folder;
+        writePng(folder.path("2.png"), {2, 2, 8, 0, {1, 2, 3, 4}});
+        folder.write("3.png", randomBytes(9));
+        folder.write("4.txt", {});
+        writePng(folder.path("10.png"), {2, 2, 8, 0, {5, 6, 7, 8}});
+        writePng(folder.path("11.png"), {1, 1, 8, 0, {9}});
+        DrivenWindow driven;
+        QVERIFY(driven.openAndSettle(folder.path("2.png")));
+        driven.type("Bins", "4");
+        driven.type("Region", "1, 0, 1, 2");
+        QVERIFY(driven.settle());
+        for (const char* const name : {"2.png", "10.png"}) { // The damaged one is reported, and then passed.
+            driven.trigger("Next in Folder");
+            QVERIFY(driven.settle());
+            QCOMPARE(driven.text("Name"), name);
+        }
+        QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"7"});
+        QCOMPARE(driven.document.result()->histogram.bins().size(), 4U);
+        driven.trigger("Next in Folder");
+        QVERIFY(driven.settle());
+        VERIFY_CONTAINS(driven.text("Message"), "The region does not suit this file");
+        writePng(folder.path("11.png"), {3, 1, 8, 0, {20, 30, 40}});
+        driven.trigger("Reload");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"30"});
+        auto* const table = driven.find<FactTable>("Statistics");
+        QTest::mouseClick(table, Qt::LeftButton, {}, table->rectOf("Maximum", 1).center());
+        QCOMPARE(driven.text("Caption"), "x 2, y 0");
+    }
+
+    void anotherFileIsReadByTheSameColumn() {
+        const Folder folder;
+        const auto table = [&](const char* name, const std::string& text) {
+            return folder.write(name, bytesFrom(std::vector(text.begin(), text.end())));
+        };
+        DrivenWindow driven;
+        QVERIFY(driven.openAndSettle(table("1.csv", "depth,heat\n1.5,50\n2.5,60\n")));
+        driven.chooseFile("Overlay a Second File…", table("2.csv", "heat,depth\n70,3.5\n80,4.25\n90,9\n"));
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Median"), (QStringList{"2", "4.25"}));
+        VERIFY_CONTAINS(driven.text("Overlay"), "Line: 2.csv, depth");
+        driven.chooseFile("Overlay a Second File…", table("3.csv", "age,mass\n1,2\n3,4\n"));
+        QVERIFY(driven.settle());
+        VERIFY_CONTAINS(driven.text("Overlay"), "Line: 3.csv, age");
+        VERIFY_CONTAINS(driven.text("Overlay"), "column 'depth' does not suit");
+        driven.click("Close overlay");
+        QVERIFY(driven.settle());
+        driven.trigger("Next in Folder");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Maximum"), QStringList{"9"});
+        QVERIFY(driven.openAndSettle(table("4.csv", "2019,2020\n1.5,50.5\n2.5,60.5\n")));
+        driven.chooseFile("Overlay a Second File…", table("5.csv", "2018,2019\n70.5,3.5\n80.5,4.5\n"));
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Median"), (QStringList{"2", "4"}));
+    }
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(stepping, SteppingTest)
+#include "stepping_test.moc"
