@@ -1,4 +1,5 @@
 find_package(CLI11 2 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS options/*.cpp)
 add_library(warptally_options STATIC ${sources})
@@ -8,7 +9,7 @@ set_source_files_properties(options/option_parser.cpp PROPERTIES COMPILE_OPTIONS
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warptally-cli ${sources})
-target_link_libraries(warptally-cli PRIVATE warptally_options)
+target_link_libraries(warptally-cli PRIVATE warptally_options nlohmann_json::nlohmann_json)
 
 if(NOT WARPTALLY_GUI)
     return()

@@ -9,8 +9,8 @@
 #include "app/window/main_window.h"
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
-#include "engine/report/output_file.h"
-#include "engine/run/catalog.h"
+#include "engine/io/output_file.h"
+#include "engine/run/registry.h"
 
 #include <QApplication>
 
@@ -77,11 +77,11 @@ void requireDisplay(bool forScreenshot) {
     });
 }
 
-void openLesson(Study& study, const std::string& which) {
+void openLesson(LessonModel& model, const std::string& which) {
     if (which.find_first_not_of("0123456789") != std::string::npos) {
-        study.addLesson(QFile::decodeName(which.c_str()));
-    } else if (const std::uint64_t number = parseCount(which, "--lesson", study.lessons().size()); number != 0) {
-        study.openLesson(number - 1);
+        model.addLesson(QFile::decodeName(which.c_str()));
+    } else if (const std::uint64_t number = parseCount(which, "--lesson", model.lessons().size()); number != 0) {
+        model.openLesson(number - 1);
     } else {
         throw UsageError("--lesson: lessons count from 1.");
     }
@@ -90,7 +90,7 @@ void openLesson(Study& study, const std::string& which) {
 /// Shows a failure too, and then throws it.
 void saveScreenshot(MainWindow& window, const Document& document, const Comparison& comparison, OutputFile& file) {
     const auto finishWork = [&] {
-        while (window.explore().isWorking() || comparison.isRacing() || window.learn().study().isWorking() ||
+        while (window.explore().isWorking() || comparison.isRacing() || window.learn().model().isWorking() ||
                comparison.isReadingRecorded() || !document.cards()) {
             QApplication::processEvents(QEventLoop::WaitForMoreEvents);
         }
@@ -142,7 +142,7 @@ int run(int argc, char** argv) {
     MainWindow window(document, comparison, preferences);
     window.showView(options.view);
     if (options.lesson) {
-        openLesson(window.learn().study(), *options.lesson);
+        openLesson(window.learn().model(), *options.lesson);
     }
     window.resize(options.size.value_or(window.size()));
     for (auto file = options.files.rbegin(); file != options.files.rend() && options.files.size() > 1; ++file) {

@@ -9,22 +9,26 @@ find_package(Iconv REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libwebp libwebpdemux libzip OpenEXR cfitsio sndfile flac)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/engine/api/[^/]*$")
-add_library(warptally_engine STATIC ${sources})
-target_compile_definitions(warptally_engine PUBLIC WARPTALLY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(warptally_engine
-    PUBLIC warptally_kernels Threads::Threads fmt::fmt
+function(add_layer target)
+    list(TRANSFORM ARGN APPEND /*.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+    add_library(${target} STATIC ${sources})
+endfunction()
+
+# Counts samples in memory, and links no codec.
+add_layer(warptally_counting core cpu gpu)
+target_compile_definitions(warptally_counting PUBLIC WARPTALLY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warptally_counting PUBLIC warptally_kernels Threads::Threads fmt::fmt)
+
+# Turns files into datasets.
+add_layer(warptally_formats io dataset formats)
+target_link_libraries(warptally_formats
+    PUBLIC warptally_counting
     PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF nlohmann_json::nlohmann_json
             GIF::GIF ZLIB::ZLIB EXPAT::EXPAT Iconv::Iconv PkgConfig::FORMATS)
 
-if(CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 0)
-    # Even unlimited batches keep the readers apart, whose libraries define macros with everyday names.
-    set_target_properties(warptally_engine PROPERTIES UNITY_BUILD_MODE GROUP)
-    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP counting)
-    list(FILTER sources INCLUDE REGEX "/engine/data/[^/]*$")
-    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP readers)
-endif()
+add_layer(warptally_engine synthetic run inspect measure trace learn report saved jobs)
+target_link_libraries(warptally_engine PUBLIC warptally_formats PRIVATE nlohmann_json::nlohmann_json)
 
 # Without this, a comparison of floats may trap, and so keeps its loop from being vectorised.
 set_source_files_properties(cpu/cpu_summarizer.cpp cpu/slot_counter.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

@@ -10,7 +10,7 @@ set(kernel_sources
     passes/summary.cu
     passes/tallest.cu
     runtime/kernel_set.cu
-    runtime/kernel_tally.cu
+    runtime/kernel_accumulator.cu
     runtime/partial_merge.cu)
 
 # Sets `result` to generated files that include the sources: one for each source or, in a unity build, `batches` in

@@ -1,4 +1,4 @@
-add_executable(runner_stress engine/runner_stress.cpp)
+add_executable(runner_stress engine/run/runner_stress.cpp)
 target_link_libraries(runner_stress PRIVATE warptally_engine)
 add_test(NAME runner_stress COMMAND runner_stress)
 if(WARPTALLY_SANITIZE STREQUAL thread)
@@ -30,7 +30,7 @@ function(add_suites executable)
     endforeach()
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp engine/*_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp engine/*/*_test.cpp)
 add_suites(warptally-tests ${sources} app/cli_test.cpp app/interruption_test.cpp support/main.cpp)
 add_dependencies(warptally-tests warptally-cli)
 file(GLOB saved CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} saved/*)
@@ -39,7 +39,7 @@ qt_add_resources(warptally-tests saved PREFIX / FILES ${saved})
 find_package(GIF REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(WRITERS REQUIRED IMPORTED_TARGET libwebp libzip OpenEXR cfitsio sndfile flac zlib)
-target_link_libraries(warptally-tests PRIVATE GIF::GIF JPEG::JPEG TIFF::TIFF PkgConfig::WRITERS)
+target_link_libraries(warptally-tests PRIVATE warptally_options GIF::GIF JPEG::JPEG TIFF::TIFF PkgConfig::WRITERS)
 
 # The library is tested as another program meets it: shared, and beside that program's own CUDA runtime.
 set(sources api/library_test.cpp support/main.cpp)

@@ -88,7 +88,7 @@ void BarPainter::bars(const std::function<void(const QRect&, const QColor&)>& fi
     }
 }
 
-void BarPainter::band(const Selection& selection) const {
+void BarPainter::band(const ValueSelection& selection) const {
     const SampleType type = selection.type;
     QColor color = theme().mark;
     color.setAlphaF(0.36F);

@@ -20,7 +20,7 @@ struct BarPainter {
     QImage barsImage() const;
     void barsAsVectors() const;
     /// Over the bars of the selected values.
-    void band(const Selection& selection) const;
+    void band(const ValueSelection& selection) const;
     void clipped(const std::vector<ClipMark>& marks) const;
     /// Beside `bar`, and left of `right`.
     void reading(const Bar& bar, const BarReading& reading, double right) const;

@@ -50,7 +50,7 @@ std::vector<ChartTrace> tracesOf(const ChartContent& content) {
     std::vector<ChartTrace> outlines;
     for (const unsigned channel : content.channels) {
         const QString name = qt(printable(result.source.channels[channel]));
-        const bool alone = result.source.channels.size() == 1 && !result.focus().luma;
+        const bool alone = result.source.channels.size() == 1 && !result.subset().luma;
         const Counts counts = countsOf(result, channel, shares);
         const auto other = content.overlay ? counterpartOf(result, channel, *content.overlay) : std::nullopt;
         if (!other) {

@@ -37,7 +37,7 @@ void HistogramChart::setContent(ChartContent content) {
     }
 }
 
-void HistogramChart::setSelection(const std::optional<Selection>& selection) {
+void HistogramChart::setSelection(const std::optional<ValueSelection>& selection) {
     if (selection != std::exchange(m_selection, selection)) {
         viewport()->update();
     }
@@ -171,7 +171,7 @@ void HistogramChart::selectBetween(double from, double to) {
     const SampleType type = m_content.result->source.type;
     if (const std::optional<KeyRange> keys = keysOfBins(type, m_content.result->histogram.bins(), first, last)) {
         emit selectionWanted(
-            Selection{binsTitle(m_content, first, last).toStdString(), type, m_content.channels, {*keys}});
+            ValueSelection{binsTitle(m_content, first, last).toStdString(), type, m_content.channels, {*keys}});
     }
 }
 

@@ -14,7 +14,7 @@ public:
     HistogramChart();
 
     void setContent(ChartContent content);
-    void setSelection(const std::optional<Selection>& selection);
+    void setSelection(const std::optional<ValueSelection>& selection);
     /// With captions, and bars this many times as fine as its pixels.
     void makeFigure(double density);
     const ChartContent& content() const { return m_content; }
@@ -25,7 +25,7 @@ public:
 
 signals:
     void zoomWanted(const std::optional<warptally::Interval>& zoom);
-    void selectionWanted(const std::optional<warptally::Selection>& selection);
+    void selectionWanted(const std::optional<warptally::ValueSelection>& selection);
 
 protected:
     void rebuild() override;
@@ -58,7 +58,7 @@ private:
     void selectBetween(double from, double to);
 
     ChartContent m_content;
-    std::optional<Selection> m_selection;
+    std::optional<ValueSelection> m_selection;
     std::optional<double> m_figureDensity;
     std::vector<ChartTrace> m_traces;
     BarLayout m_layout;

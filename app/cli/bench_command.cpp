@@ -6,7 +6,7 @@
 #include "engine/measure/presets.h"
 #include "engine/measure/race.h"
 #include "engine/report/bench_report.h"
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
 #include "kernels/runtime/cards.h"
 
 namespace warptally {
@@ -51,8 +51,8 @@ public:
         }
         BenchRun result = raceWithProgress(card);
         result.preset = m_preset;
-        const auto ranSome = [](const HeatResult& heat) { return std::ranges::any_of(heat.rows, &Row::ran); };
-        if (std::ranges::none_of(result.heats, ranSome)) {
+        const auto ranSome = [](const CaseResult& benchCase) { return std::ranges::any_of(benchCase.rows, &Row::ran); };
+        if (std::ranges::none_of(result.cases, ranSome)) {
             throw Declined("Nothing was timed: none of these methods can run here. Add cpu to --methods.");
         }
         m_destination.deliver(benchReport(result, m_destination.format()));
@@ -65,22 +65,22 @@ public:
 private:
     BenchRun raceWithProgress(const RaceCard& card) const {
         ProgressLine progress;
-        return race(heats(card.device != nullptr), m_settings, card, {},
-                    [&](const BenchRun& soFar, double share) { progress.show(soFar.heats.back().title(), share); });
+        return race(cases(card.device != nullptr), m_settings, card, {},
+                    [&](const BenchRun& soFar, double share) { progress.show(soFar.cases.back().title(), share); });
     }
 
     /// A parameter goes to each method that has one of that name, but never to a peer that was not named.
-    std::vector<Entrant> entrants(bool hasCard) const {
-        std::vector<Entrant> list;
+    std::vector<MethodConfig> configs(bool hasCard) const {
+        std::vector<MethodConfig> list;
         Settings unused = m_count.settings;
         for (const std::unique_ptr<Method>& method : allMethods()) {
             if (!m_methods.empty() && std::ranges::count(m_methods, method->id()) == 0) {
                 continue;
             }
-            Entrant& entrant = list.emplace_back(Entrant{method->id()});
+            MethodConfig& config = list.emplace_back(MethodConfig{method->id()});
             for (const Parameter& parameter : method->info().parameters) {
                 if (m_count.settings.contains(parameter.name)) {
-                    entrant.settings[parameter.name] = m_count.settings.at(parameter.name);
+                    config.settings[parameter.name] = m_count.settings.at(parameter.name);
                     unused.erase(parameter.name);
                 }
             }
@@ -89,37 +89,37 @@ private:
         if (!unused.empty()) {
             throw UsageError("--set " + unused.begin()->first + ": none of these methods has that parameter.");
         }
-        if (hasCard && std::ranges::count(list, Entrant{"cub"}) == 0) {
+        if (hasCard && std::ranges::count(list, MethodConfig{"cub"}) == 0) {
             list.push_back({"cub"});
         }
         return list;
     }
 
-    std::vector<Heat> heats(bool hasCard) const {
+    std::vector<BenchCase> cases(bool hasCard) const {
         if (!m_preset.empty()) {
             return preset(hasCard);
         }
         if (!m_count.file.path.empty() || m_count.sample) {
-            return {{m_count.source(), m_count.bins, entrants(hasCard)}};
+            return {{m_count.source(), m_count.bins, configs(hasCard)}};
         }
         Synthetic data = m_data;
         data.type = m_count.file.raw.type.value_or(SampleType::U8);
         data.channels = m_count.file.raw.channels;
         data.samples = m_samples.value_or((hasCard ? 1024 << 20 : 64 << 20) / bytesOf(data.type));
-        std::vector<Heat> list;
+        std::vector<BenchCase> list;
         for (const std::string& name : m_distributions.value_or(std::vector<std::string>{"uniform", "constant"})) {
             data.distribution = distributionNamed(name);
             BinOptions bins = m_count.bins == BinOptions{} ? naturalBins(data) : m_count.bins;
             if (bins.bins && !bins.range && !bins.logarithmic) {
                 bins.range = rangeOf(data);
             }
-            list.push_back({data, bins, entrants(hasCard)});
+            list.push_back({data, bins, configs(hasCard)});
         }
         return list;
     }
 
     /// --methods narrows a preset down. Without a card, the CPU joins in, so that something is timed.
-    std::vector<Heat> preset(bool hasCard) const {
+    std::vector<BenchCase> preset(bool hasCard) const {
         CountOptions allowed;
         allowed.device = m_count.device;
         allowed.sharedKilobytes = m_count.sharedKilobytes;
@@ -129,14 +129,14 @@ private:
         if (m_distributions || m_samples || m_data != Synthetic{}) {
             throw UsageError("--preset has its own synthetic data. Leave those options out, or leave it out.");
         }
-        const std::vector<Entrant> wanted = entrants(hasCard);
-        std::vector<Heat> list = presetHeats(m_preset, hasCard);
-        for (Heat& heat : list) {
-            if (!hasCard && std::ranges::count(heat.entrants, Entrant{"cpu"}) == 0) {
-                heat.entrants.push_back({"cpu"});
+        const std::vector<MethodConfig> wanted = configs(hasCard);
+        std::vector<BenchCase> list = presetCases(m_preset, hasCard);
+        for (BenchCase& benchCase : list) {
+            if (!hasCard && std::ranges::count(benchCase.configs, MethodConfig{"cpu"}) == 0) {
+                benchCase.configs.push_back({"cpu"});
             }
-            std::erase_if(heat.entrants, [&](const Entrant& entrant) {
-                return std::ranges::count(wanted, entrant.method, &Entrant::method) == 0;
+            std::erase_if(benchCase.configs, [&](const MethodConfig& config) {
+                return std::ranges::count(wanted, config.method, &MethodConfig::method) == 0;
             });
         }
         return list;

@@ -3,8 +3,8 @@
 #include "app/options/count_options.h"
 
 #include "engine/report/count_report.h"
-#include "engine/report/saved_result.h"
 #include "engine/run/session.h"
+#include "engine/saved/result.h"
 
 namespace warptally {
 namespace {
@@ -14,10 +14,11 @@ Result countWithProgress(const Request& request, bool analyze) {
     const OnPartial show = [&](const Result& partial) {
         progress.show(partial.stage == Stage::FindingRange ? "finding the range" : "counting", partial.progress);
     };
-    Result result = Session(Audience::Script).count(request, {}, progress.visible() ? show : OnPartial());
-    if (analyze && needsData(result.evidence())) {
+    Result result = Session(FallbackPolicy::Strict).count(request, {}, progress.visible() ? show : OnPartial());
+    if (analyze && needsData(result.countedData())) {
         progress.show("finding percentiles", 1);
-        result.analysis = std::make_shared<Analysis>(analyzeData(result.evidence(), *result.whole, result.focus(), {}));
+        result.analysis =
+            std::make_shared<Analysis>(analyzeData(result.countedData(), *result.whole, result.subset(), {}));
     }
     return result;
 }

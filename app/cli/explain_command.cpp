@@ -28,7 +28,7 @@ Command explainCommand(Options& options) {
             }
         }
         destination->deliver(explainReport({count->method, count->settings, count->sharedKilobytes},
-                                           specimenOf(*dataset, count->bins, 0, dataset->info().pixels),
+                                           traceInputOf(*dataset, count->bins, 0, dataset->info().pixels),
                                            destination->format()));
     };
 }

@@ -4,8 +4,8 @@
 #include "app/options/values.h"
 #include "engine/core/errors.h"
 #include "engine/cpu/cpu_methods.h"
-#include "engine/data/darts.h"
 #include "engine/run/chunk_feed.h"
+#include "engine/synthetic/darts.h"
 
 namespace warptally {
 namespace {
@@ -15,7 +15,7 @@ std::optional<std::string> generate(const Synthetic& data, const std::string& pa
     const std::unique_ptr<Dataset> dataset = openSynthetic(data);
     OutputFile file(path == "-" ? "/dev/stdout" : path);
     const std::optional<BinSpec> halves = dartBins(data);
-    const std::unique_ptr<Workspace> darts =
+    const std::unique_ptr<Accumulator> darts =
         halves ? cpuMethod()->start({data.type, 1, *halves, data.samples}, nullptr) : nullptr;
     ProgressLine progress;
     Timing timing;

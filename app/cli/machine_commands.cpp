@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
+#include "app/cli/machine_report.h"
 #include "app/cli/terminal.h"
-#include "engine/report/machine_report.h"
 
 namespace warptally {
 namespace {

@@ -3,8 +3,8 @@
 #include "app/options/count_options.h"
 #include "engine/core/errors.h"
 #include "engine/report/count_report.h"
-#include "engine/report/merging.h"
-#include "engine/report/saved_values.h"
+#include "engine/saved/merging.h"
+#include "engine/saved/values.h"
 
 namespace warptally {
 

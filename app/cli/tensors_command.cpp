@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "engine/core/errors.h"
-#include "engine/report/tensor_report.h"
+#include "engine/report/entry_report.h"
 
 namespace warptally {
 
@@ -15,13 +15,13 @@ Command tensorsCommand(Options& options) {
             throw UsageError("tensors needs one FILE.");
         }
         destination->prepare({*path});
-        const TensorRows rows = surveyTensors(*path, {});
-        for (const TensorRow& row : rows) {
+        const EntryRows rows = summarizeEntries(*path, {});
+        for (const EntryRow& row : rows) {
             if (!row.problem.empty()) {
                 printMessage(row.problem);
             }
         }
-        destination->deliver(tensorReport(rows, destination->format()));
+        destination->deliver(entryReport(rows, destination->format()));
     };
 }
 

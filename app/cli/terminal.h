@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/options/option_parser.h"
-#include "engine/report/output_file.h"
+#include "engine/io/output_file.h"
 #include "engine/report/text_table.h"
 
 namespace warptally {

@@ -1,7 +1,7 @@
 #include "app/document/comparison.h"
 
 #include "app/document/small_file.h"
-#include "engine/report/bench_json.h"
+#include "engine/saved/run.h"
 
 #include <QDir>
 
@@ -18,19 +18,19 @@ Comparison::Comparison(CardOpener openCard)
     : m_openCard(std::move(openCard)),
       m_worker([this] { QMetaObject::invokeMethod(this, &Comparison::receive, Qt::QueuedConnection); }) {}
 
-void Comparison::start(std::vector<Heat> heats, int device, const BenchSettings& settings) {
+void Comparison::start(std::vector<BenchCase> cases, int device, const BenchSettings& settings) {
     const bool alike = m_run && m_run->settings == settings && device == m_device;
     m_device = device;
-    m_kept = alike ? m_run->heats : std::vector<HeatResult>();
+    m_kept = alike ? m_run->cases : std::vector<CaseResult>();
     std::erase_if(m_kept,
-                  [&](const HeatResult& old) { return std::ranges::count(heats, old.sweep, &Heat::sweep) != 0; });
+                  [&](const CaseResult& old) { return std::ranges::count(cases, old.sweep, &BenchCase::sweep) != 0; });
     m_progress = 0;
-    m_job = m_worker.submit([this, heats = std::move(heats), device, settings](const std::stop_token& stop,
+    m_job = m_worker.submit([this, cases = std::move(cases), device, settings](const std::stop_token& stop,
                                                                                const Worker<Report>::Post& post) {
         Report report;
         report.failure = attempt([&] {
             const RaceCard card = openRaceCard([&] { return m_openCard(device); });
-            race(heats, settings, card, stop, [&](const BenchRun& soFar, double progress) {
+            race(cases, settings, card, stop, [&](const BenchRun& soFar, double progress) {
                 report = {soFar, progress};
                 post(report);
             });
@@ -55,7 +55,7 @@ void Comparison::receive() {
     Report& report = mail->message;
     if (report.run) {
         m_run = std::move(report.run);
-        m_run->heats.insert(m_run->heats.begin(), m_kept.begin(), m_kept.end());
+        m_run->cases.insert(m_run->cases.begin(), m_kept.begin(), m_kept.end());
         m_loaded.reset();
         m_loadedFrom.clear();
     }

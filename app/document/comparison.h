@@ -23,8 +23,8 @@ public:
     bool isRacing() const { return m_job.has_value(); }
     double progress() const { return m_progress; }
 
-    /// Heats replace earlier ones of the same sweep.
-    void start(std::vector<Heat> heats, int device = 0, const BenchSettings& settings = {});
+    /// Cases replace earlier ones of the same sweep.
+    void start(std::vector<BenchCase> cases, int device = 0, const BenchSettings& settings = {});
     /// What has been timed so far stays.
     void cancel();
     /// A file, or one of `recordedRuns()`. Throws FileError.
@@ -59,7 +59,7 @@ private:
 
     CardOpener m_openCard;
     std::optional<BenchRun> m_run;
-    std::vector<HeatResult> m_kept; ///< From earlier jobs.
+    std::vector<CaseResult> m_kept; ///< From earlier jobs.
     std::optional<BenchRun> m_loaded;
     QString m_loadedFrom;
     std::optional<std::uint64_t> m_job;

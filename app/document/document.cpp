@@ -93,7 +93,7 @@ void Document::adjust(const Change& change) {
 
 void Document::setRegion(const std::optional<PixelRegion>& region) {
     adjust([&](Request& request) {
-        request.source = withFocus(request.source, {region, focusOf(request.source).luma});
+        request.source = withSubset(request.source, {region, subsetOf(request.source).luma});
     });
 }
 
@@ -180,7 +180,7 @@ void Document::receive() {
         m_job.reset();
         m_young.stop();
     }
-    if (m_result && (!before || withFocus(before->request.source, {}) != withFocus(m_result->request.source, {}))) {
+    if (m_result && (!before || withSubset(before->request.source, {}) != withSubset(m_result->request.source, {}))) {
         emit opened(m_result->request.source);
     }
     emit changed();

@@ -5,12 +5,12 @@ namespace {
 
 constexpr std::uint64_t overviewCells = 1024;
 
-constexpr auto tileFor = [](const auto& look, const std::stop_token& stop, const auto& /*onPartial*/) {
-    return readTile(*look.data, look.grid, look.channels, stop);
+constexpr auto thumbnailFor = [](const auto& look, const std::stop_token& stop, const auto& /*onPartial*/) {
+    return readThumbnail(*look.data, look.grid, look.channels, stop);
 };
 
-constexpr auto stripFor = [](const auto& look, const std::stop_token& stop, const auto& onPartial) {
-    return scanStrip(*look.data, look.grid, stop, onPartial);
+constexpr auto envelopeFor = [](const auto& look, const std::stop_token& stop, const auto& onPartial) {
+    return scanEnvelope(*look.data, look.grid, stop, onPartial);
 };
 
 /// As from one page of a stack to the next.
@@ -26,21 +26,21 @@ bool Inspection::TensorFile::operator==(const TensorFile& other) const {
 }
 
 Inspection::Inspection(Document& document)
-    : m_document(document), m_tile(this, onNews(), tileFor), m_closeTile(this, onNews(), tileFor),
-      m_strip(this, onNews(), stripFor), m_closeStrip(this, onNews(), stripFor),
+    : m_document(document), m_thumbnail(this, onNews(), thumbnailFor), m_closeThumbnail(this, onNews(), thumbnailFor),
+      m_envelope(this, onNews(), envelopeFor), m_closeEnvelope(this, onNews(), envelopeFor),
       m_marks(this, onNews(),
               [](const Look& look, const std::stop_token& stop, const auto& /*onPartial*/) {
-                  return markMatches(*look.data, look.focus, look.selection, look.grid, stop);
+                  return markMatches(*look.data, look.subset, look.selection, look.grid, stop);
               }),
       m_matches(this, onNews(),
                 [](const Look& look, const std::stop_token& stop, const auto& onPartial) {
-                    return findMatches(*look.data, look.focus, {look.selection}, stop,
+                    return findMatches(*look.data, look.subset, {look.selection}, stop,
                                        [&](const std::vector<Matches>& all) { onPartial(all.front()); })
                         .front();
                 }),
-      m_analyst(this, onNews()),
+      m_analysis(this, onNews()),
       m_tensors(this, onNews(), [](const TensorFile& file, const std::stop_token& stop, const auto& onPartial) {
-          return surveyTensors(file.data->info().path, stop, onPartial);
+          return summarizeEntries(file.data->info().path, stop, onPartial);
       }) {
     connect(&document, &Document::changed, this, &Inspection::followDocument);
 }
@@ -61,23 +61,24 @@ std::function<void(const std::optional<Failure>&)> Inspection::onNews() {
 }
 
 bool Inspection::isWorking() const {
-    return m_tile.isWorking() || m_closeTile.isWorking() || m_strip.isWorking() || m_closeStrip.isWorking() ||
-           m_marks.isWorking() || m_matches.isWorking() || m_analyst.isWorking() || m_tensors.isWorking();
+    return m_thumbnail.isWorking() || m_closeThumbnail.isWorking() || m_envelope.isWorking() ||
+           m_closeEnvelope.isWorking() || m_marks.isWorking() || m_matches.isWorking() || m_analysis.isWorking() ||
+           m_tensors.isWorking();
 }
 
 void Inspection::forgetPreview() {
-    m_tile.forget();
-    m_closeTile.forget();
-    m_strip.forget();
-    m_closeStrip.forget();
+    m_thumbnail.forget();
+    m_closeThumbnail.forget();
+    m_envelope.forget();
+    m_closeEnvelope.forget();
 }
 
 void Inspection::followDocument() {
     const std::shared_ptr<const Result>& result = m_document.result();
-    if (result == m_analyst.subject() && result) {
+    if (result == m_analysis.subject() && result) {
         return;
     }
-    const std::shared_ptr<const WholeData> whole = result ? result->whole : nullptr;
+    const std::shared_ptr<const OpenSource> whole = result ? result->whole : nullptr;
     if (whole != m_whole) {
         if (!whole || !m_whole || !isAlike(whole->info(), m_whole->info())) {
             forgetPreview();
@@ -85,20 +86,20 @@ void Inspection::followDocument() {
             m_sight = {};
         }
         m_page = 0;
-        m_strip.forget();
-        m_closeStrip.forget();
+        m_envelope.forget();
+        m_closeEnvelope.forget();
         m_whole = whole;
     }
     if (result && result->source.channels != m_countedChannels) {
         m_countedChannels = result->source.channels;
         m_selection.reset();
     }
-    m_analyst.follow(result);
+    m_analysis.follow(result);
     const bool hasTensors = whole && whole->info().tensors.size() > 1;
     if (!hasTensors || m_tensors.question() != TensorFile{whole}) {
         m_tensors.forget();
     }
-    if (hasTensors && m_analyst.subject()) {
+    if (hasTensors && m_analysis.subject()) {
         m_tensors.ask({whole});
     }
     askForPreview();
@@ -119,32 +120,32 @@ void Inspection::askForPreview() {
         if (m_channels.back() >= info.channelCount()) {
             return; // They were chosen for other data, and the view is about to choose again.
         }
-        if (const std::optional<Look>& was = m_closeTile.question();
+        if (const std::optional<Look>& was = m_closeThumbnail.question();
             !isCloser || (was && (was->data != m_whole || was->grid.page != m_page || was->channels != m_channels))) {
-            m_closeTile.forget();
+            m_closeThumbnail.forget();
         }
-        m_tile.ask({m_whole, all, m_channels});
-        isCloser ? m_closeTile.ask({m_whole, close, m_channels}) : void();
-    } else if (m_analyst.subject() || m_strip.question()) {
-        m_strip.ask({m_whole, all});
-        isCloser&& close.area != frame ? m_closeStrip.ask({m_whole, close}) : m_closeStrip.forget();
+        m_thumbnail.ask({m_whole, all, m_channels});
+        isCloser ? m_closeThumbnail.ask({m_whole, close, m_channels}) : void();
+    } else if (m_analysis.subject() || m_envelope.question()) {
+        m_envelope.ask({m_whole, all});
+        isCloser&& close.area != frame ? m_closeEnvelope.ask({m_whole, close}) : m_closeEnvelope.forget();
     }
 }
 
 void Inspection::askForMatches() {
-    if (!m_selection || !m_analyst.subject() || !m_whole || m_whole->info().pixels == 0) {
+    if (!m_selection || !m_analysis.subject() || !m_whole || m_whole->info().pixels == 0) {
         m_marks.forget();
         m_matches.forget();
         return;
     }
-    const Focus focus = m_analyst.subject()->focus();
-    m_matches.ask({m_whole, {}, {}, focus, *m_selection});
+    const Subset subset = m_analysis.subject()->subset();
+    m_matches.ask({m_whole, {}, {}, subset, *m_selection});
     if (const Grid grid = gridOver(m_sight, frameOf(m_whole->info()), m_step, m_page); grid.area.pixels() != 0) {
-        m_marks.ask({m_whole, grid, {}, focus, *m_selection});
+        m_marks.ask({m_whole, grid, {}, subset, *m_selection});
     }
 }
 
-void Inspection::select(std::optional<Selection> selection) {
+void Inspection::select(std::optional<ValueSelection> selection) {
     if (selection != m_selection) {
         m_selection = std::move(selection);
         m_seeksPage = true;

@@ -1,13 +1,13 @@
 // What Explore finds out beside the counts: previews, percentiles, findings, and where the selected values are.
 #pragma once
 
-#include "app/document/analyst.h"
+#include "app/document/analysis_query.h"
+#include "app/document/async_query.h"
 #include "app/document/document.h"
-#include "app/document/inquiry.h"
+#include "engine/inspect/envelope.h"
 #include "engine/inspect/matches.h"
-#include "engine/inspect/strip.h"
-#include "engine/inspect/tile.h"
-#include "engine/run/tensor_table.h"
+#include "engine/inspect/thumbnail.h"
+#include "engine/run/entry_table.h"
 
 namespace warptally {
 
@@ -20,16 +20,16 @@ public:
 
     bool isWorking() const;
     /// Null where nothing is open, or a saved result.
-    const WholeData* data() const { return m_whole.get(); }
+    const OpenSource* data() const { return m_whole.get(); }
     /// Null until the count is complete.
-    std::shared_ptr<const Analysis> analysis() const { return m_analyst.analysis(); }
+    std::shared_ptr<const Analysis> analysis() const { return m_analysis.analysis(); }
     /// Whether `analysis` goes with this result.
-    bool isAbout(const Result& result) const { return m_analyst.isAbout(result); }
-    bool isAnalyzing() const { return m_analyst.isWorking(); }
-    const std::shared_ptr<const TensorRows>& tensors() const { return m_tensors.answer(); }
+    bool isAbout(const Result& result) const { return m_analysis.isAbout(result); }
+    bool isAnalyzing() const { return m_analysis.isWorking(); }
+    const std::shared_ptr<const EntryRows>& tensors() const { return m_tensors.answer(); }
 
-    const std::optional<Selection>& selection() const { return m_selection; }
-    void select(std::optional<Selection> selection);
+    const std::optional<ValueSelection>& selection() const { return m_selection; }
+    void select(std::optional<ValueSelection> selection);
     const std::shared_ptr<const Matches>& matches() const { return m_matches.answer(); }
     bool isSearching() const { return m_matches.isWorking(); }
     const std::shared_ptr<const Marks>& marks() const { return m_marks.answer(); }
@@ -44,8 +44,12 @@ public:
     void goTo(const Place& place);
 
     // All of a page, and then what is in sight where that has more detail. Each may be null.
-    std::array<std::shared_ptr<const Tile>, 2> tiles() const { return {m_tile.answer(), m_closeTile.answer()}; }
-    std::array<std::shared_ptr<const Strip>, 2> strips() const { return {m_strip.answer(), m_closeStrip.answer()}; }
+    std::array<std::shared_ptr<const Thumbnail>, 2> thumbnails() const {
+        return {m_thumbnail.answer(), m_closeThumbnail.answer()};
+    }
+    std::array<std::shared_ptr<const Envelope>, 2> envelopes() const {
+        return {m_envelope.answer(), m_closeEnvelope.answer()};
+    }
 
 signals:
     void changed();
@@ -53,16 +57,16 @@ signals:
 
 private:
     struct Look {
-        std::shared_ptr<const WholeData> data;
+        std::shared_ptr<const OpenSource> data;
         Grid grid = {};
         std::vector<unsigned> channels = {};
-        Focus focus = {};
-        Selection selection = {};
+        Subset subset = {};
+        ValueSelection selection = {};
 
         bool operator==(const Look&) const = default;
     };
     struct TensorFile {
-        std::shared_ptr<const WholeData> data;
+        std::shared_ptr<const OpenSource> data;
 
         bool operator==(const TensorFile& other) const;
     };
@@ -74,23 +78,23 @@ private:
     std::function<void(const std::optional<Failure>&)> onNews();
 
     Document& m_document;
-    std::shared_ptr<const WholeData> m_whole;
+    std::shared_ptr<const OpenSource> m_whole;
 
     std::vector<std::string> m_countedChannels;
-    std::optional<Selection> m_selection;
+    std::optional<ValueSelection> m_selection;
     bool m_seeksPage = false; ///< The selection is new, and the page on show may have none of it.
     std::uint64_t m_page = 0;
     std::vector<unsigned> m_channels{0};
     PixelRegion m_sight;
     std::uint64_t m_step = 1;
-    Inquiry<Look, Tile> m_tile;
-    Inquiry<Look, Tile> m_closeTile;
-    Inquiry<Look, Strip> m_strip;
-    Inquiry<Look, Strip> m_closeStrip;
-    Inquiry<Look, Marks> m_marks;
-    Inquiry<Look, Matches> m_matches;
-    Analyst m_analyst;
-    Inquiry<TensorFile, TensorRows> m_tensors;
+    AsyncQuery<Look, Thumbnail> m_thumbnail;
+    AsyncQuery<Look, Thumbnail> m_closeThumbnail;
+    AsyncQuery<Look, Envelope> m_envelope;
+    AsyncQuery<Look, Envelope> m_closeEnvelope;
+    AsyncQuery<Look, Marks> m_marks;
+    AsyncQuery<Look, Matches> m_matches;
+    AnalysisQuery m_analysis;
+    AsyncQuery<TensorFile, EntryRows> m_tensors;
 };
 
 } // namespace warptally

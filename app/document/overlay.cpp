@@ -1,13 +1,13 @@
 #include "app/document/overlay.h"
 
 #include "app/document/parts.h"
-#include "engine/report/saved_result.h"
+#include "engine/saved/result.h"
 
 namespace warptally {
 
 Overlay::Overlay(Document& first)
     : m_first(first), m_second(leaveCardAlone, [] { return kernels::CardList{}; }),
-      m_analyst(this, [this](const std::optional<Failure>& failure) {
+      m_analysis(this, [this](const std::optional<Failure>& failure) {
           if (failure) {
               m_first.reportFailure({failure->message});
           }
@@ -33,7 +33,7 @@ void Overlay::close() {
     if (std::exchange(m_path, std::nullopt)) {
         m_second.cancel();
         m_answer.reset();
-        m_analyst.follow(nullptr);
+        m_analysis.follow(nullptr);
         m_first.revise([](Request& request) { request.bins.alsoCover.reset(); });
         emit changed();
     }
@@ -52,7 +52,7 @@ void Overlay::followFirst() {
     m_answer.reset();
     FileSource file = m_isSaved ? FileSource{} : wayOfReading(*result);
     file.path = *m_path;
-    file.focus = result->focus();
+    file.subset = result->subset();
     m_second.follow({file, optionsFor(result->histogram.bins())}, Choices::CarriedOver);
 }
 
@@ -70,16 +70,16 @@ void Overlay::followSecond() {
         return;
     }
     m_answer = second;
-    m_analyst.follow(second);
+    m_analysis.follow(second);
     takeAnalysis();
     widenFirst();
     emit changed();
 }
 
 void Overlay::takeAnalysis() {
-    if (m_answer && m_answer->analysis != m_analyst.analysis()) {
+    if (m_answer && m_answer->analysis != m_analysis.analysis()) {
         auto analyzed = std::make_shared<Result>(*m_answer);
-        analyzed->analysis = m_analyst.analysis();
+        analyzed->analysis = m_analysis.analysis();
         m_answer = std::move(analyzed);
     }
 }

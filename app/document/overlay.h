@@ -1,7 +1,7 @@
 // A second file, read like the first and counted in its bins.
 #pragma once
 
-#include "app/document/analyst.h"
+#include "app/document/analysis_query.h"
 #include "app/document/document.h"
 
 namespace warptally {
@@ -17,7 +17,7 @@ public:
 
     const std::optional<std::string>& path() const { return m_path; }
     bool isWorking() const { return m_second.isCounting(); }
-    bool isAnalyzing() const { return m_analyst.isWorking(); }
+    bool isAnalyzing() const { return m_analysis.isWorking(); }
     /// Null unless it is complete, and was counted for this very result.
     std::shared_ptr<const Result> resultFor(const Result& first) const;
 
@@ -38,7 +38,7 @@ private:
     /// The second file, counted like `m_followed`, with its best analysis so far.
     std::shared_ptr<const Result> m_answer;
     std::optional<Request> m_widened; ///< Each is tried once: it may fail, or be cancelled.
-    Analyst m_analyst;
+    AnalysisQuery m_analysis;
 };
 
 } // namespace warptally

@@ -3,7 +3,7 @@
 #include "app/options/values.h"
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
-#include "engine/data/built_in_samples.h"
+#include "engine/synthetic/built_in_samples.h"
 
 namespace warptally {
 
@@ -48,8 +48,8 @@ void CountOptions::addDataOptions(Options& options) {
     options.value("--stride", "BYTES", "From one row of raw data to the next",
                   [&raw](Text text) { raw.stride = parseCount(text, "--stride"); });
     options.value("--roi", "X,Y,W,H", "Count only this rectangle of a picture",
-                  [this](Text text) { file.focus.roi = parseRegion(text); });
-    options.flag("--luma", file.focus.luma, "Count the luma that is derived from red, green and blue");
+                  [this](Text text) { file.subset.roi = parseRegion(text); });
+    options.flag("--luma", file.subset.luma, "Count the luma that is derived from red, green and blue");
     options.value("--page", "N|all", "Page of a stack, from 0, or all pages together", [this](Text text) {
         file.allPages = lowerCase(text) == "all";
         file.page = file.allPages ? 0 : parseCount(text, "--page");

@@ -2,7 +2,7 @@
 
 #include "app/options/option_parser.h"
 #include "app/options/values.h"
-#include "engine/data/synthetic.h"
+#include "engine/synthetic/synthetic.h"
 
 namespace warptally {
 

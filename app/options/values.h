@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/core/bin_options.h"
-#include "engine/data/focus.h"
+#include "engine/dataset/subset.h"
 #include "kernels/runtime/method_info.h"
 
 #include <string>

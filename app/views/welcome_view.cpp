@@ -2,7 +2,7 @@
 
 #include "app/widgets/controls.h"
 #include "app/widgets/logo.h"
-#include "engine/data/built_in_samples.h"
+#include "engine/synthetic/built_in_samples.h"
 
 namespace warptally {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/report/output_file.h"
+#include "engine/io/output_file.h"
 
 #include <QBuffer>
 #include <QWidget>

@@ -1,6 +1,6 @@
 #include "app/widgets/theme.h"
 
-#include "engine/data/luma.h"
+#include "engine/dataset/luma.h"
 
 #include <QApplication>
 #include <QFile>

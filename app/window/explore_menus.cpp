@@ -10,8 +10,8 @@
 #include "app/window/menu_entries.h"
 #include "app/window/synthetic_dialog.h"
 #include "engine/core/wording.h"
-#include "engine/data/built_in_samples.h"
 #include "engine/report/descriptions.h"
+#include "engine/synthetic/built_in_samples.h"
 
 #include <QMenuBar>
 
@@ -166,7 +166,7 @@ void addEditMenu(MainWindow& window, Document& document) {
         hasSelection);
     entries.add(
         "Clear &Region", QKeySequence("Ctrl+A"), [&document] { document.setRegion({}); },
-        [&document] { return document.result()->focus().roi.has_value(); });
+        [&document] { return document.result()->subset().roi.has_value(); });
 }
 
 void addExploreMenu(MainWindow& window, Document& document) {

@@ -74,12 +74,12 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
 
     connect(header, &HeaderBar::openWanted, this, &MainWindow::askForFile);
     connect(welcome, &WelcomeView::openWanted, this, &MainWindow::askForFile);
-    m_learn->study().setAnswers(preferences.answers());
-    connect(&m_learn->study(), &Study::answersChanged, this,
-            [this] { m_preferences.setAnswers(m_learn->study().answers()); });
-    connect(m_learn, &LearnView::raceWanted, this, [this](const Heat& heat) {
+    m_learn->model().setAnswers(preferences.answers());
+    connect(&m_learn->model(), &LessonModel::answersChanged, this,
+            [this] { m_preferences.setAnswers(m_learn->model().answers()); });
+    connect(m_learn, &LearnView::raceWanted, this, [this](const BenchCase& benchCase) {
         showView(Compare);
-        m_compare->race(heat);
+        m_compare->race(benchCase);
     });
     const auto refresh = [this, views, welcome] {
         const auto& result = m_document.result();

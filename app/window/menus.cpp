@@ -85,7 +85,7 @@ void addLearnMenu(MainWindow& window) {
             view.addLesson(path);
         });
     });
-    addEntry(menu, "&Forget Answers", {}, [&view] { view.study().setAnswers({}); });
+    addEntry(menu, "&Forget Answers", {}, [&view] { view.model().setAnswers({}); });
     menu->addSeparator();
     menu->addActions(view.playerCommands());
 }

@@ -2,7 +2,7 @@
 
 #include "app/widgets/snapshot.h"
 #include "engine/core/errors.h"
-#include "engine/report/output_file.h"
+#include "engine/io/output_file.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

@@ -94,7 +94,7 @@ void StatusLine::refresh() {
     } else if (result) {
         const Execution& execution = result->execution;
         m_text->setText(QStringList{qt(counted(result->source.samples(), "sample")) +
-                                        (result->focus().roi ? " in the region" : "") +
+                                        (result->subset().roi ? " in the region" : "") +
                                         (execution.reliable ? ", all counted" : ", some lost"),
                                     qt(counted(result->histogram.bins().size(), "bin")),
                                     qt(describeExecution(execution)), execution.emulated() ? "emulated" : "measured"}

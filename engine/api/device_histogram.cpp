@@ -10,7 +10,7 @@
 namespace warptally::api {
 namespace {
 
-Job jobFor(SampleType type, const Bins& bins, std::uint64_t usualPixels, unsigned channels) {
+CountSpec specFor(SampleType type, const Bins& bins, std::uint64_t usualPixels, unsigned channels) {
     translation::requireChannels(channels);
     const warptally::SampleType ownType = translation::toEngine(type);
     const BinOptions options = translation::toEngine(bins);
@@ -29,36 +29,36 @@ bool isAligned(const void* memory, std::size_t bytes) {
 
 class DeviceHistogram::State {
 public:
-    explicit State(Job job)
-        : m_job(std::move(job)), m_edges(m_job.bins.edges().begin(), m_job.bins.edges().end()),
+    explicit State(CountSpec spec)
+        : m_spec(std::move(spec)), m_edges(m_spec.bins.edges().begin(), m_spec.bins.edges().end()),
           m_cardIndex(kernels::currentCard()), m_card(kernels::openCard(m_cardIndex)),
-          m_workspace(autoMethod()->start(m_job, m_card.get())), m_tally(tallyOf(*m_workspace)) {
+          m_accumulator(autoMethod()->start(m_spec, m_card.get())), m_onCard(kernelAccumulatorOf(*m_accumulator)) {
         m_card->finish(); // The tables went up on a stream that the caller's does not wait for.
     }
 
     const std::vector<double>& edges() const { return m_edges; }
-    std::size_t bins() const { return m_job.bins.size(); }
+    std::size_t bins() const { return m_spec.bins.size(); }
     std::size_t countersPerChannel() const { return bins() + kernels::OutsideSlots; }
-    std::size_t size() const { return m_job.channels * countersPerChannel(); }
+    std::size_t size() const { return m_spec.channels * countersPerChannel(); }
 
     void queue(const Samples& samples, const Counters& counters, Stream stream, bool fromZero) {
         const SampleView view = translation::toEngine(samples);
         requireFit(view, counters);
         kernels::useStream(*m_card, stream);
-        m_tally.useCounters(static_cast<std::uint64_t*>(counters.data));
+        m_onCard.useCounters(static_cast<std::uint64_t*>(counters.data));
         if (fromZero) {
-            m_tally.reset();
+            m_onCard.reset();
         }
-        m_tally.add(rowsOf(view));
+        m_onCard.add(rowsOf(view));
     }
 
 private:
     /// A kernel that met any of these would fail later, and take the caller's whole CUDA context with it.
     void requireFit(const SampleView& view, const Counters& counters) const {
-        if (view.type != m_job.type || view.channels != m_job.channels) {
+        if (view.type != m_spec.type || view.channels != m_spec.channels) {
             throw warptally::UsageError(
                 fmt::format("samples: these are {} x {}, and the histogram was made for {} x {}.", view.channels,
-                            nameOf(view.type), m_job.channels, nameOf(m_job.type)));
+                            nameOf(view.type), m_spec.channels, nameOf(m_spec.type)));
         }
         if (const unsigned bytes = bytesOf(view.type); !isAligned(view.data, bytes) || view.stride % bytes != 0) {
             throw warptally::UsageError(
@@ -76,16 +76,16 @@ private:
         }
     }
 
-    Job m_job;
+    CountSpec m_spec;
     std::vector<double> m_edges;
     int m_cardIndex;
     std::unique_ptr<Device> m_card;
-    std::unique_ptr<Workspace> m_workspace;
-    kernels::Tally& m_tally;
+    std::unique_ptr<Accumulator> m_accumulator;
+    kernels::Accumulator& m_onCard;
 };
 
 DeviceHistogram::DeviceHistogram(SampleType type, const Bins& bins, std::uint64_t usualPixels, unsigned channels) try
-    : m_state(std::make_unique<State>(jobFor(type, bins, usualPixels, channels))) {
+    : m_state(std::make_unique<State>(specFor(type, bins, usualPixels, channels))) {
 } catch (...) {
     translation::rethrowAsPublic();
 }

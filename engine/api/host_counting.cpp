@@ -37,7 +37,7 @@ Histogram countFile(const std::string& path, const Bins& bins, const FileOptions
     const Request request{sourceOf(path, options), translation::toEngine(bins)};
     // Using a card makes it the thread's current one, and the caller's must stay as it is.
     const Result result =
-        std::async(std::launch::async, [&] { return Session(Audience::Script).count(request); }).get();
+        std::async(std::launch::async, [&] { return Session(FallbackPolicy::Strict).count(request); }).get();
     Histogram histogram = translation::toPublic(result.histogram, result.source.type, result.source.channels);
     histogram.notices = result.allNotices();
     return histogram;
@@ -49,10 +49,10 @@ Histogram countOnHost(const Samples& samples, const Bins& bins) try {
     const SampleView view = translation::toEngine(samples);
     const BinOptions options = translation::toEngine(bins);
     const Summary extremes = needsExtremes(options, view.type) ? extremesOf(view) : Summary();
-    const std::unique_ptr<Workspace> workspace = cpuMethod()->start(
+    const std::unique_ptr<Accumulator> accumulator = cpuMethod()->start(
         {view.type, view.channels, chooseBins(options, view.type, extremes), view.samples()}, nullptr);
-    workspace->accumulate(view);
-    return translation::toPublic(workspace->read(), view.type);
+    accumulator->accumulate(view);
+    return translation::toPublic(accumulator->read(), view.type);
 } catch (...) {
     translation::rethrowAsPublic();
 }

@@ -1,7 +1,7 @@
 #include "engine/api/translation.h"
 
 #include "engine/core/errors.h"
-#include "engine/data/dataset.h"
+#include "engine/dataset/dataset.h"
 
 #include <fmt/format.h>
 

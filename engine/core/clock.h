@@ -14,7 +14,7 @@ private:
 };
 
 /// Says when the next partial result of a long pass is due: ten times a second.
-class Pace {
+class Throttle {
 public:
     bool isDue() {
         const bool due = m_clock.seconds() >= 0.1;

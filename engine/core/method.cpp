@@ -22,10 +22,10 @@ void Method::validate(const Settings& settings) const {
     }
 }
 
-std::unique_ptr<Workspace> Method::start(const Job& job, Device* device) const {
-    validate(job.settings);
-    requireRoom(job.bins, job.channels);
-    return makeWorkspace(job, device);
+std::unique_ptr<Accumulator> Method::start(const CountSpec& spec, Device* device) const {
+    validate(spec.settings);
+    requireRoom(spec.bins, spec.channels);
+    return makeAccumulator(spec, device);
 }
 
 } // namespace warptally

@@ -14,7 +14,7 @@ using kernels::DeviceProperties;
 using kernels::LaunchPlan;
 
 /// What is to be counted.
-struct Job {
+struct CountSpec {
     SampleType type;
     unsigned channels;
     BinSpec bins;
@@ -24,7 +24,7 @@ struct Job {
     bool mayDiffer = false;      ///< A peer that is being timed may follow its own counting rule.
 };
 
-/// How a job will be done.
+/// How a count will be done.
 struct Plan {
     std::string method;
     std::string reason = {}; ///< Why `auto` picked it.
@@ -32,17 +32,17 @@ struct Plan {
     LaunchPlan launch = {}; ///< Its grid is zero on the CPU, and for a library that launches by itself.
 };
 
-/// One job's counters. They start at zero.
-class Workspace {
+/// One count's counters. They start at zero.
+class Accumulator {
 public:
-    explicit Workspace(Plan plan) : m_plan(std::move(plan)) {}
-    virtual ~Workspace() = default;
+    explicit Accumulator(Plan plan) : m_plan(std::move(plan)) {}
+    virtual ~Accumulator() = default;
 
     const Plan& plan() const { return m_plan; }
     void setReason(std::string reason) { m_plan.reason = std::move(reason); }
 
     virtual void reset() = 0;
-    /// A GPU workspace takes host or device memory, a CPU workspace only host memory.
+    /// A GPU accumulator takes host or device memory, a CPU accumulator only host memory.
     virtual void accumulate(const SampleView& chunk) = 0;
     virtual Histogram read() = 0;
 
@@ -64,12 +64,12 @@ public:
     /// Throws UsageError for a parameter that the method lacks, or a value out of its range.
     void validate(const Settings& settings) const;
 
-    /// `device` is null for the CPU, and must outlive the workspace. Throws Declined, with the reason, where the method
-    /// cannot count this job exactly there.
-    std::unique_ptr<Workspace> start(const Job& job, Device* device) const;
+    /// `device` is null for the CPU, and must outlive the accumulator. Throws Declined, with the reason, where the
+    /// method cannot count this count exactly there.
+    std::unique_ptr<Accumulator> start(const CountSpec& spec, Device* device) const;
 
 private:
-    virtual std::unique_ptr<Workspace> makeWorkspace(const Job& job, Device* device) const = 0;
+    virtual std::unique_ptr<Accumulator> makeAccumulator(const CountSpec& spec, Device* device) const = 0;
 
     MethodInfo m_info;
     RunsOn m_runsOn;

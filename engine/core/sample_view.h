@@ -7,6 +7,9 @@
 
 namespace warptally {
 
+/// As many as a TIFF can have.
+inline constexpr unsigned maxChannels = 65535;
+
 /// Word `index` of `data`, whatever its alignment.
 template <class Word>
 Word wordAt(const std::byte* data, std::size_t index) {

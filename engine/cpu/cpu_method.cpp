@@ -15,12 +15,12 @@ Plan cpuPlan(unsigned threads, Simd simd) {
     return plan;
 }
 
-class CpuWorkspace final : public Workspace {
+class CpuAccumulator final : public Accumulator {
 public:
-    CpuWorkspace(const Job& job, unsigned threads, Simd simd)
-        : Workspace(cpuPlan(threads, simd)), m_thresholds(job.bins.thresholdsFor(job.type)),
-          m_counter(runCounterFor(m_thresholds, job.channels, simd)), m_tables(m_counter.shared ? 1 : workerCount()),
-          m_totals(job.bins, job.channels) {}
+    CpuAccumulator(const CountSpec& spec, unsigned threads, Simd simd)
+        : Accumulator(cpuPlan(threads, simd)), m_thresholds(spec.bins.thresholdsFor(spec.type)),
+          m_counter(runCounterFor(m_thresholds, spec.channels, simd)), m_tables(m_counter.shared ? 1 : workerCount()),
+          m_totals(spec.bins, spec.channels) {}
 
     void reset() override {
         if (m_pending != 0) {
@@ -123,10 +123,10 @@ public:
                  RunsOn::Cpu) {}
 
 private:
-    std::unique_ptr<Workspace> makeWorkspace(const Job& job, Device* /*device*/) const override {
-        return std::make_unique<CpuWorkspace>(
-            job, std::min(settingOr(job.settings, "threads", workerCount()), workerCount()),
-            std::min(static_cast<Simd>(settingOr(job.settings, "simd", 2)), bestSimd()));
+    std::unique_ptr<Accumulator> makeAccumulator(const CountSpec& spec, Device* /*device*/) const override {
+        return std::make_unique<CpuAccumulator>(
+            spec, std::min(settingOr(spec.settings, "threads", workerCount()), workerCount()),
+            std::min(static_cast<Simd>(settingOr(spec.settings, "simd", 2)), bestSimd()));
     }
 };
 

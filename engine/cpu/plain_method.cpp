@@ -26,14 +26,14 @@ void countPlainly(const SampleView& run, std::size_t cells, std::uint64_t* count
     }
 }
 
-class PlainWorkspace final : public Workspace {
+class PlainAccumulator final : public Accumulator {
 public:
-    explicit PlainWorkspace(const Job& job)
-        : Workspace({.method = "plain", .cpuThreads = 1}), m_empty(job.bins, job.channels),
-          m_thresholds(job.bins.thresholdsFor(job.type)), m_plan(planLookup(m_thresholds, true)),
-          m_byValue(bytesOf(job.type) == 1 || (isNarrow(job.type) && job.channels <= 4)),
-          m_cells(m_byValue ? std::size_t{1} << 8 * bytesOf(job.type) : m_thresholds.slotCount()),
-          m_counters(m_cells * job.channels) {}
+    explicit PlainAccumulator(const CountSpec& spec)
+        : Accumulator({.method = "plain", .cpuThreads = 1}), m_empty(spec.bins, spec.channels),
+          m_thresholds(spec.bins.thresholdsFor(spec.type)), m_plan(planLookup(m_thresholds, true)),
+          m_byValue(bytesOf(spec.type) == 1 || (isNarrow(spec.type) && spec.channels <= 4)),
+          m_cells(m_byValue ? std::size_t{1} << 8 * bytesOf(spec.type) : m_thresholds.slotCount()),
+          m_counters(m_cells * spec.channels) {}
 
     void reset() override { std::ranges::fill(m_counters, 0); }
 
@@ -90,8 +90,8 @@ public:
     PlainMethod() : Method({"plain", "The loop that anyone would write: one thread, one table."}, RunsOn::Cpu) {}
 
 private:
-    std::unique_ptr<Workspace> makeWorkspace(const Job& job, Device* /*device*/) const override {
-        return std::make_unique<PlainWorkspace>(job);
+    std::unique_ptr<Accumulator> makeAccumulator(const CountSpec& spec, Device* /*device*/) const override {
+        return std::make_unique<PlainAccumulator>(spec);
     }
 };
 

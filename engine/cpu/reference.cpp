@@ -25,10 +25,10 @@ std::size_t slotOf(Value x, const BinSpec& bins) {
     return std::upper_bound(lowerEdges.begin(), lowerEdges.end(), x) - lowerEdges.begin() - 1;
 }
 
-class ReferenceWorkspace final : public Workspace {
+class ReferenceAccumulator final : public Accumulator {
 public:
-    explicit ReferenceWorkspace(const Job& job)
-        : Workspace({.method = "reference", .cpuThreads = 1}), m_histogram(job.bins, job.channels) {}
+    explicit ReferenceAccumulator(const CountSpec& spec)
+        : Accumulator({.method = "reference", .cpuThreads = 1}), m_histogram(spec.bins, spec.channels) {}
 
     void reset() override { m_histogram = Histogram(m_histogram.bins(), m_histogram.channels()); }
 
@@ -52,8 +52,8 @@ public:
     ReferenceMethod() : Method({"reference", "The plainest loop that follows the counting rule."}, RunsOn::Cpu) {}
 
 private:
-    std::unique_ptr<Workspace> makeWorkspace(const Job& job, Device* /*device*/) const override {
-        return std::make_unique<ReferenceWorkspace>(job);
+    std::unique_ptr<Accumulator> makeAccumulator(const CountSpec& spec, Device* /*device*/) const override {
+        return std::make_unique<ReferenceAccumulator>(spec);
     }
 };
 

@@ -9,27 +9,28 @@
 namespace warptally {
 namespace {
 
-class GpuWorkspace final : public Workspace {
+class GpuAccumulator final : public Accumulator {
 public:
-    GpuWorkspace(const std::string& method, Device& device, BinSpec bins, std::unique_ptr<kernels::Tally> tally)
-        : Workspace({.method = method, .launch = tally->plan()}), m_device(device), m_bins(std::move(bins)),
-          m_tally(std::move(tally)) {
-        m_tally->reset();
+    GpuAccumulator(const std::string& method, Device& device, BinSpec bins,
+                   std::unique_ptr<kernels::Accumulator> accumulator)
+        : Accumulator({.method = method, .launch = accumulator->plan()}), m_device(device), m_bins(std::move(bins)),
+          m_accumulator(std::move(accumulator)) {
+        m_accumulator->reset();
     }
 
-    void reset() override { m_tally->reset(); }
+    void reset() override { m_accumulator->reset(); }
 
     void accumulate(const SampleView& chunk) override {
         if (chunk.onDevice) {
-            m_tally->add(rowsOf(chunk));
+            m_accumulator->add(rowsOf(chunk));
         } else {
             accumulateFromHost(chunk);
         }
     }
 
-    Histogram read() override { return {m_bins, m_tally->read()}; }
+    Histogram read() override { return {m_bins, m_accumulator->read()}; }
 
-    kernels::Tally& tally() const { return *m_tally; }
+    kernels::Accumulator& accumulator() const { return *m_accumulator; }
 
 private:
     /// The plain way, for a caller with one buffer. ChunkFeed overlaps the uploads of a file.
@@ -43,14 +44,14 @@ private:
                 m_device.upload(staging.get() + staged.bytes(), run.data, run.bytes());
                 staged.width += run.width;
             });
-            m_tally->add(rowsOf(staged));
+            m_accumulator->add(rowsOf(staged));
         }
         m_device.finish();
     }
 
     Device& m_device;
     BinSpec m_bins;
-    std::unique_ptr<kernels::Tally> m_tally;
+    std::unique_ptr<kernels::Accumulator> m_accumulator;
 };
 
 class GpuMethod final : public Method {
@@ -58,13 +59,13 @@ public:
     GpuMethod(const MethodInfo& info, std::size_t index) : Method(info, RunsOn::Gpu), m_index(index) {}
 
 private:
-    std::unique_ptr<Workspace> makeWorkspace(const Job& job, Device* device) const override {
+    std::unique_ptr<Accumulator> makeAccumulator(const CountSpec& spec, Device* device) const override {
         if (device == nullptr) {
             throw Declined(fmt::format("{} needs an NVIDIA card or the emulator.", id()));
         }
         try {
-            return std::make_unique<GpuWorkspace>(id(), *device, job.bins,
-                                                  device->kernels().methods.at(m_index).start(*device, taskOf(job)));
+            return std::make_unique<GpuAccumulator>(
+                id(), *device, spec.bins, device->kernels().methods.at(m_index).start(*device, kernelSpecOf(spec)));
         } catch (const Declined& refusal) {
             throw Declined(fmt::format("{} cannot count this: {}.", id(), refusal.what()));
         }
@@ -121,17 +122,17 @@ void requireEmulable(std::uint64_t samples) {
     }
 }
 
-kernels::Tally& tallyOf(Workspace& workspace) {
-    return dynamic_cast<GpuWorkspace&>(workspace).tally();
+kernels::Accumulator& kernelAccumulatorOf(Accumulator& accumulator) {
+    return dynamic_cast<GpuAccumulator&>(accumulator).accumulator();
 }
 
-kernels::Task taskOf(const Job& job) {
-    return {job.bins.thresholdsFor(job.type),
-            job.channels,
-            job.samplesAtOnce,
-            job.settings,
-            job.nothingOutside,
-            job.mayDiffer};
+kernels::CountSpec kernelSpecOf(const CountSpec& spec) {
+    return {spec.bins.thresholdsFor(spec.type),
+            spec.channels,
+            spec.samplesAtOnce,
+            spec.settings,
+            spec.nothingOutside,
+            spec.mayDiffer};
 }
 
 kernels::SampleRows rowsOf(const SampleView& onDevice) {

@@ -16,10 +16,10 @@ std::unique_ptr<Summarizer> gpuSummarizer(Device& device);
 /// Throws Declined past the emulator's limit.
 void requireEmulable(std::uint64_t samples);
 
-/// For a workspace that a GPU method made, or `auto` with a device.
-kernels::Tally& tallyOf(Workspace& workspace);
+/// For an accumulator that a GPU method made, or `auto` with a device.
+kernels::Accumulator& kernelAccumulatorOf(Accumulator& accumulator);
 
-kernels::Task taskOf(const Job& job);
+kernels::CountSpec kernelSpecOf(const CountSpec& spec);
 kernels::SampleRows rowsOf(const SampleView& onDevice);
 
 } // namespace warptally

@@ -26,15 +26,16 @@ std::string pageList(const std::vector<std::uint64_t>& pages) {
     return at < pages.size() ? text + " and " + grouped(pages.size() - at) + " more" : text;
 }
 
-void addPages(std::vector<Finding>& findings, const WholeData& data, const Focus& focus, const std::stop_token& stop) {
-    std::vector<Selection> selections;
+void addPages(std::vector<Finding>& findings, const OpenSource& data, const Subset& subset,
+              const std::stop_token& stop) {
+    std::vector<ValueSelection> selections;
     for (const Finding& finding : findings) {
         selections.insert(selections.end(), finding.selection.keys.empty() ? 0 : 1, finding.selection);
     }
     if (selections.empty()) {
         return;
     }
-    const std::vector<Matches> all = findMatches(data, focus, selections, stop);
+    const std::vector<Matches> all = findMatches(data, subset, selections, stop);
     auto matches = all.begin();
     for (Finding& finding : findings) {
         if (!finding.selection.keys.empty()) {
@@ -48,34 +49,34 @@ void addPages(std::vector<Finding>& findings, const WholeData& data, const Focus
 
 } // namespace
 
-Analysis analyzeCounts(const Evidence& evidence) {
+Analysis analyzeCounts(const CountedData& counts) {
     Analysis analysis;
-    for (unsigned channel = 0; evidence.values != nullptr && channel < evidence.info.channelCount(); ++channel) {
-        analysis.profiles.push_back(profileOf(*evidence.values, channel));
+    for (unsigned channel = 0; counts.values != nullptr && channel < counts.info.channelCount(); ++channel) {
+        analysis.profiles.push_back(profileOf(*counts.values, channel));
     }
-    analysis.findings = findingsOf(evidence, analysis.profiles);
+    analysis.findings = findingsOf(counts, analysis.profiles);
     return analysis;
 }
 
-bool needsData(const Evidence& evidence) {
-    return evidence.values == nullptr || isStack(evidence.info);
+bool needsData(const CountedData& counts) {
+    return counts.values == nullptr || isStack(counts.info);
 }
 
-Analysis analyzeData(const Evidence& evidence, const WholeData& data, const Focus& focus, const std::stop_token& stop,
-                     const std::function<void(const Analysis&)>& onEstimate) {
+Analysis analyzeData(const CountedData& counts, const OpenSource& data, const Subset& subset,
+                     const std::stop_token& stop, const std::function<void(const Analysis&)>& onEstimate) {
     const auto from = [&](const std::vector<Profile>& profiles, bool estimated) {
-        return Analysis{profiles, findingsOf(evidence, profiles), estimated};
+        return Analysis{profiles, findingsOf(counts, profiles), estimated};
     };
     const auto estimate = [&](const std::vector<Profile>& profiles) {
         if (onEstimate) {
             onEstimate(from(profiles, true));
         }
     };
-    Analysis analysis = evidence.values != nullptr
-                            ? analyzeCounts(evidence)
-                            : from(refineProfiles(*data.open(focus, stop), evidence.summaries, stop, estimate), false);
-    if (isStack(evidence.info)) {
-        addPages(analysis.findings, data, focus, stop);
+    Analysis analysis = counts.values != nullptr
+                            ? analyzeCounts(counts)
+                            : from(refineProfiles(*data.open(subset, stop), counts.summaries, stop, estimate), false);
+    if (isStack(counts.info)) {
+        addPages(analysis.findings, data, subset, stop);
     }
     return analysis;
 }

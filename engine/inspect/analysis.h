@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/inspect/findings.h"
-#include "engine/inspect/whole_data.h"
+#include "engine/run/open_source.h"
 
 namespace warptally {
 
@@ -13,13 +13,13 @@ struct Analysis {
 };
 
 /// What can be said without reading the data again.
-Analysis analyzeCounts(const Evidence& evidence);
+Analysis analyzeCounts(const CountedData& counts);
 
 /// Whether `analyzeData` has more to say.
-bool needsData(const Evidence& evidence);
+bool needsData(const CountedData& counts);
 
 /// All of it, also the pages that each finding is on. Throws FileError or Cancelled.
-Analysis analyzeData(const Evidence& evidence, const WholeData& data, const Focus& focus, const std::stop_token& stop,
-                     const std::function<void(const Analysis&)>& onEstimate = {});
+Analysis analyzeData(const CountedData& counts, const OpenSource& data, const Subset& subset,
+                     const std::stop_token& stop, const std::function<void(const Analysis&)>& onEstimate = {});
 
 } // namespace warptally

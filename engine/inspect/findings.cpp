@@ -42,14 +42,14 @@ Finding characterOfBytes(const ValueTable& values) {
     return {"structured", Severity::Note, "Far from random as a whole", figures};
 }
 
-class Examiner {
+class FindingRules {
 public:
-    Examiner(const Evidence& evidence, const std::vector<Profile>& profiles)
-        : m_evidence(evidence), m_info(evidence.info), m_profiles(profiles) {
+    FindingRules(const CountedData& counts, const std::vector<Profile>& profiles)
+        : m_counts(counts), m_info(counts.info), m_profiles(profiles) {
         for (unsigned channel = 0; channel < m_info.channelCount(); ++channel) {
             if (m_info.channels[channel] != "alpha" || m_info.channelCount() == 1) {
                 m_measured.push_back(channel);
-                m_all.append(evidence.summaries[channel]);
+                m_all.append(counts.summaries[channel]);
             }
         }
     }
@@ -63,7 +63,7 @@ public:
         if (m_all.min && m_all.max) {
             finiteValues(m_all.min->value, m_all.max->value);
         }
-        if (isFloat(m_info.type) && m_info.pixels != 0 && pooled(m_evidence.summaries).finite == m_info.samples()) {
+        if (isFloat(m_info.type) && m_info.pixels != 0 && pooled(m_counts.summaries).finite == m_info.samples()) {
             m_found.push_back({"finite", Severity::Good, "Every sample is finite", "No NaN and no infinity."});
         }
         std::ranges::stable_sort(m_found, std::greater{}, &Finding::severity);
@@ -77,7 +77,8 @@ private:
     }
     std::string spelt(Value value) const { return describeValue(value, m_info.type); }
 
-    Selection selection(const std::string& title, std::vector<unsigned> channels, std::vector<KeyRange> keys) const {
+    ValueSelection selection(const std::string& title, std::vector<unsigned> channels,
+                             std::vector<KeyRange> keys) const {
         return {title, m_info.type, std::move(channels), std::move(keys)};
     }
 
@@ -106,8 +107,8 @@ private:
         if (m_info.channels.front() == "index") {
             return; // The order of a palette means nothing.
         }
-        if (isPlainBytes() && m_evidence.values != nullptr) {
-            m_found.push_back(characterOfBytes(*m_evidence.values));
+        if (isPlainBytes() && m_counts.values != nullptr) {
+            m_found.push_back(characterOfBytes(*m_counts.values));
         } else if (!isFloat(m_info.type) && m_info.format != "table" && !m_profiles.empty()) {
             codes(min, max);
         }
@@ -130,7 +131,7 @@ private:
         for (unsigned channel = 0; channel < m_info.channelCount(); ++channel) {
             const std::uint64_t before = samples;
             for (const Outside which : tallies) {
-                samples += m_evidence.histogram.outside(channel, which);
+                samples += m_counts.histogram.outside(channel, which);
             }
             channels.insert(channels.end(), samples != before ? 1 : 0, channel);
         }
@@ -154,7 +155,7 @@ private:
         constexpr std::size_t mostNamed = 3;
         std::map<std::pair<bool, Value>, Finding> alike;
         for (const unsigned channel : m_profiles.empty() ? std::vector<unsigned>() : m_measured) {
-            const Summary& summary = m_evidence.summaries[channel];
+            const Summary& summary = m_counts.summaries[channel];
             const Profile& profile = m_profiles[channel];
             const Tail& tail = atTop ? profile.top : profile.bottom;
             const std::optional<Extreme>& end = atTop ? summary.max : summary.min;
@@ -192,7 +193,7 @@ private:
         std::uint64_t usedBits = 0;
         for (const unsigned channel : m_measured) {
             // Each channel has its own start, and the lowest bits are unused only where no start uses them.
-            const Value start = m_evidence.summaries[channel].min.value_or(Extreme{}).value;
+            const Value start = m_counts.summaries[channel].min.value_or(Extreme{}).value;
             usedBits |= m_profiles[channel].step | static_cast<std::uint64_t>(std::abs(start));
             step = std::gcd(step, m_profiles[channel].step);
             gaps = std::max(gaps, m_profiles[channel].gaps);
@@ -220,7 +221,7 @@ private:
                                                       isSigned && min < 0 ? ", with a bit for the sign" : "")});
         } else {
             m_found.push_back({"bits", Severity::Good, fmt::format("All {} bits are in use", stored),
-                               !combed && m_evidence.values != nullptr
+                               !combed && m_counts.values != nullptr
                                    ? "No gaps between common values."
                                    : fmt::format("Values run from {} to {}.", spelt(min), spelt(max))});
         }
@@ -254,7 +255,7 @@ private:
                            0, selection(title, m_measured, std::move(keys))});
     }
 
-    const Evidence& m_evidence;
+    const CountedData& m_counts;
     const DatasetInfo& m_info;
     const std::vector<Profile>& m_profiles;
     std::vector<unsigned> m_measured; ///< All channels but alpha, whose piles and gaps are meant.
@@ -264,8 +265,8 @@ private:
 
 } // namespace
 
-std::vector<Finding> findingsOf(const Evidence& evidence, const std::vector<Profile>& profiles) {
-    return Examiner(evidence, profiles).run();
+std::vector<Finding> findingsOf(const CountedData& counts, const std::vector<Profile>& profiles) {
+    return FindingRules(counts, profiles).run();
 }
 
 } // namespace warptally

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/inspect/profile.h"
-#include "engine/inspect/selection.h"
+#include "engine/inspect/value_selection.h"
 
 namespace warptally {
 
@@ -18,12 +18,12 @@ struct Finding {
     std::string title;
     std::string detail;
     std::uint64_t samples = 0;             ///< That it is about, where they are known.
-    Selection selection = {};              ///< It has no keys where there is nothing to point at.
+    ValueSelection selection = {};         ///< It has no keys where there is nothing to point at.
     std::vector<std::uint64_t> pages = {}; ///< That have such samples, where several were counted.
 };
 
 /// What was counted. `values` may be null.
-struct Evidence {
+struct CountedData {
     const DatasetInfo& info;
     const Histogram& histogram;
     const std::vector<Summary>& summaries;
@@ -31,6 +31,6 @@ struct Evidence {
 };
 
 /// Warnings come first. Without `profiles`, there are fewer.
-std::vector<Finding> findingsOf(const Evidence& evidence, const std::vector<Profile>& profiles);
+std::vector<Finding> findingsOf(const CountedData& counts, const std::vector<Profile>& profiles);
 
 } // namespace warptally

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/data/focus.h"
+#include "engine/dataset/subset.h"
 
 #include <bit>
 

@@ -32,34 +32,34 @@ void addMatches(Matches& matches, const std::vector<std::uint8_t>& hits, std::ui
 
 } // namespace
 
-std::vector<Matches> findMatches(const WholeData& data, const Focus& focus, const std::vector<Selection>& selections,
-                                 const std::stop_token& stop,
+std::vector<Matches> findMatches(const OpenSource& data, const Subset& subset,
+                                 const std::vector<ValueSelection>& selections, const std::stop_token& stop,
                                  const std::function<void(const std::vector<Matches>&)>& onPartial) {
-    const std::shared_ptr<Dataset> dataset = data.open(focus, stop);
-    const PixelRegion region = focus.roi.value_or(frameOf(data.info()));
+    const std::shared_ptr<Dataset> dataset = data.open(subset, stop);
+    const PixelRegion region = subset.roi.value_or(frameOf(data.info()));
     std::vector<Matches> all(selections.size());
     std::vector<std::uint8_t> hits;
-    Pace pace;
+    Throttle throttle;
     forEachRun(*dataset, 0, dataset->info().pixels, stop, [&](const SampleView& run, std::uint64_t first) {
         for (std::size_t which = 0; which < selections.size(); ++which) {
             findHits(run, selections[which], hits);
             addMatches(all[which], hits, first, region);
         }
-        if (onPartial && pace.isDue()) {
+        if (onPartial && throttle.isDue()) {
             onPartial(all);
         }
     });
     return all;
 }
 
-Marks markMatches(const WholeData& data, const Focus& focus, const Selection& selection, const Grid& grid,
+Marks markMatches(const OpenSource& data, const Subset& subset, const ValueSelection& selection, const Grid& grid,
                   const std::stop_token& stop) {
     Marks marks{grid, std::vector<std::uint8_t>(grid.columns() * grid.rows())};
-    const PixelRegion region = grid.area.within(focus.roi.value_or(grid.area));
+    const PixelRegion region = grid.area.within(subset.roi.value_or(grid.area));
     if (region.pixels() == 0) {
         return marks;
     }
-    const std::shared_ptr<Dataset> dataset = data.open({region, focus.luma}, stop);
+    const std::shared_ptr<Dataset> dataset = data.open({region, subset.luma}, stop);
     std::vector<std::uint8_t> hits;
     const auto mark = [&](const SampleView& run, std::uint64_t first) {
         findHits(run, selection, hits);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/core/value_table.h"
-#include "engine/data/dataset.h"
+#include "engine/dataset/dataset.h"
 
 #include <functional>
 #include <stop_token>

@@ -1,6 +1,6 @@
 #include "engine/jobs/failure.h"
 
-#include "engine/data/column_error.h"
+#include "engine/formats/table/column_error.h"
 
 namespace warptally {
 namespace {

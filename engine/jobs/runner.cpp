@@ -2,8 +2,8 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
-#include "engine/report/saved_result.h"
-#include "engine/report/saved_values.h"
+#include "engine/saved/result.h"
+#include "engine/saved/values.h"
 
 #include <fmt/format.h>
 
@@ -13,16 +13,16 @@ namespace {
 /// Drops the choice that `option` stands for. Returns what that was; nothing where there is none to drop.
 std::optional<std::string> loosen(Request& request, std::string_view option) {
     const Request before = request;
-    Focus focus = focusOf(request.source);
+    Subset subset = subsetOf(request.source);
     auto* const file = std::get_if<FileSource>(&request.source);
     std::string what;
     constexpr std::array binOptions{"bins", "bin-width", "exact", "edges", "range"};
     if (option == "roi") {
         what = "region";
-        focus.roi.reset();
+        subset.roi.reset();
     } else if (option == "luma") {
         what = "luma";
-        focus.luma = false;
+        subset.luma = false;
     } else if (file != nullptr && option == "page") {
         what = "page";
         file->page = 0;
@@ -31,21 +31,21 @@ std::optional<std::string> loosen(Request& request, std::string_view option) {
         what = fmt::format("choice of the {} '{}'", option, printable(name.value_or("")));
         name.reset();
     } else if (std::ranges::count(binOptions, option) != 0 || file == nullptr ||
-               *file == FileSource{.path = file->path, .focus = focus}) {
+               *file == FileSource{.path = file->path, .subset = subset}) {
         what = "choice of bins";
         request.bins = {};
     } else {
         what = "way of reading";
         *file = FileSource{file->path};
     }
-    request.source = withFocus(request.source, focus);
+    request.source = withSubset(request.source, subset);
     return request == before ? std::nullopt : std::optional(what);
 }
 
 } // namespace
 
 Runner::Runner(std::function<void()> onUpdate, CardOpener openCard)
-    : m_session(Audience::Window, std::move(openCard)), m_worker(std::move(onUpdate)) {
+    : m_session(FallbackPolicy::Lenient, std::move(openCard)), m_worker(std::move(onUpdate)) {
     // CUDA starts while the user is still choosing a file. If it fails, the first request will find out again, and say
     // so.
     m_worker.submit(

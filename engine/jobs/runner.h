@@ -1,8 +1,8 @@
 // Counting in the background, for a window that must never freeze.
 #pragma once
 
+#include "engine/core/worker.h"
 #include "engine/jobs/failure.h"
-#include "engine/jobs/worker.h"
 #include "engine/run/session.h"
 
 namespace warptally {

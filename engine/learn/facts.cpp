@@ -2,9 +2,9 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
-#include "engine/data/darts.h"
 #include "engine/learn/known_cards.h"
 #include "engine/measure/matching.h"
+#include "engine/synthetic/darts.h"
 
 #include <fmt/format.h>
 
@@ -61,9 +61,9 @@ private:
 
 void addTrace(Facts& facts, const std::string& side, const Trace& trace) {
     const Outcome& outcome = trace.outcome();
-    const Specimen& specimen = trace.specimen();
-    facts.add("samples", specimen.view().samples());
-    facts.add("bins", specimen.bins.size());
+    const TraceInput& traceInput = trace.traceInput();
+    facts.add("samples", traceInput.view().samples());
+    facts.add("bins", traceInput.bins.size());
     for (const CounterInfo& counter : allCounters()) {
         facts.add(side + std::string(counter.id), outcome.total.*counter.field);
     }
@@ -86,10 +86,10 @@ void addTrace(Facts& facts, const std::string& side, const Trace& trace) {
     }
     if (trace.experiment().kernel == generateKernel) {
         facts.add(side + "same_bytes", outcome.bytesLikeTheCpus);
-        facts.add("bytes", specimen.data.size());
+        facts.add("bytes", traceInput.data.size());
     }
-    if (specimen.recipe && specimen.recipe->distribution == Distribution::Darts) {
-        const std::vector<Dart> darts = dartsOf(*specimen.recipe);
+    if (traceInput.recipe && traceInput.recipe->distribution == Distribution::Darts) {
+        const std::vector<Dart> darts = dartsOf(*traceInput.recipe);
         const auto inside = std::ranges::count(darts, true, &Dart::inside);
         facts.add("inside", inside);
         facts.add("pi", 4 * static_cast<double>(inside) / static_cast<double>(darts.size()));
@@ -115,21 +115,21 @@ void addCards(Facts& facts, const kernels::BlockNeeds& block) {
 }
 
 void addSpeeds(Facts& facts, const Match& match) {
-    const HeatResult& heat = match.heat;
-    for (std::size_t row = 0; row < heat.rows.size(); ++row) {
-        facts.add(fmt::format("speed.{}", row + 1), heat.rows[row].gigabytesPerSecond());
+    const CaseResult& benchCase = match.benchCase;
+    for (std::size_t row = 0; row < benchCase.rows.size(); ++row) {
+        facts.add(fmt::format("speed.{}", row + 1), benchCase.rows[row].gigabytesPerSecond());
     }
-    if (!heat.ceiling || heat.rows.empty()) {
+    if (!benchCase.ceiling || benchCase.rows.empty()) {
         return;
     }
-    const auto bytes = static_cast<double>(heat.bytes);
-    facts.add("speed.ceiling", heat.ceiling->gigabytesPerSecond());
-    facts.add("speed.bus", bytes / heat.uploadSeconds / 1e9);
-    facts.add("race.size", bytes, byteSize(heat.bytes));
+    const auto bytes = static_cast<double>(benchCase.bytes);
+    facts.add("speed.ceiling", benchCase.ceiling->gigabytesPerSecond());
+    facts.add("speed.bus", bytes / benchCase.uploadSeconds / 1e9);
+    facts.add("race.size", bytes, byteSize(benchCase.bytes));
     facts.add("race.cores", match.run->machine.cores);
-    const std::map<double, std::string> steps{{heat.uploadSeconds, "upload"},
-                                              {heat.countSeconds(heat.rows.front()), "kernel"},
-                                              {heat.rows.front().downloadSeconds, "download"}};
+    const std::map<double, std::string> steps{{benchCase.uploadSeconds, "upload"},
+                                              {benchCase.countSeconds(benchCase.rows.front()), "kernel"},
+                                              {benchCase.rows.front().downloadSeconds, "download"}};
     for (const auto& [seconds, name] : steps) {
         facts.add("time." + name, seconds, duration(seconds));
     }
@@ -139,7 +139,7 @@ void addSpeeds(Facts& facts, const Match& match) {
 
 } // namespace
 
-Reading readLesson(const Lesson& lesson, std::span<const Trace* const> traces, std::span<const BenchRun> recorded) {
+LessonText readLesson(const Lesson& lesson, std::span<const Trace* const> traces, std::span<const BenchRun> recorded) {
     Facts facts;
     facts.add("lanes", kernels::warpLanes);
     facts.add("banks", sharedBanks);
@@ -151,18 +151,19 @@ Reading readLesson(const Lesson& lesson, std::span<const Trace* const> traces, s
     if (const std::optional<Match> match = findMatch(recorded, lesson.race)) {
         addSpeeds(facts, *match);
     }
-    Reading reading{facts.filled(lesson.body), facts.filled(lesson.question), {}, 0, facts.filled(lesson.explanation)};
+    LessonText lessonText{
+        facts.filled(lesson.body), facts.filled(lesson.question), {}, 0, facts.filled(lesson.explanation)};
     for (const std::string& choice : lesson.choices) {
-        reading.choices.push_back(facts.filled(choice));
+        lessonText.choices.push_back(facts.filled(choice));
     }
     const std::string answer = facts.textOf(lesson.answer);
-    if (std::ranges::count(reading.choices, answer) != 1) {
+    if (std::ranges::count(lessonText.choices, answer) != 1) {
         throw UsageError(
             fmt::format("This lesson's answer is {}, and exactly one of its choices must be that.", answer));
     }
-    reading.rightChoice =
-        static_cast<std::size_t>(std::ranges::find(reading.choices, answer) - reading.choices.begin());
-    return reading;
+    lessonText.rightChoice =
+        static_cast<std::size_t>(std::ranges::find(lessonText.choices, answer) - lessonText.choices.begin());
+    return lessonText;
 }
 
 } // namespace warptally

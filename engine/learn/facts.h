@@ -7,7 +7,7 @@
 namespace warptally {
 
 /// A lesson with its facts filled in.
-struct Reading {
+struct LessonText {
     std::string body;
     std::string question;
     std::vector<std::string> choices;
@@ -17,6 +17,6 @@ struct Reading {
 
 /// `traces` are those of the lesson's experiments. Throws UsageError for a fact that there is none of, and unless
 /// exactly one choice is right.
-Reading readLesson(const Lesson& lesson, std::span<const Trace* const> traces, std::span<const BenchRun> recorded);
+LessonText readLesson(const Lesson& lesson, std::span<const Trace* const> traces, std::span<const BenchRun> recorded);
 
 } // namespace warptally

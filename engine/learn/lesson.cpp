@@ -4,7 +4,7 @@
 #include "engine/core/number_text.h"
 #include "engine/core/wording.h"
 #include "engine/measure/presets.h"
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
 
 #include <fmt/format.h>
 
@@ -55,13 +55,13 @@ void setInput(Lesson& lesson, const std::string& value) {
 void setRace(Lesson& lesson, const std::string& value) {
     const std::size_t colon = std::min(value.find(':'), value.size());
     const std::vector<std::string> words = wordsOf(value.substr(0, colon), 3, 3, "'DISTRIBUTION TYPE BINS: METHOD, …'");
-    std::vector<Entrant> entrants;
+    std::vector<MethodConfig> configs;
     for (const std::string& text : piecesOf(value.substr(std::min(colon + 1, value.size())), ',')) {
-        entrants.push_back(parseEntrant(text));
-        methodNamed(entrants.back().method).validate(entrants.back().settings);
+        configs.push_back(parseConfig(text));
+        methodNamed(configs.back().method).validate(configs.back().settings);
     }
     lesson.race =
-        heatInBins(distributionNamed(words[0]), sampleTypeNamed(words[1]), 1 << 30, wholeNumber(words[2]), entrants);
+        caseInBins(distributionNamed(words[0]), sampleTypeNamed(words[1]), 1 << 30, wholeNumber(words[2]), configs);
 }
 
 void setField(Lesson& lesson, const std::string& key, const std::string& value) {
@@ -77,9 +77,9 @@ void setField(Lesson& lesson, const std::string& key, const std::string& value) 
     } else if (key == "bins") {
         lesson.input.bins.bins = wholeNumber(value);
     } else if (key == "left" || key == "right") {
-        const Entrant entrant = parseEntrant(value);
+        const MethodConfig config = parseConfig(value);
         lesson.experiments.insert(key == "left" ? lesson.experiments.begin() : lesson.experiments.end(),
-                                  {entrant.method, entrant.settings});
+                                  {config.method, config.settings});
     } else if (key == "start") {
         if (value != "before" && value != "count") {
             throw UsageError("choose count or before.");
@@ -116,17 +116,17 @@ void setTexts(Lesson& lesson, std::span<const std::string> lines) {
 
 } // namespace
 
-Entrant parseEntrant(const std::string& text) {
+MethodConfig parseConfig(const std::string& text) {
     const std::vector<std::string> words = wordsOf(text, 1, 9, "'METHOD NAME=VALUE …'");
-    Entrant entrant{words.front()};
+    MethodConfig config{words.front()};
     for (const std::string& word : std::span(words).subspan(1)) {
         const std::size_t equals = word.find('=');
         if (equals == std::string::npos) {
             throw UsageError(fmt::format("Write '{}' as NAME=VALUE, such as block=64.", word));
         }
-        entrant.settings[word.substr(0, equals)] = wholeNumber(word.substr(equals + 1));
+        config.settings[word.substr(0, equals)] = wholeNumber(word.substr(equals + 1));
     }
-    return entrant;
+    return config;
 }
 
 Lesson parseLesson(std::string_view text, const std::string& path) {

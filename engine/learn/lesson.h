@@ -23,13 +23,13 @@ struct Lesson {
     std::vector<Experiment> experiments; ///< Left, and perhaps right.
     bool startsEarly = false;            ///< The kernels are shown a step before their first count, not at it.
     kernels::BlockNeeds block;           ///< For the occupancy calculator.
-    Heat race;
+    BenchCase race;
 };
 
 /// `text` is UTF-8. Throws FileError, which names `path` and the line.
 Lesson parseLesson(std::string_view text, const std::string& path);
 
 /// From "trish k=63". Throws UsageError.
-Entrant parseEntrant(const std::string& text);
+MethodConfig parseConfig(const std::string& text);
 
 } // namespace warptally

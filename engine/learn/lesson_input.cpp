@@ -7,7 +7,7 @@
 
 namespace warptally {
 
-Specimen specimenOf(const LessonInput& input, const std::stop_token& stop) {
+TraceInput traceInputOf(const LessonInput& input, const std::stop_token& stop) {
     const bool ownBins = input.bins != BinOptions{};
     if (const auto* const phrase = std::get_if<Phrase>(&input.data)) {
         if (phrase->text.size() > mostPhraseBytes) {
@@ -23,16 +23,17 @@ Specimen specimenOf(const LessonInput& input, const std::stop_token& stop) {
         BinOptions bins = ownBins ? input.bins : naturalBins(*synthetic);
         bins.range = bins.range.value_or(rangeOf(*synthetic));
         const std::unique_ptr<Dataset> dataset = openSynthetic(*synthetic);
-        Specimen specimen = specimenOf(*dataset, bins, 0, dataset->info().pixels);
-        specimen.recipe = *synthetic;
-        return specimen;
+        TraceInput traceInput = traceInputOf(*dataset, bins, 0, dataset->info().pixels);
+        traceInput.recipe = *synthetic;
+        return traceInput;
     }
     const auto& excerpt = std::get<Excerpt>(input.data);
     const std::shared_ptr<Dataset> dataset = openSource(excerpt.source, stop);
     const DatasetInfo& info = dataset->info();
     const std::uint64_t count = std::min(divideUp(excerptSamples, info.channelCount()), info.pixels);
-    return specimenOf(*dataset, input.bins,
-                      static_cast<std::uint64_t>(excerpt.place * static_cast<long double>(info.pixels - count)), count);
+    return traceInputOf(*dataset, input.bins,
+                        static_cast<std::uint64_t>(excerpt.place * static_cast<long double>(info.pixels - count)),
+                        count);
 }
 
 } // namespace warptally

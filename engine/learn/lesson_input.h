@@ -1,7 +1,7 @@
 // The few samples that a student steps through.
 #pragma once
 
-#include "engine/data/source.h"
+#include "engine/run/source.h"
 #include "engine/trace/experiment.h"
 
 namespace warptally {
@@ -32,6 +32,6 @@ struct LessonInput {
 };
 
 /// Throws Error or Cancelled.
-Specimen specimenOf(const LessonInput& input, const std::stop_token& stop = {});
+TraceInput traceInputOf(const LessonInput& input, const std::stop_token& stop = {});
 
 } // namespace warptally

@@ -8,7 +8,7 @@
 
 namespace warptally {
 
-std::string Entrant::label() const {
+std::string MethodConfig::label() const {
     std::string text = method;
     for (const auto& [name, value] : settings) {
         text += fmt::format(" {}={}", name, value);
@@ -26,42 +26,43 @@ Spread spreadOf(std::vector<double> seconds) {
     return {quantile(0.25), quantile(0.5), quantile(0.75), static_cast<unsigned>(seconds.size())};
 }
 
-std::string HeatResult::title() const {
+std::string CaseResult::title() const {
     return fmt::format("{}{} {}{}{}, {}, {}", data, synthetic ? "" : ",", nameOf(type),
                        channels == 1 ? "" : fmt::format(" × {}", channels), strided ? ", unaligned region" : "",
                        counted(bins, "bin"), byteSize(bytes));
 }
 
-const Row* HeatResult::peer() const {
+const Row* CaseResult::peer() const {
     const auto found = std::ranges::find_if(rows, [](const Row& row) {
-        return row.ran() && row.entrant.method == "cub" && settingOr(row.entrant.settings, "counters", 32) == 32;
+        return row.ran() && row.config.method == "cub" && settingOr(row.config.settings, "counters", 32) == 32;
     });
     return found == rows.end() ? nullptr : &*found;
 }
 
-std::optional<double> HeatResult::shareOfCeiling(const Row& row) const {
+std::optional<double> CaseResult::shareOfCeiling(const Row& row) const {
     return ceiling && row.ran() ? std::optional(row.gigabytesPerSecond() / ceiling->gigabytesPerSecond())
                                 : std::nullopt;
 }
 
-std::optional<double> HeatResult::ratioToPeer(const Row& row) const {
+std::optional<double> CaseResult::ratioToPeer(const Row& row) const {
     const Row* const cub = peer();
     return cub != nullptr && row.ran() ? std::optional(row.gigabytesPerSecond() / cub->gigabytesPerSecond())
                                        : std::nullopt;
 }
 
-double HeatResult::countSeconds(const Row& row) const {
+double CaseResult::countSeconds(const Row& row) const {
     return row.ran() ? row.seconds.median * static_cast<double>(bytes) / static_cast<double>(row.bytes) : 0;
 }
 
-double HeatResult::endToEndSeconds(const Row& row) const {
+double CaseResult::endToEndSeconds(const Row& row) const {
     return readSeconds + (row.onGpu ? uploadSeconds : 0) + countSeconds(row) + row.downloadSeconds;
 }
 
 bool BenchRun::verified() const {
-    return std::ranges::all_of(heats, [](const HeatResult& heat) {
-        return std::ranges::none_of(
-            heat.rows, [](const Row& row) { return row.verdict == Verdict::Differs && row.entrant.method != "cub"; });
+    return std::ranges::all_of(cases, [](const CaseResult& benchCase) {
+        return std::ranges::none_of(benchCase.rows, [](const Row& row) {
+            return row.verdict == Verdict::Differs && row.config.method != "cub";
+        });
     });
 }
 

@@ -3,17 +3,17 @@
 
 #include "engine/core/bin_options.h"
 #include "engine/core/method.h"
-#include "engine/data/source.h"
+#include "engine/run/source.h"
 
 namespace warptally {
 
-struct Entrant {
+struct MethodConfig {
     std::string method;
     Settings settings = {};
 
     /// "trish k=63"
     std::string label() const;
-    bool operator==(const Entrant&) const = default;
+    bool operator==(const MethodConfig&) const = default;
 };
 
 /// The data taken as rows of `stride` pixels, of which only `width`, from `left` on, are counted.
@@ -24,10 +24,10 @@ struct StridedRegion {
 };
 
 /// Some methods on one input.
-struct Heat {
+struct BenchCase {
     Source source;
     BinOptions bins = {};
-    std::vector<Entrant> entrants = {};
+    std::vector<MethodConfig> configs = {};
     std::optional<StridedRegion> region = {};
     std::string sweep = {}; ///< The axis of the sweep that it is part of, if any.
 };
@@ -46,12 +46,12 @@ Spread spreadOf(std::vector<double> seconds);
 enum class Verdict { Exact, Differs, Unreliable, NotRun };
 
 struct Row {
-    Entrant entrant;
+    MethodConfig config;
     bool onGpu = false;
     Verdict verdict = Verdict::NotRun;
     std::string note = {}; ///< Why it did not run, or how its counts differ.
     Plan plan = {};
-    std::uint64_t bytes = 0; ///< Less than the heat's, where a slow method ran on a share of the data.
+    std::uint64_t bytes = 0; ///< Less than the case's, where a slow method ran on a share of the data.
     Spread seconds = {};     ///< From zeroing the counters to a complete result, on the device that counts.
     double downloadSeconds = 0;
 
@@ -59,7 +59,7 @@ struct Row {
     double gigabytesPerSecond() const { return ran() ? static_cast<double>(bytes) / seconds.median / 1e9 : 0; }
 };
 
-struct HeatResult {
+struct CaseResult {
     std::string data; ///< The file's name, or the distribution.
     bool synthetic = false;
     std::string sweep;
@@ -78,10 +78,10 @@ struct HeatResult {
     std::string title() const;
     /// CUB as its best user would call it, where it ran.
     const Row* peer() const;
-    // Nothing for a row of the CPU in a heat with no GPU, and for one that did not run.
+    // Nothing for a row of the CPU in a case with no GPU, and for one that did not run.
     std::optional<double> shareOfCeiling(const Row& row) const;
     std::optional<double> ratioToPeer(const Row& row) const;
-    /// The row's time for all of the heat's bytes: scaled up, where it ran on a share.
+    /// The row's time for all of the case's bytes: scaled up, where it ran on a share.
     double countSeconds(const Row& row) const;
     /// Read, upload, count and download, one after another.
     double endToEndSeconds(const Row& row) const;
@@ -113,7 +113,7 @@ struct BenchRun {
     Machine machine;
     std::string preset;
     BenchSettings settings;
-    std::vector<HeatResult> heats;
+    std::vector<CaseResult> cases;
 
     /// Whether every method of ours that claims to be exact was.
     bool verified() const;

@@ -7,10 +7,10 @@ namespace warptally {
 
 struct Match {
     const BenchRun* run;
-    HeatResult heat; ///< With one row for each entrant, in their order.
+    CaseResult benchCase; ///< With one row for each method, in their order.
 };
 
-/// The largest heat on the same kind of synthetic data, in as many bins, in which all the entrants ran.
-std::optional<Match> findMatch(std::span<const BenchRun> runs, const Heat& heat);
+/// The largest case on the same kind of synthetic data, in as many bins, in which all the methods ran.
+std::optional<Match> findMatch(std::span<const BenchRun> runs, const BenchCase& benchCase);
 
 } // namespace warptally

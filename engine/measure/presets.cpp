@@ -3,7 +3,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/host_buffer.h"
 #include "engine/measure/sweep.h"
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -16,51 +16,51 @@ using enum SampleType;
 
 constexpr std::uint64_t gibibyte = 1 << 30;
 
-std::vector<Heat> quick() {
-    return {syntheticHeat(Uniform, U8, gibibyte / 4, 0, allEntrants()),
-            syntheticHeat(Constant, U8, gibibyte / 4, 0, allEntrants())};
+std::vector<BenchCase> quick() {
+    return {syntheticCase(Uniform, U8, gibibyte / 4, 0, allMethodConfigs()),
+            syntheticCase(Constant, U8, gibibyte / 4, 0, allMethodConfigs())};
 }
 
-std::vector<Heat> trish() {
-    const std::vector<Entrant> rivals{
+std::vector<BenchCase> trish() {
+    const std::vector<MethodConfig> rivals{
         {"trish"}, {"trish", {{"k", 63}}}, {"podlozhnyuk256", {{"tagged", 1}}}, {"podlozhnyuk256"}, {"cub"}};
-    std::vector<Heat> heats;
+    std::vector<BenchCase> cases;
     for (const Distribution distribution : {Uniform, Image, Constant}) {
-        heats.push_back(syntheticHeat(distribution, U8, gibibyte, 0, rivals));
+        cases.push_back(syntheticCase(distribution, U8, gibibyte, 0, rivals));
     }
-    Heat& everyK = heats.emplace_back(syntheticHeat(Uniform, U8, gibibyte, 0, {{"cub"}}));
+    BenchCase& everyK = cases.emplace_back(syntheticCase(Uniform, U8, gibibyte, 0, {{"cub"}}));
     everyK.sweep = "k";
     for (unsigned k = 1; k <= 63; ++k) {
-        everyK.entrants.push_back({"trish", {{"k", k}}});
+        everyK.configs.push_back({"trish", {{"k", k}}});
     }
-    return heats;
+    return cases;
 }
 
-std::vector<Heat> alphabets() {
+std::vector<BenchCase> alphabets() {
     std::vector<std::uint64_t> sizes;
     for (std::uint64_t alphabet = 4; alphabet <= 32768; alphabet *= 2) {
         sizes.push_back(alphabet);
     }
     sizes.insert(sizes.end(), {64000, 100000});
-    std::vector<Heat> heats;
+    std::vector<BenchCase> cases;
     for (const std::uint64_t samples : {500'000'000, 1'000'000'000, 2'000'000'000}) {
         for (const std::uint64_t alphabet : sizes) {
             const SampleType wider = alphabet <= 65536 ? U16 : U32;
             const SampleType type = alphabet <= 256 ? U8 : wider;
-            heats.push_back(syntheticHeat(Uniform, type, samples * bytesOf(type), alphabet,
+            cases.push_back(syntheticCase(Uniform, type, samples * bytesOf(type), alphabet,
                                           {{"replicated"}, {"cub", {{"counters", 64}}}, {"cub"}, {"auto"}}));
-            heats.back().sweep = samples == 1'000'000'000 ? "bins" : "";
+            cases.back().sweep = samples == 1'000'000'000 ? "bins" : "";
         }
     }
-    return heats;
+    return cases;
 }
 
-std::vector<Heat> ceiling() {
-    const std::vector<Entrant> entrants{{"auto"}, {"lanes"}, {"shared"}, {"packed"}, {"partitioned"}, {"cub"}};
-    std::vector<Heat> heats;
+std::vector<BenchCase> ceiling() {
+    const std::vector<MethodConfig> configs{{"auto"}, {"lanes"}, {"shared"}, {"packed"}, {"partitioned"}, {"cub"}};
+    std::vector<BenchCase> cases;
     for (const Distribution distribution : {Uniform, Constant, Normal, Zipf, Hot90, Image}) {
-        const auto add = [&](SampleType type, std::uint64_t bytes, std::uint64_t alphabet) -> Heat& {
-            return heats.emplace_back(syntheticHeat(distribution, type, bytes, alphabet, entrants));
+        const auto add = [&](SampleType type, std::uint64_t bytes, std::uint64_t alphabet) -> BenchCase& {
+            return cases.emplace_back(syntheticCase(distribution, type, bytes, alphabet, configs));
         };
         for (const unsigned channels : {1, 3, 4}) {
             std::get<Synthetic>(add(U8, gibibyte, 0).source).channels = channels;
@@ -80,31 +80,31 @@ std::vector<Heat> ceiling() {
         }
         add(U16, 32 * mebibyte, 65536);
     }
-    return heats;
+    return cases;
 }
 
 /// Looks for cliffs between the cells of `ceiling`.
-std::vector<Heat> bins() {
-    std::vector<Heat> heats;
+std::vector<BenchCase> bins() {
+    std::vector<BenchCase> cases;
     for (const Distribution distribution : {Uniform, Hot90}) {
         for (std::uint64_t power = 2; power <= maxBins; power *= 2) {
             const bool nearCrossover = power >= 1 << 15 && power <= 1 << 18;
             for (std::uint64_t alphabet = power; alphabet <= (nearCrossover ? power * 3 / 2 : power);
                  alphabet += power / 2) {
-                heats.push_back(syntheticHeat(distribution, U32, gibibyte / 2, alphabet,
+                cases.push_back(syntheticCase(distribution, U32, gibibyte / 2, alphabet,
                                               {{"auto"}, {"lanes"}, {"packed"}, {"partitioned"}, {"cub"}}));
-                heats.back().sweep = distribution == Uniform ? "bins" : "";
+                cases.back().sweep = distribution == Uniform ? "bins" : "";
             }
         }
     }
-    return heats;
+    return cases;
 }
 
 /// What `ceiling` leaves out: the other types, and edges that are not evenly spaced.
-std::vector<Heat> types() {
-    std::vector<Heat> heats;
-    const auto add = [&](SampleType type) -> Heat& {
-        return heats.emplace_back(syntheticHeat(Normal, type, gibibyte, 0, {{"auto"}, {"lanes"}, {"packed"}}));
+std::vector<BenchCase> types() {
+    std::vector<BenchCase> cases;
+    const auto add = [&](SampleType type) -> BenchCase& {
+        return cases.emplace_back(syntheticCase(Normal, type, gibibyte, 0, {{"auto"}, {"lanes"}, {"packed"}}));
     };
     for (const SampleType type : {I16, F16, BF16, I32, I64, F64}) {
         add(type).bins.bins = 256;
@@ -113,28 +113,28 @@ std::vector<Heat> types() {
         add(type).bins = {.bins = 256, .range = Interval{0.001, 1}, .logarithmic = true};
     }
     std::get<Synthetic>(add(F32).source).channels = 3;
-    Heat& deepColour = add(U16);
+    BenchCase& deepColour = add(U16);
     std::get<Synthetic>(deepColour.source).channels = 3;
     deepColour.bins.bins = 65536;
-    return heats;
+    return cases;
 }
 
 /// The lesson on coalescing: how many samples in a row a thread takes.
-std::vector<Heat> coalescing() {
-    Heat heat = syntheticHeat(Uniform, U8, gibibyte, 0, {{"scalar"}, {"shared"}});
+std::vector<BenchCase> coalescing() {
+    BenchCase benchCase = syntheticCase(Uniform, U8, gibibyte, 0, {{"scalar"}, {"shared"}});
     for (unsigned run = 2; run <= 1024; run *= 2) {
-        heat.entrants.push_back({"scalar", {{"run", run}}});
+        benchCase.configs.push_back({"scalar", {{"run", run}}});
     }
-    return {heat};
+    return {benchCase};
 }
 
-std::vector<Heat> cpu() {
-    const std::vector<Entrant> entrants{
+std::vector<BenchCase> cpu() {
+    const std::vector<MethodConfig> configs{
         {"plain"}, {"cpu", {{"simd", 0}, {"threads", 1}}}, {"cpu", {{"threads", 1}}}, {"cpu"}};
-    std::vector<Heat> heats;
+    std::vector<BenchCase> cases;
     for (const Distribution distribution : {Uniform, Constant, Zipf, Hot90, Runs, Ramp, Image}) {
-        const auto add = [&](SampleType type, std::uint64_t alphabet) -> Heat& {
-            return heats.emplace_back(syntheticHeat(distribution, type, 16 * mebibyte, alphabet, entrants));
+        const auto add = [&](SampleType type, std::uint64_t alphabet) -> BenchCase& {
+            return cases.emplace_back(syntheticCase(distribution, type, 16 * mebibyte, alphabet, configs));
         };
         add(U8, 0);
         std::get<Synthetic>(add(U8, 0).source).channels = 3;
@@ -143,21 +143,21 @@ std::vector<Heat> cpu() {
         add(F32, 0);
         add(F64, 0);
     }
-    return heats;
+    return cases;
 }
 
 /// What the Compare view shows on a machine with no card: every method, in every sweep.
-std::vector<Heat> ladder() {
-    const Heat base = syntheticHeat(Uniform, U8, gibibyte, 0, allEntrants());
-    std::vector<Heat> heats;
+std::vector<BenchCase> ladder() {
+    const BenchCase base = syntheticCase(Uniform, U8, gibibyte, 0, allMethodConfigs());
+    std::vector<BenchCase> cases;
     for (const std::string& axis : sweepAxes()) {
-        std::ranges::move(sweepHeats(base, axis), std::back_inserter(heats));
+        std::ranges::move(sweepCases(base, axis), std::back_inserter(cases));
     }
-    return heats;
+    return cases;
 }
 
-const std::vector<std::pair<std::string, std::vector<Heat> (*)()>>& presets() {
-    static const std::vector<std::pair<std::string, std::vector<Heat> (*)()>> all{
+const std::vector<std::pair<std::string, std::vector<BenchCase> (*)()>>& presets() {
+    static const std::vector<std::pair<std::string, std::vector<BenchCase> (*)()>> all{
         {"quick", quick},     {"trish", trish},   {"alphabets", alphabets},
         {"ceiling", ceiling}, {"ladder", ladder}, {"bins", bins},
         {"types", types},     {"cpu", cpu},       {"coalescing", coalescing}};
@@ -174,44 +174,44 @@ std::vector<std::string> presetNames() {
     return names;
 }
 
-std::vector<Heat> presetHeats(const std::string& name, bool hasCard) {
+std::vector<BenchCase> presetCases(const std::string& name, bool hasCard) {
     for (const auto& [known, make] : presets()) {
         if (known != name) {
             continue;
         }
-        std::vector<Heat> heats = make();
-        for (Heat& heat : heats) {
-            auto& data = std::get<Synthetic>(heat.source);
-            if (!hasCard && heat.sweep != "size") {
+        std::vector<BenchCase> cases = make();
+        for (BenchCase& benchCase : cases) {
+            auto& data = std::get<Synthetic>(benchCase.source);
+            if (!hasCard && benchCase.sweep != "size") {
                 data.samples = std::min(data.samples, 16 * mebibyte / bytesOf(data.type));
             }
         }
-        return heats;
+        return cases;
     }
     throw UsageError(
         fmt::format("--preset: there is no preset '{}'. Choose from {}.", name, fmt::join(presetNames(), " ")));
 }
 
-std::vector<Entrant> allEntrants() {
-    std::vector<Entrant> entrants;
+std::vector<MethodConfig> allMethodConfigs() {
+    std::vector<MethodConfig> configs;
     for (const std::unique_ptr<Method>& method : allMethods()) {
-        entrants.push_back({method->id()});
+        configs.push_back({method->id()});
     }
-    return entrants;
+    return configs;
 }
 
-Heat syntheticHeat(Distribution distribution, SampleType type, std::uint64_t bytes, std::uint64_t alphabet,
-                   std::vector<Entrant> entrants) {
+BenchCase syntheticCase(Distribution distribution, SampleType type, std::uint64_t bytes, std::uint64_t alphabet,
+                        std::vector<MethodConfig> configs) {
     const Synthetic data{distribution, type, bytes / bytesOf(type), alphabet};
-    return {data, naturalBins(data), std::move(entrants)};
+    return {data, naturalBins(data), std::move(configs)};
 }
 
-Heat heatInBins(Distribution distribution, SampleType type, std::uint64_t bytes, unsigned bins,
-                std::vector<Entrant> entrants) {
+BenchCase caseInBins(Distribution distribution, SampleType type, std::uint64_t bytes, unsigned bins,
+                     std::vector<MethodConfig> configs) {
     const bool spansType = isFloat(type) || bins > largestAlphabet(type) || bytesOf(type) == 1;
-    Heat heat = syntheticHeat(distribution, type, bytes, spansType ? 0 : bins, std::move(entrants));
-    heat.bins = {bins, rangeOf(std::get<Synthetic>(heat.source))};
-    return heat;
+    BenchCase benchCase = syntheticCase(distribution, type, bytes, spansType ? 0 : bins, std::move(configs));
+    benchCase.bins = {bins, rangeOf(std::get<Synthetic>(benchCase.source))};
+    return benchCase;
 }
 
 } // namespace warptally

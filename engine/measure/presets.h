@@ -8,17 +8,17 @@ namespace warptally {
 std::vector<std::string> presetNames();
 
 /// Without a card, sizes shrink to what a CPU counts in reasonable time. Throws UsageError.
-std::vector<Heat> presetHeats(const std::string& name, bool hasCard);
+std::vector<BenchCase> presetCases(const std::string& name, bool hasCard);
 
 /// Every method, as it chooses its own parameters.
-std::vector<Entrant> allEntrants();
+std::vector<MethodConfig> allMethodConfigs();
 
 /// Synthetic data of this many bytes, in one bin for each symbol of its alphabet.
-Heat syntheticHeat(Distribution distribution, SampleType type, std::uint64_t bytes, std::uint64_t alphabet,
-                   std::vector<Entrant> entrants);
+BenchCase syntheticCase(Distribution distribution, SampleType type, std::uint64_t bytes, std::uint64_t alphabet,
+                        std::vector<MethodConfig> configs);
 
 /// Synthetic data that uses all of this many bins, where its type has enough values.
-Heat heatInBins(Distribution distribution, SampleType type, std::uint64_t bytes, unsigned bins,
-                std::vector<Entrant> entrants);
+BenchCase caseInBins(Distribution distribution, SampleType type, std::uint64_t bytes, unsigned bins,
+                     std::vector<MethodConfig> configs);
 
 } // namespace warptally

@@ -6,8 +6,8 @@
 #include "engine/core/platform.h"
 #include "engine/core/wording.h"
 #include "engine/gpu/gpu_methods.h"
-#include "engine/measure/heat_data.h"
-#include "engine/run/catalog.h"
+#include "engine/measure/bench_input.h"
+#include "engine/run/registry.h"
 #include "kernels/runtime/cards.h"
 
 #include <fmt/format.h>
@@ -43,18 +43,18 @@ public:
         }
     }
 
-    Row ceiling(const HeatData& data) {
+    Row ceiling(const BenchInput& data) {
         const SampleView view = data.share(1, true);
         const auto reading = m_card.device->kernels().startReading(
-            *m_card.device, taskOf({view.type, view.channels, data.bins(), view.samples()}));
+            *m_card.device, kernelSpecOf({view.type, view.channels, data.bins(), view.samples()}));
         const Spread seconds = repeated([&] { return onCard([&] { reading->add(rowsOf(view)); }); });
         return {{"read ceiling"}, true,   Verdict::Exact, {}, {.method = "read ceiling", .launch = reading->plan()},
                 view.bytes(),     seconds};
     }
 
-    Row time(const Entrant& entrant, HeatData& data) {
-        const Method& method = methodNamed(entrant.method);
-        Row row{entrant,
+    Row time(const MethodConfig& config, BenchInput& data) {
+        const Method& method = methodNamed(config.method);
+        Row row{config,
                 method.runsOn() == RunsOn::Gpu || (method.runsOn() == RunsOn::Either && m_card.device != nullptr)};
         if (row.onGpu && m_card.device == nullptr) {
             row.note = "It needs an NVIDIA card.";
@@ -86,18 +86,18 @@ private:
         return m_stopwatch->take();
     }
 
-    double once(Workspace& workspace, const SampleView& view) {
+    double once(Accumulator& accumulator, const SampleView& view) {
         throwIfStopped(m_stop);
         const auto count = [&] {
-            workspace.reset();
-            workspace.accumulate(view);
+            accumulator.reset();
+            accumulator.accumulate(view);
         };
         if (view.onDevice) {
             return onCard(count);
         }
         const Clock clock;
         count();
-        workspace.read(); // The CPU's result is complete only once its tables are added up.
+        accumulator.read(); // The CPU's result is complete only once its tables are added up.
         return clock.seconds();
     }
 
@@ -113,32 +113,32 @@ private:
     }
 
     /// Tries ever larger shares, so that a slow method is found out before it has taken long.
-    std::uint64_t partsWithinBudget(Workspace& workspace, const HeatData& data, bool onGpu) {
+    std::uint64_t partsWithinBudget(Accumulator& accumulator, const BenchInput& data, bool onGpu) {
         constexpr std::uint64_t firstTryBytes = 1 << 20;
         std::uint64_t parts = std::bit_ceil(divideUp(data.description().bytes, firstTryBytes));
-        once(workspace, data.share(parts, onGpu));
-        while (parts > 1 && 2 * once(workspace, data.share(parts, onGpu)) <= m_settings.secondsPerRun) {
+        once(accumulator, data.share(parts, onGpu));
+        while (parts > 1 && 2 * once(accumulator, data.share(parts, onGpu)) <= m_settings.secondsPerRun) {
             parts /= 2;
         }
         return parts;
     }
 
-    void measure(Row& row, const Method& method, HeatData& data) {
+    void measure(Row& row, const Method& method, BenchInput& data) {
         const SampleView all = data.share(1, row.onGpu);
-        const Job job{all.type, all.channels, data.bins(), all.samples(), row.entrant.settings, false, true};
-        const std::unique_ptr<Workspace> workspace = method.start(job, row.onGpu ? m_card.device.get() : nullptr);
-        const std::uint64_t parts = partsWithinBudget(*workspace, data, row.onGpu);
+        const CountSpec spec{all.type, all.channels, data.bins(), all.samples(), row.config.settings, false, true};
+        const std::unique_ptr<Accumulator> accumulator = method.start(spec, row.onGpu ? m_card.device.get() : nullptr);
+        const std::uint64_t parts = partsWithinBudget(*accumulator, data, row.onGpu);
         const SampleView view = data.share(parts, row.onGpu);
-        once(*workspace, view);
+        once(*accumulator, view);
         const Clock download;
-        const Histogram counts = workspace->read();
+        const Histogram counts = accumulator->read();
         row.downloadSeconds = row.onGpu ? download.seconds() : 0;
         judge(row, method.info().reliable, counts, data.expected(parts));
-        row.plan = workspace->plan();
+        row.plan = accumulator->plan();
         row.bytes = view.bytes();
-        row.seconds = repeated([&] { return once(*workspace, view); });
+        row.seconds = repeated([&] { return once(*accumulator, view); });
         if (row.verdict == Verdict::Exact) {
-            judge(row, true, workspace->read(), data.expected(parts)); // The last timed run counts too.
+            judge(row, true, accumulator->read(), data.expected(parts)); // The last timed run counts too.
         }
     }
 
@@ -181,13 +181,13 @@ void judge(Row& row, bool reliable, const Histogram& counts, const Histogram& ex
     }
 }
 
-BenchRun race(const std::vector<Heat>& heats, const BenchSettings& settings, const RaceCard& card,
+BenchRun race(const std::vector<BenchCase>& cases, const BenchSettings& settings, const RaceCard& card,
               const std::stop_token& stop, const OnRaceProgress& onProgress) {
     double rows = 0;
-    for (const Heat& heat : heats) {
-        validate(heat.bins);
-        for (const Entrant& entrant : heat.entrants) {
-            methodNamed(entrant.method).validate(entrant.settings);
+    for (const BenchCase& benchCase : cases) {
+        validate(benchCase.bins);
+        for (const MethodConfig& config : benchCase.configs) {
+            methodNamed(config.method).validate(config.settings);
             ++rows;
         }
     }
@@ -195,14 +195,14 @@ BenchRun race(const std::vector<Heat>& heats, const BenchSettings& settings, con
     run.machine.startSeconds = card.startSeconds;
     Timer timer(settings, card, stop);
     double done = 0;
-    for (const Heat& heat : heats) {
-        HeatData data(heat, card.device.get(), stop);
-        HeatResult& result = run.heats.emplace_back(data.description());
+    for (const BenchCase& benchCase : cases) {
+        BenchInput data(benchCase, card.device.get(), stop);
+        CaseResult& result = run.cases.emplace_back(data.description());
         if (card.device != nullptr) {
             result.ceiling = timer.ceiling(data);
         }
-        for (const Entrant& entrant : heat.entrants) {
-            result.rows.push_back(timer.time(entrant, data));
+        for (const MethodConfig& config : benchCase.configs) {
+            result.rows.push_back(timer.time(config, data));
             if (onProgress) {
                 onProgress(run, ++done / rows);
             }

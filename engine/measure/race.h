@@ -20,7 +20,7 @@ RaceCard openRaceCard(const std::function<std::unique_ptr<Device>()>& open);
 using OnRaceProgress = std::function<void(const BenchRun&, double)>;
 
 /// Throws UsageError before any work for a wrong method or parameter, and otherwise Error or Cancelled.
-BenchRun race(const std::vector<Heat>& heats, const BenchSettings& settings, const RaceCard& card,
+BenchRun race(const std::vector<BenchCase>& cases, const BenchSettings& settings, const RaceCard& card,
               const std::stop_token& stop = {}, const OnRaceProgress& onProgress = {});
 
 /// Holds counts against the CPU's, and fills in the row's verdict and note.

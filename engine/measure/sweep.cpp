@@ -2,7 +2,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
 
 #include <fmt/format.h>
 
@@ -19,8 +19,8 @@ const std::map<std::string, std::vector<unsigned>>& parameterValues() {
     return values;
 }
 
-Synthetic& syntheticOf(Heat& heat, const std::string& axis) {
-    auto* const data = std::get_if<Synthetic>(&heat.source);
+Synthetic& syntheticOf(BenchCase& benchCase, const std::string& axis) {
+    auto* const data = std::get_if<Synthetic>(&benchCase.source);
     if (data == nullptr) {
         throw UsageError(
             fmt::format("A sweep over {} makes its own data. Pick a distribution in place of the file.", axis));
@@ -28,45 +28,45 @@ Synthetic& syntheticOf(Heat& heat, const std::string& axis) {
     return *data;
 }
 
-Heat withBins(Heat heat, unsigned bins) {
-    heat.bins = {.bins = bins, .range = heat.bins.range, .logarithmic = heat.bins.logarithmic};
-    if (auto* const data = std::get_if<Synthetic>(&heat.source); data != nullptr && !isFloat(data->type)) {
+BenchCase withBins(BenchCase benchCase, unsigned bins) {
+    benchCase.bins = {.bins = bins, .range = benchCase.bins.range, .logarithmic = benchCase.bins.logarithmic};
+    if (auto* const data = std::get_if<Synthetic>(&benchCase.source); data != nullptr && !isFloat(data->type)) {
         // Every bin is to be in use, at the same number of bytes.
         const SampleType type = largestAlphabet(data->type) < 65536 ? SampleType::U16 : data->type;
         *data = {data->distribution, type, data->samples * bytesOf(data->type) / bytesOf(type), bins, data->seed};
-        heat.bins = naturalBins(*data);
+        benchCase.bins = naturalBins(*data);
     }
-    return heat;
+    return benchCase;
 }
 
-Heat withParameter(Heat heat, const std::string& name) {
-    for (const Entrant& entrant : std::exchange(heat.entrants, {})) {
-        if (std::ranges::count(methodNamed(entrant.method).info().parameters, name, &Parameter::name) == 0) {
+BenchCase withParameter(BenchCase benchCase, const std::string& name) {
+    for (const MethodConfig& config : std::exchange(benchCase.configs, {})) {
+        if (std::ranges::count(methodNamed(config.method).info().parameters, name, &Parameter::name) == 0) {
             continue;
         }
         for (const unsigned value : parameterValues().at(name)) {
-            heat.entrants.emplace_back(entrant).settings[name] = value;
+            benchCase.configs.emplace_back(config).settings[name] = value;
         }
     }
-    if (heat.entrants.empty()) {
+    if (benchCase.configs.empty()) {
         throw UsageError(fmt::format("None of the chosen methods has the parameter {}.", name));
     }
-    return heat;
+    return benchCase;
 }
 
-std::optional<SweepPoint> pointOf(const HeatResult& heat, const Row& row, double heatIndex) {
+std::optional<SweepPoint> pointOf(const CaseResult& benchCase, const Row& row, double caseIndex) {
     const double speed = row.gigabytesPerSecond();
-    if (heat.sweep == "bins") {
-        return SweepPoint{static_cast<double>(heat.bins), grouped(heat.bins), speed};
+    if (benchCase.sweep == "bins") {
+        return SweepPoint{static_cast<double>(benchCase.bins), grouped(benchCase.bins), speed};
     }
-    if (heat.sweep == "size") {
-        return SweepPoint{static_cast<double>(heat.bytes), byteSize(heat.bytes), speed};
+    if (benchCase.sweep == "size") {
+        return SweepPoint{static_cast<double>(benchCase.bytes), byteSize(benchCase.bytes), speed};
     }
-    if (heat.sweep == "data") {
-        return SweepPoint{heatIndex, heat.data, speed};
+    if (benchCase.sweep == "data") {
+        return SweepPoint{caseIndex, benchCase.data, speed};
     }
-    const auto setting = row.entrant.settings.find(heat.sweep);
-    if (setting == row.entrant.settings.end()) {
+    const auto setting = row.config.settings.find(benchCase.sweep);
+    if (setting == row.config.settings.end()) {
         return std::nullopt;
     }
     return SweepPoint{static_cast<double>(setting->second), grouped(setting->second), speed};
@@ -79,47 +79,47 @@ const std::vector<std::string>& sweepAxes() {
     return axes;
 }
 
-std::vector<Heat> sweepHeats(const Heat& base, const std::string& axis) {
-    std::vector<Heat> heats;
+std::vector<BenchCase> sweepCases(const BenchCase& base, const std::string& axis) {
+    std::vector<BenchCase> cases;
     if (axis == "bins") {
         for (unsigned bins = 4; bins <= 65536; bins *= 4) {
-            heats.push_back(withBins(base, bins));
+            cases.push_back(withBins(base, bins));
         }
     } else if (axis == "size") {
         for (std::uint64_t bytes = 64 << 10; bytes <= 1 << 30; bytes *= 4) {
-            Synthetic& data = syntheticOf(heats.emplace_back(base), axis);
+            Synthetic& data = syntheticOf(cases.emplace_back(base), axis);
             data.samples = bytes / bytesOf(data.type);
         }
     } else if (axis == "data") {
         for (const Distribution distribution : allDistributions) {
-            syntheticOf(heats.emplace_back(base), axis).distribution = distribution;
+            syntheticOf(cases.emplace_back(base), axis).distribution = distribution;
         }
     } else {
-        heats.push_back(withParameter(base, axis));
+        cases.push_back(withParameter(base, axis));
     }
-    for (Heat& heat : heats) {
-        heat.sweep = axis;
+    for (BenchCase& benchCase : cases) {
+        benchCase.sweep = axis;
     }
-    return heats;
+    return cases;
 }
 
 std::vector<SweepLine> sweepLines(const BenchRun& run, const std::string& axis) {
     std::vector<SweepLine> lines;
-    double heatIndex = 0;
-    for (const HeatResult& heat : run.heats) {
-        if (heat.sweep != axis) {
+    double caseIndex = 0;
+    for (const CaseResult& benchCase : run.cases) {
+        if (benchCase.sweep != axis) {
             continue;
         }
-        ++heatIndex;
-        for (const Row& row : heat.rows) {
-            const std::optional<SweepPoint> point = pointOf(heat, row, heatIndex);
+        ++caseIndex;
+        for (const Row& row : benchCase.rows) {
+            const std::optional<SweepPoint> point = pointOf(benchCase, row, caseIndex);
             if (!row.ran() || !point) {
                 continue;
             }
-            Entrant entrant = row.entrant;
-            entrant.settings.erase(axis);
-            auto line = std::ranges::find(lines, entrant.label(), &SweepLine::name);
-            line = line != lines.end() ? line : lines.insert(line, {entrant.label(), row.onGpu});
+            MethodConfig config = row.config;
+            config.settings.erase(axis);
+            auto line = std::ranges::find(lines, config.label(), &SweepLine::name);
+            line = line != lines.end() ? line : lines.insert(line, {config.label(), row.onGpu});
             line->points.push_back(*point);
             line->verdict = row.verdict == Verdict::Exact ? line->verdict : row.verdict;
         }

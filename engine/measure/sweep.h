@@ -12,9 +12,9 @@ inline bool isParameter(const std::string& axis) {
     return axis != "bins" && axis != "size" && axis != "data";
 }
 
-/// `base`, varied along an axis. Size and data need synthetic data; a parameter needs an entrant that has it. Throws
+/// `base`, varied along an axis. Size and data need synthetic data; a parameter needs a method that has it. Throws
 /// UsageError.
-std::vector<Heat> sweepHeats(const Heat& base, const std::string& axis);
+std::vector<BenchCase> sweepCases(const BenchCase& base, const std::string& axis);
 
 struct SweepPoint {
     double order; ///< Along the axis.

@@ -1,36 +1,36 @@
 #include "engine/report/bench_report.h"
 
 #include "engine/core/wording.h"
-#include "engine/report/bench_json.h"
+#include "engine/saved/run.h"
 
 #include <fmt/format.h>
 
 namespace warptally {
 namespace {
 
-std::string heatText(const HeatResult& heat) {
+std::string caseText(const CaseResult& benchCase) {
     std::vector<TableRow> rows{
         {"", "Method", "GB/s", "Spread", "Of ceiling", "vs CUB", "Count", "End to end", "Grid × block", "Counts", ""}};
-    if (heat.ceiling) {
-        const RowText text = rowText(heat, *heat.ceiling);
-        rows.push_back({"", "read ceiling", text.speed, text.spread, "", "", duration(heat.ceiling->seconds.median), "",
-                        text.launch, "", ""});
+    if (benchCase.ceiling) {
+        const RowText text = rowText(benchCase, *benchCase.ceiling);
+        rows.push_back({"", "read ceiling", text.speed, text.spread, "", "",
+                        duration(benchCase.ceiling->seconds.median), "", text.launch, "", ""});
     }
-    std::vector<Row> sorted = heat.rows;
+    std::vector<Row> sorted = benchCase.rows;
     std::ranges::stable_sort(sorted, std::greater{}, &Row::gigabytesPerSecond);
     for (const Row& row : sorted) {
-        const RowText text = rowText(heat, row);
+        const RowText text = rowText(benchCase, row);
         if (row.ran()) {
-            rows.push_back({"", row.entrant.label(), text.speed, text.spread, text.ceiling, text.peer,
-                            duration(heat.countSeconds(row)), duration(heat.endToEndSeconds(row)), text.launch,
-                            std::string(nameOf(row.verdict)), text.remark});
+            rows.push_back({"", row.config.label(), text.speed, text.spread, text.ceiling, text.peer,
+                            duration(benchCase.countSeconds(row)), duration(benchCase.endToEndSeconds(row)),
+                            text.launch, std::string(nameOf(row.verdict)), text.remark});
         } else {
-            rows.push_back({"", row.entrant.label(), "Not run. " + row.note});
+            rows.push_back({"", row.config.label(), "Not run. " + row.note});
         }
     }
-    const std::string upload = heat.ceiling ? ", upload " + duration(heat.uploadSeconds) : "";
-    return fmt::format("\n{} ({} {}{}){}\n{}", printable(heat.title()), heat.synthetic ? "generate" : "read",
-                       duration(heat.readSeconds), upload, heat.note.empty() ? "" : ". " + heat.note,
+    const std::string upload = benchCase.ceiling ? ", upload " + duration(benchCase.uploadSeconds) : "";
+    return fmt::format("\n{} ({} {}{}){}\n{}", printable(benchCase.title()), benchCase.synthetic ? "generate" : "read",
+                       duration(benchCase.readSeconds), upload, benchCase.note.empty() ? "" : ". " + benchCase.note,
                        textTable(rows, "llrrrrrrrll"));
 }
 
@@ -48,8 +48,8 @@ std::string benchText(const BenchRun& run) {
     if (run.settings.sharedKilobytes != 0) {
         text += fmt::format("Shared memory capped at {} KB a block\n", run.settings.sharedKilobytes);
     }
-    for (const HeatResult& heat : run.heats) {
-        text += heatText(heat);
+    for (const CaseResult& benchCase : run.cases) {
+        text += caseText(benchCase);
     }
     return text;
 }
@@ -64,20 +64,21 @@ std::string benchCsv(const BenchRun& run) {
                                           csvText(machine.cudaRuntime), csvText(machine.cub),
                                           csvText(machine.processor), csvText(machine.date), csvText(machine.program));
     const auto cell = [](const std::optional<double>& value) { return value ? fmt::format("{:.6g}", *value) : ""; };
-    for (const HeatResult& heat : run.heats) {
-        for (const Row& row : heat.rows) {
+    for (const CaseResult& benchCase : run.cases) {
+        for (const Row& row : benchCase.rows) {
             const auto timed = [&](double value) { return cell(row.ran() ? std::optional(value) : std::nullopt); };
-            const std::string settings = Entrant{"", row.entrant.settings}.label();
-            text += fmt::format("{},{},{},{},{},{},", csvText(heat.data), nameOf(heat.type), heat.channels, heat.bins,
-                                heat.strided, heat.bytes);
-            text += fmt::format("{},{},{},{},{},{},{},", csvText(row.entrant.method),
+            const std::string settings = MethodConfig{"", row.config.settings}.label();
+            text += fmt::format("{},{},{},{},{},{},", csvText(benchCase.data), nameOf(benchCase.type),
+                                benchCase.channels, benchCase.bins, benchCase.strided, benchCase.bytes);
+            text += fmt::format("{},{},{},{},{},{},{},", csvText(row.config.method),
                                 csvText(settings.substr(settings.empty() ? 0 : 1)), csvText(row.plan.method),
                                 row.onGpu ? "gpu" : "cpu", nameOf(row.verdict), row.bytes, row.seconds.runs);
-            text += fmt::format("{},{},{},{},{},{},", timed(row.gigabytesPerSecond()), cell(heat.shareOfCeiling(row)),
-                                cell(heat.ratioToPeer(row)), timed(row.seconds.lower), timed(row.seconds.median),
-                                timed(row.seconds.upper));
-            text += fmt::format("{},{},{},{},", timed(heat.readSeconds), timed(row.onGpu ? heat.uploadSeconds : 0),
-                                timed(row.downloadSeconds), timed(heat.endToEndSeconds(row)));
+            text += fmt::format("{},{},{},{},{},{},", timed(row.gigabytesPerSecond()),
+                                cell(benchCase.shareOfCeiling(row)), cell(benchCase.ratioToPeer(row)),
+                                timed(row.seconds.lower), timed(row.seconds.median), timed(row.seconds.upper));
+            text += fmt::format("{},{},{},{},", timed(benchCase.readSeconds),
+                                timed(row.onGpu ? benchCase.uploadSeconds : 0), timed(row.downloadSeconds),
+                                timed(benchCase.endToEndSeconds(row)));
             text +=
                 fmt::format("{},{},{},{}\n", row.plan.launch.grid,
                             row.plan.launch.grid == 0 ? 0 : row.plan.launch.block.threads, csvText(row.note), where);
@@ -93,7 +94,7 @@ std::string_view nameOf(Verdict verdict) {
     return names.at(static_cast<std::size_t>(verdict));
 }
 
-RowText rowText(const HeatResult& heat, const Row& row) {
+RowText rowText(const CaseResult& benchCase, const Row& row) {
     RowText text;
     if (!row.ran()) {
         text.remark = row.note;
@@ -101,17 +102,17 @@ RowText rowText(const HeatResult& heat, const Row& row) {
     }
     text.speed = speedFigure(row.gigabytesPerSecond());
     text.spread = fmt::format("±{:.1f}%", 50 * (row.seconds.upper - row.seconds.lower) / row.seconds.median);
-    if (const std::optional<double> share = heat.shareOfCeiling(row)) {
+    if (const std::optional<double> share = benchCase.shareOfCeiling(row)) {
         text.ceiling = *share < 0.0005 ? "<0.1%" : fmt::format("{:.1f}%", 100 * *share);
     }
-    if (const std::optional<double> ratio = heat.ratioToPeer(row)) {
+    if (const std::optional<double> ratio = benchCase.ratioToPeer(row)) {
         text.peer = *ratio < 0.005 ? "<0.01×" : fmt::format("{:.2f}×", *ratio);
     }
     const LaunchPlan& launch = row.plan.launch;
     text.launch = launch.grid == 0 ? "its own" : grouped(launch.grid) + " × " + grouped(launch.block.threads);
     text.launch = row.onGpu ? text.launch : counted(row.plan.cpuThreads, "core");
-    text.remark = row.plan.method == row.entrant.method ? "" : fmt::format("Picked {}. ", row.plan.method);
-    text.remark += row.bytes == heat.bytes ? "" : fmt::format("Timed on the first {}. ", byteSize(row.bytes));
+    text.remark = row.plan.method == row.config.method ? "" : fmt::format("Picked {}. ", row.plan.method);
+    text.remark += row.bytes == benchCase.bytes ? "" : fmt::format("Timed on the first {}. ", byteSize(row.bytes));
     text.remark += row.note;
     return text;
 }

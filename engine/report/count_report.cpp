@@ -92,7 +92,7 @@ std::string countJson(const Result& result, const std::vector<unsigned>& channel
               {"notices", result.allNotices()},
               {"findings", Json::array()},
               {"channels", Json::array()}};
-    if (const std::optional<PixelRegion> roi = result.focus().roi) {
+    if (const std::optional<PixelRegion> roi = result.subset().roi) {
         json["source"]["roi"] = {roi->x, roi->y, roi->width, roi->height};
     }
     for (const Finding& finding : findingsFor(result, channels)) {

@@ -75,7 +75,7 @@ std::string nameWithPart(const DatasetInfo& info) {
 std::string describeSubject(const Result& result) {
     const DatasetInfo& info = result.source;
     std::string text = nameWithPart(info);
-    if (const std::optional<PixelRegion> roi = result.focus().roi; roi && info.height != 0) {
+    if (const std::optional<PixelRegion> roi = result.subset().roi; roi && info.height != 0) {
         text += fmt::format(", {} × {} at x {}, y {}", roi->width, roi->height, roi->x, roi->y);
     } else if (roi) {
         text += fmt::format(", {} to {}", describePosition(info, roi->x), describePosition(info, roi->x + roi->width));

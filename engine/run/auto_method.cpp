@@ -1,6 +1,6 @@
 #include "engine/run/auto_method.h"
 
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
 
 namespace warptally {
 namespace {
@@ -11,20 +11,21 @@ struct Choice {
 };
 
 /// The crossovers were measured on an H100, with the preset `bins`.
-Choice choose(const Job& job, const Device* device) {
+Choice choose(const CountSpec& spec, const Device* device) {
     if (device == nullptr) {
         return {"cpu", "No GPU is in use."};
     }
     const std::uint64_t room = device->properties().sharedPerBlock;
-    const std::uint64_t outside = isFloat(job.type) ? kernels::OutsideSlots : kernels::Above + 1;
-    const std::uint64_t cells = (bytesOf(job.type) == 1 ? 256 : job.bins.size() + outside) * job.channels;
-    const bool costlyLookup = bytesOf(job.type) == 2 && (isFloat(job.type) || job.bins.spacing() != Spacing::Even);
-    if (costlyLookup && job.samplesAtOnce >= 1 << 23 && 65536 * sizeof(std::uint16_t) * job.channels <= room) {
+    const std::uint64_t outside = isFloat(spec.type) ? kernels::OutsideSlots : kernels::Above + 1;
+    const std::uint64_t cells = (bytesOf(spec.type) == 1 ? 256 : spec.bins.size() + outside) * spec.channels;
+    const bool costlyLookup = bytesOf(spec.type) == 2 && (isFloat(spec.type) || spec.bins.spacing() != Spacing::Even);
+    if (costlyLookup && spec.samplesAtOnce >= 1 << 23 && 65536 * sizeof(std::uint16_t) * spec.channels <= room) {
         return {"packed", "Counting every 16-bit value is quicker than finding each sample's bin."};
     }
     // From here on, merging with an atomic a bin costs `lanes` more than narrow counters cost `packed`.
-    const bool valuesAreBins = job.type == SampleType::U32 && job.bins.low() == 0 && job.bins.high() == job.bins.size();
-    if (cells > 24576 && job.channels == 1 && (valuesAreBins || bytesOf(job.type) == 2) && (132 << 10) <= room &&
+    const bool valuesAreBins =
+        spec.type == SampleType::U32 && spec.bins.low() == 0 && spec.bins.high() == spec.bins.size();
+    if (cells > 24576 && spec.channels == 1 && (valuesAreBins || bytesOf(spec.type) == 2) && (132 << 10) <= room &&
         cells * sizeof(std::uint32_t) <= room) {
         return {"packed", "With this many bins, its merge is the quicker."};
     }
@@ -32,12 +33,12 @@ Choice choose(const Job& job, const Device* device) {
         return {"lanes", "The counters fit in shared memory."};
     }
     // Each slice does the work of a whole pass. Sorting costs about three, and more where samples are narrower.
-    const std::uint64_t mostSlices = bytesOf(job.type) <= 2 ? 4 : 3;
+    const std::uint64_t mostSlices = bytesOf(spec.type) <= 2 ? 4 : 3;
     if (cells * sizeof(std::uint16_t) <= mostSlices * (room - (4 << 10))) {
         return {"packed", "Only 16-bit counters fit in shared memory, whole or in a few slices."};
     }
     // The sort keeps two words for each bucket beside a tile of 16 KB, and a bucket has at least an eighth of `room`.
-    if (job.samplesAtOnce >= cells / 4 && divideUp(cells, room / 8) * 8 + (17 << 10) <= room) {
+    if (spec.samplesAtOnce >= cells / 4 && divideUp(cells, room / 8) * 8 + (17 << 10) <= room) {
         return {"partitioned", "The counters fit in shared memory only a bucket at a time."};
     }
     return {"aggregated", "There are too many counters for the samples to be worth sorting."};
@@ -49,11 +50,11 @@ public:
         : Method({"auto", "Picks a method from the type, the bins, the size and the device."}, RunsOn::Either) {}
 
 private:
-    std::unique_ptr<Workspace> makeWorkspace(const Job& job, Device* device) const override {
-        const Choice choice = choose(job, device);
-        std::unique_ptr<Workspace> workspace = methodNamed(choice.method).start(job, device);
-        workspace->setReason(choice.reason);
-        return workspace;
+    std::unique_ptr<Accumulator> makeAccumulator(const CountSpec& spec, Device* device) const override {
+        const Choice choice = choose(spec, device);
+        std::unique_ptr<Accumulator> accumulator = methodNamed(choice.method).start(spec, device);
+        accumulator->setReason(choice.reason);
+        return accumulator;
     }
 };
 

@@ -1,7 +1,7 @@
 // Brings a dataset, a chunk at a time, to where it is counted.
 #pragma once
 
-#include "engine/data/focus.h"
+#include "engine/dataset/subset.h"
 #include "engine/run/uploader.h"
 
 #include <stop_token>

@@ -2,7 +2,7 @@
 
 #include "engine/core/clock.h"
 #include "engine/core/errors.h"
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
 
 namespace warptally {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 class Counting {
 public:
     Counting(OpenData& data, ChunkFeed& feed, const Request& request, const CountContext& context)
-        : m_info(data.dataset->info()), m_survey(data.survey), m_feed(feed), m_request(request), m_context(context),
+        : m_info(data.dataset->info()), m_stats(data.stats), m_feed(feed), m_request(request), m_context(context),
           m_method(methodNamed(request.method)), m_needsExtremes(needsExtremes(request.bins, m_info.type)) {}
 
     Result run() {
@@ -24,42 +24,42 @@ public:
             m_request.bins.exact || (m_info.type == SampleType::U8 && m_bins == ValueTable::patternBins(m_info.type));
         m_fromTable = hasValueTable(m_info) && (isAuto || (binsAreValues && m_method.info().reliable));
         const std::optional<DeviceProperties> place = executionOf({}, m_feed.device()).device;
-        const bool surveys = !m_survey || (m_fromTable && (!isAuto || m_survey->execution.device != place));
-        if (surveys) {
-            m_surveyor.emplace(m_info, m_feed, m_fromTable ? m_method : methodNamed("auto"),
-                               m_fromTable ? m_request.settings : Settings{}, m_survey);
+        const bool needsStats = !m_stats || (m_fromTable && (!isAuto || m_stats->execution.device != place));
+        if (needsStats) {
+            m_statsPass.emplace(m_info, m_feed, m_fromTable ? m_method : methodNamed("auto"),
+                                m_fromTable ? m_request.settings : Settings{}, m_stats);
             if (m_bins && !m_fromTable) {
                 startCount(*m_bins, {});
             }
             pass();
-            m_survey = m_surveyor->snapshot(surveyTiming());
-            m_surveyor.reset();
+            m_stats = m_statsPass->snapshot(statsTiming());
+            m_statsPass.reset();
         }
         if (!m_fromTable && !m_count) {
-            const Summary all = pooled(m_survey->summaries);
+            const Summary all = pooled(m_stats->summaries);
             startCount(m_bins ? *m_bins : chooseBins(m_request.bins, m_info.type, all), all);
             pass();
         }
-        Result result = resultOf(*m_survey, m_timing);
+        Result result = resultOf(*m_stats, m_timing);
         result.execution.timing = m_timing;
-        result.execution.rebinned = m_fromTable && !surveys;
-        if (!m_survey->analysis) {
-            m_survey->analysis = std::make_shared<Analysis>(analyzeCounts(result.evidence()));
+        result.execution.rebinned = m_fromTable && !needsStats;
+        if (!m_stats->analysis) {
+            m_stats->analysis = std::make_shared<Analysis>(analyzeCounts(result.countedData()));
         }
-        result.analysis = m_survey->analysis;
+        result.analysis = m_stats->analysis;
         return result;
     }
 
 private:
     /// Only the count that makes the result is reported as the count.
-    Timing& surveyTiming() { return m_fromTable ? m_timing : m_unreported; }
+    Timing& statsTiming() { return m_fromTable ? m_timing : m_unreported; }
 
     void startCount(const BinSpec& bins, const Summary& all) {
-        Job job{m_info.type, m_info.channelCount(), bins, m_feed.chunkPixels() * m_info.channelCount(),
-                m_request.settings};
-        job.nothingOutside =
+        CountSpec spec{m_info.type, m_info.channelCount(), bins, m_feed.chunkPixels() * m_info.channelCount(),
+                       m_request.settings};
+        spec.nothingOutside =
             !isFloat(m_info.type) && all.min && all.max && all.min->value >= bins.low() && all.max->value < bins.high();
-        m_count.emplace(m_method, job, m_feed.device());
+        m_count.emplace(m_method, spec, m_feed.device());
     }
 
     void pass() {
@@ -68,9 +68,9 @@ private:
             publish();
         };
         m_feed.pass(m_context.stop, m_timing, [&](const Chunk& chunk) {
-            if (m_surveyor) {
+            if (m_statsPass) {
                 keepProvisional(chunk);
-                m_surveyor->add(chunk, surveyTiming(), afterSlice);
+                m_statsPass->add(chunk, statsTiming(), afterSlice);
             }
             if (m_count) {
                 m_count->add(chunk.view, m_timing, afterSlice);
@@ -87,22 +87,22 @@ private:
         Summary start = pooled(summarizerFor(m_feed.device())->summarize(chunk.view, false));
         BinOptions options;
         options.logarithmic = m_request.bins.logarithmic;
-        const Job job{m_info.type, m_info.channelCount(), chooseBins(options, m_info.type, start),
-                      chunk.view.samples()};
-        const std::unique_ptr<Workspace> workspace = methodNamed("auto").start(job, m_feed.device());
-        workspace->accumulate(chunk.view);
-        m_provisional = workspace->read();
-        m_provisionalPlan = workspace->plan();
+        const CountSpec spec{m_info.type, m_info.channelCount(), chooseBins(options, m_info.type, start),
+                             chunk.view.samples()};
+        const std::unique_ptr<Accumulator> accumulator = methodNamed("auto").start(spec, m_feed.device());
+        accumulator->accumulate(chunk.view);
+        m_provisional = accumulator->read();
+        m_provisionalPlan = accumulator->plan();
     }
 
     void publish() {
         constexpr double interval = 1.0 / 30;
-        const std::uint64_t done = m_count ? m_count->pixels() : m_surveyor->pixels();
+        const std::uint64_t done = m_count ? m_count->pixels() : m_statsPass->pixels();
         if (!m_context.onPartial || m_clock.seconds() < m_nextPartial || done == m_info.pixels) {
             return;
         }
         const double began = m_clock.seconds();
-        Result partial = resultOf(m_surveyor ? m_surveyor->snapshot(m_unreported) : *m_survey, m_unreported);
+        Result partial = resultOf(m_statsPass ? m_statsPass->snapshot(m_unreported) : *m_stats, m_unreported);
         partial.stage = m_count || m_fromTable ? Stage::Counting : Stage::FindingRange;
         partial.progress = static_cast<double>(done) / static_cast<double>(m_info.pixels);
         m_context.onPartial(std::move(partial));
@@ -110,33 +110,33 @@ private:
         m_nextPartial = began + std::max(interval, 10 * (m_clock.seconds() - began));
     }
 
-    Result resultOf(const Survey& survey, Timing& timing) {
-        Execution execution = survey.execution;
+    Result resultOf(const DatasetStats& stats, Timing& timing) {
+        Execution execution = stats.execution;
         std::optional<Histogram> histogram;
         if (m_count) {
             histogram = m_count->read(timing);
             execution = executionOf(m_count->plan(), m_feed.device());
             execution.reliable = m_method.info().reliable;
-        } else if (survey.values) {
-            histogram = survey.values->binned(
-                m_bins ? *m_bins : chooseBins(m_request.bins, m_info.type, pooled(survey.summaries)));
+        } else if (stats.values) {
+            histogram = stats.values->binned(m_bins ? *m_bins
+                                                    : chooseBins(m_request.bins, m_info.type, pooled(stats.summaries)));
         } else {
             histogram = m_provisional;
             execution.plan = m_provisionalPlan;
         }
         Result result{m_info,
                       std::move(histogram).value(),
-                      survey.summaries,
-                      survey.values,
+                      stats.summaries,
+                      stats.values,
                       execution,
                       m_info.notices,
                       m_request.bins.exact && !m_request.bins.zoom};
-        result.extent = extentOf(m_request.bins, m_info.type, pooled(survey.summaries));
+        result.extent = extentOf(m_request.bins, m_info.type, pooled(stats.summaries));
         return result;
     }
 
     const DatasetInfo& m_info;
-    std::optional<Survey>& m_survey;
+    std::optional<DatasetStats>& m_stats;
     ChunkFeed& m_feed;
     const Request& m_request;
     const CountContext& m_context;
@@ -144,8 +144,8 @@ private:
     bool m_needsExtremes;
     bool m_fromTable = false;
     std::optional<BinSpec> m_bins; ///< Where they do not depend on the data.
-    std::optional<Surveyor> m_surveyor;
-    std::optional<PacedCount> m_count;
+    std::optional<StatsPass> m_statsPass;
+    std::optional<SlicedCount> m_count;
     std::optional<Histogram> m_provisional;
     Plan m_provisionalPlan;
     Timing m_timing;

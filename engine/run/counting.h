@@ -1,7 +1,7 @@
 // One request, on one device: the passes that it takes, and the partial results along the way.
 #pragma once
 
-#include "engine/run/survey.h"
+#include "engine/run/stats_pass.h"
 
 namespace warptally {
 
@@ -10,12 +10,12 @@ using OnPartial = std::function<void(Result)>;
 /// An open dataset, with what earlier requests left behind.
 struct OpenData {
     std::shared_ptr<Dataset> dataset;
-    std::optional<Survey> survey;
+    std::optional<DatasetStats> stats;
     std::optional<ChunkFeed> feed;
 
     void replace(std::shared_ptr<Dataset> other) {
         feed.reset();
-        survey.reset();
+        stats.reset();
         dataset = std::move(other);
     }
 };
@@ -25,7 +25,7 @@ struct CountContext {
     OnPartial onPartial; ///< May be empty. It is called at most 30 times a second.
 };
 
-/// Counts on the device of `data.feed`, and surveys the data first, or along the way, unless that has been done.
+/// Counts on the device of `data.feed`, and summarises the data first, or along the way, unless that has been done.
 Result countOpenData(OpenData& data, const Request& request, const CountContext& context);
 
 } // namespace warptally

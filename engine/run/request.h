@@ -4,8 +4,8 @@
 #include "engine/core/bin_options.h"
 #include "engine/core/method.h"
 #include "engine/core/value_table.h"
-#include "engine/data/source.h"
 #include "engine/inspect/analysis.h"
+#include "engine/run/source.h"
 
 namespace warptally {
 
@@ -68,9 +68,9 @@ struct Result {
     Request request = {};
     Interval extent = {};                          ///< Of the axis, before any zoom.
     std::shared_ptr<const Analysis> analysis = {}; ///< As far as the counts give it. Null for a partial result.
-    std::shared_ptr<const WholeData> whole = {};   ///< Null for a saved result.
+    std::shared_ptr<const OpenSource> whole = {};  ///< Null for a saved result.
 
-    Evidence evidence() const { return {source, histogram, summaries, values.get()}; }
+    CountedData countedData() const { return {source, histogram, summaries, values.get()}; }
     /// That were counted. It spares the sum over the bins where it can.
     std::uint64_t samples(unsigned channel) const {
         return stage == Stage::Complete && execution.reliable && !execution.saved ? source.pixels
@@ -82,7 +82,7 @@ struct Result {
         all.insert(all.end(), notices.begin(), notices.end());
         return all;
     }
-    Focus focus() const { return focusOf(request.source); }
+    Subset subset() const { return subsetOf(request.source); }
 };
 
 } // namespace warptally

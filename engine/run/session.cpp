@@ -3,10 +3,10 @@
 #include "engine/core/clock.h"
 #include "engine/core/errors.h"
 #include "engine/core/parallel.h"
-#include "engine/data/darts.h"
 #include "engine/gpu/gpu_methods.h"
 #include "engine/run/auto_method.h"
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
+#include "engine/synthetic/darts.h"
 
 #include <fmt/format.h>
 
@@ -34,18 +34,18 @@ void Session::dropFeeds() {
 void Session::open(const Source& source, const std::stop_token& stop) {
     // A file that has changed is read afresh. One that has gone keeps what was learnt of it.
     const FileStamp stamp = stampOf(source);
-    const Source whole = withFocus(source, {});
+    const Source whole = withSubset(source, {});
     const bool isOpen = m_whole && m_whole->source() == whole && (m_whole->stamp() == stamp || stamp == FileStamp{});
     if (isOpen && source == m_source) {
         return;
     }
 
     const std::shared_ptr<Dataset> all = isOpen ? m_all.dataset : openSource(whole, stop);
-    const std::shared_ptr<Dataset> part = focused(all, focusOf(source));
+    const std::shared_ptr<Dataset> part = openSubset(all, subsetOf(source));
     m_part.replace(part == all ? nullptr : part);
     if (!isOpen) {
         m_all.replace(all);
-        m_whole = std::make_shared<WholeData>(whole, stamp, all);
+        m_whole = std::make_shared<OpenSource>(whole, stamp, all);
     }
     m_source = source;
 }
@@ -80,7 +80,7 @@ Device* Session::deviceFor(const Request& request, const std::stop_token& stop, 
     if (request.emulate) {
         return &emulator(stop);
     }
-    const bool wantsCard = runsOn == RunsOn::Gpu || request.device || m_audience == Audience::Window ||
+    const bool wantsCard = runsOn == RunsOn::Gpu || request.device || m_policy == FallbackPolicy::Lenient ||
                            worthStartingGpu(info.type, info.samples(), workerCount());
     try {
         return wantsCard ? &card(request.device.value_or(0)) : nullptr;
@@ -91,7 +91,7 @@ Device* Session::deviceFor(const Request& request, const std::stop_token& stop, 
         if (runsOn == RunsOn::Either) {
             return nullptr;
         }
-        if (m_audience == Audience::Script) {
+        if (m_policy == FallbackPolicy::Strict) {
             throw Declined(fmt::format("{} needs an NVIDIA card. {} Or add --emulate, or use --method cpu.",
                                        request.method, missing.what()));
         }
@@ -106,13 +106,14 @@ Result Session::countOn(Device* device, const Request& request, const CountConte
     }
     OpenData& open = data();
     if (!open.feed || open.feed->device() != device) {
-        const Focus focus = focusOf(request.source);
-        if (focus.roi && !focus.luma && m_all.feed && m_all.feed->device() == device && m_all.feed->isResident() &&
-            isWorthCountingInPlace(*focus.roi, open.dataset->info())) {
-            open.feed.emplace(*open.dataset, *m_all.feed, *focus.roi);
+        const Subset subset = subsetOf(request.source);
+        if (subset.roi && !subset.luma && m_all.feed && m_all.feed->device() == device && m_all.feed->isResident() &&
+            isWorthCountingInPlace(*subset.roi, open.dataset->info())) {
+            open.feed.emplace(*open.dataset, *m_all.feed, *subset.roi);
         } else {
             // A script that needs two passes saves the second upload too.
-            const bool keep = m_audience == Audience::Window || needsExtremes(request.bins, open.dataset->info().type);
+            const bool keep =
+                m_policy == FallbackPolicy::Lenient || needsExtremes(request.bins, open.dataset->info().type);
             open.feed.emplace(*open.dataset, device, keep);
         }
     }
@@ -155,13 +156,13 @@ Result Session::count(const Request& request, const std::stop_token& stop, const
             }
             return completed(std::move(result));
         } catch (const Declined& refusal) {
-            if (m_audience == Audience::Script || (attempt.method == "auto" && !attempt.emulate)) {
+            if (m_policy == FallbackPolicy::Strict || (attempt.method == "auto" && !attempt.emulate)) {
                 throw;
             }
             notices = {fmt::format("{} Counted with auto instead.", refusal.what())};
         } catch (const DeviceError& failure) {
             dropFeeds();
-            if (m_audience == Audience::Script && (request.method != "auto" || request.device || request.emulate)) {
+            if (m_policy == FallbackPolicy::Strict && (request.method != "auto" || request.device || request.emulate)) {
                 throw;
             }
             notices = {fmt::format("Counted on the CPU instead. {}", failure.what())};

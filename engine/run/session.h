@@ -1,4 +1,4 @@
-// Serves one request after another, and keeps what the next may use: the open file, its survey, and the card.
+// Serves one request after another, and keeps what the next may use: the open file, its statistics, and the card.
 #pragma once
 
 #include "engine/run/counting.h"
@@ -7,12 +7,12 @@
 
 namespace warptally {
 
-enum class Audience {
+enum class FallbackPolicy {
     /// Counts once, wherever it finishes first. A method that was named and cannot run is an error.
-    Script,
+    Strict,
     /// Counts on the GPU where there is one, and keeps the data there. Where a method cannot run, another does, and a
     /// notice says so.
-    Window,
+    Lenient,
 };
 
 using CardOpener = std::function<std::unique_ptr<Device>(int index)>;
@@ -22,8 +22,8 @@ std::unique_ptr<Device> leaveCardAlone(int index);
 
 class Session {
 public:
-    explicit Session(Audience audience, CardOpener openCard = kernels::openCard)
-        : m_audience(audience), m_openCard(std::move(openCard)) {}
+    explicit Session(FallbackPolicy policy, CardOpener openCard = kernels::openCard)
+        : m_policy(policy), m_openCard(std::move(openCard)) {}
 
     /// Throws Error or Cancelled. After a failure to open, what was open stays open.
     Result count(const Request& request, const std::stop_token& stop = {}, const OnPartial& onPartial = {});
@@ -39,18 +39,18 @@ private:
     OpenData& data() { return m_part.dataset ? m_part : m_all; }
     Result countOn(Device* device, const Request& request, const CountContext& context);
 
-    Audience m_audience;
+    FallbackPolicy m_policy;
     CardOpener m_openCard;
     std::unique_ptr<Device> m_card;
     int m_cardIndex = 0;
     std::unique_ptr<kernels::emulator::EmulatedDevice> m_emulator;
     std::optional<Source> m_source;
 
-    std::shared_ptr<const WholeData> m_whole;
+    std::shared_ptr<const OpenSource> m_whole;
 
     // After the devices, because their buffers must go first.
-    OpenData m_all;  ///< Kept under a focus, so that another region needs no decoding and no upload.
-    OpenData m_part; ///< Empty where there is no focus.
+    OpenData m_all;  ///< Kept under a subset, so that another region needs no decoding and no upload.
+    OpenData m_part; ///< Empty where there is no subset.
 };
 
 } // namespace warptally

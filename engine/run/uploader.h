@@ -1,7 +1,7 @@
 // From a dataset, through pinned memory, to a device.
 #pragma once
 
-#include "engine/data/dataset.h"
+#include "engine/dataset/dataset.h"
 #include "engine/run/request.h"
 
 #include <stop_token>

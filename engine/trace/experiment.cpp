@@ -4,7 +4,7 @@
 #include "engine/core/wording.h"
 #include "engine/cpu/cpu_methods.h"
 #include "engine/gpu/gpu_methods.h"
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
 #include "kernels/emulator/emulated_device.h"
 #include "kernels/runtime/kernel_set.h"
 
@@ -66,21 +66,21 @@ private:
     unsigned m_launches = 0;
 };
 
-void runMethod(const Experiment& experiment, const Specimen& specimen, Device& device, Outcome& outcome) {
+void runMethod(const Experiment& experiment, const TraceInput& traceInput, Device& device, Outcome& outcome) {
     const Method& method = methodNamed(experiment.kernel);
     if (method.runsOn() == RunsOn::Cpu) {
         throw Declined(fmt::format("{} runs on the CPU, so it has no kernel to explain.", method.id()));
     }
-    const kernels::Buffer input = device.uploaded(specimen.data);
-    SampleView view = specimen.view();
+    const kernels::Buffer input = device.uploaded(traceInput.data);
+    SampleView view = traceInput.view();
     view.data = input.get();
     view.onDevice = true;
-    const std::unique_ptr<Workspace> workspace =
-        method.start({view.type, view.channels, specimen.bins, view.samples(), experiment.settings}, &device);
-    workspace->accumulate(view);
-    const Histogram& histogram = outcome.histogram.emplace(workspace->read());
-    outcome.launch = workspace->plan().launch;
-    outcome.picked = workspace->plan().method;
+    const std::unique_ptr<Accumulator> accumulator =
+        method.start({view.type, view.channels, traceInput.bins, view.samples(), experiment.settings}, &device);
+    accumulator->accumulate(view);
+    const Histogram& histogram = outcome.histogram.emplace(accumulator->read());
+    outcome.launch = accumulator->plan().launch;
+    outcome.picked = accumulator->plan().method;
     std::uint64_t counted = 0;
     for (unsigned channel = 0; channel < view.channels; ++channel) {
         counted += histogram.samples(channel);
@@ -91,43 +91,43 @@ void runMethod(const Experiment& experiment, const Specimen& specimen, Device& d
     }
 }
 
-void runTallest(const Specimen& specimen, Device& device, Outcome& outcome) {
-    const SampleView view = specimen.view();
-    const auto counting = cpuMethod()->start({view.type, view.channels, specimen.bins, view.samples()}, nullptr);
+void runTallest(const TraceInput& traceInput, Device& device, Outcome& outcome) {
+    const SampleView view = traceInput.view();
+    const auto counting = cpuMethod()->start({view.type, view.channels, traceInput.bins, view.samples()}, nullptr);
     counting->accumulate(view);
     const Histogram histogram = counting->read();
     outcome.heights.assign(histogram.counts(0).begin(), histogram.counts(0).end());
     const kernels::Buffer counts = device.uploaded(outcome.heights);
-    outcome.tallestBin = device.kernels().findTallest(device, counts.get(), specimen.bins.size()).index;
+    outcome.tallestBin = device.kernels().findTallest(device, counts.get(), traceInput.bins.size()).index;
 }
 
-void runGenerate(const Specimen& specimen, Device& device, Outcome& outcome) {
-    if (!specimen.recipe) {
+void runGenerate(const TraceInput& traceInput, Device& device, Outcome& outcome) {
+    if (!traceInput.recipe) {
         throw Declined("generate makes synthetic data. Pick a distribution as the input.");
     }
     const kernels::Buffer noInput = device.allocate(1);
-    const kernels::Buffer target = device.allocate(specimen.data.size());
-    device.kernels().generate(device, *openSynthetic(*specimen.recipe)->recipe(), 0, specimen.view().samples(),
+    const kernels::Buffer target = device.allocate(traceInput.data.size());
+    device.kernels().generate(device, *openSynthetic(*traceInput.recipe)->recipe(), 0, traceInput.view().samples(),
                               target.get());
-    const std::vector<std::byte> made = device.downloaded<std::byte>(target, specimen.data.size());
+    const std::vector<std::byte> made = device.downloaded<std::byte>(target, traceInput.data.size());
     for (std::size_t i = 0; i < made.size(); ++i) {
-        outcome.bytesLikeTheCpus += made[i] == specimen.data[i] ? 1 : 0;
+        outcome.bytesLikeTheCpus += made[i] == traceInput.data[i] ? 1 : 0;
     }
 }
 
 } // namespace
 
-Specimen specimenOf(Dataset& dataset, const BinOptions& bins, std::uint64_t first, std::uint64_t count) {
+TraceInput traceInputOf(Dataset& dataset, const BinOptions& bins, std::uint64_t first, std::uint64_t count) {
     const DatasetInfo& info = dataset.info();
     requireEmulable(count * info.channelCount());
-    Specimen specimen{std::vector<std::byte>(count * info.pixelBytes()), info.type, info.channelCount()};
+    TraceInput traceInput{std::vector<std::byte>(count * info.pixelBytes()), info.type, info.channelCount()};
     if (count != 0) {
-        dataset.read(first, count, specimen.data.data());
+        dataset.read(first, count, traceInput.data.data());
     }
     const bool ranges = needsExtremes(bins, info.type);
-    specimen.bins =
-        chooseBins(bins, info.type, ranges ? pooled(cpuSummarizer()->summarize(specimen.view(), false)) : Summary{});
-    return specimen;
+    traceInput.bins =
+        chooseBins(bins, info.type, ranges ? pooled(cpuSummarizer()->summarize(traceInput.view(), false)) : Summary{});
+    return traceInput;
 }
 
 std::vector<std::string> traceableKernels() {
@@ -141,18 +141,18 @@ std::vector<std::string> traceableKernels() {
     return ids;
 }
 
-Outcome runExperiment(const Experiment& experiment, const Specimen& specimen, const Watcher& watcher,
+Outcome runExperiment(const Experiment& experiment, const TraceInput& traceInput, const Watcher& watcher,
                       const std::stop_token& stop) {
     Outcome outcome;
     outcome.picked = experiment.kernel;
     WatchedDevice device(watcher, stop, outcome);
     device.capSharedMemory(std::size_t{1024} * experiment.sharedKilobytes);
     if (experiment.kernel != tallestKernel && experiment.kernel != generateKernel) {
-        runMethod(experiment, specimen, device, outcome);
+        runMethod(experiment, traceInput, device, outcome);
     } else if (!experiment.settings.empty()) {
         throw UsageError(fmt::format("--set: {} has no parameters.", experiment.kernel));
     } else {
-        (experiment.kernel == tallestKernel ? runTallest : runGenerate)(specimen, device, outcome);
+        (experiment.kernel == tallestKernel ? runTallest : runGenerate)(traceInput, device, outcome);
     }
     return outcome;
 }

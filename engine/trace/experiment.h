@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/core/method.h"
-#include "engine/data/synthetic.h"
+#include "engine/synthetic/synthetic.h"
 #include "engine/trace/counters.h"
 
 #include <stop_token>
@@ -13,7 +13,7 @@ namespace warptally {
 inline constexpr std::string_view tallestKernel = "tallest";   ///< Finds the tallest bin of the input's histogram.
 inline constexpr std::string_view generateKernel = "generate"; ///< Makes the input, which must be synthetic.
 
-struct Specimen {
+struct TraceInput {
     std::vector<std::byte> data;
     SampleType type = SampleType::U8;
     unsigned channels = 1;
@@ -24,7 +24,7 @@ struct Specimen {
 };
 
 /// `count` pixels from `first` on. Throws Declined past the emulator's limit.
-Specimen specimenOf(Dataset& dataset, const BinOptions& bins, std::uint64_t first, std::uint64_t count);
+TraceInput traceInputOf(Dataset& dataset, const BinOptions& bins, std::uint64_t first, std::uint64_t count);
 
 struct Experiment {
     std::string kernel; ///< A method's id, or one of the two above.
@@ -64,7 +64,7 @@ struct Outcome {
 using Watcher = std::function<void(const Step&, const Counters& cost, unsigned launch)>;
 
 /// Throws UsageError, Declined or Cancelled.
-Outcome runExperiment(const Experiment& experiment, const Specimen& specimen, const Watcher& watcher,
+Outcome runExperiment(const Experiment& experiment, const TraceInput& traceInput, const Watcher& watcher,
                       const std::stop_token& stop = {});
 
 /// The path of a site's file from the kernels' folder, as "methods/lanes.cu".

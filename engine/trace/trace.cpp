@@ -28,8 +28,8 @@ bool writes(const Step& step) {
 
 } // namespace
 
-Trace::Trace(Experiment experiment, Specimen specimen, const std::stop_token& stop)
-    : m_experiment(std::move(experiment)), m_specimen(std::move(specimen)) {
+Trace::Trace(Experiment experiment, TraceInput traceInput, const std::stop_token& stop)
+    : m_experiment(std::move(experiment)), m_traceInput(std::move(traceInput)) {
     Counters soFar;
     const auto keep = [&](const Step& step, const Counters& cost, unsigned launch) {
         if (m_moments.size() == maxTraceSteps) {
@@ -38,7 +38,7 @@ Trace::Trace(Experiment experiment, Specimen specimen, const std::stop_token& st
         }
         m_moments.push_back({step, soFar += cost, launch});
     };
-    m_outcome = runExperiment(m_experiment, m_specimen, keep, stop);
+    m_outcome = runExperiment(m_experiment, m_traceInput, keep, stop);
     if (m_moments.empty()) {
         throw Declined("There are no samples, so no kernel runs.");
     }
@@ -130,7 +130,7 @@ std::vector<std::uint64_t> Trace::resultAfter(std::size_t index) const {
     if (!m_outcome.histogram) {
         return {};
     }
-    std::vector<std::uint64_t> slots(m_outcome.histogram->counters(0).size() * m_specimen.channels);
+    std::vector<std::uint64_t> slots(m_outcome.histogram->counters(0).size() * m_traceInput.channels);
     for (std::size_t i = 0; i <= index; ++i) {
         if (const Step& step = at(i).step; writes(step) && touchesResult(step)) {
             forEachLane(step.lanes,

@@ -20,10 +20,10 @@ public:
     };
 
     /// Throws what `runExperiment` does, and Declined past `maxTraceSteps`.
-    Trace(Experiment experiment, Specimen specimen, const std::stop_token& stop = {});
+    Trace(Experiment experiment, TraceInput traceInput, const std::stop_token& stop = {});
 
     const Experiment& experiment() const { return m_experiment; }
-    const Specimen& specimen() const { return m_specimen; }
+    const TraceInput& traceInput() const { return m_traceInput; }
     const Outcome& outcome() const { return m_outcome; }
 
     std::size_t size() const { return m_moments.size(); }
@@ -50,7 +50,7 @@ private:
     std::size_t firstRead() const;
 
     Experiment m_experiment;
-    Specimen m_specimen;
+    TraceInput m_traceInput;
     std::deque<Moment> m_moments;
     Outcome m_outcome;
     std::map<std::uintptr_t, std::optional<unsigned>> m_slotOfShared; ///< Nothing for a word that feeds several.

@@ -14,7 +14,7 @@ using Counts = Span<Count>;
 
 /// All that a kernel is compiled for. Zero channels stands for any number.
 template <class WordType, LookupKind Kind, unsigned Channels = 0>
-struct Format {
+struct SampleTraits {
     using Word = WordType;
     static constexpr LookupKind kind = Kind;
     static constexpr unsigned channels = Channels;

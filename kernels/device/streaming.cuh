@@ -6,12 +6,12 @@
 namespace warptally::kernels::WARPTALLY_BUILD {
 
 /// The threads that divide the input between them, and this thread's place among them.
-struct Crew {
+struct ThreadGroup {
     unsigned thread;
     unsigned threads;
 };
 
-__device__ __forceinline__ Crew wholeGrid() {
+__device__ __forceinline__ ThreadGroup wholeGrid() {
     return {threadInGrid(), threadsInGrid()};
 }
 
@@ -20,25 +20,25 @@ __device__ __forceinline__ Crew wholeGrid() {
 template <class Word, unsigned BatchSize = 2>
 class VectorStream {
 public:
-    __device__ __forceinline__ explicit VectorStream(const Samples& in, Crew crew = wholeGrid())
-        : m_in(in), m_crew(crew) {
-        request(crew.thread);
+    __device__ __forceinline__ explicit VectorStream(const Samples& in, ThreadGroup group = wholeGrid())
+        : m_in(in), m_group(group) {
+        request(group.thread);
     }
 
     /// Then calls `visitLeftover` with this thread's share of the samples that no vector covers.
     template <class Visit, class VisitLeftover>
     __device__ __forceinline__ void forEach(Visit visit, VisitLeftover visitLeftover) {
-        for (const unsigned first : Range(m_crew.thread, m_in.vectors(), BatchSize * m_crew.threads)) {
+        for (const unsigned first : Range(m_group.thread, m_in.vectors(), BatchSize * m_group.threads)) {
             const Batch arrived = m_requested;
-            request(first + BatchSize * m_crew.threads);
+            request(first + BatchSize * m_group.threads);
 #pragma unroll
             for (const unsigned i : upTo(BatchSize)) {
-                if (first + i * m_crew.threads < m_in.vectors()) {
+                if (first + i * m_group.threads < m_in.vectors()) {
                     visit(arrived.vectors[i]);
                 }
             }
         }
-        for (const unsigned i : Range(m_crew.thread, m_in.leftovers(), m_crew.threads)) {
+        for (const unsigned i : Range(m_group.thread, m_in.leftovers(), m_group.threads)) {
             visitLeftover(m_in.leftover<Word>(i));
         }
     }
@@ -57,14 +57,14 @@ private:
     __device__ __forceinline__ void request(unsigned first) {
 #pragma unroll
         for (const unsigned i : upTo(BatchSize)) {
-            if (first + i * m_crew.threads < m_in.vectors()) {
-                m_requested.vectors[i] = m_in.vector<Word>(first + i * m_crew.threads);
+            if (first + i * m_group.threads < m_in.vectors()) {
+                m_requested.vectors[i] = m_in.vector<Word>(first + i * m_group.threads);
             }
         }
     }
 
     const Samples& m_in;
-    Crew m_crew;
+    ThreadGroup m_group;
     Batch m_requested = {};
 };
 

@@ -3,7 +3,7 @@
 // Before: 32 lanes with one value made 32 atomics on one address, one after another.
 // Now:    the warp first finds which of its lanes agree, and makes one atomic for each distinct bin.
 // Beaten by: varied data, where few lanes agree and the matching is wasted.
-#include "kernels/runtime/kernel_tally.cuh"
+#include "kernels/runtime/kernel_accumulator.cuh"
 
 namespace warptally::kernels::WARPTALLY_BUILD::methods::aggregated {
 namespace {
@@ -22,8 +22,8 @@ __global__ void __launch_bounds__(maxBlockThreads, 1) countAggregated(Samples in
     }
 }
 
-KernelTally::Launcher prepare(KernelTally& tally) {
-    return tally.launcher(tally.pick([]<class F>(F) { return &countAggregated<F>; }), {.threads = 256});
+KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
+    return accumulator.launcher(accumulator.pick([]<class F>(F) { return &countAggregated<F>; }), {.threads = 256});
 }
 
 } // namespace

@@ -4,18 +4,18 @@
 // overflow them, and scratch memory allocated once. Widening its counters to 64 bits is left until they are read, so a
 // timing holds CUB's own work and nothing else.
 // Beaten by: more than 256 bins, where it counts in global memory.
-#include "kernels/runtime/kernel_tally.cuh"
+#include "kernels/runtime/kernel_accumulator.cuh"
 
 #ifdef __CUDACC__
-#include "kernels/methods/cub_tally.cuh"
+#include "kernels/methods/cub_accumulator.cuh"
 #endif
 
 namespace warptally::kernels::WARPTALLY_BUILD::methods::cub {
 namespace {
 
-std::unique_ptr<Tally> start([[maybe_unused]] Device& device, [[maybe_unused]] const Task& task) {
+std::unique_ptr<Accumulator> start([[maybe_unused]] Device& device, [[maybe_unused]] const CountSpec& spec) {
 #ifdef __CUDACC__
-    return std::make_unique<CubTally>(static_cast<Card&>(device), task);
+    return std::make_unique<CubAccumulator>(static_cast<Card&>(device), spec);
 #else
     throw Declined("CUB runs only on an NVIDIA card, not in the emulator");
 #endif

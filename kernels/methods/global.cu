@@ -3,7 +3,7 @@
 // Before: threads that read, added and wrote the same counter overwrote each other's counts.
 // Now:    the memory system does each addition whole. Any number of bins will do.
 // Beaten by: few bins, or one common value. Atomics on one address wait for each other, across the whole card.
-#include "kernels/runtime/kernel_tally.cuh"
+#include "kernels/runtime/kernel_accumulator.cuh"
 
 namespace warptally::kernels::WARPTALLY_BUILD::methods::global {
 namespace {
@@ -16,8 +16,8 @@ __global__ void __launch_bounds__(maxBlockThreads, 1) countGlobal(Samples in, Bi
     }
 }
 
-KernelTally::Launcher prepare(KernelTally& tally) {
-    return tally.launcher(tally.pick([]<class F>(F) { return &countGlobal<F>; }), {.threads = 256});
+KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
+    return accumulator.launcher(accumulator.pick([]<class F>(F) { return &countGlobal<F>; }), {.threads = 256});
 }
 
 } // namespace

@@ -6,7 +6,7 @@
 // Beaten by: many bins. Copies are halved until they fit, and with one copy this is `shared` again.
 #include "kernels/device/private_counts.cuh"
 #include "kernels/device/streaming.cuh"
-#include "kernels/runtime/kernel_tally.cuh"
+#include "kernels/runtime/kernel_accumulator.cuh"
 
 #include <bit>
 
@@ -40,36 +40,36 @@ __global__ void __launch_bounds__(maxBlockThreads, 1)
     }
 }
 
-KernelTally::Launcher prepare(KernelTally& tally) {
-    const std::size_t copyBytes = tally.bins().cells * sizeof(unsigned);
+KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
+    const std::size_t copyBytes = accumulator.bins().cells * sizeof(unsigned);
     // An SM splits one memory between shared counters and its L1 cache, where loads in flight need room too.
-    const DeviceProperties& device = tally.device().properties();
+    const DeviceProperties& device = accumulator.device().properties();
     const std::size_t room = lesser(device.sharedPerBlock, device.sharedPerSm * 2 / 3);
     const auto fitting = static_cast<unsigned>(std::clamp<std::size_t>(room / copyBytes, 1, warpLanes));
-    const unsigned copies = tally.setting("copies", std::bit_floor(fitting));
+    const unsigned copies = accumulator.setting("copies", std::bit_floor(fitting));
     if (!std::has_single_bit(copies)) {
         throw UsageError("--set copies: lanes takes 1, 2, 4, 8, 16 or 32 copies.");
     }
     using enum LookupKind;
-    auto kernel =
-        tally.pick<Format<std::uint8_t, ByValue, 3>, Format<std::uint8_t, ByValue, 4>, Format<std::uint32_t, Linear, 1>,
-                   Format<std::uint32_t, GuessF32, 1>, Format<std::uint32_t, GuessF32>>(
-            []<class F>(F) { return &countLanes<F>; });
-    using Bytes = Format<std::uint8_t, ByValue, 1>;
-    if (tally.fits<Bytes>() && tally.samplesAtOnce() > 64 << 20) {
+    auto kernel = accumulator.pick<SampleTraits<std::uint8_t, ByValue, 3>, SampleTraits<std::uint8_t, ByValue, 4>,
+                                   SampleTraits<std::uint32_t, Linear, 1>, SampleTraits<std::uint32_t, GuessF32, 1>,
+                                   SampleTraits<std::uint32_t, GuessF32>>([]<class F>(F) { return &countLanes<F>; });
+    using Bytes = SampleTraits<std::uint8_t, ByValue, 1>;
+    if (accumulator.fits<Bytes>() && accumulator.samplesAtOnce() > 64 << 20) {
         kernel = &countLanes<Bytes, 3>; // On an H100 this reads 1% faster, but starts later.
     }
-    const LaunchPlan plan = tally.plan(kernel, {.sharedBytes = roundUp(copies * copyBytes, vectorBytes),
-                                                .samplesPerThread = 2 * tally.samplesPerVector(),
-                                                .detail = copiesText(copies)});
-    tally.resetInKernel(LateReset::mostSlots);
-    return [=, &tally](const Samples& in) {
-        launch(tally.device(), kernel, plan, in, tally.bins(), tally.counts(), copies, tally.takeReset());
+    const LaunchPlan plan = accumulator.plan(kernel, {.sharedBytes = roundUp(copies * copyBytes, vectorBytes),
+                                                      .samplesPerThread = 2 * accumulator.samplesPerVector(),
+                                                      .detail = copiesText(copies)});
+    accumulator.resetInKernel(LateReset::mostSlots);
+    return [=, &accumulator](const Samples& in) {
+        launch(accumulator.device(), kernel, plan, in, accumulator.bins(), accumulator.counts(), copies,
+               accumulator.takeReset());
     };
 }
 
-LookupPlan lookup(const Task& task, const DeviceProperties& /*device*/) {
-    return planLookup(task.thresholds, true);
+LookupPlan lookup(const CountSpec& spec, const DeviceProperties& /*device*/) {
+    return planLookup(spec.thresholds, true);
 }
 
 } // namespace

@@ -7,7 +7,7 @@
 #include "kernels/device/block_scan.cuh"
 #include "kernels/device/private_counts.cuh"
 #include "kernels/device/streaming.cuh"
-#include "kernels/runtime/kernel_tally.cuh"
+#include "kernels/runtime/kernel_accumulator.cuh"
 
 namespace warptally::kernels::WARPTALLY_BUILD::methods::packed {
 namespace {
@@ -188,52 +188,52 @@ unsigned slicesFor(std::uint64_t cells, const DeviceProperties& device) {
     return static_cast<unsigned>(divideUp(cells, (device.sharedPerBlock - ownBytes) / sizeof(std::uint16_t)));
 }
 
-auto kernelFor(const KernelTally& tally, unsigned slices) {
-    using Halves = Format<std::uint16_t, LookupKind::ByValue, 1>;
-    using Words = Format<std::uint32_t, LookupKind::ByValue, 1>;
-    if (slices == 1 && tally.fits<Halves>()) {
+auto kernelFor(const KernelAccumulator& accumulator, unsigned slices) {
+    using Halves = SampleTraits<std::uint16_t, LookupKind::ByValue, 1>;
+    using Words = SampleTraits<std::uint32_t, LookupKind::ByValue, 1>;
+    if (slices == 1 && accumulator.fits<Halves>()) {
         return &countPacked<Halves, false>;
     }
-    if (slices == 1 && tally.fits<Words>()) {
+    if (slices == 1 && accumulator.fits<Words>()) {
         return &countPacked<Words, false>;
     }
-    return tally
-        .pick<Halves, Format<std::uint16_t, LookupKind::ByValue>, Words, Format<std::uint32_t, LookupKind::GuessF32>>(
-            []<class F>(F) { return &countPacked<F, true>; });
+    return accumulator.pick<Halves, SampleTraits<std::uint16_t, LookupKind::ByValue>, Words,
+                            SampleTraits<std::uint32_t, LookupKind::GuessF32>>(
+        []<class F>(F) { return &countPacked<F, true>; });
 }
 
-KernelTally::Launcher prepare(KernelTally& tally) {
-    Device& device = tally.device();
-    const unsigned cells = tally.bins().cells;
+KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
+    Device& device = accumulator.device();
+    const unsigned cells = accumulator.bins().cells;
     const unsigned slices = slicesFor(cells, device.properties());
     const auto sliceCells = static_cast<unsigned>(roundUp(divideUp(cells, slices), 4));
-    const auto kernel = kernelFor(tally, slices);
-    const LaunchPlan plan =
-        tally.plan(kernel, {.sharedBytes = roundUp(sliceCells * sizeof(std::uint16_t) + ownBytes, vectorBytes),
-                            .samplesPerThread = greater(tally.samplesPerVector() / slices, 1U),
-                            .gridMultiple = slices,
-                            .detail = slices == 1 ? "16-bit" : "16-bit, in " + std::to_string(slices) + " slices"});
-    KernelTally::requireAtMost(~0U, "counters in all its blocks", std::uint64_t{plan.grid} * sliceCells);
-    const Partials partials{tally.zeroed<unsigned>(std::size_t{slices} * sliceCells),
-                            tally.scratch<unsigned>(std::size_t{plan.grid} * sliceCells / 4), slices, sliceCells};
+    const auto kernel = kernelFor(accumulator, slices);
+    const LaunchPlan plan = accumulator.plan(
+        kernel, {.sharedBytes = roundUp(sliceCells * sizeof(std::uint16_t) + ownBytes, vectorBytes),
+                 .samplesPerThread = greater(accumulator.samplesPerVector() / slices, 1U),
+                 .gridMultiple = slices,
+                 .detail = slices == 1 ? "16-bit" : "16-bit, in " + std::to_string(slices) + " slices"});
+    KernelAccumulator::requireAtMost(~0U, "counters in all its blocks", std::uint64_t{plan.grid} * sliceCells);
+    const Partials partials{accumulator.zeroed<unsigned>(std::size_t{slices} * sliceCells),
+                            accumulator.scratch<unsigned>(std::size_t{plan.grid} * sliceCells / 4), slices, sliceCells};
     LaunchPlan merge = planFor(device, mergePacked, {mergeThreads, 4 * mergeWidth * sizeof(unsigned)}, 1);
     merge.grid = static_cast<unsigned>(divideUp(cells, std::uint64_t{4} * mergeWidth));
-    tally.resetInKernel(~0U);
-    return [=, &tally, &device](const Samples& in) {
-        launch(device, kernel, plan, in, tally.bins(), partials,
-               tally.takeReset().round != 0 ? tally.counts() : Counts{});
-        launch(device, mergePacked, merge, partials, plan.grid / slices, tally.bins(), tally.counts());
+    accumulator.resetInKernel(~0U);
+    return [=, &accumulator, &device](const Samples& in) {
+        launch(device, kernel, plan, in, accumulator.bins(), partials,
+               accumulator.takeReset().round != 0 ? accumulator.counts() : Counts{});
+        launch(device, mergePacked, merge, partials, plan.grid / slices, accumulator.bins(), accumulator.counts());
     };
 }
 
 /// Counting by value needs no bin arithmetic, so it is chosen unless it takes more slices.
-LookupPlan lookup(const Task& task, const DeviceProperties& device) {
-    const auto slicesOf = [&](unsigned cells) { return slicesFor(std::uint64_t{cells} * task.channels, device); };
-    std::optional<LookupPlan> byValue = planValueLookup(task.thresholds, task.channels);
-    if (byValue && slicesOf(byValue->lookup.values) <= slicesOf(task.thresholds.slotCount())) {
+LookupPlan lookup(const CountSpec& spec, const DeviceProperties& device) {
+    const auto slicesOf = [&](unsigned cells) { return slicesFor(std::uint64_t{cells} * spec.channels, device); };
+    std::optional<LookupPlan> byValue = planValueLookup(spec.thresholds, spec.channels);
+    if (byValue && slicesOf(byValue->lookup.values) <= slicesOf(spec.thresholds.slotCount())) {
         return *std::move(byValue);
     }
-    return planLookup(task.thresholds);
+    return planLookup(spec.thresholds);
 }
 
 } // namespace

@@ -6,7 +6,7 @@
 // Beaten by: few bins, where it moves twice the bytes for nothing; and input with fewer samples than bins.
 #include "kernels/device/block_scan.cuh"
 #include "kernels/device/private_counts.cuh"
-#include "kernels/runtime/kernel_tally.cuh"
+#include "kernels/runtime/kernel_accumulator.cuh"
 
 #include <bit>
 
@@ -224,50 +224,51 @@ unsigned copyBitsFor(unsigned buckets) {
     return static_cast<unsigned>(std::bit_width(std::clamp(mostCursors / buckets, 1U, warpLanes))) - 1;
 }
 
-KernelTally::Launcher prepare(KernelTally& tally) {
-    Device& device = tally.device();
+KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
+    Device& device = accumulator.device();
     const std::size_t room = device.properties().sharedPerBlock / sizeof(unsigned) - spareWords;
-    const unsigned placeBits = lesser(static_cast<unsigned>(std::bit_width(room)) - 1, tally.setting("bits", 15));
-    const auto buckets = static_cast<unsigned>(divideUp(tally.bins().cells, 1U << placeBits));
+    const unsigned placeBits = lesser(static_cast<unsigned>(std::bit_width(room)) - 1, accumulator.setting("bits", 15));
+    const auto buckets = static_cast<unsigned>(divideUp(accumulator.bins().cells, 1U << placeBits));
     const unsigned copyBits = copyBitsFor(buckets);
     const auto kernel =
-        tally.pick<Format<std::uint32_t, LookupKind::ByValue, 1>>([]<class F>(F) { return &sortTiles<F>; });
+        accumulator.pick<SampleTraits<std::uint32_t, LookupKind::ByValue, 1>>([]<class F>(F) { return &sortTiles<F>; });
     const std::size_t sortWords = tileSamples / 2 + warpLanes + buckets + (buckets << copyBits) + 1;
     const LaunchPlan sort =
-        tally.plan(kernel, {.threads = sortThreads,
-                            .sharedBytes = sortWords * sizeof(unsigned),
-                            .samplesPerThread = samplesPerThread,
-                            .detail = std::to_string(buckets) + (buckets == 1 ? " bucket" : " buckets")});
+        accumulator.plan(kernel, {.threads = sortThreads,
+                                  .sharedBytes = sortWords * sizeof(unsigned),
+                                  .samplesPerThread = samplesPerThread,
+                                  .detail = std::to_string(buckets) + (buckets == 1 ? " bucket" : " buckets")});
     const LaunchPlan count =
         planFor(device, countBuckets, {maxBlockThreads, ((1U << placeBits) + spareWords) * sizeof(unsigned)}, ~0U);
 
     // A launch merges every bin, so launches are as long as a sixteenth of the free memory allows.
-    const std::uint64_t wanted = std::min({tally.samplesAtOnce(), device.freeBytes() / 32, std::uint64_t{1} << 28});
+    const std::uint64_t wanted =
+        std::min({accumulator.samplesAtOnce(), device.freeBytes() / 32, std::uint64_t{1} << 28});
     const std::uint64_t mostTiles = greater<std::uint64_t>(divideUp(wanted, tileSamples), 16);
-    tally.limitLaunches(mostTiles * tileSamples);
-    const Sorted sorted{tally.scratch<std::uint16_t>(mostTiles * tileSamples),
-                        tally.scratch<std::uint16_t>(mostTiles * (buckets + 1)),
-                        tally.scratch<unsigned>(buckets),
+    accumulator.limitLaunches(mostTiles * tileSamples);
+    const Sorted sorted{accumulator.scratch<std::uint16_t>(mostTiles * tileSamples),
+                        accumulator.scratch<std::uint16_t>(mostTiles * (buckets + 1)),
+                        accumulator.scratch<unsigned>(buckets),
                         buckets,
                         placeBits,
                         copyBits};
     constexpr unsigned waves = 3; // Fewer leave SMs idle at the end, and more merge too often. Measured on an H100.
-    return [=, &tally, &device](const Samples& in) {
+    return [=, &accumulator, &device](const Samples& in) {
         device.zero(sorted.totals.data, buckets * sizeof(unsigned));
-        launch(device, kernel, sort, in, tally.bins(), tally.counts(), sorted);
-        const auto tiles = static_cast<unsigned>(divideUp(in.vectors(), tileSamples / tally.samplesPerVector()));
+        launch(device, kernel, sort, in, accumulator.bins(), accumulator.counts(), sorted);
+        const auto tiles = static_cast<unsigned>(divideUp(in.vectors(), tileSamples / accumulator.samplesPerVector()));
         const auto quota =
             static_cast<unsigned>(greater<std::uint64_t>(divideUp(in.size(), waves * count.grid), 4U << placeBits));
         LaunchPlan shares = count;
         shares.grid = in.size() / quota + lesser(buckets, in.size());
-        launch(device, countBuckets, shares, sorted, tiles, quota, tally.bins(), tally.counts());
+        launch(device, countBuckets, shares, sorted, tiles, quota, accumulator.bins(), accumulator.counts());
     };
 }
 
-LookupPlan lookup(const Task& task, const DeviceProperties& /*device*/) {
-    const bool wide = task.thresholds.encoding.bytes == 4;
-    std::optional<LookupPlan> byValue = wide ? planValueLookup(task.thresholds, task.channels) : std::nullopt;
-    return byValue ? *std::move(byValue) : planLookup(task.thresholds, true);
+LookupPlan lookup(const CountSpec& spec, const DeviceProperties& /*device*/) {
+    const bool wide = spec.thresholds.encoding.bytes == 4;
+    std::optional<LookupPlan> byValue = wide ? planValueLookup(spec.thresholds, spec.channels) : std::nullopt;
+    return byValue ? *std::move(byValue) : planLookup(spec.thresholds, true);
 }
 
 } // namespace

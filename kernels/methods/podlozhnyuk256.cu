@@ -6,7 +6,7 @@
 // Beaten by: with tags, equal samples, which take up to 32 tries; with atomics, a grid too small for today's cards.
 #include "kernels/device/private_counts.cuh"
 #include "kernels/device/streaming.cuh"
-#include "kernels/runtime/kernel_tally.cuh"
+#include "kernels/runtime/kernel_accumulator.cuh"
 #include "kernels/runtime/partial_merge.cuh"
 
 namespace warptally::kernels::WARPTALLY_BUILD::methods::podlozhnyuk256 {
@@ -71,22 +71,23 @@ __global__ void __launch_bounds__(maxBlockThreads, 1)
     }
 }
 
-KernelTally::Launcher prepare(KernelTally& tally) {
-    tally.requireAtMost(256, "bins", tally.bins().lookup.bins);
-    const bool tagged = tally.setting("tagged", 0) == 1;
-    const unsigned warps = tally.setting("block", 192) / warpLanes;
-    const auto kernel = tally.pick([]<class F>(F) { return &countPerWarp<F>; });
-    const LaunchPlan plan = tally.plan(kernel, {.threads = 192,
-                                                .sharedBytes = warps * tally.bins().cells * sizeof(unsigned),
-                                                .mostBlocks = 240,
-                                                .detail = tagged ? "tagged writes" : "shared atomics"});
+KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
+    accumulator.requireAtMost(256, "bins", accumulator.bins().lookup.bins);
+    const bool tagged = accumulator.setting("tagged", 0) == 1;
+    const unsigned warps = accumulator.setting("block", 192) / warpLanes;
+    const auto kernel = accumulator.pick([]<class F>(F) { return &countPerWarp<F>; });
+    const LaunchPlan plan =
+        accumulator.plan(kernel, {.threads = 192,
+                                  .sharedBytes = warps * accumulator.bins().cells * sizeof(unsigned),
+                                  .mostBlocks = 240,
+                                  .detail = tagged ? "tagged writes" : "shared atomics"});
     if (tagged) {
         // Warps share a launch evenly, to within a turn of each loop. At half of 2^27 each, no count reaches its tag.
-        tally.limitLaunches((std::uint64_t{plan.grid} * warps) << (countBits - 1));
+        accumulator.limitLaunches((std::uint64_t{plan.grid} * warps) << (countBits - 1));
     }
-    const PartialMerge merge(tally, plan.grid);
-    return [=, &tally](const Samples& in) {
-        launch(tally.device(), kernel, plan, in, tally.bins(), merge.partials(), tagged);
+    const PartialMerge merge(accumulator, plan.grid);
+    return [=, &accumulator](const Samples& in) {
+        launch(accumulator.device(), kernel, plan, in, accumulator.bins(), merge.partials(), tagged);
         merge.run();
     };
 }

@@ -5,7 +5,7 @@
 //         do, on any data.
 // Beaten by: more than 64 bins; and each add is a load and a store, where an atomic is one instruction today.
 #include "kernels/device/private_counts.cuh"
-#include "kernels/runtime/kernel_tally.cuh"
+#include "kernels/runtime/kernel_accumulator.cuh"
 #include "kernels/runtime/partial_merge.cuh"
 
 namespace warptally::kernels::WARPTALLY_BUILD::methods::podlozhnyuk64 {
@@ -72,21 +72,21 @@ __global__ void __launch_bounds__(threads) countPerThread(Samples in, Bins bins,
     }
 }
 
-KernelTally::Launcher prepare(KernelTally& tally) {
-    const Bins& bins = tally.bins();
+KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
+    const Bins& bins = accumulator.bins();
     const Lookup& lookup = bins.lookup;
-    tally.requireAtMost(64, "bins, over all channels", std::uint64_t{lookup.bins} * bins.channels);
-    tally.requireAtMost(threads, "counters, with those for samples outside the bins", bins.cells);
+    accumulator.requireAtMost(64, "bins, over all channels", std::uint64_t{lookup.bins} * bins.channels);
+    accumulator.requireAtMost(threads, "counters, with those for samples outside the bins", bins.cells);
     const bool topSixBits = lookup.kind == LookupKind::Linear && lookup.encoding.lastFinite == 255 &&
                             lookup.encoding.flip == 0 && lookup.first == 0 && lookup.last == 255 &&
                             lookup.lastBin == 63 && lookup.multiplier == 1U << 30 && lookup.addend < lookup.multiplier;
-    const auto kernel = topSixBits ? &countPerThread<Format<std::uint8_t, LookupKind::Linear, 1>, true>
-                                   : tally.pick([]<class F>(F) { return &countPerThread<F, false>; });
-    const LaunchPlan plan =
-        tally.plan(kernel, {threads, std::size_t{bins.cells} * threads, vectorsPerFlush * tally.samplesPerVector()});
-    const PartialMerge merge(tally, plan.grid);
-    return [=, &tally](const Samples& in) {
-        launch(tally.device(), kernel, plan, in, tally.bins(), merge.partials());
+    const auto kernel = topSixBits ? &countPerThread<SampleTraits<std::uint8_t, LookupKind::Linear, 1>, true>
+                                   : accumulator.pick([]<class F>(F) { return &countPerThread<F, false>; });
+    const LaunchPlan plan = accumulator.plan(
+        kernel, {threads, std::size_t{bins.cells} * threads, vectorsPerFlush * accumulator.samplesPerVector()});
+    const PartialMerge merge(accumulator, plan.grid);
+    return [=, &accumulator](const Samples& in) {
+        launch(accumulator.device(), kernel, plan, in, accumulator.bins(), merge.partials());
         merge.run();
     };
 }

@@ -4,7 +4,7 @@
 // Now:    thousands of threads do. But `++` is a load and then a store, so of the threads that load the same count,
 //         all store the same count plus one, and all updates but one are lost.
 // Beaten by: any two samples that share a bin.
-#include "kernels/runtime/kernel_tally.cuh"
+#include "kernels/runtime/kernel_accumulator.cuh"
 
 namespace warptally::kernels::WARPTALLY_BUILD::methods::racy {
 namespace {
@@ -17,8 +17,8 @@ __global__ void __launch_bounds__(maxBlockThreads, 1) countRacy(Samples in, Bins
     }
 }
 
-KernelTally::Launcher prepare(KernelTally& tally) {
-    return tally.launcher(tally.pick([]<class F>(F) { return &countRacy<F>; }), {.threads = 256});
+KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
+    return accumulator.launcher(accumulator.pick([]<class F>(F) { return &countRacy<F>; }), {.threads = 256});
 }
 
 } // namespace

@@ -6,7 +6,7 @@
 //            even one copy fits, where it falls back to global atomics.
 #include "kernels/device/private_counts.cuh"
 #include "kernels/device/streaming.cuh"
-#include "kernels/runtime/kernel_tally.cuh"
+#include "kernels/runtime/kernel_accumulator.cuh"
 
 namespace warptally::kernels::WARPTALLY_BUILD::methods::replicated {
 namespace {
@@ -39,20 +39,20 @@ __global__ void __launch_bounds__(maxBlockThreads, 1)
     }
 }
 
-KernelTally::Launcher prepare(KernelTally& tally) {
-    const auto kernel = tally.pick([]<class F>(F) { return &countReplicated<F>; });
-    const std::size_t copyBytes = (tally.bins().cells | 1) * sizeof(Count);
-    const DeviceProperties& device = tally.device().properties();
-    const LaunchPlan unburdened = tally.plan(kernel, {});
+KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
+    const auto kernel = accumulator.pick([]<class F>(F) { return &countReplicated<F>; });
+    const std::size_t copyBytes = (accumulator.bins().cells | 1) * sizeof(Count);
+    const DeviceProperties& device = accumulator.device().properties();
+    const LaunchPlan unburdened = accumulator.plan(kernel, {});
     const std::size_t forFree = sharedBytesFor(device, unburdened.occupancy.blocksPerSm);
     const auto fitting =
         static_cast<unsigned>(std::clamp<std::size_t>(forFree / copyBytes, 1, unburdened.block.threads));
-    const unsigned copies = tally.setting("copies", copyBytes <= device.sharedPerBlock ? fitting : 0);
-    return tally.launcher(kernel,
-                          {.sharedBytes = copies * copyBytes,
-                           .samplesPerThread = tally.samplesPerVector(),
-                           .detail = copies == 0 ? "in global memory" : copiesText(copies)},
-                          copies);
+    const unsigned copies = accumulator.setting("copies", copyBytes <= device.sharedPerBlock ? fitting : 0);
+    return accumulator.launcher(kernel,
+                                {.sharedBytes = copies * copyBytes,
+                                 .samplesPerThread = accumulator.samplesPerVector(),
+                                 .detail = copies == 0 ? "in global memory" : copiesText(copies)},
+                                copies);
 }
 
 } // namespace

@@ -5,7 +5,7 @@
 //         row; with a run of 1 the lanes of a warp read side by side, so that one sector of memory serves them all.
 // Beaten by: its own loads. Each brings a warp 32 samples, where `shared` gets 512 bytes.
 #include "kernels/device/private_counts.cuh"
-#include "kernels/runtime/kernel_tally.cuh"
+#include "kernels/runtime/kernel_accumulator.cuh"
 
 namespace warptally::kernels::WARPTALLY_BUILD::methods::scalar {
 namespace {
@@ -30,10 +30,11 @@ __global__ void __launch_bounds__(maxBlockThreads, 1) countScalar(Samples in, Bi
     }
 }
 
-KernelTally::Launcher prepare(KernelTally& tally) {
-    const unsigned run = tally.setting("run", 1);
-    return tally.launcher(tally.pick([]<class F>(F) { return &countScalar<F>; }),
-                          {.sharedBytes = tally.bins().cells * sizeof(unsigned), .samplesPerThread = run}, run);
+KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
+    const unsigned run = accumulator.setting("run", 1);
+    return accumulator.launcher(accumulator.pick([]<class F>(F) { return &countScalar<F>; }),
+                                {.sharedBytes = accumulator.bins().cells * sizeof(unsigned), .samplesPerThread = run},
+                                run);
 }
 
 } // namespace

@@ -5,7 +5,7 @@
 // Beaten by: lanes of one warp that hit different bins in the same bank.
 #include "kernels/device/private_counts.cuh"
 #include "kernels/device/streaming.cuh"
-#include "kernels/runtime/kernel_tally.cuh"
+#include "kernels/runtime/kernel_accumulator.cuh"
 
 namespace warptally::kernels::WARPTALLY_BUILD::methods::shared {
 namespace {
@@ -24,10 +24,10 @@ __global__ void __launch_bounds__(maxBlockThreads, 1) countShared(Samples in, Bi
     }
 }
 
-KernelTally::Launcher prepare(KernelTally& tally) {
-    return tally.launcher(
-        tally.pick([]<class F>(F) { return &countShared<F>; }),
-        {.sharedBytes = tally.bins().cells * sizeof(unsigned), .samplesPerThread = tally.samplesPerVector()});
+KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
+    return accumulator.launcher(accumulator.pick([]<class F>(F) { return &countShared<F>; }),
+                                {.sharedBytes = accumulator.bins().cells * sizeof(unsigned),
+                                 .samplesPerThread = accumulator.samplesPerVector()});
 }
 
 } // namespace

@@ -5,7 +5,7 @@
 //         goes to an extra bin, not down a branch. A border kernel takes the columns left over, with global atomics.
 // Beaten by: narrow pictures, which are mostly border; and bank conflicts, as with `shared`.
 #include "kernels/device/private_counts.cuh"
-#include "kernels/runtime/kernel_tally.cuh"
+#include "kernels/runtime/kernel_accumulator.cuh"
 
 namespace warptally::kernels::WARPTALLY_BUILD::methods::tiled {
 namespace {
@@ -60,30 +60,30 @@ __global__ void countBorder(Samples in, Bins bins, Counts out) {
     }
 }
 
-KernelTally::Launcher prepare(KernelTally& tally) {
+KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
     constexpr unsigned threads = 256;
-    const auto tileKernel = tally.pick([]<class F>(F) {
+    const auto tileKernel = accumulator.pick([]<class F>(F) {
         if constexpr (F::kind == LookupKind::ByValue && F::channels == 1) {
             return &countFixed256;
         } else {
             return &countMain<F>;
         }
     });
-    const auto borderKernel = tally.pick([]<class F>(F) { return &countBorder<F>; });
-    const LaunchPlan tiles = tally.plan(tileKernel, {threads, tally.bins().cells * sizeof(unsigned), 16});
-    const LaunchPlan widestBorder = planFor(tally.device(), borderKernel, {threads}, maxLaunchSamples);
-    return [=, &tally](Samples in) {
+    const auto borderKernel = accumulator.pick([]<class F>(F) { return &countBorder<F>; });
+    const LaunchPlan tiles = accumulator.plan(tileKernel, {threads, accumulator.bins().cells * sizeof(unsigned), 16});
+    const LaunchPlan widestBorder = planFor(accumulator.device(), borderKernel, {threads}, maxLaunchSamples);
+    return [=, &accumulator](Samples in) {
         // Vectors that make no whole tile join the border.
-        const unsigned spare = in.vectorsPerRow % (16 / tally.samplesPerVector());
+        const unsigned spare = in.vectorsPerRow % (16 / accumulator.samplesPerVector());
         in.vectorsPerRow -= spare;
-        in.leftoversPerRow += spare * tally.samplesPerVector();
+        in.leftoversPerRow += spare * accumulator.samplesPerVector();
         if (in.vectors() != 0) {
-            launch(tally.device(), tileKernel, tiles, in, tally.bins(), tally.counts());
+            launch(accumulator.device(), tileKernel, tiles, in, accumulator.bins(), accumulator.counts());
         }
         if (in.leftovers() != 0) {
             LaunchPlan border = widestBorder;
             border.grid = lesser(border.grid, static_cast<unsigned>(divideUp(in.leftovers(), threads)));
-            launch(tally.device(), borderKernel, border, in, tally.bins(), tally.counts());
+            launch(accumulator.device(), borderKernel, border, in, accumulator.bins(), accumulator.counts());
         }
     };
 }

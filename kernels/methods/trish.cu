@@ -5,7 +5,7 @@
 //         No two threads ever write one word, so the time does not depend on the data.
 // Beaten by: today's shared atomics. 16 KB for 64 threads leaves an SM mostly idle, and each add is a load and a store.
 #include "kernels/device/private_counts.cuh"
-#include "kernels/runtime/kernel_tally.cuh"
+#include "kernels/runtime/kernel_accumulator.cuh"
 
 namespace warptally::kernels::WARPTALLY_BUILD::methods::trish {
 namespace {
@@ -157,24 +157,24 @@ __global__ void __launch_bounds__(maxBlockThreads)
     }
 }
 
-KernelTally::Launcher prepare(KernelTally& tally) {
-    const Bins& bins = tally.bins();
-    tally.requireAtMost(256, "bins", bins.lookup.bins);
-    const unsigned k = tally.setting("k", 31);
-    const auto kernel = tally.pick([]<class F>(F) { return &countChannel<F>; });
-    const LaunchPlan plan = tally.plan(kernel, {.threads = side,
-                                                .sharedBytes = std::size_t{side} * side * sizeof(unsigned),
-                                                .samplesPerThread = std::uint64_t{4} * k * bins.channels,
-                                                .detail = "K = " + std::to_string(k)});
-    const Span<unsigned> partials = tally.scratch<unsigned>(std::size_t{plan.grid} * partialLength);
+KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
+    const Bins& bins = accumulator.bins();
+    accumulator.requireAtMost(256, "bins", bins.lookup.bins);
+    const unsigned k = accumulator.setting("k", 31);
+    const auto kernel = accumulator.pick([]<class F>(F) { return &countChannel<F>; });
+    const LaunchPlan plan = accumulator.plan(kernel, {.threads = side,
+                                                      .sharedBytes = std::size_t{side} * side * sizeof(unsigned),
+                                                      .samplesPerThread = std::uint64_t{4} * k * bins.channels,
+                                                      .detail = "K = " + std::to_string(k)});
+    const Span<unsigned> partials = accumulator.scratch<unsigned>(std::size_t{plan.grid} * partialLength);
     const unsigned sumThreads = plan.grid < 64 ? side : maxBlockThreads;
-    LaunchPlan sumPlan = planFor(tally.device(), sumRows, {sumThreads, sumThreads * sizeof(unsigned)}, 1);
+    LaunchPlan sumPlan = planFor(accumulator.device(), sumRows, {sumThreads, sumThreads * sizeof(unsigned)}, 1);
     sumPlan.grid = static_cast<unsigned>(256 / side + (bins.cellsPerChannel - bins.lookup.bins));
-    return [=, &tally](const Samples& in) {
+    return [=, &accumulator](const Samples& in) {
         for (unsigned channel = 0; channel < bins.channels; ++channel) {
-            launch(tally.device(), kernel, plan, in, bins, partials, k, channel);
-            launch(tally.device(), sumRows, sumPlan, partials, plan.grid, bins.lookup.bins,
-                   tally.counts().as<Count>(std::size_t{channel} * bins.slotsPerChannel));
+            launch(accumulator.device(), kernel, plan, in, bins, partials, k, channel);
+            launch(accumulator.device(), sumRows, sumPlan, partials, plan.grid, bins.lookup.bins,
+                   accumulator.counts().as<Count>(std::size_t{channel} * bins.slotsPerChannel));
         }
     };
 }

@@ -11,7 +11,7 @@ std::vector<Extremes> findExtremes(Device& device, const SampleRows& samples, co
 std::vector<Deviations> sumDeviations(Device& device, const SampleRows& samples, const Encoding& encoding,
                                       const std::vector<Pivot>& pivots, Buffer& scratch);
 void generate(Device& device, const Recipe& recipe, std::uint64_t first, std::uint64_t count, std::byte* target);
-std::unique_ptr<Tally> startReading(Device& device, const Task& task);
+std::unique_ptr<Accumulator> startReading(Device& device, const CountSpec& spec);
 void flushCache(Device& device, std::byte* buffer, std::size_t bytes);
 
 Located findTallest(Device& device, const std::byte* counts, unsigned bins);

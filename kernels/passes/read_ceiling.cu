@@ -44,12 +44,12 @@ __global__ void sweepCache(Span<uint4> buffer) {
     }
 }
 
-class Reading final : public Tally {
+class ReadCeiling final : public Accumulator {
 public:
-    Reading(Device& device, const Task& task) : m_device(device), m_sink(device.allocate(sizeof(unsigned))) {
-        const unsigned bytes = task.thresholds.encoding.bytes;
+    ReadCeiling(Device& device, const CountSpec& spec) : m_device(device), m_sink(device.allocate(sizeof(unsigned))) {
+        const unsigned bytes = spec.thresholds.encoding.bytes;
         m_kernel = withWord(bytes, []<class Word>(Word) { return &readAll<Word>; });
-        m_plan = planFor(device, m_kernel, {}, divideUp(task.samplesAtOnce * bytes, maxBlockThreads * vectorBytes));
+        m_plan = planFor(device, m_kernel, {}, divideUp(spec.samplesAtOnce * bytes, maxBlockThreads * vectorBytes));
     }
 
     const LaunchPlan& plan() const override { return m_plan; }
@@ -75,8 +75,8 @@ void flushCache(Device& device, std::byte* buffer, std::size_t bytes) {
     launch(device, sweepCache, planFor(device, sweepCache, {}, bytes), spanOf<uint4>(buffer, bytes / vectorBytes));
 }
 
-std::unique_ptr<Tally> startReading(Device& device, const Task& task) {
-    return std::make_unique<Reading>(device, task);
+std::unique_ptr<Accumulator> startReading(Device& device, const CountSpec& spec) {
+    return std::make_unique<ReadCeiling>(device, spec);
 }
 
 } // namespace warptally::kernels::WARPTALLY_BUILD

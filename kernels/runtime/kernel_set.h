@@ -13,7 +13,7 @@
 namespace warptally::kernels {
 
 /// What a method is asked to count.
-struct Task {
+struct CountSpec {
     Thresholds thresholds;
     unsigned channels = 1;
     std::uint64_t samplesAtOnce = 0; ///< The usual size of an `add`. It sizes the grid, and limits nothing.
@@ -22,10 +22,10 @@ struct Task {
     bool mayDiffer = false;      ///< A peer that is being timed may follow its own counting rule.
 };
 
-/// One task's counters on a device.
-class Tally {
+/// One count's counters on a device.
+class Accumulator {
 public:
-    virtual ~Tally() = default;
+    virtual ~Accumulator() = default;
     /// Its grid is zero for a library that launches by itself.
     virtual const LaunchPlan& plan() const = 0;
     virtual void reset() = 0;
@@ -39,8 +39,8 @@ public:
 
 struct KernelMethod {
     MethodInfo info;
-    /// Throws Declined where the method cannot serve the task. The tally needs a `reset` before its first use.
-    std::unique_ptr<Tally> (*start)(Device&, const Task&);
+    /// Throws Declined where the method cannot serve the count. The accumulator needs a `reset` before its first use.
+    std::unique_ptr<Accumulator> (*start)(Device&, const CountSpec&);
 };
 
 struct KernelSet {
@@ -50,8 +50,8 @@ struct KernelSet {
     std::vector<Deviations> (*sumDeviations)(Device&, const SampleRows&, const Encoding&, const std::vector<Pivot>&,
                                              Buffer& scratch);
     void (*generate)(Device&, const Recipe&, std::uint64_t first, std::uint64_t count, std::byte* target);
-    /// The read ceiling: a tally that reads its input and counts nothing.
-    std::unique_ptr<Tally> (*startReading)(Device&, const Task&);
+    /// The read ceiling: an accumulator that reads its input and counts nothing.
+    std::unique_ptr<Accumulator> (*startReading)(Device&, const CountSpec&);
     /// Reads a buffer several times the size of L2, which leaves nothing else there.
     void (*flushCache)(Device&, std::byte* buffer, std::size_t bytes);
     /// The highest of some 64-bit counts in device memory, and the first bin that has it.

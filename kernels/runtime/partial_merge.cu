@@ -18,15 +18,17 @@ __global__ void mergePartials(Span<unsigned> partials, unsigned count, Bins bins
 
 } // namespace
 
-PartialMerge::PartialMerge(KernelTally& tally, unsigned count)
-    : m_tally(tally), m_count(count), m_partials(tally.scratch<unsigned>(std::size_t{count} * tally.bins().cells)) {
+PartialMerge::PartialMerge(KernelAccumulator& accumulator, unsigned count)
+    : m_accumulator(accumulator), m_count(count),
+      m_partials(accumulator.scratch<unsigned>(std::size_t{count} * accumulator.bins().cells)) {
     const auto threads = static_cast<unsigned>(lesser<std::uint64_t>(roundUp(count, warpLanes), 256));
-    m_plan = planFor(tally.device(), mergePartials, {threads, threads / warpLanes * sizeof(unsigned)}, 1);
-    m_plan.grid = tally.bins().cells;
+    m_plan = planFor(accumulator.device(), mergePartials, {threads, threads / warpLanes * sizeof(unsigned)}, 1);
+    m_plan.grid = accumulator.bins().cells;
 }
 
 void PartialMerge::run() const {
-    launch(m_tally.device(), mergePartials, m_plan, m_partials, m_count, m_tally.bins(), m_tally.counts());
+    launch(m_accumulator.device(), mergePartials, m_plan, m_partials, m_count, m_accumulator.bins(),
+           m_accumulator.counts());
 }
 
 } // namespace warptally::kernels::WARPTALLY_BUILD

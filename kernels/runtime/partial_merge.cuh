@@ -2,20 +2,20 @@
 // wrote. It needs no atomics, because no two blocks share a counter.
 #pragma once
 
-#include "kernels/runtime/kernel_tally.cuh"
+#include "kernels/runtime/kernel_accumulator.cuh"
 
 namespace warptally::kernels::WARPTALLY_BUILD {
 
 class PartialMerge {
 public:
-    PartialMerge(KernelTally& tally, unsigned count);
+    PartialMerge(KernelAccumulator& accumulator, unsigned count);
 
     /// A row of cells for each block.
     Span<unsigned> partials() const { return m_partials; }
     void run() const;
 
 private:
-    KernelTally& m_tally;
+    KernelAccumulator& m_accumulator;
     unsigned m_count;
     Span<unsigned> m_partials;
     LaunchPlan m_plan;

@@ -160,10 +160,11 @@ private slots:
     }
 
     void benchVerifiesWhatItTimes() {
-        const QJsonValue heat = run("bench --samples 100K --methods cpu --runs 3 --format json").json()["heats"][1];
-        QCOMPARE(heat["data"].toString(), "constant");
-        QCOMPARE(heat["rows"][0]["counts"].toString(), "exact");
-        QCOMPARE(heat["rows"][0]["runs"].toInt(), 3);
+        const QJsonValue benchCase =
+            run("bench --samples 100K --methods cpu --runs 3 --format json").json()["heats"][1];
+        QCOMPARE(benchCase["data"].toString(), "constant");
+        QCOMPARE(benchCase["rows"][0]["counts"].toString(), "exact");
+        QCOMPARE(benchCase["rows"][0]["runs"].toInt(), 3);
     }
 
 private:

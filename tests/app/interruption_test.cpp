@@ -1,5 +1,5 @@
 // warptally-cli on a full disk, under signals, and with nobody reading.
-#include "engine/core/platform.h"
+#include "engine/io/platform.h"
 #include "tests/support/files.h"
 #include "tests/support/suite.h"
 

@@ -1,7 +1,7 @@
 // Feeds one reader, which WARPTALLY_FUZZED_READER names, whatever libFuzzer makes. It may refuse, and nothing worse.
 #include "engine/core/errors.h"
-#include "engine/data/file_bytes.h"
-#include "engine/data/readers.h"
+#include "engine/formats/format.h"
+#include "engine/io/file_bytes.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "tests/kernels/conformance_cases.h"
 
-#include "engine/data/synthetic.h"
+#include "engine/synthetic/synthetic.h"
 
 #include <fmt/format.h>
 

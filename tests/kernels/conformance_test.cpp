@@ -2,8 +2,8 @@
 #include "engine/core/errors.h"
 #include "engine/cpu/simd.h"
 #include "engine/measure/bench_run.h"
-#include "engine/run/catalog.h"
-#include "engine/run/survey.h"
+#include "engine/run/registry.h"
+#include "engine/run/stats_pass.h"
 #include "kernels/emulator/emulated_device.h"
 #include "kernels/runtime/cards.h"
 #include "kernels/runtime/kernel_set.h"
@@ -123,7 +123,7 @@ private:
                 for (const Settings& settings : variantsOf(*method)) {
                     const bool tried = isTried(*method, group, settings);
                     if (listed && tried && (onlyGroup.empty() || group == onlyGroup)) {
-                        QTest::addRow("%s %s", Entrant{method->id(), settings}.label().c_str(), group.c_str())
+                        QTest::addRow("%s %s", MethodConfig{method->id(), settings}.label().c_str(), group.c_str())
                             << method->id().c_str() << group.c_str() << settings;
                     }
                 }
@@ -155,17 +155,17 @@ private:
         std::ranges::copy(test.data, odd.begin() + 1);
         const kernels::Buffer onDevice = device == nullptr ? nullptr : device->uploaded(test.data);
         const SampleView view = device == nullptr ? test.view(odd.data() + 1, false) : test.view(onDevice.get(), true);
-        const Job job{test.type, test.channels, test.bins, view.samples(), settings};
-        const std::unique_ptr<Workspace> workspace = method.start(job, device);
-        if (device != nullptr && workspace->plan().launch.block.sharedBytes > device->properties().sharedPerBlock) {
+        const CountSpec spec{test.type, test.channels, test.bins, view.samples(), settings};
+        const std::unique_ptr<Accumulator> accumulator = method.start(spec, device);
+        if (device != nullptr && accumulator->plan().launch.block.sharedBytes > device->properties().sharedPerBlock) {
             throw std::logic_error("The plan takes more shared memory than the device has.");
         }
         if (test.data.size() < 64) {
-            workspace->accumulate(view);
-            workspace->reset();
+            accumulator->accumulate(view);
+            accumulator->reset();
         }
-        workspace->accumulate(view);
-        return workspace->read();
+        accumulator->accumulate(view);
+        return accumulator->read();
     }
 
     void runGroup(Device* device) {

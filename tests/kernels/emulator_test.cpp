@@ -1,4 +1,4 @@
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
 #include "kernels/device/block_reduce.cuh"
 #include "kernels/runtime/launch.cuh"
 #include "kernels/runtime/statistics.h"
@@ -135,10 +135,10 @@ private:
     std::vector<Step> trace(const QString& method, const Bytes& data) {
         std::vector<Step> steps;
         m_device.setObserver([&](const Step& step) { steps.push_back(step); });
-        const Job job{SampleType::U8, 1, BinSpec::even(256, 0, 256), data.size(),
-                      method == "trish" ? Settings{{"grid", 2}} : Settings{{"grid", 2}, {"block", 32}}};
+        const CountSpec spec{SampleType::U8, 1, BinSpec::even(256, 0, 256), data.size(),
+                             method == "trish" ? Settings{{"grid", 2}} : Settings{{"grid", 2}, {"block", 32}}};
         methodNamed(method.toStdString())
-            .start(job, &m_device)
+            .start(spec, &m_device)
             ->accumulate({data.data(), SampleType::U8, 1, data.size()});
         return steps;
     }

@@ -1,4 +1,4 @@
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
 #include "kernels/emulator/emulated_device.h"
 #include "kernels/runtime/cards.h"
 #include "kernels/runtime/errors.h"
@@ -61,10 +61,10 @@ private slots:
             for (const SampleType type : {SampleType::U8, SampleType::U16, SampleType::F32}) {
                 for (const unsigned bins : {3, 64, 256, 1000, 5000, 12000}) {
                     for (const unsigned block : {32, 96, 192, 416, 1024}) {
-                        const Job job{type, 1, BinSpec::even(bins, 0, 60000), 1U << 30,
-                                      takesBlock ? Settings{{"block", block}} : Settings{}};
+                        const CountSpec spec{type, 1, BinSpec::even(bins, 0, 60000), 1U << 30,
+                                             takesBlock ? Settings{{"block", block}} : Settings{}};
                         LaunchPlan plan;
-                        messageOf<Declined>([&] { plan = method->start(job, card.get())->plan().launch; });
+                        messageOf<Declined>([&] { plan = method->start(spec, card.get())->plan().launch; });
                         if (plan.grid != 0) {
                             QCOMPARE(occupancyOf(card->properties(), plan.block).blocksPerSm,
                                      plan.occupancy.blocksPerSm);
@@ -96,8 +96,8 @@ private slots:
     void autoClimbsTheLadderAsBinsGrow() {
         kernels::emulator::EmulatedDevice device;
         const auto picked = [&](SampleType type, unsigned bins, std::uint64_t samples) {
-            const Job job{type, 1, BinSpec::even(bins, 0, bins), samples};
-            return methodNamed("auto").start(job, &device)->plan().method;
+            const CountSpec spec{type, 1, BinSpec::even(bins, 0, bins), samples};
+            return methodNamed("auto").start(spec, &device)->plan().method;
         };
         QCOMPARE(picked(SampleType::U16, 16384, 1 << 24), "lanes");
         QCOMPARE(picked(SampleType::U16, 65536, 1 << 24), "packed");

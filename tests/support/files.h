@@ -1,7 +1,7 @@
 // Tests make their own files.
 #pragma once
 
-#include "engine/data/source.h"
+#include "engine/run/source.h"
 
 #include <QTemporaryDir>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/core/errors.h"
-#include "engine/data/source.h"
+#include "engine/run/source.h"
 #include "tests/support/files.h"
 #include "tests/support/suite.h"
 

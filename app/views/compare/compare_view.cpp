@@ -2,12 +2,12 @@
 
 #include "app/charts/sweep_chart.h"
 #include "app/views/compare/race_setup.h"
-#include "app/views/compare/standings.h"
+#include "app/views/compare/shown_runs.h"
 #include "app/widgets/snapshot.h"
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/report/bench_report.h"
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
 
 #include <QFile>
 #include <QHeaderView>
@@ -21,11 +21,13 @@ void explainChoices(Segments* segments, const QStringList& toolTips) {
     }
 }
 
-/// Throws UsageError where only a card could time `heat`.
-void requireCpuEntrant(const Heat& heat) {
-    const auto needsCard = [](const Entrant& entrant) { return methodNamed(entrant.method).runsOn() == RunsOn::Gpu; };
-    if (std::ranges::all_of(heat.entrants, needsCard)) {
-        throw UsageError(!heat.sweep.empty() && isParameter(heat.sweep)
+/// Throws UsageError where only a card could time `benchCase`.
+void requireCpuMethod(const BenchCase& benchCase) {
+    const auto needsCard = [](const MethodConfig& config) {
+        return methodNamed(config.method).runsOn() == RunsOn::Gpu;
+    };
+    if (std::ranges::all_of(benchCase.configs, needsCard)) {
+        throw UsageError(!benchCase.sweep.empty() && isParameter(benchCase.sweep)
                              ? "This sweep needs an NVIDIA card. Sweep over bins, size or data to time the CPU."
                              : "The ticked methods need an NVIDIA card. Tick cpu to time this machine.");
     }
@@ -53,7 +55,7 @@ CompareView::CompareView(Document& document, Comparison& comparison)
     connect(m_setup, &RaceSetup::changed, this, &CompareView::refresh);
     connect(m_phases, &Segments::currentChanged, this, &CompareView::refresh);
     connect(m_axis, &Segments::currentChanged, this, &CompareView::refresh);
-    connect(m_heats, &Select::chosen, this, &CompareView::refresh);
+    connect(m_cases, &Select::chosen, this, &CompareView::refresh);
     connect(&comparison, &Comparison::changed, this, &CompareView::refresh);
     connect(&comparison, &Comparison::failed, &document, &Document::reportFailure);
 }
@@ -75,10 +77,10 @@ QWidget* CompareView::makeControls() {
 }
 
 QWidget* CompareView::makeRaceCard() {
-    setName(m_heats, "Race shown");
-    m_heats->setMinimumContentsLength(40);
+    setName(m_cases, "Race shown");
+    m_cases->setMinimumContentsLength(40);
     auto* row = new QHBoxLayout;
-    row->addWidget(m_heats);
+    row->addWidget(m_cases);
     row->addStretch();
     row->addWidget(m_legend);
     auto* card = new QFrame;
@@ -122,23 +124,23 @@ std::string CompareView::axis() const {
 
 void CompareView::start(bool withRace, bool withSweep) {
     guarded([&] {
-        std::vector<Heat> heats = withSweep ? m_setup->sweep(axis()) : std::vector<Heat>();
+        std::vector<BenchCase> cases = withSweep ? m_setup->sweep(axis()) : std::vector<BenchCase>();
         if (withRace) {
-            heats.insert(heats.begin(), m_setup->heat());
+            cases.insert(cases.begin(), m_setup->benchCase());
         }
         if (m_document.lacksCard()) {
-            std::ranges::for_each(heats, requireCpuEntrant);
+            std::ranges::for_each(cases, requireCpuMethod);
         }
         const Request request = m_document.request().value_or(Request{});
-        m_comparison.start(std::move(heats), request.device.value_or(0), {.sharedKilobytes = request.sharedKilobytes});
+        m_comparison.start(std::move(cases), request.device.value_or(0), {.sharedKilobytes = request.sharedKilobytes});
         if (withRace) {
             m_table->scrollToTop(); // Where its rows will come.
         }
     });
 }
 
-void CompareView::race(const Heat& heat) {
-    m_setup->choose(heat);
+void CompareView::race(const BenchCase& benchCase) {
+    m_setup->choose(benchCase);
     startRace();
 }
 
@@ -201,32 +203,32 @@ void CompareView::refresh() {
     if (!isVisible()) {
         return;
     }
-    const Standings standings(m_document, m_comparison, *m_setup);
-    showRace(standings);
-    showSweep(standings);
+    const ShownRuns shownRuns(m_document, m_comparison, *m_setup);
+    showRace(shownRuns);
+    showSweep(shownRuns);
 }
 
-void CompareView::showRace(const Standings& standings) {
+void CompareView::showRace(const ShownRuns& shownRuns) {
     const bool racing = m_comparison.isRacing();
     m_race->setText(racing ? "Cancel" : "Race");
-    if (const QStringList titles = standings.raceTitles(); titles != std::exchange(m_heatTitles, titles)) {
-        m_heats->clear();
-        m_heats->addItems(titles);
+    if (const QStringList titles = shownRuns.raceTitles(); titles != std::exchange(m_caseTitles, titles)) {
+        m_cases->clear();
+        m_cases->addItems(titles);
     }
-    m_heats->setVisible(m_heats->count() > 1);
-    m_sections = standings.sections(m_heats->currentIndex());
+    m_cases->setVisible(m_cases->count() > 1);
+    m_sections = shownRuns.sections(m_cases->currentIndex());
     m_legend->setVisible(m_phases->current() == 1 && !m_sections.empty());
-    const char* const idle = m_setup->entrants().empty() ? "No method is ticked. Pick some from the list above."
-                                                         : "Press Race to time the ticked methods on this data.";
+    const char* const idle = m_setup->configs().empty() ? "No method is ticked. Pick some from the list above."
+                                                        : "Press Race to time the ticked methods on this data.";
     m_table->setSections(m_sections, m_phases->current() == 1, racing ? "Preparing the data…" : idle);
 }
 
-void CompareView::showSweep(const Standings& standings) {
+void CompareView::showSweep(const ShownRuns& shownRuns) {
     const bool needsCard = isParameter(axis()) && m_document.lacksCard();
     m_sweep->setEnabled(!m_comparison.isRacing() && !needsCard);
     m_sweep->setToolTip(needsCard ? "Only GPU methods have this parameter, and there is no GPU to time them on"
                                   : "Time the ticked methods along this axis (Ctrl+Shift+R)");
-    Standings::Sweep sweep = standings.sweep(axis());
+    ShownRuns::Sweep sweep = shownRuns.sweep(axis());
     m_sweepCaption->setText(sweep.caption);
     m_chart->setLines(std::move(sweep.lines), needsCard ? "None of the ticked methods has this parameter."
                                                         : "Press Sweep to draw a line for each ticked method.");

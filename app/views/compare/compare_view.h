@@ -11,7 +11,7 @@
 namespace warptally {
 
 class RaceSetup;
-class Standings;
+class ShownRuns;
 class SweepChart;
 
 /// A race of the chosen methods, and below it a sweep.
@@ -26,7 +26,7 @@ public:
     /// Failures show in the window's banner.
     void start(bool withRace, bool withSweep);
     /// Sets up this race, and starts it.
-    void race(const Heat& heat);
+    void race(const BenchCase& benchCase);
     void load(const QString& path);
     /// CSV, a PNG picture, or otherwise JSON, by the name.
     void save(const QString& path);
@@ -45,8 +45,8 @@ private:
     void guarded(const std::function<void()>& work);
     std::string axis() const;
     void refresh();
-    void showRace(const Standings& standings);
-    void showSweep(const Standings& standings);
+    void showRace(const ShownRuns& shownRuns);
+    void showSweep(const ShownRuns& shownRuns);
 
     Document& m_document;
     Comparison& m_comparison;
@@ -54,8 +54,8 @@ private:
     Segments* m_phases = new Segments("What is timed", {"Kernel", "End to end"});
     QPushButton* m_race = makeButton("Race", "primary");
     QSplitter* m_results = new QSplitter(Qt::Vertical);
-    Select* m_heats = new Select;
-    QStringList m_heatTitles;
+    Select* m_cases = new Select;
+    QStringList m_caseTitles;
     PhaseLegend* m_legend = new PhaseLegend("Phases", {Phase::Read, Phase::Upload, Phase::Count, Phase::Download});
     RaceTable* m_table;
     std::vector<RaceTable::Section> m_sections;

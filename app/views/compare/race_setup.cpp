@@ -5,7 +5,7 @@
 #include "engine/measure/presets.h"
 #include "engine/measure/sweep.h"
 #include "engine/report/descriptions.h"
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
 
 #include <QWidgetAction>
 
@@ -55,7 +55,7 @@ RaceSetup::RaceSetup(Document& document) : m_document(document), m_size(new Sele
         box->setToolTip(plainToolTip(qt(method->info().summary)));
         box->setChecked(true);
         connect(box, &QCheckBox::clicked, this, [this, id = method->id()] {
-            std::erase_if(m_variants, [&](const Entrant& variant) { return variant.method == id; });
+            std::erase_if(m_variants, [&](const MethodConfig& variant) { return variant.method == id; });
         });
         connect(box, &QCheckBox::toggled, this, &RaceSetup::refresh);
         auto* action = new QWidgetAction(m_methods);
@@ -110,7 +110,7 @@ void RaceSetup::refresh() {
     for (Select* const field : {m_type, m_size, m_bins}) {
         field->setVisible(!usesOpenData());
     }
-    m_methodsButton->setText(qt(counted(entrants().size(), "method")));
+    m_methodsButton->setText(qt(counted(configs().size(), "method")));
     emit changed();
 }
 
@@ -124,73 +124,74 @@ bool RaceSetup::leavesOut(const std::string& method) const {
 }
 
 void RaceSetup::tickMethodsOf(const BenchRun& run) {
-    for (const HeatResult& heat : run.heats) {
-        for (const Row& row : heat.rows) {
-            if (leavesOut(row.entrant.method)) {
-                boxOf(row.entrant.method)->setChecked(true);
+    for (const CaseResult& benchCase : run.cases) {
+        for (const Row& row : benchCase.rows) {
+            if (leavesOut(row.config.method)) {
+                boxOf(row.config.method)->setChecked(true);
             }
         }
     }
 }
 
-std::vector<Entrant> RaceSetup::entrants() const {
+std::vector<MethodConfig> RaceSetup::configs() const {
     const std::optional<Request>& request = m_document.request();
-    std::vector<Entrant> chosen;
-    for (const Entrant& entrant : allEntrants()) {
-        if (leavesOut(entrant.method)) {
+    std::vector<MethodConfig> chosen;
+    for (const MethodConfig& config : allMethodConfigs()) {
+        if (leavesOut(config.method)) {
             continue;
         }
         const std::size_t before = chosen.size();
         std::ranges::copy_if(m_variants, std::back_inserter(chosen),
-                             [&](const Entrant& variant) { return variant.method == entrant.method; });
+                             [&](const MethodConfig& variant) { return variant.method == config.method; });
         if (chosen.size() == before) {
             chosen.push_back(
-                {entrant.method, request && request->method == entrant.method ? request->settings : Settings{}});
+                {config.method, request && request->method == config.method ? request->settings : Settings{}});
         }
     }
     return chosen;
 }
 
-Heat RaceSetup::heat() const {
-    if (entrants().empty()) {
+BenchCase RaceSetup::benchCase() const {
+    if (configs().empty()) {
         throw UsageError("Tick at least one method to race.");
     }
     if (const std::optional<Request>& request = m_document.request(); request && usesOpenData()) {
-        return {request->source, request->bins, entrants()};
+        return {request->source, request->bins, configs()};
     }
-    return heatInBins(static_cast<Distribution>(m_data->currentData().toInt()),
+    return caseInBins(static_cast<Distribution>(m_data->currentData().toInt()),
                       sampleTypeNamed(m_type->currentText().toStdString()), m_size->currentData().toULongLong(),
-                      m_bins->currentData().toUInt(), entrants());
+                      m_bins->currentData().toUInt(), configs());
 }
 
-std::vector<Heat> RaceSetup::sweep(const std::string& axis) const {
-    const Heat chosen = heat();
+std::vector<BenchCase> RaceSetup::sweep(const std::string& axis) const {
+    const BenchCase chosen = benchCase();
     const bool hasCard = m_document.cards() && !m_document.lacksCard();
     if (hasCard && !(usesOpenData() && (axis == "size" || axis == "data"))) {
-        return sweepHeats(chosen, axis);
+        return sweepCases(chosen, axis);
     }
     // A file has only one size and distribution; and the CPU's lines must be on the data of the recorded ones.
-    std::vector<Heat> heats = sweepHeats(
-        syntheticHeat(Distribution::Uniform, SampleType::U8, hasCard ? 1 << 30 : 16 << 20, 0, chosen.entrants), axis);
-    std::erase_if(
-        heats, [hasCard](const Heat& one) { return !hasCard && std::get<Synthetic>(one.source).samples > 64 << 20; });
-    return heats;
+    std::vector<BenchCase> cases = sweepCases(
+        syntheticCase(Distribution::Uniform, SampleType::U8, hasCard ? 1 << 30 : 16 << 20, 0, chosen.configs), axis);
+    std::erase_if(cases, [hasCard](const BenchCase& one) {
+        return !hasCard && std::get<Synthetic>(one.source).samples > 64 << 20;
+    });
+    return cases;
 }
 
-void RaceSetup::choose(const Heat& heat) {
-    const auto& recipe = std::get<Synthetic>(heat.source);
-    const auto bins = static_cast<unsigned>(heat.bins.bins.value_or(256));
+void RaceSetup::choose(const BenchCase& benchCase) {
+    const auto& recipe = std::get<Synthetic>(benchCase.source);
+    const auto bins = static_cast<unsigned>(benchCase.bins.bins.value_or(256));
     if (m_bins->findData(bins) < 0) {
         m_bins->addItem(qt(counted(bins, "bin")), bins);
     }
     m_data->setCurrentIndex(m_data->findData(static_cast<int>(recipe.distribution)));
     m_type->showText(qt(nameOf(recipe.type)));
     m_bins->setCurrentIndex(m_bins->findData(bins));
-    m_variants = heat.entrants;
+    m_variants = benchCase.configs;
     for (QCheckBox* const box : m_methods->findChildren<QCheckBox*>()) {
         const std::string method = box->text().toStdString();
         const bool standsIn = method == "cpu" && m_document.lacksCard(); // So that something is measured.
-        box->setChecked(standsIn || std::ranges::count(m_variants, method, &Entrant::method) != 0);
+        box->setChecked(standsIn || std::ranges::count(m_variants, method, &MethodConfig::method) != 0);
     }
     refresh();
 }

@@ -19,16 +19,16 @@ public:
     /// Whether the data is what Explore has open, with its bins. Otherwise it is synthetic.
     bool usesOpenData() const;
     /// A method that Explore has parameters for takes part with them. Throws UsageError.
-    Heat heat() const;
-    /// The heats of a sweep along `axis`. Throws UsageError.
-    std::vector<Heat> sweep(const std::string& axis) const;
-    std::vector<Entrant> entrants() const;
+    BenchCase benchCase() const;
+    /// The cases of a sweep along `axis`. Throws UsageError.
+    std::vector<BenchCase> sweep(const std::string& axis) const;
+    std::vector<MethodConfig> configs() const;
     /// Whether the method has a box, and it is not ticked.
     bool leavesOut(const std::string& method) const;
     /// The other boxes stay as they are.
     void tickMethodsOf(const BenchRun& run);
-    /// Takes the synthetic data, bins and entrants of `heat`. The size stays.
-    void choose(const Heat& heat);
+    /// Takes the synthetic data, bins and methods of `benchCase`. The size stays.
+    void choose(const BenchCase& benchCase);
 
 signals:
     void changed();
@@ -45,7 +45,7 @@ private:
     Select* m_bins;
     QPushButton* m_methodsButton = makeButton("Methods");
     QMenu* m_methods = new QMenu(this);
-    std::vector<Entrant> m_variants; ///< Those of `choose`, with their parameters, until their boxes are clicked.
+    std::vector<MethodConfig> m_variants; ///< Those of `choose`, with their parameters, until their boxes are clicked.
     bool m_sized = false;
 };
 

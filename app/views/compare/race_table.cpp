@@ -5,7 +5,7 @@
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
 #include "engine/report/bench_report.h"
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
 
 #include <QHeaderView>
 #include <QPainter>
@@ -54,10 +54,10 @@ public:
 };
 
 /// A loaded run may have a method that this program lacks.
-QString describeEntrant(const Entrant& entrant) {
+QString describeConfig(const MethodConfig& config) {
     const auto& methods = allMethods();
-    const auto method = std::ranges::find_if(methods, [&](const auto& one) { return one->id() == entrant.method; });
-    return qt(entrant.label()) + (method == methods.end() ? "" : ": " + qt((*method)->info().summary));
+    const auto method = std::ranges::find_if(methods, [&](const auto& one) { return one->id() == config.method; });
+    return qt(config.label()) + (method == methods.end() ? "" : ": " + qt((*method)->info().summary));
 }
 
 } // namespace
@@ -115,22 +115,24 @@ void RaceTable::setSections(const std::vector<Section>& sections, bool endToEnd,
         setColumnHidden(column, endToEnd); // They are of the kernel alone.
     }
     for (const Section& section : sections) {
-        const HeatResult& heat = section.heat;
+        const CaseResult& benchCase = section.benchCase;
         insertRow(rowCount());
         QFont bold = font();
         bold.setWeight(QFont::DemiBold);
         put(Name, section.heading, theme().text, section.heading)->setFont(bold);
         setSpan(rowCount() - 1, Name, 1, Columns);
 
-        std::vector<Row> rows = heat.rows;
-        const auto time = [&](const Row& row) { return endToEnd ? heat.endToEndSeconds(row) : heat.countSeconds(row); };
+        std::vector<Row> rows = benchCase.rows;
+        const auto time = [&](const Row& row) {
+            return endToEnd ? benchCase.endToEndSeconds(row) : benchCase.countSeconds(row);
+        };
         std::ranges::stable_sort(rows, {}, [&](const Row& row) { return std::pair(!row.ran(), time(row)); });
         // Each section has its own scale, which reaches the ceiling unless that would leave only slivers.
         double longest = 0;
         for (const Row& row : rows) {
             longest = std::max(longest, !row.ran() ? 0 : endToEnd ? time(row) : row.gigabytesPerSecond());
         }
-        if (const double ceiling = heat.ceiling ? heat.ceiling->gigabytesPerSecond() : 0;
+        if (const double ceiling = benchCase.ceiling ? benchCase.ceiling->gigabytesPerSecond() : 0;
             !endToEnd && ceiling > 0 && longest > ceiling / 10) {
             longest = std::max(longest, ceiling);
             if (sections.size() == 1) {
@@ -139,25 +141,25 @@ void RaceTable::setSections(const std::vector<Section>& sections, bool endToEnd,
         }
         const auto winner = std::ranges::find(rows, Verdict::Exact, &Row::verdict);
         for (auto row = rows.begin(); row != rows.end(); ++row) {
-            addRow(heat, *row, endToEnd, longest, row == winner);
+            addRow(benchCase, *row, endToEnd, longest, row == winner);
         }
     }
     viewport()->update();
 }
 
-void RaceTable::addRow(const HeatResult& heat, const Row& row, bool endToEnd, double longest, bool wins) {
+void RaceTable::addRow(const CaseResult& benchCase, const Row& row, bool endToEnd, double longest, bool wins) {
     insertRow(rowCount());
-    const RowText text = rowText(heat, row);
+    const RowText text = rowText(benchCase, row);
     const QString remark = qt(text.remark).trimmed();
-    put(Name, qt(row.entrant.label()), row.ran() ? theme().text : theme().muted, describeEntrant(row.entrant));
+    put(Name, qt(row.config.label()), row.ran() ? theme().text : theme().muted, describeConfig(row.config));
     if (!row.ran()) {
         put(Bars, remark, theme().muted, remark);
         setSpan(rowCount() - 1, Bars, 1, Columns - Bars);
         return;
     }
-    const std::array phases{heat.readSeconds, row.onGpu ? heat.uploadSeconds : 0, heat.countSeconds(row),
+    const std::array phases{benchCase.readSeconds, row.onGpu ? benchCase.uploadSeconds : 0, benchCase.countSeconds(row),
                             row.downloadSeconds};
-    const QString times = qt((heat.synthetic ? "Generate " : "Read ") + duration(phases[0]) +
+    const QString times = qt((benchCase.synthetic ? "Generate " : "Read ") + duration(phases[0]) +
                              (row.onGpu ? ", upload " + duration(phases[1]) : "") + ", count " + duration(phases[2]) +
                              (row.onGpu ? ", download " + duration(phases[3]) : "") + ". ");
     QTableWidgetItem* const bar = put(Bars, {}, theme().text, times + remark);
@@ -168,13 +170,13 @@ void RaceTable::addRow(const HeatResult& heat, const Row& row, bool endToEnd, do
         bar->setData(Colors, QVariantList{phaseColor(Phase::Read), phaseColor(Phase::Upload), phaseColor(Phase::Count),
                                           phaseColor(Phase::Download)});
     } else {
-        const double ceiling = heat.ceiling ? heat.ceiling->gigabytesPerSecond() / longest : 0;
+        const double ceiling = benchCase.ceiling ? benchCase.ceiling->gigabytesPerSecond() / longest : 0;
         const QColor ours = wins ? theme().accent : QColor(theme().dark ? 0x4b5c78 : 0xa9b8d0);
         bar->setData(Lengths, QVariantList{row.gigabytesPerSecond() / longest});
-        bar->setData(Colors, QVariantList{row.entrant.method == "cub" ? phaseColor(Phase::Upload) : ours});
+        bar->setData(Colors, QVariantList{row.config.method == "cub" ? phaseColor(Phase::Upload) : ours});
         bar->setData(CeilingPlace, ceiling > 0 && ceiling <= 1 ? QVariant(ceiling) : QVariant());
     }
-    put(Speed, qt(endToEnd ? duration(heat.endToEndSeconds(row)) : text.speed), theme().text);
+    put(Speed, qt(endToEnd ? duration(benchCase.endToEndSeconds(row)) : text.speed), theme().text);
     put(Variation, qt(text.spread), theme().muted);
     put(OfCeiling, qt(text.ceiling), theme().text);
     put(ToPeer, qt(text.peer), theme().text);

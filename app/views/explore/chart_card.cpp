@@ -3,7 +3,7 @@
 #include "app/charts/histogram_chart.h"
 
 #include "engine/core/wording.h"
-#include "engine/data/luma.h"
+#include "engine/dataset/luma.h"
 #include "engine/report/count_report.h"
 #include "engine/report/descriptions.h"
 
@@ -35,7 +35,7 @@ std::pair<QString, const char*> caveatOf(const Result& result) {
         const QString share = qt(percent(static_cast<double>(outside) / static_cast<double>(result.source.samples())));
         return {share + " of the samples are outside the bins", "warning"};
     }
-    return {result.focus().luma ? QString("Derived: ") + lumaFormula : "", "muted"};
+    return {result.subset().luma ? QString("Derived: ") + lumaFormula : "", "muted"};
 }
 
 QString overlayLegend(const ChartContent& content) {
@@ -143,13 +143,13 @@ void ChartCard::offerChannels(const DatasetInfo& info) {
 void ChartCard::choose(int index) {
     m_choice = index < m_manyChannels->count() ? index : 0;
     m_document.revise([this](Request& request) {
-        request.source = withFocus(request.source, {focusOf(request.source).roi, m_choice == lumaChoice()});
+        request.source = withSubset(request.source, {subsetOf(request.source).roi, m_choice == lumaChoice()});
     });
     refresh();
 }
 
 void ChartCard::showChannelNamed(const std::string& name) {
-    if (const auto& result = m_document.result(); result && !result->focus().luma) {
+    if (const auto& result = m_document.result(); result && !result->subset().luma) {
         offerChannels(result->source);
         choose(static_cast<int>(chooseChannels(result->source, name).front()) + 1);
     }
@@ -179,7 +179,7 @@ void ChartCard::refresh() {
         return;
     }
     offerChannels(result->whole ? result->whole->info() : result->source);
-    if (focusOf(request->source).luma != (m_choice == lumaChoice())) {
+    if (subsetOf(request->source).luma != (m_choice == lumaChoice())) {
         m_choice = m_choice == lumaChoice() ? 0 : std::max(lumaChoice(), 0);
     }
     const QSignalBlocker quiet(m_fewChannels);
@@ -197,7 +197,7 @@ void ChartCard::refresh() {
     }
     const bool hasCodes = !isFloat(result->source.type) && result->source.height == 0 &&
                           result->source.channels.size() == 1 && result->source.format != "table";
-    const bool isAsked = withFocus(request->source, {}) == withFocus(result->request.source, {});
+    const bool isAsked = withSubset(request->source, {}) == withSubset(result->request.source, {});
     const ChartContent next{result,
                             overlay,
                             shownChannels(*result),

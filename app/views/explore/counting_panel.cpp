@@ -4,7 +4,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/report/descriptions.h"
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
 
 #include <fmt/format.h>
 
@@ -120,8 +120,8 @@ CountingPanel::CountingPanel(Document& document)
             return;
         }
         m_document.revise([&](Request& request) {
-            request.source = withFocus(
-                request.source, {regionFrom(text, m_document.result()->whole->info()), focusOf(request.source).luma});
+            request.source = withSubset(
+                request.source, {regionFrom(text, m_document.result()->whole->info()), subsetOf(request.source).luma});
         });
     });
 
@@ -186,7 +186,7 @@ void CountingPanel::refresh() {
         field->setEnabled(hasData || !result || result->values);
     }
     m_region->setEnabled(hasData && !std::holds_alternative<Synthetic>(request->source));
-    m_region->showText(hasData ? regionText(focusOf(request->source).roi, result->whole->info()) : allOfIt);
+    m_region->showText(hasData ? regionText(subsetOf(request->source).roi, result->whole->info()) : allOfIt);
     m_region->setToolTip(hasData && result->source.height != 0
                              ? "Drag on the preview, or type X, Y, width and height, such as “10, 20, 640, 480”."
                              : "Drag on the preview, or type where it starts and ends, such as “0x1000 to 0x2000”.");

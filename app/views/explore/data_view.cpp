@@ -11,8 +11,8 @@
 namespace warptally {
 namespace {
 
-QString columnReading(const Strip& strip, const Strip::Column& column, SampleType type) {
-    if (strip.isEntropy) {
+QString columnReading(const Envelope& envelope, const Envelope::Column& column, SampleType type) {
+    if (envelope.isEntropy) {
         return QString::asprintf("%.2Lf bits, at most %.2Lf", column.low, column.high);
     }
     const auto spelt = [type](Value value) {
@@ -38,7 +38,7 @@ DataView::DataView(Document& document, Inspection& inspection) : m_document(docu
 }
 
 void DataView::refresh() {
-    const WholeData* const whole = m_inspection.data();
+    const OpenSource* const whole = m_inspection.data();
     const DatasetInfo none;
     const DatasetInfo& info = whole != nullptr ? whole->info() : none;
     const std::string path = info.path + info.tensor + info.column;
@@ -55,16 +55,16 @@ void DataView::refresh() {
 }
 
 void DataView::renderPictures() {
-    const auto tiles = m_inspection.tiles();
+    const auto thumbnails = m_inspection.thumbnails();
     const std::optional<Request>& request = m_document.request();
     const Interval before = m_levels;
-    if (tiles[0] && request && (tiles[0] != m_pictures[0].of || m_contrast == Contrast::AsChart)) {
-        m_levels = levelsFor(m_contrast, m_inspection.data()->info(), *tiles[0],
+    if (thumbnails[0] && request && (thumbnails[0] != m_pictures[0].of || m_contrast == Contrast::AsChart)) {
+        m_levels = levelsFor(m_contrast, m_inspection.data()->info(), *thumbnails[0],
                              request->bins.zoom.value_or(m_document.result()->extent));
     }
-    for (std::size_t layer = 0; layer < tiles.size(); ++layer) {
-        if (const auto& tile = tiles.at(layer); tile != m_pictures.at(layer).of || m_levels != before) {
-            m_pictures.at(layer) = {tile, tile ? imageOf(*tile, m_levels) : QImage()};
+    for (std::size_t layer = 0; layer < thumbnails.size(); ++layer) {
+        if (const auto& thumbnail = thumbnails.at(layer); thumbnail != m_pictures.at(layer).of || m_levels != before) {
+            m_pictures.at(layer) = {thumbnail, thumbnail ? imageOf(*thumbnail, m_levels) : QImage()};
         }
     }
     if (const auto& marks = m_inspection.marks(); marks != m_marks.of) {
@@ -129,7 +129,7 @@ QString DataView::caption() const {
         const auto& finest = m_pictures[1].of ? m_pictures[1].of : m_pictures[0].of;
         const bool reduced = finest && (finest->grid.step > 1 || m_view.scale().width() * devicePixelRatioF() < 1);
         if (!m_view.isPicture) {
-            const auto all = m_inspection.strips()[0];
+            const auto all = m_inspection.envelopes()[0];
             return hasOffsets(info) ? "Entropy, 0 to 8 bits a byte"
                    : all            ? "Values in order: " + columnReading(*all, all->span(), info.type)
                                     : "";
@@ -142,23 +142,23 @@ QString DataView::caption() const {
     Place place = pointed ? m_view.pixelAt(*m_pointer) : m_spot.value_or(Place{});
     place.page = m_inspection.page();
     QString reading;
-    for (const auto& strip : m_inspection.strips()) {
-        if (const std::uint64_t column = strip ? (place.x - strip->grid.area.x) / strip->grid.step : 0;
-            strip && pointed && column < strip->columns.size()) {
-            reading = ": " + columnReading(*strip, strip->columns[column], info.type);
+    for (const auto& envelope : m_inspection.envelopes()) {
+        if (const std::uint64_t column = envelope ? (place.x - envelope->grid.area.x) / envelope->grid.step : 0;
+            envelope && pointed && column < envelope->columns.size()) {
+            reading = ": " + columnReading(*envelope, envelope->columns[column], info.type);
         }
     }
     return qt(describePlace(info, place)) + reading;
 }
 
 std::optional<PixelRegion> DataView::region() const {
-    return m_document.request() ? focusOf(m_document.request()->source).roi : std::nullopt;
+    return m_document.request() ? subsetOf(m_document.request()->source).roi : std::nullopt;
 }
 
 void DataView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setPen(theme().muted);
-    const bool isRead = m_view.isPicture ? m_pictures[0].of != nullptr : m_inspection.strips()[0] != nullptr;
+    const bool isRead = m_view.isPicture ? m_pictures[0].of != nullptr : m_inspection.envelopes()[0] != nullptr;
     if (m_view.frame.pixels() == 0 || !isRead) {
         const char* const unlessSaved = m_view.frame.pixels() == 0 ? "There is no data."
                                         : m_view.isPicture         ? ""
@@ -171,8 +171,8 @@ void DataView::paintEvent(QPaintEvent* /*event*/) {
     const PreviewPainter paint{painter, m_view};
     const auto& marks = m_marks.of;
     if (m_view.isPicture) {
-        for (const auto& [tile, picture] : m_pictures) {
-            tile ? paint.cells(tile->grid, picture, true) : void();
+        for (const auto& [thumbnail, picture] : m_pictures) {
+            thumbnail ? paint.cells(thumbnail->grid, picture, true) : void();
         }
         marks ? paint.cells(marks->grid, m_marks.image, false) : void();
     } else {
@@ -180,8 +180,8 @@ void DataView::paintEvent(QPaintEvent* /*event*/) {
         const PixelRegion sight = m_view.sight();
         painter.drawText(rect(), Qt::AlignBottom, qt(describePosition(info, sight.x)));
         painter.drawText(rect(), Qt::AlignBottom | Qt::AlignRight, qt(describePosition(info, sight.x + sight.width)));
-        for (const auto& strip : m_inspection.strips()) {
-            strip ? paint.strip(*strip, m_inspection.strips()[0]->span()) : void();
+        for (const auto& envelope : m_inspection.envelopes()) {
+            envelope ? paint.envelope(*envelope, m_inspection.envelopes()[0]->span()) : void();
         }
         marks ? paint.ticks(*marks) : void();
     }

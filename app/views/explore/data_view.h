@@ -68,7 +68,7 @@ private:
     std::string m_path;
     Contrast m_contrast = Contrast::AsStored;
     Interval m_levels;
-    std::array<Rendering<Tile>, 2> m_pictures;
+    std::array<Rendering<Thumbnail>, 2> m_pictures;
     Rendering<Marks> m_marks;
     std::optional<Place> m_spot;
     std::optional<QPointF> m_pointer;

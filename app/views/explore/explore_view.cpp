@@ -3,12 +3,12 @@
 #include "app/views/explore/chart_card.h"
 #include "app/views/explore/counting_panel.h"
 #include "app/views/explore/device_panel.h"
+#include "app/views/explore/entry_view.h"
 #include "app/views/explore/findings_panel.h"
 #include "app/views/explore/preview_panel.h"
 #include "app/views/explore/reading_panel.h"
 #include "app/views/explore/selection_panel.h"
 #include "app/views/explore/statistics.h"
-#include "app/views/explore/tensor_view.h"
 
 #include <QScrollArea>
 
@@ -57,7 +57,7 @@ bool ExploreView::isWorking() const {
 }
 
 QWidget* ExploreView::makeLowerRow() {
-    m_dataCard->addPage("Tensors", new TensorView(m_document, m_inspection));
+    m_dataCard->addPage("Tensors", new EntryView(m_document, m_inspection));
     m_dataCard->addPage("Preview", m_preview);
     m_dataCard->tabs()->setCurrentIndex(1);
     m_dataCard->tabs()->hide();

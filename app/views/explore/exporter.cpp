@@ -1,13 +1,13 @@
 #include "app/views/explore/exporter.h"
 
 #include "app/charts/figure.h"
+#include "app/options/shell_command.h"
 #include "app/views/explore/chart_card.h"
 #include "app/widgets/snapshot.h"
 #include "engine/core/wording.h"
+#include "engine/io/output_file.h"
 #include "engine/report/count_report.h"
 #include "engine/report/count_table.h"
-#include "engine/report/output_file.h"
-#include "engine/report/shell_command.h"
 
 #include <QClipboard>
 #include <QFile>

@@ -24,13 +24,13 @@ public:
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         const bool selected = option.state.testFlag(QStyle::State_Selected);
-        const bool focused =
+        const bool openSubset =
             option.state.testFlag(QStyle::State_HasFocus) && option.state.testFlag(QStyle::State_KeyboardFocusChange);
         const bool hovered =
             option.state.testFlag(QStyle::State_MouseOver) && index.flags().testFlag(Qt::ItemIsSelectable);
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
-        painter->setPen(focused ? QPen(theme().accent) : Qt::NoPen);
+        painter->setPen(openSubset ? QPen(theme().accent) : Qt::NoPen);
         painter->setBrush(selected ? theme().selected : hovered ? theme().field : theme().card);
         painter->drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
         painter->setPen(Qt::NoPen);
@@ -61,7 +61,7 @@ private:
 
 QString scopeOf(const Result& result, bool isOverlaid) {
     const DatasetInfo& info = result.source;
-    if (result.focus().roi) {
+    if (result.subset().roi) {
         return "in the region";
     }
     if (info.pages > 1) {
@@ -116,11 +116,11 @@ void FindingsPanel::setOverlay(std::shared_ptr<const Result> overlay) {
     refresh();
 }
 
-void FindingsPanel::addOtherTensors(const TensorRows& rows, const std::string& shown) {
+void FindingsPanel::addOtherTensors(const EntryRows& rows, const std::string& shown) {
     const auto add = [&](const char* what, const auto& measure) {
-        const auto has = [&](const TensorRow& row) { return row.tensor.name != shown && measure(row) > 0; };
+        const auto has = [&](const EntryRow& row) { return row.tensor.name != shown && measure(row) > 0; };
         if (const auto count = std::ranges::count_if(rows, has); count != 0) {
-            const std::string worst = std::ranges::max(rows, {}, [&](const TensorRow& row) {
+            const std::string worst = std::ranges::max(rows, {}, [&](const EntryRow& row) {
                                           return has(row) ? measure(row) : 0;
                                       }).tensor.name;
             m_entries.push_back({{"", Severity::Warning, std::string(what) + " in " + counted(count, "other tensor"),
@@ -128,14 +128,14 @@ void FindingsPanel::addOtherTensors(const TensorRows& rows, const std::string& s
                                  [worst](Request& request) { chooseTensor(request, worst); }});
         }
     };
-    add("NaN or infinity", [](const TensorRow& row) { return static_cast<double>(row.nan + row.infinite); });
-    add("Outliers", [](const TensorRow& row) { return row.peak().value_or(0) - outlierDeviations; });
+    add("NaN or infinity", [](const EntryRow& row) { return static_cast<double>(row.nan + row.infinite); });
+    add("Outliers", [](const EntryRow& row) { return row.peak().value_or(0) - outlierDeviations; });
 }
 
 void FindingsPanel::gather(const DatasetInfo& info) {
     m_entries.clear();
     for (Finding finding : m_shown.analysis->findings) {
-        finding.selection = m_inspection.data() != nullptr ? finding.selection : Selection{};
+        finding.selection = m_inspection.data() != nullptr ? finding.selection : ValueSelection{};
         finding.detail += finding.selection.keys.empty() ? "" : " Click to see where.";
         m_entries.push_back({std::move(finding)});
     }

@@ -24,7 +24,7 @@ private:
     };
     struct Shown {
         std::shared_ptr<const Analysis> analysis;
-        std::shared_ptr<const TensorRows> tensors;
+        std::shared_ptr<const EntryRows> tensors;
         std::shared_ptr<const Analysis> ofOverlay;
 
         bool operator==(const Shown&) const = default;
@@ -32,7 +32,7 @@ private:
 
     void refresh();
     void gather(const DatasetInfo& info);
-    void addOtherTensors(const TensorRows& rows, const std::string& shown);
+    void addOtherTensors(const EntryRows& rows, const std::string& shown);
     void pick(QListWidgetItem* item);
 
     Document& m_document;

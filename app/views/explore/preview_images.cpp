@@ -4,7 +4,7 @@
 
 namespace warptally {
 
-Interval levelsFor(Contrast contrast, const DatasetInfo& info, const Tile& overview, const Interval& chart) {
+Interval levelsFor(Contrast contrast, const DatasetInfo& info, const Thumbnail& overview, const Interval& chart) {
     if (contrast == Contrast::AsChart) {
         return chart;
     }
@@ -32,19 +32,19 @@ Interval levelsFor(Contrast contrast, const DatasetInfo& info, const Tile& overv
     return levels.low < levels.high || cut == 0 ? levels : levelsFor(Contrast::FullRange, info, overview, chart);
 }
 
-QImage imageOf(const Tile& tile, const Interval& levels) {
-    const std::size_t channels = tile.channels.size();
-    QImage image(static_cast<int>(tile.grid.columns()), static_cast<int>(tile.grid.rows()),
+QImage imageOf(const Thumbnail& thumbnail, const Interval& levels) {
+    const std::size_t channels = thumbnail.channels.size();
+    QImage image(static_cast<int>(thumbnail.grid.columns()), static_cast<int>(thumbnail.grid.rows()),
                  channels == 4 ? QImage::Format_ARGB32 : QImage::Format_RGB32);
     const bool flat = levels.low == levels.high;
-    const auto low = static_cast<float>(levels.low - tile.origin);
+    const auto low = static_cast<float>(levels.low - thumbnail.origin);
     const auto gain = static_cast<float>(flat ? 0 : 255 / (levels.high - levels.low));
     const auto level = [=](float sample) { // NaN is black.
         return static_cast<int>(std::min(255.0F, std::max(0.0F, (sample - low) * gain + (flat ? 128 : 0.5F))));
     };
     auto* pixel = reinterpret_cast<QRgb*>(image.bits());
-    for (std::size_t at = 0; at < tile.samples.size(); at += channels) {
-        const float* const samples = &tile.samples[at];
+    for (std::size_t at = 0; at < thumbnail.samples.size(); at += channels) {
+        const float* const samples = &thumbnail.samples[at];
         const int first = level(samples[0]);
         *pixel++ = channels == 1 ? qRgb(first, first, first)
                                  : qRgba(first, level(samples[1]), level(samples[2]),

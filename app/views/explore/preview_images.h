@@ -3,7 +3,7 @@
 
 #include "engine/core/bin_options.h"
 #include "engine/inspect/matches.h"
-#include "engine/inspect/tile.h"
+#include "engine/inspect/thumbnail.h"
 
 #include <QImage>
 
@@ -12,9 +12,9 @@ namespace warptally {
 enum class Contrast { AsStored, FullRange, Stretched, AsChart };
 
 /// The values that show as black and as white. `chart` is the part of the axis in sight.
-Interval levelsFor(Contrast contrast, const DatasetInfo& info, const Tile& overview, const Interval& chart);
+Interval levelsFor(Contrast contrast, const DatasetInfo& info, const Thumbnail& overview, const Interval& chart);
 
-QImage imageOf(const Tile& tile, const Interval& levels);
+QImage imageOf(const Thumbnail& thumbnail, const Interval& levels);
 
 /// Marked cells in `color`, and the others dimmed. Where they are few, each is made large enough to see.
 QImage imageOf(const Marks& marks, const QColor& color, double cellPixels);

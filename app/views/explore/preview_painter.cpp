@@ -25,13 +25,13 @@ QRectF columnOf(const Viewport& view, const Grid& grid, std::size_t column, doub
 
 using Fill = std::function<void(const QRectF&, const QColor&)>;
 
-void fillEntropy(const Viewport& view, const Strip& strip, Value most, const Fill& fill) {
+void fillEntropy(const Viewport& view, const Envelope& envelope, Value most, const Fill& fill) {
     const QColor ofPeak = theme().accent.lighter(theme().dark ? 70 : 160);
     for (const bool peaks : {true, false}) {
-        for (std::size_t column = 0; column < strip.columns.size(); ++column) {
-            const auto [mean, peak] = strip.columns[column];
+        for (std::size_t column = 0; column < envelope.columns.size(); ++column) {
+            const auto [mean, peak] = envelope.columns[column];
             const bool standsOut = peaks && peak > mean + 2;
-            QRectF bar = columnOf(view, strip.grid, column, standsOut ? 2 : 1);
+            QRectF bar = columnOf(view, envelope.grid, column, standsOut ? 2 : 1);
             bar.setTop(bar.bottom() -
                        std::max(std::round(static_cast<double>((peaks ? peak : mean) / most) * bar.height()), 1.0));
             fill(bar, peaks && !standsOut ? ofPeak : theme().accent);
@@ -39,16 +39,16 @@ void fillEntropy(const Viewport& view, const Strip& strip, Value most, const Fil
     }
 }
 
-void fillValues(const Viewport& view, const Strip& strip, const Strip::Column& span, const Fill& fill) {
+void fillValues(const Viewport& view, const Envelope& envelope, const Envelope::Column& span, const Fill& fill) {
     constexpr double thinnest = 2;
     const auto levelOf = [&](Value value) {
         const Value share =
             span.high > span.low ? std::clamp<Value>((value - span.low) / (span.high - span.low), 0, 1) : 0.5;
         return view.screen.top() + std::round(static_cast<double>(1 - share) * (view.screen.height() - thinnest));
     };
-    for (std::size_t column = 0; column < strip.columns.size(); ++column) {
-        if (const auto [low, high] = strip.columns[column]; !std::isnan(low)) {
-            QRectF bar = columnOf(view, strip.grid, column, 1);
+    for (std::size_t column = 0; column < envelope.columns.size(); ++column) {
+        if (const auto [low, high] = envelope.columns[column]; !std::isnan(low)) {
+            QRectF bar = columnOf(view, envelope.grid, column, 1);
             bar.setTop(levelOf(high));
             bar.setBottom(levelOf(low) + thinnest);
             fill(bar, theme().accent);
@@ -74,7 +74,7 @@ void PreviewPainter::cells(const Grid& grid, const QImage& image, bool smooth) c
     painter.drawImage(target, image, source);
 }
 
-void PreviewPainter::strip(const Strip& shown, const Strip::Column& span) const {
+void PreviewPainter::envelope(const Envelope& shown, const Envelope::Column& span) const {
     const PixelRegion read{shown.grid.area.x, 0, shown.columns.size() * shown.grid.step, 1};
     const double density = painter.device()->devicePixelRatioF();
     RectCanvas canvas((view.screen.size() * density).toSize(), Qt::transparent);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/views/explore/viewport.h"
+#include "engine/inspect/envelope.h"
 #include "engine/inspect/matches.h"
-#include "engine/inspect/strip.h"
 
 #include <QPainter>
 
@@ -16,7 +16,7 @@ struct PreviewPainter {
     /// One pixel of `image` for each cell.
     void cells(const Grid& grid, const QImage& image, bool smooth) const;
     /// `span` is what the bottom and the top stand for.
-    void strip(const Strip& shown, const Strip::Column& span) const;
+    void envelope(const Envelope& shown, const Envelope::Column& span) const;
     /// Under a strip.
     void ticks(const Marks& marks) const;
     void region(const PixelRegion& region) const;

@@ -1,7 +1,7 @@
 #include "app/views/explore/preview_panel.h"
 
 #include "app/document/parts.h"
-#include "engine/data/luma.h"
+#include "engine/dataset/luma.h"
 
 #include <QMenu>
 
@@ -74,7 +74,7 @@ void PreviewPanel::turnTo(int page) {
 }
 
 void PreviewPanel::refresh() {
-    const WholeData* const whole = m_inspection.data();
+    const OpenSource* const whole = m_inspection.data();
     const FileSource* const file = m_document.file();
     const bool isPicture = whole != nullptr && whole->info().height != 0;
     const bool isStack = whole != nullptr && file != nullptr && whole->info().pages > 1;
@@ -97,7 +97,7 @@ void PreviewPanel::refresh() {
     const bool viewable = info.type == SampleType::U8 && info.channels.front() != "index";
     const bool isNewKind = viewable != std::exchange(m_storedIsViewable, viewable);
     std::vector<unsigned> channels{m_channel < info.channelCount() ? m_channel.value_or(0) : 0};
-    if (hasColors(info) && (!m_channel || m_document.result()->focus().luma)) {
+    if (hasColors(info) && (!m_channel || m_document.result()->subset().luma)) {
         channels = {0, 1, 2};
         channels.insert(channels.end(), viewable && info.channels.back() == "alpha" ? 1 : 0, info.channelCount() - 1);
     }

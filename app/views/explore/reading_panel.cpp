@@ -33,7 +33,7 @@ std::string nameIn(const Select* field) {
 
 /// The region of `before`, where its bytes are read as `raw` says.
 std::optional<PixelRegion> sameBytes(const FileSource& before, const RawOptions& raw, const DatasetInfo& info) {
-    const std::optional<PixelRegion>& roi = before.focus.roi;
+    const std::optional<PixelRegion>& roi = before.subset.roi;
     const auto pixelBytes = [](const RawOptions& each) -> std::uint64_t {
         return each.channels * bytesOf(each.type.value_or(SampleType::U8));
     };
@@ -103,7 +103,7 @@ Select* ReadingPanel::addRawChoice(const QString& label, Select* field, const Ap
         if (file->raw != before.raw) {
             request.bins.zoom.reset();
             request.bins.exact = request.bins.exact && isNarrow(file->raw.type.value_or(SampleType::U8));
-            file->focus.roi = sameBytes(before, file->raw, m_document.result()->source);
+            file->subset.roi = sameBytes(before, file->raw, m_document.result()->source);
         }
     });
 }

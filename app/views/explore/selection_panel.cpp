@@ -81,8 +81,8 @@ void SelectionPanel::list(const Matches& matches, const DatasetInfo& info) {
 }
 
 void SelectionPanel::refresh() {
-    const std::optional<Selection>& selection = m_inspection.selection();
-    const WholeData* const whole = m_inspection.data();
+    const std::optional<ValueSelection>& selection = m_inspection.selection();
+    const OpenSource* const whole = m_inspection.data();
     if (m_matches != m_inspection.matches()) {
         const QSignalBlocker quiet(m_list);
         m_matches = m_inspection.matches();

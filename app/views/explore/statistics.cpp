@@ -24,7 +24,7 @@ Cell beyondTheBins() {
 }
 
 Place placeOf(const Result& result, const Extreme& extreme) {
-    return placeOf(result.focus().roi.value_or(frameOf(result.source)), extreme.index);
+    return placeOf(result.subset().roi.value_or(frameOf(result.source)), extreme.index);
 }
 
 /// One channel of one file.

@@ -1,7 +1,7 @@
 // Which part of the data a preview shows, and where.
 #pragma once
 
-#include "engine/data/focus.h"
+#include "engine/dataset/subset.h"
 
 #include <QRectF>
 

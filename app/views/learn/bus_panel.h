@@ -24,7 +24,7 @@ private:
     void refresh();
 
     const BenchRun* m_run = nullptr;
-    std::vector<const HeatResult*> m_sizes;
+    std::vector<const CaseResult*> m_sizes;
     Select* m_size = new Select;
     Segments* m_started = new Segments("CUDA", {"CUDA is running", "CUDA must start"});
     BarList* m_times;

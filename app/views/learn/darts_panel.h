@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/widgets/controls.h"
-#include "engine/data/darts.h"
+#include "engine/synthetic/darts.h"
 #include "engine/trace/trace.h"
 
 namespace warptally {

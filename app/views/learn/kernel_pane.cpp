@@ -4,7 +4,7 @@
 #include "app/views/learn/source_view.h"
 #include "engine/core/wording.h"
 #include "engine/learn/narration.h"
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
 
 namespace warptally {
 namespace {
@@ -105,7 +105,7 @@ void KernelPane::chooseKernel() {
 void KernelPane::chooseSettings() {
     Experiment chosen{m_experiment.kernel};
     const std::string text = chosen.kernel + " " + m_settings->text().toStdString();
-    if (const std::optional<Failure> failure = attempt([&] { chosen.settings = parseEntrant(text).settings; })) {
+    if (const std::optional<Failure> failure = attempt([&] { chosen.settings = parseConfig(text).settings; })) {
         m_message->setText(qt(failure->message));
         m_pages->setCurrentWidget(m_message);
         return;
@@ -114,11 +114,11 @@ void KernelPane::chooseSettings() {
     emit experimentChosen(chosen);
 }
 
-void KernelPane::setRun(const Experiment& experiment, const Study::Run* run, bool asLetters, bool early) {
+void KernelPane::setRun(const Experiment& experiment, const LessonModel::Run* run, bool asLetters, bool early) {
     m_experiment = experiment;
     m_asLetters = asLetters;
     m_kernel->showText(qt(experiment.kernel));
-    m_settings->setText(qt(Entrant{"", experiment.settings}.label()).trimmed());
+    m_settings->setText(qt(MethodConfig{"", experiment.settings}.label()).trimmed());
     m_settings->setCursorPosition(0);
     QStringList help;
     attempt([&] {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/document/study.h"
+#include "app/document/lesson_model.h"
 #include "app/widgets/controls.h"
 
 #include <QLineEdit>
@@ -20,7 +20,7 @@ public:
     explicit KernelPane(const QString& name);
 
     /// With no `run`, the trace is still being made. A new one is shown at its first count, or `early`, a step before.
-    void setRun(const Experiment& experiment, const Study::Run* run, bool asLetters, bool early);
+    void setRun(const Experiment& experiment, const LessonModel::Run* run, bool asLetters, bool early);
     /// Null where there is none.
     const Trace* trace() const { return m_trace.get(); }
     std::size_t position() const { return static_cast<std::size_t>(m_timeline->value()); }

@@ -9,8 +9,8 @@
 namespace warptally {
 
 LearnView::LearnView(Document& document, Comparison& comparison)
-    : m_document(document), m_list(new LessonList(m_study)), m_lesson(new LessonPanel(m_study, comparison)),
-      m_player(new Player(document, m_study)), m_occupancy(new OccupancyPanel(document)), m_bus(new BusPanel) {
+    : m_document(document), m_list(new LessonList(m_model)), m_lesson(new LessonPanel(m_model, comparison)),
+      m_player(new Player(document, m_model)), m_occupancy(new OccupancyPanel(document)), m_bus(new BusPanel) {
     auto* listCard = new QFrame;
     QVBoxLayout* const inside = makeCard(listCard);
     inside->setContentsMargins(6, 8, 6, 8);
@@ -31,9 +31,9 @@ LearnView::LearnView(Document& document, Comparison& comparison)
 
     connect(m_lesson, &LessonPanel::raceWanted, this, &LearnView::raceWanted);
     connect(m_lesson, &LessonPanel::nextWanted, this, [this] { turnLessons(1); });
-    connect(&m_study, &Study::changed, this, &LearnView::showExhibit);
-    connect(&m_study, &Study::answersChanged, this, &LearnView::hideSpoilers);
-    connect(&m_study, &Study::failed, &document, &Document::reportFailure);
+    connect(&m_model, &LessonModel::changed, this, &LearnView::showExhibit);
+    connect(&m_model, &LessonModel::answersChanged, this, &LearnView::hideSpoilers);
+    connect(&m_model, &LessonModel::failed, &document, &Document::reportFailure);
 }
 
 const QList<QAction*>& LearnView::playerCommands() const {
@@ -41,18 +41,18 @@ const QList<QAction*>& LearnView::playerCommands() const {
 }
 
 void LearnView::turnLessons(int by) {
-    const auto last = static_cast<int>(m_study.lessons().size()) - 1;
-    m_study.openLesson(std::clamp(static_cast<int>(m_study.lessonIndex().value_or(0)) + by, 0, last));
+    const auto last = static_cast<int>(m_model.lessons().size()) - 1;
+    m_model.openLesson(std::clamp(static_cast<int>(m_model.lessonIndex().value_or(0)) + by, 0, last));
 }
 
 void LearnView::addLesson(const QString& path) {
-    const std::optional<Failure> failure = attempt([&] { m_study.addLesson(path); });
+    const std::optional<Failure> failure = attempt([&] { m_model.addLesson(path); });
     failure ? m_document.reportFailure(*failure) : m_document.dismissFailure();
 }
 
 void LearnView::showEvent(QShowEvent* /*event*/) {
-    if (!m_study.lessonIndex()) {
-        m_study.resume();
+    if (!m_model.lessonIndex()) {
+        m_model.resume();
     }
 }
 
@@ -62,7 +62,7 @@ void LearnView::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 void LearnView::showExhibit() {
-    const Lesson& lesson = m_study.lesson();
+    const Lesson& lesson = m_model.lesson();
     switch (lesson.exhibit) {
     case Exhibit::Kernels:
         m_exhibits->setCurrentWidget(m_player);
@@ -72,7 +72,7 @@ void LearnView::showExhibit() {
         m_exhibits->setCurrentWidget(m_occupancy);
         break;
     case Exhibit::Bus:
-        if (!m_study.isWorking()) { // By then, the recorded runs have been read in the background.
+        if (!m_model.isWorking()) { // By then, the recorded runs have been read in the background.
             m_bus->setRun(Comparison::standIn());
         }
         m_exhibits->setCurrentWidget(m_bus);
@@ -82,7 +82,7 @@ void LearnView::showExhibit() {
 }
 
 void LearnView::hideSpoilers() {
-    m_occupancy->showEveryCard(m_study.lessonIndex() && m_study.answerTo(m_study.lesson()));
+    m_occupancy->showEveryCard(m_model.lessonIndex() && m_model.answerTo(m_model.lesson()));
 }
 
 } // namespace warptally

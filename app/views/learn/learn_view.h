@@ -2,7 +2,7 @@
 
 #include "app/document/comparison.h"
 #include "app/document/document.h"
-#include "app/document/study.h"
+#include "app/document/lesson_model.h"
 
 #include <QStackedWidget>
 
@@ -21,7 +21,7 @@ class LearnView : public QWidget {
 public:
     LearnView(Document& document, Comparison& comparison);
 
-    Study& study() { return m_study; }
+    LessonModel& model() { return m_model; }
     const QList<QAction*>& playerCommands() const;
     /// Stays within the list.
     void turnLessons(int by);
@@ -29,7 +29,7 @@ public:
     void addLesson(const QString& path);
 
 signals:
-    void raceWanted(const warptally::Heat& heat);
+    void raceWanted(const warptally::BenchCase& benchCase);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -40,7 +40,7 @@ private:
     void hideSpoilers();
 
     Document& m_document;
-    Study m_study;
+    LessonModel m_model;
     LessonList* m_list;
     LessonPanel* m_lesson;
     QStackedWidget* m_exhibits = new QStackedWidget;

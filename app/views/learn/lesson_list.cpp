@@ -28,13 +28,13 @@ public:
 
 } // namespace
 
-LessonList::LessonList(Study& study) : m_study(study) {
+LessonList::LessonList(LessonModel& model) : m_model(model) {
     setName(this, "Lessons");
     setItemDelegate(new FinishedDelegate(this));
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    connect(this, &QListWidget::currentRowChanged, this, [this](int row) { m_study.openLesson(row); });
-    connect(&study, &Study::changed, this, &LessonList::refresh);
-    connect(&study, &Study::answersChanged, this, &LessonList::refresh);
+    connect(this, &QListWidget::currentRowChanged, this, [this](int row) { m_model.openLesson(row); });
+    connect(&model, &LessonModel::changed, this, &LessonList::refresh);
+    connect(&model, &LessonModel::answersChanged, this, &LessonList::refresh);
     fitInto(0);
 }
 
@@ -47,14 +47,14 @@ void LessonList::fitInto(int room) {
 }
 
 void LessonList::refresh() {
-    const std::optional<std::size_t> open = m_study.lessonIndex();
+    const std::optional<std::size_t> open = m_model.lessonIndex();
     if (!open) {
         return;
     }
     const QSignalBlocker quiet(this);
-    for (int row = 0; const Lesson& lesson : m_study.lessons()) {
+    for (int row = 0; const Lesson& lesson : m_model.lessons()) {
         QListWidgetItem* const entry = row < count() ? item(row) : new QListWidgetItem(this);
-        const bool finished = m_study.answerTo(lesson).has_value();
+        const bool finished = m_model.answerTo(lesson).has_value();
         const QString number = QString("%1").arg(++row, 2, 10, QChar(0x2007)); // A figure space keeps titles in line.
         const QString spoken = qt(lesson.title) + (finished ? ", finished" : "");
         const int room = width() - fontMetrics().horizontalAdvance("00   ✓") - 14;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/document/study.h"
+#include "app/document/lesson_model.h"
 
 #include <QListWidget>
 
@@ -11,7 +11,7 @@ class LessonList : public QListWidget {
     Q_OBJECT
 
 public:
-    explicit LessonList(Study& study);
+    explicit LessonList(LessonModel& model);
 
     /// With the titles, where they fit in `room`. Otherwise it has only the numbers.
     void fitInto(int room);
@@ -19,7 +19,7 @@ public:
 private:
     void refresh();
 
-    Study& m_study;
+    LessonModel& m_model;
     bool m_hasTitles = true;
 };
 

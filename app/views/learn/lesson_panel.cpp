@@ -13,9 +13,9 @@
 
 namespace warptally {
 
-LessonPanel::LessonPanel(Study& study, Comparison& comparison)
-    : m_study(study), m_comparison(comparison), m_body(makeProse("Lesson text")),
-      m_prediction(new PredictionBox(study)), m_speeds(new BarList("Speeds", 1.2)) {
+LessonPanel::LessonPanel(LessonModel& model, Comparison& comparison)
+    : m_model(model), m_comparison(comparison), m_body(makeProse("Lesson text")),
+      m_prediction(new PredictionBox(model)), m_speeds(new BarList("Speeds", 1.2)) {
     m_title->setObjectName("Lesson title");
     m_title->setWordWrap(true);
     auto* page = new QWidget;
@@ -44,10 +44,10 @@ LessonPanel::LessonPanel(Study& study, Comparison& comparison)
     buttons->addWidget(m_next);
     layout->addLayout(buttons);
 
-    connect(m_race, &QPushButton::clicked, this, [this] { emit raceWanted(m_study.lesson().race); });
+    connect(m_race, &QPushButton::clicked, this, [this] { emit raceWanted(m_model.lesson().race); });
     connect(m_next, &QPushButton::clicked, this, &LessonPanel::nextWanted);
-    connect(&study, &Study::changed, this, &LessonPanel::refresh);
-    connect(&study, &Study::answersChanged, this, [this] {
+    connect(&model, &LessonModel::changed, this, &LessonPanel::refresh);
+    connect(&model, &LessonModel::answersChanged, this, [this] {
         // Once the layout has made room for the explanation.
         QTimer::singleShot(0, this, [this] { m_scroller->ensureWidgetVisible(m_prediction, 0, 0); });
     });
@@ -69,46 +69,46 @@ QWidget* LessonPanel::makeSpeeds() {
 }
 
 void LessonPanel::refresh() {
-    const std::optional<Reading>& reading = m_study.reading();
-    m_title->setText(qt(m_study.lesson().title));
-    m_next->setEnabled(&m_study.lesson() != &m_study.lessons().back());
-    m_prediction->setVisible(reading.has_value());
-    m_speedPart->setVisible(reading.has_value());
-    if (!reading) {
+    const std::optional<LessonText>& lessonText = m_model.lessonText();
+    m_title->setText(qt(m_model.lesson().title));
+    m_next->setEnabled(&m_model.lesson() != &m_model.lessons().back());
+    m_prediction->setVisible(lessonText.has_value());
+    m_speedPart->setVisible(lessonText.has_value());
+    if (!lessonText) {
         m_body->clear();
         m_scroller->verticalScrollBar()->setValue(0);
     } else if (!m_showsReading) {
-        m_body->setText(qt(reading->body));
-        m_prediction->showQuestion(*reading);
+        m_body->setText(qt(lessonText->body));
+        m_prediction->showQuestion(*lessonText);
         // New widgets join the order of Tab at its very end. Each goes after the button, and the button after them.
         QWidget* last = m_race;
         for (QWidget* const stop : m_prediction->choices() + QList{m_race, m_next}) {
             setTabOrder(std::exchange(last, stop), stop);
         }
     }
-    m_showsReading = reading.has_value();
+    m_showsReading = lessonText.has_value();
     showSpeeds();
 }
 
 void LessonPanel::showSpeeds() {
-    if (!m_study.reading()) {
+    if (!m_model.lessonText()) {
         return;
     }
-    const Heat& race = m_study.lesson().race;
+    const BenchCase& race = m_model.lesson().race;
     const BenchRun* const here = m_comparison.ownRun();
     const std::optional<Match> measured = findMatch(std::span(here, here == nullptr ? 0 : 1), race);
     const std::optional<Match> match = measured ? measured : findMatch(Comparison::recorded(), race);
     std::vector<BarList::Bar> bars;
     bool allExact = true;
-    for (const Row& row : match ? match->heat.rows : std::vector<Row>()) {
+    for (const Row& row : match ? match->benchCase.rows : std::vector<Row>()) {
         const double speed = row.gigabytesPerSecond();
         allExact = allExact && row.verdict == Verdict::Exact;
-        bars.push_back({qt(row.entrant.label()),
+        bars.push_back({qt(row.config.label()),
                         {{speed, row.verdict == Verdict::Exact ? theme().accent : theme().bad}},
                         qt(speedFigure(speed))});
     }
     m_speeds->setBars(std::move(bars));
-    m_raceTitle->setText(match ? "GB/s for " + qt(match->heat.title()) : "No run of this race has been recorded.");
+    m_raceTitle->setText(match ? "GB/s for " + qt(match->benchCase.title()) : "No run of this race has been recorded.");
     m_provenance->setText(match ? (allExact ? "" : "Red gives wrong counts. ") +
                                       provenanceOf(*match->run, measured.has_value()) + "."
                                 : "");

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/document/comparison.h"
-#include "app/document/study.h"
+#include "app/document/lesson_model.h"
 #include "app/widgets/controls.h"
 
 #include <QScrollArea>
@@ -16,10 +16,10 @@ class LessonPanel : public QFrame {
     Q_OBJECT
 
 public:
-    LessonPanel(Study& study, Comparison& comparison);
+    LessonPanel(LessonModel& model, Comparison& comparison);
 
 signals:
-    void raceWanted(const warptally::Heat& heat);
+    void raceWanted(const warptally::BenchCase& benchCase);
     void nextWanted();
 
 protected:
@@ -30,7 +30,7 @@ private:
     void refresh();
     void showSpeeds();
 
-    Study& m_study;
+    LessonModel& m_model;
     Comparison& m_comparison;
     QScrollArea* m_scroller = new QScrollArea;
     QLabel* m_title = makeLabel({}, "heading");

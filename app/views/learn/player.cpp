@@ -13,17 +13,17 @@ constexpr int mostTicksPerSecond = 30;
 
 } // namespace
 
-Player::Player(Document& document, Study& study)
-    : m_document(document), m_study(study), m_panes{new KernelPane("Left"), new KernelPane("Right")},
+Player::Player(Document& document, LessonModel& model)
+    : m_document(document), m_model(model), m_panes{new KernelPane("Left"), new KernelPane("Right")},
       m_darts(new DartsPanel) {
     auto* panes = new QHBoxLayout;
     panes->setSpacing(10);
     for (std::size_t side = 0; side < m_panes.size(); ++side) {
         panes->addWidget(m_panes.at(side), 1);
         connect(m_panes.at(side), &KernelPane::experimentChosen, this, [this, side](const Experiment& experiment) {
-            if (std::vector<Experiment> experiments = m_study.experiments(); side < experiments.size()) {
+            if (std::vector<Experiment> experiments = m_model.experiments(); side < experiments.size()) {
                 experiments[side] = experiment;
-                m_study.setExperiments(experiments);
+                m_model.setExperiments(experiments);
             }
         });
     }
@@ -38,7 +38,7 @@ Player::Player(Document& document, Study& study)
     connect(&m_timer, &QTimer::timeout, this, &Player::tick);
     connect(m_speed, &Select::currentIndexChanged, this, [this] { setPlaying(m_timer.isActive()); });
     connect(m_input, &Select::chosen, this, &Player::chooseInput, Qt::QueuedConnection);
-    connect(&study, &Study::changed, this, &Player::refresh);
+    connect(&model, &LessonModel::changed, this, &Player::refresh);
     connect(&document, &Document::opened, this, &Player::offerInputs);
 }
 
@@ -143,7 +143,7 @@ void Player::tick() {
 }
 
 void Player::offerInputs() {
-    if (!m_study.lessonIndex()) {
+    if (!m_model.lessonIndex()) {
         return;
     }
     m_inputs.clear();
@@ -153,7 +153,7 @@ void Player::offerInputs() {
             m_input->addItem(name);
         }
     };
-    const LessonInput& prepared = m_study.lesson().input;
+    const LessonInput& prepared = m_model.lesson().input;
     LessonInput synthetic{Synthetic{Distribution::Uniform, SampleType::U8, excerptSamples}};
     if (const auto* const phrase = std::get_if<Phrase>(&prepared.data)) {
         offer(qt(phrase->text), prepared);
@@ -169,40 +169,40 @@ void Player::offerInputs() {
             offer(QString("Open file: its ") + part, {Excerpt{open->whole->source(), place}});
         }
     }
-    const auto shown = std::ranges::find(m_inputs, m_study.input(), &decltype(m_inputs)::value_type::second);
-    const auto* const typed = std::get_if<Phrase>(&m_study.input().data);
+    const auto shown = std::ranges::find(m_inputs, m_model.input(), &decltype(m_inputs)::value_type::second);
+    const auto* const typed = std::get_if<Phrase>(&m_model.input().data);
     const QString unlisted = typed != nullptr ? qt(typed->text) : "A file that was open before";
     m_input->showText(shown != m_inputs.end() ? shown->first : unlisted);
     m_input->lineEdit()->setCursorPosition(0);
 }
 
 void Player::chooseInput(const QString& text) {
-    m_study.setInput(m_inputs.contains(text) ? m_inputs.at(text) : LessonInput{Phrase{text.toStdString()}});
+    m_model.setInput(m_inputs.contains(text) ? m_inputs.at(text) : LessonInput{Phrase{text.toStdString()}});
     setFocus(); // Or the keys that step would move the cursor.
 }
 
 void Player::toggleSecond() {
-    std::vector<Experiment> experiments = m_study.experiments();
-    const std::vector<Experiment>& prepared = m_study.lesson().experiments;
+    std::vector<Experiment> experiments = m_model.experiments();
+    const std::vector<Experiment>& prepared = m_model.lesson().experiments;
     if (!experiments.empty()) {
         experiments.resize(3 - experiments.size(),
                            prepared.size() == 2 ? prepared[1] : Experiment{"scalar", {{"block", 32}, {"grid", 2}}});
-        m_study.setExperiments(experiments);
+        m_model.setExperiments(experiments);
     }
 }
 
 void Player::refresh() {
     setPlaying(false);
-    const std::vector<Experiment>& experiments = m_study.experiments();
-    const Study::Run none;
+    const std::vector<Experiment>& experiments = m_model.experiments();
+    const LessonModel::Run none;
     for (std::size_t side = 0; side < m_panes.size(); ++side) {
         const bool used = side < experiments.size();
-        const Study::Run* const run = side < m_study.runs().size() ? &m_study.runs()[side] : nullptr;
+        const LessonModel::Run* const run = side < m_model.runs().size() ? &m_model.runs()[side] : nullptr;
         m_panes.at(side)->setVisible(used);
         m_panes.at(side)->setRun(used ? experiments[side] : Experiment{"global"}, used ? run : &none,
-                                 m_study.input().isPhrase(), m_study.lesson().startsEarly);
+                                 m_model.input().isPhrase(), m_model.lesson().startsEarly);
     }
-    const auto* const recipe = std::get_if<Synthetic>(&m_study.input().data);
+    const auto* const recipe = std::get_if<Synthetic>(&m_model.input().data);
     const bool throwsDarts = experiments.size() == 1 && experiments[0].kernel == generateKernel && recipe != nullptr &&
                              recipe->distribution == Distribution::Darts;
     m_darts->setVisible(throwsDarts);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/document/document.h"
-#include "app/document/study.h"
+#include "app/document/lesson_model.h"
 #include "app/widgets/controls.h"
 
 #include <QTimer>
@@ -16,7 +16,7 @@ class Player : public QWidget {
     Q_OBJECT
 
 public:
-    Player(Document& document, Study& study);
+    Player(Document& document, LessonModel& model);
 
     /// They have their shortcuts, and work while this is in view.
     const QList<QAction*>& commands() const { return m_commands; }
@@ -38,7 +38,7 @@ private:
     void refresh();
 
     Document& m_document;
-    Study& m_study;
+    LessonModel& m_model;
     Select* m_input = new Select({}, true);
     std::map<QString, LessonInput> m_inputs;
     Select* m_speed = new Select;

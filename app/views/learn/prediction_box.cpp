@@ -12,7 +12,7 @@ QLabel* makeProse(const QString& name) {
     return label;
 }
 
-PredictionBox::PredictionBox(Study& study) : m_study(study) {
+PredictionBox::PredictionBox(LessonModel& model) : m_model(model) {
     setName(this, "Prediction");
     setRole(this, "inset");
     m_verdict->setObjectName("Right or wrong");
@@ -23,20 +23,20 @@ PredictionBox::PredictionBox(Study& study) : m_study(study) {
     layout->addLayout(m_row);
     layout->addWidget(m_verdict);
     layout->addWidget(m_explanation);
-    connect(&study, &Study::answersChanged, this, &PredictionBox::showAnswer);
+    connect(&model, &LessonModel::answersChanged, this, &PredictionBox::showAnswer);
 }
 
-void PredictionBox::showQuestion(const Reading& reading) {
-    m_question->setText("**Predict.** " + qt(reading.question).trimmed());
-    m_explanation->setText(qt(reading.explanation));
+void PredictionBox::showQuestion(const LessonText& lessonText) {
+    m_question->setText("**Predict.** " + qt(lessonText.question).trimmed());
+    m_explanation->setText(qt(lessonText.explanation));
     qDeleteAll(std::exchange(m_choices, {}));
-    for (std::size_t index = 0; index < reading.choices.size(); ++index) {
-        const QString text = qt(reading.choices[index]);
+    for (std::size_t index = 0; index < lessonText.choices.size(); ++index) {
+        const QString text = qt(lessonText.choices[index]);
         QPushButton* const button = m_choices.emplace_back(makeButton(QString(text).replace("&", "&&"), "compact"));
         button->setCheckable(true);
         button->setMinimumWidth(1); // Or a long choice would push the lesson's text out of sight.
         button->setToolTip(plainToolTip(text.size() > 24 ? text : QString()));
-        connect(button, &QPushButton::clicked, this, [this, index] { m_study.answer(index); });
+        connect(button, &QPushButton::clicked, this, [this, index] { m_model.answer(index); });
         m_row->addWidget(button);
         button->show();
     }
@@ -54,16 +54,16 @@ void PredictionBox::arrangeChoices() {
 }
 
 void PredictionBox::showAnswer() {
-    const std::optional<Reading>& reading = m_study.reading();
-    if (!reading) {
+    const std::optional<LessonText>& lessonText = m_model.lessonText();
+    if (!lessonText) {
         return;
     }
-    const std::optional<std::size_t> chosen = m_study.answerTo(m_study.lesson());
+    const std::optional<std::size_t> chosen = m_model.answerTo(m_model.lesson());
     for (std::size_t index = 0; QPushButton* const button : std::as_const(m_choices)) {
         button->setChecked(chosen == index++);
     }
-    const bool right = chosen == reading->rightChoice;
-    m_verdict->setText(right ? "Right." : "Not quite. It is " + qt(reading->choices[reading->rightChoice]) + ".");
+    const bool right = chosen == lessonText->rightChoice;
+    m_verdict->setText(right ? "Right." : "Not quite. It is " + qt(lessonText->choices[lessonText->rightChoice]) + ".");
     setRole(m_verdict, right ? "good" : "warning");
     m_verdict->setVisible(chosen.has_value());
     m_explanation->setVisible(chosen.has_value());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/document/study.h"
+#include "app/document/lesson_model.h"
 #include "app/widgets/controls.h"
 
 namespace warptally {
@@ -13,11 +13,11 @@ class PredictionBox : public QFrame {
     Q_OBJECT
 
 public:
-    explicit PredictionBox(Study& study);
+    explicit PredictionBox(LessonModel& model);
 
     /// Each is a stop for Tab, since the arrow keys step through the kernel.
     const QList<QPushButton*>& choices() const { return m_choices; }
-    void showQuestion(const Reading& reading);
+    void showQuestion(const LessonText& lessonText);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -26,7 +26,7 @@ private:
     void arrangeChoices();
     void showAnswer();
 
-    Study& m_study;
+    LessonModel& m_model;
     QLabel* m_question = makeProse("Question");
     QBoxLayout* m_row = new QHBoxLayout;
     QList<QPushButton*> m_choices;

@@ -1,6 +1,6 @@
 #include "app/views/learn/source_view.h"
 
-#include "app/document/study.h"
+#include "app/document/lesson_model.h"
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
 
@@ -65,7 +65,7 @@ void SourceView::showSite(const kernels::emulator::Site& site) {
         return;
     }
     if (otherFile) {
-        setPlainText(Study::source(m_path));
+        setPlainText(LessonModel::source(m_path));
     }
     QTextCursor unmarked(markedBlock().isValid() ? markedBlock() : document()->begin());
     if (otherFile) {

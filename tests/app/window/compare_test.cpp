@@ -2,7 +2,7 @@
 #include "app/charts/sweep_chart.h"
 #include "app/views/compare/compare_view.h"
 #include "app/views/compare/race_table.h"
-#include "engine/run/catalog.h"
+#include "engine/run/registry.h"
 #include "tests/app/window/driven_window.h"
 
 #include <QCheckBox>

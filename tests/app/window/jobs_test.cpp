@@ -107,7 +107,7 @@ private slots:
         driven.document.setRegion({});
         QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return !driven.document.isCounting(); }));
         const ChartContent& shown = driven.chart()->content();
-        QVERIFY(shown.overlay->focus() == shown.result->focus()); // Whether or not the second has caught up.
+        QVERIFY(shown.overlay->subset() == shown.result->subset()); // Whether or not the second has caught up.
 
         // Bins that come from the data cover both files.
         QVERIFY(driven.openAndSettle(fileWith("low.txt", "0.5\n1.5\n").path));
@@ -203,9 +203,9 @@ private slots:
                 file.write(reinterpret_cast<char*>(noise.data()), 4096) == 4096 && file.flush());
         DrivenWindow driven;
         QVERIFY(driven.openAndSettle(path));
-        auto* const strip = driven.find<DataView>("Preview");
-        const QPoint spike = pointOf(strip, start + 2048, 0);
-        const QImage shown = strip->grab().toImage().scaled(strip->size());
+        auto* const envelope = driven.find<DataView>("Preview");
+        const QPoint spike = pointOf(envelope, start + 2048, 0);
+        const QImage shown = envelope->grab().toImage().scaled(envelope->size());
         const auto isBar = [&](int x) { return shown.pixelColor(x, 8) == theme().accent; };
         QVERIFY((isBar(spike.x() - 1) || isBar(spike.x())) && !isBar(spike.x() - 9) && !isBar(spike.x() + 9));
 
@@ -218,7 +218,7 @@ private slots:
         QCOMPARE(placeOfBins(), before);
         QCOMPARE(driven.items("Places"), (QStringList{"offset 0x2345F133", "offset 0x2345F143"}));
         driven.clickItem("Places", 1);
-        DrivenWindow::drag(strip, pointOf(strip, start + 100, 0), pointOf(strip, start + 400, 0));
+        DrivenWindow::drag(envelope, pointOf(envelope, start + 100, 0), pointOf(envelope, start + 400, 0));
         QVERIFY(driven.settle());
         QVERIFY(std::abs(driven.values("Samples", "Counted").front().toInt() - 300) < 20);
 

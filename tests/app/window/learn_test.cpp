@@ -20,13 +20,13 @@ class LearnTest : public QObject {
 private slots:
     void everyLessonReadsAndCanBeAnswered() {
         DrivenWindow driven;
-        Study& study = driven.window.learn().study();
-        QCOMPARE(study.lessons().size(), QDir(":/lessons").count());
-        for (std::size_t index = 0; index < study.lessons().size(); ++index) {
+        LessonModel& model = driven.window.learn().model();
+        QCOMPARE(model.lessons().size(), QDir(":/lessons").count());
+        for (std::size_t index = 0; index < model.lessons().size(); ++index) {
             QVERIFY2(open(driven, index), qPrintable(driven.text("Message")));
             VERIFY_CONTAINS(driven.text("Whose speeds"), "Recorded on NVIDIA H100");
-            QCOMPARE(driven.find<BarList>("Speeds")->bars().size(), study.lessons()[index].race.entrants.size());
-            const auto right = static_cast<int>(study.reading().value().rightChoice);
+            QCOMPARE(driven.find<BarList>("Speeds")->bars().size(), model.lessons()[index].race.configs.size());
+            const auto right = static_cast<int>(model.lessonText().value().rightChoice);
             QVERIFY(!driven.find<QLabel>("Explanation")->isVisible());
             choose(driven, right == 0 ? 1 : 0);
             VERIFY_CONTAINS(driven.text("Right or wrong"), "Not quite");
@@ -49,7 +49,7 @@ private slots:
             QCOMPARE(driven.text("Lesson title"), "Atomics and contention");
         }
         DrivenWindow next(noCard, true);
-        QVERIFY(!next.window.learn().study().hasReadLessons());
+        QVERIFY(!next.window.learn().model().hasReadLessons());
         next.window.showView(MainWindow::Learn);
         QCOMPARE(next.text("Lesson title"), "Atomics and contention");
         QCOMPARE(spoken(next, 0), "Lost updates, finished");
@@ -89,7 +89,7 @@ private slots:
         QCOMPARE(driven.items("Lessons").at(10), "11  Ceiling and bus");
         const QSize around = driven.window.size() - view.size();
         view.setFixedSize(QSize(1024, 640) - around);
-        for (std::size_t index = 0; index < view.study().lessons().size(); ++index) {
+        for (std::size_t index = 0; index < view.model().lessons().size(); ++index) {
             QVERIFY(open(driven, index));
             choose(driven, 0);
             QCoreApplication::processEvents();
@@ -156,8 +156,8 @@ private slots:
     /// So every figure in a lesson's prose is computed. Only names, code and the year of a paper have digits.
     void noLessonSpellsOutAFigure() {
         const QRegularExpression allowed(R"(\{[^}]*\}|`[^`]*`|H100|[GR]TX \d+|16-bit|from 2012)");
-        const Study study;
-        for (const Lesson& lesson : study.lessons()) {
+        const LessonModel model;
+        for (const Lesson& lesson : model.lessons()) {
             const QString prose = qt(lesson.body + lesson.question + lesson.explanation).remove(allowed);
             QVERIFY2(!prose.contains(QRegularExpression(R"(\d)")), lesson.title.c_str());
         }
@@ -165,7 +165,7 @@ private slots:
 
     void whatLessonsSayInWordsHolds() {
         DrivenWindow driven;
-        const Study& study = driven.window.learn().study();
+        const LessonModel& model = driven.window.learn().model();
         const auto speeds = [&] {
             std::vector<double> all;
             std::ranges::transform(driven.find<BarList>("Speeds")->bars(), std::back_inserter(all),
@@ -175,7 +175,7 @@ private slots:
         QVERIFY(open(driven, 0));
         VERIFY_CONTAINS(driven.text("Whose speeds"), "Red gives wrong counts");
         QVERIFY(open(driven, 2));
-        QCOMPARE(study.runs()[1].trace->outcome().total.inputSectors, 1024);
+        QCOMPARE(model.runs()[1].trace->outcome().total.inputSectors, 1024);
         QVERIFY(speeds()[2] < speeds()[0] && speeds()[0] < speeds()[3]);
         for (const std::size_t risesThroughout : {1, 4, 7}) {
             QVERIFY(open(driven, risesThroughout) && std::ranges::is_sorted(speeds()));
@@ -217,7 +217,7 @@ private slots:
         QVERIFY(open(driven, 9));
         auto* const pane = driven.find<KernelPane>("Left");
         for (const std::string& kernel : traceableKernels()) {
-            driven.window.learn().study().setInput({Synthetic{Distribution::Normal, SampleType::U8, 99}, {.bins = 32}});
+            driven.window.learn().model().setInput({Synthetic{Distribution::Normal, SampleType::U8, 99}, {.bins = 32}});
             driven.pick("Left method", qt(kernel));
             QVERIFY(settle(driven));
             QVERIFY2(pane->trace() != nullptr, kernel.c_str());
@@ -235,15 +235,15 @@ private slots:
         data.back() = std::byte{7};
         driven.open(m_folder.write("mine.bin", data));
         QVERIFY(driven.settle() && open(driven, 3));
-        const Study& study = driven.window.learn().study();
+        const LessonModel& model = driven.window.learn().model();
         driven.type("Input", "<b>zz</b>");
         driven.click("Side by side");
         QVERIFY(settle(driven));
-        QCOMPARE(study.runs().at(1).trace->outcome().histogram.value().counts(0)[6], 2U);
+        QCOMPARE(model.runs().at(1).trace->outcome().histogram.value().counts(0)[6], 2U);
         driven.pick("Input", "Open file: its end");
         QCoreApplication::processEvents();
         QVERIFY(settle(driven));
-        QCOMPARE(study.runs().at(0).trace->outcome().histogram.value().counts(0)[7], 1U);
+        QCOMPARE(model.runs().at(0).trace->outcome().histogram.value().counts(0)[7], 1U);
         driven.pick("Right method", "podlozhnyuk64");
         QVERIFY(settle(driven));
         VERIFY_CONTAINS(driven.find<KernelPane>("Right")->findChild<QLabel*>("Why no trace")->text(),
@@ -272,14 +272,14 @@ private slots:
                 qt(m_folder.write("mine.md", bytesFrom(std::vector(bytes.begin(), bytes.end())))));
             QVERIFY(settle(driven));
             QCOMPARE(driven.text("Lesson text"), "π has 3.\n");
-            QCOMPARE(driven.window.learn().study().lessons().size(), QDir(":/lessons").count() + 1);
+            QCOMPARE(driven.window.learn().model().lessons().size(), QDir(":/lessons").count() + 1);
         }
     }
 
 private:
     static bool settle(DrivenWindow& driven) {
-        Study& study = driven.window.learn().study();
-        return DrivenWindow::waitUntil(study, [&] { return !study.isWorking(); });
+        LessonModel& model = driven.window.learn().model();
+        return DrivenWindow::waitUntil(model, [&] { return !model.isWorking(); });
     }
 
     static void choose(const DrivenWindow& driven, int choice) {
@@ -288,8 +288,8 @@ private:
 
     static bool open(DrivenWindow& driven, std::size_t lesson) {
         driven.window.showView(MainWindow::Learn);
-        driven.window.learn().study().openLesson(lesson);
-        return settle(driven) && driven.window.learn().study().reading();
+        driven.window.learn().model().openLesson(lesson);
+        return settle(driven) && driven.window.learn().model().lessonText();
     }
 
     Folder m_folder;

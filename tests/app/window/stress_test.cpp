@@ -41,7 +41,7 @@ private slots:
                             packed({std::ssize(header)}, 8) + header + textOf(m_folder.path("dump.bin")).substr(0, 56))
                        .path};
         for (const std::string& path : {m_files[0], m_files[2]}) {
-            const Result result = Session(Audience::Script, noCard).count({FileSource{path}});
+            const Result result = Session(FallbackPolicy::Strict, noCard).count({FileSource{path}});
             m_files.push_back(
                 fileWith(std::to_string(m_files.size()) + ".json", countReport(result, {0, 1}, ReportFormat::Json))
                     .path);
@@ -183,7 +183,7 @@ private:
         QVERIFY(driven.chart()->content().result == shown);
         QVERIFY(!shown || shown->request == driven.document.request());
         if (shown && shown->stage == Stage::Complete && shown->whole && shown->execution.reliable) {
-            QVERIFY(shown->histogram == Session(Audience::Script, noCard)
+            QVERIFY(shown->histogram == Session(FallbackPolicy::Strict, noCard)
                                             .count({shown->request.source, shown->request.bins, "reference"})
                                             .histogram);
         }

@@ -1,0 +1,157 @@
+#include "app/document/lesson_model.h"
+
+#include "app/document/comparison.h"
+#include "app/document/small_file.h"
+#include "engine/core/errors.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QStringDecoder>
+
+namespace warptally {
+namespace {
+
+Lesson loadLesson(const QString& path) {
+    const QByteArray bytes = readSmallFile(path, 64 << 10, "a lesson");
+    QStringDecoder decoder(QStringConverter::encodingForData(bytes, u'-').value_or(QStringConverter::Utf8));
+    QString text = decoder(bytes);
+    if (decoder.hasError()) {
+        throw FileError(path.toStdString(), "it is not in UTF-8 or UTF-16. Save it as UTF-8.");
+    }
+    return parseLesson(text.replace("\r\n", "\n").replace('\r', '\n').toStdString(), path.toStdString());
+}
+
+/// It is stored in the settings, so it must stay the same from one version to the next.
+QString answerKey(const Lesson& lesson) {
+    std::string asked = lesson.title + '\n' + lesson.question;
+    for (const std::string& choice : lesson.choices) {
+        asked += '\n' + choice;
+    }
+    return QCryptographicHash::hash(QByteArray::fromStdString(asked), QCryptographicHash::Sha1).toHex().left(12);
+}
+
+std::vector<LessonModel::Run> runAll(const LessonInput& input, const std::vector<Experiment>& experiments,
+                                     const std::stop_token& stop) {
+    std::vector<LessonModel::Run> runs;
+    std::optional<TraceInput> traceInput;
+    for (const Experiment& experiment : experiments) {
+        LessonModel::Run& run = runs.emplace_back();
+        const std::optional<Failure> failure = attempt([&] {
+            traceInput = traceInput ? traceInput : traceInputOf(input, stop);
+            run.trace = std::make_shared<const Trace>(experiment, *traceInput, stop);
+        });
+        run.problem = failure ? failure->message : "";
+    }
+    return runs;
+}
+
+LessonText readWith(const Lesson& lesson, const std::vector<LessonModel::Run>& runs) {
+    std::vector<const Trace*> traces;
+    traces.reserve(runs.size());
+    for (const LessonModel::Run& run : runs) {
+        traces.push_back(run.trace ? run.trace.get() : throw UsageError(run.problem));
+    }
+    return readLesson(lesson, traces, Comparison::recorded());
+}
+
+} // namespace
+
+LessonModel::LessonModel()
+    : m_worker([this] { QMetaObject::invokeMethod(this, &LessonModel::receive, Qt::QueuedConnection); }) {}
+
+const std::vector<Lesson>& LessonModel::lessons() const {
+    if (m_lessons.empty()) {
+        for (const QFileInfo& file : QDir(":/lessons").entryInfoList()) {
+            m_lessons.push_back(loadLesson(file.filePath()));
+        }
+    }
+    return m_lessons;
+}
+
+void LessonModel::openLesson(std::size_t index) {
+    m_input = lessons().at(index).input;
+    m_experiments = m_lessons[index].experiments;
+    m_index = index;
+    m_lessonText.reset();
+    submit();
+}
+
+void LessonModel::resume() {
+    const auto open = std::ranges::find_if(lessons(), [this](const Lesson& lesson) { return !answerTo(lesson); });
+    openLesson(open == m_lessons.end() ? 0 : open - lessons().begin());
+}
+
+void LessonModel::addLesson(const QString& path) {
+    Lesson lesson = loadLesson(path);
+    // A teacher who opens a file again sees the new text in the old place.
+    const std::size_t index = m_added.try_emplace(path, lessons().size()).first->second;
+    m_lessons.resize(std::max(m_lessons.size(), index + 1));
+    m_lessons[index] = std::move(lesson);
+    openLesson(index);
+}
+
+void LessonModel::setInput(const LessonInput& input) {
+    if (input != std::exchange(m_input, input)) {
+        submit();
+    }
+}
+
+void LessonModel::setExperiments(const std::vector<Experiment>& experiments) {
+    if (experiments != std::exchange(m_experiments, experiments)) {
+        submit();
+    }
+}
+
+std::optional<std::size_t> LessonModel::answerTo(const Lesson& lesson) const {
+    const int choice = m_answers.value(answerKey(lesson), -1);
+    return choice >= 0 && choice < std::ssize(lesson.choices) ? std::optional<std::size_t>(choice) : std::nullopt;
+}
+
+void LessonModel::answer(std::size_t choice) {
+    m_answers[answerKey(lesson())] = static_cast<int>(choice);
+    emit answersChanged();
+}
+
+void LessonModel::setAnswers(Answers answers) {
+    m_answers = std::move(answers);
+    emit answersChanged();
+}
+
+void LessonModel::submit() {
+    const std::optional<Lesson> unread = m_index && !m_lessonText ? std::optional(m_lessons[*m_index]) : std::nullopt;
+    m_runs.clear();
+    m_job = m_worker.submit([unread, input = m_input, experiments = m_experiments](const std::stop_token& stop,
+                                                                                   const Worker<Report>::Post& post) {
+        Report report{runAll(input, experiments, stop)};
+        if (unread) {
+            const bool asPrepared = input == unread->input && experiments == unread->experiments;
+            report.failure = attempt([&] {
+                report.lessonText =
+                    readWith(*unread, asPrepared ? report.runs : runAll(unread->input, unread->experiments, stop));
+            });
+        }
+        post(std::move(report));
+    });
+    emit changed();
+}
+
+void LessonModel::receive() {
+    std::optional<Worker<Report>::Mail> mail = m_worker.take();
+    if (!mail || mail->job != m_job) {
+        return;
+    }
+    m_job.reset();
+    m_runs = std::move(mail->message.runs);
+    m_lessonText = m_lessonText ? m_lessonText : mail->message.lessonText;
+    if (mail->message.failure) {
+        emit failed(*mail->message.failure);
+    }
+    emit changed();
+}
+
+QString LessonModel::source(std::string_view path) {
+    QFile file(":/kernels/" + QString::fromUtf8(path.data(), std::ssize(path)));
+    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+}
+
+} // namespace warptally

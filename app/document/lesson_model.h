@@ -1,0 +1,88 @@
+// What the Learn view shows: a lesson, and the traces of the kernels beside it. They are made in the background.
+#pragma once
+
+#include "engine/jobs/runner.h"
+#include "engine/learn/facts.h"
+
+#include <QMap>
+#include <QObject>
+
+namespace warptally {
+
+class LessonModel : public QObject {
+    Q_OBJECT
+
+public:
+    /// A trace, or why there is none.
+    struct Run {
+        std::shared_ptr<const Trace> trace;
+        std::string problem = {};
+    };
+
+    /// The index of the choice that was made, by a key that changes when the lesson's title or question does.
+    using Answers = QMap<QString, int>;
+
+    LessonModel();
+
+    /// Those that ship are read at the first call.
+    const std::vector<Lesson>& lessons() const;
+    bool hasReadLessons() const { return !m_lessons.empty(); }
+    /// The open one, or else the first.
+    const Lesson& lesson() const { return lessons().at(m_index.value_or(0)); }
+    /// Nothing before the first is opened.
+    std::optional<std::size_t> lessonIndex() const { return m_index; }
+    /// Nothing while it is being worked out.
+    const std::optional<LessonText>& lessonText() const { return m_lessonText; }
+    const LessonInput& input() const { return m_input; }
+    const std::vector<Experiment>& experiments() const { return m_experiments; }
+    /// One for each experiment, once `isWorking` is over.
+    const std::vector<Run>& runs() const { return m_runs; }
+    bool isWorking() const { return m_job.has_value(); }
+
+    /// Starts from the lesson's own input and experiments.
+    void openLesson(std::size_t index);
+    /// Opens the first lesson with no answer, or else the very first.
+    void resume();
+    /// Adds a lesson to the list, and opens it. Throws FileError.
+    void addLesson(const QString& path);
+    void setInput(const LessonInput& input);
+    void setExperiments(const std::vector<Experiment>& experiments);
+
+    const Answers& answers() const { return m_answers; }
+    /// A lesson that has one is finished, whether it is right or not.
+    std::optional<std::size_t> answerTo(const Lesson& lesson) const;
+    /// To the open lesson.
+    void answer(std::size_t choice);
+    void setAnswers(Answers answers);
+
+    /// The text of a kernel's file, by the path that `sourceOf` gives.
+    static QString source(std::string_view path);
+
+signals:
+    void changed();
+    void answersChanged();
+    void failed(const warptally::Failure& failure);
+
+private:
+    struct Report {
+        std::vector<Run> runs;
+        std::optional<LessonText> lessonText = {};
+        std::optional<Failure> failure = {};
+    };
+
+    void submit();
+    void receive();
+
+    mutable std::vector<Lesson> m_lessons;
+    Answers m_answers;
+    std::map<QString, std::size_t> m_added;
+    std::optional<std::size_t> m_index;
+    std::optional<LessonText> m_lessonText;
+    LessonInput m_input;
+    std::vector<Experiment> m_experiments;
+    std::vector<Run> m_runs;
+    std::optional<std::uint64_t> m_job;
+    Worker<Report> m_worker;
+};
+
+} // namespace warptally

@@ -1,0 +1,152 @@
+#include "app/options/shell_command.h"
+
+#include "engine/core/wording.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <filesystem>
+
+namespace warptally {
+namespace {
+
+class Words {
+public:
+    explicit Words(std::string start) : m_text(std::move(start)) {}
+
+    void flag(bool given, const char* option) { m_text += given ? std::string(" ") + option : ""; }
+
+    template <class T>
+    void value(const char* option, const T& given) {
+        const std::string text = fmt::format("{}", given);
+        m_text += fmt::format(" {}{}{}", option, text.starts_with('-') ? '=' : ' ', shellWord(text));
+    }
+
+    template <class T>
+    void value(const char* option, const std::optional<T>& given) {
+        if (given) {
+            value(option, *given);
+        }
+    }
+
+    template <class T>
+    void unless(const T& usual, const char* option, const T& given) {
+        if (given != usual) {
+            value(option, given);
+        }
+    }
+
+    const std::string& text() const { return m_text; }
+
+private:
+    std::string m_text;
+};
+
+std::string pathWord(const std::string& path) {
+    return path == "-" ? path : shellWord(std::filesystem::absolute(path));
+}
+
+void addReading(Words& words, const FileSource& file) {
+    const RawOptions& raw = file.raw;
+    words.flag(raw.forced, "--raw");
+    words.value("--type", raw.type ? std::optional(nameOf(*raw.type)) : std::nullopt);
+    words.flag(raw.bigEndian, "--endian big");
+    words.unless<std::uint64_t>(0, "--offset", raw.offset);
+    words.value("--length", raw.length);
+    words.unless(1U, "--channels", raw.channels);
+    words.value("--width", raw.width);
+    words.value("--stride", raw.stride);
+    words.unless<std::string>("0", "--page", file.allPages ? "all" : std::to_string(file.page));
+    words.value("--tensor", file.tensor);
+    words.value("--column", file.column);
+    words.flag(file.palette == PaletteUse::Index, "--palette index");
+    words.flag(file.palette == PaletteUse::Color, "--palette color");
+    words.flag(file.decimal == DecimalMark::Point, "--decimal point");
+    words.flag(file.decimal == DecimalMark::Comma, "--decimal comma");
+}
+
+Words generating(const Synthetic& data) {
+    Words words("warptally-cli generate -o -");
+    words.value("--distribution", nameOf(data.distribution));
+    words.value("--type", nameOf(data.type));
+    words.value("--samples", data.samples);
+    words.unless<std::uint64_t>(0, "--alphabet", data.alphabet);
+    words.value("--seed", data.seed);
+    words.value("--generator", nameOf(data.generator));
+    words.flag(true, "| warptally-cli count -");
+    words.value("--type", nameOf(data.type));
+    words.unless(1U, "--channels", data.channels);
+    return words;
+}
+
+Words reading(const Result& result) {
+    const Source& source = result.request.source;
+    if (const auto* const synthetic = std::get_if<Synthetic>(&source)) {
+        return generating(*synthetic);
+    }
+    Subset subset = result.subset();
+    Words words("warptally-cli count");
+    if (const auto* const sample = std::get_if<SampleSource>(&source)) {
+        words.value("--sample", sample->id);
+    } else {
+        FileSource file = std::get<FileSource>(source);
+        if (const DatasetInfo& info = result.source; subset.roi && info.format == "raw" && info.height == 0) {
+            file.raw.offset += subset.roi->x * info.pixelBytes();
+            file.raw.length = info.bytes();
+            file.raw.forced = !file.raw.type;
+            subset.roi.reset();
+        }
+        words.flag(true, pathWord(file.path).c_str());
+        addReading(words, file);
+    }
+    if (const std::optional<PixelRegion>& roi = subset.roi) {
+        words.value("--roi", fmt::format("{},{},{},{}", roi->x, roi->y, roi->width, roi->height));
+    }
+    words.flag(subset.luma, "--luma");
+    return words;
+}
+
+} // namespace
+
+std::string shellWord(const std::string& text) {
+    const auto isPlain = [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+               std::string_view("_-+./:,@").find(c) != std::string_view::npos;
+    };
+    if (!text.empty() && std::ranges::all_of(text, isPlain)) {
+        return text;
+    }
+    // Control characters would act on the terminal that they are pasted into, and a clipboard holds only UTF-8.
+    const bool escaped = printable(text) != text || !isUtf8(text);
+    std::string word = escaped ? "$'" : "'";
+    for (const char c : text) {
+        const auto byte = static_cast<unsigned char>(c);
+        if (escaped && (byte < ' ' || byte > '~' || c == '\'' || c == '\\')) {
+            word += fmt::format("\\{:03o}", byte);
+        } else {
+            word += c == '\'' ? "'\\''" : std::string(1, c);
+        }
+    }
+    return word + "'";
+}
+
+std::string shellCommand(const Result& result, std::optional<unsigned> channel) {
+    Words words =
+        result.execution.saved ? Words("warptally-cli merge " + pathWord(result.source.path)) : reading(result);
+    const BinOptions asked = result.execution.saved && !result.execution.rebinned ? BinOptions{} : result.request.bins;
+    const BinOptions bins =
+        asked.zoom || (asked.alsoCover && !asked.exact) ? optionsFor(result.histogram.bins()) : asked;
+    words.value("--bins", bins.bins);
+    words.value("--bin-width", bins.width);
+    words.flag(bins.exact, "--exact");
+    words.unless<std::string>("", "--edges", fmt::format("{}", fmt::join(bins.edges, ",")));
+    if (bins.range) {
+        words.value("--range", fmt::format("{}:{}", bins.range->low, bins.range->high));
+    }
+    words.flag(bins.openEnd, "--open-end");
+    words.flag(bins.logarithmic, "--log-bins");
+    words.value("--channel", channel ? std::optional(result.source.channels.at(*channel)) : std::nullopt);
+    return words.text();
+}
+
+} // namespace warptally

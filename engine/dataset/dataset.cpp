@@ -1,0 +1,40 @@
+#include "engine/dataset/dataset.h"
+
+#include "engine/core/parallel.h"
+#include "engine/io/file_bytes.h"
+
+#include <cmath>
+
+namespace warptally {
+
+Value DatasetInfo::ceiling() const {
+    const int signBits = encodingOf(type).flip != 0 ? 1 : 0;
+    return isFloat(type) ? valueOfKey(type, encodingOf(type).lastFinite)
+                         : std::ldexp(Value{1}, static_cast<int>(bitsPerSample()) - signBits) - 1;
+}
+
+bool hasOffsets(const DatasetInfo& info) {
+    return info.height == 0 && (info.format == "raw" || (info.format == "sample" && info.pixelBytes() == 1));
+}
+
+bool isAmongArrays(const DatasetInfo& info) {
+    return info.tensors.size() > 1 && info.format != "fits";
+}
+
+DatasetInfo pictureInfo(std::string path, std::string format, SampleType type, std::vector<std::string> channels,
+                        std::uint64_t width, std::uint64_t height) {
+    return {std::move(path), std::move(format), type, std::move(channels), width * height, width, height};
+}
+
+MemoryDataset::MemoryDataset(DatasetInfo description) : Dataset(std::move(description)) {
+    requireDecodable(info().path, info().pixels, info().pixelBytes());
+    m_pixels = std::make_unique_for_overwrite<std::byte[]>(info().bytes());
+}
+
+void MemoryDataset::read(std::uint64_t first, std::uint64_t count, std::byte* target) {
+    const std::byte* const source = m_pixels.get() + first * info().pixelBytes();
+    parallelPieces(count * info().pixelBytes(), 1 << 20,
+                   [&](std::uint64_t start, std::uint64_t size) { std::copy_n(source + start, size, target + start); });
+}
+
+} // namespace warptally

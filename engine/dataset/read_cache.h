@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/core/host_buffer.h"
+#include "engine/dataset/dataset.h"
+
+namespace warptally {
+
+/// The stretch of a dataset that was read last. A compressed picture is decoded a row of tiles at a time, so whoever
+/// picks pixels out of it goes through this, and each is decoded once.
+class ReadCache {
+public:
+    /// It holds at least `leastPixels`. `dataset` must outlive it.
+    ReadCache(Dataset& dataset, std::uint64_t leastPixels);
+
+    /// From 1 to `count` pixels from `first` on. They last until the next call. Throws FileError.
+    SampleView run(std::uint64_t first, std::uint64_t count);
+
+private:
+    Dataset& m_dataset;
+    std::uint64_t m_capacity;
+    HostBuffer m_pixels;
+    std::uint64_t m_start = 0;
+    std::uint64_t m_end = 0;
+};
+
+} // namespace warptally

@@ -1,0 +1,45 @@
+// The part of a dataset that is counted.
+#pragma once
+
+#include "engine/dataset/dataset.h"
+
+namespace warptally {
+
+/// A rectangle of pixels, from the top left. Data that is no picture is one row.
+struct PixelRegion {
+    std::uint64_t x = 0;
+    std::uint64_t y = 0;
+    std::uint64_t width = 0;
+    std::uint64_t height = 0;
+
+    std::uint64_t pixels() const { return width * height; }
+    /// It may have no pixels.
+    PixelRegion within(const PixelRegion& other) const;
+
+    bool operator==(const PixelRegion&) const = default;
+};
+
+struct Subset {
+    std::optional<PixelRegion> roi = {}; ///< The same on each page.
+    bool luma = false;                   ///< One channel, derived from red, green and blue.
+
+    bool operator==(const Subset&) const = default;
+};
+
+struct Place {
+    std::uint64_t page = 0; ///< Among those that are counted.
+    std::uint64_t x = 0;
+    std::uint64_t y = 0;
+
+    bool operator==(const Place&) const = default;
+};
+
+/// All of one page.
+PixelRegion frameOf(const DatasetInfo& info);
+/// Where pixel `index` of this region of each page is.
+Place placeOf(const PixelRegion& region, std::uint64_t index);
+
+/// Throws UsageError unless the region lies within the data, and it has the colours that luma needs.
+std::shared_ptr<Dataset> openSubset(std::shared_ptr<Dataset> whole, const Subset& subset);
+
+} // namespace warptally

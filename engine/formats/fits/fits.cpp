@@ -1,0 +1,161 @@
+// FITS images through CFITSIO. The planes of a cube are pages, and further images are chosen as tensors are.
+#include "engine/dataset/array_view.h"
+#include "engine/dataset/pages.h"
+#include "engine/dataset/stored_samples.h"
+#include "engine/formats/fits/handle.h"
+#include "engine/formats/fits/tiles.h"
+#include "engine/formats/fits/values.h"
+#include "engine/formats/format.h"
+#include "engine/io/gzip.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace warptally {
+namespace {
+
+constexpr std::string_view fitsSignature = "SIMPLE  =";
+
+struct FitsImage {
+    int unit = 0;        ///< Its place in the file, from 1.
+    TensorLayout layout; ///< The slowest axis first, as in NumPy.
+    bool compressed = false;
+    std::uint64_t offset = 0;
+};
+
+SampleType fitsType(const InputFile& file, int bitsPerPixel) {
+    for (const SampleType type :
+         {SampleType::U8, SampleType::I16, SampleType::I32, SampleType::I64, SampleType::F32, SampleType::F64}) {
+        if (bitsPerPixel == static_cast<int>(bytesOf(type)) * (isFloat(type) ? -8 : 8)) {
+            return type;
+        }
+    }
+    refuseDamaged(file, "FITS", "its BITPIX is none of the standard's");
+}
+
+/// Of the current unit, where that is an image with pixels. Any unit that is cut short is refused.
+std::optional<FitsImage> fitsImageAt(FitsHandle& fits, int unit, int kind) {
+    const InputFile& file = *fits.file();
+    FitsImage image{unit, {}};
+    LONGLONG headerStart = 0;
+    LONGLONG dataStart = 0;
+    LONGLONG dataEnd = 0;
+    fits.call(ffghadll, &headerStart, &dataStart, &dataEnd);
+    image.offset = static_cast<std::uint64_t>(dataStart);
+    image.compressed = kind == IMAGE_HDU && fits.text("ZIMAGE") == "T" && fits.text("XTENSION") == "BINTABLE";
+    if (kind != IMAGE_HDU || image.compressed) {
+        const long double bytes =
+            fits.number("NAXIS1").value_or(0) * fits.number("NAXIS2").value_or(0) + fits.number("PCOUNT").value_or(0);
+        requireBytes(file, "FITS", image.offset, static_cast<std::uint64_t>(std::clamp(bytes, 0.0L, 0x1p63L)));
+    }
+    if (kind != IMAGE_HDU) {
+        return std::nullopt;
+    }
+    int bitsPerPixel = 0;
+    int axes = 0;
+    std::array<LONGLONG, 999> lengths{};
+    fits.call(ffgiprll, static_cast<int>(lengths.size()), &bitsPerPixel, &axes, lengths.data());
+    image.layout = {fitsType(file, bitsPerPixel), {lengths.rend() - axes, lengths.rend()}};
+    if (axes == 0 || image.layout.bytes() == 0 || fits.text("GROUPS") == "T") {
+        return std::nullopt;
+    }
+    constexpr std::uint64_t bestRatio = 1 << 20; // A tile of one value takes a few bytes.
+    requireBytes(file, "FITS", image.offset, image.layout.bytes() / (image.compressed ? bestRatio : 1));
+    return image;
+}
+
+/// One that no earlier image has, so that each can be chosen.
+std::string fitsImageName(FitsHandle& fits, int unit, std::set<std::string>& taken) {
+    const std::string number = std::to_string(unit - 1);
+    std::string name = fits.text("EXTNAME").value_or(unit == 1 ? "PRIMARY" : number);
+    for (bool first = true; !taken.insert(name).second; first = false) {
+        name += "," + (first ? fits.text("EXTVER").value_or(number) : number);
+    }
+    return name;
+}
+
+/// Lists each image in `info` too.
+std::vector<FitsImage> fitsImages(FitsHandle& fits, DatasetInfo& info, const std::stop_token& stop) {
+    std::vector<FitsImage> images;
+    std::set<std::string> names;
+    for (int unit = 1;; ++unit) {
+        throwIfStopped(stop);
+        int kind = 0;
+        fits.call(ffmahd, unit, &kind);
+        if (const std::optional<FitsImage> image = fitsImageAt(fits, unit, kind)) {
+            const std::string name = fitsImageName(fits, unit, names);
+            info.tensors.push_back({name, std::string(nameOf(image->layout.type)), image->layout.shape});
+            images.push_back(*image);
+        }
+        LONGLONG ignored = 0;
+        LONGLONG end = 0;
+        fits.call(ffghadll, &ignored, &ignored, &end);
+        if (static_cast<std::uint64_t>(end) > fits.file()->size()) {
+            info.notices.emplace_back(
+                "This file ends inside the padding of a block, so it may have lost further images.");
+        }
+        if (bytesAt(*fits.file(), static_cast<std::uint64_t>(end), 8) != "XTENSION") {
+            return images;
+        }
+        requireSoundTileKeywords(*fits.file(), static_cast<std::uint64_t>(end), stop);
+    }
+}
+
+FitsScaling fitsScaling(FitsHandle& fits, const FitsImage& image) {
+    FitsScaling scaling{static_cast<double>(fits.number("BSCALE").value_or(1)),
+                        static_cast<double>(fits.number("BZERO").value_or(0)),
+                        {}};
+    if (!isFloat(image.layout.type)) {
+        scaling.blank = image.compressed && fits.text("ZBLANK") ? fits.number("ZBLANK") : fits.number("BLANK");
+    }
+    return scaling;
+}
+
+std::unique_ptr<Dataset> openFitsImage(const std::shared_ptr<FitsHandle>& fits, const FitsImage& image,
+                                       DatasetInfo info, const FileSource& source) {
+    fits->call(ffmahd, image.unit, nullptr);
+    const FitsScaling scaling = fitsScaling(*fits, image);
+
+    const std::vector<std::uint64_t>& shape = image.layout.shape;
+    const std::uint64_t allPixels = image.layout.bytes() / bytesOf(image.layout.type);
+    if (shape.size() > 1) {
+        info.width = shape.back();
+        info.height = shape[shape.size() - 2];
+    }
+    const std::uint64_t pagePixels = shape.size() > 1 ? info.width * info.height : allPixels;
+    requirePage(source, allPixels / pagePixels);
+    const std::uint64_t first = source.allPages ? 0 : source.page * pagePixels;
+    info.type = image.layout.type;
+    info.pixels = source.allPages ? allPixels : pagePixels;
+    std::unique_ptr<Dataset> dataset =
+        image.compressed
+            ? openFitsTiles(std::move(info), fits, first)
+            : openStored(std::move(info), fits->file(), {image.offset + first * bytesOf(image.layout.type), true});
+    notePages(*dataset, source, allPixels / pagePixels);
+    return withPhysicalValues(std::move(dataset), scaling);
+}
+
+bool isGzippedFits(std::string_view head, std::string_view /*extension*/) {
+    return gunzippedStart(head, fitsSignature.size()) == fitsSignature;
+}
+
+TensorList listFits(InputFile input, const std::stop_token& stop) {
+    const bool isPacked = bytesAt(input, 0, fitsSignature.size()) != fitsSignature;
+    const auto fits = std::make_shared<FitsHandle>(isPacked ? gunzipped(std::move(input), maxDecodedBytes, stop)
+                                                            : share(std::move(input)));
+    DatasetInfo info{fits->file()->path(), "fits", SampleType::U8, {"value"}};
+    const auto open = [fits, images = fitsImages(*fits, info, stop)](DatasetInfo chosen, std::size_t index,
+                                                                     const FileSource& source) {
+        return openFitsImage(fits, images[index], std::move(chosen), source);
+    };
+    return {std::move(info), open, "image"};
+}
+
+} // namespace
+
+Reader fitsReader() {
+    return {"FITS", {fitsSignature}, {".fits", ".fts"}, openFromList<listFits>, isGzippedFits, false, listFits};
+}
+
+} // namespace warptally

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "engine/io/file_bytes.h"
+
+#include <fitsio.h>
+
+#include <mutex>
+#include <optional>
+
+namespace warptally {
+
+/// A CFITSIO handle on a file. The library never sees the file's name, in which it would find filters, addresses and
+/// files to write: it reads through a driver of ours. Each handle has a name of its own, so two on one file share
+/// nothing, and may be used from different threads. Failures are exceptions.
+class FitsHandle {
+public:
+    explicit FitsHandle(SharedFile file);
+    FitsHandle(const FitsHandle&) = delete;
+    FitsHandle& operator=(const FitsHandle&) = delete;
+    ~FitsHandle();
+
+    const SharedFile& file() const { return m_file; }
+    /// The current header as the library has understood it. No other handle shares it.
+    FITSfile& unit() { return *m_fits->Fptr; }
+
+    /// Calls a function of CFITSIO with the handle, these arguments and a status, which it returns.
+    template <class Function, class... Arguments>
+    int attempt(Function function, Arguments... arguments) {
+        const std::scoped_lock lock(libraryMutex());
+        int status = 0;
+        function(m_fits, arguments..., &status);
+        return status;
+    }
+
+    template <class Function, class... Arguments>
+    void call(Function function, Arguments... arguments) {
+        require(attempt(function, arguments...));
+    }
+
+    void require(int status) const;
+
+    /// The value of a keyword of the current header, as it is written.
+    std::optional<std::string> text(const char* keyword);
+    /// Exact also for integers of 64 bits.
+    std::optional<long double> number(const char* keyword);
+
+private:
+    /// Not every build of CFITSIO is safe for threads.
+    static std::mutex& libraryMutex();
+    static int registerDriver();
+    int read(std::span<std::byte> target);
+
+    SharedFile m_file;
+    std::uint64_t m_position = 0;
+    std::exception_ptr m_readFailure;
+    int m_id = 0;
+    fitsfile* m_fits = nullptr;
+};
+
+} // namespace warptally

@@ -1,0 +1,112 @@
+// One column of a CSV or TSV table, or a plain list of numbers.
+#include "engine/core/wording.h"
+#include "engine/dataset/array_view.h"
+#include "engine/formats/format.h"
+#include "engine/formats/table/column.h"
+#include "engine/formats/table/column_error.h"
+#include "engine/io/file_bytes.h"
+
+#include <fmt/format.h>
+
+namespace warptally {
+namespace {
+
+/// The columns to try where none is asked for, in order.
+std::vector<std::size_t> defaultColumns(const TableLayout& layout) {
+    constexpr std::size_t most = 8; // Each costs a pass over the table.
+    const bool rowNumbers = layout.hasRowNames && std::ranges::count(layout.numeric, true) > 1;
+    std::vector<std::size_t> columns;
+    for (std::size_t column = rowNumbers ? 1 : 0; column < layout.numeric.size() && columns.size() < most; ++column) {
+        if (layout.numeric[column]) {
+            columns.push_back(column);
+        }
+    }
+    return columns.empty() ? std::vector<std::size_t>{0} : columns;
+}
+
+std::size_t namedColumn(const std::vector<std::string>& names, const std::string& wanted, const FileSource& source) {
+    if (const auto exact = std::ranges::find(names, wanted); exact != names.end()) {
+        return static_cast<std::size_t>(exact - names.begin());
+    }
+    const std::string folded = foldedName(wanted);
+    std::vector<std::size_t> matches;
+    for (std::size_t column = 0; column < names.size(); ++column) {
+        const std::string name = foldedName(names[column]);
+        if (name == folded || name == fmt::format("{} ({})", folded, column + 1)) {
+            matches.push_back(column);
+        }
+    }
+    if (matches.size() > 1) {
+        throw UsageError(fmt::format("--column: columns {} and {} of {} are both named '{}'. Give the number of one.",
+                                     matches[0] + 1, matches[1] + 1, source.path, wanted));
+    }
+    for (std::size_t column = 0; column < names.size() && matches.empty(); ++column) {
+        if (wanted == std::to_string(column + 1)) {
+            return column;
+        }
+    }
+    if (matches.empty()) {
+        throw UsageError(
+            fmt::format("--column: {} has no column '{}'. It has {}.", source.path, wanted, someNames(names)));
+    }
+    return matches[0];
+}
+
+std::unique_ptr<Dataset> openTable(InputFile file, const FileSource& source, const std::stop_token& stop) {
+    const std::optional<std::string> text = asUtf8(wholeContent(file));
+    if (!text) {
+        throw DecodeError(file.path(),
+                          "it is not text in UTF-8, UTF-16 or Windows-1252, so it is damaged or no table.");
+    }
+    const TableLayout layout = tableLayoutOf(*text, source);
+    const std::vector<std::size_t> candidates =
+        source.column ? std::vector{namedColumn(layout.columns, *source.column, source)} : defaultColumns(layout);
+    std::vector<ColumnError> failures;
+    for (const std::size_t column : candidates) {
+        std::unique_ptr<Dataset> dataset;
+        try {
+            dataset = readColumn(*text, layout, column, source, stop);
+        } catch (const ColumnError& failure) {
+            if (!failure.hasText) {
+                throw;
+            }
+            failures.push_back(failure);
+            continue;
+        }
+        for (const ColumnError& failure : failures) {
+            dataset->addNotice(
+                fmt::format("Column '{}' is passed over: {}", printable(failure.column), failure.problem()));
+        }
+        return dataset;
+    }
+    throw ColumnError(failures.front());
+}
+
+/// Under any other name, only lines of nothing but numbers are a table, below at most a header and remarks.
+bool beginsLikeNumbers(std::string_view head, std::string_view /*extension*/) {
+    std::string text = asUtf8(std::string(head)).value_or("");
+    if (head.size() == recognitionBytes) {
+        text.erase(std::min(text.find_last_of("\r\n"), text.size())); // The last line may go on.
+    }
+    std::ranges::replace_if(
+        text, [](char letter) { return letter == ',' || letter == ';'; }, ' ');
+    RowSplitter splitter(text, RowSplitter::runsOfSpace);
+    std::size_t rows = 0;
+    std::size_t headers = 0;
+    for (TableRow row; splitter.next(row);) {
+        if (std::ranges::all_of(row.cells, [](const std::string& cell) { return isNumber(cell) || isMissing(cell); })) {
+            rows += std::ranges::any_of(row.cells, isNumber) ? 1 : 0;
+        } else if (!row.cells[0].starts_with('#') && (rows != 0 || ++headers > 1)) {
+            return false;
+        }
+    }
+    return rows >= 2;
+}
+
+} // namespace
+
+Reader tableReader() {
+    return {"table", {}, {".csv", ".tsv", ".tab"}, openTable, beginsLikeNumbers};
+}
+
+} // namespace warptally

@@ -1,0 +1,268 @@
+#include "engine/formats/table/text.h"
+
+#include "engine/core/platform.h"
+#include "engine/core/wording.h"
+
+#include <fmt/format.h>
+#include <iconv.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <cwctype>
+#include <utility>
+
+namespace warptally {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// Nothing where the bytes are not of that encoding.
+std::optional<std::string> recoded(std::string_view bytes, const char* from, const char* to = "UTF-8") {
+    iconv_t converter = iconv_open(to, from);
+    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+        return std::nullopt;
+    }
+    std::string text;
+    char* in = const_cast<char*>(bytes.data()); // iconv does not write to it.
+    std::size_t inLeft = bytes.size();
+    for (std::size_t before = 0; inLeft != 0 && inLeft != before;) {
+        before = inLeft;
+        std::array<char, 16384> piece;
+        char* out = piece.data();
+        std::size_t outLeft = piece.size();
+        iconv(converter, &in, &inLeft, &out, &outLeft);
+        text.append(piece.data(), out);
+    }
+    iconv_close(converter);
+    return inLeft == 0 ? std::optional(std::move(text)) : std::nullopt;
+}
+
+std::optional<std::string> decodedText(std::string bytes) {
+    // Without a mark, UTF-16 shows in the zero beside a first letter that is ASCII.
+    if (bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[1] == 0)) {
+        return recoded(bytes, "UTF-16LE");
+    }
+    if (bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')) {
+        return recoded(bytes, "UTF-16BE");
+    }
+    if (std::ranges::all_of(bytes, [](char byte) { return (byte & 0x80) == 0; })) {
+        return bytes;
+    }
+    std::optional<std::string> text = recoded(bytes, "UTF-8");
+    text = text ? std::move(text) : recoded(bytes, "WINDOWS-1252");
+    return text ? std::move(text) : recoded(bytes, "ISO-8859-1"); // Windows-1252 leaves five bytes undefined.
+}
+
+/// The bytes of the blank that `text` starts with: a space, a tab, or a space that does not break.
+std::size_t blankBytes(std::string_view text) {
+    if (text.starts_with(' ') || text.starts_with('\t')) {
+        return 1;
+    }
+    return text.starts_with("\xc2\xa0") ? 2 : text.starts_with("\xe2\x80\xaf") ? 3 : 0;
+}
+
+void stripBlanks(std::string& cell) {
+    const auto isVisibleAscii = [](char letter) { return letter > ' ' && letter <= '~'; };
+    if (cell.empty() || (isVisibleAscii(cell.front()) && isVisibleAscii(cell.back()))) {
+        return;
+    }
+    std::size_t start = std::string::npos;
+    std::size_t end = 0;
+    for (std::size_t at = 0; at < cell.size();) {
+        const std::size_t blank = blankBytes(std::string_view(cell).substr(at));
+        start = blank == 0 ? std::min(start, at) : start;
+        end = blank == 0 ? at + 1 : end;
+        at += std::max<std::size_t>(blank, 1);
+    }
+    cell.erase(end);
+    cell.erase(0, std::min(start, end));
+}
+
+/// Moves the digits that `text` starts with to `digits`, and returns their number.
+std::size_t moveDigits(std::string_view& text, std::string& digits) {
+    std::size_t count = 0;
+    while (count < text.size() && text[count] >= '0' && text[count] <= '9') {
+        ++count;
+    }
+    digits.append(text.substr(0, count));
+    text.remove_prefix(count);
+    return count;
+}
+
+/// For the usual cell, which is only digits and perhaps the mark: the same number, with no copy. Up to 15 digits and
+/// their power of ten are exact as doubles, so that the division rounds as `from_chars` would.
+std::optional<CellNumber> shortNumberIn(std::string_view cell, char mark, bool negative) {
+    constexpr std::size_t mostDigits = 15;
+    std::uint64_t digits = 0;
+    std::uint64_t divisor = 1;
+    bool whole = true;
+    for (const char letter : cell.substr(0, mostDigits + 1)) {
+        if (letter >= '0' && letter <= '9') {
+            digits = 10 * digits + static_cast<unsigned>(letter - '0');
+            divisor *= whole ? 1 : 10;
+        } else if (letter != mark || !std::exchange(whole, false)) {
+            return std::nullopt;
+        }
+    }
+    if (const std::size_t count = cell.size() - (whole ? 0 : 1); count == 0 || count > mostDigits) {
+        return std::nullopt;
+    }
+    const double value = static_cast<double>(digits) / static_cast<double>(divisor);
+    return CellNumber{negative ? -value : value, whole ? std::optional(digits) : std::nullopt};
+}
+
+} // namespace
+
+std::optional<std::string> asUtf8(std::string bytes) {
+    std::optional<std::string> text = decodedText(std::move(bytes));
+    if (!text || text->find('\0') != std::string::npos) {
+        return std::nullopt;
+    }
+    while (text->starts_with("\xef\xbb\xbf")) {
+        text->erase(0, 3);
+    }
+    if (text->ends_with('\x1a')) { // How DOS ends a text.
+        text->pop_back();
+    }
+    return text;
+}
+
+std::string foldedName(std::string_view name) {
+    std::string wide = recoded(name, "UTF-8", "WCHAR_T").value_or("");
+    for (std::size_t at = 0; at < wide.size(); at += sizeof(wchar_t)) {
+        std::wint_t letter = 0;
+        std::memcpy(&letter, &wide[at], sizeof letter);
+        letter = platform::lowerCaseLetter(letter);
+        std::memcpy(&wide[at], &letter, sizeof letter);
+    }
+    return wide.empty() ? std::string(name) : recoded(wide, "WCHAR_T").value_or(std::string(name));
+}
+
+std::size_t TableRow::filledCells() const {
+    return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, ""sv));
+}
+
+std::size_t TableRow::numbers() const {
+    return static_cast<std::size_t>(std::ranges::count_if(cells, isNumber));
+}
+
+inline bool RowSplitter::endsCell(char letter) const {
+    return letter == m_separator || letter == '\n' || letter == '\r' || (letter == '\t' && m_separator == runsOfSpace);
+}
+
+void RowSplitter::skipPadding() {
+    while (m_rest.starts_with(' ') || (m_rest.starts_with('\t') && m_separator != '\t')) {
+        m_rest.remove_prefix(1);
+    }
+}
+
+void RowSplitter::readCell(TableRow& row) {
+    std::string& cell = row.cells.emplace_back();
+    skipPadding();
+    while (m_rest.starts_with('"')) { // A doubled quote closes one stretch and opens the next.
+        const std::size_t close = m_rest.find('"', 1);
+        row.openQuote = close == std::string_view::npos;
+        const std::string_view stretch = m_rest.substr(1, close - 1);
+        cell.append(stretch);
+        m_line += static_cast<std::uint64_t>(std::ranges::count(stretch, '\n'));
+        m_rest.remove_prefix(row.openQuote ? m_rest.size() : close + 1);
+        cell.append(m_rest.starts_with('"') ? "\"" : "");
+    }
+    std::size_t end = 0;
+    while (end < m_rest.size() && !endsCell(m_rest[end])) {
+        ++end;
+    }
+    cell.append(m_rest.substr(0, end));
+    m_rest.remove_prefix(end);
+    stripBlanks(cell);
+    skipPadding();
+}
+
+bool RowSplitter::next(TableRow& row) {
+    for (row.afterGap = false; !m_rest.empty(); row.afterGap = true) {
+        row.cells.clear();
+        row.line = m_line;
+        row.openQuote = false;
+        row.startsQuoted = m_rest.starts_with('"');
+        readCell(row);
+        while (!m_rest.empty() && m_rest[0] != '\n' && m_rest[0] != '\r') {
+            m_rest.remove_prefix(m_separator == runsOfSpace ? 0 : 1);
+            readCell(row);
+        }
+        row.hasLineEnd = !m_rest.empty();
+        // Python's csv module on Windows can write two returns before the feed.
+        m_rest.remove_prefix(m_rest.starts_with("\r\r\n") ? 3
+                             : m_rest.starts_with("\r\n") ? 2
+                             : row.hasLineEnd             ? 1
+                                                          : 0);
+        ++m_line;
+        if (row.filledCells() != 0 || row.openQuote || (m_keepsQuotedEmptyRows && row.startsQuoted)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::optional<CellNumber> numberIn(std::string_view cell, char mark) {
+    constexpr std::string_view minusSign = "\xe2\x88\x92";
+    const bool negative = cell.starts_with('-') || cell.starts_with(minusSign);
+    cell.remove_prefix(cell.starts_with(minusSign) ? minusSign.size() : negative || cell.starts_with('+') ? 1 : 0);
+    if (const std::optional<CellNumber> number = shortNumberIn(cell, mark, negative)) {
+        return number;
+    }
+
+    std::string plain;
+    const std::size_t leading = moveDigits(cell, plain);
+    while (leading >= 1 && leading <= 3 && plain[0] != '0' && !cell.empty()) {
+        const bool isSign = cell[0] == (mark == '.' ? ',' : '.') || cell[0] == '\'';
+        const std::size_t gap = isSign ? 1 : cell[0] == '\t' ? 0 : blankBytes(cell);
+        if (gap == 0) {
+            break;
+        }
+        cell.remove_prefix(gap);
+        if (moveDigits(cell, plain) != 3) {
+            return std::nullopt;
+        }
+    }
+    const bool whole = cell.empty();
+    if (cell.starts_with(mark)) {
+        plain += '.';
+        cell.remove_prefix(1);
+    }
+    if (cell.find('.') != std::string_view::npos || (plain.empty() && cell.starts_with('-'))) {
+        return std::nullopt;
+    }
+    plain += cell;
+
+    CellNumber number;
+    const char* const last = plain.data() + plain.size();
+    const auto [end, error] = std::from_chars(plain.data(), last, number.value);
+    if (error != std::errc{} || end != last) {
+        return std::nullopt;
+    }
+    number.value = negative ? -number.value : number.value;
+    if (std::uint64_t magnitude = 0; whole && std::from_chars(plain.data(), last, magnitude).ec == std::errc{}) {
+        number.magnitude = magnitude;
+    }
+    if (whole && std::abs(number.value) >= 0x1p53) {
+        number.rounded = number.magnitude ? static_cast<Value>(*number.magnitude) != std::abs(number.value)
+                                          : !plain.ends_with(fmt::format("{:.0f}", std::abs(number.value)));
+    }
+    return number;
+}
+
+bool isNumber(std::string_view cell) {
+    return numberIn(cell, '.') || numberIn(cell, ',');
+}
+
+bool isMissing(std::string_view cell) {
+    constexpr std::array words{"na"sv,      "n/a"sv, "n.a."sv, "#n/a"sv, "#na"sv, "<na>"sv, "null"sv, "none"sv, "nil"sv,
+                               "missing"sv, "\\n"sv, "-"sv,    "--"sv,   "–"sv,   "—"sv,    "."sv,    ".."sv,   "?"sv};
+    // "Na" heads a column of sodium.
+    return cell.size() < 8 && cell != "Na" && std::ranges::count(words, lowerCase(std::string(cell))) != 0;
+}
+
+} // namespace warptally

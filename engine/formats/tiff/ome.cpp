@@ -1,0 +1,173 @@
+#include "engine/formats/tiff/ome.h"
+
+#include "engine/core/wording.h"
+#include "engine/io/file_bytes.h"
+
+#include <expat.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <set>
+
+namespace warptally {
+namespace {
+
+using XmlAttributes = std::map<std::string, std::string>;
+
+struct OmeData {
+    XmlAttributes attributes;
+    std::string uuid; ///< Of the file that has these planes.
+};
+
+struct OmeImage {
+    XmlAttributes pixels;
+    std::vector<XmlAttributes> channels;
+    std::vector<OmeData> data;
+};
+
+struct OmeDocument {
+    std::string uuid;
+    std::vector<OmeImage> images;
+    bool inUuid = false;
+
+    void begin(std::string_view element, XmlAttributes attributes) {
+        element.remove_prefix(element.find(':') + 1);
+        inUuid = element == "UUID" && !images.empty() && !images.back().data.empty();
+        if (element == "OME") {
+            uuid = attributes["UUID"];
+        } else if (element == "Pixels") {
+            images.push_back({std::move(attributes), {}, {}});
+        } else if (element == "Channel" && !images.empty()) {
+            images.back().channels.push_back(std::move(attributes));
+        } else if (element == "TiffData" && !images.empty()) {
+            images.back().data.push_back({std::move(attributes), {}});
+        } else if (inUuid) {
+            images.back().data.back().attributes["FileName"] = attributes["FileName"];
+        }
+    }
+
+    bool parse(std::string_view xml) {
+        const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser(XML_ParserCreate(nullptr), XML_ParserFree);
+        XML_SetUserData(parser.get(), this);
+        XML_SetElementHandler(
+            parser.get(),
+            [](void* self, const char* element, const char** pairs) {
+                XmlAttributes attributes;
+                for (; *pairs != nullptr; pairs += 2) {
+                    attributes[pairs[0]] = pairs[1];
+                }
+                static_cast<OmeDocument*>(self)->begin(element, std::move(attributes));
+            },
+            [](void* self, const char* /*element*/) { static_cast<OmeDocument*>(self)->inUuid = false; });
+        XML_SetCharacterDataHandler(parser.get(), [](void* self, const char* text, int size) {
+            if (auto& document = *static_cast<OmeDocument*>(self); document.inUuid) {
+                std::string& target = document.images.back().data.back().uuid;
+                std::copy_if(text, text + size, std::back_inserter(target), [](char letter) { return letter > ' '; });
+            }
+        });
+        return XML_Parse(parser.get(), xml.data(), static_cast<int>(xml.size()), XML_TRUE) == XML_STATUS_OK;
+    }
+
+    /// A set may be spread over files that all have the same description. Where that does not say which one this is,
+    /// the file's name does, or there being only one.
+    void identify(const InputFile& file) {
+        const std::string name = std::filesystem::path(file.path()).filename();
+        std::set<std::string> all;
+        for (OmeImage& image : images) {
+            for (OmeData& data : image.data) {
+                all.insert(data.uuid);
+                uuid = uuid.empty() && data.attributes["FileName"] == name ? data.uuid : uuid;
+            }
+        }
+        uuid = all.size() == 1 ? *all.begin() : uuid;
+    }
+};
+
+/// Adds the pages of one image, from those of its planes that are in this file.
+void addOmeImage(TiffAxes& axes, OmeImage& image, const InputFile& file, const TiffFacts& facts) {
+    const std::string order = image.pixels["DimensionOrder"];
+    if (order.size() != 5 || !std::ranges::is_permutation(order.substr(2), std::string_view("CTZ"))) {
+        refuseDamaged(file, "TIFF", "its OME description gives no order of the axes");
+    }
+    // SizeC counts samples, and an RGB plane has three.
+    const std::uint64_t samples = image.channels.empty()
+                                      ? facts.samplesPerPixel
+                                      : axisNumber(file, image.channels[0]["SamplesPerPixel"], facts.samplesPerPixel);
+    const std::uint64_t channels =
+        std::max<std::uint64_t>(axisNumber(file, image.pixels["SizeC"], 1) / std::max<std::uint64_t>(samples, 1), 1);
+    requireChannels(file, "TIFF", channels);
+    std::map<char, std::uint64_t> steps;
+    std::uint64_t planes = 1;
+    for (const char axis : order.substr(2)) {
+        steps[axis] = planes;
+        planes = cappedProduct(planes,
+                               axis == 'C' ? channels : axisNumber(file, image.pixels[std::string("Size") + axis], 1));
+    }
+    if (planes == 0) {
+        refuseDamaged(file, "TIFF", "its OME description has an axis of no length");
+    }
+    const std::size_t firstName = axes.names.size();
+    for (std::size_t channel = 0; channel < channels; ++channel) {
+        const std::string name = channel < image.channels.size() ? printable(image.channels[channel]["Name"]) : "";
+        axes.names.push_back(name.empty() && channels > 1 ? fmt::format("channel {}", channel) : name);
+    }
+    std::map<std::uint64_t, std::map<std::uint64_t, std::uint64_t>> directories; // By page, and then by channel.
+    for (OmeData& data : image.data) {
+        XmlAttributes& given = data.attributes;
+        const std::uint64_t directory = axisNumber(file, given["IFD"], 0);
+        const std::uint64_t count =
+            axisNumber(file, given["PlaneCount"].empty() ? given["NumPlanes"] : given["PlaneCount"],
+                       given["IFD"].empty() ? std::min(planes, facts.directories) : 1);
+        if (count != 0 && (directory >= facts.directories || count > facts.directories - directory)) {
+            refuseCutShort(file, "TIFF");
+        }
+        std::uint64_t plane = 0;
+        for (const auto& [axis, step] : steps) {
+            plane += step * axisNumber(file, given[std::string("First") + axis], 0);
+        }
+        for (std::uint64_t i = 0; i < count && plane < planes; ++i, ++plane) {
+            const std::uint64_t channel = plane / steps['C'] % channels;
+            directories[plane - channel * steps['C']][channel] = directory + i;
+        }
+    }
+    for (const auto& [page, ofPage] : directories) {
+        axes.pages.emplace_back();
+        for (const auto& [channel, directory] : ofPage) {
+            axes.pages.back().push_back({directory, firstName + channel});
+        }
+    }
+}
+
+} // namespace
+
+std::uint64_t axisNumber(const InputFile& file, std::string_view digits, std::uint64_t fallback) {
+    std::uint64_t value = fallback;
+    if (!digits.empty() && std::from_chars(digits.data(), digits.data() + digits.size(), value).ec != std::errc{}) {
+        refuseDamaged(file, "TIFF", "a size in its description is not a count");
+    }
+    return value;
+}
+
+TiffAxes omeAxes(const InputFile& file, const TiffFacts& facts) {
+    TiffAxes axes;
+    OmeDocument document;
+    if (!document.parse(facts.description)) {
+        axes.doubt = "its OME description is not well-formed XML";
+        return axes;
+    }
+    if (document.images.size() == 1 && document.images[0].data.empty()) {
+        document.images[0].data.emplace_back();
+    }
+    document.identify(file);
+    for (OmeImage& image : document.images) {
+        std::erase_if(image.data,
+                      [&](const OmeData& data) { return !data.uuid.empty() && data.uuid != document.uuid; });
+        addOmeImage(axes, image, file, facts);
+    }
+    axes.doubt = axes.pages.empty() ? "its OME description is in another file" : "";
+    return axes;
+}
+
+} // namespace warptally

@@ -1,0 +1,107 @@
+#include "engine/formats/tiff/sparse.h"
+
+#include "engine/core/number_text.h"
+#include "engine/core/wording.h"
+#include "engine/formats/tiff/chain.h"
+#include "engine/io/file_bytes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace warptally {
+namespace {
+
+std::optional<std::uint64_t> floatNoDataBits(double value, SampleType type) {
+    if (type == SampleType::F64) {
+        return std::bit_cast<std::uint64_t>(value);
+    }
+    if (type == SampleType::F32) {
+        const auto narrow = static_cast<float>(value);
+        return std::isinf(narrow) == std::isinf(value) ? std::optional(std::bit_cast<std::uint32_t>(narrow))
+                                                       : std::nullopt;
+    }
+    for (std::uint32_t bits = 0; bits <= 0xffff; ++bits) {
+        const Value own = valueAt(type, reinterpret_cast<const std::byte*>(&bits));
+        if (own == value || (std::isnan(own) && std::isnan(value))) {
+            return bits;
+        }
+    }
+    return std::nullopt;
+}
+
+/// Nothing where no sample can have this value.
+std::optional<std::uint64_t> noDataBits(std::string_view text, const DatasetInfo& info) {
+    text.remove_prefix(text.starts_with('+') ? 1 : 0);
+    const std::optional<double> real = numberSpelt<double>(text);
+    if (!real || isFloat(info.type)) {
+        return real ? floatNoDataBits(*real, info.type) : std::nullopt;
+    }
+    Value value = *real;
+    if (const auto positive = numberSpelt<std::uint64_t>(text)) {
+        value = *positive;
+    } else if (const auto negative = numberSpelt<std::int64_t>(text)) {
+        value = *negative;
+    }
+    const bool isSigned = encodingOf(info.type).flip != 0;
+    const Value end = std::ldexp(Value{1}, static_cast<int>(info.bitsPerSample()) - (isSigned ? 1 : 0));
+    if (value != std::floor(value) || value >= end || value < (isSigned ? -end : 0)) {
+        return std::nullopt;
+    }
+    return value < 0 ? 0 - static_cast<std::uint64_t>(-value) : static_cast<std::uint64_t>(value);
+}
+
+void requireMeantSparse(const TiffHandle& tiff, const InputFile& file, const TiffLayout& layout) {
+    // libtiff makes up zeros for what a list lacks.
+    const auto listsAll = [&](std::uint16_t ofTiles, std::uint16_t ofStrips) {
+        return std::ranges::any_of(std::array{ofTiles, ofStrips}, [&](std::uint16_t tag) {
+            return tiffTagOf(file, tiff.directory(), tag).value_or(TiffTag{}).count >= layout.absent.size();
+        });
+    };
+    if (!listsAll(TIFFTAG_TILEOFFSETS, TIFFTAG_STRIPOFFSETS) ||
+        !listsAll(TIFFTAG_TILEBYTECOUNTS, TIFFTAG_STRIPBYTECOUNTS)) {
+        refuseDamaged(file, "TIFF", "it does not list all its strips or tiles");
+    }
+    // A writer that is interrupted leaves its lists as zeros, with the samples behind them.
+    constexpr std::uint64_t mostPadding = 16;
+    std::uint64_t end = endOfOnlyDirectory(file, tiff.directory()).value_or(file.size());
+    for (std::uint32_t piece = 0; piece < layout.absent.size(); ++piece) {
+        end = std::max(end, TIFFGetStrileOffset(tiff.get(), piece) + TIFFGetStrileByteCount(tiff.get(), piece));
+    }
+    if (end + mostPadding < file.size()) {
+        refuseDamaged(file, "TIFF", "it ends with data of no strip or tile, so it may never have been finished");
+    }
+}
+
+} // namespace
+
+void fillAbsentPieces(const TiffHandle& tiff, const InputFile& file, TiffLayout& layout) {
+    constexpr std::uint16_t noDataTag = 42113;
+    requireSparseWithinLimit(file, layout.info);
+    requireMeantSparse(tiff, file, layout);
+    const std::optional<std::string> given = tiffTextOf(file, tiff.directory(), noDataTag);
+    const std::string_view text = given ? trimmed(*given) : "0";
+    const std::optional<std::uint64_t> bits = noDataBits(text, layout.info);
+    if (!bits) {
+        refuseFeature(file, "TIFF", fmt::format("absent tiles with a GDAL_NODATA of '{}' that no sample can be", text));
+    }
+    layout.absentBits = *bits;
+    layout.info.notices.push_back(fmt::format("This TIFF is sparse. The {} that it leaves out are counted as {}{}.",
+                                              layout.tiled ? "tiles" : "strips", printable(text),
+                                              given ? ", its value for no data" : ""));
+}
+
+void requireSparseWithinLimit(const InputFile& file, const DatasetInfo& info) {
+    // An absent tile of 512 × 512 doubles takes eight bytes of the file.
+    const std::uint64_t most = std::max(std::min(cappedProduct(file.size(), 256 << 10), std::uint64_t{64} << 30),
+                                        cappedProduct(file.size(), 1 << 10));
+    if (const std::uint64_t bytes = cappedProduct(info.pixels, info.pixelBytes()); bytes > most) {
+        throw DecodeError(file.path(), fmt::format("this sparse TIFF file promises {} of samples, past the limit of {} "
+                                                   "for a file of its size.",
+                                                   byteSize(bytes), byteSize(most)));
+    }
+}
+
+} // namespace warptally

@@ -1,0 +1,20 @@
+// A small stand-in for a picture. It is reduced; the counts never are.
+#pragma once
+
+#include "engine/inspect/grid.h"
+#include "engine/run/open_source.h"
+
+namespace warptally {
+
+/// The first pixel of each cell.
+struct Thumbnail {
+    Grid grid;
+    std::vector<unsigned> channels;
+    double origin = 0;          ///< Taken off each sample, so that a float holds what sets large values apart.
+    std::vector<float> samples; ///< Interleaved.
+};
+
+Thumbnail readThumbnail(const OpenSource& data, const Grid& grid, const std::vector<unsigned>& channels,
+                        const std::stop_token& stop);
+
+} // namespace warptally

@@ -1,0 +1,41 @@
+// A set of values, whose samples are to be found.
+#pragma once
+
+#include "engine/core/bin_spec.h"
+#include "engine/core/sample_view.h"
+
+#include <string>
+
+namespace warptally {
+
+/// Both ends are in.
+struct KeyRange {
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+
+    bool operator==(const KeyRange&) const = default;
+};
+
+/// A pixel matches where any of `channels` has a key in any of `keys`.
+struct ValueSelection {
+    std::string title;
+    SampleType type = SampleType::U8;
+    std::vector<unsigned> channels = {};
+    std::vector<KeyRange> keys = {};
+
+    bool operator==(const ValueSelection&) const = default;
+};
+
+/// Of a finite value that the type has. Zero has two keys.
+KeyRange keysOf(SampleType type, Value value);
+/// Nothing where no value of the type falls in bins `first` to `last`.
+std::optional<KeyRange> keysOfBins(SampleType type, const BinSpec& bins, unsigned first, unsigned last);
+/// The only value of the type in this bin, if there is just one.
+std::optional<Value> onlyValueOf(SampleType type, const BinSpec& bins, unsigned bin);
+std::vector<KeyRange> nanKeys(SampleType type);
+std::vector<KeyRange> infiniteKeys(SampleType type);
+
+/// Makes `hits` 1 for each pixel of the run that matches, and 0 for the others.
+void findHits(const SampleView& run, const ValueSelection& selection, std::vector<std::uint8_t>& hits);
+
+} // namespace warptally

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/io/platform.h"
+
+#include <memory>
+#include <stop_token>
+
+namespace warptally {
+
+/// A file that is only ever read. Pipes and standard input are spooled to a temporary file first, so that readers can
+/// seek and make two passes. It is never mapped: a file that shrinks must give an error, not a crash.
+class InputFile {
+public:
+    /// Throws FileError or Cancelled.
+    InputFile(std::string path, const std::stop_token& stop);
+    /// Has the content of `copy`, and goes by `path` in messages.
+    InputFile(std::string path, platform::File copy);
+    InputFile(InputFile&&) = default; ///< A reader takes the file over.
+
+    const std::string& path() const { return m_path; }
+    /// As it was when the file was opened.
+    std::uint64_t size() const { return m_size; }
+
+    /// Reads all of `target`, which must end within `size()`. Safe from several threads. Throws FileError.
+    void read(std::uint64_t offset, std::span<std::byte> target) const;
+    /// The same, but stops at `size()`, and returns how much it read.
+    std::size_t readUpTo(std::uint64_t offset, std::span<std::byte> target) const;
+
+private:
+    void spool(const std::stop_token& stop);
+
+    std::string m_path;
+    std::shared_ptr<platform::File> m_file;
+    std::uint64_t m_size = 0;
+};
+
+} // namespace warptally

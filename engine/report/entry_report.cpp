@@ -1,0 +1,74 @@
+#include "engine/report/entry_report.h"
+
+#include "engine/core/wording.h"
+#include "engine/report/json.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace warptally {
+namespace {
+
+std::string shapeText(const TensorInfo& tensor) {
+    return tensor.shape.empty() ? "scalar" : fmt::format("{}", fmt::join(tensor.shape, "×"));
+}
+
+Json entryJson(const EntryRow& row) {
+    const Summary summary = row.summary.value_or(Summary{});
+    const auto ifRead = [&](const Json& json) { return row.summary ? json : Json(); };
+    return {{"name", row.tensor.name},
+            {"type", row.tensor.type},
+            {"shape", row.tensor.shape},
+            {"min", summary.min ? exactNumber(summary.min->value) : Json()},
+            {"max", summary.max ? exactNumber(summary.max->value) : Json()},
+            {"mean", summary.finite != 0 ? Json(static_cast<double>(summary.mean)) : Json()},
+            {"stddev", summary.finite != 0 ? Json(summary.standardDeviation()) : Json()},
+            {"nan", ifRead(row.nan)},
+            {"infinite", ifRead(row.infinite)},
+            {"problem", row.problem.empty() ? Json() : Json(row.problem)}};
+}
+
+std::string entryCsv(const EntryRows& rows) {
+    std::string text = "name,type,shape,min,max,mean,stddev,nan,infinite,problem\n";
+    for (const EntryRow& row : rows) {
+        TableRow cells;
+        for (const Json& field : entryJson(row)) {
+            const std::string unlessText = field.is_array()  ? shapeText(row.tensor)
+                                           : field.is_null() ? ""
+                                                             : field.dump();
+            cells.push_back(field.is_string() ? csvText(field.get<std::string>()) : unlessText);
+        }
+        text += fmt::format("{}\n", fmt::join(cells, ","));
+    }
+    return text;
+}
+
+} // namespace
+
+TableRow entryCells(const EntryRow& row) {
+    TableRow cells{printable(row.tensor.name), printable(row.tensor.type), shapeText(row.tensor)};
+    if (row.summary) {
+        for (const std::optional<Extreme>& extreme : {row.summary->min, row.summary->max}) {
+            cells.push_back(extreme ? readable(extreme->value, 4) : "–");
+        }
+        const std::optional<double> peak = row.peak();
+        cells.insert(cells.end(), {peak ? fmt::format("{:.1f}", *peak) : "–", grouped(row.nan), grouped(row.infinite)});
+    }
+    cells.resize(entryHeadings.size());
+    return cells;
+}
+
+std::string entryReport(const EntryRows& rows, ReportFormat format) {
+    if (format == ReportFormat::Csv) {
+        return entryCsv(rows);
+    }
+    Json json{{"schema", 1}, {"tensors", Json::array()}};
+    std::vector<TableRow> table{{entryHeadings.begin(), entryHeadings.end()}};
+    for (const EntryRow& row : rows) {
+        json["tensors"].push_back(entryJson(row));
+        table.push_back(entryCells(row));
+    }
+    return format == ReportFormat::Json ? jsonText(json) : textTable(table, "lllrrrrr");
+}
+
+} // namespace warptally

@@ -1,0 +1,172 @@
+#include "engine/saved/run.h"
+
+#include "engine/core/errors.h"
+#include "engine/report/bench_report.h"
+#include "engine/report/json.h"
+
+#include <cmath>
+
+namespace warptally {
+namespace {
+
+constexpr int benchSchema = 1;
+
+Json rowJson(const CaseResult& benchCase, const Row& row) {
+    Json json{{"method", row.config.method},
+              {"settings", row.config.settings},
+              {"runs_on", row.onGpu ? "gpu" : "cpu"},
+              {"counts", nameOf(row.verdict)},
+              {"note", row.note}};
+    if (!row.ran()) {
+        return json;
+    }
+    const LaunchPlan& launch = row.plan.launch;
+    json.update({{"picked", row.plan.method},
+                 {"bytes", row.bytes},
+                 {"runs", row.seconds.runs},
+                 {"seconds", {row.seconds.lower, row.seconds.median, row.seconds.upper}},
+                 {"download_seconds", row.downloadSeconds},
+                 {"end_to_end_seconds", benchCase.endToEndSeconds(row)},
+                 {"gb_per_s", row.gigabytesPerSecond()},
+                 {"share_of_ceiling", orNull(benchCase.shareOfCeiling(row))},
+                 {"ratio_to_cub", orNull(benchCase.ratioToPeer(row))},
+                 {"cpu_threads", row.plan.cpuThreads},
+                 {"grid", launch.grid},
+                 {"block", launch.grid == 0 ? 0 : launch.block.threads},
+                 {"shared_bytes", launch.block.sharedBytes},
+                 {"detail", launch.detail}});
+    return json;
+}
+
+Json caseJson(const CaseResult& benchCase) {
+    Json rows = Json::array();
+    for (const Row& row : benchCase.rows) {
+        rows.push_back(rowJson(benchCase, row));
+    }
+    return {{"data", benchCase.data},
+            {"synthetic", benchCase.synthetic},
+            {"sweep", benchCase.sweep},
+            {"type", nameOf(benchCase.type)},
+            {"channels", benchCase.channels},
+            {"bins", benchCase.bins},
+            {"strided", benchCase.strided},
+            {"bytes", benchCase.bytes},
+            {"note", benchCase.note},
+            {"read_seconds", benchCase.readSeconds},
+            {"upload_seconds", benchCase.uploadSeconds},
+            {"ceiling", benchCase.ceiling ? rowJson(benchCase, *benchCase.ceiling) : Json()},
+            {"rows", rows}};
+}
+
+/// A figure that later arithmetic may divide by, where `least` is above zero.
+template <class T>
+T figure(const Json& json, double least = 0) {
+    constexpr double most = 1e15;
+    if (const double value = json.get<double>();
+        !(value >= least && value <= std::min(most, static_cast<double>(std::numeric_limits<T>::max())))) {
+        throw UsageError("a figure is out of range: " + json.dump());
+    }
+    return json.get<T>();
+}
+
+Verdict verdictNamed(const std::string& name) {
+    for (const Verdict verdict : {Verdict::Exact, Verdict::Differs, Verdict::Unreliable, Verdict::NotRun}) {
+        if (nameOf(verdict) == name) {
+            return verdict;
+        }
+    }
+    throw UsageError("a row's counts are '" + name + "'");
+}
+
+Row rowFrom(const Json& json) {
+    Row row{{json.at("method"), json.at("settings").get<Settings>()},
+            json.at("runs_on") == "gpu",
+            verdictNamed(json.at("counts")),
+            json.at("note")};
+    if (row.ran()) {
+        constexpr double shortest = 1e-12;
+        const Json& seconds = json.at("seconds");
+        row.seconds = {figure<double>(seconds.at(0)), figure<double>(seconds.at(1), shortest),
+                       figure<double>(seconds.at(2)), figure<unsigned>(json.at("runs"))};
+        row.bytes = figure<std::uint64_t>(json.at("bytes"), 1);
+        row.downloadSeconds = figure<double>(json.at("download_seconds"));
+        row.plan.method = json.at("picked");
+        row.plan.cpuThreads = figure<unsigned>(json.at("cpu_threads"));
+        row.plan.launch.grid = figure<unsigned>(json.at("grid"));
+        row.plan.launch.block = {figure<unsigned>(json.at("block")), figure<std::size_t>(json.at("shared_bytes"))};
+        row.plan.launch.detail = json.at("detail");
+    }
+    return row;
+}
+
+CaseResult caseFrom(const Json& json) {
+    CaseResult benchCase;
+    benchCase.data = json.at("data");
+    benchCase.synthetic = json.at("synthetic");
+    benchCase.sweep = json.at("sweep");
+    benchCase.type = sampleTypeNamed(json.at("type").get<std::string>());
+    benchCase.channels = figure<unsigned>(json.at("channels"), 1);
+    benchCase.bins = figure<unsigned>(json.at("bins"), 1);
+    benchCase.strided = json.at("strided");
+    benchCase.bytes = figure<std::uint64_t>(json.at("bytes"), 1);
+    benchCase.note = json.at("note");
+    benchCase.readSeconds = figure<double>(json.at("read_seconds"));
+    benchCase.uploadSeconds = figure<double>(json.at("upload_seconds"));
+    if (!json.at("ceiling").is_null() && rowFrom(json.at("ceiling")).ran()) {
+        benchCase.ceiling = rowFrom(json.at("ceiling"));
+    }
+    for (const Json& row : json.at("rows")) {
+        benchCase.rows.push_back(rowFrom(row));
+    }
+    return benchCase;
+}
+
+BenchRun runFrom(const Json& json) {
+    const Json& machine = json.at("machine");
+    BenchRun run{
+        {machine.at("date"), machine.at("version"), machine.at("processor"), figure<unsigned>(machine.at("cores")),
+         machine.at("card"), figure<unsigned>(machine.at("sm_count")), machine.at("driver"), machine.at("cuda_runtime"),
+         machine.at("cub"), figure<double>(machine.value("start_seconds", Json(0)))},
+        json.at("preset"),
+        {figure<unsigned>(json.at("settings").at("runs")), figure<double>(json.at("settings").at("seconds_per_run")),
+         figure<unsigned>(json.at("settings").value("shared_kb", Json(0)))},
+        {}};
+    for (const Json& benchCase : json.at("heats")) {
+        run.cases.push_back(caseFrom(benchCase));
+    }
+    return run;
+}
+
+} // namespace
+
+BenchRun parseBenchJson(std::string_view text, const std::string& path) {
+    return readSaved(text, path, "run", "Choose a JSON file from Compare or from warptally-cli bench.", runFrom);
+}
+
+std::string benchJson(const BenchRun& run) {
+    const Machine& machine = run.machine;
+    Json json{{"schema", benchSchema},
+              {"preset", run.preset},
+              {"machine",
+               {{"date", machine.date},
+                {"version", machine.program},
+                {"processor", machine.processor},
+                {"cores", machine.cores},
+                {"card", machine.card},
+                {"sm_count", machine.smCount},
+                {"driver", machine.driver},
+                {"cuda_runtime", machine.cudaRuntime},
+                {"cub", machine.cub},
+                {"start_seconds", machine.startSeconds}}},
+              {"settings",
+               {{"runs", run.settings.runs},
+                {"seconds_per_run", run.settings.secondsPerRun},
+                {"shared_kb", run.settings.sharedKilobytes}}},
+              {"heats", Json::array()}};
+    for (const CaseResult& benchCase : run.cases) {
+        json["heats"].push_back(caseJson(benchCase));
+    }
+    return jsonText(json);
+}
+
+} // namespace warptally
