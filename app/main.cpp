@@ -1,4 +1,5 @@
 #include "app/options/count_options.h"
+#include "app/options/shell_command.h"
 #include "app/options/values.h"
 #include "app/views/compare/compare_view.h"
 #include "app/views/explore/chart_card.h"
@@ -10,6 +11,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/io/output_file.h"
+#include "engine/run/local_engine.h"
 #include "engine/run/registry.h"
 
 #include <QApplication>
@@ -50,7 +52,7 @@ struct WindowOptions {
                        [this](std::size_t index) { dark = index == 1; });
         options.value("--size", "WxH", "The window's size", [this](Text text) {
             const std::size_t cross = text.find('x');
-            const auto side = [](Text number) { return static_cast<int>(parseCount(number, "--size", 16384)); };
+            const auto side = [](Text number) { return static_cast<int>(parseCount(number, 16384)); };
             size = QSize(side(text.substr(0, cross)), side(cross == std::string::npos ? "" : text.substr(cross + 1)));
         });
         options.value("--screenshot", "OUT.png", "Save the finished view, and exit; needs no display",
@@ -80,7 +82,7 @@ void requireDisplay(bool forScreenshot) {
 void openLesson(LessonModel& model, const std::string& which) {
     if (which.find_first_not_of("0123456789") != std::string::npos) {
         model.addLesson(QFile::decodeName(which.c_str()));
-    } else if (const std::uint64_t number = parseCount(which, "--lesson", model.lessons().size()); number != 0) {
+    } else if (const std::uint64_t number = parseCount(which, model.lessons().size()); number != 0) {
         model.openLesson(number - 1);
     } else {
         throw UsageError("--lesson: lessons count from 1.");
@@ -106,8 +108,8 @@ void saveScreenshot(MainWindow& window, const Document& document, const Comparis
     }
     writeSnapshot(window, file);
     file.commit();
-    if (const std::optional<Failure>& failure = document.failure()) {
-        throw Error(failure->message);
+    if (const std::optional<Diagnostic>& failure = document.failure()) {
+        throw Error(inFlags(*failure));
     }
 }
 
@@ -137,8 +139,9 @@ int run(int argc, char** argv) {
     platform::reportFileSizeLimit();
     Preferences preferences(!screenshot);
     applyTheme(options.dark ? options.dark : preferences.dark());
-    Document document;
-    Comparison comparison(kernels::openCard);
+    LocalEngine engine(FallbackPolicy::Lenient);
+    Document document(engine);
+    Comparison comparison(engine);
     MainWindow window(document, comparison, preferences);
     window.showView(options.view);
     if (options.lesson) {
@@ -173,10 +176,10 @@ int run(int argc, char** argv) {
 } // namespace
 
 int main(int argc, char** argv) {
-    try {
-        return run(argc, argv);
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "warptally: %s\n", printable(error.what()).c_str());
-        return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
+    int code = 0;
+    if (const std::optional<Diagnostic> failure = attempt([&] { code = run(argc, argv); })) {
+        std::fprintf(stderr, "warptally: %s\n", printable(inFlags(*failure)).c_str());
+        return failure->kind == Diagnostic::Usage ? 2 : 1;
     }
+    return code;
 }

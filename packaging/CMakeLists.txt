@@ -9,7 +9,7 @@ install(TARGETS warptally_library EXPORT WarpTally INCLUDES DESTINATION ${CMAKE_
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
 # The target depends on no other, so its export is the whole package.
 install(EXPORT WarpTally NAMESPACE WarpTally:: FILE WarpTallyConfig.cmake DESTINATION ${cmake_folder})
-write_basic_package_version_file(WarpTallyConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(WarpTallyConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/WarpTallyConfigVersion.cmake DESTINATION ${cmake_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${doc_folder})
 
@@ -32,7 +32,13 @@ foreach(program warptally warptally-cli)
     install(FILES ${page}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endforeach()
 if(TARGET warptally)
-    install(FILES warptally.desktop DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/applications)
+    add_custom_command(OUTPUT warptally.desktop
+        COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:warptally-cli> -DOUTPUT=warptally.desktop
+                -DTEMPLATE=${CMAKE_CURRENT_SOURCE_DIR}/warptally.desktop.in -P ${CMAKE_CURRENT_SOURCE_DIR}/desktop_entry.cmake
+        DEPENDS warptally-cli warptally.desktop.in desktop_entry.cmake
+        VERBATIM)
+    add_custom_target(warptally-desktop-entry ALL DEPENDS warptally.desktop)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/warptally.desktop DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/applications)
     install(FILES warptally.svg DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/icons/hicolor/scalable/apps)
     install(FILES warptally.xml DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/mime/packages)
     # Qt loads its platform plugins at run time, so dpkg-shlibdeps cannot see them.

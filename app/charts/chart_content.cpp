@@ -49,7 +49,7 @@ std::vector<ChartTrace> tracesOf(const ChartContent& content) {
     std::vector<ChartTrace> traces;
     std::vector<ChartTrace> outlines;
     for (const unsigned channel : content.channels) {
-        const QString name = qt(printable(result.source.channels[channel]));
+        const QString name = qt(printable(result.source.channels[channel].name));
         const bool alone = result.source.channels.size() == 1 && !result.subset().luma;
         const Counts counts = countsOf(result, channel, shares);
         const auto other = content.overlay ? counterpartOf(result, channel, *content.overlay) : std::nullopt;
@@ -71,12 +71,12 @@ std::vector<ChartTrace> tracesOf(const ChartContent& content) {
     return traces;
 }
 
-QString shortChannelName(const std::string& name) {
-    static const std::map<std::string, QString> letters{{"red", "R"},    {"green", "G"}, {"blue", "B"},
-                                                        {"alpha", "A"},  {"cyan", "C"},  {"magenta", "M"},
-                                                        {"yellow", "Y"}, {"black", "K"}, {"gray", "Gray"}};
-    return letters.contains(name) ? letters.at(name)
-                                  : qt(printable(name.starts_with("channel ") ? name.substr(8) : name));
+QString shortChannelName(const Channel& channel) {
+    constexpr std::array letters{"R", "G", "B", "A", "C", "M", "Y", "K", "Gray"}; // In the order of ChannelRole.
+    const auto role = static_cast<std::size_t>(channel.role);
+    return role < letters.size()
+               ? letters.at(role)
+               : qt(printable(channel.name)).section(' ', channel.role == ChannelRole::Numbered ? 1 : 0);
 }
 
 QString valueLabel(Value value, ValueLabels labels) {

@@ -46,7 +46,7 @@ struct BarReading {
 
 BarReading readingOf(const ChartContent& content, const std::vector<ChartTrace>& traces, const Bar& bar);
 /// "R" for red. Other names stay as they are.
-QString shortChannelName(const std::string& name);
+QString shortChannelName(const Channel& channel);
 /// "Values 16 to 31"
 QString binsTitle(const ChartContent& content, unsigned first, unsigned last);
 QString valueLabel(Value value, ValueLabels labels);

@@ -4,10 +4,8 @@
 #include "app/options/synthetic_options.h"
 #include "engine/core/errors.h"
 #include "engine/measure/presets.h"
-#include "engine/measure/race.h"
 #include "engine/report/bench_report.h"
 #include "engine/run/registry.h"
-#include "kernels/runtime/cards.h"
 
 namespace warptally {
 namespace {
@@ -23,33 +21,33 @@ public:
         options.value("--methods", "A,B", "By default, all. cub always runs where there is a card",
                       [this](const std::string& text) { m_methods = splitAtCommas(text); });
         options.value("--runs", "N", "Timed runs of each method; by default, 20", [this](const std::string& text) {
-            m_settings.runs = static_cast<unsigned>(parseCount(text, "--runs", 100000));
+            m_settings.runs = static_cast<unsigned>(parseCount(text, 100000));
         });
         m_count.addTuningOptions(options);
         options.group("Synthetic data");
         options.value("--distribution", "A,B", "By default, uniform,constant",
                       [this](const std::string& text) { m_distributions = splitAtCommas(text); });
         options.value("--samples", "N", "Outside a preset, by default 1 GiB of them on a card, and 64 MiB without",
-                      [this](const std::string& text) { m_samples = parseCount(text, "--samples"); });
+                      [this](const std::string& text) { m_samples = parseCount(text); });
         addRecipeOptions(options, m_data);
         m_count.addDataOptions(options);
         m_destination.addOptions(options, true);
     }
 
-    void run() {
+    void run(Engine& engine) {
         if (m_settings.runs == 0) {
             throw UsageError("--runs: there must be at least 1.");
         }
         m_settings.sharedKilobytes = m_count.sharedKilobytes;
         m_destination.prepare({m_count.file.path});
-        const RaceCard card = openRaceCard([this] { return kernels::openCard(m_count.device.value_or(0)); });
-        if (!card.device && m_count.device) {
-            throw NoCard(card.whyNone);
+        const kernels::CardList cards = engine.cards();
+        if (cards.cards.empty() && m_count.device) {
+            throw NoCard(cards.whyNone);
         }
-        if (!card.device) {
-            printMessage("Only the CPU is timed. " + card.whyNone);
+        if (cards.cards.empty()) {
+            printMessage("Only the CPU is timed. " + cards.whyNone);
         }
-        BenchRun result = raceWithProgress(card);
+        BenchRun result = raceWithProgress(engine, !cards.cards.empty());
         result.preset = m_preset;
         const auto ranSome = [](const CaseResult& benchCase) { return std::ranges::any_of(benchCase.rows, &Row::ran); };
         if (std::ranges::none_of(result.cases, ranSome)) {
@@ -63,17 +61,17 @@ public:
     }
 
 private:
-    BenchRun raceWithProgress(const RaceCard& card) const {
+    BenchRun raceWithProgress(Engine& engine, bool hasCard) const {
         ProgressLine progress;
-        return race(cases(card.device != nullptr), m_settings, card, {},
-                    [&](const BenchRun& soFar, double share) { progress.show(soFar.cases.back().title(), share); });
+        const auto show = [&](const BenchRun& soFar) { progress.show(soFar.cases.back().title(), soFar.progress); };
+        return engine.benchmark({cases(hasCard), m_settings, m_count.device.value_or(0)}, {{}, show});
     }
 
     /// A parameter goes to each method that has one of that name, but never to a peer that was not named.
     std::vector<MethodConfig> configs(bool hasCard) const {
         std::vector<MethodConfig> list;
         Settings unused = m_count.settings;
-        for (const std::unique_ptr<Method>& method : allMethods()) {
+        for (const Method* const method : allMethods()) {
             if (!m_methods.empty() && std::ranges::count(m_methods, method->id()) == 0) {
                 continue;
             }
@@ -157,7 +155,7 @@ private:
 Command benchCommand(Options& options) {
     const auto bench = std::make_shared<Bench>();
     bench->addOptions(options);
-    return [bench] { bench->run(); };
+    return [bench](Engine& engine) { bench->run(engine); };
 }
 
 } // namespace warptally

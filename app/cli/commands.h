@@ -1,11 +1,12 @@
 #pragma once
 
 #include "app/options/option_parser.h"
+#include "engine/run/engine.h"
 
 namespace warptally {
 
 /// Does the command's work once its options are parsed. Throws Error.
-using Command = std::function<void()>;
+using Command = std::function<void(Engine&)>;
 
 // Each adds its options, and returns what will act on them.
 Command countCommand(Options& options);
@@ -15,6 +16,7 @@ Command mergeCommand(Options& options);
 Command tensorsCommand(Options& options);
 Command generateCommand(Options& options);
 Command methodsCommand(Options& options);
+Command formatsCommand(Options& options);
 Command devicesCommand(Options& options);
 
 } // namespace warptally

@@ -3,22 +3,20 @@
 #include "app/options/count_options.h"
 
 #include "engine/report/count_report.h"
-#include "engine/run/session.h"
 #include "engine/saved/result.h"
 
 namespace warptally {
 namespace {
 
-Result countWithProgress(const Request& request, bool analyze) {
+Result countWithProgress(Engine& engine, const Request& request, bool analyze) {
     ProgressLine progress;
-    const OnPartial show = [&](const Result& partial) {
+    const std::function<void(Result)> show = [&](const Result& partial) {
         progress.show(partial.stage == Stage::FindingRange ? "finding the range" : "counting", partial.progress);
     };
-    Result result = Session(FallbackPolicy::Strict).count(request, {}, progress.visible() ? show : OnPartial());
+    Result result = engine.count(request, {{}, progress.visible() ? show : nullptr});
     if (analyze && needsData(result.countedData())) {
         progress.show("finding percentiles", 1);
-        result.analysis =
-            std::make_shared<Analysis>(analyzeData(result.countedData(), *result.whole, result.subset(), {}));
+        result.analysis = std::make_shared<Analysis>(engine.analyze(result, {}));
     }
     return result;
 }
@@ -35,16 +33,15 @@ Command countCommand(Options& options) {
     destination->addOptions(options, true);
     const auto quick = std::make_shared<bool>(false);
     options.flag("--quick", *quick, "Leave out the percentiles and findings that take further passes");
-    return [count, destination, quick] {
+    return [count, destination, quick](Engine& engine) {
         count->requireOneInput("count");
         destination->prepare({count->file.path});
         const Result result =
-            countWithProgress(count->request(), !*quick && destination->format() != ReportFormat::Csv);
+            countWithProgress(engine, count->request(), !*quick && destination->format() != ReportFormat::Csv);
         const std::vector<unsigned> channels = chooseChannels(result.source, count->channel);
-        for (const std::string& notice : result.allNotices()) {
-            printMessage(result.source.path + ": " + notice);
-        }
-        if (result.source.format == "raw" && count->file.raw == RawOptions{} && isSavedResult(count->file.path)) {
+        printNotices(result.source.path, result.notices);
+        if (result.source.content == Content::Bytes && count->file.raw == RawOptions{} &&
+            isSavedResult(count->file.path)) {
             printMessage(count->file.path + ": It looks like a saved result. To print that, use merge.");
         }
         destination->deliver(countReport(result, channels, destination->format()));

@@ -17,19 +17,14 @@ Command explainCommand(Options& options) {
                   [count](const std::string& id) { count->method = id; });
     count->addKernelOptions(options);
     destination->addOptions(options, false);
-    return [count, destination] {
+    return [count, destination](Engine& engine) {
         count->requireOneInput("explain");
         validate(count->bins);
         destination->prepare({count->file.path});
-        const std::shared_ptr<Dataset> dataset = openSource(count->source());
-        for (const auto& notices : {dataset->info().partNotices, dataset->info().notices}) {
-            for (const std::string& notice : notices) {
-                printMessage(dataset->info().path + ": " + notice);
-            }
-        }
-        destination->deliver(explainReport({count->method, count->settings, count->sharedKilobytes},
-                                           traceInputOf(*dataset, count->bins, 0, dataset->info().pixels),
-                                           destination->format()));
+        const TraceInput input = engine.read({count->source()}, count->bins, {});
+        printNotices(count->file.path, input.notices);
+        destination->deliver(
+            explainReport({count->method, count->settings, count->sharedKilobytes}, input, destination->format()));
     };
 }
 

@@ -46,11 +46,11 @@ Command generateCommand(Options& options) {
     options.value("--type", "T", "By default, u8",
                   [given](const std::string& text) { given->data.type = sampleTypeNamed(text); });
     options.value("--samples", "N", "How many", [given](const std::string& text) {
-        given->data.samples = parseCount(text, "--samples");
+        given->data.samples = parseCount(text);
         given->sized = true;
     });
     addRecipeOptions(options, given->data);
-    return [given] {
+    return [given](Engine& /*engine*/) {
         if (given->path.empty() || !given->sized) {
             throw UsageError("generate needs -o FILE and --samples N.");
         }

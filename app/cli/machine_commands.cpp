@@ -8,13 +8,20 @@ namespace {
 Command listing(Options& options, decltype(&methodsReport) report) {
     const auto destination = std::make_shared<Destination>();
     destination->addOptions(options, false);
-    return [destination, report] { destination->deliver(report(kernels::listCards(), destination->format())); };
+    return
+        [destination, report](Engine& engine) { destination->deliver(report(engine.cards(), destination->format())); };
 }
 
 } // namespace
 
 Command methodsCommand(Options& options) {
     return listing(options, methodsReport);
+}
+
+Command formatsCommand(Options& options) {
+    const auto destination = std::make_shared<Destination>();
+    destination->addOptions(options, false);
+    return [destination](Engine& /*engine*/) { destination->deliver(formatsReport(destination->format())); };
 }
 
 Command devicesCommand(Options& options) {

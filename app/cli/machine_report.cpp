@@ -3,11 +3,13 @@
 #include "engine/core/parallel.h"
 #include "engine/core/platform.h"
 #include "engine/core/wording.h"
+#include "engine/formats/formats.h"
 #include "engine/report/descriptions.h"
 #include "engine/report/json.h"
 #include "engine/run/registry.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace warptally {
 
@@ -15,7 +17,7 @@ std::string methodsReport(const kernels::CardList& cards, ReportFormat format) {
     Json methods = Json::array();
     std::vector<TableRow> rows{{"Method", "Runs on", "What it does"}};
     const bool hasCard = !cards.cards.empty();
-    for (const std::unique_ptr<Method>& method : allMethods()) {
+    for (const Method* const method : allMethods()) {
         const MethodInfo& info = method->info();
         const bool onGpu = method->runsOn() == RunsOn::Gpu || (method->runsOn() == RunsOn::Either && hasCard);
         const bool available = hasCard || !onGpu;
@@ -47,6 +49,18 @@ std::string methodsReport(const kernels::CardList& cards, ReportFormat format) {
            (hasCard ? ""
                     : fmt::format("\n{}\nWith --emulate, every GPU method but cub runs on the CPU, on small input.\n",
                                   cards.whyNone));
+}
+
+std::string formatsReport(ReportFormat format) {
+    Json formats = Json::array();
+    std::vector<TableRow> rows;
+    for (const Format& each : allFormats()) {
+        std::vector<std::string_view> suffixes = each.suffixes;
+        suffixes.insert(suffixes.end(), each.sharedSuffixes.begin(), each.sharedSuffixes.end());
+        rows.push_back({std::string(each.name), fmt::format("{}", fmt::join(suffixes, " "))});
+        formats.push_back({{"name", each.name}, {"suffixes", suffixes}, {"mime_types", each.mimeTypes}});
+    }
+    return format == ReportFormat::Json ? jsonText({{"schema", 1}, {"formats", formats}}) : textTable(rows, "ll");
 }
 
 std::string devicesReport(const kernels::CardList& cards, ReportFormat format) {

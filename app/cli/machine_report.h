@@ -8,6 +8,7 @@ namespace warptally {
 
 // Text or JSON.
 std::string methodsReport(const kernels::CardList& cards, ReportFormat format);
+std::string formatsReport(ReportFormat format);
 std::string devicesReport(const kernels::CardList& cards, ReportFormat format);
 
 } // namespace warptally

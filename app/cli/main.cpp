@@ -1,6 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "app/options/shell_command.h"
 #include "engine/core/errors.h"
+#include "engine/run/local_engine.h"
 
 #include <cstdio>
 
@@ -25,13 +27,15 @@ ExitCode run(int argc, char** argv) {
     add("explain", "Run a kernel in the emulator, and count its atomics, conflicts and sectors", explainCommand);
     add("generate", "Write synthetic samples", generateCommand);
     add("methods", "List the counting methods and their parameters", methodsCommand);
+    add("formats", "List the file formats that are decoded", formatsCommand);
     add("devices", "List the processor and the cards", devicesCommand);
     if (!parser.parse(argc, argv)) {
         return Success;
     }
     for (const auto& [options, command] : commands) {
         if (options.chosen()) {
-            command();
+            LocalEngine engine(FallbackPolicy::Strict);
+            command(engine);
             return Success;
         }
     }
@@ -43,22 +47,12 @@ ExitCode run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     platform::reportFileSizeLimit();
-    try {
-        return run(argc, argv);
-    } catch (const UsageError& error) {
-        printMessage(error.what());
-        return WrongCall;
-    } catch (const Declined& error) {
-        printMessage(error.what());
-        return MethodDeclined;
-    } catch (const DecodeError& error) {
-        const bool needsMark = error.remedy == DecodeError::Remedy::DecimalMark;
-        printMessage(std::string(error.what()) + (needsMark ? " Give --decimal point or --decimal comma." : "") +
-                     " To count its bytes instead, add --raw.");
-    } catch (const std::bad_alloc&) {
-        printMessage("There is not enough memory for this. Use fewer bins, or close other programs.");
-    } catch (const std::exception& error) {
-        printMessage(error.what());
+    ExitCode code = Success;
+    if (const std::optional<Diagnostic> failure = attempt([&] { code = run(argc, argv); })) {
+        printMessage(inFlags(*failure));
+        return failure->kind == Diagnostic::Usage      ? WrongCall
+               : failure->kind == Diagnostic::Declined ? MethodDeclined
+                                                       : FileOrDeviceFailed;
     }
-    return FileOrDeviceFailed;
+    return code;
 }

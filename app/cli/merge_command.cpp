@@ -17,7 +17,7 @@ Command mergeCommand(Options& options) {
     shown->addChannelOption(options);
     shown->addBinOptions(options);
     destination->addOptions(options, true);
-    return [paths, destination, shown] {
+    return [paths, destination, shown](Engine& /*engine*/) {
         if (paths->empty()) {
             throw UsageError("merge needs at least one FILE.");
         }

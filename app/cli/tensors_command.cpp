@@ -10,12 +10,12 @@ Command tensorsCommand(Options& options) {
     const auto destination = std::make_shared<Destination>();
     options.value("FILE", "", "A safetensors, .npz or FITS file", [path](const std::string& text) { *path = text; });
     destination->addOptions(options, true);
-    return [path, destination] {
+    return [path, destination](Engine& engine) {
         if (path->empty()) {
             throw UsageError("tensors needs one FILE.");
         }
         destination->prepare({*path});
-        const EntryRows rows = summarizeEntries(*path, {});
+        const EntryRows rows = engine.list(*path, {});
         for (const EntryRow& row : rows) {
             if (!row.problem.empty()) {
                 printMessage(row.problem);

@@ -1,5 +1,6 @@
 #include "app/cli/terminal.h"
 
+#include "app/options/shell_command.h"
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 
@@ -16,6 +17,12 @@ constexpr const char* eraseLine = "\r\033[K";
 
 void printMessage(std::string_view message) {
     std::fputs(fmt::format("warptally-cli: {}\n", printable(message)).c_str(), stderr);
+}
+
+void printNotices(const std::string& subject, const std::vector<Diagnostic>& notices) {
+    for (const Diagnostic& notice : notices) {
+        printMessage(subject + ": " + inFlags(notice));
+    }
 }
 
 ProgressLine::~ProgressLine() {

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "app/options/option_parser.h"
+#include "engine/core/diagnostic.h"
 #include "engine/io/output_file.h"
 #include "engine/report/text_table.h"
 
 namespace warptally {
 
 void printMessage(std::string_view message);
+void printNotices(const std::string& subject, const std::vector<Diagnostic>& notices);
 
 /// One line that is rewritten in place and then erased. It shows only on a terminal.
 class ProgressLine {

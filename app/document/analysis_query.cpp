@@ -2,10 +2,9 @@
 
 namespace warptally {
 
-AnalysisQuery::AnalysisQuery(QObject* owner, std::function<void(const std::optional<Failure>&)> onNews)
-    : m_query(owner, std::move(onNews), [](const Counted& counted, const std::stop_token& stop, const auto& onPartial) {
-          const Result& result = *counted.result;
-          return analyzeData(result.countedData(), *result.whole, result.subset(), stop, onPartial);
+AnalysisQuery::AnalysisQuery(QObject* owner, OnNews onNews, Engine& engine)
+    : m_query(owner, std::move(onNews), [&engine](const Counted& counted, const Progress<Analysis>& progress) {
+          return engine.analyze(*counted.result, progress);
       }) {}
 
 void AnalysisQuery::follow(const std::shared_ptr<const Result>& result) {

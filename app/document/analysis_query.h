@@ -1,14 +1,14 @@
 #pragma once
 
 #include "app/document/async_query.h"
-#include "engine/run/request.h"
+#include "engine/run/engine.h"
 
 namespace warptally {
 
 /// Works out in the background what takes further passes over a result's data: percentiles, and findings.
 class AnalysisQuery {
 public:
-    AnalysisQuery(QObject* owner, std::function<void(const std::optional<Failure>&)> onNews);
+    AnalysisQuery(QObject* owner, OnNews onNews, Engine& engine);
 
     /// Starts afresh, unless `result` has the same data and subset as the last. It may be null or partial, and then
     /// nothing is done until one is complete.

@@ -1,8 +1,9 @@
 // One kind of question that is answered in the background.
 #pragma once
 
+#include "engine/core/errors.h"
+#include "engine/core/progress.h"
 #include "engine/core/worker.h"
-#include "engine/jobs/failure.h"
 
 #include <QObject>
 
@@ -10,13 +11,13 @@
 
 namespace warptally {
 
+using OnNews = std::function<void(const std::optional<Diagnostic>& failure)>;
+
 /// The newest question wins. Until it is answered, the answer to an older one stays, so that a view need not go blank.
 template <class Question, class Answer>
 class AsyncQuery {
 public:
-    using OnPartial = std::function<void(const Answer&)>;
-    using Work = std::function<Answer(const Question&, const std::stop_token&, const OnPartial&)>;
-    using OnNews = std::function<void(const std::optional<Failure>&)>;
+    using Work = std::function<Answer(const Question&, const Progress<Answer>&)>;
 
     /// `onNews` is called on the thread of `owner`, which must outlive this.
     AsyncQuery(QObject* owner, OnNews onNews, Work work)
@@ -27,15 +28,18 @@ public:
 
     /// Does nothing where it is the question that was asked last.
     void ask(const Question& question) {
-        if (question == m_asked) {
-            return;
+        if (question != m_asked) {
+            start(question);
         }
+    }
+
+    void start(const Question& question) {
         m_asked = question;
         m_job = m_worker.submit([this, question](const std::stop_token& stop, const typename Worker<News>::Post& post) {
+            const auto onPartial = [&](Answer partial) { post({std::make_shared<const Answer>(std::move(partial))}); };
             News last{nullptr, true};
             last.failure = attempt([&] {
-                last.answer = std::make_shared<const Answer>(m_work(
-                    question, stop, [&](const Answer& partial) { post({std::make_shared<const Answer>(partial)}); }));
+                last.answer = std::make_shared<const Answer>(m_work(question, {stop, onPartial}));
             });
             post(std::move(last));
         });
@@ -52,14 +56,14 @@ public:
 
     bool isWorking() const { return m_job.has_value(); }
     const std::optional<Question>& question() const { return m_asked; }
-    /// It may be partial, or for an older question, or null.
+    /// It may be partial, or for an older question. It is null after a failure.
     const std::shared_ptr<const Answer>& answer() const { return m_answer; }
 
 private:
     struct News {
         std::shared_ptr<const Answer> answer;
         bool last = false;
-        std::optional<Failure> failure = {};
+        std::optional<Diagnostic> failure = {};
     };
 
     void receive() {

@@ -14,9 +14,11 @@ BenchRun readRun(const QString& path) {
 
 } // namespace
 
-Comparison::Comparison(CardOpener openCard)
-    : m_openCard(std::move(openCard)),
-      m_worker([this] { QMetaObject::invokeMethod(this, &Comparison::receive, Qt::QueuedConnection); }) {}
+Comparison::Comparison(Engine& engine)
+    : m_reader(
+          this, [this](const auto& /*failure*/) { emit changed(); },
+          [](std::monostate, const auto& /*progress*/) { return recorded().size(); }),
+      m_race(this, std::bind_front(&Comparison::receive, this), std::bind_front(&Engine::benchmark, &engine)) {}
 
 void Comparison::start(std::vector<BenchCase> cases, int device, const BenchSettings& settings) {
     const bool alike = m_run && m_run->settings == settings && device == m_device;
@@ -24,47 +26,24 @@ void Comparison::start(std::vector<BenchCase> cases, int device, const BenchSett
     m_kept = alike ? m_run->cases : std::vector<CaseResult>();
     std::erase_if(m_kept,
                   [&](const CaseResult& old) { return std::ranges::count(cases, old.sweep, &BenchCase::sweep) != 0; });
-    m_progress = 0;
-    m_job = m_worker.submit([this, cases = std::move(cases), device, settings](const std::stop_token& stop,
-                                                                               const Worker<Report>::Post& post) {
-        Report report;
-        report.failure = attempt([&] {
-            const RaceCard card = openRaceCard([&] { return m_openCard(device); });
-            race(cases, settings, card, stop, [&](const BenchRun& soFar, double progress) {
-                report = {soFar, progress};
-                post(report);
-            });
-        });
-        report.ended = true;
-        post(report);
-    });
+    m_race.forget();
+    m_race.start({std::move(cases), settings, device});
     emit changed();
 }
 
 void Comparison::cancel() {
-    m_worker.cancel();
-    m_job.reset();
+    m_race.forget();
     emit changed();
 }
 
-void Comparison::receive() {
-    std::optional<Worker<Report>::Mail> mail = m_worker.take();
-    if (!mail || mail->job != m_job) {
-        return;
-    }
-    Report& report = mail->message;
-    if (report.run) {
-        m_run = std::move(report.run);
+void Comparison::receive(const std::optional<Diagnostic>& failure) {
+    if (failure) {
+        emit failed(*failure);
+    } else {
+        m_run = *m_race.answer();
         m_run->cases.insert(m_run->cases.begin(), m_kept.begin(), m_kept.end());
         m_loaded.reset();
         m_loadedFrom.clear();
-    }
-    m_progress = report.progress;
-    if (report.ended) {
-        m_job.reset();
-    }
-    if (report.failure) {
-        emit failed(*report.failure);
     }
     emit changed();
 }
@@ -82,17 +61,8 @@ void Comparison::closeLoaded() {
 }
 
 bool Comparison::askForRecorded() {
-    if (!m_reader.joinable()) {
-        const auto announce = [this] {
-            m_hasRecorded = true;
-            emit changed();
-        };
-        m_reader = std::jthread([this, announce] {
-            recorded();
-            QMetaObject::invokeMethod(this, announce, Qt::QueuedConnection);
-        });
-    }
-    return m_hasRecorded;
+    m_reader.ask({});
+    return m_reader.answer() != nullptr;
 }
 
 QStringList Comparison::recordedRuns() {

@@ -1,10 +1,8 @@
 // The races of the Compare view: those run here, those loaded from a file, and those that ship with the program.
 #pragma once
 
-#include "engine/jobs/runner.h"
-#include "engine/measure/race.h"
-
-#include <QObject>
+#include "app/document/async_query.h"
+#include "engine/run/engine.h"
 
 namespace warptally {
 
@@ -12,7 +10,7 @@ class Comparison : public QObject {
     Q_OBJECT
 
 public:
-    explicit Comparison(CardOpener openCard);
+    explicit Comparison(Engine& engine);
 
     /// The latest race, and the latest sweep along each axis. Null before the first.
     const BenchRun* ownRun() const { return m_run ? &*m_run : nullptr; }
@@ -20,8 +18,8 @@ public:
     const BenchRun* run() const { return m_loaded ? &*m_loaded : ownRun(); }
     /// The name of the file that `run()` came from; empty where it was measured here.
     const QString& loadedFrom() const { return m_loadedFrom; }
-    bool isRacing() const { return m_job.has_value(); }
-    double progress() const { return m_progress; }
+    bool isRacing() const { return m_race.isWorking(); }
+    double progress() const { return m_race.answer() ? m_race.answer()->progress : 0; }
 
     /// Cases replace earlier ones of the same sweep.
     void start(std::vector<BenchCase> cases, int device = 0, const BenchSettings& settings = {});
@@ -34,7 +32,7 @@ public:
 
     /// Whether `recorded()` will return at once. If not, they are read in the background, and `changed` follows.
     bool askForRecorded();
-    bool isReadingRecorded() const { return m_reader.joinable() && !m_hasRecorded; }
+    bool isReadingRecorded() const { return m_reader.isWorking(); }
 
     /// Paths in the program's resources.
     static QStringList recordedRuns();
@@ -45,29 +43,18 @@ public:
 
 signals:
     void changed();
-    void failed(const warptally::Failure& failure);
+    void failed(const warptally::Diagnostic& failure);
 
 private:
-    struct Report {
-        std::optional<BenchRun> run;
-        double progress = 0;
-        bool ended = false;
-        std::optional<Failure> failure = {};
-    };
+    void receive(const std::optional<Diagnostic>& failure);
 
-    void receive();
-
-    CardOpener m_openCard;
     std::optional<BenchRun> m_run;
-    std::vector<CaseResult> m_kept; ///< From earlier jobs.
+    std::vector<CaseResult> m_kept; ///< From earlier races.
     std::optional<BenchRun> m_loaded;
     QString m_loadedFrom;
-    std::optional<std::uint64_t> m_job;
-    double m_progress = 0;
     int m_device = 0;
-    bool m_hasRecorded = false;
-    std::jthread m_reader;
-    Worker<Report> m_worker;
+    AsyncQuery<std::monostate, std::size_t> m_reader;
+    AsyncQuery<BenchRequest, BenchRun> m_race;
 };
 
 } // namespace warptally

@@ -7,87 +7,86 @@
 
 namespace warptally {
 
-Document::Document(CardOpener openCard, const std::function<kernels::CardList()>& listCards)
-    : m_cardFinder([this] {
-          QMetaObject::invokeMethod(
-              this,
-              [this] {
-                  if (auto mail = m_cardFinder.take()) {
-                      m_cards = std::move(mail->message);
-                      emit changed();
-                  }
-              },
-              Qt::QueuedConnection);
-      }),
-      m_runner([this] { QMetaObject::invokeMethod(this, &Document::receive, Qt::QueuedConnection); },
-               std::move(openCard)) {
-    m_cardFinder.submit(
-        [listCards](const std::stop_token&, const Worker<kernels::CardList>::Post& post) { post(listCards()); });
-    m_young.setSingleShot(true);
-    m_young.setInterval(150);
-    connect(&m_young, &QTimer::timeout, this, [this] {
-        if (m_waiting) {
-            start();
-        }
-        emit changed();
-    });
+Document::Document(Engine& engine)
+    : m_engine(engine), m_cards(
+                            this, [this](const auto& /*failure*/) { emit changed(); },
+                            [&engine](std::monostate, const auto& /*progress*/) { return engine.cards(); }),
+      m_count(this, std::bind_front(&Document::receive, this),
+              [&engine](const CountState::Order& order, const Progress<Result>& progress) {
+                  return order.choices == Choices::Binding ? engine.count(order.request, progress)
+                                                           : countCarriedOver(engine, order.request, progress);
+              }) {
+    m_cards.start({});
+    m_firstMoment.setSingleShot(true);
+    m_firstMoment.setInterval(150);
+    connect(&m_firstMoment, &QTimer::timeout, this, [this] { isCounting() ? step(m_state.endFirstMoment()) : void(); });
 }
 
 bool Document::isBusy() const {
-    return m_job && (!m_young.isActive() || !m_result || m_result->stage != Stage::Complete);
+    return isCounting() && (m_state.phase() == CountState::Counting || !result() || result()->stage != Stage::Complete);
 }
 
-void Document::start() {
-    m_waiting = false;
-    m_resultIsOfJob = false;
-    m_job = m_runner.submit(m_request.value(), m_choices);
-    m_young.start();
-}
-
-void Document::follow(const Request& request, Choices choices) {
-    m_request = request;
-    m_choices = choices;
-    m_failure.reset();
-    m_failed.reset();
-    m_waiting = true;
-    if (!m_young.isActive()) {
-        start();
+void Document::step(bool startsCount) {
+    if (startsCount) {
+        m_count.start(m_state.order());
+        m_firstMoment.start();
     }
     emit changed();
 }
 
+void Document::follow(const Request& request, Choices choices) {
+    m_failure.reset();
+    step(m_state.follow({request, choices}));
+}
+
 void Document::submit(const Request& request, Choices choices) {
-    m_young.stop();
-    follow(request, choices);
+    m_failure.reset();
+    step(m_state.submit({request, choices}));
+}
+
+void Document::receive(const std::optional<Diagnostic>& failure) {
+    const std::shared_ptr<const Result> before = result();
+    const bool startsCount = failure ? m_state.fail() : m_state.receive(m_count.answer());
+    if (m_state.phase() == CountState::Failed) {
+        m_failure = failure;
+    }
+    if (result() && (!before || withSubset(before->request.source, {}) != withSubset(result()->request.source, {}))) {
+        emit opened(result()->request.source);
+    }
+    step(startsCount);
 }
 
 void Document::open(const Source& source) {
     emit replaced();
-    Request request = m_request.value_or(Request{});
-    request.source = source;
+    Request next = request() != nullptr ? *request() : Request{};
+    next.source = source;
     const auto* const synthetic = std::get_if<Synthetic>(&source);
-    request.bins = synthetic != nullptr ? naturalBins(*synthetic) : BinOptions{};
-    submit(request);
+    next.bins = synthetic != nullptr ? naturalBins(*synthetic) : BinOptions{};
+    submit(next);
 }
 
-std::optional<Request> Document::requestWith(const Change& change) {
-    std::optional<Request> request = m_request;
-    if (const std::optional<Failure> failure = request ? attempt([&] { change(*request); }) : std::nullopt) {
+std::optional<Request> Document::requestWith(const Change& change, Option about) {
+    if (request() == nullptr) {
+        return std::nullopt;
+    }
+    Request next = *request();
+    if (std::optional<Diagnostic> failure = attempt([&] { change(next); })) {
+        failure->option = failure->option == Option::None ? about : failure->option;
         reportFailure(*failure);
         return std::nullopt;
     }
-    return request == m_request ? std::nullopt : request;
+    return next == *request() ? std::nullopt : std::optional(next);
 }
 
-void Document::revise(const Change& change) {
-    if (const std::optional<Request> request = requestWith(change)) {
-        submit(*request);
+void Document::revise(const Change& change, Option about) {
+    if (const std::optional<Request> next = requestWith(change, about)) {
+        submit(*next);
     }
 }
 
 void Document::adjust(const Change& change) {
-    if (const std::optional<Request> request = requestWith(change)) {
-        follow(*request);
+    if (const std::optional<Request> next = requestWith(change, Option::None)) {
+        follow(*next);
     }
 }
 
@@ -98,15 +97,18 @@ void Document::setRegion(const std::optional<PixelRegion>& region) {
 }
 
 void Document::countAgain() {
-    if (const std::optional<Request> request = m_request) {
-        submit(*request, Choices::CarriedOver);
+    if (request() != nullptr) {
+        submit(*request(), Choices::CarriedOver);
     }
 }
 
+/// The file that failed, or else the open one.
+const FileSource* Document::latestFile() const {
+    return m_state.phase() == CountState::Failed ? std::get_if<FileSource>(&m_state.order().request.source) : file();
+}
+
 void Document::stepThroughFolder(int by) {
-    // A file that failed is stepped over.
-    const FileSource* const failed = m_failed ? std::get_if<FileSource>(&m_failed->source) : nullptr;
-    const FileSource* const from = failed != nullptr ? failed : file();
+    const FileSource* const from = latestFile();
     if (from == nullptr || from->path == "-") {
         return;
     }
@@ -115,74 +117,36 @@ void Document::stepThroughFolder(int by) {
         emit remarked(QString("This is the %1 file of its kind in the folder.").arg(by > 0 ? "last" : "first"));
         return;
     }
-    Request request = m_request.value_or(Request{});
+    Request carried = request() != nullptr ? *request() : Request{};
     FileSource source = file() != nullptr ? *file() : *from;
-    if (m_result && m_result->request == request && file() != nullptr) {
-        source = wayOfReading(*m_result);
+    if (result() && result()->request == carried && file() != nullptr) {
+        source = wayOfReading(*result());
     }
     source.path = QFile::encodeName(next).toStdString();
-    request.source = source;
-    submit(request, Choices::CarriedOver);
+    carried.source = source;
+    submit(carried, Choices::CarriedOver);
 }
 
-void Document::retry(const std::function<void(FileSource&)>& change) {
-    if (const auto* failed = m_failed ? std::get_if<FileSource>(&m_failed->source) : nullptr) {
-        FileSource source = *failed;
-        change(source);
-        open(source);
+void Document::apply(const Remedy& remedy) {
+    if (const FileSource* const from = latestFile()) {
+        open(remedied(*from, remedy));
     }
 }
 
 void Document::cancel() {
-    m_runner.cancel();
-    m_job.reset();
-    m_young.stop();
-    m_waiting = false;
-    m_request = m_result ? std::optional(m_result->request) : std::nullopt;
+    m_count.forget();
+    m_state.cancel();
     emit changed();
 }
 
-void Document::reportFailure(Failure failure) {
+void Document::reportFailure(Diagnostic failure) {
+    failure.remedies.clear(); // They would be applied to the open file, which they are not about.
     m_failure = std::move(failure);
     emit changed();
 }
 
 void Document::dismissFailure() {
     m_failure.reset();
-    emit changed();
-}
-
-void Document::receive() {
-    const std::optional<Runner::Mail> mail = m_runner.take();
-    if (!mail || mail->job != m_job) {
-        return;
-    }
-    const std::shared_ptr<const Result> before = m_result;
-    const auto* const failure = std::get_if<Failure>(&mail->message);
-    if (failure == nullptr) {
-        m_result = std::get<0>(mail->message);
-        m_resultIsOfJob = true;
-        m_lastComplete = m_result->stage == Stage::Complete ? m_result : m_lastComplete;
-    } else if (m_resultIsOfJob) {
-        m_result = m_lastComplete; // A file that fails halfway must not leave its first half on show.
-    }
-    const bool ended = failure != nullptr || m_result->stage == Stage::Complete;
-    if (!m_waiting) {
-        if (failure != nullptr) {
-            m_failed = m_request;
-            m_failure = *failure;
-        }
-        m_request = m_result ? std::optional(m_result->request) : std::nullopt;
-    }
-    if (ended && m_waiting) {
-        start();
-    } else if (ended) {
-        m_job.reset();
-        m_young.stop();
-    }
-    if (m_result && (!before || withSubset(before->request.source, {}) != withSubset(m_result->request.source, {}))) {
-        emit opened(m_result->request.source);
-    }
     emit changed();
 }
 

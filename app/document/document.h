@@ -1,7 +1,9 @@
-// What is open and what is asked of it. It is the only code that talks to the Runner.
+// What is open, and what is asked of it.
 #pragma once
 
-#include "engine/jobs/runner.h"
+#include "app/document/async_query.h"
+#include "app/document/count_state.h"
+#include "engine/run/engine.h"
 
 #include <QTimer>
 
@@ -13,31 +15,34 @@ class Document : public QObject {
 public:
     using Change = std::function<void(Request&)>;
 
-    explicit Document(CardOpener openCard = kernels::openCard,
-                      const std::function<kernels::CardList()>& listCards = kernels::listCards);
+    explicit Document(Engine& engine);
 
-    /// The latest request that has not failed; nothing before the first.
-    const std::optional<Request>& request() const { return m_request; }
+    Engine& engine() const { return m_engine; }
+    /// The latest request that has not failed; null before the first.
+    const Request* request() const { return m_state.request(); }
     /// Null unless that is of a file.
-    const FileSource* file() const { return m_request ? std::get_if<FileSource>(&m_request->source) : nullptr; }
+    const FileSource* file() const {
+        return request() != nullptr ? std::get_if<FileSource>(&request()->source) : nullptr;
+    }
     /// Null until something has been counted. It may be partial.
-    const std::shared_ptr<const Result>& result() const { return m_result; }
-    bool isCounting() const { return m_job.has_value(); }
+    const std::shared_ptr<const Result>& result() const { return m_state.result(); }
+    bool isCounting() const { return m_state.isCounting(); }
     /// Whether the count has lasted long enough to be worth a progress bar.
     bool isBusy() const;
-    /// Of the last request; it lasts until the next, or until it is dismissed.
-    const std::optional<Failure>& failure() const { return m_failure; }
-    /// Nothing while CUDA is starting.
-    const std::optional<kernels::CardList>& cards() const { return m_cards; }
-    bool lacksCard() const { return m_cards && m_cards->cards.empty(); }
+    /// Of the last request or action; it lasts until the next request, or until it is dismissed.
+    const std::optional<Diagnostic>& failure() const { return m_failure; }
+    /// Null while CUDA is starting.
+    const std::shared_ptr<const kernels::CardList>& cards() const { return m_cards.answer(); }
+    bool lacksCard() const { return cards() && cards()->cards.empty(); }
 
     void submit(const Request& request, Choices choices = Choices::Binding);
     /// For a stream of requests, as from a drag. A count that has just begun may end first, or none ever would.
     void follow(const Request& request, Choices choices = Choices::Binding);
     /// With the method as it is, and bins that suit the new data.
     void open(const Source& source);
-    /// Submits the current request with a change. Does nothing where nothing is open, or nothing changes.
-    void revise(const Change& change);
+    /// Submits the current request with a change. Does nothing where nothing is open, or nothing changes. Where
+    /// `change` throws, as over a text that is no number, the failure is `about` that option.
+    void revise(const Change& change, Option about = Option::None);
     /// The same, but as `follow` does.
     void adjust(const Change& change);
     void setRegion(const std::optional<PixelRegion>& region);
@@ -45,10 +50,10 @@ public:
     void countAgain();
     /// Opens the next file in the folder, or with -1 the one before, and keeps the settings.
     void stepThroughFolder(int by);
-    /// Opens the file that failed, read in another way.
-    void retry(const std::function<void(FileSource&)>& change);
+    /// Opens the file that failed, or else the open one, read in that other way.
+    void apply(const Remedy& remedy);
     void cancel();
-    void reportFailure(Failure failure);
+    void reportFailure(Diagnostic failure);
     void dismissFailure();
 
 signals:
@@ -61,24 +66,17 @@ signals:
     void remarked(const QString& text);
 
 private:
-    void start();
-    void receive();
-    std::optional<Request> requestWith(const Change& change);
+    void step(bool startsCount);
+    void receive(const std::optional<Diagnostic>& failure);
+    std::optional<Request> requestWith(const Change& change, Option about);
+    const FileSource* latestFile() const;
 
-    std::optional<Request> m_request;
-    Choices m_choices = Choices::Binding;
-    bool m_waiting = false; ///< The request is newer than the job.
-    std::optional<Request> m_failed;
-    std::optional<std::uint64_t> m_job;
-    QTimer m_young; ///< Runs for the first moment of a job.
-    std::shared_ptr<const Result> m_result;
-    std::shared_ptr<const Result> m_lastComplete;
-    bool m_resultIsOfJob = false;
-    std::optional<Failure> m_failure;
-    std::optional<kernels::CardList> m_cards;
-    // Last, so that their threads end before anything that they refer to.
-    Worker<kernels::CardList> m_cardFinder;
-    Runner m_runner;
+    Engine& m_engine;
+    CountState m_state;
+    QTimer m_firstMoment;
+    std::optional<Diagnostic> m_failure;
+    AsyncQuery<std::monostate, kernels::CardList> m_cards;
+    AsyncQuery<CountState::Order, Result> m_count;
 };
 
 } // namespace warptally

@@ -1,5 +1,7 @@
 #include "app/document/file_kinds.h"
 
+#include "engine/formats/formats.h"
+
 #include <QDir>
 #include <QRegularExpression>
 
@@ -8,29 +10,14 @@
 namespace warptally {
 namespace {
 
-struct FileKind {
-    const char* name;
-    const char* suffixes;
-};
+/// By Content, whose last is that of no format.
+constexpr std::array kindNames{"Pictures", "Arrays and tensors", "Sound", "Tables"};
 
-constexpr std::array fileKinds{
-    FileKind{"Pictures", "png jpg jpeg tif tiff webp gif bmp pbm pgm ppm pnm pam pfm exr fit fits fts fz fits.gz"},
-    FileKind{"Tensors", "npy npz safetensors"}, FileKind{"Sound", "wav w64 flac aif aiff aifc"},
-    FileKind{"Tables", "csv tsv tab txt"}, FileKind{"Saved results", "json"}};
-
-/// The index of its kind, or -1.
 int kindOf(const QString& name) {
-    static const QHash<QString, int> bySuffix = [] {
-        QHash<QString, int> kinds;
-        for (int kind = 0; kind < std::ssize(fileKinds); ++kind) {
-            for (const QString& suffix : QString(fileKinds.at(kind).suffixes).split(' ')) {
-                kinds[suffix] = kind;
-            }
-        }
-        return kinds;
-    }();
-    const QString lower = name.toLower();
-    return bySuffix.value(lower.section('.', -2), bySuffix.value(lower.section('.', -1), -1));
+    const Format* const format = formatSuggestedBy(name.toStdString());
+    return format != nullptr                             ? static_cast<int>(format->content)
+           : name.endsWith(".json", Qt::CaseInsensitive) ? -1
+                                                         : -2;
 }
 
 } // namespace
@@ -46,22 +33,32 @@ QString sortKey(const QString& name) {
 }
 
 QString openFilters() {
-    QString filters = "All files (*)";
-    for (const FileKind& kind : fileKinds) {
-        filters += QString(";;%1 (*.%2)").arg(kind.name, QString(kind.suffixes).replace(" ", " *."));
+    std::array<QStringList, kindNames.size()> patterns;
+    for (const Format& format : allFormats()) {
+        for (const auto& suffixes : {format.suffixes, format.sharedSuffixes}) {
+            for (const std::string_view suffix : suffixes) {
+                patterns.at(static_cast<std::size_t>(format.content)) +=
+                    "*" + QString::fromUtf8(suffix.data(), std::ssize(suffix));
+            }
+        }
     }
-    return filters;
+    QString filters = "All files (*)";
+    for (std::size_t kind = 0; kind < kindNames.size(); ++kind) {
+        filters += QString(";;%1 (%2)").arg(kindNames.at(kind), patterns.at(kind).join(' '));
+    }
+    return filters + ";;Saved results (*.json)";
 }
 
 QString neighbourOf(const QString& path, int by) {
     const QFileInfo file(path);
+    const int kind = kindOf(file.fileName());
     const QString here = sortKey(file.fileName());
     const auto isBefore = [by](const QString& a, const QString& b) { return by > 0 ? a < b : b < a; };
     QString nearest;
     QString nearestKey;
     for (const QString& name : file.dir().entryList(QDir::Files, QDir::Unsorted)) {
-        if (const QString key = sortKey(name); kindOf(name) == kindOf(file.fileName()) && isBefore(here, key) &&
-                                               (nearest.isEmpty() || isBefore(key, nearestKey))) {
+        if (const QString key = sortKey(name);
+            kindOf(name) == kind && isBefore(here, key) && (nearest.isEmpty() || isBefore(key, nearestKey))) {
             nearest = name;
             nearestKey = key;
         }

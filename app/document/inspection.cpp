@@ -5,50 +5,32 @@ namespace {
 
 constexpr std::uint64_t overviewCells = 1024;
 
-constexpr auto thumbnailFor = [](const auto& look, const std::stop_token& stop, const auto& /*onPartial*/) {
-    return readThumbnail(*look.data, look.grid, look.channels, stop);
-};
-
-constexpr auto envelopeFor = [](const auto& look, const std::stop_token& stop, const auto& onPartial) {
-    return scanEnvelope(*look.data, look.grid, stop, onPartial);
-};
-
 /// As from one page of a stack to the next.
 bool isAlike(const DatasetInfo& a, const DatasetInfo& b) {
     return a.path == b.path && a.type == b.type && a.channels == b.channels && frameOf(a) == frameOf(b) &&
-           a.tensor == b.tensor && a.column == b.column;
+           a.entry == b.entry;
 }
 
 } // namespace
 
-bool Inspection::TensorFile::operator==(const TensorFile& other) const {
-    return data->info().path == other.data->info().path && data->stamp() == other.data->stamp();
-}
-
 Inspection::Inspection(Document& document)
-    : m_document(document), m_thumbnail(this, onNews(), thumbnailFor), m_closeThumbnail(this, onNews(), thumbnailFor),
-      m_envelope(this, onNews(), envelopeFor), m_closeEnvelope(this, onNews(), envelopeFor),
-      m_marks(this, onNews(),
-              [](const Look& look, const std::stop_token& stop, const auto& /*onPartial*/) {
-                  return markMatches(*look.data, look.subset, look.selection, look.grid, stop);
-              }),
-      m_matches(this, onNews(),
-                [](const Look& look, const std::stop_token& stop, const auto& onPartial) {
-                    return findMatches(*look.data, look.subset, {look.selection}, stop,
-                                       [&](const std::vector<Matches>& all) { onPartial(all.front()); })
-                        .front();
-                }),
-      m_analysis(this, onNews()),
-      m_tensors(this, onNews(), [](const TensorFile& file, const std::stop_token& stop, const auto& onPartial) {
-          return summarizeEntries(file.data->info().path, stop, onPartial);
+    : m_document(document), m_thumbnail(this, onNews(), std::bind_front(&Engine::thumbnail, &document.engine())),
+      m_closeThumbnail(this, onNews(), std::bind_front(&Engine::thumbnail, &document.engine())),
+      m_envelope(this, onNews(), std::bind_front(&Engine::envelope, &document.engine())),
+      m_closeEnvelope(this, onNews(), std::bind_front(&Engine::envelope, &document.engine())),
+      m_marks(this, onNews(), std::bind_front(&Engine::mark, &document.engine())),
+      m_matches(this, onNews(), std::bind_front(&Engine::find, &document.engine())),
+      m_analysis(this, onNews(), document.engine()),
+      m_entries(this, onNews(), [&engine = document.engine()](const auto& file, const auto& progress) {
+          return engine.list(file.first, progress);
       }) {
     connect(&document, &Document::changed, this, &Inspection::followDocument);
 }
 
-std::function<void(const std::optional<Failure>&)> Inspection::onNews() {
-    return [this](const std::optional<Failure>& failure) {
+OnNews Inspection::onNews() {
+    return [this](const std::optional<Diagnostic>& failure) {
         if (failure) {
-            m_document.reportFailure({failure->message});
+            m_document.reportFailure(*failure);
         }
         if (m_seeksPage && !isSearching() && matches()) {
             m_seeksPage = false;
@@ -63,7 +45,7 @@ std::function<void(const std::optional<Failure>&)> Inspection::onNews() {
 bool Inspection::isWorking() const {
     return m_thumbnail.isWorking() || m_closeThumbnail.isWorking() || m_envelope.isWorking() ||
            m_closeEnvelope.isWorking() || m_marks.isWorking() || m_matches.isWorking() || m_analysis.isWorking() ||
-           m_tensors.isWorking();
+           m_entries.isWorking();
 }
 
 void Inspection::forgetPreview() {
@@ -78,9 +60,9 @@ void Inspection::followDocument() {
     if (result == m_analysis.subject() && result) {
         return;
     }
-    const std::shared_ptr<const OpenSource> whole = result ? result->whole : nullptr;
+    const std::shared_ptr<const SourceInfo> whole = result ? result->whole : nullptr;
     if (whole != m_whole) {
-        if (!whole || !m_whole || !isAlike(whole->info(), m_whole->info())) {
+        if (!whole || !m_whole || !isAlike(whole->info, m_whole->info)) {
             forgetPreview();
             m_selection.reset();
             m_sight = {};
@@ -95,12 +77,12 @@ void Inspection::followDocument() {
         m_selection.reset();
     }
     m_analysis.follow(result);
-    const bool hasTensors = whole && whole->info().tensors.size() > 1;
-    if (!hasTensors || m_tensors.question() != TensorFile{whole}) {
-        m_tensors.forget();
+    const bool listsEntries = whole && whole->info.entries.size() > 1 && whole->info.content != Content::Table;
+    if (!listsEntries || m_entries.question() != std::pair(whole->info.path, whole->stamp)) {
+        m_entries.forget();
     }
-    if (hasTensors && m_analysis.subject()) {
-        m_tensors.ask({whole});
+    if (listsEntries && m_analysis.subject()) {
+        m_entries.ask({whole->info.path, whole->stamp});
     }
     askForPreview();
     askForMatches();
@@ -108,10 +90,10 @@ void Inspection::followDocument() {
 }
 
 void Inspection::askForPreview() {
-    if (!m_whole || m_whole->info().pixels == 0) {
+    if (!m_whole || m_whole->info.pixels == 0) {
         return;
     }
-    const DatasetInfo& info = m_whole->info();
+    const DatasetInfo& info = m_whole->info;
     const PixelRegion frame = frameOf(info);
     const Grid all = gridOver(frame, frame, divideUp(std::max(frame.width, frame.height), overviewCells), m_page);
     const Grid close = gridOver(m_sight, frame, m_step, m_page);
@@ -120,7 +102,7 @@ void Inspection::askForPreview() {
         if (m_channels.back() >= info.channelCount()) {
             return; // They were chosen for other data, and the view is about to choose again.
         }
-        if (const std::optional<Look>& was = m_closeThumbnail.question();
+        if (const std::optional<DataQuery>& was = m_closeThumbnail.question();
             !isCloser || (was && (was->data != m_whole || was->grid.page != m_page || was->channels != m_channels))) {
             m_closeThumbnail.forget();
         }
@@ -133,14 +115,14 @@ void Inspection::askForPreview() {
 }
 
 void Inspection::askForMatches() {
-    if (!m_selection || !m_analysis.subject() || !m_whole || m_whole->info().pixels == 0) {
+    if (!m_selection || !m_analysis.subject() || !m_whole || m_whole->info.pixels == 0) {
         m_marks.forget();
         m_matches.forget();
         return;
     }
     const Subset subset = m_analysis.subject()->subset();
     m_matches.ask({m_whole, {}, {}, subset, *m_selection});
-    if (const Grid grid = gridOver(m_sight, frameOf(m_whole->info()), m_step, m_page); grid.area.pixels() != 0) {
+    if (const Grid grid = gridOver(m_sight, frameOf(m_whole->info), m_step, m_page); grid.area.pixels() != 0) {
         m_marks.ask({m_whole, grid, {}, subset, *m_selection});
     }
 }
@@ -155,7 +137,7 @@ void Inspection::select(std::optional<ValueSelection> selection) {
 }
 
 void Inspection::showPage(std::uint64_t page) {
-    if (m_whole && page != m_page && page * frameOf(m_whole->info()).pixels() < m_whole->info().pixels) {
+    if (m_whole && page != m_page && page * frameOf(m_whole->info).pixels() < m_whole->info.pixels) {
         m_page = page;
         askForPreview();
         askForMatches();

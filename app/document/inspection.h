@@ -4,10 +4,6 @@
 #include "app/document/analysis_query.h"
 #include "app/document/async_query.h"
 #include "app/document/document.h"
-#include "engine/inspect/envelope.h"
-#include "engine/inspect/matches.h"
-#include "engine/inspect/thumbnail.h"
-#include "engine/run/entry_table.h"
 
 namespace warptally {
 
@@ -20,13 +16,13 @@ public:
 
     bool isWorking() const;
     /// Null where nothing is open, or a saved result.
-    const OpenSource* data() const { return m_whole.get(); }
+    const DatasetInfo* data() const { return m_whole ? &m_whole->info : nullptr; }
     /// Null until the count is complete.
     std::shared_ptr<const Analysis> analysis() const { return m_analysis.analysis(); }
     /// Whether `analysis` goes with this result.
     bool isAbout(const Result& result) const { return m_analysis.isAbout(result); }
     bool isAnalyzing() const { return m_analysis.isWorking(); }
-    const std::shared_ptr<const EntryRows>& tensors() const { return m_tensors.answer(); }
+    const std::shared_ptr<const EntryRows>& entries() const { return m_entries.answer(); }
 
     const std::optional<ValueSelection>& selection() const { return m_selection; }
     void select(std::optional<ValueSelection> selection);
@@ -56,45 +52,30 @@ signals:
     void placeWanted(const warptally::Place& place);
 
 private:
-    struct Look {
-        std::shared_ptr<const OpenSource> data;
-        Grid grid = {};
-        std::vector<unsigned> channels = {};
-        Subset subset = {};
-        ValueSelection selection = {};
-
-        bool operator==(const Look&) const = default;
-    };
-    struct TensorFile {
-        std::shared_ptr<const OpenSource> data;
-
-        bool operator==(const TensorFile& other) const;
-    };
-
     void followDocument();
     void askForPreview();
     void askForMatches();
     void forgetPreview();
-    std::function<void(const std::optional<Failure>&)> onNews();
+    OnNews onNews();
 
     Document& m_document;
-    std::shared_ptr<const OpenSource> m_whole;
+    std::shared_ptr<const SourceInfo> m_whole;
 
-    std::vector<std::string> m_countedChannels;
+    Channels m_countedChannels;
     std::optional<ValueSelection> m_selection;
     bool m_seeksPage = false; ///< The selection is new, and the page on show may have none of it.
     std::uint64_t m_page = 0;
     std::vector<unsigned> m_channels{0};
     PixelRegion m_sight;
     std::uint64_t m_step = 1;
-    AsyncQuery<Look, Thumbnail> m_thumbnail;
-    AsyncQuery<Look, Thumbnail> m_closeThumbnail;
-    AsyncQuery<Look, Envelope> m_envelope;
-    AsyncQuery<Look, Envelope> m_closeEnvelope;
-    AsyncQuery<Look, Marks> m_marks;
-    AsyncQuery<Look, Matches> m_matches;
+    AsyncQuery<DataQuery, Thumbnail> m_thumbnail;
+    AsyncQuery<DataQuery, Thumbnail> m_closeThumbnail;
+    AsyncQuery<DataQuery, Envelope> m_envelope;
+    AsyncQuery<DataQuery, Envelope> m_closeEnvelope;
+    AsyncQuery<DataQuery, Marks> m_marks;
+    AsyncQuery<DataQuery, Matches> m_matches;
     AnalysisQuery m_analysis;
-    AsyncQuery<TensorFile, EntryRows> m_tensors;
+    AsyncQuery<std::pair<std::string, FileStamp>, EntryRows> m_entries;
 };
 
 } // namespace warptally

@@ -30,17 +30,16 @@ QString answerKey(const Lesson& lesson) {
     return QCryptographicHash::hash(QByteArray::fromStdString(asked), QCryptographicHash::Sha1).toHex().left(12);
 }
 
-std::vector<LessonModel::Run> runAll(const LessonInput& input, const std::vector<Experiment>& experiments,
-                                     const std::stop_token& stop) {
+std::vector<LessonModel::Run> runAll(Engine& engine, const LessonInput& input,
+                                     const std::vector<Experiment>& experiments, const std::stop_token& stop) {
     std::vector<LessonModel::Run> runs;
     std::optional<TraceInput> traceInput;
     for (const Experiment& experiment : experiments) {
         LessonModel::Run& run = runs.emplace_back();
-        const std::optional<Failure> failure = attempt([&] {
-            traceInput = traceInput ? traceInput : traceInputOf(input, stop);
+        run.problem = attempt([&] {
+            traceInput = traceInput ? traceInput : traceInputOf(engine, input, stop);
             run.trace = std::make_shared<const Trace>(experiment, *traceInput, stop);
         });
-        run.problem = failure ? failure->message : "";
     }
     return runs;
 }
@@ -49,15 +48,16 @@ LessonText readWith(const Lesson& lesson, const std::vector<LessonModel::Run>& r
     std::vector<const Trace*> traces;
     traces.reserve(runs.size());
     for (const LessonModel::Run& run : runs) {
-        traces.push_back(run.trace ? run.trace.get() : throw UsageError(run.problem));
+        traces.push_back(run.trace ? run.trace.get() : throw DiagnosticError(run.problem.value()));
     }
     return readLesson(lesson, traces, Comparison::recorded());
 }
 
 } // namespace
 
-LessonModel::LessonModel()
-    : m_worker([this] { QMetaObject::invokeMethod(this, &LessonModel::receive, Qt::QueuedConnection); }) {}
+LessonModel::LessonModel(Engine& engine)
+    : m_query(this, std::bind_front(&LessonModel::receive, this),
+              std::bind_front(&LessonModel::work, std::ref(engine))) {}
 
 const std::vector<Lesson>& LessonModel::lessons() const {
     if (m_lessons.empty()) {
@@ -117,34 +117,31 @@ void LessonModel::setAnswers(Answers answers) {
     emit answersChanged();
 }
 
+LessonModel::Report LessonModel::work(Engine& engine, const Work& asked, const Progress<Report>& progress) {
+    Report report{runAll(engine, asked.input, asked.experiments, progress.stop)};
+    if (const std::optional<Lesson>& unread = asked.unread) {
+        const bool asPrepared = asked.input == unread->input && asked.experiments == unread->experiments;
+        report.failure = attempt([&] {
+            report.lessonText = readWith(
+                *unread, asPrepared ? report.runs : runAll(engine, unread->input, unread->experiments, progress.stop));
+        });
+    }
+    return report;
+}
+
 void LessonModel::submit() {
-    const std::optional<Lesson> unread = m_index && !m_lessonText ? std::optional(m_lessons[*m_index]) : std::nullopt;
     m_runs.clear();
-    m_job = m_worker.submit([unread, input = m_input, experiments = m_experiments](const std::stop_token& stop,
-                                                                                   const Worker<Report>::Post& post) {
-        Report report{runAll(input, experiments, stop)};
-        if (unread) {
-            const bool asPrepared = input == unread->input && experiments == unread->experiments;
-            report.failure = attempt([&] {
-                report.lessonText =
-                    readWith(*unread, asPrepared ? report.runs : runAll(unread->input, unread->experiments, stop));
-            });
-        }
-        post(std::move(report));
-    });
+    m_query.start(
+        {m_input, m_experiments, m_index && !m_lessonText ? std::optional(m_lessons[*m_index]) : std::nullopt});
     emit changed();
 }
 
-void LessonModel::receive() {
-    std::optional<Worker<Report>::Mail> mail = m_worker.take();
-    if (!mail || mail->job != m_job) {
-        return;
-    }
-    m_job.reset();
-    m_runs = std::move(mail->message.runs);
-    m_lessonText = m_lessonText ? m_lessonText : mail->message.lessonText;
-    if (mail->message.failure) {
-        emit failed(*mail->message.failure);
+void LessonModel::receive(const std::optional<Diagnostic>& failure) {
+    const Report report = failure ? Report{{}, {}, failure} : *m_query.answer();
+    m_runs = report.runs;
+    m_lessonText = m_lessonText ? m_lessonText : report.lessonText;
+    if (report.failure) {
+        emit failed(*report.failure);
     }
     emit changed();
 }

@@ -1,11 +1,10 @@
 // What the Learn view shows: a lesson, and the traces of the kernels beside it. They are made in the background.
 #pragma once
 
-#include "engine/jobs/runner.h"
+#include "app/document/async_query.h"
 #include "engine/learn/facts.h"
 
 #include <QMap>
-#include <QObject>
 
 namespace warptally {
 
@@ -16,13 +15,13 @@ public:
     /// A trace, or why there is none.
     struct Run {
         std::shared_ptr<const Trace> trace;
-        std::string problem = {};
+        std::optional<Diagnostic> problem = {};
     };
 
     /// The index of the choice that was made, by a key that changes when the lesson's title or question does.
     using Answers = QMap<QString, int>;
 
-    LessonModel();
+    explicit LessonModel(Engine& engine);
 
     /// Those that ship are read at the first call.
     const std::vector<Lesson>& lessons() const;
@@ -37,7 +36,7 @@ public:
     const std::vector<Experiment>& experiments() const { return m_experiments; }
     /// One for each experiment, once `isWorking` is over.
     const std::vector<Run>& runs() const { return m_runs; }
-    bool isWorking() const { return m_job.has_value(); }
+    bool isWorking() const { return m_query.isWorking(); }
 
     /// Starts from the lesson's own input and experiments.
     void openLesson(std::size_t index);
@@ -61,17 +60,24 @@ public:
 signals:
     void changed();
     void answersChanged();
-    void failed(const warptally::Failure& failure);
+    void failed(const warptally::Diagnostic& failure);
 
 private:
+    struct Work {
+        LessonInput input;
+        std::vector<Experiment> experiments;
+        std::optional<Lesson> unread; ///< Whose text is yet to be filled in.
+    };
+
     struct Report {
         std::vector<Run> runs;
         std::optional<LessonText> lessonText = {};
-        std::optional<Failure> failure = {};
+        std::optional<Diagnostic> failure = {};
     };
 
+    static Report work(Engine& engine, const Work& asked, const Progress<Report>& progress);
     void submit();
-    void receive();
+    void receive(const std::optional<Diagnostic>& failure);
 
     mutable std::vector<Lesson> m_lessons;
     Answers m_answers;
@@ -81,8 +87,7 @@ private:
     LessonInput m_input;
     std::vector<Experiment> m_experiments;
     std::vector<Run> m_runs;
-    std::optional<std::uint64_t> m_job;
-    Worker<Report> m_worker;
+    AsyncQuery<Work, Report> m_query;
 };
 
 } // namespace warptally

@@ -6,14 +6,16 @@
 namespace warptally {
 
 Overlay::Overlay(Document& first)
-    : m_first(first), m_second(leaveCardAlone, [] { return kernels::CardList{}; }),
-      m_analysis(this, [this](const std::optional<Failure>& failure) {
-          if (failure) {
-              m_first.reportFailure({failure->message});
-          }
-          takeAnalysis();
-          emit changed();
-      }) {
+    : m_first(first), m_analysis(
+                          this,
+                          [this](const std::optional<Diagnostic>& failure) {
+                              if (failure) {
+                                  m_first.reportFailure(*failure);
+                              }
+                              takeAnalysis();
+                              emit changed();
+                          },
+                          m_engine) {
     connect(&first, &Document::changed, this, &Overlay::followFirst);
     connect(&first, &Document::replaced, this, &Overlay::close);
     connect(&m_second, &Document::changed, this, &Overlay::followSecond);
@@ -63,8 +65,8 @@ void Overlay::followSecond() {
     const std::shared_ptr<const Result>& second = m_second.result();
     if (m_second.failure() || !second || second->source.path != m_path || second->stage != Stage::Complete ||
         second->histogram.bins() != m_followed->histogram.bins()) {
-        const Failure failure{
-            m_second.failure().value_or(Failure{*m_path + " is a saved result, with other bins."}).message};
+        const Diagnostic failure =
+            m_second.failure().value_or(Diagnostic(*m_path + " is a saved result, with other bins."));
         close();
         m_first.reportFailure(failure);
         return;
@@ -87,14 +89,15 @@ void Overlay::takeAnalysis() {
 /// Bins that are taken from the data should cover both files.
 void Overlay::widenFirst() {
     const Summary all = pooled(m_second.result()->summaries);
-    const std::optional<Request>& asked = m_first.request();
-    if (!asked || m_first.isCounting() || !all.min || !all.max || asked->bins.range || !asked->bins.edges.empty()) {
+    const Request* const asked = m_first.request();
+    if (asked == nullptr || m_first.isCounting() || !all.min || !all.max || asked->bins.range ||
+        !asked->bins.edges.empty()) {
         return;
     }
     Request request = *asked;
     request.bins.alsoCover = {static_cast<double>(all.min->value), static_cast<double>(all.max->value)};
     const bool covered = all.min->value >= m_followed->extent.low && all.max->value < m_followed->extent.high;
-    if (request != asked && (asked->bins.alsoCover || !covered) && request != std::exchange(m_widened, request)) {
+    if (request != *asked && (asked->bins.alsoCover || !covered) && request != std::exchange(m_widened, request)) {
         m_first.follow(request);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "app/document/analysis_query.h"
 #include "app/document/document.h"
+#include "engine/run/local_engine.h"
 
 namespace warptally {
 
@@ -31,7 +32,8 @@ private:
     void takeAnalysis();
 
     Document& m_first;
-    Document m_second;
+    LocalEngine m_engine{FallbackPolicy::Lenient, leaveCardAlone, [] { return kernels::CardList{}; }};
+    Document m_second{m_engine};
     std::optional<std::string> m_path;
     bool m_isSaved = false;
     std::shared_ptr<const Result> m_followed;

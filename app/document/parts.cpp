@@ -1,41 +1,62 @@
 #include "app/document/parts.h"
 
-#include <algorithm>
+#include "engine/core/wording.h"
 
 namespace warptally {
 
-void chooseTensor(Request& request, const std::string& name) {
-    if (auto* const file = std::get_if<FileSource>(&request.source); file != nullptr && file->tensor != name) {
-        *file = {.path = file->path, .tensor = name};
-        request.bins = {};
-    }
-}
-
-void chooseColumn(Request& request, const std::string& name) {
-    if (auto* const file = std::get_if<FileSource>(&request.source); file != nullptr && file->column != name) {
-        *file = {.path = file->path, .column = name, .decimal = file->decimal};
+void chooseEntry(Request& request, const std::string& name) {
+    if (auto* const file = std::get_if<FileSource>(&request.source); file != nullptr && file->selection.entry != name) {
+        *file = {.path = file->path, .selection = {name}, .asTable = file->asTable, .decimal = file->decimal};
         request.bins = {};
     }
 }
 
 void choosePage(Request& request, std::optional<std::uint64_t> page) {
     if (auto* const file = std::get_if<FileSource>(&request.source)) {
-        file->allPages = !page;
-        file->page = page.value_or(0);
+        file->selection.allPages = !page;
+        file->selection.page = page;
     }
+}
+
+std::optional<std::uint64_t> pageAskedFor(const FileSource& file, const DatasetInfo& info) {
+    const Selection& selection = file.selection;
+    const bool all = selection.allPages || (info.content == Content::Array && !selection.page);
+    return all ? std::nullopt : std::optional(selection.page.value_or(0));
+}
+
+void chooseChannelAxis(FileSource& file, std::optional<std::int64_t> axis) {
+    if (axis != file.selection.channelAxis || file.raw.channels != 1) {
+        file = {.path = file.path, .selection = {file.selection.entry, axis}};
+    }
+}
+
+bool isForReading(const Remedy& remedy) {
+    constexpr std::array withValues{Option::Decimal, Option::Entry, Option::Column, Option::ChannelAxis};
+    return remedy.option == Option::Raw ||
+           (std::ranges::count(withValues, remedy.option) != 0 && !remedy.value.empty());
+}
+
+FileSource remedied(FileSource file, const Remedy& remedy) {
+    if (remedy.option == Option::Raw) {
+        file = {file.path, {.forced = true}};
+    } else if (remedy.option == Option::Decimal) {
+        file.decimal = remedy.value == "point" ? DecimalMark::Point : DecimalMark::Comma;
+    } else if (remedy.option == Option::ChannelAxis) {
+        chooseChannelAxis(file, std::stoll(remedy.value));
+    } else {
+        file.selection = {remedy.value};
+    }
+    return file;
 }
 
 FileSource wayOfReading(const Result& result) {
     const auto* const read = std::get_if<FileSource>(&result.request.source);
     FileSource file = read != nullptr ? *read : FileSource{};
     const DatasetInfo& info = result.source;
-    if (!file.tensor && info.tensors.size() > 1) {
-        file.tensor = info.tensor;
-    }
-    // Without a header, a column's name is its number.
-    const auto number = std::ranges::find(info.columns, info.column) - info.columns.begin() + 1;
-    if (!file.column && info.columns.size() > 1 && info.column != std::to_string(number)) {
-        file.column = info.column;
+    // A column with no header has only a number, and its channel is not named after it.
+    if (!file.selection.entry && info.entries.size() > 1 &&
+        (info.content != Content::Table || info.channels[0].name == printable(info.entry))) {
+        file.selection.entry = info.entry;
     }
     return file;
 }

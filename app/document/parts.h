@@ -5,14 +5,21 @@
 
 namespace warptally {
 
-/// Another tensor or column has other values, and perhaps another type and shape, so the bins and the region go.
-void chooseTensor(Request& request, const std::string& name);
-void chooseColumn(Request& request, const std::string& name);
+/// Another entry has other values, and perhaps another type and shape, so the bins, the page and the region go.
+void chooseEntry(Request& request, const std::string& name);
 /// Nothing stands for all pages together.
 void choosePage(Request& request, std::optional<std::uint64_t> page);
+/// What `file` will count of data like `info`.
+std::optional<std::uint64_t> pageAskedFor(const FileSource& file, const DatasetInfo& info);
+/// The other axes make other pages, so the page and the region go.
+void chooseChannelAxis(FileSource& file, std::optional<std::int64_t> axis);
 
-/// How the file of `result` was read, to read another alike. One of several tensors or columns is named,
-/// because the other file may have them in another order.
+/// Whether `remedied` can follow it.
+bool isForReading(const Remedy& remedy);
+FileSource remedied(FileSource file, const Remedy& remedy);
+
+/// How the file of `result` was read, to read another alike. One of several entries is named, because the other file
+/// may have them in another order.
 FileSource wayOfReading(const Result& result);
 
 } // namespace warptally

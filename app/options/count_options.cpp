@@ -12,17 +12,16 @@ using Text = const std::string&;
 void CountOptions::addBinOptions(Options& options) {
     options.group("Bins");
     options.value("--bins", "N", "This many bins of equal width",
-                  [this](Text text) { bins.bins = parseCount(text, "--bins", maxBins); });
-    options.value("--bin-width", "W", "Bins of this width",
-                  [this](Text text) { bins.width = parseNumber(text, "--bin-width"); });
+                  [this](Text text) { bins.bins = parseCount(text, maxBins); });
+    options.value("--bin-width", "W", "Bins of this width", [this](Text text) { bins.width = parseNumber(text); });
     options.flag("--exact", bins.exact, "A bin for each distinct value (types of at most 16 bits)");
     options.value("--edges", "E0,E1,E2", "Bins between these edges", [this](Text text) {
         for (const std::string& edge : splitAtCommas(text)) {
-            bins.edges.push_back(parseNumber(edge, "--edges"));
+            bins.edges.push_back(parseNumber(edge));
         }
     });
     options.value("--range", "LO:HI", "What the bins span; by default, the data",
-                  [this](Text text) { bins.range = parseInterval(text, "--range"); });
+                  [this](Text text) { bins.range = parseInterval(text); });
     options.flag("--open-end", bins.openEnd, "Count samples that equal HI as above, not in the last bin");
     options.flag("--log-bins", bins.logarithmic, "Bins of equal ratio");
 }
@@ -36,28 +35,31 @@ void CountOptions::addDataOptions(Options& options) {
                   [&raw](Text text) { raw.type = sampleTypeNamed(text); });
     options.choice("--endian", {"little", "big"}, "Byte order of raw samples",
                    [&raw](std::size_t index) { raw.bigEndian = index == 1; });
-    options.value("--offset", "BYTES", "Where raw samples start",
-                  [&raw](Text text) { raw.offset = parseCount(text, "--offset"); });
+    options.value("--offset", "BYTES", "Where raw samples start", [&raw](Text text) { raw.offset = parseCount(text); });
     options.value("--length", "BYTES", "How much raw data to count",
-                  [&raw](Text text) { raw.length = parseCount(text, "--length"); });
-    options.value("--channels", "N", "Interleaved channels of raw data or a tensor", [&raw](Text text) {
-        raw.channels = static_cast<unsigned>(parseCount(text, "--channels", maxChannels));
-    });
-    options.value("--width", "W", "Pixels in a row of raw data",
-                  [&raw](Text text) { raw.width = parseCount(text, "--width"); });
+                  [&raw](Text text) { raw.length = parseCount(text); });
+    options.value("--channels", "N", "Interleaved channels of raw data or an array",
+                  [&raw](Text text) { raw.channels = static_cast<unsigned>(parseCount(text, maxChannels)); });
+    options.value("--channel-axis", "K",
+                  "The axis of an array that gives the channels: from 0, or negative from the end",
+                  [this](Text text) { file.selection.channelAxis = parseIndex(text); });
+    options.value("--width", "W", "Pixels in a row of raw data", [&raw](Text text) { raw.width = parseCount(text); });
     options.value("--stride", "BYTES", "From one row of raw data to the next",
-                  [&raw](Text text) { raw.stride = parseCount(text, "--stride"); });
+                  [&raw](Text text) { raw.stride = parseCount(text); });
     options.value("--roi", "X,Y,W,H", "Count only this rectangle of a picture",
                   [this](Text text) { file.subset.roi = parseRegion(text); });
     options.flag("--luma", file.subset.luma, "Count the luma that is derived from red, green and blue");
-    options.value("--page", "N|all", "Page of a stack, from 0, or all pages together", [this](Text text) {
-        file.allPages = lowerCase(text) == "all";
-        file.page = file.allPages ? 0 : parseCount(text, "--page");
+    options.value("--page", "N|all", "Page of a stack or plane of an array, from 0, or all together",
+                  [this](Text text) {
+                      file.selection.allPages = lowerCase(text) == "all";
+                      file.selection.page = file.selection.allPages ? std::nullopt : std::optional(parseCount(text));
+                  });
+    options.value("--entry,--tensor", "NAME", "An array of the file: a tensor, a FITS image or a column",
+                  [this](Text text) { file.selection.entry = text; });
+    options.value("--column", "NAME", "Column of a table, by name or by number from 1", [this](Text text) {
+        file.selection.entry = text;
+        file.asTable = true;
     });
-    options.value("--tensor", "NAME", "Tensor of a safetensors or .npz file",
-                  [this](Text text) { file.tensor = text; });
-    options.value("--column", "NAME", "Column of a table, by name or by number from 1",
-                  [this](Text text) { file.column = text; });
     options.choice("--decimal", {"point", "comma"}, "Decimal mark of a table that leaves it in doubt",
                    [this](std::size_t index) { file.decimal = index == 0 ? DecimalMark::Point : DecimalMark::Comma; });
     options.choice("--palette", {"index", "color"}, "What to count of a palette picture",
@@ -86,7 +88,14 @@ void CountOptions::addMethodOptions(Options& options) {
 void CountOptions::addTuningOptions(Options& options) {
     addKernelOptions(options);
     options.value("--device", "N", "Use this card of 'warptally-cli devices'",
-                  [this](Text text) { device = static_cast<int>(parseCount(text, "--device", 1023)); });
+                  [this](Text text) { device = static_cast<int>(parseCount(text, 1023)); });
+}
+
+Source CountOptions::source() const {
+    FileSource chosen = file;
+    // Without --page, a region of an array is a run of its samples.
+    chosen.selection.asOneRow = file.subset.roi && !file.selection.page && !file.selection.allPages;
+    return sample ? Source(SampleSource{*sample, file.subset}) : Source(chosen);
 }
 
 void CountOptions::requireOneInput(const std::string& command) const {

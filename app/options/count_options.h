@@ -29,7 +29,7 @@ struct CountOptions {
     /// Throws UsageError unless there is a file or a sample, and not both.
     void requireOneInput(const std::string& command) const;
 
-    Source source() const { return sample ? Source(SampleSource{*sample, file.subset}) : Source(file); }
+    Source source() const;
     Request request() const { return {source(), bins, method, settings, device, emulate, sharedKilobytes}; }
 };
 

@@ -26,8 +26,12 @@ void Options::flag(const std::string& name, bool& target, const std::string& des
 
 void Options::value(const std::string& name, const std::string& placeholder, const std::string& description,
                     const Take& take) {
-    const auto takeEach = [take](const CLI::results_t& values) {
-        std::for_each(values.begin(), values.end(), take);
+    const auto takeEach = [name, take](const CLI::results_t& values) {
+        try {
+            std::for_each(values.begin(), values.end(), take);
+        } catch (const UsageError& error) {
+            throw UsageError(name + ": " + error.diagnostic.text);
+        }
         return true;
     };
     CLI::Option* const option = m_app->add_option(name, takeEach, description)->option_text(placeholder);
@@ -45,7 +49,7 @@ void Options::choice(const std::string& name, const std::vector<std::string>& ch
     value(name, listed, description, [=](const std::string& text) {
         const auto found = std::find(choices.begin(), choices.end(), text);
         if (found == choices.end()) {
-            throw UsageError(name + ": '" + text + "' is not one of " + listed + ".");
+            throw UsageError("'" + text + "' is not one of " + listed + ".");
         }
         take(static_cast<std::size_t>(found - choices.begin()));
     });

@@ -46,7 +46,7 @@ std::string pathWord(const std::string& path) {
     return path == "-" ? path : shellWord(std::filesystem::absolute(path));
 }
 
-void addReading(Words& words, const FileSource& file) {
+void addReading(Words& words, const FileSource& file, const DatasetInfo& info) {
     const RawOptions& raw = file.raw;
     words.flag(raw.forced, "--raw");
     words.value("--type", raw.type ? std::optional(nameOf(*raw.type)) : std::nullopt);
@@ -56,9 +56,12 @@ void addReading(Words& words, const FileSource& file) {
     words.unless(1U, "--channels", raw.channels);
     words.value("--width", raw.width);
     words.value("--stride", raw.stride);
-    words.unless<std::string>("0", "--page", file.allPages ? "all" : std::to_string(file.page));
-    words.value("--tensor", file.tensor);
-    words.value("--column", file.column);
+    const Selection& selection = file.selection;
+    const bool allPages = selection.allPages || (file.subset.roi && !info.page);
+    words.flag(allPages, "--page all");
+    words.value("--page", allPages ? std::nullopt : selection.page);
+    words.value("--channel-axis", selection.channelAxis);
+    words.value(info.content == Content::Table ? "--column" : "--entry", selection.entry);
     words.flag(file.palette == PaletteUse::Index, "--palette index");
     words.flag(file.palette == PaletteUse::Color, "--palette color");
     words.flag(file.decimal == DecimalMark::Point, "--decimal point");
@@ -90,14 +93,14 @@ Words reading(const Result& result) {
         words.value("--sample", sample->id);
     } else {
         FileSource file = std::get<FileSource>(source);
-        if (const DatasetInfo& info = result.source; subset.roi && info.format == "raw" && info.height == 0) {
+        if (const DatasetInfo& info = result.source; subset.roi && info.hasOffsets()) {
             file.raw.offset += subset.roi->x * info.pixelBytes();
             file.raw.length = info.bytes();
             file.raw.forced = !file.raw.type;
             subset.roi.reset();
         }
         words.flag(true, pathWord(file.path).c_str());
-        addReading(words, file);
+        addReading(words, file, result.source);
     }
     if (const std::optional<PixelRegion>& roi = subset.roi) {
         words.value("--roi", fmt::format("{},{},{},{}", roi->x, roi->y, roi->width, roi->height));
@@ -130,6 +133,24 @@ std::string shellWord(const std::string& text) {
     return word + "'";
 }
 
+std::string inFlags(const Diagnostic& diagnostic) {
+    constexpr std::size_t most = 4;
+    std::vector<std::string> flags;
+    bool offersBytes = false;
+    for (const auto& [option, value] : diagnostic.remedies) {
+        offersBytes = offersBytes || option == Option::Raw;
+        if (option != Option::Raw && flags.size() < most) {
+            flags.push_back(fmt::format("--{}{}", nameOf(option), value.empty() ? "" : " " + shellWord(value)));
+        }
+    }
+    const std::string ways =
+        fmt::format(fmt::runtime(diagnostic.kind == Diagnostic::Part ? " {} chooses another." : " Try {}."),
+                    fmt::join(flags, " or "));
+    return (diagnostic.option == Option::None ? "" : fmt::format("--{}: ", nameOf(diagnostic.option))) +
+           diagnostic.text + (flags.empty() ? "" : ways) +
+           (offersBytes ? " To count its bytes instead, add --raw." : "");
+}
+
 std::string shellCommand(const Result& result, std::optional<unsigned> channel) {
     Words words =
         result.execution.saved ? Words("warptally-cli merge " + pathWord(result.source.path)) : reading(result);
@@ -145,7 +166,7 @@ std::string shellCommand(const Result& result, std::optional<unsigned> channel) 
     }
     words.flag(bins.openEnd, "--open-end");
     words.flag(bins.logarithmic, "--log-bins");
-    words.value("--channel", channel ? std::optional(result.source.channels.at(*channel)) : std::nullopt);
+    words.value("--channel", channel ? std::optional(result.source.channels.at(*channel).name) : std::nullopt);
     return words.text();
 }
 

@@ -10,8 +10,8 @@ namespace warptally {
 inline void addRecipeOptions(Options& options, Synthetic& data) {
     using Text = const std::string&;
     options.value("--alphabet", "N", "Whole numbers below N; by default, all of an integer type, or 0 to 1",
-                  [&data](Text text) { data.alphabet = parseCount(text, "--alphabet"); });
-    options.value("--seed", "S", "By default, 1", [&data](Text text) { data.seed = parseCount(text, "--seed"); });
+                  [&data](Text text) { data.alphabet = parseCount(text); });
+    options.value("--seed", "S", "By default, 1", [&data](Text text) { data.seed = parseCount(text); });
     options.value("--generator", "G", "threefry2x64 (the default) or threefry2x32",
                   [&data](Text text) { data.generator = generatorNamed(text); });
 }

@@ -10,7 +10,7 @@
 
 namespace warptally {
 
-std::uint64_t parseCount(std::string_view text, std::string_view option, std::uint64_t most) {
+std::uint64_t parseCount(std::string_view text, std::uint64_t most) {
     const std::string lower = lowerCase(std::string(trimmed(text)));
     const bool hexadecimal = lower.starts_with("0x");
     std::uint64_t value = 0;
@@ -19,31 +19,36 @@ std::uint64_t parseCount(std::string_view text, std::string_view option, std::ui
     const std::string_view suffix = end;
     const std::size_t power = suffix.size() == 1 ? std::string_view("kmgt").find(suffix) + 1 : 0;
     if (error == std::errc::invalid_argument || (!suffix.empty() && power == 0)) {
-        throw UsageError(fmt::format("{}: '{}' is not a count, such as 4096, 0x1000 or 4K.", option, text));
+        throw UsageError(fmt::format("'{}' is not a count, such as 4096, 0x1000 or 4K.", text));
     }
     if (error != std::errc{} || value > most >> 10 * power) {
-        throw UsageError(fmt::format("{}: {} is too large. The most is {}.", option, text, grouped(most)));
+        throw UsageError(fmt::format("{} is too large. The most is {}.", text, grouped(most)));
     }
     return value << 10 * power;
 }
 
-double parseNumber(std::string_view text, std::string_view option) {
+std::int64_t parseIndex(std::string_view text) {
+    const bool negative = text.starts_with('-');
+    return static_cast<std::int64_t>(parseCount(text.substr(negative ? 1 : 0), ~0U)) * (negative ? -1 : 1);
+}
+
+double parseNumber(std::string_view text) {
     std::string_view digits = trimmed(text);
     digits.remove_prefix(digits.starts_with('+') ? 1 : 0);
     const auto value = numberSpelt<double>(digits);
     if (!value) {
-        throw UsageError(fmt::format("{}: '{}' is not a number that float64 holds. Write it like 1200, -0.5 or 1e-3.",
-                                     option, text));
+        throw UsageError(
+            fmt::format("'{}' is not a number that float64 holds. Write it like 1200, -0.5 or 1e-3.", text));
     }
     return *value;
 }
 
-Interval parseInterval(std::string_view text, std::string_view option) {
+Interval parseInterval(std::string_view text) {
     const std::size_t colon = text.find(':');
     if (colon == std::string_view::npos) {
-        throw UsageError(fmt::format("{}: '{}' is not of the form LO:HI, such as 0:4096.", option, text));
+        throw UsageError(fmt::format("'{}' is not of the form LO:HI, such as 0:4096.", text));
     }
-    return {parseNumber(text.substr(0, colon), option), parseNumber(text.substr(colon + 1), option)};
+    return {parseNumber(text.substr(0, colon)), parseNumber(text.substr(colon + 1))};
 }
 
 std::vector<std::string> splitAtCommas(std::string_view text) {
@@ -59,19 +64,19 @@ std::vector<std::string> splitAtCommas(std::string_view text) {
 PixelRegion parseRegion(const std::string& text) {
     const std::vector<std::string> parts = splitAtCommas(text);
     if (parts.size() != 4) {
-        throw UsageError("--roi: '" + text + "' is not of the form X,Y,W,H, such as 10,20,640,480.");
+        throw UsageError("'" + text + "' is not of the form X,Y,W,H, such as 10,20,640,480.");
     }
-    const auto part = [&](std::size_t index) { return parseCount(parts[index], "--roi"); };
+    const auto part = [&](std::size_t index) { return parseCount(parts[index]); };
     return {part(0), part(1), part(2), part(3)};
 }
 
 void parseSetting(std::string_view text, Settings& settings) {
     const std::size_t equals = text.find('=');
     if (equals == std::string_view::npos) {
-        throw UsageError(fmt::format("--set: '{}' is not of the form NAME=VALUE, such as grid=2.", text));
+        throw UsageError(fmt::format("'{}' is not of the form NAME=VALUE, such as grid=2.", text));
     }
     const std::string name = lowerCase(std::string(text.substr(0, equals)));
-    settings[name] = static_cast<unsigned>(parseCount(text.substr(equals + 1), "--set " + name, ~0U));
+    settings[name] = static_cast<unsigned>(parseCount(text.substr(equals + 1), ~0U));
 }
 
 } // namespace warptally

@@ -10,11 +10,13 @@
 namespace warptally {
 
 /// Decimal, or hexadecimal after 0x. A leading zero is not octal. K, M, G and T multiply by powers of 1,024.
-std::uint64_t parseCount(std::string_view text, std::string_view option, std::uint64_t most = ~std::uint64_t{0});
+std::uint64_t parseCount(std::string_view text, std::uint64_t most = ~std::uint64_t{0});
+/// A count, or one with a minus sign.
+std::int64_t parseIndex(std::string_view text);
 /// With a point, whatever the locale.
-double parseNumber(std::string_view text, std::string_view option);
+double parseNumber(std::string_view text);
 /// LO:HI
-Interval parseInterval(std::string_view text, std::string_view option);
+Interval parseInterval(std::string_view text);
 std::vector<std::string> splitAtCommas(std::string_view text);
 /// X,Y,W,H
 PixelRegion parseRegion(const std::string& text);

@@ -1,6 +1,8 @@
 // Small widgets that every view uses. resources/style.qss styles them by their "role".
 #pragma once
 
+#include "engine/core/diagnostic.h"
+
 #include <QButtonGroup>
 #include <QComboBox>
 #include <QFormLayout>
@@ -13,6 +15,9 @@ namespace warptally {
 inline QString qt(std::string_view text) {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
+
+/// An error or a notice, after the name of the field that it is about.
+QString inWindowTerms(const Diagnostic& diagnostic);
 
 /// A tooltip that shows `text` as it is. Qt would otherwise take markup in it for markup.
 QString plainToolTip(const QString& text);

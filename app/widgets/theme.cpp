@@ -1,7 +1,5 @@
 #include "app/widgets/theme.h"
 
-#include "engine/dataset/luma.h"
-
 #include <QApplication>
 #include <QFile>
 #include <QPalette>
@@ -67,18 +65,23 @@ QString styleSheetOf(const Theme& colors) {
 
 } // namespace
 
-QColor Theme::channelColor(const std::vector<std::string>& names, unsigned channel) const {
-    // After Okabe and Ito's palette: for a light background, then for a dark one.
-    using Pair = std::pair<QRgb, QRgb>;
-    static const std::map<std::string, Pair> named{{"red", {0xd9501e, 0xf2704a}},    {"green", {0x009468, 0x35c795}},
-                                                   {"blue", {0x2563d9, 0x5b93f7}},   {"alpha", {0x737b88, 0xa9b0bc}},
-                                                   {"cyan", {0x0b93c4, 0x56c4e9}},   {"magenta", {0xbb4a96, 0xdc82bd}},
-                                                   {"yellow", {0xb08a00, 0xe8d44d}}, {"black", {0x3a404b, 0xa9b0bc}}};
-    constexpr std::array order{"blue", "red", "green", "magenta", "yellow", "cyan"};
-    if (names.at(channel) == lumaChannel) {
+QColor Theme::channelColor(const Channels& channels, unsigned channel) const {
+    // After Okabe and Ito's palette, in the order of ChannelRole: for a light background, then for a dark one.
+    using enum ChannelRole;
+    constexpr std::array<std::pair<QRgb, QRgb>, 8> colors{{{0xd9501e, 0xf2704a},
+                                                           {0x009468, 0x35c795},
+                                                           {0x2563d9, 0x5b93f7},
+                                                           {0x737b88, 0xa9b0bc},
+                                                           {0x0b93c4, 0x56c4e9},
+                                                           {0xbb4a96, 0xdc82bd},
+                                                           {0xb08a00, 0xe8d44d},
+                                                           {0x3a404b, 0xa9b0bc}}};
+    constexpr std::array order{Blue, Red, Green, Magenta, Yellow, Cyan};
+    const ChannelRole role = channels.at(channel).role;
+    if (role == Luma) {
         return muted;
     }
-    const Pair& pair = named.at(named.contains(names.at(channel)) ? names[channel] : order.at(channel % order.size()));
+    const auto& pair = colors.at(static_cast<std::size_t>(role <= Black ? role : order.at(channel % order.size())));
     return {dark ? pair.second : pair.first};
 }
 

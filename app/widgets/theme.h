@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/dataset/channel.h"
+
 #include <QColor>
 
 #include <optional>
@@ -25,7 +27,7 @@ struct Theme {
     QColor mark; ///< Of selected values and their pixels. Few pictures have this colour.
 
     /// Red leans to orange and green to blue, so that readers who confuse the two can tell them apart.
-    QColor channelColor(const std::vector<std::string>& names, unsigned channel) const;
+    QColor channelColor(const Channels& channels, unsigned channel) const;
 };
 
 const Theme& theme();

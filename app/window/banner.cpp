@@ -1,49 +1,25 @@
 #include "app/window/banner.h"
 
+#include "app/document/parts.h"
 #include "engine/core/wording.h"
 
-#include <QRegularExpression>
-
 namespace warptally {
-namespace {
-
-/// A message about an option begins with its flag. Here that becomes the name of its field.
-QString inWindowTerms(QString message) {
-    static const QRegularExpression leadingOption("^--(?:set )?([a-z-]+)");
-    if (const QRegularExpressionMatch match = leadingOption.match(message); match.hasMatch()) {
-        const QString name = match.captured(1) == "roi" ? "region" : match.captured(1).replace('-', ' ');
-        message.replace(0, match.capturedLength(), name.left(1).toUpper() + name.mid(1));
-    }
-    return message;
-}
-
-} // namespace
 
 Banner::Banner(Document& document) : m_document(document) {
     setName(m_text, "Message");
     m_text->setWordWrap(true);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    setName(m_entries, "Another entry");
+    m_entries->setMinimumContentsLength(14);
+    m_entries->hide();
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(16, 7, 10, 7);
     layout->addWidget(m_text, 1);
-    for (const auto& [button, mark] : {std::pair(m_point, DecimalMark::Point), {m_comma, DecimalMark::Comma}}) {
-        layout->addWidget(button);
-        connect(button, &QPushButton::clicked, this,
-                [this, mark = mark] { m_document.retry([mark](FileSource& file) { file.decimal = mark; }); });
-    }
-    setName(m_columns, "Another column");
-    m_columns->setPlaceholderText("Another column");
-    m_columns->setMinimumContentsLength(14);
-    layout->addWidget(m_columns);
-    layout->addWidget(m_countBytes);
+    layout->addWidget(m_entries);
+    layout->addLayout(m_buttons);
     layout->addWidget(m_dismiss);
-    connect(m_countBytes, &QPushButton::clicked, this, [this] {
-        m_document.retry([](FileSource& file) { file = {file.path, {.forced = true}}; });
-    });
-    connect(m_columns, &Select::chosen, this, [this] {
-        m_document.retry(
-            [this](FileSource& file) { file.column = m_columns->currentData().toByteArray().toStdString(); });
-    });
+    connect(m_entries, &Select::chosen, this,
+            [this] { m_document.apply(Remedy(m_remedies.at(m_entries->currentData().toUInt()))); });
     connect(m_dismiss, &QPushButton::clicked, this, [this] {
         m_dismissedNotices = m_document.failure() ? m_dismissedNotices : m_text->text();
         m_document.dismissFailure();
@@ -53,29 +29,54 @@ Banner::Banner(Document& document) : m_document(document) {
     hide();
 }
 
-void Banner::refresh() {
-    const std::optional<Failure>& failure = m_document.failure();
-    QString text;
-    if (failure) {
-        text = inWindowTerms(qt(printable(failure->message)));
-    } else if (m_document.result()) {
-        for (const std::string& notice : m_document.result()->notices) {
-            text += (text.isEmpty() ? "" : " ") + qt(notice);
-        }
-        text = text == m_dismissedNotices ? "" : text;
+/// Entries may be thousands, so they go into a list. Any other remedy is a button.
+void Banner::offer(std::vector<Remedy> remedies) {
+    std::erase_if(remedies, std::not_fn(isForReading));
+    if (remedies == m_remedies) {
+        return;
     }
+    m_remedies = std::move(remedies);
+    m_entries->clear();
+    while (const std::unique_ptr<QLayoutItem> item{m_buttons->takeAt(0)}) {
+        item->widget()->setParent(nullptr); // It may be in the middle of its click.
+        item->widget()->deleteLater();
+    }
+    for (unsigned index = 0; const Remedy& remedy : m_remedies) {
+        const QString value = qt(printable(remedy.value));
+        if (remedy.option == Option::Entry || remedy.option == Option::Column) {
+            m_entries->setPlaceholderText(remedy.option == Option::Entry ? "Another tensor" : "Another column");
+            m_entries->addItem(value, index);
+        } else {
+            QPushButton* const button = makeButton(
+                remedy.option == Option::Raw ? "Count its bytes"
+                                             : (remedy.option == Option::Decimal ? "Decimal " : "Use axis ") + value,
+                "small");
+            connect(button, &QPushButton::clicked, this, [this, remedy] { m_document.apply(remedy); });
+            m_buttons->addWidget(button);
+        }
+        ++index;
+    }
+    m_entries->setVisible(m_entries->count() != 0);
+}
+
+void Banner::refresh() {
+    const std::optional<Diagnostic>& failure = m_document.failure();
+    const std::shared_ptr<const Result>& result = m_document.result();
+    QStringList texts;
+    std::vector<Remedy> remedies;
+    for (const Diagnostic& shown : failure  ? std::vector{*failure}
+                                   : result ? result->notices
+                                            : std::vector<Diagnostic>()) {
+        if (shown.kind != Diagnostic::Part) { // The controls show which part is counted.
+            texts += inWindowTerms(shown);
+            remedies.insert(remedies.end(), shown.remedies.begin(), shown.remedies.end());
+        }
+    }
+    const QString text = !failure && texts.join(' ') == m_dismissedNotices ? "" : texts.join(' ');
     setRole(this, failure ? "banner" : "card");
     m_text->setText(text);
     m_text->setAccessibleDescription(text);
-    m_columns->clear();
-    for (const std::string& column : failure ? failure->otherColumns : std::vector<std::string>()) {
-        m_columns->addItem(qt(printable(column)), QByteArray::fromStdString(column));
-    }
-    m_columns->setVisible(m_columns->count() != 0);
-    m_countBytes->setVisible(failure && failure->bytesCanBeCounted);
-    for (QPushButton* const mark : {m_point, m_comma}) {
-        mark->setVisible(failure && failure->needsDecimalMark);
-    }
+    offer(std::move(remedies));
     setVisible(!text.isEmpty());
 }
 

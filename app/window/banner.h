@@ -13,14 +13,14 @@ public:
     explicit Banner(Document& document);
 
 private:
+    void offer(std::vector<Remedy> remedies);
     void refresh();
 
     Document& m_document;
     QLabel* m_text = makeLabel();
-    QPushButton* m_countBytes = makeButton("Count its bytes", "small");
-    QPushButton* m_point = makeButton("Decimal point", "small");
-    QPushButton* m_comma = makeButton("Decimal comma", "small");
-    Select* m_columns = new Select;
+    std::vector<Remedy> m_remedies;
+    QHBoxLayout* m_buttons = new QHBoxLayout;
+    Select* m_entries = new Select;
     QPushButton* m_dismiss = makeButton("Dismiss", "small");
     QString m_dismissedNotices;
 };

@@ -81,11 +81,9 @@ void addPreviewEntries(const ExploreEntries& entries, ExploreView& explore) {
     PreviewPanel& preview = explore.preview();
     const auto isStack = [&open = entries.document] { return open.result()->source.pages > 1; };
     entries.add(
-        "Ne&xt Page", QKeySequence("Ctrl+]"),
-        [&preview] { preview.pages()->triggerAction(QSlider::SliderSingleStepAdd); }, isStack);
+        "Ne&xt Page", QKeySequence("Ctrl+]"), [&preview] { preview.pages()->step(1); }, isStack);
     entries.add(
-        "Pre&vious Page", QKeySequence("Ctrl+["),
-        [&preview] { preview.pages()->triggerAction(QSlider::SliderSingleStepSub); }, isStack);
+        "Pre&vious Page", QKeySequence("Ctrl+["), [&preview] { preview.pages()->step(-1); }, isStack);
     const auto mirror = [](QAction* action, QPushButton* button) {
         action->setCheckable(true);
         QObject::connect(button, &QPushButton::toggled, action, &QAction::setChecked);
@@ -131,7 +129,7 @@ void addFileMenu(MainWindow& window, Document& document, Comparison& comparison)
         return document.file() != nullptr;
     });
     enableWhile(addEntry(menu, "Re&load", QKeySequence("F5"), [&document] { document.countAgain(); }), document,
-                [&document] { return document.request().has_value(); });
+                [&document] { return document.request() != nullptr; });
     Inspection& inspection = window.explore().inspection();
     const auto isBusy = [&] { return document.isCounting() || comparison.isRacing(); };
     QAction* const cancel = addEntry(menu, "&Cancel", QKeySequence::Cancel, [&, isBusy] {

@@ -39,8 +39,8 @@ HeaderBar::HeaderBar(Document& document, Segments* views) : m_document(document)
 void HeaderBar::refresh() {
     const auto& result = m_document.result();
     m_name->setText(result ? qt(shortName(result->source)) : "");
-    m_description->setText(result ? qt(describeData(result->whole ? result->whole->info() : result->source)) : "");
-    const std::optional<kernels::CardList>& list = m_document.cards();
+    m_description->setText(result ? qt(describeData(result->whole ? result->whole->info : result->source)) : "");
+    const std::shared_ptr<const kernels::CardList>& list = m_document.cards();
     const auto index = static_cast<std::size_t>(m_document.request() ? m_document.request()->device.value_or(0) : 0);
     const bool hasCard = list && index < list->cards.size();
     setRole(m_light, hasCard ? "good" : "muted");

@@ -63,7 +63,9 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     // With room for the title bar, on a screen that is no larger.
     const bool onDesktop = QGuiApplication::platformName() != "offscreen";
     resize(onDesktop ? QSize(1280, 720).boundedTo(screen()->availableSize() - QSize(4, 32)) : QSize(1280, 720));
-    if (const QByteArray geometry = preferences.layout("window"); !geometry.isEmpty() && !restoreGeometry(geometry)) {
+    // Qt also declines a sound geometry, from a screen of another width. That begins with its magic number.
+    if (const QByteArray geometry = preferences.layout("window");
+        !geometry.isEmpty() && !restoreGeometry(geometry) && !geometry.startsWith(saveGeometry().left(4))) {
         preferences.resetDamaged();
     }
     if (const std::string notice = preferences.notice().toStdString(); !notice.empty()) {
@@ -122,7 +124,7 @@ void MainWindow::askForFile() {
 }
 
 void MainWindow::paste() {
-    if (const std::optional<Failure> failure = attempt([this] { openFile(m_pasted.take()); })) {
+    if (const std::optional<Diagnostic> failure = attempt([this] { openFile(m_pasted.take()); })) {
         m_document.reportFailure(*failure);
     }
 }

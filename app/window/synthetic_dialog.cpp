@@ -47,11 +47,11 @@ SyntheticDialog::SyntheticDialog(Document& document, QWidget* parent) : QDialog(
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(open, &QPushButton::clicked, this, [=, this, &document] {
         const auto text = [](const Select* field) { return field->currentText().toStdString(); };
-        const std::optional<Failure> failure = attempt([&] {
+        const std::optional<Diagnostic> failure = attempt([&] {
             document.open(Synthetic{distributionNamed(text(distribution)), sampleTypeNamed(text(type)),
-                                    parseCount(text(samples), "--samples"),
-                                    text(alphabet) == "None" ? 0 : parseCount(text(alphabet), "--alphabet"),
-                                    parseCount(text(seed), "--seed"), generatorNamed(text(generator))});
+                                    parseCount(text(samples)),
+                                    text(alphabet) == "None" ? 0 : parseCount(text(alphabet)), parseCount(text(seed)),
+                                    generatorNamed(text(generator))});
         });
         failure ? document.reportFailure(*failure) : accept();
     });

@@ -5,7 +5,7 @@ set_target_properties(warptally_library PROPERTIES
     OUTPUT_NAME warptally
     EXPORT_NAME warptally
     VERSION ${PROJECT_VERSION}
-    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} # Before 1.0, a minor version may change the interface.
+    SOVERSION 0.1 # It never changes, because the interface only grows.
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON
     LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -1,5 +1,6 @@
 // The calls that answer in device memory, on the caller's stream.
 #include "engine/api/translation.h"
+#include "engine/core/errors.h"
 #include "engine/gpu/gpu_methods.h"
 #include "engine/run/auto_method.h"
 #include "kernels/runtime/caller.h"

@@ -1,5 +1,6 @@
 // The calls that answer in host memory.
 #include "engine/api/translation.h"
+#include "engine/core/errors.h"
 #include "engine/cpu/cpu_methods.h"
 #include "engine/run/session.h"
 
@@ -17,9 +18,9 @@ FileSource sourceOf(const std::string& path, const FileOptions& options) {
     source.raw.bigEndian = options.bigEndian;
     source.raw.offset = options.offset;
     source.raw.channels = options.channels;
-    source.page = options.page;
-    source.tensor = options.tensor;
-    source.column = options.column;
+    source.selection.page = options.page != 0 ? std::optional(options.page) : std::nullopt;
+    source.selection.entry = options.column ? options.column : options.tensor;
+    source.asTable = options.column.has_value();
     return source;
 }
 
@@ -38,8 +39,11 @@ Histogram countFile(const std::string& path, const Bins& bins, const FileOptions
     // Using a card makes it the thread's current one, and the caller's must stay as it is.
     const Result result =
         std::async(std::launch::async, [&] { return Session(FallbackPolicy::Strict).count(request); }).get();
-    Histogram histogram = translation::toPublic(result.histogram, result.source.type, result.source.channels);
-    histogram.notices = result.allNotices();
+    if (options.page != 0 && result.source.content == Content::Array) { // Page 0 is the default, and all of it.
+        throw warptally::UsageError(Option::Page, path + " holds an array, which is counted whole.");
+    }
+    Histogram histogram = translation::toPublic(result.histogram, result.source.type, namesOf(result.source.channels));
+    histogram.notices = textsOf(result.notices);
     return histogram;
 } catch (...) {
     translation::rethrowAsPublic();

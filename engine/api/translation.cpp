@@ -1,7 +1,6 @@
 #include "engine/api/translation.h"
 
 #include "engine/core/errors.h"
-#include "engine/dataset/dataset.h"
 
 #include <fmt/format.h>
 
@@ -86,9 +85,8 @@ void rethrowAsPublic() {
     try {
         throw;
     } catch (const warptally::UsageError& error) {
-        // The engine names an option of the command line. Without its dashes, that is the name of the argument.
-        const std::string message = error.what();
-        throw UsageError(message.substr(message.starts_with("--") ? 2 : 0));
+        const Diagnostic& cause = error.diagnostic;
+        throw UsageError(cause.option == Option::Entry ? "tensor: " + cause.text : error.what());
     } catch (const warptally::FileError& error) {
         throw FileError(error.what());
     } catch (const warptally::DeviceError& error) {

@@ -54,7 +54,7 @@ BinSpec spanning(std::uint64_t bins, Interval range, const BinOptions& options) 
     const auto edgesOf = options.logarithmic ? logarithmicEdges : evenEdges;
     const Spacing spacing = options.logarithmic ? Spacing::Logarithmic : Spacing::Even;
     if (options.range) {
-        return {edgesOf(bins, range.low, range.high), endOf(options), spacing, "--range"};
+        return {edgesOf(bins, range.low, range.high), endOf(options), spacing, Option::Range};
     }
     // A range from the data is widened until it has room for the edges: by a half for one value, as in NumPy.
     const double floor = options.logarithmic ? std::numeric_limits<double>::denorm_min() : -largest;
@@ -80,8 +80,8 @@ BinSpec ofWidth(double width, const Interval& covered, const BinOptions& options
     }
     const double widths = (covered.high - low) / width;
     if (!(widths <= maxBins)) {
-        throw UsageError(fmt::format("--bin-width: a width of {} makes more than {} bins. Use a larger one.", width,
-                                     grouped(maxBins)));
+        throw UsageError(Option::BinWidth, fmt::format("a width of {} makes more than {} bins. Use a larger one.",
+                                                       width, grouped(maxBins)));
     }
     // 0.3 / 0.1 is not quite 3 in float64, but the user means three bins.
     const bool divides = options.range && std::abs(widths - std::round(widths)) <= widths * 0x1p-48;
@@ -90,7 +90,7 @@ BinSpec ofWidth(double width, const Interval& covered, const BinOptions& options
         ++bins;
     }
     const double high = divides ? covered.high : low + bins * width;
-    return {evenEdges(static_cast<std::uint64_t>(bins), low, high), endOf(options), Spacing::Even, "--bin-width"};
+    return {evenEdges(static_cast<std::uint64_t>(bins), low, high), endOf(options), Spacing::Even, Option::BinWidth};
 }
 
 } // namespace
@@ -127,17 +127,20 @@ BinSpec binForEachValue(SampleType type, const Interval& covered) {
 void validate(const BinOptions& options) {
     const bool given = !options.edges.empty();
     if (int{options.bins.has_value()} + int{options.width.has_value()} + int{options.exact} + int{given} > 1) {
-        throw UsageError("--bins, --bin-width, --exact and --edges each decide the bins. Give only one.");
+        throw UsageError(options.bins    ? Option::Bins
+                         : options.width ? Option::BinWidth
+                                         : Option::Exact,
+                         "give only one of a number of bins, a bin width, exact bins and edges.");
     }
     if ((options.exact || given) && options.range) {
-        throw UsageError("--range does not go with --exact or --edges, which have their own. Leave it out.");
+        throw UsageError(Option::Range, "it does not go with exact bins or edges, which have their own. Leave it out.");
     }
     if (options.logarithmic && (options.exact || given || options.width)) {
-        throw UsageError("--log-bins goes only with --bins and --range.");
+        throw UsageError(Option::LogBins, "they go only with a number of bins and a range.");
     }
     requireBinCount(options.bins.value_or(1));
     if (options.width && !(std::isfinite(*options.width) && *options.width > 0)) {
-        throw UsageError("--bin-width: the width must be a number above 0.");
+        throw UsageError(Option::BinWidth, "the width must be a number above 0.");
     }
     if (options.zoom) {
         requireRange(options.zoom->low, options.zoom->high);
@@ -145,16 +148,18 @@ void validate(const BinOptions& options) {
     if (options.range) {
         requireRange(options.range->low, options.range->high);
         if (options.logarithmic && options.range->low <= 0) {
-            throw UsageError("--range: with logarithmic bins it must start above 0.");
+            throw UsageError(Option::Range, "with logarithmic bins it must start above 0.");
         }
     }
 }
 
 bool needsExtremes(const BinOptions& options, SampleType type) {
     if (options.exact && !isNarrow(type)) {
-        throw UsageError(fmt::format(
-            "--exact: a bin for each value needs samples of at most 16 bits, and these are {}. Give a number of bins.",
-            nameOf(type)));
+        throw UsageError(
+            Option::Exact,
+            fmt::format(
+                "a bin for each value needs samples of at most 16 bits, and these are {}. Give a number of bins.",
+                nameOf(type)));
     }
     const bool byteDefault =
         bytesOf(type) == 1 && !options.bins && !options.width && !options.exact && !options.logarithmic;

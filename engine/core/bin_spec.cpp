@@ -13,14 +13,14 @@ namespace warptally {
 
 void requireBinCount(std::uint64_t bins) {
     if (bins < 1 || bins > maxBins) {
-        throw UsageError(fmt::format("--bins: there must be from 1 to {} bins.", grouped(maxBins)));
+        throw UsageError(Option::Bins, fmt::format("there must be from 1 to {} bins.", grouped(maxBins)));
     }
 }
 
 void requireRange(double low, double high) {
     if (!std::isfinite(low) || !std::isfinite(high) || low >= high) {
-        throw UsageError(
-            fmt::format("--range: {}:{} is not a range. Give two finite numbers, the lower first.", low, high));
+        throw UsageError(Option::Range,
+                         fmt::format("{}:{} is not a range. Give two finite numbers, the lower first.", low, high));
     }
 }
 
@@ -54,27 +54,27 @@ bool edgesRise(std::span<const double> edges) {
            std::ranges::adjacent_find(edges, std::not_fn(std::less())) == edges.end();
 }
 
-BinSpec::BinSpec(std::vector<double> edges, UpperEnd end, Spacing spacing, std::string_view option)
+BinSpec::BinSpec(std::vector<double> edges, UpperEnd end, Spacing spacing, Option option)
     : m_edges(std::make_shared<const std::vector<double>>(std::move(edges))), m_end(end), m_spacing(spacing) {
     if (m_edges->size() < 2 || m_edges->size() > maxBins + 1) {
-        throw UsageError(fmt::format("{}: there must be from 2 to {} edges.", option, grouped(maxBins + 1)));
+        throw UsageError(option, fmt::format("there must be from 2 to {} edges.", grouped(maxBins + 1)));
     }
     if (edgesRise(*m_edges)) {
         m_binsPerUnit = size() / (high() - low());
         return;
     }
     if (spacing == Spacing::Given) {
-        throw UsageError(fmt::format("{}: the edges must be finite, and each above the one before.", option));
+        throw UsageError(option, "the edges must be finite, and each above the one before.");
     }
     throw UsageError(
-        fmt::format("{}: float64 cannot hold {} distinct edges from {} to {}. Use fewer bins or a wider range.", option,
-                    grouped(m_edges->size()), low(), high()));
+        option, fmt::format("float64 cannot hold {} distinct edges from {} to {}. Use fewer bins or a wider range.",
+                            grouped(m_edges->size()), low(), high()));
 }
 
 BinSpec BinSpec::even(std::uint64_t bins, double low, double high, UpperEnd end) {
     requireBinCount(bins);
     requireRange(low, high);
-    return {evenEdges(bins, low, high), end, Spacing::Even, "--range"};
+    return {evenEdges(bins, low, high), end, Spacing::Even, Option::Range};
 }
 
 unsigned BinSpec::slotOf(double value) const {

@@ -1,6 +1,7 @@
 // The one home of the counting rule: a sample is in bin i when edge[i] <= x < edge[i + 1], compared exactly.
 #pragma once
 
+#include "engine/core/diagnostic.h"
 #include "engine/core/sample_type.h"
 #include "kernels/runtime/thresholds.h"
 
@@ -20,8 +21,7 @@ enum class Spacing { Even, Logarithmic, Given };
 class BinSpec {
 public:
     /// Throws UsageError, which names `option`, unless the edges are finite and rise.
-    BinSpec(std::vector<double> edges, UpperEnd end, Spacing spacing = Spacing::Given,
-            std::string_view option = "--edges");
+    BinSpec(std::vector<double> edges, UpperEnd end, Spacing spacing = Spacing::Given, Option option = Option::Edges);
 
     /// The edges of numpy.linspace(low, high, bins + 1). Throws UsageError.
     static BinSpec even(std::uint64_t bins, double low, double high, UpperEnd end = UpperEnd::Closed);

@@ -1,43 +1,49 @@
-// The engine's failures. Error, DeviceError, UsageError and Declined come from the kernels.
+// The exceptions that carry a Diagnostic. Error, DeviceError and Declined come from the kernels, and have only a text.
 #pragma once
 
+#include "engine/core/diagnostic.h"
 #include "kernels/runtime/errors.h"
 
+#include <functional>
+#include <optional>
 #include <stop_token>
-#include <string>
 
 namespace warptally {
 
-/// A file that is missing, unreadable, cannot be written, or is too short for an option, which then takes the place of
-/// `path`.
-class FileError : public Error {
+/// `what` begins with the name of the option, where there is one.
+class DiagnosticError : public Error {
 public:
-    FileError(const std::string& path, const std::string& problem)
-        : Error(path + ": " + problem), m_pathLength(path.size() + 2) {}
+    explicit DiagnosticError(Diagnostic cause);
 
-    /// The message without the path.
-    std::string problem() const { return what() + m_pathLength; }
-
-private:
-    std::size_t m_pathLength;
+    Diagnostic diagnostic;
 };
 
-/// A file that cannot be decoded. Its bytes can still be counted, which the window and the command line each offer.
+/// A wrong call: an option or parameter that cannot be right on any machine.
+class UsageError : public DiagnosticError {
+public:
+    explicit UsageError(std::string text) : UsageError(Option::None, std::move(text)) {}
+    UsageError(Option option, std::string text, std::vector<Remedy> remedies = {})
+        : DiagnosticError({std::move(text), Diagnostic::Usage, option, std::move(remedies)}) {}
+};
+
+/// A file that is missing, unreadable, cannot be written, or is too short for an option.
+class FileError : public DiagnosticError {
+public:
+    FileError(const std::string& path, const std::string& cause, std::vector<Remedy> remedies = {})
+        : DiagnosticError({path + ": " + cause, Diagnostic::File, Option::None, std::move(remedies)}), problem(cause) {}
+    FileError(Option option, std::string text) : DiagnosticError({std::move(text), Diagnostic::File, option}) {}
+
+    std::string problem; ///< The text without the path.
+};
+
+/// A file that cannot be decoded. Its last remedy is to count its bytes.
 class DecodeError : public FileError {
 public:
-    /// A further way out, which they each offer in their own terms.
-    enum class Remedy { None, DecimalMark };
-
-    DecodeError(const std::string& path, const std::string& problem, Remedy offered = Remedy::None)
-        : FileError(path, problem), remedy(offered) {}
-
-    Remedy remedy;
+    DecodeError(const std::string& path, const std::string& cause, std::vector<Remedy> remedies = {})
+        : FileError(path, cause, std::move(remedies)) {
+        diagnostic.remedies.push_back({Option::Raw});
+    }
 };
-
-/// A message about an option begins with its name. This gives that name, without the dashes; or else nothing.
-inline std::string_view optionOf(std::string_view message) {
-    return message.starts_with("--") ? message.substr(2, message.find_first_of(" :,") - 2) : "";
-}
 
 /// Unwinds work whose result nobody wants any more. It is not an Error, because nobody is told.
 class Cancelled : public std::exception {};
@@ -47,5 +53,8 @@ inline void throwIfStopped(const std::stop_token& stop) {
         throw Cancelled();
     }
 }
+
+/// Runs `work`, and returns what went wrong: nothing where it ended well or was cancelled.
+std::optional<Diagnostic> attempt(const std::function<void()>& work);
 
 } // namespace warptally

@@ -14,7 +14,8 @@ namespace warptally {
 
 void requireRoom(const BinSpec& bins, unsigned channels) {
     if (std::uint64_t{channels} * (bins.size() + kernels::OutsideSlots) > maxCounters) {
-        throw UsageError(fmt::format("--bins: {} channels of {} bins pass the limit of {} counters. Use fewer bins.",
+        throw UsageError(Option::Bins,
+                         fmt::format("{} channels of {} bins pass the limit of {} counters. Use fewer bins.",
                                      grouped(channels), grouped(bins.size()), grouped(4 * maxBins)));
     }
 }

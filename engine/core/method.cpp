@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 #include <algorithm>
 
 namespace warptally {
@@ -12,12 +14,14 @@ void Method::validate(const Settings& settings) const {
     for (const auto& [name, value] : settings) {
         const auto parameter = std::ranges::find(m_info.parameters, name, &Parameter::name);
         if (parameter == m_info.parameters.end()) {
-            throw UsageError(fmt::format("--set {}: {} has no such parameter. See warptally-cli methods.", name, id()));
+            throw UsageError(Option::Parameter, fmt::format("{} has no parameter '{}'.", id(), name));
         }
-        if (value < parameter->least || value > parameter->most || (value - parameter->least) % parameter->step != 0) {
+        if (value < parameter->least || value > parameter->most || (value - parameter->least) % parameter->step != 0 ||
+            (parameter->powerOfTwo && !std::has_single_bit(value))) {
             const std::string steps = parameter->step == 1 ? "" : fmt::format(", in steps of {}", parameter->step);
-            throw UsageError(fmt::format("--set {}: {} takes values from {} to {}{}.", name, id(), parameter->least,
-                                         parameter->most, steps));
+            throw UsageError(Option::Parameter, fmt::format("'{}' of {} takes {} from {} to {}{}.", name, id(),
+                                                            parameter->powerOfTwo ? "powers of two" : "values",
+                                                            parameter->least, parameter->most, steps));
         }
     }
 }

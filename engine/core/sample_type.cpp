@@ -81,7 +81,7 @@ SampleType sampleTypeNamed(std::string_view name) {
         }
         known += fmt::format(" {}", nameOf(type));
     }
-    throw UsageError(fmt::format("--type: there is no type '{}'. Choose from{}.", name, known));
+    throw UsageError(Option::Type, fmt::format("there is no type '{}'. Choose from{}.", name, known));
 }
 
 const Encoding& encodingOf(SampleType type) {

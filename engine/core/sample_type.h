@@ -34,6 +34,11 @@ inline bool isFloat(SampleType type) {
     return encodingOf(type).isFloat();
 }
 
+/// Floats are too.
+inline bool isSigned(SampleType type) {
+    return encodingOf(type).flip != 0;
+}
+
 /// Whether a table can have a counter for each value of the type.
 inline bool isNarrow(SampleType type) {
     return bytesOf(type) <= 2;

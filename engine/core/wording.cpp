@@ -87,6 +87,15 @@ std::string percent(double share) {
                                     : fmt::format("{:.{}f}%", share * 100, share < 0.1 ? 2 : 1);
 }
 
+std::string someNames(const std::vector<std::string>& names) {
+    constexpr std::size_t most = 12;
+    std::string text;
+    for (std::size_t i = 0; i < std::min(names.size(), most); ++i) {
+        text += fmt::format("{}'{}'", i == 0 ? "" : ", ", printable(names[i]));
+    }
+    return names.size() > most ? fmt::format("{} and {} more", text, grouped(names.size() - most)) : text;
+}
+
 std::string lowerCase(std::string text) {
     for (char& c : text) {
         c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;

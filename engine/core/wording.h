@@ -4,6 +4,7 @@
 #include "engine/core/sample_type.h"
 
 #include <string>
+#include <vector>
 
 namespace warptally {
 
@@ -25,6 +26,8 @@ std::string speedFigure(double gigabytesPerSecond);
 std::string duration(double seconds);
 /// 12.3%. A share that is not none or all never reads as if it were.
 std::string percent(double share);
+/// "'a', 'b' and 3 more": the first few of a file's own names.
+std::string someNames(const std::vector<std::string>& names);
 /// Of the letters A to Z.
 std::string lowerCase(std::string text);
 /// Without the spaces, tabs and line ends around it.

@@ -21,7 +21,7 @@ public:
     };
     using Post = std::function<void(Message)>;
     /// Must not throw.
-    using Task = std::function<void(const std::stop_token&, const Post&)>;
+    using Job = std::function<void(const std::stop_token&, const Post&)>;
 
     /// `onMail` is called on the worker's thread, when the mailbox stops being empty.
     explicit Worker(std::function<void()> onMail) : m_onMail(std::move(onMail)) {}
@@ -30,14 +30,14 @@ public:
     ~Worker() { cancel(); }
 
     /// Stops the job before, and returns this one's number.
-    std::uint64_t submit(Task task) {
+    std::uint64_t submit(Job work) {
         const std::scoped_lock lock(m_mutex);
-        if (task && !m_thread.joinable()) {
+        if (work && !m_thread.joinable()) {
             m_thread = std::jthread([this](const std::stop_token& stop) { serve(stop); });
         }
         m_stopJob.request_stop();
         m_stopJob = {};
-        m_waiting = std::move(task);
+        m_waiting = std::move(work);
         m_submitted.notify_one();
         return ++m_newest;
     }
@@ -53,11 +53,11 @@ private:
     void serve(const std::stop_token& stop) {
         std::unique_lock lock(m_mutex);
         while (m_submitted.wait(lock, stop, [this] { return static_cast<bool>(m_waiting); })) {
-            const Task task = std::exchange(m_waiting, nullptr);
+            const Job work = std::exchange(m_waiting, nullptr);
             const std::stop_token stopJob = m_stopJob.get_token();
             const std::uint64_t job = m_newest;
             lock.unlock();
-            task(stopJob, [this, job](Message message) { post({job, std::move(message)}); });
+            work(stopJob, [this, job](Message message) { post({job, std::move(message)}); });
             lock.lock();
         }
     }
@@ -74,7 +74,7 @@ private:
     std::function<void()> m_onMail;
     std::mutex m_mutex;
     std::condition_variable_any m_submitted;
-    Task m_waiting;
+    Job m_waiting;
     std::uint64_t m_newest = 0;
     std::stop_source m_stopJob;
     std::optional<Mail> m_mailbox;

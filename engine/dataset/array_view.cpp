@@ -1,71 +1,229 @@
 #include "engine/dataset/array_view.h"
 
+#include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/dataset/pages.h"
-#include "engine/dataset/stored_samples.h"
+#include "engine/dataset/read_cache.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 namespace warptally {
+namespace {
 
-std::uint64_t TensorLayout::bytes() const {
-    std::uint64_t product = bytesOf(type);
-    for (const std::uint64_t length : shape) {
-        product = cappedProduct(product, length);
+/// A run of another dataset's pixels, of which `group` make one pixel here.
+class Slice final : public Dataset {
+public:
+    Slice(DatasetInfo description, std::shared_ptr<Dataset> whole, std::uint64_t start, unsigned group)
+        : Dataset(std::move(description)), m_whole(std::move(whole)), m_start(start), m_group(group) {}
+
+    std::uint64_t granule() const override { return divideUp(m_whole->granule(), m_group); }
+    bool readsAnywhere() const override { return m_whole->readsAnywhere(); }
+
+    void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
+        m_whole->read(m_start + first * m_group, count * m_group, target);
     }
-    return product;
-}
 
-std::unique_ptr<Dataset> openTensor(DatasetInfo info, const TensorLayout& layout, unsigned channels,
-                                    const OpenSamples& open) {
-    if (channels < 1 || channels > maxChannels) {
-        throw UsageError(fmt::format("--channels: there must be from 1 to {}.", grouped(maxChannels)));
+private:
+    std::shared_ptr<Dataset> m_whole;
+    std::uint64_t m_start;
+    unsigned m_group;
+};
+
+/// Samples that are stored in blocks: `run` of the first channel, then as many of the second, and so on.
+class PlanarChannels final : public Dataset {
+public:
+    PlanarChannels(DatasetInfo description, std::shared_ptr<Dataset> samples, Reopen reopen, std::uint64_t run)
+        : Dataset(std::move(description)), m_samples(std::move(samples)), m_reopen(std::move(reopen)), m_run(run),
+          m_cursors(info().channelCount(), readsAnywhere() ? m_samples : nullptr) {}
+
+    std::uint64_t granule() const override {
+        return !readsAnywhere() && m_run * info().pixelBytes() <= 64 * mebibyte ? m_run : 1;
     }
-    info.type = layout.type;
-    info.channels = numberedChannels(channels);
-    info.pixels = layout.bytes() / info.pixelBytes();
+    bool readsAnywhere() const override { return m_samples->readsAnywhere(); }
 
-    std::vector<std::uint64_t> axes = layout.shape;
-    bool planar = false;
-    if (channels > 1) {
-        if (axes.size() > 1 && axes.back() == channels) {
-            planar = layout.fortranOrder;
-            axes.pop_back();
-        } else if (axes.size() > 1 && axes.front() == channels) {
-            planar = !layout.fortranOrder;
-            axes.erase(axes.begin());
-            info.notices.emplace_back("The channels are taken along the first axis.");
-        } else if (!axes.empty() && axes.back() % channels == 0 && (axes.size() == 1 || !layout.fortranOrder)) {
-            axes.back() /= channels;
-        } else {
-            throw UsageError(fmt::format("--channels {}: the array in {} has the shape ({}). Give the length of its "
-                                         "last or its first axis.",
-                                         channels, info.path, fmt::join(layout.shape, ", ")));
+    void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
+        const unsigned channels = info().channelCount();
+        const HostBuffer stored(count * info().pixelBytes());
+        for (const std::uint64_t end = first + count; first < end;) {
+            const std::uint64_t within = first % m_run;
+            const std::uint64_t run = std::min(m_run - within, end - first);
+            const std::uint64_t blocks = run == m_run ? (end - first) / run : 1;
+            if (run == m_run) {
+                m_samples->read(first * channels, blocks * run * channels, stored.get());
+            }
+            for (unsigned channel = 0; channel < channels && run != m_run; ++channel) {
+                cursor(channel).read((first - within) * channels + channel * m_run + within, run,
+                                     stored.get() + channel * run * bytesOf(info().type));
+            }
+            interleave(stored.get(), blocks, run, target);
+            first += blocks * run;
+            target += blocks * run * info().pixelBytes();
         }
     }
-    if (axes.size() == 2 && !layout.fortranOrder && info.pixels != 0) {
-        info.height = axes[0];
-        info.width = axes[1];
+
+private:
+    /// A reader that decodes in order has one for each channel, so that none goes back.
+    Dataset& cursor(unsigned channel) {
+        if (!m_cursors[channel]) {
+            m_cursors[channel] = m_reopen();
+        }
+        return *m_cursors[channel];
     }
-    if (!planar) {
-        return open(std::move(info), 0);
+
+    void interleave(const std::byte* stored, std::uint64_t blocks, std::uint64_t run, std::byte* target) const {
+        const std::size_t channels = info().channelCount();
+        kernels::withWord(bytesOf(info().type), [&]<class Word>(Word) {
+            for (std::uint64_t row = 0; row < blocks * channels; ++row) {
+                std::byte* const start = target + (row / channels * run * channels + row % channels) * sizeof(Word);
+                for (std::uint64_t i = 0; i < run; ++i) {
+                    std::memcpy(start + i * channels * sizeof(Word), stored + (row * run + i) * sizeof(Word),
+                                sizeof(Word));
+                }
+            }
+        });
     }
-    const DatasetInfo plane{info.path, info.format, info.type, numberedChannels(1), info.pixels};
-    std::vector<std::unique_ptr<Dataset>> planes;
-    for (unsigned channel = 0; channel < channels; ++channel) {
-        planes.push_back(open(plane, channel * plane.bytes()));
+
+    std::shared_ptr<Dataset> m_samples;
+    Reopen m_reopen;
+    std::uint64_t m_run;
+    std::vector<std::shared_ptr<Dataset>> m_cursors;
+};
+
+/// The last or the first axis where it has this length. Otherwise the last axis is split in two.
+std::size_t axisOfLength(DatasetInfo& info, unsigned channels) {
+    Axes& axes = info.axes;
+    const std::vector<std::uint64_t> shape = shapeOf(axes);
+    std::size_t chosen = axes.size();
+    if (axes.size() > 1 && (shape.back() == channels || shape.front() == channels)) {
+        chosen = shape.back() == channels ? axes.size() - 1 : 0;
     }
-    return interleaved(std::move(info), std::move(planes));
+    std::vector<Remedy> others;
+    for (std::size_t axis = 0; axis < axes.size() && axes.size() > 1; ++axis) {
+        others.insert(others.end(), shape[axis] == channels && axis != chosen ? 1 : 0,
+                      {Option::ChannelAxis, std::to_string(axis)});
+    }
+    if (chosen == axes.size()) {
+        if (axes.empty() || shape.back() % channels != 0 || (axes.size() > 1 && info.layout == Layout::ColumnMajor)) {
+            throw UsageError(
+                Option::Channels,
+                fmt::format(
+                    "the array in {} has the shape ({}), and {} is not the length of its last or its first axis.",
+                    info.path, fmt::join(shape, ", "), channels),
+                others);
+        }
+        axes.back().length /= channels;
+        axes.push_back({channels});
+        info.layout = Layout::RowMajor;
+    }
+    if (chosen == 0 || !others.empty()) {
+        info.notices.emplace_back(
+            fmt::format(
+                "The channels are taken along the {} axis.{}", chosen == 0 ? "first" : "last",
+                others.empty() ? "" : fmt::format(" Axis {} also has the length {}.", others.front().value, channels)),
+            Diagnostic::Notice, Option::None, others);
+    }
+    return chosen;
 }
 
-std::string someNames(const std::vector<std::string>& names) {
-    constexpr std::size_t most = 12;
-    std::string text;
-    for (std::size_t i = 0; i < std::min(names.size(), most); ++i) {
-        text += fmt::format("{}'{}'", i == 0 ? "" : ", ", printable(names[i]));
+std::optional<std::size_t> channelAxisOf(DatasetInfo& info, const FileSource& source) {
+    const unsigned channels = source.raw.channels;
+    if (channels < 1 || channels > maxChannels) {
+        throw UsageError(Option::Channels, fmt::format("there must be from 1 to {}.", grouped(maxChannels)));
     }
-    return names.size() > most ? fmt::format("{} and {} more", text, grouped(names.size() - most)) : text;
+    const std::optional<std::int64_t> asked = source.selection.channelAxis;
+    if (!asked) {
+        return channels == 1 ? std::nullopt : std::optional(axisOfLength(info, channels));
+    }
+    const auto refusal = [&](const std::string& cause) {
+        return UsageError(Option::ChannelAxis, fmt::format("the array in {} has the shape ({}), so {}.", info.path,
+                                                           fmt::join(shapeOf(info.axes), ", "), cause));
+    };
+    const auto axis = static_cast<std::size_t>(*asked < 0 ? *asked + std::ssize(info.axes) : *asked);
+    if (axis >= info.axes.size()) {
+        throw refusal(fmt::format("it has no axis {}. They count from 0", *asked));
+    }
+    const std::uint64_t length = info.axes[axis].length;
+    if (length < 1 || length > maxChannels || (channels != 1 && channels != length)) {
+        throw refusal(fmt::format("axis {} does not give {} channels", *asked,
+                                  channels != 1 ? grouped(channels) : "from 1 to " + grouped(maxChannels)));
+    }
+    return axis;
+}
+
+} // namespace
+
+std::shared_ptr<Dataset> selectFromArray(const Entry& entry, const Reopen& reopen, std::shared_ptr<Dataset> samples,
+                                         Content content, const FileSource& source, const std::stop_token& stop) {
+    DatasetInfo info = samples->info();
+    info.content = content;
+    info.axes = entry.axes;
+    info.layout = entry.layout;
+    Axes& axes = info.axes;
+    std::uint64_t run = 1;
+    if (const std::optional<std::size_t> axis = channelAxisOf(info, source)) {
+        const auto at = axes.begin() + static_cast<std::ptrdiff_t>(*axis);
+        at->role = Axis::Channel;
+        info.channels = numberedChannels(at->length);
+        info.pixels /= at->length;
+        run = at->length == 1
+                  ? 1
+                  : elementsOf(info.layout == Layout::RowMajor ? Axes(at + 1, axes.end()) : Axes(axes.begin(), at));
+    }
+    for (const auto& [role, length] : {std::pair(Axis::X, &info.width), {Axis::Y, &info.height}}) {
+        if (const auto axis = std::find_if(axes.rbegin(), axes.rend(), std::mem_fn(&Axis::turnsPages));
+            axis != axes.rend()) {
+            axis->role = role;
+            *length = axis->length;
+        }
+    }
+    const Selection& selection = source.selection;
+    const bool hasPages = !pageAxesOf(axes).empty();
+    const bool isStack = content != Content::Array;
+    const bool onePage = hasPages && !selection.allPages && (isStack || selection.page);
+    const bool whole = isStack ? selection.allPages : !onePage && (hasPages || info.layout == Layout::ColumnMajor);
+    if (info.height == 0 || info.pixels == 0 || (whole && selection.asOneRow)) {
+        info.width = info.height = 0;
+    }
+    info.pages = info.height != 0 ? elementsOf(pageAxesOf(axes)) : 1;
+    const std::uint64_t page = requirePage(source, info.pages);
+    if ((whole || onePage) && (info.height != 0 || isStack)) {
+        info.page.reset();
+    }
+    const unsigned channels = info.channelCount();
+    std::shared_ptr<Dataset> all = run > 1 ? std::shared_ptr<Dataset>(std::make_shared<PlanarChannels>(
+                                                 std::move(info), std::move(samples), reopen, run))
+                                           : std::make_shared<Slice>(std::move(info), std::move(samples), 0, channels);
+    return onePage ? pageOf(std::move(all), page, stop) : all;
+}
+
+std::shared_ptr<Dataset> pageOf(std::shared_ptr<Dataset> stack, std::uint64_t page, const std::stop_token& stop) {
+    DatasetInfo info = stack->info();
+    if (info.page || info.height == 0) {
+        return stack;
+    }
+    info.page = page;
+    info.pixels = info.width * info.height;
+    if (!stack->info().isColumnMajor()) {
+        return std::make_shared<Slice>(info, std::move(stack), page * info.pixels, 1);
+    }
+    Axes axes = pageAxesOf(info.axes);
+    std::vector<std::uint64_t> indexes = indexesOf(axes, page);
+    std::ranges::reverse(axes);
+    std::ranges::reverse(indexes);
+    const std::uint64_t start = numberAt(axes, indexes);
+    // Where the page's pixels lie far apart, a read for each is cheaper than reading what is between them.
+    const bool sparse = stack->readsAnywhere() && info.pages * info.pixelBytes() > 16 << 10;
+    ReadCache cache(*stack, sparse ? 1 : divideUp(4 * mebibyte, info.pixelBytes()));
+    auto picture = std::make_shared<MemoryDataset>(info);
+    for (std::uint64_t x = 0; x < info.width; ++x) {
+        throwIfStopped(stop);
+        for (std::uint64_t y = 0; y < info.height; ++y) {
+            std::copy_n(cache.run((x * info.height + y) * info.pages + start, 1).data, info.pixelBytes(),
+                        picture->row(y) + x * info.pixelBytes());
+        }
+    }
+    return picture;
 }
 
 } // namespace warptally

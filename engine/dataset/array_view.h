@@ -1,27 +1,22 @@
-// What .npy, .npz and safetensors share: making a dataset of a tensor's shape.
+// Turns the axes of an array into channels, rows and pages.
 #pragma once
 
-#include "engine/dataset/container.h"
+#include "engine/dataset/file_source.h"
+
+#include <functional>
+#include <stop_token>
 
 namespace warptally {
 
-struct TensorLayout {
-    SampleType type = SampleType::U8;
-    std::vector<std::uint64_t> shape;
-    bool fortranOrder = false;
+/// Opens the array's samples again, for a reader that cannot jump back.
+using Reopen = std::function<std::shared_ptr<Dataset>()>;
 
-    /// The largest number where it overflows.
-    std::uint64_t bytes() const;
-};
+/// `samples` has all of the entry's, in stored order. Of the axes that do not give the channels, the last two make a
+/// page. Throws UsageError, FileError or Cancelled.
+std::shared_ptr<Dataset> selectFromArray(const Entry& entry, const Reopen& reopen, std::shared_ptr<Dataset> samples,
+                                         Content content, const FileSource& source, const std::stop_token& stop);
 
-/// Makes a dataset of the samples that start `offset` bytes into the tensor.
-using OpenSamples = std::function<std::unique_ptr<Dataset>(DatasetInfo info, std::uint64_t offset)>;
-
-/// `info` has the path, the format and the choice of tensor. Throws UsageError where the channels fit no axis.
-std::unique_ptr<Dataset> openTensor(DatasetInfo info, const TensorLayout& layout, unsigned channels,
-                                    const OpenSamples& open);
-
-/// The first few of a file's own names, for a message.
-std::string someNames(const std::vector<std::string>& names);
+/// One of the pages of a dataset that has several, or else all of it. A page in Fortran order is read into memory.
+std::shared_ptr<Dataset> pageOf(std::shared_ptr<Dataset> stack, std::uint64_t page, const std::stop_token& stop);
 
 } // namespace warptally

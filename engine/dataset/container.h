@@ -1,25 +1,46 @@
-// A file of named arrays. Its list is read once, however many of them are opened.
+// A file as a list of entries, and the one place where a selection from it becomes a dataset.
 #pragma once
 
-#include "engine/run/source.h"
-
-#include <functional>
+#include "engine/core/errors.h"
+#include "engine/dataset/file_source.h"
+#include "engine/dataset/pages.h"
 
 namespace warptally {
 
-struct TensorList {
-    DatasetInfo info; ///< The path, the format, the tensors, and notices about the file.
-    /// Makes a dataset of the countable tensor `index`, by filling in `info`. Only the newest may be read.
-    std::function<std::unique_ptr<Dataset>(DatasetInfo info, std::size_t index, const FileSource& source)> open;
-    std::string_view noun = "tensor";
+struct Container {
+    std::vector<Entry> entries;
+    /// One page of an entry with the layout `Pages`. Of any other, all its samples as one channel, in stored order.
+    /// Only the newest entry's datasets may be read.
+    std::function<std::shared_ptr<Dataset>(std::size_t entry, std::uint64_t page)> open;
+    std::vector<Diagnostic> notices = {}; ///< About the file.
+    /// The entries to try in turn, where the format has its own rules for names and for the default.
+    std::vector<std::size_t> candidates = {};
+    PageKind kindOf = {};
+    /// Sees what was selected, and may add to its description or refuse it.
+    std::function<void(DatasetInfo&)> finish = {};
+    Content content = Content::Bytes; ///< Filled in from the format.
 
-    /// The one that is asked for, or else the first that can be counted. Throws UsageError or FileError.
-    std::unique_ptr<Dataset> openChosen(const FileSource& source) const;
-    /// All pages of one, with no copy of the list. Throws FileError.
-    std::unique_ptr<Dataset> openWhole(std::size_t index) const;
+    bool hasNames() const { return entries.size() != 1 || !entries.front().name.empty(); }
 };
 
-/// Throws Cancelled, or FileError also where the format has no named tensors.
-TensorList listTensors(const std::string& path, const std::stop_token& stop = {});
+/// One entry, whose pages lie along these axes.
+Container containerOfPages(Axes axes, OpenPage open);
+
+/// An entry that cannot be counted, though another of its file may be.
+class EntryError : public DecodeError {
+public:
+    using DecodeError::DecodeError;
+
+    bool holdsNoNumbers = false; ///< Then it may be passed over, unless it was asked for.
+};
+
+/// All samples of an array. Throws EntryError where the entry's type cannot be counted.
+std::shared_ptr<Dataset> openEntry(const Container& container, const std::string& path, std::size_t entry);
+
+/// What `source` selects, without its subset. Throws UsageError, FileError or Cancelled.
+std::shared_ptr<Dataset> select(const Container& container, const FileSource& source, const std::stop_token& stop);
+
+/// For a name that the container lacks. It lists the first few that it has.
+UsageError noSuchEntry(const Container& container, const FileSource& source);
 
 } // namespace warptally

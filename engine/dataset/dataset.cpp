@@ -8,22 +8,29 @@
 namespace warptally {
 
 Value DatasetInfo::ceiling() const {
-    const int signBits = encodingOf(type).flip != 0 ? 1 : 0;
+    const int signBits = isSigned(type) ? 1 : 0;
     return isFloat(type) ? valueOfKey(type, encodingOf(type).lastFinite)
                          : std::ldexp(Value{1}, static_cast<int>(bitsPerSample()) - signBits) - 1;
 }
 
-bool hasOffsets(const DatasetInfo& info) {
-    return info.height == 0 && (info.format == "raw" || (info.format == "sample" && info.pixelBytes() == 1));
+bool DatasetInfo::hasColors() const {
+    return channels.size() >= 3 && std::ranges::equal(std::span(channels).first(3), colorChannels(3));
 }
 
-bool isAmongArrays(const DatasetInfo& info) {
-    return info.tensors.size() > 1 && info.format != "fits";
+DatasetInfo pictureInfo(std::string path, std::string format, SampleType type, Channels channels, std::uint64_t width,
+                        std::uint64_t height) {
+    return {std::move(path), std::move(format), type, std::move(channels), width * height, width,
+            height,          Content::Picture};
 }
 
-DatasetInfo pictureInfo(std::string path, std::string format, SampleType type, std::vector<std::string> channels,
-                        std::uint64_t width, std::uint64_t height) {
-    return {std::move(path), std::move(format), type, std::move(channels), width * height, width, height};
+DatasetInfo arrayInfo(std::string path, std::string format, SampleType type, const Entry& entry) {
+    return {std::move(path), std::move(format), type, {ChannelRole::Unnamed}, elementsOf(entry.axes)};
+}
+
+void addPixelAxes(DatasetInfo& info) {
+    info.axes.insert(info.axes.end(), info.height != 0 ? 1 : 0, {info.height, Axis::Y});
+    info.axes.push_back({info.height != 0 ? info.width : info.pixels, Axis::X});
+    info.axes.insert(info.axes.end(), info.channelCount() > 1 ? 1 : 0, {info.channelCount(), Axis::Channel});
 }
 
 MemoryDataset::MemoryDataset(DatasetInfo description) : Dataset(std::move(description)) {

@@ -1,44 +1,37 @@
 #pragma once
 
+#include "engine/core/diagnostic.h"
 #include "engine/core/sample_view.h"
+#include "engine/dataset/channel.h"
+#include "engine/dataset/entry.h"
 #include "kernels/device/synthetic_recipe.h"
 
 #include <memory>
 #include <optional>
-#include <string>
-#include <vector>
 
 namespace warptally {
 
-/// One of the arrays of a safetensors or .npz file.
-struct TensorInfo {
-    std::string name;
-    std::string type; ///< As `nameOf` gives it, or else as the file does.
-    std::vector<std::uint64_t> shape = {};
-    bool countable = true;
-};
-
 struct DatasetInfo {
     std::string path;
-    std::string format; ///< Such as "png", "tiff", "npy" or "table"; or "raw", "synthetic" or "sample".
+    std::string format; ///< For JSON, such as "png" or "raw". What the program does depends on `content`.
     SampleType type = SampleType::U8;
-    std::vector<std::string> channels;
+    Channels channels = {ChannelRole::Unnamed};
     std::uint64_t pixels = 0; ///< The samples in each channel.
-    std::uint64_t width = 0;  ///< Zero where the data is no picture.
+    std::uint64_t width = 0;  ///< Zero where the data has no rows.
     std::uint64_t height = 0; ///< Of one page. Where all pages are counted, their pixels follow one another.
-    std::uint64_t pages = 1;
-    unsigned storedBits = 0;               ///< Where a sample has fewer bits than its type.
-    std::uint64_t firstByte = 0;           ///< Raw data: where in the file it starts.
-    std::vector<std::string> notices = {}; ///< What a user should know about how it was read.
-    std::optional<std::uint64_t> page = 0; ///< The one that is counted; nothing where all are.
-    std::vector<TensorInfo> tensors = {};
-    std::string tensor = {};               ///< The name of the one that is counted.
-    std::vector<std::string> columns = {}; ///< Of a table. Each has a name that `FileSource::column` takes.
-    std::string column = {};               ///< The name of the one that is counted.
+    Content content = Content::Array;
+    unsigned storedBits = 0;              ///< Where a sample has fewer bits than its type.
+    std::uint64_t firstByte = 0;          ///< Raw data: where in the file it starts.
+    std::vector<Diagnostic> notices = {}; ///< What a user should know about how it was read.
 
-    /// That only one of several pages, tensors or columns is counted. The window shows that with its controls.
-    std::vector<std::string> partNotices = {};
-    std::string savedFrom = {}; ///< Of a saved result: what was counted, for people to read.
+    // Which part of its file it is.
+    std::vector<Entry> entries = {}; ///< None where the file does not name them.
+    std::string entry = {};          ///< The name of the one that is counted.
+    Axes axes = {};                  ///< All of that entry's, in the roles that the selection gave them.
+    Layout layout = Layout::Pages;
+    std::uint64_t pages = 1;
+    std::optional<std::uint64_t> page = 0; ///< The one that is counted; nothing where all are.
+    std::string savedFrom = {};            ///< Of a saved result: what was counted, for people to read.
 
     unsigned channelCount() const { return static_cast<unsigned>(channels.size()); }
     unsigned bitsPerSample() const { return storedBits != 0 ? storedBits : 8 * bytesOf(type); }
@@ -50,15 +43,27 @@ struct DatasetInfo {
     SampleView view(const std::byte* data, std::uint64_t count, bool onDevice = false) const {
         return {data, type, channelCount(), count, 1, 0, onDevice};
     }
+
+    /// Whether its samples are the bytes of a file as they lie, so that a place in it is an offset.
+    bool hasOffsets() const { return content == Content::Bytes && height == 0; }
+    /// Whether it is one of several arrays, as of a model.
+    bool isAmongArrays() const { return content == Content::Array && entries.size() > 1; }
+    /// Whether it is a list of numbers, and no picture. An array that is counted whole has pages only to be looked at.
+    bool isFlat() const { return height == 0 || (content == Content::Array && !page); }
+    /// Whether its pixels come in Fortran order: page by page, then row by row, and last column by column.
+    bool isColumnMajor() const { return layout == Layout::ColumnMajor && !page; }
+    /// Whether it begins with red, green and blue.
+    bool hasColors() const;
 };
 
-/// Whether its samples are the bytes of a file as they lie, so that a place in it is an offset.
-bool hasOffsets(const DatasetInfo& info);
-/// Whether it is one of several arrays, as of a model. The images of a FITS file are listed alike, but are pictures.
-bool isAmongArrays(const DatasetInfo& info);
+DatasetInfo pictureInfo(std::string path, std::string format, SampleType type, Channels channels, std::uint64_t width,
+                        std::uint64_t height);
 
-DatasetInfo pictureInfo(std::string path, std::string format, SampleType type, std::vector<std::string> channels,
-                        std::uint64_t width, std::uint64_t height);
+/// All samples of `entry`, as one channel.
+DatasetInfo arrayInfo(std::string path, std::string format, SampleType type, const Entry& entry);
+
+/// Appends the axes of one page: its rows and columns, and its channels where there are several.
+void addPixelAxes(DatasetInfo& info);
 
 /// Pixels in a row, which need not fit in memory. One thread at a time may read them.
 class Dataset {
@@ -67,12 +72,9 @@ public:
     virtual ~Dataset() = default;
 
     const DatasetInfo& info() const { return m_info; }
-    void addNotice(std::string notice) { m_info.notices.push_back(std::move(notice)); }
-    void addPartNotice(std::string notice) { m_info.partNotices.push_back(std::move(notice)); }
-    void setPages(std::uint64_t pages, std::optional<std::uint64_t> chosen) {
-        m_info.pages = pages;
-        m_info.page = chosen;
-    }
+    /// For whoever opens it, to say what the reader did not know.
+    DatasetInfo& mutableInfo() { return m_info; }
+    void addNotice(std::string notice) { m_info.notices.emplace_back(std::move(notice)); }
 
     /// Writes `count` pixels from `first` on: interleaved, in the machine's byte order. Throws FileError.
     virtual void read(std::uint64_t first, std::uint64_t count, std::byte* target) = 0;

@@ -88,17 +88,12 @@ private:
 
 } // namespace
 
-bool hasColors(const DatasetInfo& info) {
-    const std::vector<std::string>& names = info.channels;
-    return names.size() >= 3 && names[0] == "red" && names[1] == "green" && names[2] == "blue";
-}
-
 std::shared_ptr<Dataset> lumaOf(std::shared_ptr<Dataset> picture) {
     DatasetInfo info = picture->info();
-    if (!hasColors(info)) {
-        throw UsageError("--luma: " + info.path + " has no red, green and blue to derive it from.");
+    if (!info.hasColors()) {
+        throw UsageError(Option::Luma, info.path + " has no red, green and blue to derive it from.");
     }
-    info.channels = {lumaChannel};
+    info.channels = {ChannelRole::Luma};
     info.type = isFloat(info.type) && isNarrow(info.type) ? SampleType::F32 : info.type;
     return std::make_shared<LumaDataset>(std::move(info), std::move(picture));
 }

@@ -4,7 +4,6 @@
 #include "engine/core/host_buffer.h"
 #include "engine/core/parallel.h"
 #include "engine/core/wording.h"
-#include "engine/formats/format.h"
 
 #include <fmt/format.h>
 
@@ -52,8 +51,8 @@ public:
     }
 
 private:
-    std::unique_ptr<Dataset> openPage(std::size_t page) const {
-        std::unique_ptr<Dataset> opened = m_open(page);
+    std::shared_ptr<Dataset> openPage(std::size_t page) const {
+        std::shared_ptr<Dataset> opened = m_open(page);
         if (opened->info().pixels != m_starts[page + 1] - m_starts[page] || !haveSameSamples(opened->info(), info())) {
             throw DecodeError(info().path, fmt::format("page {} is not as it seemed when the file was opened, so the "
                                                        "file is damaged or has changed.",
@@ -69,7 +68,7 @@ private:
     std::vector<std::uint64_t> m_starts;
     std::uint64_t m_granule;
     OpenPage m_open;
-    std::unique_ptr<Dataset> m_current;
+    std::shared_ptr<Dataset> m_current;
     std::size_t m_currentPage = 0;
 };
 
@@ -110,9 +109,11 @@ private:
     std::vector<std::unique_ptr<Dataset>> m_planes;
 };
 
-std::unique_ptr<Dataset> allPagesOf(std::uint64_t pages, const OpenPage& open, const PageKind& kindOf,
+} // namespace
+
+std::shared_ptr<Dataset> allPagesOf(std::uint64_t pages, const OpenPage& open, const PageKind& kindOf,
                                     const std::stop_token& stop) {
-    const std::unique_ptr<Dataset> firstPage = open(0);
+    const std::shared_ptr<Dataset> firstPage = open(0);
     DatasetInfo all = firstPage->info();
     std::vector<std::uint64_t> starts{0, all.pixels};
     std::unordered_map<std::string, std::uint64_t> pixelsOfKind;
@@ -126,9 +127,9 @@ std::unique_ptr<Dataset> allPagesOf(std::uint64_t pages, const OpenPage& open, c
         }
         const DatasetInfo info = open(page)->info();
         if (!haveSameSamples(info, all)) {
-            throw UsageError(fmt::format("--page all: page {} of {} differs from page 0 in its type or its channels, "
-                                         "so they cannot be counted together. Choose one page.",
-                                         page, all.path));
+            throw UsageError(Option::Page, fmt::format("page {} of {} differs from page 0 in its type or its channels, "
+                                                       "so they cannot be counted together. Choose one page.",
+                                                       page, all.path));
         }
         if (info.width != all.width || info.height != all.height) {
             all.width = 0;
@@ -142,39 +143,22 @@ std::unique_ptr<Dataset> allPagesOf(std::uint64_t pages, const OpenPage& open, c
     return std::make_unique<PageSequence>(std::move(all), std::move(starts), firstPage->granule(), open);
 }
 
-} // namespace
-
-void requirePage(const FileSource& source, std::uint64_t pages) {
-    if (!source.allPages && source.page >= pages) {
-        throw UsageError(fmt::format("--page {}: {} has {}, and they count from 0.", source.page, source.path,
-                                     counted(pages, "page")));
+std::uint64_t requirePage(const FileSource& source, std::uint64_t pages) {
+    const std::uint64_t page = source.selection.allPages ? 0 : source.selection.page.value_or(0);
+    if (page >= pages) {
+        throw UsageError(Option::Page, fmt::format("{} has no page {}. It has {}, and they count from 0.", source.path,
+                                                   page, grouped(pages)));
     }
+    return page;
 }
 
 void mergeNotices(DatasetInfo& whole, const DatasetInfo& part) {
     constexpr std::size_t most = 20;
-    for (const std::string& notice : part.notices) {
+    for (const Diagnostic& notice : part.notices) {
         if (whole.notices.size() < most && std::ranges::count(whole.notices, notice) == 0) {
-            whole.notices.push_back(notice);
+            whole.notices.emplace_back(notice);
         }
     }
-}
-
-void notePages(Dataset& dataset, const FileSource& source, std::uint64_t pages) {
-    dataset.setPages(pages, source.allPages ? std::nullopt : std::optional(source.page));
-    if (pages > 1 && !source.allPages) {
-        dataset.addPartNotice(fmt::format("This file has {}. Only page {} is counted (they count from 0).",
-                                          counted(pages, "page"), source.page));
-    }
-}
-
-std::unique_ptr<Dataset> openPages(const FileSource& source, std::uint64_t pages, const OpenPage& open,
-                                   const std::stop_token& stop, const PageKind& kindOf) {
-    requirePage(source, pages);
-    std::unique_ptr<Dataset> dataset =
-        source.allPages && pages > 1 ? allPagesOf(pages, open, kindOf, stop) : open(source.allPages ? 0 : source.page);
-    notePages(*dataset, source, pages);
-    return dataset;
 }
 
 std::unique_ptr<Dataset> interleaved(DatasetInfo info, std::vector<std::unique_ptr<Dataset>> planes) {

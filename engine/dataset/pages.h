@@ -1,29 +1,25 @@
 // Datasets made of others: pages that follow one another, and planes that are channels.
 #pragma once
 
-#include "engine/run/source.h"
+#include "engine/dataset/file_source.h"
 
 #include <functional>
+#include <stop_token>
 
 namespace warptally {
 
 /// Owns all that it needs, and may be called from several threads at once.
-using OpenPage = std::function<std::unique_ptr<Dataset>(std::uint64_t page)>;
+using OpenPage = std::function<std::shared_ptr<Dataset>(std::uint64_t page)>;
 /// Pages of one kind have the same size, type and channels.
 using PageKind = std::function<std::string(std::uint64_t page)>;
 
-/// For the frames of an animation.
-inline constexpr const char* partialFrameNotice =
-    "A frame covers only a part of the picture. What it stores is counted, not what shows.";
+/// They must agree in type and channels, and are opened as they are read, so that their number costs no memory.
+/// Beforehand, each is opened for its size: with `kindOf`, only one of each kind and the last. Throws UsageError.
+std::shared_ptr<Dataset> allPagesOf(std::uint64_t pages, const OpenPage& open, const PageKind& kindOf,
+                                    const std::stop_token& stop);
 
-/// The page that `source` asks for, or all of them. Those must agree in type and channels, and are opened as they are
-/// read, so that their number costs no memory. Beforehand, each is opened for its size: with `kindOf`, only one of each
-/// kind and the last. Throws UsageError.
-std::unique_ptr<Dataset> openPages(const FileSource& source, std::uint64_t pages, const OpenPage& open,
-                                   const std::stop_token& stop, const PageKind& kindOf = {});
-
-/// Records in `dataset` which of the pages it is, with a notice where that is not all.
-void notePages(Dataset& dataset, const FileSource& source, std::uint64_t pages);
+/// The first page that `source` selects. Throws UsageError where that is past the last.
+std::uint64_t requirePage(const FileSource& source, std::uint64_t pages);
 
 /// The channels of each plane in turn. The planes have the type and the number of pixels that `info` gives.
 std::unique_ptr<Dataset> interleaved(DatasetInfo info, std::vector<std::unique_ptr<Dataset>> planes);

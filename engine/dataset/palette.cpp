@@ -45,8 +45,7 @@ std::unique_ptr<Dataset> withPalette(std::unique_ptr<Dataset> indexes, Palette p
     DatasetInfo info = indexes->info();
     info.type = palette.type;
     info.storedBits = 0;
-    info.channels = {"red", "green", "blue", "alpha"};
-    info.channels.resize(palette.channels);
+    info.channels = colorChannels(palette.channels);
     return std::make_unique<PaletteDataset>(std::move(info), std::move(indexes), std::move(palette));
 }
 

@@ -1,5 +1,7 @@
 #include "engine/dataset/read_cache.h"
 
+#include "engine/core/errors.h"
+
 namespace warptally {
 
 ReadCache::ReadCache(Dataset& dataset, std::uint64_t leastPixels)
@@ -18,6 +20,22 @@ SampleView ReadCache::run(std::uint64_t first, std::uint64_t count) {
         m_end = m_start + size;
     }
     return info.view(m_pixels.get(), m_end - m_start).run(first - m_start, count);
+}
+
+void forEachRun(Dataset& dataset, std::uint64_t first, std::uint64_t end, const std::stop_token& stop,
+                const VisitRun& visit, std::uint64_t multiple) {
+    const DatasetInfo& info = dataset.info();
+    const std::uint64_t most = roundUp(roundUp(divideUp(4 * mebibyte, info.pixelBytes()), dataset.granule()), multiple);
+    const std::byte* const memory = dataset.memory();
+    const HostBuffer buffer(memory != nullptr ? 0 : std::min(most, end - first) * info.pixelBytes());
+    for (; first < end; first += most) {
+        throwIfStopped(stop);
+        const std::uint64_t count = std::min(most, end - first);
+        if (memory == nullptr) {
+            dataset.read(first, count, buffer.get());
+        }
+        visit(info.view(memory != nullptr ? memory + first * info.pixelBytes() : buffer.get(), count), first);
+    }
 }
 
 } // namespace warptally

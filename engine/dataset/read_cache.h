@@ -3,6 +3,9 @@
 #include "engine/core/host_buffer.h"
 #include "engine/dataset/dataset.h"
 
+#include <functional>
+#include <stop_token>
+
 namespace warptally {
 
 /// The stretch of a dataset that was read last. A compressed picture is decoded a row of tiles at a time, so whoever
@@ -22,5 +25,12 @@ private:
     std::uint64_t m_start = 0;
     std::uint64_t m_end = 0;
 };
+
+/// Gets a run of pixels, and the index of the first.
+using VisitRun = std::function<void(const SampleView& run, std::uint64_t first)>;
+
+/// Reads pixels `first` to `end` in order, a few megabytes and a `multiple` of pixels at a time. Throws Cancelled.
+void forEachRun(Dataset& dataset, std::uint64_t first, std::uint64_t end, const std::stop_token& stop,
+                const VisitRun& visit, std::uint64_t multiple = 1);
 
 } // namespace warptally

@@ -77,12 +77,4 @@ void swapBytes(std::span<std::byte> samples, unsigned sampleBytes) {
     });
 }
 
-std::vector<std::string> numberedChannels(std::uint64_t count) {
-    std::vector<std::string> names;
-    for (std::uint64_t channel = 0; channel < count; ++channel) {
-        names.push_back(count == 1 ? "value" : "channel " + std::to_string(channel));
-    }
-    return names;
-}
-
 } // namespace warptally

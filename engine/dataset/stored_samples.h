@@ -18,7 +18,4 @@ std::unique_ptr<Dataset> openStored(DatasetInfo info, SharedFile file, Storage s
 
 void swapBytes(std::span<std::byte> samples, unsigned sampleBytes);
 
-/// "value" for one, and otherwise "channel 0" and on.
-std::vector<std::string> numberedChannels(std::uint64_t count);
-
 } // namespace warptally

@@ -10,11 +10,16 @@
 namespace warptally {
 namespace {
 
+Place placeInRows(const PixelRegion& region, std::uint64_t index) {
+    const std::uint64_t row = index / region.width;
+    return {row / region.height, region.x + index % region.width, region.y + row % region.height};
+}
+
 class CroppedDataset final : public Dataset {
 public:
-    CroppedDataset(DatasetInfo description, std::shared_ptr<Dataset> picture, PixelRegion region)
-        : Dataset(std::move(description)), m_picture(std::move(picture)), m_region(region),
-          m_frame(frameOf(m_picture->info())), m_cache(*m_picture, divideUp(4 * mebibyte, info().pixelBytes())) {}
+    CroppedDataset(DatasetInfo description, std::shared_ptr<Dataset> picture, PixelRegion region, PixelRegion frame)
+        : Dataset(std::move(description)), m_picture(std::move(picture)), m_region(region), m_frame(frame),
+          m_cache(*m_picture, divideUp(4 * mebibyte, info().pixelBytes())) {}
 
     bool readsAnywhere() const override { return m_picture->readsAnywhere(); }
 
@@ -37,7 +42,7 @@ public:
 private:
     /// Where a pixel of the region is in the picture.
     std::uint64_t indexOf(std::uint64_t pixel) const {
-        const Place place = placeOf(m_region, pixel);
+        const Place place = placeInRows(m_region, pixel);
         return (place.page * m_frame.height + place.y) * m_frame.width + place.x;
     }
 
@@ -67,16 +72,17 @@ std::shared_ptr<Dataset> cropped(std::shared_ptr<Dataset> whole, PixelRegion reg
     DatasetInfo info = whole->info();
     const PixelRegion frame = frameOf(info);
     if (region.width == 0 || region.height == 0) {
-        throw UsageError("--roi: the width and the height must be at least 1.");
+        throw UsageError(Option::Region, "the width and the height must be at least 1.");
     }
     if (info.height == 0 && (region.y != 0 || region.height != 1)) {
-        throw UsageError(fmt::format("--roi: {} is not a picture of one size, so it has one row: X,0,W,1.{}", info.path,
-                                     info.format == "raw" ? " Or give the --width of a row." : ""));
+        throw UsageError(Option::Region, info.path + " is not a picture of one size, so it has one row: X,0,W,1.",
+                         info.content == Content::Bytes ? std::vector<Remedy>{{Option::Width}} : std::vector<Remedy>());
     }
     if (region.x >= frame.width || region.width > frame.width - region.x || region.y >= frame.height ||
         region.height > frame.height - region.y) {
-        throw UsageError(fmt::format("--roi {},{},{},{}: it does not lie within {}, which is {} × {}.", region.x,
-                                     region.y, region.width, region.height, info.path, frame.width, frame.height));
+        throw UsageError(Option::Region,
+                         fmt::format("{},{},{},{} does not lie within {}, which is {} × {}.", region.x, region.y,
+                                     region.width, region.height, info.path, frame.width, frame.height));
     }
     if (region == frame) {
         return whole;
@@ -86,7 +92,12 @@ std::shared_ptr<Dataset> cropped(std::shared_ptr<Dataset> whole, PixelRegion reg
         info.width = region.width;
         info.height = region.height;
     }
-    return std::make_shared<CroppedDataset>(std::move(info), std::move(whole), region);
+    if (info.isColumnMajor()) { // As it is stored, it is one picture with a row for each x.
+        const PixelRegion stored{region.y * info.pages, region.x, region.height * info.pages, region.width};
+        return std::make_shared<CroppedDataset>(info, std::move(whole), stored,
+                                                PixelRegion{0, 0, frame.height * info.pages, frame.width});
+    }
+    return std::make_shared<CroppedDataset>(std::move(info), std::move(whole), region, frame);
 }
 
 } // namespace
@@ -102,9 +113,16 @@ PixelRegion frameOf(const DatasetInfo& info) {
     return info.height != 0 ? PixelRegion{0, 0, info.width, info.height} : PixelRegion{0, 0, info.pixels, 1};
 }
 
-Place placeOf(const PixelRegion& region, std::uint64_t index) {
-    const std::uint64_t row = index / region.width;
-    return {row / region.height, region.x + index % region.width, region.y + row % region.height};
+Place placeOf(const DatasetInfo& info, const Subset& subset, std::uint64_t index) {
+    const PixelRegion region = subset.roi.value_or(frameOf(info));
+    if (!info.isColumnMajor()) {
+        return placeInRows(region, index);
+    }
+    const Axes axes = pageAxesOf(info.axes);
+    std::vector<std::uint64_t> indexes = indexesOf({axes.rbegin(), axes.rend()}, index % info.pages);
+    std::ranges::reverse(indexes);
+    return {numberAt(axes, indexes), region.x + index / info.pages / region.height,
+            region.y + index / info.pages % region.height};
 }
 
 std::shared_ptr<Dataset> openSubset(std::shared_ptr<Dataset> whole, const Subset& subset) {

@@ -36,8 +36,8 @@ struct Place {
 
 /// All of one page.
 PixelRegion frameOf(const DatasetInfo& info);
-/// Where pixel `index` of this region of each page is.
-Place placeOf(const PixelRegion& region, std::uint64_t index);
+/// Where pixel `index` of the subset is in the whole.
+Place placeOf(const DatasetInfo& info, const Subset& subset, std::uint64_t index);
 
 /// Throws UsageError unless the region lies within the data, and it has the colours that luma needs.
 std::shared_ptr<Dataset> openSubset(std::shared_ptr<Dataset> whole, const Subset& subset);

@@ -1,4 +1,4 @@
-// One reader a format. source.cpp has their order.
+// A file format describes itself. The file dialog, the desktop entry and Next in Folder take it from here.
 #pragma once
 
 #include "engine/dataset/container.h"
@@ -6,47 +6,39 @@
 
 namespace warptally {
 
-/// How much of a file's start `Reader::claims` sees.
+/// How much of a file's start `Format::claims` sees.
 inline constexpr std::size_t recognitionBytes = 4096;
 
-struct Reader {
+struct Format {
     std::string_view name;
-    /// A file that begins with one of these is this reader's. If it then fails, it is damaged, not of another format.
-    std::vector<std::string_view> signatures;
-    std::vector<std::string_view> extensions;
-    std::unique_ptr<Dataset> (*open)(InputFile file, const FileSource& source, const std::stop_token& stop);
+    Content content;
+    Container (*open)(InputFile file, const FileSource& source, const std::stop_token& stop);
+    /// A file that is named so must be of this format, or of another that is known by its first bytes.
+    std::vector<std::string_view> suffixes;
+    std::vector<std::string_view> mimeTypes;
+    /// A file that begins with one of these is of this format. If it then fails, it is damaged.
+    std::vector<std::string_view> signatures = {};
     /// The same as a signature, for a format that fixed first bytes do not tell.
-    bool (*claims)(std::string_view head, std::string_view extension) = nullptr;
-    bool takesChannels = false;
-    TensorList (*list)(InputFile file, const std::stop_token& stop) = nullptr; ///< For a format of named arrays.
+    bool (*claims)(std::string_view head, std::string_view suffix) = nullptr;
+    std::vector<std::string_view> sharedSuffixes = {}; ///< Usual for it, but files of other kinds have them too.
 };
 
-/// The `open` of a reader that has a `list`.
-template <auto List>
-std::unique_ptr<Dataset> openFromList(InputFile file, const FileSource& source, const std::stop_token& stop) {
-    return List(std::move(file), stop).openChosen(source);
+/// The `open` of a format whose files hold one dataset, which `Open` gives.
+template <auto Open>
+Container openSingle(InputFile file, const FileSource& source, const std::stop_token& stop) {
+    return containerOfPages({},
+                            [file = std::move(file), source, stop](std::uint64_t) { return Open(file, source, stop); });
 }
 
-Reader pngReader();
-Reader jpegReader();
-Reader tiffReader();
-Reader webpReader();
-Reader gifReader();
-Reader bmpReader();
-Reader pnmReader();
-Reader exrReader();
-Reader fitsReader();
-Reader npyReader();
-Reader npzReader();
-Reader safetensorsReader();
-Reader audioReader();
-Reader flacReader();
-/// Text has no signature, so this one is asked last, and its extensions are enough.
-Reader tableReader();
+/// Thrown by `open` for a file that only begins like its format. Its bytes are counted instead.
+struct OtherFormat : std::exception {
+    explicit OtherFormat(std::string_view is) : description(is) {}
 
-std::unique_ptr<Dataset> openRaw(InputFile file, const RawOptions& options);
+    std::string_view description; ///< As "a camera raw file".
+};
 
-/// Throws UsageError where the source asks for a page past the last.
-void requirePage(const FileSource& source, std::uint64_t pages);
+#define FORMAT(name) Format name##Format();
+#include "engine/formats/list.inc"
+#undef FORMAT
 
 } // namespace warptally

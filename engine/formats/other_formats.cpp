@@ -44,6 +44,7 @@ std::string_view otherFormatOf(std::string_view head) {
         {0, "\x89HDF\r\n", "an HDF5 file"},
         {0, "GGUF\3\0"sv, "a GGUF model"},
         {0, "PAR1\x15", "a Parquet table"},
+        {8, ".FIT", "a Garmin FIT file"},
         {0, "%PDF-", "a PDF document"},
         {0, "OggS\0"sv, "an Ogg file"},
         {0, "\177ELF", "an ELF program"},

@@ -7,7 +7,7 @@ namespace warptally {
 namespace {
 
 bool isStack(const DatasetInfo& info) {
-    return info.height != 0 && info.pixels > frameOf(info).pixels();
+    return !info.isFlat() && info.pixels > frameOf(info).pixels();
 }
 
 /// "2, 5–9 and 3 more"
@@ -26,7 +26,7 @@ std::string pageList(const std::vector<std::uint64_t>& pages) {
     return at < pages.size() ? text + " and " + grouped(pages.size() - at) + " more" : text;
 }
 
-void addPages(std::vector<Finding>& findings, const OpenSource& data, const Subset& subset,
+void addPages(std::vector<Finding>& findings, const std::shared_ptr<Dataset>& whole, const Subset& subset,
               const std::stop_token& stop) {
     std::vector<ValueSelection> selections;
     for (const Finding& finding : findings) {
@@ -35,7 +35,7 @@ void addPages(std::vector<Finding>& findings, const OpenSource& data, const Subs
     if (selections.empty()) {
         return;
     }
-    const std::vector<Matches> all = findMatches(data, subset, selections, stop);
+    const std::vector<Matches> all = findMatches(whole, subset, selections, {stop});
     auto matches = all.begin();
     for (Finding& finding : findings) {
         if (!finding.selection.keys.empty()) {
@@ -62,21 +62,22 @@ bool needsData(const CountedData& counts) {
     return counts.values == nullptr || isStack(counts.info);
 }
 
-Analysis analyzeData(const CountedData& counts, const OpenSource& data, const Subset& subset,
-                     const std::stop_token& stop, const std::function<void(const Analysis&)>& onEstimate) {
+Analysis analyzeData(const CountedData& counts, const std::shared_ptr<Dataset>& whole, const Subset& subset,
+                     const Progress<Analysis>& progress) {
     const auto from = [&](const std::vector<Profile>& profiles, bool estimated) {
         return Analysis{profiles, findingsOf(counts, profiles), estimated};
     };
     const auto estimate = [&](const std::vector<Profile>& profiles) {
-        if (onEstimate) {
-            onEstimate(from(profiles, true));
+        if (progress.onPartial) {
+            progress.onPartial(from(profiles, true));
         }
     };
-    Analysis analysis = counts.values != nullptr
-                            ? analyzeCounts(counts)
-                            : from(refineProfiles(*data.open(subset, stop), counts.summaries, stop, estimate), false);
+    Analysis analysis =
+        counts.values != nullptr
+            ? analyzeCounts(counts)
+            : from(refineProfiles(*openSubset(whole, subset), counts.summaries, progress.stop, estimate), false);
     if (isStack(counts.info)) {
-        addPages(analysis.findings, data, subset, stop);
+        addPages(analysis.findings, whole, subset, progress.stop);
     }
     return analysis;
 }

@@ -1,8 +1,9 @@
 // Percentiles and findings. Neither depends on the bins.
 #pragma once
 
+#include "engine/core/progress.h"
+#include "engine/dataset/subset.h"
 #include "engine/inspect/findings.h"
-#include "engine/run/open_source.h"
 
 namespace warptally {
 
@@ -19,7 +20,7 @@ Analysis analyzeCounts(const CountedData& counts);
 bool needsData(const CountedData& counts);
 
 /// All of it, also the pages that each finding is on. Throws FileError or Cancelled.
-Analysis analyzeData(const CountedData& counts, const OpenSource& data, const Subset& subset,
-                     const std::stop_token& stop, const std::function<void(const Analysis&)>& onEstimate = {});
+Analysis analyzeData(const CountedData& counts, const std::shared_ptr<Dataset>& whole, const Subset& subset,
+                     const Progress<Analysis>& progress = {});
 
 } // namespace warptally

@@ -3,6 +3,7 @@
 #include "engine/core/clock.h"
 #include "engine/core/parallel.h"
 #include "engine/cpu/cpu_methods.h"
+#include "engine/dataset/read_cache.h"
 
 #include <cmath>
 
@@ -29,8 +30,7 @@ float blockEntropy(const SampleView& block, const std::vector<double>& terms) {
     return static_cast<float>((terms[size] - sum) / static_cast<double>(size));
 }
 
-Envelope scanEntropy(const OpenSource& data, const Grid& grid, const std::stop_token& stop,
-                     const std::function<void(const Envelope&)>& onPartial) {
+Envelope scanEntropy(Dataset& data, const Grid& grid, const Progress<Envelope>& progress) {
     const std::uint64_t pixelBytes = data.info().pixelBytes();
     Envelope envelope{
         gridOver(grid.area, frameOf(data.info()), std::max(grid.step, divideUp(fewestBlockBytes, pixelBytes)))};
@@ -63,16 +63,15 @@ Envelope scanEntropy(const OpenSource& data, const Grid& grid, const std::stop_t
             envelope.columns.back() = {sum / static_cast<double>(before + 1),
                                        std::max<Value>(envelope.columns.back().high, entropies[block])};
         }
-        if (onPartial && throttle.isDue()) {
-            onPartial(envelope);
+        if (progress.onPartial && throttle.isDue()) {
+            progress.onPartial(envelope);
         }
     };
-    forEachRun(*data.open({}, stop), area.x, area.x + area.width, stop, take, blockPixels);
+    forEachRun(data, area.x, area.x + area.width, progress.stop, take, blockPixels);
     return envelope;
 }
 
-Envelope scanValues(const OpenSource& data, const Grid& grid, const std::stop_token& stop,
-                    const std::function<void(const Envelope&)>& onPartial) {
+Envelope scanValues(Dataset& data, const Grid& grid, const Progress<Envelope>& progress) {
     Envelope envelope{grid, false};
     const std::unique_ptr<Summarizer> summarizer = cpuSummarizer();
     Throttle throttle;
@@ -88,11 +87,11 @@ Envelope scanValues(const OpenSource& data, const Grid& grid, const std::stop_to
             }
             done += part.width;
         }
-        if (onPartial && throttle.isDue()) {
-            onPartial(envelope);
+        if (progress.onPartial && throttle.isDue()) {
+            progress.onPartial(envelope);
         }
     };
-    forEachRun(*data.open({}, stop), grid.area.x, grid.area.x + grid.area.width, stop, take);
+    forEachRun(data, grid.area.x, grid.area.x + grid.area.width, progress.stop, take);
     return envelope;
 }
 
@@ -106,9 +105,8 @@ Envelope::Column Envelope::span() const {
     return isEntropy ? Column{0, 8} : all;
 }
 
-Envelope scanEnvelope(const OpenSource& data, const Grid& grid, const std::stop_token& stop,
-                      const std::function<void(const Envelope&)>& onPartial) {
-    return (hasOffsets(data.info()) ? scanEntropy : scanValues)(data, grid, stop, onPartial);
+Envelope scanEnvelope(Dataset& data, const Grid& grid, const Progress<Envelope>& progress) {
+    return (data.info().hasOffsets() ? scanEntropy : scanValues)(data, grid, progress);
 }
 
 } // namespace warptally

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/inspect/grid.h"
-#include "engine/run/open_source.h"
 
 namespace warptally {
 
@@ -24,7 +23,6 @@ struct Envelope {
 
 /// Entropy where the data has offsets, and values otherwise. The columns are those of `grid`, or wider where those
 /// would have too few bytes to tell their entropy.
-Envelope scanEnvelope(const OpenSource& data, const Grid& grid, const std::stop_token& stop,
-                      const std::function<void(const Envelope&)>& onPartial = {});
+Envelope scanEnvelope(Dataset& data, const Grid& grid, const Progress<Envelope>& progress = {});
 
 } // namespace warptally

@@ -47,7 +47,7 @@ public:
     FindingRules(const CountedData& counts, const std::vector<Profile>& profiles)
         : m_counts(counts), m_info(counts.info), m_profiles(profiles) {
         for (unsigned channel = 0; channel < m_info.channelCount(); ++channel) {
-            if (m_info.channels[channel] != "alpha" || m_info.channelCount() == 1) {
+            if (m_info.channels[channel].role != ChannelRole::Alpha || m_info.channelCount() == 1) {
                 m_measured.push_back(channel);
                 m_all.append(counts.summaries[channel]);
             }
@@ -71,10 +71,8 @@ public:
     }
 
 private:
-    bool isPicture() const { return m_info.height != 0 && !isAmongArrays(m_info); }
-    bool isPlainBytes() const {
-        return m_info.type == SampleType::U8 && m_info.height == 0 && m_info.channelCount() == 1;
-    }
+    bool isPicture() const { return !m_info.isFlat() && !m_info.isAmongArrays(); }
+    bool isPlainBytes() const { return m_info.type == SampleType::U8 && m_info.isFlat() && m_info.channelCount() == 1; }
     std::string spelt(Value value) const { return describeValue(value, m_info.type); }
 
     ValueSelection selection(const std::string& title, std::vector<unsigned> channels,
@@ -93,8 +91,8 @@ private:
         if (channels.size() >= m_measured.size() || channels.size() > 2) {
             return channels.size() >= m_measured.size() ? "" : " in " + counted(channels.size(), "channel");
         }
-        const std::string first = " in " + printable(m_info.channels[channels.front()]);
-        return channels.size() == 1 ? first : first + " and " + printable(m_info.channels[channels.back()]);
+        const std::string first = " in " + printable(m_info.channels[channels.front()].name);
+        return channels.size() == 1 ? first : first + " and " + printable(m_info.channels[channels.back()].name);
     }
 
     void finiteValues(Value min, Value max) {
@@ -104,12 +102,12 @@ private:
                                "There is no other value."});
             return;
         }
-        if (m_info.channels.front() == "index") {
+        if (m_info.channels.front().role == ChannelRole::Index) {
             return; // The order of a palette means nothing.
         }
         if (isPlainBytes() && m_counts.values != nullptr) {
             m_found.push_back(characterOfBytes(*m_counts.values));
-        } else if (!isFloat(m_info.type) && m_info.format != "table" && !m_profiles.empty()) {
+        } else if (!isFloat(m_info.type) && m_info.content != Content::Table && !m_profiles.empty()) {
             codes(min, max);
         }
         // Bytes are codes, and only those that pad a file say something by their number.
@@ -209,7 +207,6 @@ private:
         const bool isPattern = m_all.finite >= fewestForAPattern;
         const unsigned low = isPattern && usedBits != 0 ? static_cast<unsigned>(std::countr_zero(usedBits)) : 0;
         const auto magnitude = static_cast<std::uint64_t>(std::max(max, -min - 1));
-        const bool isSigned = encodingOf(m_info.type).flip != 0;
         const auto high = static_cast<unsigned>(std::bit_width(magnitude)) + (min < 0 ? 1 : 0);
         const unsigned stored = m_info.bitsPerSample();
         const bool combed = (isPattern && step >> low > 1) || gaps != 0;
@@ -218,7 +215,7 @@ private:
             m_found.push_back({"bits", Severity::Note, fmt::format("{} of {} bits are in use", high - low, stored),
                                low != 0 ? zeros + " always 0."
                                         : fmt::format("Values run from {} to {}{}.", spelt(min), spelt(max),
-                                                      isSigned && min < 0 ? ", with a bit for the sign" : "")});
+                                                      min < 0 ? ", with a bit for the sign" : "")});
         } else {
             m_found.push_back({"bits", Severity::Good, fmt::format("All {} bits are in use", stored),
                                !combed && m_counts.values != nullptr

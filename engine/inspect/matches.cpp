@@ -1,6 +1,7 @@
 #include "engine/inspect/matches.h"
 
 #include "engine/core/clock.h"
+#include "engine/dataset/read_cache.h"
 
 #include <numeric>
 
@@ -13,16 +14,17 @@ std::uint64_t nextHit(const std::vector<std::uint8_t>& hits, std::uint64_t from,
     return found == nullptr ? end : static_cast<const std::uint8_t*>(found) - hits.data();
 }
 
-void addMatches(Matches& matches, const std::vector<std::uint8_t>& hits, std::uint64_t first,
-                const PixelRegion& region) {
+void addMatches(Matches& matches, const std::vector<std::uint8_t>& hits, std::uint64_t first, const DatasetInfo& info,
+                const Subset& subset) {
+    const std::uint64_t pagePixels = subset.roi.value_or(frameOf(info)).pixels();
     const std::uint64_t end = hits.size();
     for (std::uint64_t at = nextHit(hits, 0, end); at < end && matches.first.size() < mostListedMatches;
          at = nextHit(hits, at + 1, end)) {
-        matches.first.push_back(placeOf(region, first + at));
+        matches.first.push_back(placeOf(info, subset, first + at));
     }
     for (std::uint64_t at = nextHit(hits, 0, end); at < end;) {
-        const std::uint64_t page = (first + at) / region.pixels();
-        const std::uint64_t pageEnd = std::min((page + 1) * region.pixels() - first, end);
+        const std::uint64_t page = placeOf(info, subset, first + at).page;
+        const std::uint64_t pageEnd = info.isColumnMajor() ? at + 1 : std::min((page + 1) * pagePixels - first, end);
         const std::uint64_t count = std::accumulate(hits.data() + at, hits.data() + pageEnd, std::uint64_t{0});
         matches.byPage[page] += count;
         matches.pixels += count;
@@ -32,46 +34,45 @@ void addMatches(Matches& matches, const std::vector<std::uint8_t>& hits, std::ui
 
 } // namespace
 
-std::vector<Matches> findMatches(const OpenSource& data, const Subset& subset,
-                                 const std::vector<ValueSelection>& selections, const std::stop_token& stop,
-                                 const std::function<void(const std::vector<Matches>&)>& onPartial) {
-    const std::shared_ptr<Dataset> dataset = data.open(subset, stop);
-    const PixelRegion region = subset.roi.value_or(frameOf(data.info()));
+std::vector<Matches> findMatches(const std::shared_ptr<Dataset>& whole, const Subset& subset,
+                                 const std::vector<ValueSelection>& selections,
+                                 const Progress<std::vector<Matches>>& progress) {
+    const std::shared_ptr<Dataset> dataset = openSubset(whole, subset);
     std::vector<Matches> all(selections.size());
     std::vector<std::uint8_t> hits;
     Throttle throttle;
-    forEachRun(*dataset, 0, dataset->info().pixels, stop, [&](const SampleView& run, std::uint64_t first) {
+    forEachRun(*dataset, 0, dataset->info().pixels, progress.stop, [&](const SampleView& run, std::uint64_t first) {
         for (std::size_t which = 0; which < selections.size(); ++which) {
             findHits(run, selections[which], hits);
-            addMatches(all[which], hits, first, region);
+            addMatches(all[which], hits, first, whole->info(), subset);
         }
-        if (onPartial && throttle.isDue()) {
-            onPartial(all);
+        if (progress.onPartial && throttle.isDue()) {
+            progress.onPartial(all);
         }
     });
     return all;
 }
 
-Marks markMatches(const OpenSource& data, const Subset& subset, const ValueSelection& selection, const Grid& grid,
-                  const std::stop_token& stop) {
+Marks markMatches(const std::shared_ptr<Dataset>& page, const Subset& subset, const ValueSelection& selection,
+                  const Grid& grid, const std::stop_token& stop) {
     Marks marks{grid, std::vector<std::uint8_t>(grid.columns() * grid.rows())};
     const PixelRegion region = grid.area.within(subset.roi.value_or(grid.area));
     if (region.pixels() == 0) {
         return marks;
     }
-    const std::shared_ptr<Dataset> dataset = data.open({region, subset.luma}, stop);
+    const std::shared_ptr<Dataset> dataset = openSubset(page, {region, subset.luma});
     std::vector<std::uint8_t> hits;
     const auto mark = [&](const SampleView& run, std::uint64_t first) {
         findHits(run, selection, hits);
         for (std::uint64_t at = nextHit(hits, 0, run.width); at < run.width;) {
-            const Place place = placeOf(region, first + at);
+            const Place place = placeOf(page->info(), {region}, first + at);
             const std::uint64_t x = place.x - grid.area.x;
             marks.cells[(place.y - grid.area.y) / grid.step * grid.columns() + x / grid.step] = 1;
             const std::uint64_t restOfCell = std::min(grid.step - x % grid.step, region.x + region.width - place.x);
             at = nextHit(hits, at + restOfCell, run.width);
         }
     };
-    forEachRun(*dataset, grid.page * region.pixels(), (grid.page + 1) * region.pixels(), stop, mark);
+    forEachRun(*dataset, 0, region.pixels(), stop, mark);
     return marks;
 }
 

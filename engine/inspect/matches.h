@@ -3,7 +3,6 @@
 
 #include "engine/inspect/grid.h"
 #include "engine/inspect/value_selection.h"
-#include "engine/run/open_source.h"
 
 #include <map>
 
@@ -17,10 +16,10 @@ struct Matches {
     std::map<std::uint64_t, std::uint64_t> byPage; ///< Only pages that have any.
 };
 
-/// For each selection, in one pass over the subset. `onPartial` may be empty.
-std::vector<Matches> findMatches(const OpenSource& data, const Subset& subset,
-                                 const std::vector<ValueSelection>& selections, const std::stop_token& stop,
-                                 const std::function<void(const std::vector<Matches>&)>& onPartial = {});
+/// For each selection, in one pass over the subset of `whole`.
+std::vector<Matches> findMatches(const std::shared_ptr<Dataset>& whole, const Subset& subset,
+                                 const std::vector<ValueSelection>& selections,
+                                 const Progress<std::vector<Matches>>& progress = {});
 
 /// A cell is 1 where any of its pixels in the subset matches, so that a single one shows however far the view is
 /// reduced.
@@ -29,7 +28,8 @@ struct Marks {
     std::vector<std::uint8_t> cells;
 };
 
-Marks markMatches(const OpenSource& data, const Subset& subset, const ValueSelection& selection, const Grid& grid,
-                  const std::stop_token& stop);
+/// `page` is the grid's.
+Marks markMatches(const std::shared_ptr<Dataset>& page, const Subset& subset, const ValueSelection& selection,
+                  const Grid& grid, const std::stop_token& stop);
 
 } // namespace warptally

@@ -2,9 +2,9 @@
 // counts each bracket in finer cells and keeps the right one, until a bracket has so few samples that they are sorted.
 #include "engine/core/errors.h"
 #include "engine/core/parallel.h"
+#include "engine/dataset/read_cache.h"
 #include "engine/inspect/profile.h"
 #include "engine/inspect/value_selection.h"
-#include "engine/run/open_source.h"
 
 #include <bit>
 #include <cmath>

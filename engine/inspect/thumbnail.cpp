@@ -7,17 +7,17 @@
 
 namespace warptally {
 
-Thumbnail readThumbnail(const OpenSource& data, const Grid& grid, const std::vector<unsigned>& channels,
+Thumbnail readThumbnail(const std::shared_ptr<Dataset>& page, const Grid& grid, const std::vector<unsigned>& channels,
                         const std::stop_token& stop) {
-    const std::shared_ptr<Dataset> dataset = data.open({grid.area}, stop);
-    const SampleType type = data.info().type;
+    const std::shared_ptr<Dataset> dataset = openSubset(page, {grid.area});
+    const SampleType type = page->info().type;
     const unsigned bytes = bytesOf(type);
     Thumbnail thumbnail{grid, channels, 0, {}};
     thumbnail.samples.reserve(grid.columns() * grid.rows() * channels.size());
-    ReadCache cache(*dataset, std::min(grid.area.width, divideUp(4 * mebibyte, data.info().pixelBytes())));
+    ReadCache cache(*dataset, std::min(grid.area.width, divideUp(4 * mebibyte, page->info().pixelBytes())));
     for (std::uint64_t y = 0; y < grid.area.height; y += grid.step) {
         throwIfStopped(stop);
-        const std::uint64_t row = (grid.page * grid.area.height + y) * grid.area.width;
+        const std::uint64_t row = y * grid.area.width;
         for (std::uint64_t x = 0; x < grid.area.width; x += grid.step) {
             const std::byte* const pixel = cache.run(row + x, 1).data;
             if (thumbnail.samples.empty() && bytes > 2 && type != SampleType::F32) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/inspect/grid.h"
-#include "engine/run/open_source.h"
 
 namespace warptally {
 
@@ -14,7 +13,8 @@ struct Thumbnail {
     std::vector<float> samples; ///< Interleaved.
 };
 
-Thumbnail readThumbnail(const OpenSource& data, const Grid& grid, const std::vector<unsigned>& channels,
+/// `page` is the grid's.
+Thumbnail readThumbnail(const std::shared_ptr<Dataset>& page, const Grid& grid, const std::vector<unsigned>& channels,
                         const std::stop_token& stop);
 
 } // namespace warptally

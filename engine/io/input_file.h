@@ -15,7 +15,6 @@ public:
     InputFile(std::string path, const std::stop_token& stop);
     /// Has the content of `copy`, and goes by `path` in messages.
     InputFile(std::string path, platform::File copy);
-    InputFile(InputFile&&) = default; ///< A reader takes the file over.
 
     const std::string& path() const { return m_path; }
     /// As it was when the file was opened.

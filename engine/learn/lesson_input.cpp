@@ -7,7 +7,7 @@
 
 namespace warptally {
 
-TraceInput traceInputOf(const LessonInput& input, const std::stop_token& stop) {
+TraceInput traceInputOf(Engine& engine, const LessonInput& input, const std::stop_token& stop) {
     const bool ownBins = input.bins != BinOptions{};
     if (const auto* const phrase = std::get_if<Phrase>(&input.data)) {
         if (phrase->text.size() > mostPhraseBytes) {
@@ -27,13 +27,7 @@ TraceInput traceInputOf(const LessonInput& input, const std::stop_token& stop) {
         traceInput.recipe = *synthetic;
         return traceInput;
     }
-    const auto& excerpt = std::get<Excerpt>(input.data);
-    const std::shared_ptr<Dataset> dataset = openSource(excerpt.source, stop);
-    const DatasetInfo& info = dataset->info();
-    const std::uint64_t count = std::min(divideUp(excerptSamples, info.channelCount()), info.pixels);
-    return traceInputOf(*dataset, input.bins,
-                        static_cast<std::uint64_t>(excerpt.place * static_cast<long double>(info.pixels - count)),
-                        count);
+    return engine.read(std::get<Excerpt>(input.data), input.bins, stop);
 }
 
 } // namespace warptally

@@ -1,8 +1,7 @@
 // The few samples that a student steps through.
 #pragma once
 
-#include "engine/run/source.h"
-#include "engine/trace/experiment.h"
+#include "engine/run/engine.h"
 
 namespace warptally {
 
@@ -15,13 +14,6 @@ struct Phrase {
     bool operator==(const Phrase&) const = default;
 };
 
-struct Excerpt {
-    Source source;
-    double place = 0; ///< From 0 at the start of the data to 1 at its end.
-
-    bool operator==(const Excerpt&) const = default;
-};
-
 struct LessonInput {
     std::variant<Phrase, Synthetic, Excerpt> data;
     /// Left empty, a phrase gets bins of four letters from `a`, and other data gets its defaults.
@@ -32,6 +24,6 @@ struct LessonInput {
 };
 
 /// Throws Error or Cancelled.
-TraceInput traceInputOf(const LessonInput& input, const std::stop_token& stop = {});
+TraceInput traceInputOf(Engine& engine, const LessonInput& input, const std::stop_token& stop = {});
 
 } // namespace warptally

@@ -114,6 +114,7 @@ struct BenchRun {
     std::string preset;
     BenchSettings settings;
     std::vector<CaseResult> cases;
+    double progress = 1; ///< The share of its rows that are done.
 
     /// Whether every method of ours that claims to be exact was.
     bool verified() const;

@@ -188,13 +188,13 @@ std::vector<BenchCase> presetCases(const std::string& name, bool hasCard) {
         }
         return cases;
     }
-    throw UsageError(
-        fmt::format("--preset: there is no preset '{}'. Choose from {}.", name, fmt::join(presetNames(), " ")));
+    throw UsageError(Option::Preset,
+                     fmt::format("there is no preset '{}'. Choose from {}.", name, fmt::join(presetNames(), " ")));
 }
 
 std::vector<MethodConfig> allMethodConfigs() {
     std::vector<MethodConfig> configs;
-    for (const std::unique_ptr<Method>& method : allMethods()) {
+    for (const Method* const method : allMethods()) {
         configs.push_back({method->id()});
     }
     return configs;

@@ -182,7 +182,8 @@ void judge(Row& row, bool reliable, const Histogram& counts, const Histogram& ex
 }
 
 BenchRun race(const std::vector<BenchCase>& cases, const BenchSettings& settings, const RaceCard& card,
-              const std::stop_token& stop, const OnRaceProgress& onProgress) {
+              const Progress<BenchRun>& progress) {
+    const std::stop_token& stop = progress.stop;
     double rows = 0;
     for (const BenchCase& benchCase : cases) {
         validate(benchCase.bins);
@@ -203,8 +204,9 @@ BenchRun race(const std::vector<BenchCase>& cases, const BenchSettings& settings
         }
         for (const MethodConfig& config : benchCase.configs) {
             result.rows.push_back(timer.time(config, data));
-            if (onProgress) {
-                onProgress(run, ++done / rows);
+            run.progress = ++done / rows;
+            if (progress.onPartial) {
+                progress.onPartial(run);
             }
         }
     }

@@ -1,9 +1,8 @@
 // Times methods against each other. A method's counts are checked before it is timed.
 #pragma once
 
+#include "engine/core/progress.h"
 #include "engine/measure/bench_run.h"
-
-#include <functional>
 
 namespace warptally {
 
@@ -16,12 +15,10 @@ struct RaceCard {
 /// Where `open` finds no card, the race is the CPU's alone. Other failures are thrown.
 RaceCard openRaceCard(const std::function<std::unique_ptr<Device>()>& open);
 
-/// Told after each row: the run so far, and the share of all rows that are done.
-using OnRaceProgress = std::function<void(const BenchRun&, double)>;
-
-/// Throws UsageError before any work for a wrong method or parameter, and otherwise Error or Cancelled.
+/// There is a partial run after each row. Throws UsageError before any work for a wrong method or parameter, and
+/// otherwise Error or Cancelled.
 BenchRun race(const std::vector<BenchCase>& cases, const BenchSettings& settings, const RaceCard& card,
-              const std::stop_token& stop = {}, const OnRaceProgress& onProgress = {});
+              const Progress<BenchRun>& progress = {});
 
 /// Holds counts against the CPU's, and fills in the row's verdict and note.
 void judge(Row& row, bool reliable, const Histogram& counts, const Histogram& expected);

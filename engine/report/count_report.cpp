@@ -47,7 +47,7 @@ Json channelJson(const Result& result, unsigned channel) {
     if (!result.exactValues) {
         places.push_back(exactNumber(edges.back()));
     }
-    Json json{{"name", result.source.channels[channel]}, {"samples", histogram.samples(channel)}};
+    Json json{{"name", result.source.channels[channel].name}, {"samples", histogram.samples(channel)}};
     json[result.exactValues ? "values" : "edges"] = std::move(places);
     json["counts"] = std::move(counts);
     for (unsigned which = 0; which < outsideNames.size(); ++which) {
@@ -75,21 +75,24 @@ Json channelJson(const Result& result, unsigned channel) {
 
 std::string countJson(const Result& result, const std::vector<unsigned>& channels) {
     const DatasetInfo& info = result.source;
+    const bool isOneRow = info.isFlat() && (info.height == 0 || !result.subset().roi);
+    const bool hasPages = !isOneRow || info.height == 0;
     Json json{{"schema", 1},
               {"source",
                {{"path", info.path},
                 {"format", info.format},
                 {"type", nameOf(info.type)},
-                {"width", info.height != 0 ? Json(info.width) : Json()},
-                {"height", info.height != 0 ? Json(info.height) : Json()},
-                {"pages", info.pages},
-                {"page", info.page ? Json(*info.page) : Json("all")}}},
+                {"width", isOneRow ? Json() : Json(info.width)},
+                {"height", isOneRow ? Json() : Json(info.height)},
+                {"pages", hasPages ? info.pages : 1},
+                {"page", info.page || !hasPages ? Json(info.page.value_or(0)) : Json("all")},
+                {"shape", result.execution.saved ? Json() : Json(shapeOf(info.axes))}}},
               {"method", result.execution.plan.method},
               {"device", result.execution.deviceName()},
               {"emulated", result.execution.emulated()},
               {"reliable", result.execution.reliable},
               {"open_end", result.histogram.bins().upperEnd() == UpperEnd::Open},
-              {"notices", result.allNotices()},
+              {"notices", textsOf(result.notices)},
               {"findings", Json::array()},
               {"channels", Json::array()}};
     if (const std::optional<PixelRegion> roi = result.subset().roi) {
@@ -103,13 +106,12 @@ std::string countJson(const Result& result, const std::vector<unsigned>& channel
                                     {"samples", finding.samples != 0 ? Json(finding.samples) : Json()},
                                     {"pages", finding.pages}});
     }
-    for (const TensorInfo& tensor : info.tensors) {
-        json["source"]["tensor"] = info.tensor;
-        json["source"]["tensors"].push_back({{"name", tensor.name}, {"type", tensor.type}, {"shape", tensor.shape}});
-    }
-    if (!info.columns.empty()) {
-        json["source"]["column"] = info.column;
-        json["source"]["columns"] = info.columns;
+    for (const Entry& entry : info.entries) {
+        const bool isColumn = info.content == Content::Table;
+        json["source"][isColumn ? "column" : "tensor"] = info.entry;
+        json["source"][isColumn ? "columns" : "tensors"].push_back(
+            isColumn ? Json(entry.name)
+                     : Json{{"name", entry.name}, {"type", entry.type}, {"shape", shapeOf(entry.axes)}});
     }
     for (const unsigned channel : channels) {
         json["channels"].push_back(channelJson(result, channel));
@@ -135,7 +137,8 @@ std::string channelText(const Result& result, unsigned channel, unsigned binsPer
     const Histogram& histogram = result.histogram;
     const Summary& summary = result.summaries[channel];
     const std::uint64_t samples = histogram.samples(channel);
-    std::string text = fmt::format("\n{}: {}", printable(result.source.channels[channel]), counted(samples, "sample"));
+    std::string text =
+        fmt::format("\n{}: {}", printable(result.source.channels[channel].name), counted(samples, "sample"));
     if (summary.min && summary.max) {
         text += fmt::format(" from {} to {}, mean {}, standard deviation {}",
                             describeExtreme(summary.min->value, result.source.type, summary),
@@ -188,8 +191,7 @@ std::string countText(const Result& result, const std::vector<unsigned>& channel
         text += "UNRELIABLE: this method loses counts by design.\n";
     }
     if (binsPerRow > 1 && result.source.pixels != 0) {
-        text +=
-            fmt::format("{}, drawn {} to a row; --format csv lists each\n", counted(bins, "bin"), grouped(binsPerRow));
+        text += fmt::format("{}, drawn {} to a row; CSV has each\n", counted(bins, "bin"), grouped(binsPerRow));
     }
     for (const unsigned channel : channels) {
         text += channelText(result, channel, binsPerRow);
@@ -206,20 +208,20 @@ std::string countText(const Result& result, const std::vector<unsigned>& channel
 } // namespace
 
 std::vector<unsigned> chooseChannels(const DatasetInfo& info, const std::optional<std::string>& channel) {
-    if (const auto named = std::ranges::find(info.channels, channel); named != info.channels.end()) {
+    if (const auto named = std::ranges::find(info.channels, channel, &Channel::name); named != info.channels.end()) {
         return {static_cast<unsigned>(named - info.channels.begin())};
     }
     std::vector<unsigned> chosen;
     for (unsigned index = 0; index < info.channelCount(); ++index) {
-        const std::string name = lowerCase(info.channels[index]);
+        const std::string name = lowerCase(info.channels[index].name);
         const std::string wanted = lowerCase(channel.value_or(name));
         if (wanted == name || wanted == name.substr(0, 1) || wanted == std::to_string(index)) {
             chosen.push_back(index);
         }
     }
     if (channel && chosen.size() != 1) {
-        throw UsageError(fmt::format("--channel: '{}' does not name one channel of {}. Choose from: {}.", *channel,
-                                     info.path, fmt::join(info.channels, ", ")));
+        throw UsageError(Option::Channel, fmt::format("'{}' does not name one channel of {}. Choose from: {}.",
+                                                      *channel, info.path, fmt::join(namesOf(info.channels), ", ")));
     }
     return chosen;
 }

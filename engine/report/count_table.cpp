@@ -10,14 +10,15 @@ namespace warptally {
 namespace {
 
 std::string headingOf(const Result& result, unsigned channel, const std::string& suffix) {
-    const std::string& name = result.source.channels[channel];
-    return csvText((name == "value" ? "count" : name) + suffix + (result.execution.reliable ? "" : " (unreliable)"));
+    const auto& [name, role] = result.source.channels[channel];
+    return csvText((role == ChannelRole::Unnamed ? "count" : name) + suffix +
+                   (result.execution.reliable ? "" : " (unreliable)"));
 }
 
 } // namespace
 
 std::optional<unsigned> counterpartOf(const Result& result, unsigned channel, const Result& overlay) {
-    const std::vector<std::string>& names = overlay.source.channels;
+    const Channels& names = overlay.source.channels;
     if (const auto named = std::ranges::find(names, result.source.channels[channel]); named != names.end()) {
         return named - names.begin();
     }

@@ -3,6 +3,7 @@
 #include "engine/core/wording.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -12,15 +13,16 @@
 namespace warptally {
 namespace {
 
-std::string describeChannels(const std::vector<std::string>& channels) {
-    std::string joined;
-    for (const std::string& channel : channels) {
-        joined += channel + " ";
-    }
-    const std::map<std::string, std::string> known{
-        {"red green blue ", "RGB"}, {"red green blue alpha ", "RGBA"}, {"cyan magenta yellow black ", "CMYK"},
-        {"gray ", "gray"},          {"gray alpha ", "gray and alpha"}, {"index ", "palette indexes"}};
-    return known.contains(joined) ? known.at(joined) : counted(channels.size(), "channel");
+std::string describeChannels(const Channels& channels) {
+    using enum ChannelRole;
+    const std::array<std::pair<Channels, const char*>, 6> known{{{colorChannels(3), "RGB"},
+                                                                 {colorChannels(4), "RGBA"},
+                                                                 {cmykChannels(), "CMYK"},
+                                                                 {{Gray}, "gray"},
+                                                                 {{Gray, Alpha}, "gray and alpha"},
+                                                                 {{Index}, "palette indexes"}}};
+    const auto* const found = std::ranges::find(known, channels, &decltype(known)::value_type::first);
+    return found != known.end() ? found->second : counted(channels.size(), "channel");
 }
 
 /// Enough significant digits to tell two different numbers apart, and one more.
@@ -48,28 +50,36 @@ std::string shortName(const DatasetInfo& info) {
 }
 
 std::string describePosition(const DatasetInfo& info, std::uint64_t x) {
-    return hasOffsets(info) ? fmt::format("0x{:X}", info.firstByte + x * info.pixelBytes()) : grouped(x);
+    return info.hasOffsets() ? fmt::format("0x{:X}", info.firstByte + x * info.pixelBytes()) : grouped(x);
 }
 
 std::string describePlace(const DatasetInfo& info, const Place& place) {
     if (info.height == 0) {
-        return (hasOffsets(info) ? "offset " : "sample ") + describePosition(info, place.x);
+        return (info.hasOffsets() ? "offset " : "sample ") + describePosition(info, place.x);
     }
-    if (isAmongArrays(info)) {
-        return fmt::format("row {}, column {}", grouped(place.y), grouped(place.x));
+    if (info.content != Content::Array) {
+        return fmt::format("{}x {}, y {}", info.page ? "" : fmt::format("page {}, ", place.page), grouped(place.x),
+                           grouped(place.y));
     }
-    return fmt::format("{}x {}, y {}", info.page ? "" : fmt::format("page {}, ", place.page), grouped(place.x),
-                       grouped(place.y));
+    const std::vector<std::uint64_t> ofPage = indexesOf(pageAxesOf(info.axes), info.page.value_or(place.page));
+    std::vector<std::string> indexes;
+    for (auto next = ofPage.begin(); const Axis& axis : info.axes) {
+        const std::uint64_t index = axis.turnsPages() ? *next++ : axis.role == Axis::X ? place.x : place.y;
+        indexes.push_back(axis.role == Axis::Channel ? ":" : std::to_string(index));
+    }
+    return fmt::format("[{}]", fmt::join(indexes, ", "));
 }
 
 std::string nameWithPart(const DatasetInfo& info) {
-    std::string text = shortName(info);
-    text += info.tensors.size() > 1 ? ", " + printable(info.tensor) : "";
-    text += info.columns.size() > 1 ? ", " + printable(info.column) : "";
-    if (info.pages > 1) {
+    std::string text = shortName(info) + (info.entries.size() > 1 ? ", " + printable(info.entry) : "");
+    if (info.pages > 1 && !info.isFlat()) {
         text += info.page ? fmt::format(", page {}", *info.page) : ", all pages";
     }
     return text;
+}
+
+std::string describeShape(const Axes& axes, const char* times) {
+    return axes.empty() ? "scalar" : fmt::format("{}", fmt::join(shapeOf(axes), times));
 }
 
 std::string describeSubject(const Result& result) {
@@ -84,35 +94,38 @@ std::string describeSubject(const Result& result) {
 }
 
 const char* pixelNoun(const DatasetInfo& info) {
-    if (info.format == "table") {
+    if (info.content == Content::Table) {
         return "row";
     }
-    if (info.channelCount() == 1 && (info.height == 0 || isAmongArrays(info))) {
+    if (info.channelCount() == 1 && (info.height == 0 || info.content == Content::Array)) {
         return "sample";
     }
-    constexpr std::array<std::string_view, 4> sound{"wav", "w64", "aiff", "flac"};
-    return std::ranges::count(sound, info.format) != 0 ? "frame" : "pixel";
+    return info.content == Content::Sound ? "frame" : "pixel";
 }
 
 std::string describeData(const DatasetInfo& info) {
     if (!info.savedFrom.empty()) {
         return fmt::format("Saved result of {} · {}", info.savedFrom, nameOf(info.type));
     }
-    if (isAmongArrays(info)) {
-        return fmt::format("{} · {} · {}", printable(info.tensor), nameOf(info.type),
-                           counted(info.tensors.size(), "tensor"));
+    if (info.isAmongArrays()) {
+        return fmt::format("{} · {} · {} · {}", printable(info.entry), describeShape(info.axes), nameOf(info.type),
+                           counted(info.entries.size(), "tensor"));
+    }
+    if (info.content == Content::Array && info.height != 0) {
+        return fmt::format("shape {} · {}", describeShape(info.axes), nameOf(info.type));
     }
     if (info.height == 0) {
         const std::string channels = info.channels.size() == 1 ? "" : " · " + describeChannels(info.channels);
-        const std::string column = info.columns.size() > 1 ? "column " + printable(info.column) + " · " : "";
+        const std::string column =
+            info.entries.size() > 1 ? fmt::format("{} {} · ", entryNoun(info.content), printable(info.entry)) : "";
         const std::string size =
-            hasOffsets(info) ? byteSize(info.bytes()) : column + counted(info.pixels, pixelNoun(info));
+            info.hasOffsets() ? byteSize(info.bytes()) : column + counted(info.pixels, pixelNoun(info));
         return fmt::format("{}{} · {}", size, channels,
                            info.storedBits != 0 ? std::to_string(info.storedBits) + "-bit"
                                                 : std::string(nameOf(info.type)));
     }
     const unsigned bits = info.bitsPerSample();
-    const char* const kind = encodingOf(info.type).flip == 0 ? "" : " signed";
+    const char* const kind = isSigned(info.type) ? " signed" : "";
     return fmt::format("{} × {} · {} · {}-bit{}{}", grouped(info.width), grouped(info.height),
                        describeChannels(info.channels), bits, isFloat(info.type) ? " float" : kind,
                        info.pages > 1 ? " · " + counted(info.pages, "page") : "");

@@ -7,8 +7,10 @@ namespace warptally {
 
 /// A file's name without its folder.
 std::string shortName(const DatasetInfo& info);
-/// That, with the page, tensor or column that was counted where there are several.
+/// That, with the page or entry that was counted where there are several.
 std::string nameWithPart(const DatasetInfo& info);
+/// "2 × 5 × 7", or "scalar"
+std::string describeShape(const Axes& axes, const char* times = " × ");
 /// What one sample of each channel is called: "pixel", "row", "sample" or "frame".
 const char* pixelNoun(const DatasetInfo& info);
 /// The name, with its part and the region that was counted.
@@ -16,7 +18,7 @@ std::string describeSubject(const Result& result);
 
 /// Along data that is no picture: "0x1F40" where it `hasOffsets`, and otherwise the index.
 std::string describePosition(const DatasetInfo& info, std::uint64_t x);
-/// "x 10, y 20", "offset 0x1F40", "sample 8,000"
+/// "x 10, y 20", "[0, 13, 0, 6]", "offset 0x1F40", "sample 8,000"
 std::string describePlace(const DatasetInfo& info, const Place& place);
 /// "600 × 400 · RGB · 8-bit", or "4 MiB · u8"
 std::string describeData(const DatasetInfo& info);

@@ -1,6 +1,7 @@
 #include "engine/report/entry_report.h"
 
 #include "engine/core/wording.h"
+#include "engine/report/descriptions.h"
 #include "engine/report/json.h"
 
 #include <fmt/format.h>
@@ -9,16 +10,12 @@
 namespace warptally {
 namespace {
 
-std::string shapeText(const TensorInfo& tensor) {
-    return tensor.shape.empty() ? "scalar" : fmt::format("{}", fmt::join(tensor.shape, "×"));
-}
-
 Json entryJson(const EntryRow& row) {
     const Summary summary = row.summary.value_or(Summary{});
     const auto ifRead = [&](const Json& json) { return row.summary ? json : Json(); };
-    return {{"name", row.tensor.name},
-            {"type", row.tensor.type},
-            {"shape", row.tensor.shape},
+    return {{"name", row.entry.name},
+            {"type", row.entry.type},
+            {"shape", shapeOf(row.entry.axes)},
             {"min", summary.min ? exactNumber(summary.min->value) : Json()},
             {"max", summary.max ? exactNumber(summary.max->value) : Json()},
             {"mean", summary.finite != 0 ? Json(static_cast<double>(summary.mean)) : Json()},
@@ -33,7 +30,7 @@ std::string entryCsv(const EntryRows& rows) {
     for (const EntryRow& row : rows) {
         TableRow cells;
         for (const Json& field : entryJson(row)) {
-            const std::string unlessText = field.is_array()  ? shapeText(row.tensor)
+            const std::string unlessText = field.is_array()  ? describeShape(row.entry.axes, "×")
                                            : field.is_null() ? ""
                                                              : field.dump();
             cells.push_back(field.is_string() ? csvText(field.get<std::string>()) : unlessText);
@@ -46,7 +43,7 @@ std::string entryCsv(const EntryRows& rows) {
 } // namespace
 
 TableRow entryCells(const EntryRow& row) {
-    TableRow cells{printable(row.tensor.name), printable(row.tensor.type), shapeText(row.tensor)};
+    TableRow cells{printable(row.entry.name), printable(row.entry.type), describeShape(row.entry.axes, "×")};
     if (row.summary) {
         for (const std::optional<Extreme>& extreme : {row.summary->min, row.summary->max}) {
             cells.push_back(extreme ? readable(extreme->value, 4) : "–");

@@ -18,14 +18,15 @@ Choice choose(const CountSpec& spec, const Device* device) {
     const std::uint64_t room = device->properties().sharedPerBlock;
     const std::uint64_t outside = isFloat(spec.type) ? kernels::OutsideSlots : kernels::Above + 1;
     const std::uint64_t cells = (bytesOf(spec.type) == 1 ? 256 : spec.bins.size() + outside) * spec.channels;
+    const auto slicesFor = [&](std::uint64_t counters) { return methodNamed("packed").info().passes(counters, room); };
     const bool costlyLookup = bytesOf(spec.type) == 2 && (isFloat(spec.type) || spec.bins.spacing() != Spacing::Even);
-    if (costlyLookup && spec.samplesAtOnce >= 1 << 23 && 65536 * sizeof(std::uint16_t) * spec.channels <= room) {
+    if (costlyLookup && spec.samplesAtOnce >= 1 << 23 && slicesFor(std::uint64_t{65536} * spec.channels) == 1) {
         return {"packed", "Counting every 16-bit value is quicker than finding each sample's bin."};
     }
     // From here on, merging with an atomic a bin costs `lanes` more than narrow counters cost `packed`.
     const bool valuesAreBins =
         spec.type == SampleType::U32 && spec.bins.low() == 0 && spec.bins.high() == spec.bins.size();
-    if (cells > 24576 && spec.channels == 1 && (valuesAreBins || bytesOf(spec.type) == 2) && (132 << 10) <= room &&
+    if (cells > 24576 && spec.channels == 1 && (valuesAreBins || bytesOf(spec.type) == 2) && slicesFor(65536) == 1 &&
         cells * sizeof(std::uint32_t) <= room) {
         return {"packed", "With this many bins, its merge is the quicker."};
     }
@@ -34,11 +35,10 @@ Choice choose(const CountSpec& spec, const Device* device) {
     }
     // Each slice does the work of a whole pass. Sorting costs about three, and more where samples are narrower.
     const std::uint64_t mostSlices = bytesOf(spec.type) <= 2 ? 4 : 3;
-    if (cells * sizeof(std::uint16_t) <= mostSlices * (room - (4 << 10))) {
+    if (slicesFor(cells) <= mostSlices) {
         return {"packed", "Only 16-bit counters fit in shared memory, whole or in a few slices."};
     }
-    // The sort keeps two words for each bucket beside a tile of 16 KB, and a bucket has at least an eighth of `room`.
-    if (spec.samplesAtOnce >= cells / 4 && divideUp(cells, room / 8) * 8 + (17 << 10) <= room) {
+    if (spec.samplesAtOnce >= cells / 4 && methodNamed("partitioned").info().passes(cells, room) != 0) {
         return {"partitioned", "The counters fit in shared memory only a bucket at a time."};
     }
     return {"aggregated", "There are too many counters for the samples to be worth sorting."};

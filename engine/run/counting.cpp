@@ -9,8 +9,8 @@ namespace {
 
 class Counting {
 public:
-    Counting(OpenData& data, ChunkFeed& feed, const Request& request, const CountContext& context)
-        : m_info(data.dataset->info()), m_stats(data.stats), m_feed(feed), m_request(request), m_context(context),
+    Counting(OpenData& data, ChunkFeed& feed, const Request& request, const Progress<Result>& progress)
+        : m_info(data.dataset->info()), m_stats(data.stats), m_feed(feed), m_request(request), m_progress(progress),
           m_method(methodNamed(request.method)), m_needsExtremes(needsExtremes(request.bins, m_info.type)) {}
 
     Result run() {
@@ -64,10 +64,10 @@ private:
 
     void pass() {
         const auto afterSlice = [this] {
-            throwIfStopped(m_context.stop);
+            throwIfStopped(m_progress.stop);
             publish();
         };
-        m_feed.pass(m_context.stop, m_timing, [&](const Chunk& chunk) {
+        m_feed.pass(m_progress.stop, m_timing, [&](const Chunk& chunk) {
             if (m_statsPass) {
                 keepProvisional(chunk);
                 m_statsPass->add(chunk, statsTiming(), afterSlice);
@@ -80,7 +80,7 @@ private:
 
     /// While the range of a wide type is sought, the window shows the first chunk.
     void keepProvisional(const Chunk& chunk) {
-        if (!m_context.onPartial || chunk.first != 0 || m_count || hasValueTable(m_info) ||
+        if (!m_progress.onPartial || chunk.first != 0 || m_count || hasValueTable(m_info) ||
             chunk.view.pixels() == m_info.pixels) {
             return;
         }
@@ -98,14 +98,14 @@ private:
     void publish() {
         constexpr double interval = 1.0 / 30;
         const std::uint64_t done = m_count ? m_count->pixels() : m_statsPass->pixels();
-        if (!m_context.onPartial || m_clock.seconds() < m_nextPartial || done == m_info.pixels) {
+        if (!m_progress.onPartial || m_clock.seconds() < m_nextPartial || done == m_info.pixels) {
             return;
         }
         const double began = m_clock.seconds();
         Result partial = resultOf(m_statsPass ? m_statsPass->snapshot(m_unreported) : *m_stats, m_unreported);
         partial.stage = m_count || m_fromTable ? Stage::Counting : Stage::FindingRange;
         partial.progress = static_cast<double>(done) / static_cast<double>(m_info.pixels);
-        m_context.onPartial(std::move(partial));
+        m_progress.onPartial(std::move(partial));
         // With millions of bins a partial result is costly. It gets at most a tenth of the time.
         m_nextPartial = began + std::max(interval, 10 * (m_clock.seconds() - began));
     }
@@ -139,7 +139,7 @@ private:
     std::optional<DatasetStats>& m_stats;
     ChunkFeed& m_feed;
     const Request& m_request;
-    const CountContext& m_context;
+    const Progress<Result>& m_progress;
     const Method& m_method;
     bool m_needsExtremes;
     bool m_fromTable = false;
@@ -156,8 +156,8 @@ private:
 
 } // namespace
 
-Result countOpenData(OpenData& data, const Request& request, const CountContext& context) {
-    return Counting(data, data.feed.value(), request, context).run();
+Result countOpenData(OpenData& data, const Request& request, const Progress<Result>& progress) {
+    return Counting(data, data.feed.value(), request, progress).run();
 }
 
 } // namespace warptally

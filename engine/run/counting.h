@@ -5,8 +5,6 @@
 
 namespace warptally {
 
-using OnPartial = std::function<void(Result)>;
-
 /// An open dataset, with what earlier requests left behind.
 struct OpenData {
     std::shared_ptr<Dataset> dataset;
@@ -20,12 +18,8 @@ struct OpenData {
     }
 };
 
-struct CountContext {
-    std::stop_token stop;
-    OnPartial onPartial; ///< May be empty. It is called at most 30 times a second.
-};
-
 /// Counts on the device of `data.feed`, and summarises the data first, or along the way, unless that has been done.
-Result countOpenData(OpenData& data, const Request& request, const CountContext& context);
+/// There are at most 30 partial results a second.
+Result countOpenData(OpenData& data, const Request& request, const Progress<Result>& progress);
 
 } // namespace warptally

@@ -3,21 +3,21 @@
 #include "engine/core/clock.h"
 #include "engine/core/errors.h"
 #include "engine/cpu/cpu_methods.h"
-#include "engine/dataset/container.h"
+#include "engine/dataset/read_cache.h"
+#include "engine/formats/formats.h"
 #include "engine/inspect/value_selection.h"
-#include "engine/run/open_source.h"
 
 #include <numeric>
 
 namespace warptally {
 namespace {
 
-void measure(Dataset& tensor, EntryRow& row, const std::stop_token& stop) {
+void measure(Dataset& array, EntryRow& row, const std::stop_token& stop) {
     const std::unique_ptr<Summarizer> summarizer = cpuSummarizer();
     Summary all;
     std::uint64_t nan = 0;
     std::vector<std::uint8_t> hits;
-    forEachRun(tensor, 0, tensor.info().pixels, stop, [&](const SampleView& run, std::uint64_t first) {
+    forEachRun(array, 0, array.info().pixels, stop, [&](const SampleView& run, std::uint64_t first) {
         const Summary summary = summarizer->summarize(run, true).front();
         all.append(summary, first);
         if (summary.finite != run.width) {
@@ -27,7 +27,7 @@ void measure(Dataset& tensor, EntryRow& row, const std::stop_token& stop) {
     });
     row.summary = all;
     row.nan = nan;
-    row.infinite = tensor.info().pixels - all.finite - nan;
+    row.infinite = array.info().pixels - all.finite - nan;
 }
 
 } // namespace
@@ -40,26 +40,22 @@ std::optional<double> EntryRow::peak() const {
                                summary->standardDeviation());
 }
 
-EntryRows summarizeEntries(const std::string& path, const std::stop_token& stop,
-                           const std::function<void(const EntryRows&)>& onPartial) {
-    const TensorList list = listTensors(path, stop);
-    EntryRows rows;
-    rows.reserve(list.info.tensors.size());
-    for (const TensorInfo& tensor : list.info.tensors) {
-        rows.push_back({tensor});
+EntryRows summarizeEntries(const std::string& path, const Progress<EntryRows>& progress) {
+    const Container container = openContainer({path}, progress.stop);
+    if (!container.hasNames() || container.content == Content::Table) {
+        throw FileError(path, "it has no named tensors or images to list.");
     }
-    if (onPartial) {
-        onPartial(rows);
-    }
+    EntryRows rows(container.entries.size());
+    std::ranges::transform(container.entries, rows.begin(), [](const Entry& entry) { return EntryRow{entry}; });
     Throttle throttle;
     for (std::size_t index = 0; index < rows.size(); ++index) {
+        if (progress.onPartial && (index == 0 || throttle.isDue())) {
+            progress.onPartial(rows);
+        }
         try {
-            measure(*list.openWhole(index), rows[index], stop);
+            measure(*openEntry(container, path, index), rows[index], progress.stop);
         } catch (const Error& error) {
             rows[index].problem = error.what();
-        }
-        if (onPartial && throttle.isDue()) {
-            onPartial(rows);
         }
     }
     return rows;

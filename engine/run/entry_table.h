@@ -1,15 +1,14 @@
-// One line for each tensor of a file.
+// One line for each entry of a file.
 #pragma once
 
+#include "engine/core/progress.h"
 #include "engine/core/summary.h"
-#include "engine/run/source.h"
-
-#include <functional>
+#include "engine/dataset/entry.h"
 
 namespace warptally {
 
 struct EntryRow {
-    TensorInfo tensor;
+    Entry entry;
     std::optional<Summary> summary = {}; ///< Nothing until it is read, or where it cannot be.
 
     std::uint64_t nan = 0;
@@ -22,8 +21,7 @@ struct EntryRow {
 
 using EntryRows = std::vector<EntryRow>;
 
-/// Reads each tensor once, on the CPU. One that is damaged has a `problem`. Throws FileError or Cancelled.
-EntryRows summarizeEntries(const std::string& path, const std::stop_token& stop,
-                           const std::function<void(const EntryRows&)>& onPartial = {});
+/// Reads each array of a file once, on the CPU. One that is damaged has a `problem`. Throws FileError or Cancelled.
+EntryRows summarizeEntries(const std::string& path, const Progress<EntryRows>& progress = {});
 
 } // namespace warptally

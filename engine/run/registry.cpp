@@ -7,29 +7,58 @@
 
 #include <fmt/format.h>
 
-namespace warptally {
+#include <mutex>
 
-const std::vector<std::unique_ptr<Method>>& allMethods() {
-    static const std::vector<std::unique_ptr<Method>> methods = [] {
-        std::vector<std::unique_ptr<Method>> list = gpuMethods();
-        list.insert(list.begin(), cpuMethod());
-        list.insert(list.begin(), plainMethod());
-        list.insert(list.begin(), referenceMethod());
-        list.push_back(autoMethod());
-        return list;
-    }();
-    return methods;
+namespace warptally {
+namespace {
+
+struct Registry {
+    Registry() {
+        owned.insert(owned.begin(), cpuMethod());
+        owned.insert(owned.begin(), plainMethod());
+        owned.insert(owned.begin(), referenceMethod());
+        owned.push_back(autoMethod());
+        std::ranges::transform(owned, std::back_inserter(listed), [](const auto& method) { return method.get(); });
+        builtIn = std::ssize(listed);
+    }
+
+    std::mutex mutex;
+    std::vector<std::unique_ptr<Method>> owned = gpuMethods();
+    std::vector<const Method*> listed;
+    std::ptrdiff_t builtIn = 0;
+};
+
+Registry& registry() {
+    static Registry one;
+    return one;
+}
+
+} // namespace
+
+std::vector<const Method*> allMethods() {
+    const std::scoped_lock lock(registry().mutex);
+    return registry().listed;
+}
+
+void addMethod(std::unique_ptr<Method> method) {
+    auto& [mutex, owned, listed, builtIn] = registry();
+    const std::scoped_lock lock(mutex);
+    const auto same = std::ranges::find(listed, method->id(), &Method::id);
+    if (same - listed.begin() < builtIn) {
+        throw UsageError(Option::Method, fmt::format("'{}' is a built-in method. Choose another name.", method->id()));
+    }
+    (same == listed.end() ? listed.emplace_back() : *same) = owned.emplace_back(std::move(method)).get();
 }
 
 const Method& methodNamed(std::string_view id) {
     std::string known;
-    for (const std::unique_ptr<Method>& method : allMethods()) {
+    for (const Method* const method : allMethods()) {
         if (method->id() == id) {
             return *method;
         }
         known += " " + method->id();
     }
-    throw UsageError(fmt::format("--method: there is no method '{}'. Choose from{}.", id, known));
+    throw UsageError(Option::Method, fmt::format("there is no method '{}'. Choose from{}.", id, known));
 }
 
 } // namespace warptally

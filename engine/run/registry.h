@@ -5,7 +5,12 @@
 
 namespace warptally {
 
-const std::vector<std::unique_ptr<Method>>& allMethods();
+/// The built-in ones, and then those that were added. They live as long as the process.
+std::vector<const Method*> allMethods();
+
+/// Safe from any thread. It takes the place of one of its id that was added before, with which a count that is under
+/// way goes on. Throws UsageError for the id of a built-in method.
+void addMethod(std::unique_ptr<Method> method);
 
 /// Throws UsageError.
 const Method& methodNamed(std::string_view id);

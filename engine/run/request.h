@@ -7,6 +7,8 @@
 #include "engine/inspect/analysis.h"
 #include "engine/run/source.h"
 
+#include <filesystem>
+
 namespace warptally {
 
 /// Kilobytes of shared memory a block: without the opt-in, on Turing, and on GeForce cards since.
@@ -54,6 +56,21 @@ enum class Stage {
     Complete,
 };
 
+/// Tells a file that has changed.
+struct FileStamp {
+    std::uintmax_t size = 0;
+    std::filesystem::file_time_type written;
+
+    bool operator==(const FileStamp&) const = default;
+};
+
+/// A source without its subset, as it was when it was opened. Results of one opening share it.
+struct SourceInfo {
+    Source source;
+    FileStamp stamp;
+    DatasetInfo info;
+};
+
 struct Result {
     DatasetInfo source;
     Histogram histogram;
@@ -61,26 +78,20 @@ struct Result {
     std::shared_ptr<const ValueTable> values; ///< For narrow types.
 
     Execution execution;
-    std::vector<std::string> notices;
+    std::vector<Diagnostic> notices;
     bool exactValues = false; ///< Each bin is one value: its lower edge.
     Stage stage = Stage::Complete;
     double progress = 1; ///< Of this stage.
     Request request = {};
     Interval extent = {};                          ///< Of the axis, before any zoom.
     std::shared_ptr<const Analysis> analysis = {}; ///< As far as the counts give it. Null for a partial result.
-    std::shared_ptr<const OpenSource> whole = {};  ///< Null for a saved result.
+    std::shared_ptr<const SourceInfo> whole = {};  ///< Null for a saved result.
 
     CountedData countedData() const { return {source, histogram, summaries, values.get()}; }
     /// That were counted. It spares the sum over the bins where it can.
     std::uint64_t samples(unsigned channel) const {
         return stage == Stage::Complete && execution.reliable && !execution.saved ? source.pixels
                                                                                   : histogram.samples(channel);
-    }
-    /// For output that has no controls to show which part was counted.
-    std::vector<std::string> allNotices() const {
-        std::vector<std::string> all = source.partNotices;
-        all.insert(all.end(), notices.begin(), notices.end());
-        return all;
     }
     Subset subset() const { return subsetOf(request.source); }
 };

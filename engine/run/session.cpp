@@ -17,7 +17,8 @@ namespace {
 bool isWorthCountingInPlace(const PixelRegion& region, const DatasetInfo& part) {
     constexpr std::uint64_t fewPages = 16;
     constexpr std::uint64_t largePiece = 1 << 20;
-    return part.pixels <= fewPages * region.pixels() || region.pixels() * part.pixelBytes() >= largePiece;
+    return !part.isColumnMajor() &&
+           (part.pixels <= fewPages * region.pixels() || region.pixels() * part.pixelBytes() >= largePiece);
 }
 
 } // namespace
@@ -35,7 +36,8 @@ void Session::open(const Source& source, const std::stop_token& stop) {
     // A file that has changed is read afresh. One that has gone keeps what was learnt of it.
     const FileStamp stamp = stampOf(source);
     const Source whole = withSubset(source, {});
-    const bool isOpen = m_whole && m_whole->source() == whole && (m_whole->stamp() == stamp || stamp == FileStamp{});
+    const SourceInfo* const held = m_whole.description.get();
+    const bool isOpen = held != nullptr && held->source == whole && (held->stamp == stamp || stamp == FileStamp{});
     if (isOpen && source == m_source) {
         return;
     }
@@ -45,7 +47,8 @@ void Session::open(const Source& source, const std::stop_token& stop) {
     m_part.replace(part == all ? nullptr : part);
     if (!isOpen) {
         m_all.replace(all);
-        m_whole = std::make_shared<OpenSource>(whole, stamp, all);
+        m_whole = {std::make_shared<SourceInfo>(SourceInfo{whole, stamp, all->info()}),
+                   all->readsAnywhere() ? all : nullptr};
     }
     m_source = source;
 }
@@ -71,7 +74,7 @@ Device& Session::emulator(const std::stop_token& stop) {
     return *m_emulator;
 }
 
-Device* Session::deviceFor(const Request& request, const std::stop_token& stop, std::vector<std::string>& notices) {
+Device* Session::deviceFor(const Request& request, const std::stop_token& stop, std::vector<Diagnostic>& notices) {
     const RunsOn runsOn = methodNamed(request.method).runsOn();
     const DatasetInfo& info = data().dataset->info();
     if (runsOn == RunsOn::Cpu) {
@@ -92,15 +95,17 @@ Device* Session::deviceFor(const Request& request, const std::stop_token& stop, 
             return nullptr;
         }
         if (m_policy == FallbackPolicy::Strict) {
-            throw Declined(fmt::format("{} needs an NVIDIA card. {} Or add --emulate, or use --method cpu.",
-                                       request.method, missing.what()));
+            throw DiagnosticError({fmt::format("{} needs an NVIDIA card. {}", request.method, missing.what()),
+                                   Diagnostic::Declined,
+                                   Option::None,
+                                   {{Option::Emulate}, {Option::Method, "cpu"}}});
         }
-        notices.push_back(fmt::format("There is no GPU to use, so {} runs in the emulator.", request.method));
+        notices.emplace_back(fmt::format("There is no GPU to use, so {} runs in the emulator.", request.method));
         return &emulator(stop);
     }
 }
 
-Result Session::countOn(Device* device, const Request& request, const CountContext& context) {
+Result Session::countOn(Device* device, const Request& request, const Progress<Result>& progress) {
     if (device != nullptr) {
         device->capSharedMemory(std::size_t{1024} * request.sharedKilobytes);
     }
@@ -117,26 +122,27 @@ Result Session::countOn(Device* device, const Request& request, const CountConte
             open.feed.emplace(*open.dataset, device, keep);
         }
     }
-    return countOpenData(open, request, context);
+    return countOpenData(open, request, progress);
 }
 
-Result Session::count(const Request& request, const std::stop_token& stop, const OnPartial& onPartial) {
+Result Session::count(const Request& request, const Progress<Result>& progress) {
+    const std::stop_token& stop = progress.stop;
     const Clock clock;
     validate(request.bins);
     methodNamed(request.method).validate(request.settings);
     open(request.source, stop);
     const double openSeconds = clock.seconds();
 
-    std::vector<std::string> notices;
+    std::vector<Diagnostic> notices;
     const auto completed = [&](Result result) {
         result.notices.insert(result.notices.end(), notices.begin(), notices.end());
         result.request = request;
-        result.whole = m_whole;
+        result.whole = m_whole.description;
         return result;
     };
-    CountContext context{stop, {}};
-    if (onPartial) {
-        context.onPartial = [&](Result partial) { onPartial(completed(std::move(partial))); };
+    Progress<Result> context{stop};
+    if (progress.onPartial) {
+        context.onPartial = [&](Result partial) { progress.onPartial(completed(std::move(partial))); };
     }
     Request attempt = request;
     for (bool onCpu = false;;) {
@@ -152,7 +158,7 @@ Result Session::count(const Request& request, const std::stop_token& stop, const
             if (const auto estimate = synthetic != nullptr && result.execution.reliable
                                           ? describeDarts(*synthetic, result.histogram)
                                           : std::nullopt) {
-                notices.push_back(*estimate);
+                notices.emplace_back(*estimate);
             }
             return completed(std::move(result));
         } catch (const Declined& refusal) {

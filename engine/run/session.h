@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/run/counting.h"
+#include "engine/run/open_source.h"
 #include "kernels/emulator/emulated_device.h"
 #include "kernels/runtime/cards.h"
 
@@ -26,18 +27,20 @@ public:
         : m_policy(policy), m_openCard(std::move(openCard)) {}
 
     /// Throws Error or Cancelled. After a failure to open, what was open stays open.
-    Result count(const Request& request, const std::stop_token& stop = {}, const OnPartial& onPartial = {});
+    Result count(const Request& request, const Progress<Result>& progress = {});
+
+    const OpenSource& whole() const { return m_whole; }
 
     /// Starts CUDA ahead of the first request. Throws DeviceError.
     Device& card(int index);
 
 private:
     void open(const Source& source, const std::stop_token& stop);
-    Device* deviceFor(const Request& request, const std::stop_token& stop, std::vector<std::string>& notices);
+    Device* deviceFor(const Request& request, const std::stop_token& stop, std::vector<Diagnostic>& notices);
     Device& emulator(const std::stop_token& stop);
     void dropFeeds();
     OpenData& data() { return m_part.dataset ? m_part : m_all; }
-    Result countOn(Device* device, const Request& request, const CountContext& context);
+    Result countOn(Device* device, const Request& request, const Progress<Result>& progress);
 
     FallbackPolicy m_policy;
     CardOpener m_openCard;
@@ -46,7 +49,7 @@ private:
     std::unique_ptr<kernels::emulator::EmulatedDevice> m_emulator;
     std::optional<Source> m_source;
 
-    std::shared_ptr<const OpenSource> m_whole;
+    OpenSource m_whole;
 
     // After the devices, because their buffers must go first.
     OpenData m_all;  ///< Kept under a subset, so that another region needs no decoding and no upload.

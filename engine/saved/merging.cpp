@@ -17,7 +17,7 @@ void requireAlike(const Result& first, const Result& shard) {
         refuse("sample type or channels differ", "Merge only results of one kind of data.");
     }
     if (shard.histogram.bins() != first.histogram.bins() || shard.exactValues != first.exactValues) {
-        refuse("bins differ", "Count every shard with the same --bins and --range.");
+        refuse("bins differ", "Count every shard with the same bins and range.");
     }
 }
 

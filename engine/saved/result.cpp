@@ -104,8 +104,7 @@ Histogram withoutUnusedValues(const Result& result) {
 }
 
 BinSpec savedBins(const Json& json, bool openEnd) {
-    const BinSpec given(json.get<std::vector<double>>(), openEnd ? UpperEnd::Open : UpperEnd::Closed, Spacing::Given,
-                        "edges");
+    const BinSpec given(json.get<std::vector<double>>(), openEnd ? UpperEnd::Open : UpperEnd::Closed, Spacing::Given);
     if (std::vector<double> even = evenEdges(given.size(), given.low(), given.high());
         std::ranges::equal(even, given.edges())) {
         return {std::move(even), given.upperEnd(), Spacing::Even};
@@ -164,7 +163,7 @@ Result resultFrom(const Json& json, const std::string& path) {
     Result result{info, Histogram(bins, static_cast<unsigned>(channels.size())), {}, {}, {{"merge"}}, {}, exact};
     result.execution.saved = true;
     for (const std::string& notice : json.value("notices", std::vector<std::string>())) {
-        result.notices.push_back(printable(notice));
+        result.notices.emplace_back(printable(notice));
     }
     result.analysis = std::make_shared<Analysis>(savedAnalysis(json));
     result.execution.reliable = json.value("reliable", true);
@@ -173,7 +172,7 @@ Result resultFrom(const Json& json, const std::string& path) {
     };
     for (const Json& channel : channels) {
         readCounters(channel, bins, result.histogram.counters(result.source.channelCount()));
-        result.source.channels.push_back(channel.at("name"));
+        result.source.channels.push_back(channelNamed(channel.at("name")));
         const Summary& summary = result.summaries.emplace_back(savedSummary(channel));
         if (exact && summary.min && summary.max &&
             !(isValue(*summary.min) && isValue(*summary.max) && summary.min->value <= summary.max->value)) {
@@ -193,7 +192,7 @@ Result readResult(const std::string& path) {
     }
     std::string text(file.size(), '\0');
     file.read(0, std::as_writable_bytes(std::span(text)));
-    return readSaved(text, path, "result", "Choose a JSON file from warptally-cli count.",
+    return readSaved(text, path, "result", "Choose a JSON file that holds counts.",
                      [&](const Json& json) { return resultFrom(json, path); });
 }
 

@@ -140,7 +140,7 @@ BenchRun runFrom(const Json& json) {
 } // namespace
 
 BenchRun parseBenchJson(std::string_view text, const std::string& path) {
-    return readSaved(text, path, "run", "Choose a JSON file from Compare or from warptally-cli bench.", runFrom);
+    return readSaved(text, path, "run", "Choose a JSON file that a race saved.", runFrom);
 }
 
 std::string benchJson(const BenchRun& run) {

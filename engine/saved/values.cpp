@@ -41,8 +41,8 @@ Result inBinsOf(const Request& request, Result saved) {
     }
     if (!saved.values) {
         if (chooseBins(own, type, pooled(saved.summaries)) != saved.histogram.bins()) {
-            throw UsageError(
-                "--bins: a saved result has only the bins that it was counted in, unless each holds one value.");
+            throw UsageError(Option::Bins,
+                             "a saved result has only the bins that it was counted in, unless each holds one value.");
         }
         return saved;
     }

@@ -65,22 +65,21 @@ Color sunsetAt(double x, double y) {
 std::unique_ptr<Dataset> sunset(const std::string& title) {
     constexpr std::uint64_t width = 1200;
     constexpr std::uint64_t height = 800;
-    return drawn(
-        pictureInfo(title, "sample", SampleType::U8, {"red", "green", "blue"}, width, height), [](std::uint64_t i) {
-            const std::uint64_t row = i / width;
-            const Color color = sunsetAt(static_cast<double>(i % width) / width, static_cast<double>(row) / height);
-            const double grain = 2.5 * noise(i) + 0.5;
-            const auto stored = [&](double level) {
-                return static_cast<std::uint8_t>(std::clamp(level + grain, 0.0, 255.0));
-            };
-            return std::array{stored(color[0]), stored(color[1]), stored(color[2])};
-        });
+    return drawn(pictureInfo(title, "sample", SampleType::U8, colorChannels(3), width, height), [](std::uint64_t i) {
+        const std::uint64_t row = i / width;
+        const Color color = sunsetAt(static_cast<double>(i % width) / width, static_cast<double>(row) / height);
+        const double grain = 2.5 * noise(i) + 0.5;
+        const auto stored = [&](double level) {
+            return static_cast<std::uint8_t>(std::clamp(level + grain, 0.0, 255.0));
+        };
+        return std::array{stored(color[0]), stored(color[1]), stored(color[2])};
+    });
 }
 
 std::unique_ptr<Dataset> cells(const std::string& title) {
     constexpr std::uint64_t side = 1024;
     constexpr std::uint64_t pitch = 128; // One cell in each square of this size.
-    return drawn(pictureInfo(title, "sample", SampleType::U16, {"gray"}, side, side), [](std::uint64_t i) {
+    return drawn(pictureInfo(title, "sample", SampleType::U16, {ChannelRole::Gray}, side, side), [](std::uint64_t i) {
         const std::uint64_t cell = (i / side / pitch * side + i % side / pitch) * 4;
         const double radius = 30 + 22 * uniform(cell);
         const double slack = pitch - 2 * radius;
@@ -94,24 +93,26 @@ std::unique_ptr<Dataset> cells(const std::string& title) {
 }
 
 std::unique_ptr<Dataset> weights(const std::string& title) {
-    return drawn({title, "sample", SampleType::F32, {"value"}, 4'000'000},
+    return drawn({title, "sample", SampleType::F32, {ChannelRole::Unnamed}, 4'000'000},
                  [](std::uint64_t i) { return static_cast<float>(noise(i) * (i % 16 == 0 ? 0.05 : 0.02)); });
 }
 
 std::unique_ptr<Dataset> firmware(const std::string& title) {
     constexpr std::uint64_t section = 256 << 10;
-    return drawn({title, "sample", SampleType::U8, {"value"}, 16 * section}, [](std::uint64_t i) -> std::uint8_t {
-        constexpr std::string_view letters = "    eeeeettttaaaooiinnsshhrrddlcumwfgypb\n";
-        const double chance = uniform(i);
-        if (i < 5 * section) {
-            return static_cast<std::uint8_t>(i % 4 == 3 ? 224 + 12 * chance : 200 * chance * chance * chance);
-        }
-        if (i < 7 * section) {
-            return static_cast<std::uint8_t>(
-                letters[static_cast<std::size_t>(chance * letters.size()) % letters.size()]);
-        }
-        return i >= 8 * section && i < 14 * section ? static_cast<std::uint8_t>(255.999 * chance) : 0xff;
-    });
+    return drawn({title, "sample", SampleType::U8, {ChannelRole::Unnamed}, 16 * section, 0, 0, Content::Bytes},
+                 [](std::uint64_t i) -> std::uint8_t {
+                     constexpr std::string_view letters = "    eeeeettttaaaooiinnsshhrrddlcumwfgypb\n";
+                     const double chance = uniform(i);
+                     if (i < 5 * section) {
+                         return static_cast<std::uint8_t>(i % 4 == 3 ? 224 + 12 * chance
+                                                                     : 200 * chance * chance * chance);
+                     }
+                     if (i < 7 * section) {
+                         return static_cast<std::uint8_t>(
+                             letters[static_cast<std::size_t>(chance * letters.size()) % letters.size()]);
+                     }
+                     return i >= 8 * section && i < 14 * section ? static_cast<std::uint8_t>(255.999 * chance) : 0xff;
+                 });
 }
 
 } // namespace
@@ -125,11 +126,13 @@ std::unique_ptr<Dataset> openBuiltInSample(std::string_view id) {
     std::string known;
     for (std::size_t i = 0; i < listedSamples.size(); ++i) {
         if (listedSamples.at(i).id == id) {
-            return makers.at(i)(std::string(listedSamples.at(i).title));
+            std::unique_ptr<Dataset> sample = makers.at(i)(std::string(listedSamples.at(i).title));
+            addPixelAxes(sample->mutableInfo());
+            return sample;
         }
         known += fmt::format(" {}", listedSamples.at(i).id);
     }
-    throw UsageError(fmt::format("--sample: there is no sample '{}'. Choose from{}.", id, known));
+    throw UsageError(Option::Sample, fmt::format("there is no sample '{}'. Choose from{}.", id, known));
 }
 
 } // namespace warptally

@@ -11,7 +11,7 @@ namespace warptally {
 namespace {
 
 template <class Choices>
-auto named(const Choices& choices, std::string_view name, std::string_view option) {
+auto named(const Choices& choices, std::string_view name, Option option) {
     std::string known;
     for (const auto choice : choices) {
         if (nameOf(choice) == name) {
@@ -19,7 +19,7 @@ auto named(const Choices& choices, std::string_view name, std::string_view optio
         }
         known += fmt::format(" {}", nameOf(choice));
     }
-    throw UsageError(fmt::format("--{0}: there is no {0} '{1}'. Choose from{2}.", option, name, known));
+    throw UsageError(option, fmt::format("there is no {} '{}'. Choose from{}.", nameOf(option), name, known));
 }
 
 class SyntheticDataset final : public Dataset {
@@ -57,11 +57,11 @@ std::string_view nameOf(Generator generator) {
 }
 
 Distribution distributionNamed(std::string_view name) {
-    return named(allDistributions, name, "distribution");
+    return named(allDistributions, name, Option::Distribution);
 }
 
 Generator generatorNamed(std::string_view name) {
-    return named(std::array{Generator::Threefry2x64, Generator::Threefry2x32}, name, "generator");
+    return named(std::array{Generator::Threefry2x64, Generator::Threefry2x32}, name, Option::Generator);
 }
 
 std::uint64_t largestAlphabet(SampleType type) {
@@ -90,27 +90,29 @@ BinOptions naturalBins(const Synthetic& synthetic) {
 std::unique_ptr<Dataset> openSynthetic(const Synthetic& synthetic) {
     constexpr std::uint64_t mostSamples = std::uint64_t{1} << 50;
     if (synthetic.alphabet > largestAlphabet(synthetic.type)) {
-        throw UsageError(fmt::format("--alphabet: {} holds at most {} symbols exactly. Use a wider type.",
-                                     nameOf(synthetic.type), grouped(largestAlphabet(synthetic.type))));
+        throw UsageError(Option::Alphabet,
+                         fmt::format("{} holds at most {} symbols exactly. Use a wider type.", nameOf(synthetic.type),
+                                     grouped(largestAlphabet(synthetic.type))));
     }
     if (synthetic.samples > mostSamples) {
-        throw UsageError(fmt::format("--samples: there can be at most {}.", grouped(mostSamples)));
+        throw UsageError(Option::Samples, fmt::format("there can be at most {}.", grouped(mostSamples)));
     }
     if (synthetic.channels < 1 || synthetic.channels > 4) {
-        throw UsageError("--channels: synthetic data has from 1 to 4.");
+        throw UsageError(Option::Channels, "synthetic data has from 1 to 4.");
     }
     DatasetInfo info{fmt::format("{} {}", nameOf(synthetic.distribution), nameOf(synthetic.type)),
                      "synthetic",
                      synthetic.type,
-                     {"value"},
+                     {ChannelRole::Unnamed},
                      synthetic.samples / synthetic.channels};
     if (synthetic.channels > 1) {
-        info.channels = {"red", "green", "blue", "alpha"};
-        info.channels.resize(synthetic.channels);
+        info.channels = colorChannels(synthetic.channels);
     } else if (synthetic.distribution == Distribution::Image && synthetic.samples % kernels::syntheticImageWidth == 0) {
         info.width = kernels::syntheticImageWidth;
         info.height = synthetic.samples / info.width;
+        info.content = Content::Picture;
     }
+    addPixelAxes(info);
     return std::make_unique<SyntheticDataset>(
         std::move(info), kernels::Recipe{synthetic.distribution, synthetic.generator, encodingOf(synthetic.type),
                                          synthetic.alphabet, synthetic.seed});

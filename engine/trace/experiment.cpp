@@ -121,6 +121,7 @@ TraceInput traceInputOf(Dataset& dataset, const BinOptions& bins, std::uint64_t 
     const DatasetInfo& info = dataset.info();
     requireEmulable(count * info.channelCount());
     TraceInput traceInput{std::vector<std::byte>(count * info.pixelBytes()), info.type, info.channelCount()};
+    traceInput.notices = info.notices;
     if (count != 0) {
         dataset.read(first, count, traceInput.data.data());
     }
@@ -150,7 +151,7 @@ Outcome runExperiment(const Experiment& experiment, const TraceInput& traceInput
     if (experiment.kernel != tallestKernel && experiment.kernel != generateKernel) {
         runMethod(experiment, traceInput, device, outcome);
     } else if (!experiment.settings.empty()) {
-        throw UsageError(fmt::format("--set: {} has no parameters.", experiment.kernel));
+        throw UsageError(Option::Parameter, fmt::format("{} has no parameters.", experiment.kernel));
     } else {
         (experiment.kernel == tallestKernel ? runTallest : runGenerate)(traceInput, device, outcome);
     }

@@ -19,6 +19,7 @@ struct TraceInput {
     unsigned channels = 1;
     BinSpec bins = BinSpec::even(256, 0, 256);
     std::optional<Synthetic> recipe = {};
+    std::vector<Diagnostic> notices = {}; ///< Of the file that it is from.
 
     SampleView view() const { return {data.data(), type, channels, data.size() / bytesOf(type) / channels}; }
 };

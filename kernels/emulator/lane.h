@@ -56,7 +56,7 @@ public:
     }
 
 private:
-    struct Progress* m_progress;
+    struct LoopProgress* m_progress;
     std::uint32_t* m_level;
 };
 

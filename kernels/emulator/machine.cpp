@@ -18,7 +18,7 @@ namespace warptally::kernels::emulator {
 
 /// How far a lane has come since the last barrier. For each loop that it is in, from the outermost: the loops begun
 /// or ended before it at that level, then its turn. Comparing two of these in order tells which lane is behind.
-struct Progress {
+struct LoopProgress {
     std::array<std::uint32_t, 13> path{};
     std::size_t depth = 0;
 };
@@ -28,7 +28,7 @@ namespace {
 using boost::context::fiber;
 
 struct Lane {
-    Progress progress;
+    LoopProgress progress;
     Operation operation = Operation::Load;
     Site site;
     const void* address = nullptr;

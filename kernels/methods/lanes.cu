@@ -47,9 +47,6 @@ KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
     const std::size_t room = lesser(device.sharedPerBlock, device.sharedPerSm * 2 / 3);
     const auto fitting = static_cast<unsigned>(std::clamp<std::size_t>(room / copyBytes, 1, warpLanes));
     const unsigned copies = accumulator.setting("copies", std::bit_floor(fitting));
-    if (!std::has_single_bit(copies)) {
-        throw UsageError("--set copies: lanes takes 1, 2, 4, 8, 16 or 32 copies.");
-    }
     using enum LookupKind;
     auto kernel = accumulator.pick<SampleTraits<std::uint8_t, ByValue, 3>, SampleTraits<std::uint8_t, ByValue, 4>,
                                    SampleTraits<std::uint32_t, Linear, 1>, SampleTraits<std::uint32_t, GuessF32, 1>,
@@ -77,7 +74,7 @@ LookupPlan lookup(const CountSpec& spec, const DeviceProperties& /*device*/) {
 KernelMethod method() {
     return {{"lanes",
              "Interleaved copies in shared memory, so that each lane keeps to its own bank.",
-             {{"copies", "Copies of the histogram in a block: a power of two", 1, warpLanes},
+             {{"copies", "Copies of the histogram in a block: a power of two", 1, warpLanes, 1, true},
               gridParameter(),
               blockParameter()}},
             startWith<prepare, lookup>};

@@ -184,8 +184,8 @@ __global__ void __launch_bounds__(mergeThreads, 2)
 
 constexpr std::size_t ownBytes = maxBlockThreads * sizeof(unsigned);
 
-unsigned slicesFor(std::uint64_t cells, const DeviceProperties& device) {
-    return static_cast<unsigned>(divideUp(cells, (device.sharedPerBlock - ownBytes) / sizeof(std::uint16_t)));
+unsigned slicesFor(std::uint64_t cells, std::size_t sharedBytes) {
+    return static_cast<unsigned>(divideUp(cells, (sharedBytes - ownBytes) / sizeof(std::uint16_t)));
 }
 
 auto kernelFor(const KernelAccumulator& accumulator, unsigned slices) {
@@ -205,7 +205,7 @@ auto kernelFor(const KernelAccumulator& accumulator, unsigned slices) {
 KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
     Device& device = accumulator.device();
     const unsigned cells = accumulator.bins().cells;
-    const unsigned slices = slicesFor(cells, device.properties());
+    const unsigned slices = slicesFor(cells, device.properties().sharedPerBlock);
     const auto sliceCells = static_cast<unsigned>(roundUp(divideUp(cells, slices), 4));
     const auto kernel = kernelFor(accumulator, slices);
     const LaunchPlan plan = accumulator.plan(
@@ -228,7 +228,9 @@ KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
 
 /// Counting by value needs no bin arithmetic, so it is chosen unless it takes more slices.
 LookupPlan lookup(const CountSpec& spec, const DeviceProperties& device) {
-    const auto slicesOf = [&](unsigned cells) { return slicesFor(std::uint64_t{cells} * spec.channels, device); };
+    const auto slicesOf = [&](unsigned cells) {
+        return slicesFor(std::uint64_t{cells} * spec.channels, device.sharedPerBlock);
+    };
     std::optional<LookupPlan> byValue = planValueLookup(spec.thresholds, spec.channels);
     if (byValue && slicesOf(byValue->lookup.values) <= slicesOf(spec.thresholds.slotCount())) {
         return *std::move(byValue);
@@ -241,7 +243,9 @@ LookupPlan lookup(const CountSpec& spec, const DeviceProperties& device) {
 KernelMethod method() {
     return {{"packed",
              "Two 16-bit counters in each word of shared memory, for many bins.",
-             {gridParameter(), blockParameter()}},
+             {gridParameter(), blockParameter()},
+             true,
+             slicesFor},
             startWith<prepare, lookup>};
 }
 

@@ -224,18 +224,31 @@ unsigned copyBitsFor(unsigned buckets) {
     return static_cast<unsigned>(std::bit_width(std::clamp(mostCursors / buckets, 1U, warpLanes))) - 1;
 }
 
+unsigned mostPlaceBits(std::size_t sharedBytes) {
+    return lesser(static_cast<unsigned>(std::bit_width(sharedBytes / sizeof(unsigned) - spareWords)) - 1, 15U);
+}
+
+std::size_t sortBytesFor(unsigned buckets) {
+    return (tileSamples / 2 + warpLanes + buckets + (buckets << copyBitsFor(buckets)) + 1) * sizeof(unsigned);
+}
+
+/// One to sort, and one to count.
+unsigned passesFor(std::uint64_t cells, std::size_t sharedBytes) {
+    return sortBytesFor(static_cast<unsigned>(divideUp(cells, 1U << mostPlaceBits(sharedBytes)))) <= sharedBytes ? 2
+                                                                                                                 : 0;
+}
+
 KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
     Device& device = accumulator.device();
-    const std::size_t room = device.properties().sharedPerBlock / sizeof(unsigned) - spareWords;
-    const unsigned placeBits = lesser(static_cast<unsigned>(std::bit_width(room)) - 1, accumulator.setting("bits", 15));
+    const unsigned placeBits =
+        lesser(mostPlaceBits(device.properties().sharedPerBlock), accumulator.setting("bits", 15));
     const auto buckets = static_cast<unsigned>(divideUp(accumulator.bins().cells, 1U << placeBits));
     const unsigned copyBits = copyBitsFor(buckets);
     const auto kernel =
         accumulator.pick<SampleTraits<std::uint32_t, LookupKind::ByValue, 1>>([]<class F>(F) { return &sortTiles<F>; });
-    const std::size_t sortWords = tileSamples / 2 + warpLanes + buckets + (buckets << copyBits) + 1;
     const LaunchPlan sort =
         accumulator.plan(kernel, {.threads = sortThreads,
-                                  .sharedBytes = sortWords * sizeof(unsigned),
+                                  .sharedBytes = sortBytesFor(buckets),
                                   .samplesPerThread = samplesPerThread,
                                   .detail = std::to_string(buckets) + (buckets == 1 ? " bucket" : " buckets")});
     const LaunchPlan count =
@@ -276,7 +289,9 @@ LookupPlan lookup(const CountSpec& spec, const DeviceProperties& /*device*/) {
 KernelMethod method() {
     return {{"partitioned",
              "Sorts samples into buckets of bins that fit in shared memory, for millions of bins.",
-             {{"bits", "A bucket has at most two to this power of bins", 8, 15}, gridParameter()}},
+             {{"bits", "A bucket has at most two to this power of bins", 8, 15}, gridParameter()},
+             true,
+             passesFor},
             startWith<prepare, lookup>};
 }
 

@@ -182,7 +182,8 @@ std::unique_ptr<Device> openCard(int index) {
         throw NoCard(list.whyNone);
     }
     if (index < 0 || static_cast<std::size_t>(index) >= list.cards.size()) {
-        throw DeviceError("There is no device " + std::to_string(index) + ". See warptally-cli devices.");
+        throw DeviceError("There is no device " + std::to_string(index) + ": this machine has " +
+                          std::to_string(list.cards.size()) + ", and they count from 0.");
     }
     return std::make_unique<Card>(index, list.cards[index]);
 }

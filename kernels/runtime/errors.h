@@ -22,12 +22,6 @@ public:
     using DeviceError::DeviceError;
 };
 
-/// A wrong call: an option or parameter that cannot be right on any machine.
-class UsageError : public Error {
-public:
-    using Error::Error;
-};
-
 /// A method that cannot serve this request on this machine.
 class Declined : public Error {
 public:

@@ -150,14 +150,8 @@ std::optional<LookupPlan> planValueLookup(const Thresholds& thresholds, unsigned
     lookup.kind = LookupKind::ByValue;
     lookup.values = encoding.bytes <= 2 ? 1U << 8 * encoding.bytes : static_cast<unsigned>(thresholds.last) + 2;
     plan.hints.resize(lookup.values - lookup.ownSlots);
-    unsigned bin = lookup.ownSlots;
-    for (std::uint64_t key = lookup.ownSlots; key < lookup.values; ++key) {
-        while (bin < lookup.lastBin && thresholds.starts[bin + 1] <= key) {
-            ++bin;
-        }
-        const bool inRange = key >= thresholds.first && key <= thresholds.last;
-        plan.hints[encoding.bitsOf(key) - lookup.ownSlots] = inRange ? bin : outsideSlot(lookup, key);
-    }
+    forEachKey(thresholds, lookup.ownSlots, lookup.values,
+               [&](std::uint64_t key, unsigned slot) { plan.hints[encoding.bitsOf(key) - lookup.ownSlots] = slot; });
     if (plan.hints == std::vector{lookup.ownSlots}) {
         plan.hints.clear();
         ++lookup.ownSlots;

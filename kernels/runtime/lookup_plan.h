@@ -23,4 +23,17 @@ LookupPlan planLookup(const Thresholds& thresholds, bool byValue = false);
 /// ByValue, for any type of at most 16 bits, and for one channel of u32 whose bins are the values from 0 up.
 std::optional<LookupPlan> planValueLookup(const Thresholds& thresholds, unsigned channels);
 
+/// Calls `visit(key, slot)` for each key from `first` up to `end`, in order.
+template <class Visit>
+void forEachKey(const Thresholds& thresholds, std::uint64_t first, std::uint64_t end, Visit visit) {
+    const Lookup range = rangeLookup(thresholds);
+    unsigned bin = 0;
+    for (std::uint64_t key = first; key < end; ++key) {
+        while (bin < range.lastBin && thresholds.starts[bin + 1] <= key) {
+            ++bin;
+        }
+        visit(key, key >= thresholds.first && key <= thresholds.last ? bin : outsideSlot(range, key));
+    }
+}
+
 } // namespace warptally::kernels

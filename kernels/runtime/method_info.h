@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -13,6 +14,7 @@ struct Parameter {
     unsigned least = 0;
     unsigned most = 0;
     unsigned step = 1; ///< Values are `least` plus a multiple of this.
+    bool powerOfTwo = false;
 };
 
 using Settings = std::map<std::string, unsigned>;
@@ -27,6 +29,9 @@ struct MethodInfo {
     std::string summary;
     std::vector<Parameter> parameters = {};
     bool reliable = true; ///< False for a method that loses counts on purpose.
+    /// For a method that splits its counters: how often it reads each sample, where a block has this much shared
+    /// memory. Zero where it cannot count so many.
+    unsigned (*passes)(std::uint64_t counters, std::size_t sharedBytes) = nullptr;
 };
 
 } // namespace warptally

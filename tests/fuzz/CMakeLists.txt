@@ -6,13 +6,10 @@ find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Iconv REQUIRED)
 
 set(readers npy safetensors pnm bmp table)
-set(sources core/parallel core/platform core/sample_type core/wording data/dataset data/file_bytes data/input_file
-    data/npy_header data/pages data/palette data/stored_samples data/table_column data/table_header data/table_labels
-    data/table_layout data/table_split data/table_summary data/table_text data/tensor data/tensor_list)
-foreach(reader ${readers})
-    list(APPEND sources data/${reader}_reader)
-endforeach()
+set(sources core/errors core/parallel core/platform core/sample_type core/wording io/file_bytes io/input_file io/platform
+    dataset/* formats/arrays/npy* formats/arrays/safetensors formats/pictures/bmp formats/pictures/pnm formats/table/*)
 list(TRANSFORM sources REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/engine/\\1.cpp")
+file(GLOB sources CONFIGURE_DEPENDS ${sources})
 
 add_library(warptally_fuzzed STATIC ${sources})
 set_target_properties(warptally_fuzzed PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
@@ -25,7 +22,7 @@ target_link_libraries(warptally_fuzzed PUBLIC Threads::Threads fmt::fmt nlohmann
 add_custom_target(fuzzers)
 foreach(reader ${readers})
     add_executable(fuzz-${reader} reader_fuzzer.cpp)
-    target_compile_definitions(fuzz-${reader} PRIVATE WARPTALLY_FUZZED_READER=${reader}Reader)
+    target_compile_definitions(fuzz-${reader} PRIVATE WARPTALLY_FUZZED_FORMAT=${reader}Format)
     target_link_libraries(fuzz-${reader} PRIVATE warptally_fuzzed)
     add_dependencies(fuzzers fuzz-${reader})
 endforeach()

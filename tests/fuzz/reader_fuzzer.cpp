@@ -1,4 +1,4 @@
-// Feeds one reader, which WARPTALLY_FUZZED_READER names, whatever libFuzzer makes. It may refuse, and nothing worse.
+// Feeds one format, which WARPTALLY_FUZZED_FORMAT names, whatever libFuzzer makes. It may refuse, and nothing worse.
 #include "engine/core/errors.h"
 #include "engine/formats/format.h"
 #include "engine/io/file_bytes.h"
@@ -12,14 +12,15 @@ namespace warptally {
 namespace {
 
 void readAsClaimed(const FileSource& source) {
-    const Reader reader = WARPTALLY_FUZZED_READER();
-    InputFile file(source.path, {});
+    const Format format = WARPTALLY_FUZZED_FORMAT();
+    const InputFile file(source.path, {});
     const std::string head = bytesAt(file, 0, recognitionBytes);
-    const bool claimed = reader.claims == nullptr || reader.claims(head, reader.extensions.front());
-    if (!claimed && reader.name != "table") {
+    if (format.content != Content::Table && format.claims != nullptr && !format.claims(head, format.suffixes.front())) {
         return;
     }
-    const std::unique_ptr<Dataset> dataset = reader.open(std::move(file), source, {});
+    Container container = format.open(file, source, {});
+    container.content = format.content;
+    const std::shared_ptr<Dataset> dataset = select(container, source, {});
     // Both ends, each into a buffer of just its size, so that the sanitizer sees a write past it.
     const std::uint64_t count = std::min<std::uint64_t>(dataset->info().pixels, 4096);
     std::vector<std::byte> samples(count * dataset->info().pixelBytes());
@@ -30,9 +31,11 @@ void readAsClaimed(const FileSource& source) {
 /// The size chooses the options, so that an input stays a plain file of its format.
 FileSource sourceFor(int descriptor, std::size_t size) {
     FileSource source{"/proc/self/fd/" + std::to_string(descriptor)};
-    source.allPages = size % 2 == 0;
+    source.selection.allPages = size % 2 == 0;
     source.raw.channels = size % 3 == 0 ? 2 : 1;
-    source.column = size % 5 == 0 ? std::optional<std::string>("b") : std::nullopt;
+    source.selection.entry = size % 5 == 0 ? std::optional<std::string>("b") : std::nullopt;
+    source.selection.channelAxis = size % 11 == 0 ? std::optional(1) : std::nullopt;
+    source.selection.page = size % 13 == 0 ? std::optional(1) : std::nullopt;
     source.decimal = size % 7 == 0 ? DecimalMark::Comma : DecimalMark::AsTableSuggests;
     return source;
 }

@@ -117,7 +117,7 @@ private:
         QTest::addColumn<QString>("method");
         QTest::addColumn<QString>("group");
         QTest::addColumn<Settings>("settings");
-        for (const std::unique_ptr<Method>& method : allMethods()) {
+        for (const Method* const method : allMethods()) {
             const bool listed = method->runsOn() != except && method->id() != exceptId && method->info().reliable;
             for (const auto& [group, cases] : conformanceGroups()) {
                 for (const Settings& settings : variantsOf(*method)) {

@@ -56,7 +56,7 @@ private slots:
         }
         const std::unique_ptr<Device> card = kernels::openCard(0);
         int compared = 0;
-        for (const std::unique_ptr<Method>& method : allMethods()) {
+        for (const Method* const method : allMethods()) {
             const bool takesBlock = std::ranges::count(method->info().parameters, "block", &Parameter::name) != 0;
             for (const SampleType type : {SampleType::U8, SampleType::U16, SampleType::F32}) {
                 for (const unsigned bins : {3, 64, 256, 1000, 5000, 12000}) {

@@ -114,8 +114,8 @@ QWidget* CompareView::makeSweepCard() {
 }
 
 void CompareView::guarded(const std::function<void()>& work) {
-    const std::optional<Failure> failure = attempt(work);
-    failure ? m_document.reportFailure({failure->message}) : m_document.dismissFailure();
+    const std::optional<Diagnostic> failure = attempt(work);
+    failure ? m_document.reportFailure(*failure) : m_document.dismissFailure();
 }
 
 std::string CompareView::axis() const {
@@ -131,7 +131,7 @@ void CompareView::start(bool withRace, bool withSweep) {
         if (m_document.lacksCard()) {
             std::ranges::for_each(cases, requireCpuMethod);
         }
-        const Request request = m_document.request().value_or(Request{});
+        const Request request = m_document.request() != nullptr ? *m_document.request() : Request{};
         m_comparison.start(std::move(cases), request.device.value_or(0), {.sharedKilobytes = request.sharedKilobytes});
         if (withRace) {
             m_table->scrollToTop(); // Where its rows will come.

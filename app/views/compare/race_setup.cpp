@@ -49,7 +49,7 @@ RaceSetup::RaceSetup(Document& document) : m_document(document), m_size(new Sele
         });
     }
     m_methods->addSeparator();
-    for (const std::unique_ptr<Method>& method : allMethods()) {
+    for (const Method* const method : allMethods()) {
         auto* box = new MenuBox(qt(method->id()));
         box->setObjectName(box->text());
         box->setToolTip(plainToolTip(qt(method->info().summary)));
@@ -134,7 +134,7 @@ void RaceSetup::tickMethodsOf(const BenchRun& run) {
 }
 
 std::vector<MethodConfig> RaceSetup::configs() const {
-    const std::optional<Request>& request = m_document.request();
+    const Request* const request = m_document.request();
     std::vector<MethodConfig> chosen;
     for (const MethodConfig& config : allMethodConfigs()) {
         if (leavesOut(config.method)) {
@@ -155,7 +155,7 @@ BenchCase RaceSetup::benchCase() const {
     if (configs().empty()) {
         throw UsageError("Tick at least one method to race.");
     }
-    if (const std::optional<Request>& request = m_document.request(); request && usesOpenData()) {
+    if (const Request* const request = m_document.request(); request && usesOpenData()) {
         return {request->source, request->bins, configs()};
     }
     return caseInBins(static_cast<Distribution>(m_data->currentData().toInt()),

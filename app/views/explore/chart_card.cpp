@@ -44,8 +44,8 @@ QString overlayLegend(const ChartContent& content) {
     QString text = content.showsDifference() ? second + " minus " + first : "Bars: " + first + "   ·   Line: " + second;
     const std::uint64_t outside = content.zoom ? 0 : samplesOutside(*content.overlay);
     text += outside == 0 ? "" : "   ·   " + qt(counted(outside, "sample")) + " of it outside the bins";
-    for (const std::string& notice : content.overlay->notices) {
-        text += "   ·   " + qt(notice);
+    for (const Diagnostic& notice : content.overlay->notices) {
+        text += notice.kind == Diagnostic::Part ? "" : "   ·   " + inWindowTerms(notice);
     }
     return text;
 }
@@ -113,28 +113,29 @@ void ChartCard::zoomTo(const std::optional<Interval>& zoom) {
     m_document.adjust([&](Request& request) { request.bins.zoom = zoom; });
 }
 
-void ChartCard::offerChannels(const DatasetInfo& info) {
-    const bool offersLuma = hasColors(info) && info.format != "result";
-    if (info.channels == m_channelNames && offersLuma == m_offersLuma) {
+void ChartCard::offerChannels(const Result& result) {
+    const DatasetInfo& info = result.whole ? result.whole->info : result.source;
+    const bool offersLuma = info.hasColors() && result.whole;
+    if (info.channels == m_channels && offersLuma == m_offersLuma) {
         return;
     }
-    m_channelNames = info.channels;
+    m_channels = info.channels;
     m_offersLuma = offersLuma;
     m_choice = 0;
-    QStringList choices{hasColors(info) ? "RGB" : "All"};
-    for (const std::string& name : m_channelNames) {
-        choices += shortChannelName(name);
+    QStringList choices{info.hasColors() ? "RGB" : "All"};
+    for (const Channel& each : m_channels) {
+        choices += shortChannelName(each);
     }
-    const bool many = m_channelNames.size() > mostOverlaid || choices.join("").size() > 28;
+    const bool many = m_channels.size() > mostOverlaid || choices.join("").size() > 28;
     if (many) {
-        choices = QStringList{m_channelNames.size() > mostOverlaid ? "First four" : "All"};
-        for (const std::string& name : m_channelNames) {
-            choices += qt(printable(name));
+        choices = QStringList{m_channels.size() > mostOverlaid ? "First four" : "All"};
+        for (const Channel& each : m_channels) {
+            choices += qt(printable(each.name));
         }
     }
     choices += offersLuma ? QStringList{"Luma"} : QStringList();
     m_fewChannels->setChoices(many ? QStringList() : choices);
-    m_fewChannels->setVisible(!many && m_channelNames.size() > 1);
+    m_fewChannels->setVisible(!many && m_channels.size() > 1);
     m_manyChannels->clear();
     m_manyChannels->addItems(choices);
     m_manyChannels->setVisible(many);
@@ -150,7 +151,7 @@ void ChartCard::choose(int index) {
 
 void ChartCard::showChannelNamed(const std::string& name) {
     if (const auto& result = m_document.result(); result && !result->subset().luma) {
-        offerChannels(result->source);
+        offerChannels(*result);
         choose(static_cast<int>(chooseChannels(result->source, name).front()) + 1);
     }
 }
@@ -161,24 +162,24 @@ void ChartCard::showNextChannel() {
 
 /// Beside colours, alpha is mostly one spike, so it shows only when asked for.
 std::vector<unsigned> ChartCard::shownChannels(const Result& result) const {
-    const std::vector<std::string>& names = result.source.channels;
+    const Channels& names = result.source.channels;
     if (const std::optional<unsigned> one = channel(); one && *one < names.size()) {
         return {*one};
     }
     std::vector<unsigned> channels;
     for (unsigned each = 0; each < std::min(names.size(), mostOverlaid); ++each) {
-        channels.insert(channels.end(), each == 3 && names.size() == 4 && hasColors(result.source) ? 0 : 1, each);
+        channels.insert(channels.end(), each == 3 && names.size() == 4 && result.source.hasColors() ? 0 : 1, each);
     }
     return channels;
 }
 
 void ChartCard::refresh() {
     std::shared_ptr<const Result> result = m_document.result();
-    const std::optional<Request>& request = m_document.request();
+    const Request* const request = m_document.request();
     if (!result || !request) {
         return;
     }
-    offerChannels(result->whole ? result->whole->info() : result->source);
+    offerChannels(*result);
     if (subsetOf(request->source).luma != (m_choice == lumaChoice())) {
         m_choice = m_choice == lumaChoice() ? 0 : std::max(lumaChoice(), 0);
     }
@@ -195,8 +196,8 @@ void ChartCard::refresh() {
         result = shown.result;
         overlay = shown.overlay;
     }
-    const bool hasCodes = !isFloat(result->source.type) && result->source.height == 0 &&
-                          result->source.channels.size() == 1 && result->source.format != "table";
+    const bool hasCodes = !isFloat(result->source.type) && result->source.isFlat() &&
+                          result->source.channels.size() == 1 && result->source.content != Content::Table;
     const bool isAsked = withSubset(request->source, {}) == withSubset(result->request.source, {});
     const ChartContent next{result,
                             overlay,

@@ -34,9 +34,9 @@ signals:
     void changed();
 
 private:
-    void offerChannels(const DatasetInfo& info);
+    void offerChannels(const Result& result);
     void choose(int index);
-    int lumaChoice() const { return m_offersLuma ? static_cast<int>(m_channelNames.size()) + 1 : -1; }
+    int lumaChoice() const { return m_offersLuma ? static_cast<int>(m_channels.size()) + 1 : -1; }
     std::vector<unsigned> shownChannels(const Result& result) const;
     void refresh();
 
@@ -53,7 +53,7 @@ private:
     Segments* m_mode = new Segments("Overlay as", {"Counts", "Shares", "Difference"});
     ElidedLabel* m_overlayName = new ElidedLabel("muted");
     HistogramChart* m_chart;
-    std::vector<std::string> m_channelNames;
+    Channels m_channels;
     bool m_offersLuma = false;
     int m_choice = 0; ///< All together, then each channel, then luma.
 };

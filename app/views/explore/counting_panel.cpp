@@ -26,11 +26,11 @@ void chooseBins(BinOptions& options, QString text) {
     if (text == perValue) {
         chosen = {.exact = true};
     } else if (text.startsWith("width ", Qt::CaseInsensitive)) {
-        chosen.width = parseNumber(text.mid(6).toStdString(), "--bin-width");
+        chosen.width = parseNumber(text.mid(6).toStdString());
         chosen.logarithmic = false;
     } else if (!isAutomatic(text)) {
         static const QRegularExpression thousands(R"(,(?=\d{3}\b))");
-        chosen.bins = parseCount(text.remove(thousands).toStdString(), "--bins", maxBins);
+        chosen.bins = parseCount(text.remove(thousands).toStdString(), maxBins);
     }
     chosen.zoom = options.zoom;
     chosen.alsoCover = options.alsoCover;
@@ -40,7 +40,7 @@ void chooseBins(BinOptions& options, QString text) {
 void chooseRange(BinOptions& options, QString text) {
     options.range = options.zoom = std::nullopt;
     if (!isAutomatic(text)) {
-        options.range = parseInterval(text.replace(" to ", ":").replace(u'−', '-').toStdString(), "--range");
+        options.range = parseInterval(text.replace(" to ", ":").replace(u'−', '-').toStdString());
         options.exact = false;
         options.edges.clear();
     }
@@ -67,13 +67,13 @@ std::optional<PixelRegion> regionFrom(QString text, const DatasetInfo& info) {
         return parseRegion(text.toStdString());
     }
     const QStringList ends = text.remove(',').replace(" to ", ":").split(':');
-    const std::uint64_t origin = hasOffsets(info) ? info.firstByte : 0;
-    const std::uint64_t unit = hasOffsets(info) ? info.pixelBytes() : 1;
-    const std::uint64_t first = parseCount(ends.front().toStdString(), "--roi");
-    const std::uint64_t end = parseCount(ends.back().toStdString(), "--roi");
+    const std::uint64_t origin = info.hasOffsets() ? info.firstByte : 0;
+    const std::uint64_t unit = info.hasOffsets() ? info.pixelBytes() : 1;
+    const std::uint64_t first = parseCount(ends.front().toStdString());
+    const std::uint64_t end = parseCount(ends.back().toStdString());
     if (ends.size() != 2 || first < origin || first >= end || end - origin > info.pixels * unit) {
-        throw UsageError(fmt::format("--roi: give a start and a later end, within {} to {}.", describePosition(info, 0),
-                                     describePosition(info, info.pixels)));
+        throw UsageError(Option::Region, fmt::format("give a start and a later end, within {} to {}.",
+                                                     describePosition(info, 0), describePosition(info, info.pixels)));
     }
     return PixelRegion{(first - origin) / unit, 0, divideUp(end - origin, unit) - (first - origin) / unit, 1};
 }
@@ -93,7 +93,7 @@ CountingPanel::CountingPanel(Document& document)
       m_bins(new Select({automatic, perValue, "16", "64", "256", "1,024", "4,096", "65,536"}, true)),
       m_range(new Select({automatic, "0 to 1", "-1 to 1", "0 to 256", "0 to 4096", "0 to 65536"}, true)),
       m_spacing(new Select({"Even", "Logarithmic"})), m_region(new Select({allOfIt}, true)) {
-    for (const std::unique_ptr<Method>& method : allMethods()) {
+    for (const Method* const method : allMethods()) {
         const int place = method->runsOn() == RunsOn::Either ? 0 : m_method->count();
         m_method->insertItem(place, qt(method->id()) + (method->info().reliable ? "" : " (loses counts)"),
                              qt(method->id()));
@@ -119,10 +119,12 @@ CountingPanel::CountingPanel(Document& document)
         if (!m_document.result() || !m_document.result()->whole) {
             return;
         }
-        m_document.revise([&](Request& request) {
-            request.source = withSubset(
-                request.source, {regionFrom(text, m_document.result()->whole->info()), subsetOf(request.source).luma});
-        });
+        m_document.revise(
+            [&](Request& request) {
+                request.source = withSubset(request.source, {regionFrom(text, m_document.result()->whole->info),
+                                                             subsetOf(request.source).luma});
+            },
+            Option::Region);
     });
 
     connect(m_method, &Select::chosen, this, [this] {
@@ -157,7 +159,7 @@ CountingPanel::CountingPanel(Document& document)
 }
 
 void CountingPanel::refresh() {
-    const std::optional<Request>& request = m_document.request();
+    const Request* const request = m_document.request();
     if (!request) {
         return;
     }
@@ -186,7 +188,7 @@ void CountingPanel::refresh() {
         field->setEnabled(hasData || !result || result->values);
     }
     m_region->setEnabled(hasData && !std::holds_alternative<Synthetic>(request->source));
-    m_region->showText(hasData ? regionText(subsetOf(request->source).roi, result->whole->info()) : allOfIt);
+    m_region->showText(hasData ? regionText(subsetOf(request->source).roi, result->whole->info) : allOfIt);
     m_region->setToolTip(hasData && result->source.height != 0
                              ? "Drag on the preview, or type X, Y, width and height, such as “10, 20, 640, 480”."
                              : "Drag on the preview, or type where it starts and ends, such as “0x1000 to 0x2000”.");

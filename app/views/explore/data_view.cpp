@@ -38,10 +38,9 @@ DataView::DataView(Document& document, Inspection& inspection) : m_document(docu
 }
 
 void DataView::refresh() {
-    const OpenSource* const whole = m_inspection.data();
     const DatasetInfo none;
-    const DatasetInfo& info = whole != nullptr ? whole->info() : none;
-    const std::string path = info.path + info.tensor + info.column;
+    const DatasetInfo& info = m_inspection.data() != nullptr ? *m_inspection.data() : none;
+    const std::string path = info.path + info.entry;
     if (frameOf(info) != m_view.frame || (info.height != 0) != m_view.isPicture) {
         m_view = {frameOf(info), info.height != 0};
         m_drag.reset();
@@ -56,10 +55,10 @@ void DataView::refresh() {
 
 void DataView::renderPictures() {
     const auto thumbnails = m_inspection.thumbnails();
-    const std::optional<Request>& request = m_document.request();
+    const Request* const request = m_document.request();
     const Interval before = m_levels;
     if (thumbnails[0] && request && (thumbnails[0] != m_pictures[0].of || m_contrast == Contrast::AsChart)) {
-        m_levels = levelsFor(m_contrast, m_inspection.data()->info(), *thumbnails[0],
+        m_levels = levelsFor(m_contrast, *m_inspection.data(), *thumbnails[0],
                              request->bins.zoom.value_or(m_document.result()->extent));
     }
     for (std::size_t layer = 0; layer < thumbnails.size(); ++layer) {
@@ -123,16 +122,16 @@ QString DataView::caption() const {
     if (m_inspection.data() == nullptr || m_view.frame.pixels() == 0) {
         return {};
     }
-    const DatasetInfo& info = m_inspection.data()->info();
+    const DatasetInfo& info = *m_inspection.data();
     const bool pointed = m_pointer && m_view.toScreen(m_view.frame).contains(*m_pointer);
     if (!pointed && !m_spot) {
         const auto& finest = m_pictures[1].of ? m_pictures[1].of : m_pictures[0].of;
         const bool reduced = finest && (finest->grid.step > 1 || m_view.scale().width() * devicePixelRatioF() < 1);
         if (!m_view.isPicture) {
             const auto all = m_inspection.envelopes()[0];
-            return hasOffsets(info) ? "Entropy, 0 to 8 bits a byte"
-                   : all            ? "Values in order: " + columnReading(*all, all->span(), info.type)
-                                    : "";
+            return info.hasOffsets() ? "Entropy, 0 to 8 bits a byte"
+                   : all             ? "Values in order: " + columnReading(*all, all->span(), info.type)
+                                     : "";
         }
         if (m_contrast != Contrast::AsStored) {
             return reduced ? "Reduced, stretched" : "Stretched";
@@ -176,7 +175,7 @@ void DataView::paintEvent(QPaintEvent* /*event*/) {
         }
         marks ? paint.cells(marks->grid, m_marks.image, false) : void();
     } else {
-        const DatasetInfo& info = m_inspection.data()->info();
+        const DatasetInfo& info = *m_inspection.data();
         const PixelRegion sight = m_view.sight();
         painter.drawText(rect(), Qt::AlignBottom, qt(describePosition(info, sight.x)));
         painter.drawText(rect(), Qt::AlignBottom | Qt::AlignRight, qt(describePosition(info, sight.x + sight.width)));

@@ -73,7 +73,7 @@ DevicePanel::DevicePanel(Document& document) : m_document(document), m_map(new S
 
 void DevicePanel::refresh() {
     const auto& result = m_document.result();
-    const std::optional<Request>& request = m_document.request();
+    const Request* const request = m_document.request();
     if (!result || !request) {
         return;
     }
@@ -102,7 +102,7 @@ void DevicePanel::showCpu(const Plan& plan) {
                         {{"Vectors"}, {plan.launch.detail.empty() ? "none" : qt(plan.launch.detail)}}});
     m_launch->hide();
     m_map->hide();
-    const std::optional<kernels::CardList>& cards = m_document.cards();
+    const std::shared_ptr<const kernels::CardList>& cards = m_document.cards();
     m_note->setText(cards && cards->cards.empty()
                         ? qt(cards->whyNone) +
                               "\n\nYou can still pick a GPU method: its real kernel then runs in the emulator."

@@ -9,8 +9,6 @@
 #include <QHeaderView>
 #include <QScopedValueRollback>
 
-#include <numeric>
-
 namespace warptally {
 
 class EntryModel : public QAbstractTableModel {
@@ -23,7 +21,7 @@ public:
     const std::shared_ptr<const EntryRows>& rows() const { return m_rows; }
 
     void setRows(std::shared_ptr<const EntryRows> rows) {
-        const auto name = [](const EntryRow& row) -> const std::string& { return row.tensor.name; };
+        const auto name = [](const EntryRow& row) -> const std::string& { return row.entry.name; };
         if (rows && m_rows && std::ranges::equal(*rows, *m_rows, {}, name, name)) {
             m_rows = std::move(rows);
             emit dataChanged(index(0, 0), index(rowCount({}) - 1, Infinite));
@@ -75,7 +73,7 @@ public:
             return alarms ? theme().warning : row.summary ? theme().text : theme().muted;
         }
         case sortRole:
-            return at.column() < Shape ? QVariant(at.column() == Name ? sortKeyOf(at.row()) : qt(row.tensor.type))
+            return at.column() < Shape ? QVariant(at.column() == Name ? sortKeyOf(at.row()) : qt(row.entry.type))
                                        : numberOf(row, at.column());
         default:
             return {};
@@ -85,7 +83,7 @@ public:
 private:
     const QString& sortKeyOf(std::size_t row) const {
         while (m_sortKeys.size() < m_rows->size()) {
-            m_sortKeys.push_back(sortKey(qt(m_rows->at(m_sortKeys.size()).tensor.name)));
+            m_sortKeys.push_back(sortKey(qt(m_rows->at(m_sortKeys.size()).entry.name)));
         }
         return m_sortKeys.at(row);
     }
@@ -98,8 +96,7 @@ private:
     static double numberOf(const EntryRow& row, int column) {
         constexpr double unknown = std::numeric_limits<double>::infinity();
         const Summary summary = row.summary.value_or(Summary{});
-        const std::vector<std::uint64_t>& shape = row.tensor.shape;
-        return std::array{std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<double>()),
+        return std::array{static_cast<double>(elementsOf(row.entry.axes)),
                           summary.min ? static_cast<double>(summary.min->value) : unknown,
                           summary.max ? static_cast<double>(summary.max->value) : -unknown,
                           row.peak().value_or(-unknown),
@@ -165,22 +162,22 @@ void EntryView::fitColumns() {
 }
 
 void EntryView::pick(const QModelIndex& index) {
-    const std::string name = m_model->rows()->at(m_sorted->mapToSource(index).row()).tensor.name;
+    const std::string name = m_model->rows()->at(m_sorted->mapToSource(index).row()).entry.name;
     if (!m_refreshing) {
-        m_document.revise([&](Request& request) { chooseTensor(request, name); });
+        m_document.revise([&](Request& request) { chooseEntry(request, name); });
     }
 }
 
 void EntryView::refresh() {
     const QScopedValueRollback guard(m_refreshing, true);
-    const std::shared_ptr<const EntryRows>& rows = m_inspection.tensors();
+    const std::shared_ptr<const EntryRows>& rows = m_inspection.entries();
     if (rows != m_model->rows()) {
         m_model->setRows(rows);
         fitColumns();
     }
     if (rows && !m_document.isCounting()) {
-        const auto shown = std::ranges::find(*rows, m_inspection.data()->info().tensor,
-                                             [](const EntryRow& row) { return row.tensor.name; });
+        const auto shown =
+            std::ranges::find(*rows, m_inspection.data()->entry, [](const EntryRow& row) { return row.entry.name; });
         const QModelIndex index = m_sorted->mapFromSource(m_model->index(static_cast<int>(shown - rows->begin()), 0));
         if (!selectionModel()->isSelected(index)) {
             setCurrentIndex(index);

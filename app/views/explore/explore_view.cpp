@@ -57,7 +57,7 @@ bool ExploreView::isWorking() const {
 }
 
 QWidget* ExploreView::makeLowerRow() {
-    m_dataCard->addPage("Tensors", new EntryView(m_document, m_inspection));
+    m_dataCard->addPage("Entries", new EntryView(m_document, m_inspection));
     m_dataCard->addPage("Preview", m_preview);
     m_dataCard->tabs()->setCurrentIndex(1);
     m_dataCard->tabs()->hide();
@@ -110,12 +110,13 @@ void ExploreView::arrange() {
     if (!content.result) {
         return;
     }
-    const bool hasTensors = content.result->source.tensors.size() > 1;
-    if (hasTensors != std::exchange(m_hasTensors, hasTensors)) {
-        m_dataCard->tabs()->setVisible(hasTensors);
-        m_dataCard->tabs()->setCurrentIndex(isAmongArrays(content.result->source) ? 0 : 1);
+    const DatasetInfo& info = content.result->source;
+    const bool listsEntries = info.entries.size() > 1 && info.content != Content::Table;
+    if (listsEntries != std::exchange(m_listsEntries, listsEntries)) {
+        m_dataCard->tabs()->setVisible(listsEntries);
+        m_dataCard->tabs()->setCurrentIndex(info.isAmongArrays() ? 0 : 1);
     }
-    const bool aside = hasTensors || width() < 160 * fontMetrics().horizontalAdvance('x');
+    const bool aside = listsEntries || width() < 160 * fontMetrics().horizontalAdvance('x');
     if (aside != (m_lowerRow->indexOf(m_findings) < 0)) {
         aside ? m_side->insertWidget(0, m_findings) : m_lowerRow->addWidget(m_findings);
         const int height = 10 * fontMetrics().height() + 24;
@@ -124,9 +125,9 @@ void ExploreView::arrange() {
     }
 
     const bool narrow = content.channels.size() == 1 && !content.overlay;
-    const std::array stretches{hasTensors || m_preview->enlarge()->isChecked() ? 68
-                               : narrow                                        ? 40
-                                                                               : 33,
+    const std::array stretches{listsEntries || m_preview->enlarge()->isChecked() ? 68
+                               : narrow                                          ? 40
+                                                                                 : 33,
                                narrow ? 29 : 37, 30};
     for (int card = 0; card < m_lowerRow->count(); ++card) {
         m_lowerRow->setStretch(card, stretches.at(card));

@@ -58,7 +58,7 @@ private:
     QHBoxLayout* m_lowerRow = nullptr;
     QVBoxLayout* m_side = nullptr;
     QList<int> m_usualSizes;
-    bool m_hasTensors = false;
+    bool m_listsEntries = false;
     Exporter m_exporter;
 };
 

@@ -40,12 +40,12 @@ void Exporter::inBackground(const std::function<std::string()>& make,
     }
     m_jobs.push_back(std::async(std::launch::async, [this, make, use] {
         std::string made;
-        const std::optional<Failure> failure = attempt([&] { made = make(); });
+        const std::optional<Diagnostic> failure = attempt([&] { made = make(); });
         QMetaObject::invokeMethod(
             this,
             [this, use, failure, made = std::move(made)] {
                 --m_unreported;
-                failure ? m_document.reportFailure({failure->message}) : use(made);
+                failure ? m_document.reportFailure(*failure) : use(made);
             },
             Qt::QueuedConnection);
     }));

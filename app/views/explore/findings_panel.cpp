@@ -64,11 +64,11 @@ QString scopeOf(const Result& result, bool isOverlaid) {
     if (result.subset().roi) {
         return "in the region";
     }
-    if (info.pages > 1) {
+    if (info.pages > 1 && !info.isFlat()) {
         return info.page ? "on page " + QString::number(*info.page) : "on all pages";
     }
-    if (info.tensors.size() > 1) {
-        return "in " + qt(printable(info.tensor));
+    if (info.entries.size() > 1) {
+        return "in " + qt(printable(info.entry));
     }
     return isOverlaid ? "in " + qt(shortName(info)) : "";
 }
@@ -103,11 +103,11 @@ FindingsPanel::FindingsPanel(Document& document, Inspection& inspection)
 }
 
 void FindingsPanel::pick(QListWidgetItem* item) {
-    const Entry entry = m_entries.at(m_list->row(item));
-    if (entry.change) {
-        m_document.revise(entry.change);
+    const Item clicked = m_items.at(m_list->row(item));
+    if (clicked.change) {
+        m_document.revise(clicked.change);
     } else if (item->flags().testFlag(Qt::ItemIsSelectable)) {
-        m_inspection.select(entry.finding.selection);
+        m_inspection.select(clicked.finding.selection);
     }
 }
 
@@ -116,16 +116,17 @@ void FindingsPanel::setOverlay(std::shared_ptr<const Result> overlay) {
     refresh();
 }
 
-void FindingsPanel::addOtherTensors(const EntryRows& rows, const std::string& shown) {
+void FindingsPanel::addOtherEntries(const EntryRows& rows, const DatasetInfo& info) {
     const auto add = [&](const char* what, const auto& measure) {
-        const auto has = [&](const EntryRow& row) { return row.tensor.name != shown && measure(row) > 0; };
+        const auto has = [&](const EntryRow& row) { return row.entry.name != info.entry && measure(row) > 0; };
         if (const auto count = std::ranges::count_if(rows, has); count != 0) {
-            const std::string worst = std::ranges::max(rows, {}, [&](const EntryRow& row) {
-                                          return has(row) ? measure(row) : 0;
-                                      }).tensor.name;
-            m_entries.push_back({{"", Severity::Warning, std::string(what) + " in " + counted(count, "other tensor"),
-                                  "Click for " + printable(worst) + "."},
-                                 [worst](Request& request) { chooseTensor(request, worst); }});
+            const std::string worst =
+                std::ranges::max(rows, {}, [&](const EntryRow& row) { return has(row) ? measure(row) : 0; }).entry.name;
+            m_items.push_back(
+                {{"", Severity::Warning,
+                  std::string(what) + " in " + counted(count, std::string("other ") + entryNoun(info.content)),
+                  "Click for " + printable(worst) + "."},
+                 [worst](Request& request) { chooseEntry(request, worst); }});
         }
     };
     add("NaN or infinity", [](const EntryRow& row) { return static_cast<double>(row.nan + row.infinite); });
@@ -133,36 +134,36 @@ void FindingsPanel::addOtherTensors(const EntryRows& rows, const std::string& sh
 }
 
 void FindingsPanel::gather(const DatasetInfo& info) {
-    m_entries.clear();
+    m_items.clear();
     for (Finding finding : m_shown.analysis->findings) {
         finding.selection = m_inspection.data() != nullptr ? finding.selection : ValueSelection{};
         finding.detail += finding.selection.keys.empty() ? "" : " Click to see where.";
-        m_entries.push_back({std::move(finding)});
+        m_items.push_back({std::move(finding)});
     }
-    if (m_shown.tensors) {
-        addOtherTensors(*m_shown.tensors, info.tensor);
+    if (m_shown.entries) {
+        addOtherEntries(*m_shown.entries, info);
     }
     if (info.pages > 1 && info.page) {
-        m_entries.push_back({{"", Severity::Note, counted(info.pages - 1, "other page") + " not counted",
-                              "Click to count all pages together."},
-                             [](Request& request) { choosePage(request, {}); }});
+        m_items.push_back({{"", Severity::Note, counted(info.pages - 1, "other page") + " not counted",
+                            "Click to count all pages together."},
+                           [](Request& request) { choosePage(request, {}); }});
     }
     for (const Finding& finding : m_shown.ofOverlay ? m_shown.ofOverlay->findings : std::vector<Finding>()) {
         if (finding.severity == Severity::Warning) {
-            m_entries.push_back(
+            m_items.push_back(
                 {{"", finding.severity, nameWithPart(m_overlay->source) + ": " + finding.title, finding.detail}});
         }
     }
-    std::ranges::stable_sort(m_entries, std::greater{}, [](const Entry& entry) { return entry.finding.severity; });
+    std::ranges::stable_sort(m_items, std::greater{}, [](const Item& item) { return item.finding.severity; });
 }
 
 void FindingsPanel::refresh() {
     const std::shared_ptr<const Result>& result = m_document.result();
-    const Shown now{m_inspection.analysis(), m_inspection.tensors(), m_overlay ? m_overlay->analysis : nullptr};
+    const Shown now{m_inspection.analysis(), m_inspection.entries(), m_overlay ? m_overlay->analysis : nullptr};
     if (now != std::exchange(m_shown, now)) {
         m_list->clear();
-        now.analysis ? gather(result->source) : m_entries.clear();
-        for (const auto& [finding, change] : m_entries) {
+        now.analysis ? gather(result->source) : m_items.clear();
+        for (const auto& [finding, change] : m_items) {
             auto* item = new QListWidgetItem(qt(finding.title), m_list);
             item->setData(DetailRole, qt(finding.detail).replace("–", "–\u2060")); // A range stays on one line.
             item->setData(SeverityRole, static_cast<int>(finding.severity));
@@ -172,7 +173,7 @@ void FindingsPanel::refresh() {
         }
     }
     for (int row = 0; row < m_list->count(); ++row) {
-        m_list->item(row)->setSelected(m_inspection.selection() == m_entries[row].finding.selection);
+        m_list->item(row)->setSelected(m_inspection.selection() == m_items[row].finding.selection);
     }
     m_scope->setText(result ? scopeOf(*result, m_overlay != nullptr) : "");
     const char* const ifNone = m_inspection.isAnalyzing() ? "Looking…" : "Nothing stands out.";

@@ -18,13 +18,13 @@ public:
     void setOverlay(std::shared_ptr<const Result> overlay);
 
 private:
-    struct Entry {
+    struct Item {
         Finding finding;
         Document::Change change = {}; ///< What a click does, where it is about other data.
     };
     struct Shown {
         std::shared_ptr<const Analysis> analysis;
-        std::shared_ptr<const EntryRows> tensors;
+        std::shared_ptr<const EntryRows> entries;
         std::shared_ptr<const Analysis> ofOverlay;
 
         bool operator==(const Shown&) const = default;
@@ -32,7 +32,7 @@ private:
 
     void refresh();
     void gather(const DatasetInfo& info);
-    void addOtherTensors(const EntryRows& rows, const std::string& shown);
+    void addOtherEntries(const EntryRows& rows, const DatasetInfo& info);
     void pick(QListWidgetItem* item);
 
     Document& m_document;
@@ -42,7 +42,7 @@ private:
     QLabel* m_note = makeLabel({}, "muted");
     std::shared_ptr<const Result> m_overlay;
     Shown m_shown;
-    std::vector<Entry> m_entries;
+    std::vector<Item> m_items;
 };
 
 } // namespace warptally

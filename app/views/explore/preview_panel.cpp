@@ -1,7 +1,6 @@
 #include "app/views/explore/preview_panel.h"
 
 #include "app/document/parts.h"
-#include "engine/dataset/luma.h"
 
 #include <QMenu>
 
@@ -21,17 +20,15 @@ PreviewPanel::PreviewPanel(Document& document, Inspection& inspection)
     menu->addActions(contrasts());
     connect(m_contrast, &QPushButton::clicked, menu,
             [this, menu] { menu->popup(m_contrast->mapToGlobal(m_contrast->rect().bottomLeft())); });
-    setName(m_page, "Page shown");
     m_caption->setObjectName("Caption");
     m_allPages->setCheckable(true);
-    m_allPages->setToolTip("Count all pages together. The slider then only turns the preview.");
+    m_allPages->setToolTip("Count all pages together. The sliders then only turn the preview.");
     m_enlarge->setCheckable(true);
     m_view->setToolTip("Drag to count a region. The wheel zooms, and a drag with the right button pans.");
 
     auto* stack = new QHBoxLayout(m_stack);
     stack->setContentsMargins(0, 0, 0, 0);
-    stack->addWidget(m_pageName);
-    stack->addWidget(m_page, 1);
+    stack->addWidget(m_pages, 1);
     stack->addWidget(m_allPages);
     auto* tools = new QHBoxLayout;
     tools->setSpacing(2);
@@ -47,7 +44,7 @@ PreviewPanel::PreviewPanel(Document& document, Inspection& inspection)
     layout->addLayout(tools);
 
     connect(m_fit, &QPushButton::clicked, m_view, &DataView::fit);
-    connect(m_page, &QSlider::valueChanged, this, &PreviewPanel::turnTo);
+    connect(m_pages, &PageSliders::turned, this, &PreviewPanel::turnTo);
     connect(m_allPages, &QPushButton::clicked, this, [this](bool all) {
         m_document.revise(
             [&](Request& request) { choosePage(request, all ? std::nullopt : std::optional(m_inspection.page())); });
@@ -65,8 +62,8 @@ void PreviewPanel::showChannel(std::optional<unsigned> channel) {
     refresh();
 }
 
-void PreviewPanel::turnTo(int page) {
-    if (m_document.file() != nullptr && m_document.file()->allPages) {
+void PreviewPanel::turnTo(std::uint64_t page) {
+    if (m_document.file() != nullptr && !pageAskedFor(*m_document.file(), *m_inspection.data())) {
         m_inspection.showPage(page);
     } else {
         m_document.adjust([page](Request& request) { choosePage(request, page); });
@@ -74,32 +71,29 @@ void PreviewPanel::turnTo(int page) {
 }
 
 void PreviewPanel::refresh() {
-    const OpenSource* const whole = m_inspection.data();
+    const DatasetInfo* const whole = m_inspection.data();
     const FileSource* const file = m_document.file();
-    const bool isPicture = whole != nullptr && whole->info().height != 0;
-    const bool isStack = whole != nullptr && file != nullptr && whole->info().pages > 1;
+    const bool isPicture = whole != nullptr && whole->height != 0;
+    const bool isStack = whole != nullptr && file != nullptr && whole->pages > 1;
     m_contrast->setVisible(isPicture);
     m_enlarge->setVisible(whole != nullptr || m_enlarge->isChecked());
     m_stack->setVisible(isStack);
     if (isStack) {
-        const QSignalBlocker quiet(m_page);
-        m_page->setMaximum(
-            static_cast<int>(std::min<std::uint64_t>(whole->info().pages - 1, std::numeric_limits<int>::max())));
-        m_page->setValue(static_cast<int>(file->allPages ? m_inspection.page() : file->page));
-        m_pageName->setText("Page " + QString::number(m_page->value()));
-        m_pageName->setMinimumWidth(fontMetrics().horizontalAdvance("Page " + QString::number(m_page->maximum())) + 4);
-        m_allPages->setChecked(file->allPages);
+        const std::optional<std::uint64_t> page = pageAskedFor(*file, *whole);
+        m_pages->showPage(whole->axes, whole->content, page.value_or(m_inspection.page()));
+        m_allPages->setChecked(!page);
     }
     if (!isPicture) {
         return;
     }
-    const DatasetInfo& info = whole->info();
-    const bool viewable = info.type == SampleType::U8 && info.channels.front() != "index";
+    const DatasetInfo& info = *whole;
+    const bool viewable = info.type == SampleType::U8 && info.channels.front().role != ChannelRole::Index;
     const bool isNewKind = viewable != std::exchange(m_storedIsViewable, viewable);
     std::vector<unsigned> channels{m_channel < info.channelCount() ? m_channel.value_or(0) : 0};
-    if (hasColors(info) && (!m_channel || m_document.result()->subset().luma)) {
+    if (info.hasColors() && (!m_channel || m_document.result()->subset().luma)) {
         channels = {0, 1, 2};
-        channels.insert(channels.end(), viewable && info.channels.back() == "alpha" ? 1 : 0, info.channelCount() - 1);
+        channels.insert(channels.end(), viewable && info.channels.back().role == ChannelRole::Alpha ? 1 : 0,
+                        info.channelCount() - 1);
     }
     m_inspection.showChannels(std::move(channels));
     if (isNewKind) {

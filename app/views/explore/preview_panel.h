@@ -1,14 +1,14 @@
 #pragma once
 
 #include "app/views/explore/data_view.h"
+#include "app/views/explore/page_sliders.h"
 #include "app/widgets/controls.h"
 
 #include <QActionGroup>
-#include <QSlider>
 
 namespace warptally {
 
-/// The preview, with its page slider and its contrast.
+/// The preview, with its page sliders and its contrast.
 class PreviewPanel : public QWidget {
     Q_OBJECT
 
@@ -18,7 +18,7 @@ public:
     DataView* view() const { return m_view; }
     QList<QAction*> contrasts() const { return m_contrasts.actions(); }
     QPushButton* enlarge() const { return m_enlarge; }
-    QSlider* pages() const { return m_page; }
+    PageSliders* pages() const { return m_pages; }
     QPushButton* allPages() const { return m_allPages; }
 
     /// By its index among those counted; with nothing, all together.
@@ -26,14 +26,13 @@ public:
 
 private:
     void refresh();
-    void turnTo(int page);
+    void turnTo(std::uint64_t page);
 
     Document& m_document;
     Inspection& m_inspection;
     DataView* m_view;
     QWidget* m_stack = new QWidget;
-    QLabel* m_pageName = makeLabel({}, "muted");
-    QSlider* m_page = new QSlider(Qt::Horizontal);
+    PageSliders* m_pages = new PageSliders;
     QPushButton* m_allPages = makeButton("All pages", "quiet");
     ElidedLabel* m_caption = new ElidedLabel("muted");
     QPushButton* m_fit = makeButton("Fit", "quiet");

@@ -27,17 +27,13 @@ void offer(Select* field, const std::vector<std::string>& names, const std::stri
     field->setToolTip(plainToolTip(field->currentText()));
 }
 
-std::string nameIn(const Select* field) {
-    return field->currentData().toByteArray().toStdString();
-}
-
 /// The region of `before`, where its bytes are read as `raw` says.
 std::optional<PixelRegion> sameBytes(const FileSource& before, const RawOptions& raw, const DatasetInfo& info) {
     const std::optional<PixelRegion>& roi = before.subset.roi;
     const auto pixelBytes = [](const RawOptions& each) -> std::uint64_t {
         return each.channels * bytesOf(each.type.value_or(SampleType::U8));
     };
-    if (!roi || !hasOffsets(info) || raw.width || raw.channels == 0) {
+    if (!roi || !info.hasOffsets() || raw.width || raw.channels == 0) {
         return std::nullopt;
     }
     const auto pixelAt = [&](std::uint64_t x) {
@@ -53,27 +49,31 @@ std::optional<PixelRegion> sameBytes(const FileSource& before, const RawOptions&
 ReadingPanel::ReadingPanel(Document& document) : m_document(document) {
     makeCard(this, "Reading")->addLayout(m_form);
     using Text = const std::string&;
-    m_page = addChoice("Page", new Select({}, true), [](Request& request, Text text) {
-        choosePage(request,
-                   lowerCase(text).starts_with("all") ? std::nullopt : std::optional(parseCount(text, "--page")));
+    m_page = addChoice("Page", Option::Page, new Select({}, true), [](Request& request, Text text) {
+        choosePage(request, lowerCase(text).starts_with("all") ? std::nullopt : std::optional(parseCount(text)));
     });
-    m_tensor =
-        addChoice("Tensor", new Select, [this](Request& request, Text) { chooseTensor(request, nameIn(m_tensor)); });
-    m_column =
-        addChoice("Column", new Select, [this](Request& request, Text) { chooseColumn(request, nameIn(m_column)); });
-    m_type = addRawChoice("Type", new Select, [](RawOptions& raw, Text text) { raw.type = sampleTypeNamed(text); });
-    m_order = addRawChoice("Byte order", new Select({"Little-endian", "Big-endian"}),
+    m_entry = addChoice("Entry", Option::Entry, new Select, [this](Request& request, Text) {
+        chooseEntry(request, m_entry->currentData().toByteArray().toStdString());
+    });
+    m_channelAxis = addChoice("Channel axis", Option::ChannelAxis, new Select, [this](Request& request, Text) {
+        const int axis = m_channelAxis->currentIndex() - 1;
+        chooseChannelAxis(std::get<FileSource>(request.source), axis < 0 ? std::nullopt : std::optional(axis));
+    });
+    m_type = addRawChoice("Type", Option::Type, new Select,
+                          [](RawOptions& raw, Text text) { raw.type = sampleTypeNamed(text); });
+    m_order = addRawChoice("Byte order", Option::Endian, new Select({"Little-endian", "Big-endian"}),
                            [](RawOptions& raw, Text text) { raw.bigEndian = text.starts_with("Big"); });
-    m_offset = addRawChoice("Offset", new Select({"0"}, true),
-                            [](RawOptions& raw, Text text) { raw.offset = parseCount(text, "--offset"); });
-    m_channels = addRawChoice("Channels", new Select({"1", "2", "3", "4"}, true), [](RawOptions& raw, Text text) {
-        raw.channels = static_cast<unsigned>(parseCount(text, "--channels", maxChannels));
-    });
-    m_width = addRawChoice("Width", new Select({noRows, "512", "1024", "1920"}, true), [](RawOptions& raw, Text text) {
-        const bool none = trimmed(text).empty() || lowerCase(text) == lowerCase(noRows);
-        raw.width = none ? std::nullopt : std::optional(parseCount(text, "--width"));
-        raw.stride.reset();
-    });
+    m_offset = addRawChoice("Offset", Option::Offset, new Select({"0"}, true),
+                            [](RawOptions& raw, Text text) { raw.offset = parseCount(text); });
+    m_channels = addRawChoice(
+        "Channels", Option::Channels, new Select({"1", "2", "3", "4"}, true),
+        [](RawOptions& raw, Text text) { raw.channels = static_cast<unsigned>(parseCount(text, maxChannels)); });
+    m_width = addRawChoice("Width", Option::Width, new Select({noRows, "512", "1024", "1920"}, true),
+                           [](RawOptions& raw, Text text) {
+                               const bool none = trimmed(text).empty() || lowerCase(text) == lowerCase(noRows);
+                               raw.width = none ? std::nullopt : std::optional(parseCount(text));
+                               raw.stride.reset();
+                           });
     for (const SampleType type : allSampleTypes) {
         m_type->addItem(qt(nameOf(type)));
     }
@@ -84,16 +84,16 @@ ReadingPanel::ReadingPanel(Document& document) : m_document(document) {
     hide();
 }
 
-Select* ReadingPanel::addChoice(const QString& label, Select* field, const Apply<Request>& apply) {
+Select* ReadingPanel::addChoice(const QString& label, Option option, Select* field, const Apply<Request>& apply) {
     addField(m_form, label, field);
-    connect(field, &Select::chosen, this, [this, apply](const QString& text) {
-        m_document.revise([&](Request& request) { apply(request, text.toStdString()); });
+    connect(field, &Select::chosen, this, [this, apply, option](const QString& text) {
+        m_document.revise([&](Request& request) { apply(request, text.toStdString()); }, option);
     });
     return field;
 }
 
-Select* ReadingPanel::addRawChoice(const QString& label, Select* field, const Apply<RawOptions>& apply) {
-    return addChoice(label, field, [this, apply](Request& request, const std::string& text) {
+Select* ReadingPanel::addRawChoice(const QString& label, Option option, Select* field, const Apply<RawOptions>& apply) {
+    return addChoice(label, option, field, [this, apply](Request& request, const std::string& text) {
         auto* const file = std::get_if<FileSource>(&request.source);
         if (file == nullptr) {
             return;
@@ -101,6 +101,7 @@ Select* ReadingPanel::addRawChoice(const QString& label, Select* field, const Ap
         const FileSource before = *file;
         apply(file->raw, text);
         if (file->raw != before.raw) {
+            file->selection = {file->selection.entry};
             request.bins.zoom.reset();
             request.bins.exact = request.bins.exact && isNarrow(file->raw.type.value_or(SampleType::U8));
             file->subset.roi = sameBytes(before, file->raw, m_document.result()->source);
@@ -132,28 +133,38 @@ void ReadingPanel::showParts(const FileSource& file, const DatasetInfo& info) {
     if (const auto listed = static_cast<int>(std::min(info.pages, mostListed)); m_page->count() != listed + 1) {
         m_page->clear();
         m_page->addItem(allPages);
-        for (int page = 0; page < listed; ++page) {
-            m_page->addItem(QString::number(page));
+        for (int number = 0; number < listed; ++number) {
+            m_page->addItem(QString::number(number));
         }
     }
-    m_page->showText(file.allPages ? allPages : QString::number(file.page));
-    std::vector<std::string> tensors;
-    for (const TensorInfo& tensor : info.tensors) {
-        tensors.insert(tensors.end(), tensor.countable ? 1 : 0, tensor.name);
+    const std::optional<std::uint64_t> page = pageAskedFor(file, info);
+    m_page->showText(page ? QString::number(*page) : allPages);
+    std::vector<std::string> names;
+    for (const Entry& entry : info.entries) {
+        names.insert(names.end(), entry.countable ? 1 : 0, entry.name);
     }
-    offer(m_tensor, tensors, file.tensor.value_or(info.tensor));
-    offer(m_column, info.columns, info.column);
+    offer(m_entry, names, info.entry);
+    const QString noun = entryNoun(info.content);
+    static_cast<QLabel*>(m_form->labelForField(m_entry))->setText(noun.left(1).toUpper() + noun.mid(1));
+    std::vector<std::string> axes{"None"};
+    std::string channelAxis = axes.front();
+    for (const Axis& axis : info.axes) {
+        axes.push_back(std::to_string(axes.size() - 1) + ", of length " + grouped(axis.length));
+        channelAxis = axis.role == Axis::Channel ? axes.back() : channelAxis;
+    }
+    offer(m_channelAxis, axes, channelAxis);
+    const bool isArray = info.layout != Layout::Pages;
     showField(m_page, info.pages > 1);
-    showField(m_tensor, !tensors.empty());
-    showField(m_column, info.columns.size() > 1);
-    showField(m_channels, info.format == "raw" || info.format == "npy");
+    showField(m_entry, info.entries.size() > 1);
+    showField(m_channelAxis, isArray && info.axes.size() > (info.content == Content::Array ? 1 : 2));
+    showField(m_channels, info.content == Content::Bytes || info.content == Content::Array);
 }
 
 void ReadingPanel::refresh() {
     const FileSource* const file = m_document.file();
     m_anyShown = false;
     if (const auto& result = m_document.result(); file != nullptr && result) {
-        showRaw(file->raw, result->source.format == "raw");
+        showRaw(file->raw, result->source.content == Content::Bytes);
         showParts(*file, result->source);
     }
     setVisible(m_anyShown);

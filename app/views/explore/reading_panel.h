@@ -16,8 +16,8 @@ private:
     template <class Target>
     using Apply = std::function<void(Target&, const std::string&)>;
 
-    Select* addChoice(const QString& label, Select* field, const Apply<Request>& apply);
-    Select* addRawChoice(const QString& label, Select* field, const Apply<RawOptions>& apply);
+    Select* addChoice(const QString& label, Option option, Select* field, const Apply<Request>& apply);
+    Select* addRawChoice(const QString& label, Option option, Select* field, const Apply<RawOptions>& apply);
     void showField(Select* field, bool shown);
     void showRaw(const RawOptions& raw, bool isRaw);
     void showParts(const FileSource& file, const DatasetInfo& info);
@@ -26,8 +26,8 @@ private:
     Document& m_document;
     QFormLayout* m_form = makeForm();
     Select* m_page;
-    Select* m_tensor;
-    Select* m_column;
+    Select* m_entry;
+    Select* m_channelAxis;
     Select* m_type;
     Select* m_order;
     Select* m_offset;

@@ -63,7 +63,7 @@ void SelectionPanel::visit(int row) {
 }
 
 void SelectionPanel::list(const Matches& matches, const DatasetInfo& info) {
-    m_listsPages = matches.byPage.size() > 1;
+    m_listsPages = matches.byPage.size() > 1 && !info.isFlat();
     QStringList lines;
     if (m_listsPages) {
         for (const auto& [page, pixels] : matches.byPage) {
@@ -82,12 +82,12 @@ void SelectionPanel::list(const Matches& matches, const DatasetInfo& info) {
 
 void SelectionPanel::refresh() {
     const std::optional<ValueSelection>& selection = m_inspection.selection();
-    const OpenSource* const whole = m_inspection.data();
+    const DatasetInfo* const whole = m_inspection.data();
     if (m_matches != m_inspection.matches()) {
         const QSignalBlocker quiet(m_list);
         m_matches = m_inspection.matches();
         m_list->clear();
-        m_matches ? list(*m_matches, whole->info()) : void();
+        m_matches ? list(*m_matches, *whole) : void();
     }
     const bool opens = selection && isHidden();
     setVisible(selection.has_value());

@@ -24,7 +24,7 @@ Cell beyondTheBins() {
 }
 
 Place placeOf(const Result& result, const Extreme& extreme) {
-    return placeOf(result.subset().roi.value_or(frameOf(result.source)), extreme.index);
+    return placeOf(result.source, result.subset(), extreme.index);
 }
 
 /// One channel of one file.
@@ -58,7 +58,7 @@ struct Column {
         Cell cell = end ? exact(end->value) : nothing();
         if (end && inspection != nullptr && result.whole) {
             const Place place = placeOf(result, *end);
-            cell.toolTip += ", first at " + qt(describePlace(result.whole->info(), place)) + ". Click to go there.";
+            cell.toolTip += ", first at " + qt(describePlace(result.whole->info, place)) + ". Click to go there.";
             cell.onClick = [shown = inspection, place] { shown->goTo(place); };
         }
         return cell;
@@ -147,13 +147,13 @@ std::vector<Column> columnsOf(const ChartContent& content, const Analysis* analy
     const Result& result = *content.result;
     std::vector<Column> columns;
     for (const unsigned channel : content.channels) {
-        const std::string& name = result.source.channels[channel];
-        columns.push_back(
-            {result,
-             channel,
-             analysis,
-             &inspection,
-             {shortChannelName(name), qt(printable(name)), theme().channelColor(result.source.channels, channel)}});
+        const Channel& named = result.source.channels[channel];
+        columns.push_back({result,
+                           channel,
+                           analysis,
+                           &inspection,
+                           {shortChannelName(named), qt(printable(named.name)),
+                            theme().channelColor(result.source.channels, channel)}});
     }
     if (const auto other = content.overlay && columns.size() == 1
                                ? counterpartOf(result, columns[0].channel, *content.overlay)

@@ -105,8 +105,8 @@ void KernelPane::chooseKernel() {
 void KernelPane::chooseSettings() {
     Experiment chosen{m_experiment.kernel};
     const std::string text = chosen.kernel + " " + m_settings->text().toStdString();
-    if (const std::optional<Failure> failure = attempt([&] { chosen.settings = parseConfig(text).settings; })) {
-        m_message->setText(qt(failure->message));
+    if (const std::optional<Diagnostic> failure = attempt([&] { chosen.settings = parseConfig(text).settings; })) {
+        m_message->setText(inWindowTerms(*failure));
         m_pages->setCurrentWidget(m_message);
         return;
     }
@@ -134,7 +134,7 @@ void KernelPane::setRun(const Experiment& experiment, const LessonModel::Run* ru
     m_settings->setEnabled(!help.isEmpty());
     m_settings->setPlaceholderText(help.isEmpty() ? "No parameters" : "Parameters, such as grid=2");
     m_message->setText(run == nullptr ? "Running the kernel in the emulator…"
-                                      : qt(printable(run->problem)).remove("--set "));
+                                      : inWindowTerms(run->problem.value_or(Diagnostic(""))));
     const std::shared_ptr<const Trace> trace = run == nullptr ? nullptr : run->trace;
     m_pages->setCurrentIndex(trace ? 1 : 0);
     if (trace != std::exchange(m_trace, trace) && trace) {

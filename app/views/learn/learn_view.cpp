@@ -9,8 +9,9 @@
 namespace warptally {
 
 LearnView::LearnView(Document& document, Comparison& comparison)
-    : m_document(document), m_list(new LessonList(m_model)), m_lesson(new LessonPanel(m_model, comparison)),
-      m_player(new Player(document, m_model)), m_occupancy(new OccupancyPanel(document)), m_bus(new BusPanel) {
+    : m_document(document), m_model(document.engine()), m_list(new LessonList(m_model)),
+      m_lesson(new LessonPanel(m_model, comparison)), m_player(new Player(document, m_model)),
+      m_occupancy(new OccupancyPanel(document)), m_bus(new BusPanel) {
     auto* listCard = new QFrame;
     QVBoxLayout* const inside = makeCard(listCard);
     inside->setContentsMargins(6, 8, 6, 8);
@@ -46,7 +47,7 @@ void LearnView::turnLessons(int by) {
 }
 
 void LearnView::addLesson(const QString& path) {
-    const std::optional<Failure> failure = attempt([&] { m_model.addLesson(path); });
+    const std::optional<Diagnostic> failure = attempt([&] { m_model.addLesson(path); });
     failure ? m_document.reportFailure(*failure) : m_document.dismissFailure();
 }
 

@@ -166,7 +166,7 @@ void Player::offerInputs() {
     }
     if (const auto& open = m_document.result(); open && open->whole) {
         for (const auto& [part, place] : {std::pair("start", 0.0), {"middle", 0.5}, {"end", 1.0}}) {
-            offer(QString("Open file: its ") + part, {Excerpt{open->whole->source(), place}});
+            offer(QString("Open file: its ") + part, {Excerpt{open->whole->source, place, excerptSamples}});
         }
     }
     const auto shown = std::ranges::find(m_inputs, m_model.input(), &decltype(m_inputs)::value_type::second);

@@ -7,30 +7,32 @@
 namespace warptally {
 namespace {
 
-std::unique_ptr<Dataset> openNpy(InputFile input, const FileSource& source, const std::stop_token& /*stop*/) {
+Container openNpy(InputFile input, const FileSource& /*source*/, const std::stop_token& /*stop*/) {
     const SharedFile file = share(std::move(input));
     std::uint64_t position = 0;
     const NpyHeader header = readNpyHeader(*file, [&](std::uint64_t count) {
         position += count;
         return bytesAt(*file, position - count, count);
     });
-    if (!header.otherType.empty()) {
-        refuseFeature(*file, "NumPy", "the type " + header.otherType);
+    if (!header.entry.countable) {
+        refuseFeature(*file, "NumPy", "the type " + header.entry.type);
     }
-    requireBytes(*file, "NumPy", header.bytes, header.layout.bytes());
-    DatasetInfo info{file->path(), "npy", header.layout.type, {}};
-    if (const std::uint64_t leftover = file->size() - header.bytes - header.layout.bytes(); leftover != 0) {
-        info.notices.push_back("Left over after the array, and not counted: " + counted(leftover, "byte") + ".");
+    requireBytes(*file, "NumPy", header.bytes, header.dataBytes());
+    Container container{{header.entry}, [file, header](std::size_t, std::uint64_t) {
+                            return openStored(arrayInfo(file->path(), "npy", header.type, header.entry), file,
+                                              {header.bytes, header.bigEndian});
+                        }};
+    if (const std::uint64_t leftover = file->size() - header.bytes - header.dataBytes(); leftover != 0) {
+        container.notices.emplace_back("Left over after the array, and not counted: " + counted(leftover, "byte") +
+                                       ".");
     }
-    return openTensor(std::move(info), header.layout, source.raw.channels, [&](DatasetInfo part, std::uint64_t offset) {
-        return openStored(std::move(part), file, {header.bytes + offset, header.bigEndian});
-    });
+    return container;
 }
 
 } // namespace
 
-Reader npyReader() {
-    return {"NumPy", {"\x93NUMPY"}, {".npy"}, openNpy, nullptr, true};
+Format npyFormat() {
+    return {"NumPy", Content::Array, openNpy, {".npy"}, {"application/x-npy"}, {"\x93NUMPY"}};
 }
 
 } // namespace warptally

@@ -22,11 +22,11 @@ public:
             if (key == "descr") {
                 readType(header);
             } else if (key == "fortran_order") {
-                header.layout.fortranOrder = accept("True");
-                require(header.layout.fortranOrder || accept("False"));
+                header.entry.layout = accept("True") ? Layout::ColumnMajor : Layout::RowMajor;
+                require(header.entry.layout == Layout::ColumnMajor || accept("False"));
             } else {
                 require(key == "shape");
-                readShape(header.layout.shape);
+                readShape(header.entry.axes);
             }
             require(accept(",") || m_rest.starts_with('}'));
         }
@@ -72,9 +72,10 @@ private:
     }
 
     void readType(NpyHeader& header) {
+        header.entry.countable = false;
         if (accept("[")) {
             skipList();
-            header.otherType = "record";
+            header.entry.type = "record";
             return;
         }
         const std::string_view whole = quoted();
@@ -83,18 +84,20 @@ private:
         for (const SampleType type : allSampleTypes) {
             const std::string own = nameOf(type)[0] + std::to_string(bytesOf(type));
             if (type != SampleType::BF16 && (code == own || (code == "b1" && type == SampleType::U8))) {
-                header.layout.type = type;
+                header.type = type;
+                header.entry.type = nameOf(type);
+                header.entry.countable = true;
                 return;
             }
         }
-        header.otherType = (code.starts_with('c') ? "complex '" : "'") + std::string(whole.substr(0, 32)) + "'";
+        header.entry.type = (code.starts_with('c') ? "complex '" : "'") + std::string(whole.substr(0, 32)) + "'";
     }
 
-    void readShape(std::vector<std::uint64_t>& shape) {
+    void readShape(Axes& axes) {
         require(accept("("));
         while (!accept(")")) {
             const auto [end, error] =
-                std::from_chars(m_rest.data(), m_rest.data() + m_rest.size(), shape.emplace_back());
+                std::from_chars(m_rest.data(), m_rest.data() + m_rest.size(), axes.emplace_back().length);
             require(error == std::errc{});
             m_rest.remove_prefix(static_cast<std::size_t>(end - m_rest.data()));
             accept("L"); // Python 2 marks long integers.

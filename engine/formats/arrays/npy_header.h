@@ -1,16 +1,20 @@
 // The header of a NumPy array, in a file of its own or in an archive.
 #pragma once
 
-#include "engine/dataset/array_view.h"
-#include "engine/io/input_file.h"
+#include "engine/dataset/dataset.h"
+#include "engine/io/file_bytes.h"
+
+#include <functional>
 
 namespace warptally {
 
 struct NpyHeader {
-    TensorLayout layout;
+    Entry entry;
+    SampleType type = SampleType::U8; ///< Where the entry is countable.
     bool bigEndian = false;
     std::uint64_t bytes = 0; ///< Of the header itself.
-    std::string otherType;   ///< Set where the type is none that can be counted.
+
+    std::uint64_t dataBytes() const { return cappedProduct(elementsOf(entry.axes), bytesOf(type)); }
 };
 
 /// `take` gives the next bytes of the array, or fewer at its end. `file` is for messages. Throws DecodeError.

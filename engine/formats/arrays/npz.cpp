@@ -133,12 +133,12 @@ struct ZippedArray {
 
 class ZippedDataset final : public Dataset {
 public:
-    ZippedDataset(DatasetInfo description, std::shared_ptr<ZipArchive> archive, ZippedArray array, std::uint64_t offset)
-        : Dataset(std::move(description)), m_archive(std::move(archive)), m_array(std::move(array)), m_offset(offset) {}
+    ZippedDataset(DatasetInfo description, std::shared_ptr<ZipArchive> archive, ZippedArray array)
+        : Dataset(std::move(description)), m_archive(std::move(archive)), m_array(std::move(array)) {}
 
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
         const NpyHeader& header = m_array.header;
-        const std::uint64_t start = header.bytes + m_offset + first * info().pixelBytes();
+        const std::uint64_t start = header.bytes + first * info().pixelBytes();
         // Held here while it is read, so that a member that has failed is not used again.
         std::unique_ptr<ZipMember> member = std::move(m_member);
         if (!member || member->position() > start) {
@@ -149,7 +149,7 @@ public:
         if (member->read(samples) != samples.size()) {
             refuseCutShort(m_archive->file(), "NumPy");
         }
-        if (member->position() == header.bytes + header.layout.bytes()) {
+        if (member->position() == header.bytes + header.dataBytes()) {
             member->skipTo(~std::uint64_t{0});
         }
         if (header.bigEndian) {
@@ -161,14 +161,13 @@ public:
 private:
     std::shared_ptr<ZipArchive> m_archive;
     ZippedArray m_array;
-    std::uint64_t m_offset;
     std::unique_ptr<ZipMember> m_member;
 };
 
-TensorList listNpz(InputFile input, const std::stop_token& stop) {
+Container openNpz(InputFile input, const FileSource& /*source*/, const std::stop_token& stop) {
     const auto archive = std::make_shared<ZipArchive>(share(std::move(input)));
     const InputFile& file = archive->file();
-    DatasetInfo info{file.path(), "npz", SampleType::U8, {}};
+    std::vector<Entry> entries;
     std::vector<ZippedArray> arrays;
     const auto members = static_cast<std::uint64_t>(zip_get_num_entries(archive->get(), 0));
     for (std::uint64_t index = 0; index < members; ++index) {
@@ -183,26 +182,20 @@ TensorList listNpz(InputFile input, const std::stop_token& stop) {
         }
         ZipMember member(*archive, index);
         const NpyHeader header = readNpyHeader(file, [&](std::uint64_t count) { return member.take(count); });
-        const bool countable = header.otherType.empty();
         constexpr std::uint64_t deflateBestRatio = 1032;
         const bool plausible = facts.comp_method > ZIP_CM_DEFLATE || facts.size / deflateBestRatio <= file.size();
         if (!plausible || facts.size < header.bytes ||
-            (countable && header.layout.bytes() > facts.size - header.bytes)) {
+            (header.entry.countable && header.dataBytes() > facts.size - header.bytes)) {
             refuseCutShort(file, "NumPy");
         }
-        info.tensors.push_back({name.substr(0, name.size() - 4),
-                                countable ? std::string(nameOf(header.layout.type)) : header.otherType,
-                                header.layout.shape, countable});
+        entries.emplace_back(header.entry).name = name.substr(0, name.size() - 4);
         arrays.push_back({index, header});
     }
-    const auto open = [archive, arrays = std::move(arrays)](DatasetInfo chosen, std::size_t index,
-                                                            const FileSource& source) {
-        return openTensor(std::move(chosen), arrays[index].header.layout, source.raw.channels,
-                          [&](DatasetInfo part, std::uint64_t offset) {
-                              return std::make_unique<ZippedDataset>(std::move(part), archive, arrays[index], offset);
-                          });
-    };
-    return {std::move(info), open};
+    return {std::move(entries), [archive, arrays](std::size_t index, std::uint64_t) {
+                const ZippedArray& array = arrays[index];
+                return std::make_shared<ZippedDataset>(
+                    arrayInfo(archive->file().path(), "npz", array.header.type, array.header.entry), archive, array);
+            }};
 }
 
 /// Other ZIP archives are not this reader's.
@@ -215,8 +208,8 @@ bool beginsLikeNpz(std::string_view head, std::string_view extension) {
 
 } // namespace
 
-Reader npzReader() {
-    return {"NumPy", {}, {".npz"}, openFromList<listNpz>, beginsLikeNpz, true, listNpz};
+Format npzFormat() {
+    return {"NumPy .npz", Content::Array, openNpz, {".npz"}, {"application/x-npz"}, {}, beginsLikeNpz};
 }
 
 } // namespace warptally

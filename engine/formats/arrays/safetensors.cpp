@@ -1,6 +1,5 @@
 // safetensors: a JSON table of tensors, and then their little-endian samples.
 #include "engine/core/wording.h"
-#include "engine/dataset/array_view.h"
 #include "engine/dataset/stored_samples.h"
 #include "engine/formats/format.h"
 
@@ -13,8 +12,8 @@ constexpr std::string_view safetensors = "safetensors";
 constexpr std::uint64_t safetensorsLengthBytes = 8;
 
 struct ListedTensor {
-    TensorInfo info;
-    TensorLayout layout;
+    Entry entry;
+    SampleType type = SampleType::U8;
     std::uint64_t begin = 0;
     std::uint64_t end = 0;
 };
@@ -35,18 +34,22 @@ ListedTensor listedTensor(const InputFile& file, const std::string& name, const 
         return values;
     };
     require(entry.contains("dtype") && entry["dtype"].is_string(), "has no type");
-    ListedTensor tensor{{name, entry["dtype"].get<std::string>(), counts("shape"), false}, {}};
+    ListedTensor tensor{{name, entry["dtype"].get<std::string>(), {}, Layout::RowMajor, false}};
+    for (const std::uint64_t length : counts("shape")) {
+        tensor.entry.axes.push_back({length});
+    }
     const std::vector<std::uint64_t> place = counts("data_offsets");
     require(place.size() == 2 && place[0] <= place[1], "has no place");
     tensor.begin = place[0];
     tensor.end = place[1];
-    const std::string typeName = tensor.info.type == "BOOL" ? "u8" : lowerCase(tensor.info.type);
+    const std::string typeName = tensor.entry.type == "BOOL" ? "u8" : lowerCase(tensor.entry.type);
     for (const SampleType type : allSampleTypes) {
         if (nameOf(type) == typeName) {
-            tensor.layout = {type, tensor.info.shape};
-            tensor.info.type = typeName;
-            tensor.info.countable = true;
-            require(tensor.layout.bytes() == tensor.end - tensor.begin, "has a shape that does not match its size");
+            tensor.type = type;
+            tensor.entry.type = typeName;
+            tensor.entry.countable = true;
+            require(cappedProduct(elementsOf(tensor.entry.axes), bytesOf(type)) == tensor.end - tensor.begin,
+                    "has a shape that does not match its size");
         }
     }
     return tensor;
@@ -74,23 +77,17 @@ std::vector<ListedTensor> listedTensors(const InputFile& file, std::uint64_t hea
     return tensors;
 }
 
-TensorList listSafetensors(InputFile input, const std::stop_token& /*stop*/) {
+Container openSafetensors(InputFile input, const FileSource& /*source*/, const std::stop_token& /*stop*/) {
     const SharedFile file = share(std::move(input));
     const std::uint64_t headerBytes = littleAt(bytesAt(*file, 0, safetensorsLengthBytes), 0, safetensorsLengthBytes);
-    std::vector<ListedTensor> tensors = listedTensors(*file, headerBytes);
-    DatasetInfo info{file->path(), "safetensors", SampleType::U8, {}};
-    for (const ListedTensor& tensor : tensors) {
-        info.tensors.push_back(tensor.info);
-    }
-    const auto open = [file, headerBytes, tensors = std::move(tensors)](DatasetInfo chosen, std::size_t index,
-                                                                        const FileSource& source) {
-        const std::uint64_t start = safetensorsLengthBytes + headerBytes + tensors[index].begin;
-        return openTensor(std::move(chosen), tensors[index].layout, source.raw.channels,
-                          [&](DatasetInfo part, std::uint64_t offset) {
-                              return openStored(std::move(part), file, {start + offset});
-                          });
-    };
-    return {std::move(info), open};
+    const std::vector<ListedTensor> tensors = listedTensors(*file, headerBytes);
+    std::vector<Entry> entries(tensors.size());
+    std::ranges::transform(tensors, entries.begin(), &ListedTensor::entry);
+    return {std::move(entries), [file, headerBytes, tensors](std::size_t index, std::uint64_t) {
+                const ListedTensor& tensor = tensors[index];
+                return openStored(arrayInfo(file->path(), "safetensors", tensor.type, tensor.entry), file,
+                                  {safetensorsLengthBytes + headerBytes + tensor.begin});
+            }};
 }
 
 /// The format has no signature, only a length and the start of JSON.
@@ -103,9 +100,13 @@ bool beginsLikeSafetensors(std::string_view head, std::string_view extension) {
 
 } // namespace
 
-Reader safetensorsReader() {
-    return {safetensors,           {},   {".safetensors"}, openFromList<listSafetensors>,
-            beginsLikeSafetensors, true, listSafetensors};
+Format safetensorsFormat() {
+    return {.name = safetensors,
+            .content = Content::Array,
+            .open = openSafetensors,
+            .suffixes = {".safetensors"},
+            .mimeTypes = {"application/x-safetensors"},
+            .claims = beginsLikeSafetensors};
 }
 
 } // namespace warptally

@@ -1,6 +1,4 @@
-// FITS images through CFITSIO. The planes of a cube are pages, and further images are chosen as tensors are.
-#include "engine/dataset/array_view.h"
-#include "engine/dataset/pages.h"
+// FITS images through CFITSIO. Each image is an entry.
 #include "engine/dataset/stored_samples.h"
 #include "engine/formats/fits/handle.h"
 #include "engine/formats/fits/tiles.h"
@@ -18,8 +16,9 @@ namespace {
 constexpr std::string_view fitsSignature = "SIMPLE  =";
 
 struct FitsImage {
-    int unit = 0;        ///< Its place in the file, from 1.
-    TensorLayout layout; ///< The slowest axis first, as in NumPy.
+    int unit = 0; ///< Its place in the file, from 1.
+    SampleType type = SampleType::U8;
+    Entry entry = {.layout = Layout::RowMajor};
     bool compressed = false;
     std::uint64_t offset = 0;
 };
@@ -37,7 +36,7 @@ SampleType fitsType(const InputFile& file, int bitsPerPixel) {
 /// Of the current unit, where that is an image with pixels. Any unit that is cut short is refused.
 std::optional<FitsImage> fitsImageAt(FitsHandle& fits, int unit, int kind) {
     const InputFile& file = *fits.file();
-    FitsImage image{unit, {}};
+    FitsImage image{unit};
     LONGLONG headerStart = 0;
     LONGLONG dataStart = 0;
     LONGLONG dataEnd = 0;
@@ -56,12 +55,16 @@ std::optional<FitsImage> fitsImageAt(FitsHandle& fits, int unit, int kind) {
     int axes = 0;
     std::array<LONGLONG, 999> lengths{};
     fits.call(ffgiprll, static_cast<int>(lengths.size()), &bitsPerPixel, &axes, lengths.data());
-    image.layout = {fitsType(file, bitsPerPixel), {lengths.rend() - axes, lengths.rend()}};
-    if (axes == 0 || image.layout.bytes() == 0 || fits.text("GROUPS") == "T") {
+    image.type = fitsType(file, bitsPerPixel);
+    for (int axis = axes; axis-- != 0;) {
+        image.entry.axes.push_back({static_cast<std::uint64_t>(lengths.at(axis))});
+    }
+    const std::uint64_t bytes = cappedProduct(elementsOf(image.entry.axes), bytesOf(image.type));
+    if (axes == 0 || bytes == 0 || fits.text("GROUPS") == "T") {
         return std::nullopt;
     }
     constexpr std::uint64_t bestRatio = 1 << 20; // A tile of one value takes a few bytes.
-    requireBytes(file, "FITS", image.offset, image.layout.bytes() / (image.compressed ? bestRatio : 1));
+    requireBytes(file, "FITS", image.offset, bytes / (image.compressed ? bestRatio : 1));
     return image;
 }
 
@@ -75,24 +78,25 @@ std::string fitsImageName(FitsHandle& fits, int unit, std::set<std::string>& tak
     return name;
 }
 
-/// Lists each image in `info` too.
-std::vector<FitsImage> fitsImages(FitsHandle& fits, DatasetInfo& info, const std::stop_token& stop) {
+/// Lists each image in `container` too.
+std::vector<FitsImage> fitsImages(FitsHandle& fits, Container& container, const std::stop_token& stop) {
     std::vector<FitsImage> images;
     std::set<std::string> names;
     for (int unit = 1;; ++unit) {
         throwIfStopped(stop);
         int kind = 0;
         fits.call(ffmahd, unit, &kind);
-        if (const std::optional<FitsImage> image = fitsImageAt(fits, unit, kind)) {
-            const std::string name = fitsImageName(fits, unit, names);
-            info.tensors.push_back({name, std::string(nameOf(image->layout.type)), image->layout.shape});
+        if (std::optional<FitsImage> image = fitsImageAt(fits, unit, kind)) {
+            image->entry.name = fitsImageName(fits, unit, names);
+            image->entry.type = nameOf(image->type);
+            container.entries.push_back(image->entry);
             images.push_back(*image);
         }
         LONGLONG ignored = 0;
         LONGLONG end = 0;
         fits.call(ffghadll, &ignored, &ignored, &end);
         if (static_cast<std::uint64_t>(end) > fits.file()->size()) {
-            info.notices.emplace_back(
+            container.notices.emplace_back(
                 "This file ends inside the padding of a block, so it may have lost further images.");
         }
         if (bytesAt(*fits.file(), static_cast<std::uint64_t>(end), 8) != "XTENSION") {
@@ -106,56 +110,47 @@ FitsScaling fitsScaling(FitsHandle& fits, const FitsImage& image) {
     FitsScaling scaling{static_cast<double>(fits.number("BSCALE").value_or(1)),
                         static_cast<double>(fits.number("BZERO").value_or(0)),
                         {}};
-    if (!isFloat(image.layout.type)) {
+    if (!isFloat(image.type)) {
         scaling.blank = image.compressed && fits.text("ZBLANK") ? fits.number("ZBLANK") : fits.number("BLANK");
     }
     return scaling;
 }
 
-std::unique_ptr<Dataset> openFitsImage(const std::shared_ptr<FitsHandle>& fits, const FitsImage& image,
-                                       DatasetInfo info, const FileSource& source) {
+std::unique_ptr<Dataset> openFitsImage(const std::shared_ptr<FitsHandle>& fits, const FitsImage& image) {
     fits->call(ffmahd, image.unit, nullptr);
     const FitsScaling scaling = fitsScaling(*fits, image);
-
-    const std::vector<std::uint64_t>& shape = image.layout.shape;
-    const std::uint64_t allPixels = image.layout.bytes() / bytesOf(image.layout.type);
-    if (shape.size() > 1) {
-        info.width = shape.back();
-        info.height = shape[shape.size() - 2];
-    }
-    const std::uint64_t pagePixels = shape.size() > 1 ? info.width * info.height : allPixels;
-    requirePage(source, allPixels / pagePixels);
-    const std::uint64_t first = source.allPages ? 0 : source.page * pagePixels;
-    info.type = image.layout.type;
-    info.pixels = source.allPages ? allPixels : pagePixels;
-    std::unique_ptr<Dataset> dataset =
-        image.compressed
-            ? openFitsTiles(std::move(info), fits, first)
-            : openStored(std::move(info), fits->file(), {image.offset + first * bytesOf(image.layout.type), true});
-    notePages(*dataset, source, allPixels / pagePixels);
-    return withPhysicalValues(std::move(dataset), scaling);
+    DatasetInfo info = arrayInfo(fits->file()->path(), "fits", image.type, image.entry);
+    return withPhysicalValues(image.compressed ? openFitsTiles(std::move(info), fits)
+                                               : openStored(std::move(info), fits->file(), {image.offset, true}),
+                              scaling);
 }
 
 bool isGzippedFits(std::string_view head, std::string_view /*extension*/) {
     return gunzippedStart(head, fitsSignature.size()) == fitsSignature;
 }
 
-TensorList listFits(InputFile input, const std::stop_token& stop) {
+Container openFits(InputFile input, const FileSource& /*source*/, const std::stop_token& stop) {
     const bool isPacked = bytesAt(input, 0, fitsSignature.size()) != fitsSignature;
     const auto fits = std::make_shared<FitsHandle>(isPacked ? gunzipped(std::move(input), maxDecodedBytes, stop)
                                                             : share(std::move(input)));
-    DatasetInfo info{fits->file()->path(), "fits", SampleType::U8, {"value"}};
-    const auto open = [fits, images = fitsImages(*fits, info, stop)](DatasetInfo chosen, std::size_t index,
-                                                                     const FileSource& source) {
-        return openFitsImage(fits, images[index], std::move(chosen), source);
+    Container container;
+    container.open = [fits, images = fitsImages(*fits, container, stop)](std::size_t index, std::uint64_t) {
+        return openFitsImage(fits, images[index]);
     };
-    return {std::move(info), open, "image"};
+    return container;
 }
 
 } // namespace
 
-Reader fitsReader() {
-    return {"FITS", {fitsSignature}, {".fits", ".fts"}, openFromList<listFits>, isGzippedFits, false, listFits};
+Format fitsFormat() {
+    return {.name = "FITS",
+            .content = Content::Picture,
+            .open = openFits,
+            .suffixes = {".fits", ".fit", ".fts"},
+            .mimeTypes = {"image/fits", "application/fits"},
+            .signatures = {fitsSignature},
+            .claims = isGzippedFits,
+            .sharedSuffixes = {".fz", ".fits.gz"}};
 }
 
 } // namespace warptally

@@ -15,8 +15,8 @@ namespace {
 
 class FitsTiles final : public Dataset {
 public:
-    FitsTiles(DatasetInfo description, std::shared_ptr<FitsHandle> fits, std::uint64_t firstPixel)
-        : Dataset(std::move(description)), m_fits(std::move(fits)), m_unit(m_fits->unit()), m_firstPixel(firstPixel),
+    FitsTiles(DatasetInfo description, std::shared_ptr<FitsHandle> fits)
+        : Dataset(std::move(description)), m_fits(std::move(fits)), m_unit(m_fits->unit()),
           m_lossless(isFloat(info().type) && (m_unit.cn_zscale == 0 || m_fits->text("ZQUANTIZ") == "NONE")) {
         std::uint64_t tilePixels = 1;
         for (std::size_t axis = 0; axis < static_cast<std::size_t>(m_unit.zndim); ++axis) {
@@ -39,7 +39,7 @@ public:
     /// By rectangles, because CFITSIO reads runs of pixels only from images of up to three axes.
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
         const std::uint64_t width = m_axes[0].length;
-        for (std::uint64_t at = m_firstPixel + first, end = at + count; at < end;) {
+        for (std::uint64_t at = first, end = at + count; at < end;) {
             Place low{};
             for (std::uint64_t axis = 0, rest = at; axis < low.size(); rest /= m_axes[axis++].length) {
                 low[axis] = rest % m_axes[axis].length;
@@ -230,7 +230,6 @@ private:
 
     std::shared_ptr<FitsHandle> m_fits;
     FITSfile& m_unit;
-    std::uint64_t m_firstPixel;
     bool m_lossless; ///< Floats that are not quantized.
     std::array<Axis, MAX_COMPRESS_DIM> m_axes;
     std::vector<Form> m_forms;
@@ -269,7 +268,7 @@ void requireSoundTileKeywords(const InputFile& file, std::uint64_t offset, const
     }
 }
 
-std::unique_ptr<Dataset> openFitsTiles(DatasetInfo info, std::shared_ptr<FitsHandle> fits, std::uint64_t firstPixel) {
+std::unique_ptr<Dataset> openFitsTiles(DatasetInfo info, std::shared_ptr<FitsHandle> fits) {
     if (fits->text("DATASUM")) { // Without one, CFITSIO would still read all of the data.
         int ofData = 0;
         int ofUnit = 0; // Editing a header spoils this one, and no sample.
@@ -278,7 +277,7 @@ std::unique_ptr<Dataset> openFitsTiles(DatasetInfo info, std::shared_ptr<FitsHan
             refuseDamaged(*fits->file(), "FITS", "its compressed data does not match its DATASUM");
         }
     }
-    return std::make_unique<FitsTiles>(std::move(info), std::move(fits), firstPixel);
+    return std::make_unique<FitsTiles>(std::move(info), std::move(fits));
 }
 
 } // namespace warptally

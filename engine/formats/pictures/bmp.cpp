@@ -112,11 +112,10 @@ private:
     }
 
     DatasetInfo describe() const {
-        std::vector<std::string> channels{"index"};
+        Channels channels{ChannelRole::Index};
         int widest = m_bits <= 8 ? static_cast<int>(m_bits) : 0;
         if (m_bits > 8) {
-            channels = {"red", "green", "blue", "alpha"};
-            channels.resize(m_masks.size());
+            channels = colorChannels(m_masks.size());
         }
         for (const std::uint32_t mask : m_masks) {
             widest = std::max(widest, std::popcount(mask));
@@ -222,16 +221,14 @@ private:
     std::vector<std::uint32_t> m_masks; ///< R, G, B and perhaps A. None for a palette.
 };
 
+std::unique_ptr<Dataset> openBmp(const InputFile& file, const FileSource& source, const std::stop_token& stop) {
+    return BmpDecoder(file, stop).decode(source.palette);
+}
+
 } // namespace
 
-Reader bmpReader() {
-    return {"BMP",
-            {},
-            {".bmp"},
-            [](InputFile file, const FileSource& source, const std::stop_token& stop) {
-                return BmpDecoder(file, stop).decode(source.palette);
-            },
-            beginsLikeBmp};
+Format bmpFormat() {
+    return {"BMP", Content::Picture, openSingle<openBmp>, {".bmp"}, {"image/bmp"}, {}, beginsLikeBmp};
 }
 
 } // namespace warptally

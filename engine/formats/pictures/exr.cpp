@@ -2,7 +2,6 @@
 #include "engine/core/host_buffer.h"
 #include "engine/core/parallel.h"
 #include "engine/core/wording.h"
-#include "engine/dataset/pages.h"
 #include "engine/formats/format.h"
 #include "engine/io/file_bytes.h"
 
@@ -223,12 +222,12 @@ std::unique_ptr<Dataset> openExrPart(const std::shared_ptr<ExrFile>& exr, int pa
     DatasetInfo info = pictureInfo(file.path(), "exr", exrType(channels), {}, static_cast<std::uint64_t>(size.x),
                                    static_cast<std::uint64_t>(size.y));
     for (const auto& [name, stored] : channels) {
-        constexpr std::array colors{"red", "green", "blue", "alpha"};
+        const Channels colors = colorChannels(4);
         const std::size_t color = name.size() == 1 ? std::string_view("RGBA").find(name) : std::string_view::npos;
-        info.channels.push_back(color < colors.size() ? colors[color] : printable(name));
+        info.channels.push_back(color < colors.size() ? colors[color] : channelNamed(printable(name)));
         if (stored.xSampling != 1 || stored.ySampling != 1) {
-            info.notices.push_back("The channel " + info.channels.back() +
-                                   " is subsampled. Each of its values is counted for every pixel that it covers.");
+            info.notices.emplace_back("The channel " + info.channels.back().name +
+                                      " is subsampled. Each of its values is counted for every pixel that it covers.");
         }
     }
     const std::uint64_t blockRows = header.hasTileDescription() ? header.tileDescription().ySize : 256;
@@ -236,17 +235,16 @@ std::unique_ptr<Dataset> openExrPart(const std::shared_ptr<ExrFile>& exr, int pa
     return std::make_unique<ExrDataset>(std::move(info), exr, part);
 }
 
-std::unique_ptr<Dataset> openExr(InputFile file, const FileSource& source, const std::stop_token& stop) {
+Container openExr(InputFile file, const FileSource& /*source*/, const std::stop_token& /*stop*/) {
     const auto exr = std::make_shared<ExrFile>(share(std::move(file)));
-    return openPages(
-        source, static_cast<std::uint64_t>(exr->parts->parts()),
-        [exr](std::uint64_t page) { return openExrPart(exr, static_cast<int>(page)); }, stop);
+    return containerOfPages({{static_cast<std::uint64_t>(exr->parts->parts())}},
+                            [exr](std::uint64_t page) { return openExrPart(exr, static_cast<int>(page)); });
 }
 
 } // namespace
 
-Reader exrReader() {
-    return {"OpenEXR", {"\x76\x2f\x31\x01"}, {".exr"}, openExr};
+Format exrFormat() {
+    return {"OpenEXR", Content::Picture, openExr, {".exr"}, {"image/x-exr"}, {"\x76\x2f\x31\x01"}};
 }
 
 } // namespace warptally

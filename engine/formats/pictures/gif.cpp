@@ -1,8 +1,8 @@
 // GIF through giflib. Each frame is a page, as it is stored: nothing of earlier frames shows through.
 #include "engine/dataset/deferred_picture.h"
-#include "engine/dataset/pages.h"
 #include "engine/dataset/palette.h"
 #include "engine/formats/format.h"
+#include "engine/formats/pictures/animation.h"
 #include "engine/io/file_bytes.h"
 
 #include <gif_lib.h>
@@ -158,32 +158,28 @@ Palette gifPalette(const GifFrame& frame, bool withAlpha) {
     return palette;
 }
 
-std::unique_ptr<Dataset> openGif(InputFile input, const FileSource& source, const std::stop_token& stop) {
+Container openGif(InputFile input, const FileSource& source, const std::stop_token& stop) {
     const SharedFile file = share(std::move(input));
     const std::vector<GifFrame> frames = GifDecoder(*file).frames(stop);
     const auto isTransparent = [](const GifFrame& frame) { return frame.transparent != NO_TRANSPARENT_COLOR; };
-    const bool alphaForAll = source.allPages && std::ranges::any_of(frames, isTransparent);
+    const bool alphaForAll = source.selection.allPages && std::ranges::any_of(frames, isTransparent);
     const auto openFrame = [=, use = source.palette](std::uint64_t page) -> std::unique_ptr<Dataset> {
         const GifFrame& frame = frames[page];
         auto indexes = std::make_unique<DeferredPicture>(
-            pictureInfo(file->path(), "gif", SampleType::U8, {"index"}, frame.width, frame.height),
+            pictureInfo(file->path(), "gif", SampleType::U8, {ChannelRole::Index}, frame.width, frame.height),
             [file, frame](MemoryDataset& picture) { GifDecoder(*file).decode(frame, picture); });
         if (use == PaletteUse::Index || frame.colors.empty()) {
             return indexes;
         }
         return withPalette(std::move(indexes), gifPalette(frame, alphaForAll || isTransparent(frame)));
     };
-    std::unique_ptr<Dataset> dataset = openPages(source, frames.size(), openFrame, stop);
-    if (source.allPages ? std::ranges::any_of(frames, &GifFrame::partial) : frames[source.page].partial) {
-        dataset->addNotice(partialFrameNotice);
-    }
-    return dataset;
+    return containerOfFrames(frames, openFrame);
 }
 
 } // namespace
 
-Reader gifReader() {
-    return {"GIF", {"GIF87a", "GIF89a"}, {".gif"}, openGif};
+Format gifFormat() {
+    return {"GIF", Content::Picture, openGif, {".gif"}, {"image/gif"}, {"GIF87a", "GIF89a"}};
 }
 
 } // namespace warptally

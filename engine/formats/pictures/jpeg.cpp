@@ -118,14 +118,14 @@ private:
         of(jpeg).m_guard.skip(bytes - buffered);
     }
 
-    std::vector<std::string> channelNames() const {
+    Channels channelNames() const {
         switch (m_jpeg.out_color_space) {
         case JCS_GRAYSCALE:
-            return {"gray"};
+            return {ChannelRole::Gray};
         case JCS_RGB:
-            return {"red", "green", "blue"};
+            return colorChannels(3);
         case JCS_CMYK:
-            return {"cyan", "magenta", "yellow", "black"};
+            return cmykChannels();
         default:
             refuseFeature(m_file, "JPEG", "colour other than grey, RGB and CMYK");
         }
@@ -141,15 +141,14 @@ private:
     bool m_strayBytes = false;
 };
 
+std::unique_ptr<Dataset> openJpeg(const InputFile& file, const FileSource& /*source*/, const std::stop_token& stop) {
+    return JpegDecoder(file, stop).decode();
+}
+
 } // namespace
 
-Reader jpegReader() {
-    return {"JPEG",
-            {"\xff\xd8\xff"},
-            {".jpg", ".jpeg"},
-            [](InputFile file, const FileSource& /*source*/, const std::stop_token& stop) {
-                return JpegDecoder(file, stop).decode();
-            }};
+Format jpegFormat() {
+    return {"JPEG", Content::Picture, openSingle<openJpeg>, {".jpg", ".jpeg"}, {"image/jpeg"}, {"\xff\xd8\xff"}};
 }
 
 } // namespace warptally

@@ -73,12 +73,12 @@ private:
     DatasetInfo describe() const {
         const int colorType = png_get_color_type(m_png, m_info);
         const unsigned depth = png_get_bit_depth(m_png, m_info);
-        std::vector<std::string> channels{colorType == PNG_COLOR_TYPE_PALETTE ? "index" : "gray"};
+        Channels channels{colorType == PNG_COLOR_TYPE_PALETTE ? ChannelRole::Index : ChannelRole::Gray};
         if (png_get_channels(m_png, m_info) >= 3) {
-            channels = {"red", "green", "blue"};
+            channels = colorChannels(3);
         }
         if ((colorType & PNG_COLOR_MASK_ALPHA) != 0) {
-            channels.emplace_back("alpha");
+            channels.emplace_back(ChannelRole::Alpha);
         }
         DatasetInfo info = pictureInfo(m_file.path(), "png", depth == 16 ? SampleType::U16 : SampleType::U8, channels,
                                        png_get_image_width(m_png, m_info), png_get_image_height(m_png, m_info));
@@ -125,13 +125,15 @@ private:
     bool m_animated = false;
 };
 
+std::unique_ptr<Dataset> openPng(const InputFile& file, const FileSource& source, const std::stop_token& stop) {
+    return PngDecoder(file, stop).decode(source.palette);
+}
+
 } // namespace
 
-Reader pngReader() {
+Format pngFormat() {
     // Half the signature is enough to claim a file: the other half is there to catch damage.
-    return {"PNG", {"\x89PNG"}, {".png"}, [](InputFile file, const FileSource& source, const std::stop_token& stop) {
-                return PngDecoder(file, stop).decode(source.palette);
-            }};
+    return {"PNG", Content::Picture, openSingle<openPng>, {".png"}, {"image/png"}, {"\x89PNG"}};
 }
 
 } // namespace warptally

@@ -2,7 +2,6 @@
 #include "engine/core/number_text.h"
 #include "engine/core/wording.h"
 #include "engine/dataset/deferred_picture.h"
-#include "engine/dataset/pages.h"
 #include "engine/dataset/stored_samples.h"
 #include "engine/formats/format.h"
 
@@ -171,18 +170,18 @@ private:
     ByteCursor m_cursor;
 };
 
-std::vector<std::string> pnmChannels(const PnmPicture& picture) {
+Channels pnmChannels(const PnmPicture& picture) {
     const std::string& type = picture.tupleType;
-    std::vector<std::string> names;
+    Channels names;
     if (picture.kind == '7' ? type.starts_with("RGB") : picture.depth == 3) {
-        names = {"red", "green", "blue"};
+        names = colorChannels(3);
     } else if (type.starts_with("CMYK")) {
-        names = {"cyan", "magenta", "yellow", "black"};
+        names = cmykChannels();
     } else if (picture.kind != '7' || type.starts_with("GRAYSCALE") || type.starts_with("BLACKANDWHITE")) {
-        names = {"gray"};
+        names = {ChannelRole::Gray};
     }
     if (type.ends_with("_ALPHA")) {
-        names.emplace_back("alpha");
+        names.emplace_back(ChannelRole::Alpha);
     }
     return names.size() == picture.depth ? names : numberedChannels(picture.depth);
 }
@@ -247,7 +246,7 @@ bool beginsLikePnm(std::string_view head, std::string_view /*extension*/) {
     return true;
 }
 
-std::unique_ptr<Dataset> openPnm(InputFile input, const FileSource& source, const std::stop_token& stop) {
+Container openPnm(InputFile input, const FileSource& /*source*/, const std::stop_token& stop) {
     const SharedFile file = share(std::move(input));
     std::vector<PnmPicture> pictures;
     std::uint64_t next = 0;
@@ -264,19 +263,25 @@ std::unique_ptr<Dataset> openPnm(InputFile input, const FileSource& source, cons
             next = PnmScanner(*file, picture.offset + picture.height * picture.rowBytes(), stop).skipSpace();
         }
     } while (beginsLikePnm(bytesAt(*file, next, recognitionBytes), {}));
-    std::unique_ptr<Dataset> dataset = openPages(
-        source, pictures.size(), [=](std::uint64_t page) { return openPnmPicture(file, pictures[page]); }, stop);
+    Container container =
+        containerOfPages({{pictures.size()}}, [=](std::uint64_t page) { return openPnmPicture(file, pictures[page]); });
     if (next < file->size()) {
-        dataset->addNotice(
+        container.notices.emplace_back(
             fmt::format("Left over after the picture, and not counted: {}.", counted(file->size() - next, "byte")));
     }
-    return dataset;
+    return container;
 }
 
 } // namespace
 
-Reader pnmReader() {
-    return {netpbm, {}, {".pbm", ".pgm", ".ppm", ".pnm", ".pam", ".pfm"}, openPnm, beginsLikePnm};
+Format pnmFormat() {
+    return {.name = netpbm,
+            .content = Content::Picture,
+            .open = openPnm,
+            .suffixes = {".pbm", ".pgm", ".ppm", ".pnm", ".pam", ".pfm"},
+            .mimeTypes = {"image/x-portable-anymap", "image/x-portable-bitmap", "image/x-portable-graymap",
+                          "image/x-portable-pixmap", "image/x-portable-arbitrarymap", "image/x-pfm"},
+            .claims = beginsLikePnm};
 }
 
 } // namespace warptally

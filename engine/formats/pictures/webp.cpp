@@ -1,7 +1,7 @@
 // WebP through libwebp. Each frame of an animation is a page, as it is stored.
 #include "engine/dataset/deferred_picture.h"
-#include "engine/dataset/pages.h"
 #include "engine/formats/format.h"
+#include "engine/formats/pictures/animation.h"
 #include "engine/io/file_bytes.h"
 
 #include <webp/decode.h>
@@ -55,33 +55,29 @@ void decodeWebp(const InputFile& file, const WebpFrame& frame, MemoryDataset& pi
     }
 }
 
-std::unique_ptr<Dataset> openWebp(InputFile input, const FileSource& source, const std::stop_token& stop) {
+Container openWebp(InputFile input, const FileSource& source, const std::stop_token& /*stop*/) {
     const SharedFile file = share(std::move(input));
     requireBytes(*file, "WebP", 8, littleAt(bytesAt(*file, 0, 8), 4, 4));
     const auto content = std::make_shared<const std::string>(wholeContent(*file));
     const std::vector<WebpFrame> frames = webpFrames(*file, *content);
-    const bool alphaForAll = source.allPages && std::ranges::any_of(frames, &WebpFrame::hasAlpha);
+    const bool alphaForAll = source.selection.allPages && std::ranges::any_of(frames, &WebpFrame::hasAlpha);
     const auto openFrame = [=](std::uint64_t page) {
         const WebpFrame& frame = frames[page];
-        std::vector<std::string> channels{"red", "green", "blue", "alpha"};
-        channels.resize(alphaForAll || frame.hasAlpha ? 4 : 3);
+        Channels channels = colorChannels(alphaForAll || frame.hasAlpha ? 4 : 3);
         return std::make_unique<DeferredPicture>(
             pictureInfo(file->path(), "webp", SampleType::U8, channels, frame.width, frame.height),
             [file, frame, keptAlive = content](MemoryDataset& picture) { decodeWebp(*file, frame, picture); });
     };
-    std::unique_ptr<Dataset> dataset = openPages(source, frames.size(), openFrame, stop);
-    if (source.allPages ? std::ranges::any_of(frames, &WebpFrame::partial) : frames[source.page].partial) {
-        dataset->addNotice(partialFrameNotice);
-    }
-    return dataset;
+    return containerOfFrames(frames, openFrame);
 }
 
 } // namespace
 
-Reader webpReader() {
-    return {"WebP", {}, {".webp"}, openWebp, [](std::string_view head, std::string_view /*extension*/) {
-                return head.starts_with("RIFF") && hasAt(head, 8, "WEBP");
-            }};
+Format webpFormat() {
+    const auto claims = [](std::string_view head, std::string_view) {
+        return head.starts_with("RIFF") && hasAt(head, 8, "WEBP");
+    };
+    return {"WebP", Content::Picture, openWebp, {".webp"}, {"image/webp"}, {}, claims};
 }
 
 } // namespace warptally

@@ -102,10 +102,11 @@ std::unique_ptr<Dataset> openFlac(InputFile input, const FileSource& /*source*/,
 
 } // namespace
 
-Reader flacReader() {
-    return {"FLAC", {"fLaC"}, {".flac"}, openFlac, [](std::string_view head, std::string_view extension) {
-                return head.starts_with("ID3") && extension == ".flac";
-            }};
+Format flacFormat() {
+    const auto claims = [](std::string_view head, std::string_view suffix) {
+        return head.starts_with("ID3") && suffix == ".flac";
+    };
+    return {"FLAC", Content::Sound, openSingle<openFlac>, {".flac"}, {"audio/flac"}, {"fLaC"}, claims};
 }
 
 } // namespace warptally

@@ -6,13 +6,14 @@
 
 namespace warptally {
 
-inline std::vector<std::string> soundChannels(std::uint64_t count) {
-    return count == 2 ? std::vector<std::string>{"left", "right"} : numberedChannels(count);
+inline Channels soundChannels(std::uint64_t count) {
+    return count == 2 ? Channels{Channel("left"), Channel("right")} : numberedChannels(count);
 }
 
 inline void noteSoundExtent(DatasetInfo& info, bool givesLength, std::uint64_t leftoverBytes) {
     if (leftoverBytes != 0) {
-        info.notices.push_back("Left over after the sound, and not counted: " + counted(leftoverBytes, "byte") + ".");
+        info.notices.emplace_back("Left over after the sound, and not counted: " + counted(leftoverBytes, "byte") +
+                                  ".");
     }
     if (!givesLength) {
         info.notices.emplace_back("This file does not give its length, so it is counted to its end.");

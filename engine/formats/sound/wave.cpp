@@ -236,12 +236,13 @@ std::unique_ptr<Dataset> openSound(InputFile file, const FileSource& /*source*/,
 
 } // namespace
 
-Reader audioReader() {
-    return {"sound",
-            {},
-            {".wav", ".w64", ".aif", ".aiff", ".aifc"},
-            openSound,
-            [](std::string_view head, std::string_view /*extension*/) { return !soundFormatOf(head).empty(); }};
+Format waveFormat() {
+    return {.name = "WAV or AIFF",
+            .content = Content::Sound,
+            .open = openSingle<openSound>,
+            .suffixes = {".wav", ".w64", ".aif", ".aiff", ".aifc"},
+            .mimeTypes = {"audio/x-wav", "audio/vnd.wave", "audio/x-aiff"},
+            .claims = [](std::string_view head, std::string_view) { return !soundFormatOf(head).empty(); }};
 }
 
 } // namespace warptally

@@ -1,7 +1,8 @@
 #include "engine/formats/table/column.h"
 
 #include "engine/core/wording.h"
-#include "engine/formats/table/column_error.h"
+#include "engine/dataset/container.h"
+#include "engine/formats/table/split.h"
 #include "engine/formats/table/summary.h"
 
 #include <fmt/format.h>
@@ -15,6 +16,8 @@
 
 namespace warptally {
 namespace {
+
+enum class CellFault { Text, DecimalMark, Other };
 
 /// Reads a column twice: to learn its decimal mark and type, and then for its values.
 class ColumnReader {
@@ -68,11 +71,12 @@ private:
     }
 
     [[noreturn]] void failAt(const Place& place, std::string_view problem, CellFault fault = CellFault::Other) const {
-        const std::string& name = m_layout.columns[m_column];
-        throw ColumnError(m_source.path,
-                          fmt::format("line {}: '{}' in column '{}' {}", place.line,
-                                      printable(place.cell.substr(0, 60)), printable(name), problem),
-                          m_layout.columns, name, fault);
+        EntryError error(m_source.path,
+                         fmt::format("line {}: '{}' in column '{}' {}", place.line, printable(place.cell.substr(0, 60)),
+                                     printable(m_layout.columns[m_column]), problem),
+                         fault == CellFault::DecimalMark ? decimalMarks() : std::vector<Remedy>());
+        error.holdsNoNumbers = fault == CellFault::Text;
+        throw EntryError(error);
     }
 
     template <class Visit>
@@ -209,31 +213,25 @@ private:
 
     DatasetInfo describe(SampleType type) const {
         const std::string& name = m_layout.columns[m_column];
-        const bool unnamed = name == std::to_string(m_column + 1);
-        DatasetInfo info{m_source.path, "table", type, {unnamed ? "value" : printable(name)}, m_count};
+        const bool unnamed = name == std::to_string(m_column + 1) || name == "value";
+        DatasetInfo info{
+            m_source.path, "table", type, {unnamed ? ChannelRole::Unnamed : Channel(printable(name))}, m_count};
         info.notices = m_layout.notices;
-        info.columns = m_layout.columns;
-        info.column = name;
-        const bool hasRivals =
-            m_layout.hasHeader ? std::ranges::count(m_layout.numeric, true) > 1 : info.columns.size() > 1;
-        if (!m_source.column && hasRivals) {
-            info.partNotices.push_back(fmt::format("This table has {}. Only '{}' is counted; --column chooses another.",
-                                                   counted(info.columns.size(), "column"), printable(name)));
-        }
         if (m_shortRows != 0) {
-            info.notices.push_back(
+            info.notices.emplace_back(
                 fmt::format("Counted as NaN, for ending before this column: {}.", counted(m_shortRows, "row")));
         }
         if (m_struckRows != 0) {
-            info.notices.push_back(fmt::format("Not counted, for starting with #: {}.", counted(m_struckRows, "row")));
+            info.notices.emplace_back(
+                fmt::format("Not counted, for starting with #: {}.", counted(m_struckRows, "row")));
         }
         if (m_missingCells != 0) {
-            info.notices.push_back(fmt::format("Counted as NaN, for being marked as missing: {}, from '{}' on line {}.",
-                                               counted(m_missingCells, "cell"), m_firstMissing.cell,
-                                               m_firstMissing.line));
+            info.notices.emplace_back(
+                fmt::format("Counted as NaN, for being marked as missing: {}, from '{}' on line {}.",
+                            counted(m_missingCells, "cell"), m_firstMissing.cell, m_firstMissing.line));
         }
         for (std::string& notice : m_summary.notices(m_totalLine != 0)) {
-            info.notices.push_back(std::move(notice));
+            info.notices.emplace_back(std::move(notice));
         }
         return info;
     }

@@ -5,7 +5,7 @@
 
 namespace warptally {
 
-/// Throws ColumnError at a cell that cannot be counted, and DecodeError at a row that fits no column.
+/// Throws EntryError at a cell that cannot be counted, and DecodeError at a row that fits no column.
 std::unique_ptr<Dataset> readColumn(std::string_view text, const TableLayout& layout, std::size_t column,
                                     const FileSource& source, const std::stop_token& stop);
 

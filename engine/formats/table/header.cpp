@@ -77,7 +77,7 @@ std::size_t firstDataRow(const TableRows& rows, const std::vector<bool>& numeric
 /// Of the rows above the data, the one that has the column asked for; or else the first of the fullest in the last
 /// block. So a first row of data with a word in it is reported, and does not pass as the header.
 const TableRow* headerRow(const TableRows& rows, std::size_t firstData, std::size_t width, const FileSource& source) {
-    const std::string wanted = foldedName(source.column.value_or(""));
+    const std::string wanted = foldedName(source.selection.entry.value_or(""));
     const auto hasWanted = [&](const TableRow& row) {
         return !wanted.empty() && row.cells.size() >= width &&
                std::ranges::any_of(row.cells, [&](const std::string& cell) { return foldedName(cell) == wanted; });

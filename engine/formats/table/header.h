@@ -1,8 +1,8 @@
 // Which of the first rows of a table are titles, the header, units or data.
 #pragma once
 
+#include "engine/dataset/file_source.h"
 #include "engine/formats/table/text.h"
-#include "engine/run/source.h"
 
 namespace warptally {
 

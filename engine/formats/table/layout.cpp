@@ -2,7 +2,6 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
-#include "engine/dataset/array_view.h"
 #include "engine/formats/table/header.h"
 #include "engine/formats/table/labels.h"
 #include "engine/formats/table/split.h"
@@ -59,9 +58,12 @@ const TableRow* findHeader(const TableSplit& split, std::size_t firstData, const
     if (verdict == FirstRow::InDoubt) {
         const auto name = std::ranges::find_if(
             top.cells, [&](const std::string& cell) { return isNumber(cell) && !isColumnNumber(cell, split.width); });
-        layout.notices.push_back(fmt::format(
-            "Line {} is counted, but may be a header of numbers. If it is, put a letter before each of them{}.",
-            top.line, header == nullptr && name != top.cells.end() ? ", or give --column " + printable(*name) : ""));
+        Diagnostic& doubt = layout.notices.emplace_back(fmt::format(
+            "Line {} is counted, but may be a header of numbers. If it is, put a letter before each of them.",
+            top.line));
+        if (header == nullptr && name != top.cells.end()) {
+            doubt.remedies = {{Option::Column, *name}};
+        }
     }
     return verdict == FirstRow::Header ? &top : header;
 }
@@ -75,7 +77,7 @@ void skipUnits(const TableRows& rows, std::size_t header, TableLayout& layout) {
         std::vector<std::string> units = rows[i].cells;
         std::erase(units, "");
         layout.firstDataLine = rows[i].line + 1;
-        layout.notices.push_back(
+        layout.notices.emplace_back(
             fmt::format("Line {} is taken as units, and not counted: {}.", rows[i].line, someNames(units)));
     }
 }
@@ -136,23 +138,25 @@ bool resemblesData(const TableRow& header, const std::vector<bool>& numeric) {
 void explainLayout(const TableSplit& split, const TableRow* header, TableLayout& layout) {
     const std::uint64_t top = header != nullptr ? header->line : layout.firstDataLine;
     if (header == nullptr && split.width > 1 && layout.notices.empty()) {
-        layout.notices.push_back(fmt::format("This table has no header, so line {} is counted too.", top));
+        layout.notices.emplace_back(fmt::format("This table has no header, so line {} is counted too.", top));
     }
     if (top > split.rows[0].line) {
-        layout.notices.push_back(fmt::format("What stands above line {} is taken as a title, and not counted.", top));
+        layout.notices.emplace_back(
+            fmt::format("What stands above line {} is taken as a title, and not counted.", top));
     }
     if (header != nullptr && resemblesData(*header, layout.numeric)) {
         const bool numbersOnly = header->numbers() == header->cells.size();
-        layout.notices.push_back(fmt::format("Line {} is taken as the header, and not counted.{}", top,
-                                             numbersOnly ? " If it is data, put a line of names above it." : ""));
+        layout.notices.emplace_back(fmt::format("Line {} is taken as the header, and not counted.{}", top,
+                                                numbersOnly ? " If it is data, put a line of names above it." : ""));
     }
     const auto spaced = std::ranges::find_if(split.rows, [](const TableRow& row) {
         return row.cells[0].find(' ') != std::string::npos && isNumber(row.cells[0]);
     });
     if (split.separator == RowSplitter::noSeparator && spaced != split.rows.end()) {
-        layout.notices.push_back(fmt::format("'{}' on line {} is taken as one number. If the space separates columns, "
-                                             "give each a name in the header.",
-                                             printable(spaced->cells[0]), spaced->line));
+        layout.notices.emplace_back(
+            fmt::format("'{}' on line {} is taken as one number. If the space separates columns, "
+                        "give each a name in the header.",
+                        printable(spaced->cells[0]), spaced->line));
     }
 }
 
@@ -184,7 +188,7 @@ TableLayout tableLayoutOf(std::string_view text, const FileSource& source) {
     layout.separator = split.separator;
     layout.numeric = numericColumns(split);
     const auto isValue = [](const std::string& cell) { return cell.empty() || isNumber(cell) || isMissing(cell); };
-    if (split.rows.size() == 1 && std::ranges::all_of(split.rows[0].cells, isValue) && !source.column) {
+    if (split.rows.size() == 1 && std::ranges::all_of(split.rows[0].cells, isValue) && !source.selection.entry) {
         layout.oneRowList = true;
         layout.columns = {"1"};
         layout.numeric = {true};

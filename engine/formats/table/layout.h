@@ -1,8 +1,8 @@
 // How a table is laid out, from its first rows.
 #pragma once
 
+#include "engine/dataset/file_source.h"
 #include "engine/formats/table/text.h"
-#include "engine/run/source.h"
 
 namespace warptally {
 
@@ -16,7 +16,7 @@ struct TableLayout {
     bool oneRowList = false;  ///< The whole text is one row of numbers, which is taken as a column.
     /// The decimal mark that cells of the first rows prove, where they agree on one.
     std::optional<char> provenMark;
-    std::vector<std::string> notices;
+    std::vector<Diagnostic> notices;
 };
 
 /// Throws DecodeError where there is no number, or where the text can be read in two ways.

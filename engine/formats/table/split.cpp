@@ -21,7 +21,7 @@ bool commasAreDecimal(const TableSplit& whole, const TableSplit& atCommas, const
         const auto header = std::ranges::find(atCommas.rows, (first - 1)->line, &TableRow::line);
         return header != atCommas.rows.end() && header->cells.size() == 1;
     }
-    if (source.decimal != DecimalMark::AsTableSuggests || source.column == "2") {
+    if (source.decimal != DecimalMark::AsTableSuggests || source.selection.entry == "2") {
         return source.decimal == DecimalMark::Comma;
     }
     if (!std::all_of(first, whole.rows.end(),
@@ -38,7 +38,7 @@ bool commasAreDecimal(const TableSplit& whole, const TableSplit& atCommas, const
         source.path,
         fmt::format("line {}: '{}' may be one number with a decimal comma, or two columns, and no header tells.",
                     first->line, printable(first->cells[0])),
-        DecodeError::Remedy::DecimalMark);
+        decimalMarks());
 }
 
 } // namespace

@@ -1,8 +1,8 @@
 // What separates the cells of a table.
 #pragma once
 
+#include "engine/dataset/file_source.h"
 #include "engine/formats/table/text.h"
-#include "engine/run/source.h"
 
 namespace warptally {
 
@@ -18,5 +18,9 @@ struct TableSplit {
 
 /// Throws DecodeError where commas may separate cells, or be decimal marks.
 TableSplit bestSplit(std::string_view text, const FileSource& source);
+
+inline std::vector<Remedy> decimalMarks() {
+    return {{Option::Decimal, "point"}, {Option::Decimal, "comma"}};
+}
 
 } // namespace warptally

@@ -72,7 +72,7 @@ std::vector<std::string> SummaryRows::notices(bool totalIsLeftOut) const {
     const Run& run = totalIsLeftOut ? m_runBeforeLast : m_run;
     const bool isOneRow = run.firstLine == run.lastLine;
     if (m_hasOtherRows && !run.label.empty() && (totalIsLeftOut || !m_endWithTotal || !isOneRow)) {
-        notices.push_back(
+        notices.emplace_back(
             isOneRow ? fmt::format("Line {} looks like a summary of the others ('{}'), and is counted like any other "
                                    "row. Delete it to leave it out.",
                                    run.firstLine, printable(run.label))
@@ -81,9 +81,9 @@ std::vector<std::string> SummaryRows::notices(bool totalIsLeftOut) const {
                                    run.firstLine, run.lastLine, printable(run.label)));
     }
     if (totalIsLeftOut) {
-        notices.push_back(fmt::format("Line {} is the total of the others, and not counted.", m_lastLine));
+        notices.emplace_back(fmt::format("Line {} is the total of the others, and not counted.", m_lastLine));
     } else if (m_endWithTotal && notices.empty()) {
-        notices.push_back(fmt::format("Line {} looks like a total, and is counted like any other row.", m_lastLine));
+        notices.emplace_back(fmt::format("Line {} looks like a total, and is counted like any other row.", m_lastLine));
     }
     return notices;
 }

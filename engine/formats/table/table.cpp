@@ -1,9 +1,7 @@
 // One column of a CSV or TSV table, or a plain list of numbers.
 #include "engine/core/wording.h"
-#include "engine/dataset/array_view.h"
 #include "engine/formats/format.h"
 #include "engine/formats/table/column.h"
-#include "engine/formats/table/column_error.h"
 #include "engine/io/file_bytes.h"
 
 #include <fmt/format.h>
@@ -24,7 +22,8 @@ std::vector<std::size_t> defaultColumns(const TableLayout& layout) {
     return columns.empty() ? std::vector<std::size_t>{0} : columns;
 }
 
-std::size_t namedColumn(const std::vector<std::string>& names, const std::string& wanted, const FileSource& source) {
+std::size_t namedColumn(const std::vector<std::string>& names, const Container& table, const FileSource& source) {
+    const std::string& wanted = source.selection.entry.value();
     if (const auto exact = std::ranges::find(names, wanted); exact != names.end()) {
         return static_cast<std::size_t>(exact - names.begin());
     }
@@ -37,7 +36,8 @@ std::size_t namedColumn(const std::vector<std::string>& names, const std::string
         }
     }
     if (matches.size() > 1) {
-        throw UsageError(fmt::format("--column: columns {} and {} of {} are both named '{}'. Give the number of one.",
+        throw UsageError(Option::Column,
+                         fmt::format("columns {} and {} of {} are both named '{}'. Give the number of one.",
                                      matches[0] + 1, matches[1] + 1, source.path, wanted));
     }
     for (std::size_t column = 0; column < names.size() && matches.empty(); ++column) {
@@ -46,40 +46,29 @@ std::size_t namedColumn(const std::vector<std::string>& names, const std::string
         }
     }
     if (matches.empty()) {
-        throw UsageError(
-            fmt::format("--column: {} has no column '{}'. It has {}.", source.path, wanted, someNames(names)));
+        throw noSuchEntry(table, source);
     }
     return matches[0];
 }
 
-std::unique_ptr<Dataset> openTable(InputFile file, const FileSource& source, const std::stop_token& stop) {
-    const std::optional<std::string> text = asUtf8(wholeContent(file));
-    if (!text) {
+Container openTable(InputFile file, const FileSource& source, const std::stop_token& stop) {
+    const auto text = std::make_shared<const std::optional<std::string>>(asUtf8(wholeContent(file)));
+    if (!*text) {
         throw DecodeError(file.path(),
                           "it is not text in UTF-8, UTF-16 or Windows-1252, so it is damaged or no table.");
     }
-    const TableLayout layout = tableLayoutOf(*text, source);
-    const std::vector<std::size_t> candidates =
-        source.column ? std::vector{namedColumn(layout.columns, *source.column, source)} : defaultColumns(layout);
-    std::vector<ColumnError> failures;
-    for (const std::size_t column : candidates) {
-        std::unique_ptr<Dataset> dataset;
-        try {
-            dataset = readColumn(*text, layout, column, source, stop);
-        } catch (const ColumnError& failure) {
-            if (!failure.hasText) {
-                throw;
-            }
-            failures.push_back(failure);
-            continue;
-        }
-        for (const ColumnError& failure : failures) {
-            dataset->addNotice(
-                fmt::format("Column '{}' is passed over: {}", printable(failure.column), failure.problem()));
-        }
-        return dataset;
+    const TableLayout layout = tableLayoutOf(**text, source);
+    Container table{
+        .entries = {},
+        .open = [=](std::size_t column, std::uint64_t) { return readColumn(**text, layout, column, source, stop); },
+        .content = Content::Table};
+    for (std::size_t column = 0; column < layout.columns.size(); ++column) {
+        table.entries.push_back(
+            {.name = layout.columns[column], .holdsLabels = layout.hasHeader && !layout.numeric[column]});
     }
-    throw ColumnError(failures.front());
+    table.candidates =
+        source.selection.entry ? std::vector{namedColumn(layout.columns, table, source)} : defaultColumns(layout);
+    return table;
 }
 
 /// Under any other name, only lines of nothing but numbers are a table, below at most a header and remarks.
@@ -105,8 +94,14 @@ bool beginsLikeNumbers(std::string_view head, std::string_view /*extension*/) {
 
 } // namespace
 
-Reader tableReader() {
-    return {"table", {}, {".csv", ".tsv", ".tab"}, openTable, beginsLikeNumbers};
+Format tableFormat() {
+    return {.name = "table",
+            .content = Content::Table,
+            .open = openTable,
+            .suffixes = {".csv", ".tsv", ".tab"},
+            .mimeTypes = {"text/csv", "text/tab-separated-values"},
+            .claims = beginsLikeNumbers,
+            .sharedSuffixes = {".txt"}};
 }
 
 } // namespace warptally

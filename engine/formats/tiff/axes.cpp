@@ -20,10 +20,11 @@ struct PlaneStack {
     std::uint64_t channels = 1;
     std::uint64_t channelStep = 1; ///< The planes from one channel to the next.
     bool unlisted = false;
+    Axes ofPages = {};
 };
 
 TiffAxes stackAxes(const InputFile& file, const TiffFacts& facts, const PlaneStack& stack) {
-    const auto& [writer, planes, channels, step, unlisted] = stack;
+    const auto& [writer, planes, channels, step, unlisted, ofPages] = stack;
     requireChannels(file, "TIFF", channels);
     if (unlisted && (facts.compressed || facts.directories != 1)) {
         refuseFeature(file, "TIFF", "planes with no directory that are compressed, or among other pages");
@@ -41,6 +42,7 @@ TiffAxes stackAxes(const InputFile& file, const TiffFacts& facts, const PlaneSta
         refuseFeature(file, "TIFF", fmt::format("more than {} planes", grouped(mostTiffPlanes)));
     }
     axes.unlistedPlanes = unlisted ? planes : 0;
+    std::ranges::copy_if(ofPages, std::back_inserter(axes.ofPages), [](const Axis& axis) { return axis.length > 1; });
     for (std::uint64_t channel = 0; channel < channels; ++channel) {
         axes.names.push_back(channels > 1 ? fmt::format("channel {}", channel) : "");
     }
@@ -59,14 +61,15 @@ TiffAxes imageJAxes(const InputFile& file, const TiffFacts& facts) {
                                             : axisNumber(file, facts.description.substr(at + start.size()), fallback);
     };
     std::uint64_t channels = field("channels", 1);
-    const std::uint64_t others = cappedProduct(field("slices", 1), field("frames", 1));
+    const Axes ofPages{{field("frames", 1), Axis::Time}, {field("slices", 1), Axis::Depth}};
+    const std::uint64_t others = elementsOf(ofPages);
     std::uint64_t planes = field("images", std::max(cappedProduct(channels, others), facts.directories));
     if (channels == facts.samplesPerPixel && channels > 1 && others == facts.directories) {
         channels = 1; // Bio-Formats calls the colours of one plane channels.
         planes = others;
     }
     const bool unlisted = facts.directories == 1 && planes > 1 && !facts.compressed;
-    return stackAxes(file, facts, {"ImageJ", planes, channels, 1, unlisted});
+    return stackAxes(file, facts, {"ImageJ", planes, channels, 1, unlisted, ofPages});
 }
 
 /// Python's tifffile describes the array that it saved: {"shape": [4, 2, 480, 640], "axes": "ZCYX"}.
@@ -91,12 +94,18 @@ TiffAxes tifffileAxes(const InputFile& file, const TiffFacts& facts) {
         if (axis == channelAxis) {
             stack.channels = shape[axis];
             stack.channelStep = stack.planes;
+        } else if (shape[axis] > 1) {
+            stack.ofPages.insert(stack.ofPages.begin(),
+                                 {shape[axis], roleOfLetter(axis < letters.size() ? letters[axis] : ' ')});
         }
         stack.planes = cappedProduct(stack.planes, shape[axis]);
     }
     stack.unlisted = json["truncated"] == true && stack.planes > 1;
-    return samples == planeSamples && (stack.unlisted || stack.channels > 1) ? stackAxes(file, facts, stack)
-                                                                             : TiffAxes{};
+    if (samples != planeSamples) {
+        return {};
+    }
+    return stack.unlisted || stack.channels > 1 ? stackAxes(file, facts, stack)
+                                                : TiffAxes{{}, {}, stack.ofPages, 0, {}};
 }
 
 } // namespace

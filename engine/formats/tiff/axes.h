@@ -1,6 +1,7 @@
 // Which of a TIFF's planes are channels of one page, as ImageJ, OME, tifffile and MetaMorph describe them.
 #pragma once
 
+#include "engine/dataset/entry.h"
 #include "engine/io/input_file.h"
 
 #include <vector>
@@ -15,11 +16,16 @@ struct TiffAxes {
 
     std::vector<std::vector<Plane>> pages; ///< Each with its channels. None where every directory is a page.
     std::vector<std::string> names;        ///< An empty one leaves the plane its own.
+    Axes ofPages;                          ///< Depth, time and any others that are longer than 1.
     /// All the planes, where they follow the first one's samples and have no directories. Otherwise zero.
     std::uint64_t unlistedPlanes = 0;
     /// Why the channels cannot be told from the other axes, where that is so.
     std::string doubt;
 };
+
+inline Axis::Role roleOfLetter(char letter) {
+    return letter == 'Z' ? Axis::Depth : letter == 'T' ? Axis::Time : Axis::Other;
+}
 
 struct TiffFacts {
     std::string_view description; ///< Of the first directory, like what follows.

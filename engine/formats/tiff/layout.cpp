@@ -13,10 +13,9 @@ SampleType typeOf(const TiffHandle& tiff, const InputFile& file, unsigned bits) 
     const auto format = tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
     const bool floats = format == SAMPLEFORMAT_IEEEFP;
     for (const SampleType type : allSampleTypes) {
-        const bool isSigned = encodingOf(type).flip != 0;
-        const bool fits = floats
-                              ? isFloat(type) && 8 * bytesOf(type) == bits
-                              : !isFloat(type) && 8 * bytesOf(type) >= bits && isSigned == (format == SAMPLEFORMAT_INT);
+        const bool fits =
+            floats ? isFloat(type) && 8 * bytesOf(type) == bits
+                   : !isFloat(type) && 8 * bytesOf(type) >= bits && isSigned(type) == (format == SAMPLEFORMAT_INT);
         if (fits && bits != 0 && format <= SAMPLEFORMAT_VOID) {
             return type;
         }
@@ -26,27 +25,27 @@ SampleType typeOf(const TiffHandle& tiff, const InputFile& file, unsigned bits) 
                                              : fmt::format("{}-bit {}", bits, floats ? "floats" : "samples"));
 }
 
-std::vector<std::string> colorNames(const TiffHandle& tiff, const InputFile& file) {
+Channels colorNames(const TiffHandle& tiff, const InputFile& file) {
     switch (tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK)) {
     case PHOTOMETRIC_MINISBLACK:
     case PHOTOMETRIC_MINISWHITE:
-        return {"gray"};
+        return {ChannelRole::Gray};
     case PHOTOMETRIC_PALETTE:
-        return {"index"};
+        return {ChannelRole::Index};
     case PHOTOMETRIC_RGB:
-        return {"red", "green", "blue"};
+        return colorChannels(3);
     case PHOTOMETRIC_SEPARATED:
-        return {"cyan", "magenta", "yellow", "black"};
+        return cmykChannels();
     case PHOTOMETRIC_YCBCR: {
         const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
         if (compression == COMPRESSION_JPEG &&
             tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_CONTIG) {
-            return {"red", "green", "blue"};
+            return colorChannels(3);
         }
         if (compression == COMPRESSION_OJPEG) {
             refuseFeature(file, "TIFF", "old-style JPEG data");
         }
-        return {"Y", "Cb", "Cr"};
+        return {Channel("Y"), Channel("Cb"), Channel("Cr")};
     }
     case PHOTOMETRIC_LOGL:
     case PHOTOMETRIC_LOGLUV:
@@ -54,30 +53,30 @@ std::vector<std::string> colorNames(const TiffHandle& tiff, const InputFile& fil
     case PHOTOMETRIC_CIELAB:
     case PHOTOMETRIC_ICCLAB:
     case PHOTOMETRIC_ITULAB:
-        return {"L", "a", "b"};
+        return {Channel("L"), Channel("a"), Channel("b")};
     default:
         return {};
     }
 }
 
-std::vector<std::string> channelNames(const TiffHandle& tiff, const InputFile& file) {
+Channels channelNames(const TiffHandle& tiff, const InputFile& file) {
     const auto channels = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
     requireChannels(file, "TIFF", channels);
     std::uint16_t extras = 0;
     const std::uint16_t* meanings = nullptr;
     TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &extras, &meanings);
-    std::vector<std::string> names = colorNames(tiff, file);
-    names.resize(std::min<std::size_t>(names.size(), channels - std::min(extras, channels)));
+    Channels names = colorNames(tiff, file);
+    names.erase(names.begin() + std::min<int>(std::ssize(names), channels - std::min(extras, channels)), names.end());
     while (names.size() < channels) {
         const bool firstExtra = names.size() + extras == channels;
         const bool alpha = firstExtra && meanings[0] != EXTRASAMPLE_UNSPECIFIED;
-        names.push_back(alpha ? "alpha" : fmt::format("channel {}", names.size()));
+        names.push_back(alpha ? ChannelRole::Alpha : numberedChannel(names.size()));
     }
     return names;
 }
 
 void readSubsampling(const TiffHandle& tiff, const InputFile& file, TiffLayout& layout) {
-    if (layout.info.channels[0] != "Y") {
+    if (layout.info.channels[0].name != "Y") {
         return;
     }
     std::uint16_t across = 1;
@@ -159,10 +158,10 @@ TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file) {
     info.storedBits = layout.bits == 8 * bytesOf(info.type) ? 0 : layout.bits;
     layout.planar = tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
     layout.tiled = TIFFIsTiled(tiff.get()) != 0;
-    layout.palette = info.channels == std::vector<std::string>{"index"};
+    layout.palette = info.channels == Channels{ChannelRole::Index};
     layout.signedChroma = tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, 0) == PHOTOMETRIC_CIELAB &&
-                          info.channelCount() >= 3 && info.channels[2] == "b" && !isFloat(info.type) &&
-                          encodingOf(info.type).flip == 0;
+                          info.channelCount() >= 3 && info.channels[2].name == "b" && !isFloat(info.type) &&
+                          !isSigned(info.type);
     if (layout.signedChroma && layout.bits != 8 && layout.bits != 16) {
         refuseFeature(file, "TIFF", "CIELAB colour of other than 8 or 16 bits");
     }

@@ -102,8 +102,10 @@ void addOmeImage(TiffAxes& axes, OmeImage& image, const InputFile& file, const T
     std::uint64_t planes = 1;
     for (const char axis : order.substr(2)) {
         steps[axis] = planes;
-        planes = cappedProduct(planes,
-                               axis == 'C' ? channels : axisNumber(file, image.pixels[std::string("Size") + axis], 1));
+        const std::uint64_t length =
+            axis == 'C' ? channels : axisNumber(file, image.pixels[std::string("Size") + axis], 1);
+        planes = cappedProduct(planes, length);
+        axes.ofPages.insert(axes.ofPages.begin(), axis != 'C' && length > 1 ? 1 : 0, {length, roleOfLetter(axis)});
     }
     if (planes == 0) {
         refuseDamaged(file, "TIFF", "its OME description has an axis of no length");
@@ -165,6 +167,9 @@ TiffAxes omeAxes(const InputFile& file, const TiffFacts& facts) {
         std::erase_if(image.data,
                       [&](const OmeData& data) { return !data.uuid.empty() && data.uuid != document.uuid; });
         addOmeImage(axes, image, file, facts);
+    }
+    if (document.images.size() > 1) {
+        axes.ofPages.clear();
     }
     axes.doubt = axes.pages.empty() ? "its OME description is in another file" : "";
     return axes;

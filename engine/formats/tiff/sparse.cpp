@@ -88,9 +88,9 @@ void fillAbsentPieces(const TiffHandle& tiff, const InputFile& file, TiffLayout&
         refuseFeature(file, "TIFF", fmt::format("absent tiles with a GDAL_NODATA of '{}' that no sample can be", text));
     }
     layout.absentBits = *bits;
-    layout.info.notices.push_back(fmt::format("This TIFF is sparse. The {} that it leaves out are counted as {}{}.",
-                                              layout.tiled ? "tiles" : "strips", printable(text),
-                                              given ? ", its value for no data" : ""));
+    layout.info.notices.emplace_back(fmt::format("This TIFF is sparse. The {} that it leaves out are counted as {}{}.",
+                                                 layout.tiled ? "tiles" : "strips", printable(text),
+                                                 given ? ", its value for no data" : ""));
 }
 
 void requireSparseWithinLimit(const InputFile& file, const DatasetInfo& info) {

@@ -1,6 +1,5 @@
 // TIFF through libtiff: which directories make which page.
 #include "engine/core/wording.h"
-#include "engine/dataset/pages.h"
 #include "engine/dataset/palette.h"
 #include "engine/dataset/stored_samples.h"
 #include "engine/formats/format.h"
@@ -61,7 +60,8 @@ public:
         }
         if (m_axes.pages.empty()) {
             // Overviews and masks would count the same pixels again.
-            const bool skips = source.allPages && !std::ranges::all_of(m_directories, &TiffDirectory::derived);
+            const bool skips =
+                source.selection.allPages && !std::ranges::all_of(m_directories, &TiffDirectory::derived);
             m_axes.names = {""};
             for (std::uint64_t directory = 0; directory < m_directories.size(); ++directory) {
                 if (skips && m_directories[directory].derived) {
@@ -74,6 +74,10 @@ public:
     }
 
     std::uint64_t pages() const { return m_axes.pages.size(); }
+    /// The description's, where they account for every page.
+    Axes pageAxes() const {
+        return !m_axes.ofPages.empty() && elementsOf(m_axes.ofPages) == pages() ? m_axes.ofPages : Axes{{pages()}};
+    }
     std::uint64_t skippedPages() const { return m_skippedPages; }
     /// Pages and channels that are each within the limit for a sparse file may pass it together.
     void requireWithinLimit(const DatasetInfo& info) const {
@@ -103,7 +107,7 @@ public:
 
     std::unique_ptr<Dataset> openPage(std::uint64_t page) const {
         std::vector<std::unique_ptr<Dataset>> planes;
-        std::vector<std::string> channels;
+        Channels channels;
         for (const auto& [index, nameIndex] : m_axes.pages[page]) {
             const DatasetInfo& info = planes.emplace_back(openPlane(index))->info();
             const DatasetInfo& first = planes.front()->info();
@@ -111,10 +115,9 @@ public:
                 refuseDamaged(*m_file->file(), "TIFF", "the channels of a page differ in size or type");
             }
             const std::string& name = m_axes.names[nameIndex];
-            for (const std::string& own : info.channels) {
-                channels.push_back(name.empty()               ? own
-                                   : info.channelCount() == 1 ? name
-                                                              : fmt::format("{} {}", name, own));
+            for (const Channel& own : info.channels) {
+                channels.push_back(
+                    name.empty() ? own : channelNamed(info.channelCount() == 1 ? name : name + " " + own.name));
             }
             requireChannels(*m_file->file(), "TIFF", channels.size());
         }
@@ -187,44 +190,43 @@ bool isDigitalNegative(const InputFile& file, std::uint64_t directory) {
     return TiffHandle(file, directory).field<const std::uint8_t*>(TIFFTAG_DNGVERSION, nullptr) != nullptr;
 }
 
-std::unique_ptr<Dataset> openTiff(InputFile file, const FileSource& source, const std::stop_token& stop) {
-    std::vector<TiffDirectory> directories = tiffDirectories(file, source.allPages, stop);
+Container openTiff(InputFile file, const FileSource& source, const std::stop_token& stop) {
+    std::vector<TiffDirectory> directories = tiffDirectories(file, source.selection.allPages, stop);
     if (isDigitalNegative(file, directories[0].offset)) {
-        std::unique_ptr<Dataset> bytes = openRaw(std::move(file), {});
-        bytes->addNotice(countedAsBytesNotice(cameraRawFormat));
-        return bytes;
+        throw OtherFormat(cameraRawFormat);
     }
     const auto stack = std::make_shared<const TiffStack>(std::move(file), std::move(directories), source);
-    const bool inDoubt = !stack->doubt().empty() && stack->pages() > 1;
-    if (inDoubt && source.allPages) {
-        throw UsageError(
-            fmt::format("--page all: the pages of {} may be of different channels, because {}. Choose one page.",
-                        source.path, stack->doubt()));
-    }
-    std::unique_ptr<Dataset> dataset = openPages(
-        source, stack->pages(), [stack](std::uint64_t page) { return stack->openPage(page); }, stop,
-        [&](std::uint64_t page) { return stack->kindOf(page); });
-    stack->requireWithinLimit(dataset->info());
-    if (inDoubt) {
-        dataset->addNotice(fmt::format("Each plane is taken as a page, because {}.", stack->doubt()));
+    Container tiff = containerOfPages(stack->pageAxes(), [stack](std::uint64_t page) { return stack->openPage(page); });
+    tiff.kindOf = [stack](std::uint64_t page) { return stack->kindOf(page); };
+    tiff.finish = [stack](DatasetInfo& info) {
+        stack->requireWithinLimit(info);
+        info.pages += stack->skippedPages();
+    };
+    if (!stack->doubt().empty() && stack->pages() > 1) {
+        if (source.selection.allPages) {
+            throw UsageError(Option::Page,
+                             fmt::format("the pages of {} may be of different channels, because {}. Choose one page.",
+                                         source.path, stack->doubt()));
+        }
+        tiff.notices.emplace_back(fmt::format("Each plane is taken as a page, because {}.", stack->doubt()));
     }
     if (const std::uint64_t left = stack->undescribed(); left != 0) {
-        dataset->addNotice(
+        tiff.notices.emplace_back(
             fmt::format("Not counted, because the OME description leaves them out: {}.", counted(left, "plane")));
     }
     if (stack->skippedPages() != 0) {
-        dataset->setPages(stack->pages() + stack->skippedPages(), std::nullopt);
-        dataset->addNotice(
+        tiff.notices.emplace_back(
             fmt::format("Not counted, as reduced copies or masks: {}.", counted(stack->skippedPages(), "page")));
     }
-    return dataset;
+    return tiff;
 }
 
 } // namespace
 
-Reader tiffReader() {
+Format tiffFormat() {
     using namespace std::string_view_literals;
-    return {"TIFF", {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, {".tif", ".tiff"}, openTiff};
+    const std::vector signatures{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv};
+    return {"TIFF", Content::Picture, openTiff, {".tif", ".tiff"}, {"image/tiff"}, signatures};
 }
 
 } // namespace warptally

@@ -96,7 +96,7 @@ private slots:
 
     void noTwoMethodsLookAlike() {
         std::vector<LineStyle> styles;
-        for (const std::unique_ptr<Method>& method : allMethods()) {
+        for (const Method* const method : allMethods()) {
             QVERIFY2(std::ranges::count(styles, lineStyleOf(method->id())) == 0, method->id().c_str());
             styles.push_back(lineStyleOf(method->id()));
         }
@@ -206,7 +206,7 @@ private:
     static kernels::CardList listNoCards() { return {}; }
 
     static bool awaitCards(DrivenWindow& driven) {
-        return DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards().has_value(); });
+        return DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards() != nullptr; });
     }
 
     static bool settle(DrivenWindow& driven) {

@@ -7,6 +7,7 @@
 #include "app/widgets/fact_table.h"
 #include "app/widgets/theme.h"
 #include "app/window/main_window.h"
+#include "engine/run/local_engine.h"
 #include "tests/support/files.h"
 #include "tests/support/stand_in_card.h"
 #include "tests/support/suite.h"
@@ -24,13 +25,14 @@ struct DrivenWindow {
     static constexpr int patienceMilliseconds = 120'000;
 
     Preferences preferences;
-    Document document;
-    Comparison comparison;
+    LocalEngine engine;
+    Document document{engine};
+    Comparison comparison{engine};
     MainWindow window{document, comparison, preferences};
 
     explicit DrivenWindow(const CardOpener& openCard = noCard, bool remembered = false,
                           const std::function<kernels::CardList()>& listCards = kernels::listCards)
-        : preferences(remembered), document(openCard, listCards), comparison(openCard) {
+        : preferences(remembered), engine(FallbackPolicy::Lenient, openCard, listCards) {
         window.show();
         QCoreApplication::processEvents();
     }

@@ -31,7 +31,7 @@ private slots:
         driven.click("Decimal comma");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"1.234"});
-        driven.pick("Column", "<b>x</b>");
+        driven.pick("Entry", "<b>x</b>");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"7"});
     }
@@ -48,7 +48,7 @@ private slots:
                                 return kernels::CardList{{card(0), card(1)}, {}, {}};
                             });
         driven.document.open(Synthetic{Distribution::Uniform, SampleType::U16, 3000});
-        QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards().has_value(); }));
+        QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards() != nullptr; }));
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Launch", "Counters"), QStringList{"16-bit"});
         driven.pick("Card", "1: Second");
@@ -127,7 +127,7 @@ private slots:
         DrivenWindow driven;
         const std::string table = "a,b\n1,5\nx,7\n";
         FileSource file{m_folder.write("mixed.csv", bytesFrom(std::vector(table.begin(), table.end())))};
-        file.column = "a";
+        file.selection.entry = "a";
         driven.document.open(file);
         QVERIFY(driven.settle());
         driven.pick("Another column", "b");

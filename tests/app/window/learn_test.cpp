@@ -61,6 +61,21 @@ private slots:
         QCOMPARE(spoken(next, 0), "Lost updates");
     }
 
+    void releasedSettingsAndLessonsOpenWhole() {
+        QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, qt(m_folder.path("released")));
+        QVERIFY(QDir().mkpath(qt(m_folder.path("released/warptally"))));
+        QVERIFY(QFile::copy(":/saved/settings-1.ini", qt(m_folder.path("released/warptally/warptally.ini"))));
+        DrivenWindow driven(noCard, true);
+        QVERIFY(!driven.document.failure() && driven.preferences.dark() == false);
+        QCOMPARE(driven.preferences.recentFiles(), QStringList{"/data/scan.png"});
+        LessonModel& model = driven.window.learn().model();
+        QCOMPARE(model.answerTo(model.lessons().front()).value(), 2U);
+        model.addLesson(":/saved/lesson-1.md");
+        QVERIFY(settle(driven));
+        QCOMPARE(model.lessonText().value().choices, (std::vector<std::string>{"1", "8"}));
+        QCOMPARE(model.lessonText().value().rightChoice, 1U);
+    }
+
     void theCalculatorWaitsForAPrediction() {
         DrivenWindow driven;
         QVERIFY(open(driven, 6) && !driven.find<BarList>("Every card")->isVisible());
@@ -156,7 +171,8 @@ private slots:
     /// So every figure in a lesson's prose is computed. Only names, code and the year of a paper have digits.
     void noLessonSpellsOutAFigure() {
         const QRegularExpression allowed(R"(\{[^}]*\}|`[^`]*`|H100|[GR]TX \d+|16-bit|from 2012)");
-        const LessonModel model;
+        LocalEngine engine(FallbackPolicy::Lenient, noCard);
+        const LessonModel model(engine);
         for (const Lesson& lesson : model.lessons()) {
             const QString prose = qt(lesson.body + lesson.question + lesson.explanation).remove(allowed);
             QVERIFY2(!prose.contains(QRegularExpression(R"(\d)")), lesson.title.c_str());
@@ -252,7 +268,7 @@ private slots:
 
     void aLessonLeadsToItsRace() {
         DrivenWindow driven;
-        QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards().has_value(); }));
+        QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards() != nullptr; }));
         QVERIFY(open(driven, 2));
         driven.click("Try it in Compare");
         QVERIFY(DrivenWindow::waitUntil(driven.comparison, [&] {

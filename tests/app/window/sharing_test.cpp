@@ -67,7 +67,7 @@ private slots:
                    exported(driven, "Counts as CSV…", "names.csv");
         };
         QVERIFY(driven.openAndSettle(model({{"first", {0x3c00}}, {name.toStdString(), {0x4000, 0x4200}}})));
-        driven.pick("Tensor", name);
+        driven.pick("Entry", name);
         QVERIFY(driven.settle() && commandAgrees());
         QCOMPARE(driven.find<QTableView>("Tensors")->currentIndex().data().toString(), name);
         VERIFY_CONTAINS(driven.find<QTableView>("Tensors")->currentIndex().data(Qt::ToolTipRole).toString(),
@@ -76,7 +76,7 @@ private slots:
         QVERIFY(!shell(cli() + " tensors model.safetensors --format csv").contains(QRegularExpression("\n[=-]")));
 
         QVERIFY(driven.openAndSettle(fileWith("names.csv", "first,\"" + name.toStdString() + "\"\n1,5\n2,7\n").path));
-        driven.pick("Column", name);
+        driven.pick("Entry", name);
         QVERIFY(driven.settle() && commandAgrees());
         QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"6"});
 

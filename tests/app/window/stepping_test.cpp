@@ -53,7 +53,7 @@ private slots:
         driven.chooseFile("Overlay a Second File…", table("3.csv", "age,mass\n1,2\n3,4\n"));
         QVERIFY(driven.settle());
         VERIFY_CONTAINS(driven.text("Overlay"), "Line: 3.csv, age");
-        VERIFY_CONTAINS(driven.text("Overlay"), "column 'depth' does not suit");
+        VERIFY_CONTAINS(driven.text("Overlay"), "choice of 'depth' does not suit");
         driven.click("Close overlay");
         QVERIFY(driven.settle());
         driven.trigger("Next in Folder");

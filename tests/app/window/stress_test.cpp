@@ -168,7 +168,7 @@ private:
     /// What is on show is what a fresh count of the last request gives.
     void requireFreshChart(DrivenWindow& driven) {
         const auto isEndless = [&] {
-            const std::optional<Request>& request = driven.document.request();
+            const Request* const request = driven.document.request();
             return request &&
                    (request->source == Source(m_endless) ||
                     std::ranges::any_of(request->settings, [](const auto& setting) { return setting.second > 256; }));
@@ -181,7 +181,7 @@ private:
         }
         const std::shared_ptr<const Result> shown = driven.document.result();
         QVERIFY(driven.chart()->content().result == shown);
-        QVERIFY(!shown || shown->request == driven.document.request());
+        QVERIFY(!shown || shown->request == *driven.document.request());
         if (shown && shown->stage == Stage::Complete && shown->whole && shown->execution.reliable) {
             QVERIFY(shown->histogram == Session(FallbackPolicy::Strict, noCard)
                                             .count({shown->request.source, shown->request.bins, "reference"})

@@ -49,9 +49,9 @@ private slots:
             VERIFY_NUMBERS(cube(compressed, {{"BZERO", 32768}}), 0, 32769);
             QCOMPARE(openSource(cube(compressed, {{"BZERO", 32768}}))->info().type, SampleType::U16);
             FileSource file = cube(compressed, {{"BZERO", 10}, {"BSCALE", 0.5}, {"BLANK", -32768}});
-            file.page = 1;
+            file.selection.page = 1;
             VERIFY_NUMBERS(file, 11, 11.5);
-            file.allPages = true;
+            file.selection.allPages = true;
             VERIFY_NUMBERS(file, -999, 10.5, 11, 11.5);
         }
     }
@@ -75,7 +75,7 @@ private slots:
             fits_write_img(fits, TSHORT, 1, 1, &value, &status);
         }
         fits_close_file(fits, &status);
-        file.tensor = openSource(file)->info().tensors.at(2).name;
+        file.selection.entry = openSource(file)->info().entries.at(2).name;
         VERIFY_NUMBERS(file, 2);
         QCOMPARE(static_cast<double>(summarizeEntries(file.path, {}).at(1).summary.value().mean), 1.0);
     }
@@ -84,13 +84,14 @@ private slots:
         std::string content = textOf(cube(true, {}).path);
         constexpr std::size_t tableBytes = 16;
         content.replace(content.size() - 2880 + tableBytes, 16, 16, '\xff');
-        VERIFY_CONTAINS(refusalOf(fileWith("bad", content, {.path = {}, .allPages = true})), "RICE_1 codes");
+        VERIFY_CONTAINS(refusalOf(fileWith("bad", content, {.path = {}, .selection = {.allPages = true}})),
+                        "RICE_1 codes");
     }
 
     void aGzippedFileIsUnpacked() {
         const std::string whole = textOf(cube(false, {}).path);
         const std::string members = gzipped(whole.substr(0, 99)) + gzipped(whole.substr(99)) + std::string(9, '\0');
-        VERIFY_NUMBERS(fileWith("a.fits.gz", members, {.path = {}, .page = 1}), 2, 3);
+        VERIFY_NUMBERS(fileWith("a.fits.gz", members, {.path = {}, .selection = {.page = 1}}), 2, 3);
         VERIFY_CONTAINS(noticesOf(fileWith("a.gz", gzipped("other"))), "gzip archive");
         std::string content = gzipped(whole);
         const std::string path = fileWith("a.gz", content).path;
@@ -123,7 +124,7 @@ private slots:
         const std::jthread writer([&] { std::ofstream(pipe, std::ios::binary) << content; });
         const std::shared_ptr<Dataset> first = openSource(FileSource{pipe});
         QCOMPARE(first->info().pages, 2U);
-        VERIFY_NUMBERS((FileSource{.path = pipe, .page = 1}), 2, 3);
+        VERIFY_NUMBERS((FileSource{.path = pipe, .selection = {.page = 1}}), 2, 3);
     }
 
     void aFileCutShortIsRefused() {

@@ -24,7 +24,8 @@ private slots:
         VERIFY_NUMBERS(fileWith("a", "P2\n#x\n2 1 1000\n1000 7"), 1000, 7);
         VERIFY_NUMBERS(fileWith("a", "P5\r\n1 1\r\n255\r\nA"), 'A');
         VERIFY_NUMBERS(fileWith("a", "Pf 1 2 -1\n" + packed({0x3f800000, 0x40000000}, 4)), 2, 1);
-        VERIFY_NUMBERS(fileWith("a", "P5 1 1 255\nAP5 2 1 255\nBC", {.path = {}, .allPages = true}), 'A', 'B', 'C');
+        VERIFY_NUMBERS(fileWith("a", "P5 1 1 255\nAP5 2 1 255\nBC", {.path = {}, .selection = {.allPages = true}}), 'A',
+                       'B', 'C');
         VERIFY_CONTAINS(refusalOf(fileWith("a", "P2 1 1 9 10")), "maximum");
         VERIFY_CONTAINS(refusalOf(fileWith("a", "P6 4000000000 4000000000 255\nabc")), "cut short");
     }
@@ -40,7 +41,7 @@ private slots:
     void bmpGivesFieldsAndRuns() {
         VERIFY_NUMBERS(fileWith("a", bmp(1, 2, 24, 0, "", packed({0x010203, 0x040506}, 4))), 4, 5, 6, 1, 2, 3);
         VERIFY_NUMBERS(fileWith("a", bmp(1, 1, 16, 3, packed({0xf800, 0x7e0, 31}, 4), packed({0xffe1}, 4))), 31, 63, 1);
-        const FileSource indexes{{}, {}, PaletteUse::Index};
+        const FileSource indexes{{}, {}, {}, PaletteUse::Index};
         VERIFY_NUMBERS(fileWith("a", bmp(3, 2, 4, 2, "", packed({3, 0x12, 0, 0, 0, 3, 0x34, 0x50, 0, 1}, 1)), indexes),
                        3, 4, 5, 1, 2, 1);
         VERIFY_CONTAINS(refusalOf(fileWith("a", bmp(3, 1, 8, 1, "", packed({9, 0}, 1)))), "leaves");
@@ -61,13 +62,13 @@ private slots:
         EGifCloseFile(gif, nullptr);
         VERIFY_NUMBERS(file, 1, 2, 3, 4, 5, 6, 7, 8, 9);
         file.palette = PaletteUse::Index;
-        file.allPages = true;
+        file.selection.allPages = true;
         VERIFY_NUMBERS(file, 0, 1, 2, 0, 2, 1);
         VERIFY_CONTAINS(refusalOf(fileWith("cut", textOf(file.path).substr(0, 38))), "cut short");
     }
 
     void eachGifFrameMayHaveItsOwnPalette() {
-        const FileSource file = fileWith("a.gif", "", {.path = {}, .allPages = true});
+        const FileSource file = fileWith("a.gif", "", {.path = {}, .selection = {.allPages = true}});
         GifFileType* const gif = EGifOpenFileName(file.path.c_str(), false, nullptr);
         EGifPutScreenDesc(gif, 1, 1, 8, 0, nullptr);
         Numbers expected;
@@ -138,7 +139,7 @@ private slots:
         file.subset.roi = PixelRegion{1, 1, 2, 2};
         VERIFY_NUMBERS(file, 5, 6, 8, 9);
         file.subset.roi = PixelRegion{2, 1, 2, 2};
-        VERIFY_CONTAINS(refusalOf<UsageError>(file), "--roi");
+        QCOMPARE(failureOf(file).option, Option::Region);
     }
 
     void otherFormatsAreNamedAndCountedAsBytes() {

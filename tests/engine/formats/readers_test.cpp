@@ -38,7 +38,7 @@ private slots:
         FileSource file{m_folder.path("palette.png")};
         writePng(file.path, picture);
         QVERIFY(readAll(*openSource(file)) == bytesFrom(Octets{40, 50, 60, 255, 10, 20, 30, 99}));
-        QVERIFY(readAll(*openSource(FileSource{file.path, {}, PaletteUse::Index})) == bytesFrom(Octets{1, 0}));
+        QVERIFY(readAll(*openSource(FileSource{file.path, {}, {}, PaletteUse::Index})) == bytesFrom(Octets{1, 0}));
         picture.samples[0] = 3;
         writePng(file.path, picture);
         VERIFY_CONTAINS(messageOf<DecodeError>([&] { readAll(*openSource(file)); }), "palette");
@@ -101,19 +101,19 @@ private slots:
     void aStackSaysThatOnePageIsCounted() {
         writeTiff(m_folder.path("stack.tif"),
                   {{2, 2, SampleType::U8, 1, randomBytes(4, 1)}, {3, 1, SampleType::U8, 1, randomBytes(3, 2)}});
-        FileSource file{m_folder.path("stack.tif"), {}, {}, 1};
+        FileSource file{m_folder.path("stack.tif"), {}, {.page = 1}};
         QVERIFY(readAll(*openSource(file)) == randomBytes(3, 2));
-        VERIFY_CONTAINS(openSource(file)->info().partNotices.at(0).c_str(), "2 pages");
-        file.page = 2;
-        VERIFY_CONTAINS(messageOf<UsageError>([&] { openSource(file); }), "--page 2");
+        QCOMPARE(openSource(file)->info().notices.at(0).kind, Diagnostic::Part);
+        file.selection.page = 2;
+        QCOMPARE(failureOf(file).option, Option::Page);
     }
 
     void rawDataTakesTypeOrderAndOffset() {
         const std::string path = m_folder.write("raw.bin", bytesFrom(Octets{9, 1, 2, 3, 4, 5}));
         const auto dataset = openSource(FileSource{path, {.type = SampleType::U16, .bigEndian = true, .offset = 1}});
         QVERIFY(readAll(*dataset) == bytesFrom(std::vector<std::uint16_t>{0x102, 0x304}));
-        VERIFY_CONTAINS(dataset->info().notices.at(0).c_str(), "1 byte");
-        VERIFY_CONTAINS(messageOf<FileError>([&] { openSource(FileSource{path, {.length = 7}}); }), "--length");
+        VERIFY_CONTAINS(dataset->info().notices.at(0).text.c_str(), "1 byte");
+        QCOMPARE(failureOf({path, {.length = 7}}).option, Option::Length);
         QCOMPARE(openSource(FileSource{m_folder.write("empty.png", {})})->info().pixels, 0U);
         QVERIFY(openSource(FileSource{"/proc/self/status"})->info().pixels > 0); // Its size reads as zero.
     }
@@ -161,7 +161,7 @@ private slots:
         VERIFY_CONTAINS(failure({m_folder.path("")}), "folder");
         VERIFY_CONTAINS(failure({"/dev/zero"}), "no known end");
         writePng(m_folder.path("one.png"), {1, 1, 8, 0, {0}});
-        VERIFY_CONTAINS(failure({m_folder.path("one.png"), {.offset = 4}}), "add --raw");
+        VERIFY_CONTAINS(failure({m_folder.path("one.png"), {.offset = 4}}), "offset: it describes raw data");
 
         const auto shrinking = openSource(FileSource{m_folder.write("shrinks.bin", Bytes(100))});
         std::filesystem::resize_file(m_folder.path("shrinks.bin"), 50);

@@ -44,7 +44,7 @@ class SparseTest : public QObject {
     }
 
     static FileSource allOf(const std::vector<Page>& pages) {
-        return fileWith("s.tif", tiff(pages), {.path = {}, .allPages = true});
+        return fileWith("s.tif", tiff(pages), {.path = {}, .selection = {.allPages = true}});
     }
 
 private slots:

@@ -46,9 +46,25 @@ class StacksTest : public QObject {
     }
 
 private slots:
+    void aHyperstackHasAxesForTimeAndDepth_data() {
+        QTest::addColumn<QString>("description");
+        QTest::addColumn<bool>("timeIsSlowest");
+        QTest::newRow("ImageJ") << "ImageJ=1.5\nimages=6\nslices=3\nframes=2\n" << true;
+        QTest::newRow("tifffile") << R"({"shape": [2, 3, 1, 2], "axes": "ZTYX"})" << false;
+        QTest::newRow("OME") << R"(<OME><Pixels DimensionOrder="XYTCZ" SizeT="3" SizeZ="2"/></OME>)" << false;
+    }
+
+    void aHyperstackHasAxesForTimeAndDepth() {
+        QFETCH(const QString, description);
+        const Axes axes = openSource(described(qPrintable(description), {6, "ab"}))->info().axes;
+        QCOMPARE(shapeOf(axes), (std::vector<std::uint64_t>{2, 3, 1, 2}));
+        QTEST(axes[0].role == Axis::Time && axes[1].role == Axis::Depth, "timeIsSlowest");
+        QVERIFY(axes[0].role != Axis::Other && axes[1].role != Axis::Other);
+    }
+
     void allPagesFollowOneAnother() {
         FileSource file = described("");
-        file.allPages = true;
+        file.selection.allPages = true;
         VERIFY_NUMBERS(file, 1, 2, 3, 4, 5, 6, 7, 8);
         file.subset.roi = PixelRegion{1, 0, 1, 1};
         VERIFY_NUMBERS(file, 2, 4, 6, 8);
@@ -63,7 +79,7 @@ private slots:
                 }
                 TIFFSetField(out, TIFFTAG_SUBFILETYPE, directory++ == 3 ? type : 0);
             });
-            file.allPages = true;
+            file.selection.allPages = true;
             VERIFY_NUMBERS(file, 1, 2, 3, 5);
             QCOMPARE(noticesOf(file).contains("SubIFDs"), type == 0);
         }
@@ -79,7 +95,7 @@ private slots:
                                  page % 2 == 0, page % 4 == 0, bigEndian});
                 all.insert(all.end(), pages.back().samples.begin(), pages.back().samples.end());
             }
-            const FileSource file = fileWith("s.tif", "", {.path = {}, .allPages = true});
+            const FileSource file = fileWith("s.tif", "", {.path = {}, .selection = {.allPages = true}});
             writeTiff(file.path, pages);
             QVERIFY(readAll(*openSource(file)) == all);
             QVERIFY(readsInAnyOrder(file));
@@ -94,9 +110,9 @@ private slots:
             unsigned page = 0;
             const auto everyOther = [&](TIFF* out) { TIFFSetField(out, TIFFTAG_SUBFILETYPE, page++ % 2); };
             FileSource file = tiff(1, 1, {"\1", "\2", "\3", "\4"}, everyOther, mode);
-            file.page = 3;
+            file.selection.page = 3;
             VERIFY_NUMBERS(file, 4);
-            file.allPages = true;
+            file.selection.allPages = true;
             VERIFY_NUMBERS(file, 1, 3);
         }
     }
@@ -106,9 +122,9 @@ private slots:
         const std::string stripOffset = packed({TIFFTAG_STRIPOFFSETS, TIFF_LONG, 1, 0}, 2);
         const std::size_t third = content.find(stripOffset, content.find("\5\6"));
         FileSource file = fileWith("s.tif", content.replace(third + 8, 4, packed({1 << 20}, 4)));
-        file.page = 3;
+        file.selection.page = 3;
         VERIFY_NUMBERS(file, 7, 8);
-        file.allPages = true;
+        file.selection.allPages = true;
         QCOMPARE(openSource(file)->info().pixels, 8);
         VERIFY_CONTAINS(refusalOf(file), "cut short");
     }
@@ -139,9 +155,9 @@ private slots:
         VERIFY_NUMBERS(file, 1, 3, 2, 4);
         file = described(R"(<OME><Image><Pixels DimensionOrder="XYZCT" SizeC="2" SizeZ="2" SizeT="1">)"
                          R"(<Channel Name="DAPI"/><Channel Name="GFP"/><TiffData/></Pixels></Image></OME>)");
-        file.allPages = true;
+        file.selection.allPages = true;
         VERIFY_NUMBERS(file, 1, 5, 2, 6, 3, 7, 4, 8);
-        QCOMPARE(openSource(file)->info().channels, (std::vector<std::string>{"DAPI", "GFP"}));
+        QCOMPARE(namesOf(openSource(file)->info().channels), (std::vector<std::string>{"DAPI", "GFP"}));
         described("ImageJ=1.54\nimages=6\nchannels=2\n");
         VERIFY_CONTAINS(refusalOf<UsageError>(file), "different channels");
     }
@@ -152,19 +168,21 @@ private slots:
         });
         VERIFY_CONTAINS(refusalOf(file), "cut short");
         std::filesystem::resize_file(file.path, 8 + (std::uint64_t{5000} << 20));
-        file.page = 4096; // An offset of 32 bits would come round to the first page.
+        file.selection.page = 4096; // An offset of 32 bits would come round to the first page.
         QVERIFY(readAll(*openSource(file)) == Bytes(1 << 20));
     }
 
     void aLostDescriptionPoolsNothing() {
         std::string content = textOf(described("ImageJ=1.54\nimages=4\nchannels=2\n").path);
         content.replace(content.find(packed({TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII}, 2)) + 8, 4, packed({1 << 20}, 4));
-        VERIFY_CONTAINS(refusalOf<UsageError>(fileWith("s.tif", content, {.path = {}, .allPages = true})), "cut short");
+        VERIFY_CONTAINS(
+            refusalOf<UsageError>(fileWith("s.tif", content, {.path = {}, .selection = {.allPages = true}})),
+            "cut short");
     }
 
     void tifffileNamesItsChannelAxis() {
         FileSource file = described(R"({"shape": [2, 2, 1, 2], "axes": "ZCYX"})");
-        file.allPages = true;
+        file.selection.allPages = true;
         VERIFY_NUMBERS(file, 1, 3, 2, 4, 5, 7, 6, 8);
         described(R"({"shape": [2, 2, 1, 2], "axes": "CZYX"})");
         VERIFY_NUMBERS(file, 1, 5, 2, 6, 3, 7, 4, 8);
@@ -179,7 +197,7 @@ private slots:
     void oneDirectoryMayStandForAStack() {
         const char* const truncated = R"({"shape": [3, 1, 2], "truncated": true})";
         FileSource file = described(truncated, {"\1\2\3\4\5\6"});
-        file.allPages = true;
+        file.selection.allPages = true;
         VERIFY_NUMBERS(file, 1, 2, 3, 4, 5, 6);
         VERIFY_CONTAINS(refusalOf(described(truncated)), "planes with no directory");
         withTag(33629, TIFF_RATIONAL, 3, 8, [](TIFF*) {}); // MetaMorph's.

@@ -1,4 +1,3 @@
-#include "engine/formats/table/column_error.h"
 #include "tests/support/opening.h"
 
 namespace warptally::tests {
@@ -7,7 +6,7 @@ class TablesTest : public QObject {
     Q_OBJECT
 
     static FileSource table(const std::string& text, std::optional<std::string> column = "depth") {
-        return fileWith("t.csv", text, {.path = {}, .column = std::move(column)});
+        return fileWith("t.csv", text, {.path = {}, .selection = {std::move(column)}});
     }
 
 private slots:
@@ -64,7 +63,7 @@ private slots:
         for (const char* text : {"```csv\ndepth\n7\n8\n```\n", "sep=,\ndepth\n7\n8\n", "\"depth\"\n\"1\" 7\n\"2\" 8\n",
                                  "\"depth\"\t\"mass\"\n\"1\"\t7\t3\n\"2\"\t8\t4\n"}) {
             VERIFY_NUMBERS(table(text, {}), 7, 8);
-            QCOMPARE(openSource(table(text, {}))->info().column, "depth");
+            QCOMPARE(openSource(table(text, {}))->info().entry, "depth");
         }
     }
 
@@ -88,7 +87,7 @@ private slots:
 
     void aNameThatIsANumberComesBeforeThePlace() {
         const std::string text = ",0,1\n0,5,6\n1,7,8\n";
-        QCOMPARE(openSource(table(text, {}))->info().columns, (std::vector<std::string>{"column 1", "0", "1"}));
+        QCOMPARE(entryNames(openSource(table(text, {}))->info()), (std::vector<std::string>{"column 1", "0", "1"}));
         VERIFY_NUMBERS(table(text, "1"), 6, 8);
         VERIFY_NUMBERS(table("2019,2020,2021\n1,5,2\n3,6,1\n", "2"), 5, 6);
     }
@@ -105,7 +104,8 @@ private slots:
     void aFirstRowInDoubtIsCountedAndSaysSo() {
         for (const char* text : {"0,1,2\n5,0,8\n-4,3,1\n", "0\n5.0\n-4.0\n"}) {
             VERIFY_NUMBERS(table(text, {}), 0, 5, -4);
-            VERIFY_CONTAINS(noticesOf(table(text, {})), "give --column 0");
+            QVERIFY(openSource(table(text, {}))->info().notices.back().remedies ==
+                    (std::vector<Remedy>{{Option::Column, "0"}}));
             VERIFY_NUMBERS(table(text, "0"), 5, -4);
         }
         VERIFY_CONTAINS(noticesOf(table("Country,2019\nPeru,5\nChad,7\n", {})), "give --column 2019");
@@ -157,13 +157,8 @@ private slots:
         const std::string text = "site,depth,mass\nx,1,4\ny,deep,5\nz,3,6\n";
         VERIFY_NUMBERS(table(text, {}), 4, 5, 6);
         VERIFY_CONTAINS(noticesOf(table(text, {})), "'depth' is passed over: line 3");
-        try {
-            openSource(table(text));
-            QFAIL("The column was read.");
-        } catch (const ColumnError& error) {
-            QCOMPARE(error.columns, (std::vector<std::string>{"site", "depth", "mass"}));
-            QCOMPARE(error.column, "depth");
-        }
+        const std::vector<Remedy> others{{Option::Column, "site"}, {Option::Column, "mass"}, {Option::Raw}};
+        QVERIFY(failureOf(table(text)).remedies == others);
     }
 
     void largeIntegersAreNeverMerged() {
@@ -189,8 +184,8 @@ private slots:
 
     void columnsAreListedAndChosen() {
         const DatasetInfo info = openSource(table("a,b,c\nx,1,2\n", {}))->info();
-        QCOMPARE(info.columns, (std::vector<std::string>{"a", "b", "c"}));
-        QCOMPARE(info.column, "b");
+        QCOMPARE(entryNames(info), (std::vector<std::string>{"a", "b", "c"}));
+        QCOMPARE(info.entry, "b");
         VERIFY_NUMBERS(table("a,b,c\nx,1,2\n", "3"), 2);
         VERIFY_CONTAINS(refusalOf<UsageError>(table("a,b\n1,2\n")), "'a', 'b'");
         VERIFY_CONTAINS(refusalOf<UsageError>(table("depth,depth\n1,2\n")), "both");
@@ -199,7 +194,7 @@ private slots:
     void everyListedNameChoosesItsColumn() {
         for (const std::string header : {"x,x,y", "x,X,x", "x,x,x (2)", "x,x (2),y", "x,,2", "x,,"}) {
             const std::string text = header + "\n0.5,1.5,2.5\n";
-            const std::vector<std::string> names = openSource(table(text, {}))->info().columns;
+            const std::vector<std::string> names = entryNames(openSource(table(text, {}))->info());
             QCOMPARE(names.size(), 3U);
             for (int column = 0; column < 3; ++column) {
                 VERIFY_NUMBERS(table(text, names[column]), column + 0.5);

@@ -8,13 +8,6 @@ namespace warptally::tests {
 class TensorsTest : public QObject {
     Q_OBJECT
 
-    static std::string npy(const std::string& type, const std::string& shape, const std::string& data,
-                           bool fortran = false) {
-        const std::string header = "{'descr': '" + type + "', 'fortran_order': " + (fortran ? "True" : "False") +
-                                   ", 'shape': (" + shape + "), }\n";
-        return "\x93NUMPY" + packed({1, std::ssize(header)}, 2) + header + data;
-    }
-
 private slots:
     void npyGivesItsSamples() {
         VERIFY_NUMBERS(fileWith("a", npy(">i2", "2,", packed({-2, 300}, 2, true))), -2, 300);
@@ -29,11 +22,11 @@ private slots:
         VERIFY_NUMBERS(fileWith("a", npy("|u1", "3, 2", data), two), 1, 2, 3, 4, 5, 6);
         VERIFY_NUMBERS(fileWith("a", npy("|u1", "3, 2", data, true), two), 1, 4, 2, 5, 3, 6);
         VERIFY_NUMBERS(fileWith("a", npy("|u1", "2, 3", data), two), 1, 4, 2, 5, 3, 6);
-        VERIFY_CONTAINS(refusalOf<UsageError>(fileWith("a", npy("|u1", "5,", data), two)), "--channels");
+        QCOMPARE(failureOf(fileWith("a", npy("|u1", "5,", data), two)).option, Option::Channels);
     }
 
     void npzIsChosenFromAndVerified() {
-        FileSource file = fileWith("a.npz", "", {.path = {}, .tensor = "b"});
+        FileSource file = fileWith("a.npz", "", {.path = {}, .selection = {"b"}});
         const std::array arrays{npy("|u1", "1,", "x"), npy("|u1", "3,", "QRS")};
         zip_t* const zip = zip_open(file.path.c_str(), ZIP_TRUNCATE, nullptr);
         zip_file_add(zip, "a.npy", zip_source_buffer(zip, arrays[0].data(), arrays[0].size(), 0), 0);
@@ -54,7 +47,7 @@ private slots:
         const std::string path = fileWith("gone", packed({std::ssize(header)}, 8) + header + "x" +
                                                       packed({0x3fc0, 0x7fc0, 0xff80, 0xffc1}, 2))
                                      .path;
-        const EntryRows rows = summarizeEntries(path, {}, [&](const EntryRows&) { std::filesystem::remove(path); });
+        const EntryRows rows = summarizeEntries(path, {{}, [&](const EntryRows&) { std::filesystem::remove(path); }});
         VERIFY_CONTAINS(rows.at(0).problem.c_str(), "F8_E4M3");
         QCOMPARE(static_cast<double>(rows.at(1).summary.value().mean), 1.5);
         QCOMPARE(rows[1].nan, 2U);
@@ -67,8 +60,8 @@ private slots:
         const std::string content = packed({std::ssize(header)}, 8) + header + "x" + packed({0x3fc0, 0xc000}, 2);
         FileSource file = fileWith("model", content);
         VERIFY_NUMBERS(file, 1.5, -2);
-        QCOMPARE(openSource(file)->info().tensors.at(1).shape, (std::vector<std::uint64_t>{1, 2}));
-        file.tensor = "z";
+        QCOMPARE(shapeOf(openSource(file)->info().entries.at(1).axes), (std::vector<std::uint64_t>{1, 2}));
+        file.selection.entry = "z";
         VERIFY_CONTAINS(refusalOf(file), "F8_E4M3");
         VERIFY_CONTAINS(refusalOf(fileWith("cut", content.substr(0, content.size() - 1))), "cut short");
     }

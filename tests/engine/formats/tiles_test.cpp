@@ -74,7 +74,7 @@ class TilesTest : public QObject {
 
     /// An image of GZIP_1 tiles with each tile unpacked in its place, which is how Astropy writes NOCOMPRESS.
     static FileSource unpacked(const std::string& content) {
-        FileSource file = fileWith("plain", content, {.path = {}, .allPages = true});
+        FileSource file = fileWith("plain", content, {.path = {}, .selection = {.allPages = true}});
         int status = 0;
         fitsfile* fits = nullptr;
         long tiles = 0;
@@ -103,7 +103,7 @@ private slots:
     void everyCodecGivesTheValuesInAnyOrder() {
         for (const int codec : codecs) {
             for (const Image& image : {Image{codec}, Image{codec, LONG_IMG, {23, 13, 2, 3}}}) {
-                const FileSource file = fileWith("a", fitsWith({image}), {.path = {}, .allPages = true});
+                const FileSource file = fileWith("a", fitsWith({image}), {.path = {}, .selection = {.allPages = true}});
                 QCOMPARE(numbersOf(file), image.values());
                 QVERIFY(readsInAnyOrder(file));
             }
@@ -139,7 +139,7 @@ private slots:
         QCOMPARE(numbersOf(fileWith("a", first)), lossless.values());
         const std::string quantized = fitsWith({{RICE_1, FLOAT_IMG}});
         FileSource file = fileWith("b", first + quantized.substr(blockBytes));
-        file.tensor = openSource(file)->info().tensors.at(1).name;
+        file.selection.entry = openSource(file)->info().entries.at(1).name;
         QCOMPARE(numbersOf(file), numbersOf(fileWith("a", quantized)));
     }
 

@@ -16,7 +16,7 @@ namespace warptally::tests {
 /// A picture of 100 × 100 in strips of 32 rows, whose samples are their own indexes.
 class StripedPicture final : public Dataset {
 public:
-    StripedPicture() : Dataset(pictureInfo("strips", "sample", SampleType::U16, {"gray"}, 100, 100)) {}
+    StripedPicture() : Dataset(pictureInfo("strips", "sample", SampleType::U16, {ChannelRole::Gray}, 100, 100)) {}
 
     std::uint64_t granule() const override { return 3200; }
     bool readsAnywhere() const override { return true; }
@@ -37,8 +37,7 @@ private slots:
     void aPreviewDecodesEachStripOnce() {
         const auto picture = std::make_shared<StripedPicture>();
         const PixelRegion frame = frameOf(picture->info());
-        const Thumbnail thumbnail =
-            readThumbnail(OpenSource(SampleSource{}, {}, picture), gridOver(frame, frame, 4), {0}, {});
+        const Thumbnail thumbnail = readThumbnail(picture, gridOver(frame, frame, 4), {0}, {});
         QCOMPARE(picture->decodedStrips, 4U);
         QCOMPARE(thumbnail.samples.size(), 625U);
         QCOMPARE(thumbnail.samples[24 * 25 + 3], 9612.0F);
@@ -153,9 +152,9 @@ private slots:
         const Result result = count(bytes, {.type = SampleType::U8, .width = 100});
         const ValueSelection sevens{"", SampleType::U8, {0}, {keysOf(SampleType::U8, 7)}};
         const Subset subset{PixelRegion{5, 5, 95, 55}};
-        const Matches matches = findMatches(*result.whole, subset, {sevens}, {}).front();
+        const Matches matches = findMatches(openSource(result.whole->source), subset, {sevens}, {}).front();
         QVERIFY(matches.first == (std::vector<Place>{{0, 20, 10}, {0, 21, 10}, {0, 99, 59}}));
-        const Marks marks = markMatches(*result.whole, subset, sevens, {0, {0, 0, 100, 60}, 32}, {});
+        const Marks marks = markMatches(openSource(result.whole->source), subset, sevens, {0, {0, 0, 100, 60}, 32}, {});
         QVERIFY(marks.cells == (std::vector<std::uint8_t>{1, 0, 0, 0, 0, 0, 0, 1}));
     }
 
@@ -163,7 +162,8 @@ private slots:
         Bytes bytes(64 << 10);
         std::generate_n(bytes.begin() + 6144, 2048, [i = 0]() mutable { return static_cast<std::byte>(i++ % 16); });
         const Result result = count(bytes, {.forced = true});
-        const Envelope envelope = scanEnvelope(*result.whole, {0, {0, 0, bytes.size(), 1}, 8192}, {});
+        const Envelope envelope =
+            scanEnvelope(*openSource(result.whole->source), {0, {0, 0, bytes.size(), 1}, 8192}, {});
         QCOMPARE(envelope.columns.size(), 8U);
         QVERIFY(envelope.columns[0].high == 4 && envelope.columns[0].low == 1);
 
@@ -173,7 +173,7 @@ private slots:
     void anEnvelopeOfNumbersHasEachColumnsExtremes() {
         const Result result =
             Session(FallbackPolicy::Strict).count({fileWith("a.csv", "v\n3\n-1.5\ninf\n2\nnan\nnan\n7\n")});
-        const Envelope envelope = scanEnvelope(*result.whole, {0, {0, 0, 7, 1}, 2}, {});
+        const Envelope envelope = scanEnvelope(*openSource(result.whole->source), {0, {0, 0, 7, 1}, 2}, {});
         QCOMPARE(envelope.columns.size(), 4U);
         QVERIFY(!envelope.isEntropy && envelope.columns[0].low == -1.5 && envelope.columns[0].high == 3);
         QVERIFY(envelope.columns[1].low == 2 && envelope.columns[1].high == 2 && std::isnan(envelope.columns[2].low));
@@ -210,17 +210,17 @@ private slots:
         std::iota(samples.begin(), samples.end(), 0);
         std::fill_n(samples.begin(), 500, 65535);
         Result result = count(bytesFrom(samples), {.type = SampleType::U16, .width = 100});
-        result.source.tensors = {{"SCI", "u16"}, {"ERR", "f32"}};
-        const auto wording = [&](const char* format) {
-            result.source.format = format;
+        result.source.entries = {{"SCI", "u16"}, {"ERR", "f32"}};
+        const auto wording = [&](Content content) {
+            result.source.content = content;
             std::string text = describePlace(result.source, {.x = 9, .y = 6}) + " is a " + pixelNoun(result.source);
             for (const Finding& finding : analyzeCounts(result.countedData()).findings) {
                 text += finding.severity == Severity::Warning ? ". " + finding.title : "";
             }
             return text;
         };
-        QCOMPARE(wording("fits"), "x 9, y 6 is a pixel. Saturated at 65,535");
-        QCOMPARE(wording("safetensors"), "row 6, column 9 is a sample");
+        QCOMPARE(wording(Content::Picture), "x 9, y 6 is a pixel. Saturated at 65,535");
+        QCOMPARE(wording(Content::Array), "[6, 9] is a sample");
     }
 
     void lumaWeighsTheStoredValues() {
@@ -245,7 +245,7 @@ private:
 
     Analysis analyzed(const Bytes& bytes, const RawOptions& raw) const {
         const Result result = count(bytes, raw);
-        return analyzeData(result.countedData(), *result.whole, {}, {});
+        return analyzeData(result.countedData(), openSource(result.whole->source), {}, {});
     }
 
     Folder m_folder;

@@ -75,7 +75,7 @@ class FaultsTest : public QObject {
 private slots:
     void everyMethodFallsBackAtEveryCall() {
         const FileSource file{m_folder.write("bytes.bin", randomBytes(3000))};
-        for (const std::unique_ptr<Method>& method : allMethods()) {
+        for (const Method* const method : allMethods()) {
             if (method->runsOn() != RunsOn::Cpu && method->info().reliable && method->id() != "cub") {
                 failEachCall({file, {}, method->id()});
             }
@@ -138,7 +138,7 @@ private:
             return;
         }
         QVERIFY2(!result.notices.empty(), where.c_str());
-        QCOMPARE(result.notices.back(), "Counted on the CPU instead. The card was made to fail.");
+        QCOMPARE(result.notices.back().text, "Counted on the CPU instead. The card was made to fail.");
 
         // Nothing half done may be kept, and a card that has recovered is used again.
         const Result next = session.count(request);

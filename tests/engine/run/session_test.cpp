@@ -88,7 +88,7 @@ private slots:
         }
         const std::size_t pageBytes = std::size_t{37} * 23 * 3 * bytesOf(type);
         const Bytes both = randomBytes(2 * pageBytes);
-        FileSource file{.path = m_folder.path("stack.tif"), .allPages = true};
+        FileSource file{.path = m_folder.path("stack.tif"), .selection = {.allPages = true}};
         writeTiff(file.path, {{37, 23, type, 3, Bytes(both.begin(), both.begin() + std::ssize(both) / 2)},
                               {37, 23, type, 3, Bytes(both.begin() + std::ssize(both) / 2, both.end())}});
         Session session(FallbackPolicy::Lenient, real ? CardOpener(kernels::openCard) : cardWithMemory(1 << 24));
@@ -108,7 +108,7 @@ private slots:
     }
 
     void aSmallRegionOfManyPagesIsGathered() {
-        FileSource file{.path = m_folder.path("many.tif"), .allPages = true};
+        FileSource file{.path = m_folder.path("many.tif"), .selection = {.allPages = true}};
         writeTiff(file.path, {40, {8, 8, SampleType::U8, 1, randomBytes(64)}});
         Session session(FallbackPolicy::Lenient, cardWithMemory(1 << 24));
         session.count({file});
@@ -168,7 +168,7 @@ private slots:
         const Result one = Session(FallbackPolicy::Strict).count({last, {.exact = true}});
         QVERIFY(!many.values && one.values && many.exactValues);
         QVERIFY(std::ranges::equal(many.histogram.counters(64), one.values->binned(many.histogram.bins()).counters(0)));
-        QVERIFY(analyzeData(many.countedData(), *many.whole, {}, {}).profiles[64].percentiles ==
+        QVERIFY(analyzeData(many.countedData(), openSource(all), {}, {}).profiles[64].percentiles ==
                 one.analysis->profiles[0].percentiles);
     }
 
@@ -182,7 +182,8 @@ private slots:
         const Result result = Session(FallbackPolicy::Lenient, cardWithMemory(3000)).count({smallFile(), {}, "lanes"});
         QCOMPARE(result.execution.deviceName(), "CPU");
         QCOMPARE(result.histogram.samples(0), 5000U);
-        VERIFY_CONTAINS(result.notices.back().c_str(), "Counted on the CPU instead. The memory of Stand-in is full");
+        VERIFY_CONTAINS(result.notices.back().text.c_str(),
+                        "Counted on the CPU instead. The memory of Stand-in is full");
         VERIFY_CONTAINS(messageOf<DeviceError>([&] {
                             Session(FallbackPolicy::Strict, cardWithMemory(3000)).count({smallFile(), {}, "lanes"});
                         }),
@@ -191,8 +192,9 @@ private slots:
 
     void withNoCardAScriptIsDeclinedAndTheWindowEmulates() {
         const Request request{smallFile(), {}, "lanes"};
-        VERIFY_CONTAINS(messageOf<Declined>([&] { Session(FallbackPolicy::Strict, noCard).count(request); }),
-                        "--emulate");
+        const Diagnostic refusal = attempt([&] { Session(FallbackPolicy::Strict, noCard).count(request); }).value();
+        QCOMPARE(refusal.kind, Diagnostic::Declined);
+        QVERIFY(refusal.remedies.at(0) == Remedy{Option::Emulate});
 
         Session window(FallbackPolicy::Lenient, noCard);
         QVERIFY(window.count(request).execution.emulated());
@@ -201,7 +203,8 @@ private slots:
         const Request large{FileSource{m_folder.writeSparse("large.bin", 20 << 20)}, {}, "lanes", {}, {}, true};
         VERIFY_CONTAINS(messageOf<Declined>([&] { Session(FallbackPolicy::Strict, noCard).count(large); }),
                         "at most 16,777,216");
-        VERIFY_CONTAINS(Session(FallbackPolicy::Lenient, noCard).count(large).notices.back().c_str(), "auto instead");
+        VERIFY_CONTAINS(Session(FallbackPolicy::Lenient, noCard).count(large).notices.back().text.c_str(),
+                        "auto instead");
     }
 
     void partialResultsGrowAndStopOnRequest() {
@@ -210,14 +213,14 @@ private slots:
                 FileSource{m_folder.writeSparse("endless.bin", std::uint64_t{1} << 40), {.type = type}}};
             std::stop_source stop;
             std::vector<Result> partials;
-            const OnPartial collect = [&](Result partial) {
+            const auto collect = [&](Result partial) {
                 partials.push_back(std::move(partial));
                 if (partials.size() == 2) {
                     stop.request_stop();
                 }
             };
             QVERIFY(!messageOf<Cancelled>([&] {
-                         Session(FallbackPolicy::Lenient, noCard).count(endless, stop.get_token(), collect);
+                         Session(FallbackPolicy::Lenient, noCard).count(endless, {stop.get_token(), collect});
                      }).isEmpty());
             QCOMPARE(partials.size(), 2U);
             QCOMPARE(partials[0].stage, type == SampleType::U8 ? Stage::Counting : Stage::FindingRange);

@@ -74,7 +74,7 @@ private slots:
         QVERIFY(std::abs(normal.mean - 0.5) < 0.001 &&
                 std::abs(normal.standardDeviation() - 1 / std::sqrt(96.0)) < 0.001);
         for (const SampleType type : {SampleType::F16, SampleType::I8, SampleType::F64}) {
-            const QString notice = counted(Distribution::Darts, type, 0).notices.at(0).c_str();
+            const QString notice = counted(Distribution::Darts, type, 0).notices.at(0).text.c_str();
             VERIFY_CONTAINS(notice, "± 0.0026");
             QVERIFY(std::abs(notice.section(u'≈', 1).section(' ', 1, 1).toDouble() - std::numbers::pi) < 4 * 0.0026);
         }

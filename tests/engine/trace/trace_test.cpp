@@ -2,6 +2,7 @@
 #include "engine/core/errors.h"
 #include "engine/learn/lesson.h"
 #include "engine/learn/narration.h"
+#include "engine/run/local_engine.h"
 #include "tests/support/files.h"
 #include "tests/support/suite.h"
 
@@ -10,9 +11,14 @@ namespace warptally::tests {
 class TraceTest : public QObject {
     Q_OBJECT
 
+    static TraceInput inputOf(const LessonInput& input) {
+        LocalEngine engine(FallbackPolicy::Strict);
+        return traceInputOf(engine, input);
+    }
+
 private slots:
     void everyKernelCountsThePhraseAlike() {
-        const TraceInput phrase = traceInputOf({Phrase{"programming massively parallel processors"}});
+        const TraceInput phrase = inputOf({Phrase{"programming massively parallel processors"}});
         for (const std::string& kernel : traceableKernels()) {
             if (kernel == "racy" || kernel == tallestKernel || kernel == generateKernel) {
                 continue;
@@ -136,7 +142,7 @@ private:
     }
 
     static TraceInput synthetic(Distribution distribution, std::uint64_t samples) {
-        return traceInputOf({Synthetic{distribution, SampleType::U8, samples}, {.bins = 256}});
+        return inputOf({Synthetic{distribution, SampleType::U8, samples}, {.bins = 256}});
     }
 };
 

@@ -1,0 +1,48 @@
+// A file, and how to read it.
+#pragma once
+
+#include "engine/dataset/subset.h"
+
+namespace warptally {
+
+struct RawOptions {
+    bool forced = false; ///< Count the bytes even of a format that is recognised. A type implies it.
+    std::optional<SampleType> type = {};
+    bool bigEndian = false;
+    std::uint64_t offset = 0;
+    std::optional<std::uint64_t> length = {};
+    unsigned channels = 1;                    ///< Also picks an axis of an array, by its length.
+    std::optional<std::uint64_t> width = {};  ///< Pixels in a row, which makes the data a picture.
+    std::optional<std::uint64_t> stride = {}; ///< Bytes from row to row.
+
+    bool operator==(const RawOptions&) const = default;
+};
+
+enum class PaletteUse { AsFormatSuggests, Index, Color };
+
+enum class DecimalMark { AsTableSuggests, Point, Comma };
+
+/// Which part of a container is counted.
+struct Selection {
+    std::optional<std::string> entry = {};        ///< A column may also be given by its number, from 1.
+    std::optional<std::int64_t> channelAxis = {}; ///< Of an array: from 0, or negative from the end.
+    std::optional<std::uint64_t> page = {};       ///< With none, an array is counted whole, and of a stack the first.
+    bool allPages = false;                        ///< Then `page` is ignored.
+    bool asOneRow = false; ///< An array that is counted whole gets no pages, so a region is a run.
+
+    bool operator==(const Selection&) const = default;
+};
+
+struct FileSource {
+    std::string path; ///< "-" is standard input.
+    RawOptions raw = {};
+    Selection selection = {};
+    PaletteUse palette = PaletteUse::AsFormatSuggests;
+    bool asTable = false; ///< Any text is taken for a table, and other formats are refused.
+    DecimalMark decimal = DecimalMark::AsTableSuggests;
+    Subset subset = {};
+
+    bool operator==(const FileSource&) const = default;
+};
+
+} // namespace warptally

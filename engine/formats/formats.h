@@ -1,0 +1,16 @@
+// The list of formats, and which of them a file is in.
+#pragma once
+
+#include "engine/formats/format.h"
+
+namespace warptally {
+
+const std::vector<Format>& allFormats();
+
+/// The format that a file of this name usually has, or null.
+const Format* formatSuggestedBy(const std::string& name);
+
+/// A file of no known format is one entry of raw samples. Throws FileError, UsageError or Cancelled.
+Container openContainer(const FileSource& source, const std::stop_token& stop = {});
+
+} // namespace warptally

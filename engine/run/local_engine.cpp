@@ -1,0 +1,118 @@
+#include "engine/run/local_engine.h"
+
+#include "engine/core/clock.h"
+#include "engine/core/errors.h"
+#include "engine/dataset/array_view.h"
+#include "engine/measure/race.h"
+#include "engine/saved/result.h"
+#include "engine/saved/values.h"
+
+namespace warptally {
+
+kernels::CardList LocalEngine::cards() {
+    const Clock clock;
+    kernels::CardList list = m_listCards();
+    m_driverSeconds += clock.seconds();
+    // CUDA starts while the user is still choosing a file. If it fails, the first count will find out again, and say
+    // so.
+    if (const std::unique_lock idle(m_counting, std::try_to_lock);
+        idle && m_policy == FallbackPolicy::Lenient && !m_newest.description) {
+        attempt([this] { m_session.card(0); });
+    }
+    return list;
+}
+
+EntryRows LocalEngine::list(const std::string& path, const Progress<EntryRows>& progress) {
+    return summarizeEntries(path, progress);
+}
+
+Result LocalEngine::savedResult(const Request& request, const std::string& path) {
+    // Asking the same again reloads it.
+    if (!m_saved || m_saved->source.path != path || m_saved->request == request) {
+        try {
+            m_saved = loadResult(path);
+        } catch (const FileError& error) {
+            throw DecodeError(path, error.problem);
+        }
+    }
+    m_saved->request = request;
+    m_saved->request.source = FileSource{path};
+    return inBinsOf(m_saved->request, *m_saved);
+}
+
+void LocalEngine::keepOpen(Stage stage) {
+    const std::scoped_lock lock(m_opening);
+    m_newest = m_session.whole();
+    m_lastComplete = stage == Stage::Complete ? m_newest : m_lastComplete;
+}
+
+Result LocalEngine::count(const Request& request, const Progress<Result>& progress) {
+    const std::scoped_lock lock(m_counting);
+    const auto* const file = std::get_if<FileSource>(&request.source);
+    if (m_policy == FallbackPolicy::Lenient && file != nullptr && file->raw == RawOptions{} &&
+        isSavedResult(file->path)) {
+        return savedResult(request, file->path);
+    }
+    m_saved.reset();
+    const std::function<void(Result)> onPartial = [&](Result partial) {
+        keepOpen(partial.stage);
+        progress.onPartial(std::move(partial));
+    };
+    Result result = m_session.count(request, {progress.stop, progress.onPartial ? onPartial : nullptr});
+    keepOpen(result.stage);
+    return result;
+}
+
+std::shared_ptr<Dataset> LocalEngine::open(const std::shared_ptr<const SourceInfo>& data, const std::stop_token& stop) {
+    std::unique_lock lock(m_opening);
+    const OpenSource source = m_newest.description == data         ? m_newest
+                              : m_lastComplete.description == data ? m_lastComplete
+                                                                   : OpenSource{data};
+    lock.unlock();
+    return source.dataset(stop);
+}
+
+Analysis LocalEngine::analyze(const Result& result, const Progress<Analysis>& progress) {
+    return analyzeData(result.countedData(), open(result.whole, progress.stop), result.subset(), progress);
+}
+
+Thumbnail LocalEngine::thumbnail(const DataQuery& query, const Progress<Thumbnail>& progress) {
+    const std::stop_token& stop = progress.stop;
+    return readThumbnail(pageOf(open(query.data, stop), query.grid.page, stop), query.grid, query.channels, stop);
+}
+
+Envelope LocalEngine::envelope(const DataQuery& query, const Progress<Envelope>& progress) {
+    return scanEnvelope(*open(query.data, progress.stop), query.grid, progress);
+}
+
+Marks LocalEngine::mark(const DataQuery& query, const Progress<Marks>& progress) {
+    const std::stop_token& stop = progress.stop;
+    return markMatches(pageOf(open(query.data, stop), query.grid.page, stop), query.subset, query.selection, query.grid,
+                       stop);
+}
+
+Matches LocalEngine::find(const DataQuery& query, const Progress<Matches>& progress) {
+    const auto onPartial = [&](const std::vector<Matches>& all) {
+        progress.onPartial ? progress.onPartial(all.front()) : void();
+    };
+    return findMatches(open(query.data, progress.stop), query.subset, {query.selection}, {progress.stop, onPartial})
+        .front();
+}
+
+TraceInput LocalEngine::read(const Excerpt& excerpt, const BinOptions& bins, const std::stop_token& stop) {
+    const std::shared_ptr<Dataset> dataset = openSource(excerpt.source, stop);
+    const DatasetInfo& info = dataset->info();
+    const std::uint64_t count =
+        std::min(divideUp(excerpt.samples.value_or(info.samples()), info.channelCount()), info.pixels);
+    return traceInputOf(*dataset, bins,
+                        static_cast<std::uint64_t>(excerpt.place * static_cast<long double>(info.pixels - count)),
+                        count);
+}
+
+BenchRun LocalEngine::benchmark(const BenchRequest& request, const Progress<BenchRun>& progress) {
+    RaceCard card = openRaceCard([&] { return m_openCard(request.device); });
+    card.startSeconds += card.device ? m_driverSeconds.load() : 0;
+    return race(request.cases, request.settings, card, progress);
+}
+
+} // namespace warptally
