@@ -10,7 +10,6 @@
 #include <csignal>
 #include <system_error>
 #include <thread>
-#include <utility>
 
 namespace warptally::platform {
 namespace {

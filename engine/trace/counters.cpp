@@ -1,6 +1,5 @@
 #include "engine/trace/counters.h"
 
-#include <algorithm>
 #include <bit>
 
 namespace warptally {

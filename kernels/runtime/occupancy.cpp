@@ -3,7 +3,6 @@
 #include "kernels/runtime/arithmetic.h"
 
 #include <algorithm>
-#include <array>
 #include <limits>
 
 namespace warptally::kernels {

@@ -1,7 +1,5 @@
 #include "engine/formats/arrays/npy_header.h"
 
-#include "engine/io/file_bytes.h"
-
 #include <charconv>
 #include <set>
 
