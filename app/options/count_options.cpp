@@ -62,6 +62,15 @@ void CountOptions::addDataOptions(Options& options) {
     });
     options.choice("--decimal", {"point", "comma"}, "Decimal mark of a table that leaves it in doubt",
                    [this](std::size_t index) { file.decimal = index == 0 ? DecimalMark::Point : DecimalMark::Comma; });
+    options.value("--header", "LINE|none", "Line of a table that has the names, from 1", [this](Text text) {
+        file.lines.header = parseHeader(text);
+        file.asTable = true;
+    });
+    options.value("--lines", "FIRST:LAST", "Lines of a table that have the data; either end may be left open",
+                  [this](Text text) {
+                      std::tie(file.lines.first, file.lines.last) = parseLines(text);
+                      file.asTable = true;
+                  });
     options.choice("--palette", {"index", "color"}, "What to count of a palette picture",
                    [this](std::size_t index) { file.palette = index == 0 ? PaletteUse::Index : PaletteUse::Color; });
     std::string samples;

@@ -51,6 +51,25 @@ Interval parseInterval(std::string_view text) {
     return {parseNumber(text.substr(0, colon)), parseNumber(text.substr(colon + 1))};
 }
 
+std::uint64_t parseHeader(const std::string& text) {
+    const bool none = lowerCase(text) == "none";
+    return none || parseCount(text) != 0 ? (none ? 0 : parseCount(text)) : throw UsageError("lines count from 1.");
+}
+
+std::pair<std::optional<std::uint64_t>, std::optional<std::uint64_t>> parseLines(std::string_view text) {
+    const std::size_t colon = text.find(':');
+    const auto end = [](std::string_view part) {
+        return trimmed(part).empty() ? std::nullopt : std::optional(parseCount(part));
+    };
+    if (colon != std::string_view::npos) {
+        const std::pair lines(end(text.substr(0, colon)), end(text.substr(colon + 1)));
+        if (lines.first != 0U && lines.first.value_or(1) <= lines.second.value_or(~0ULL)) {
+            return lines;
+        }
+    }
+    throw UsageError(fmt::format("'{}' is not of the form FIRST:LAST, such as 4:33 or 4:. Lines count from 1.", text));
+}
+
 std::vector<std::string> splitAtCommas(std::string_view text) {
     std::vector<std::string> parts;
     for (std::size_t start = 0; start <= text.size();) {

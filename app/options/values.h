@@ -22,5 +22,9 @@ std::vector<std::string> splitAtCommas(std::string_view text);
 PixelRegion parseRegion(const std::string& text);
 /// NAME=VALUE
 void parseSetting(std::string_view text, Settings& settings);
+/// A line from 1, or 0 for "none".
+std::uint64_t parseHeader(const std::string& text);
+/// FIRST:LAST, of which either may be left out.
+std::pair<std::optional<std::uint64_t>, std::optional<std::uint64_t>> parseLines(std::string_view text);
 
 } // namespace warptally

@@ -10,8 +10,8 @@ namespace warptally {
 // clang-format off
 enum class Option {
     None, Bins, BinWidth, Exact, Edges, Range, LogBins, Raw, Type, Endian, Offset, Length, Channels, ChannelAxis, Width,
-    Stride, Region, Luma, Page, Entry, Column, Decimal, Channel, Sample, Method, Parameter, Emulate, Distribution,
-    Generator, Samples, Alphabet, Preset
+    Stride, Region, Luma, Page, Entry, Column, Decimal, Header, Lines, Ignore, Mask, Values,
+    Channel, Sample, Method, Parameter, Emulate, Distribution, Generator, Samples, Alphabet, Preset
 };
 // clang-format on
 

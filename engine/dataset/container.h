@@ -16,6 +16,8 @@ struct Container {
     /// The entries to try in turn, where the format has its own rules for names and for the default.
     std::vector<std::size_t> candidates = {};
     PageKind kindOf = {};
+    /// Of a file with mask bands: one channel of any integer type for each page, which is 0 where there is no data.
+    OpenPage openMask = {};
     /// Sees what was selected, and may add to its description or refuse it.
     std::function<void(DatasetInfo&)> finish = {};
     Content content = Content::Bytes; ///< Filled in from the format.

@@ -3,6 +3,7 @@
 #include "engine/core/diagnostic.h"
 #include "engine/core/sample_view.h"
 #include "engine/dataset/channel.h"
+#include "engine/dataset/declared.h"
 #include "engine/dataset/entry.h"
 #include "kernels/device/synthetic_recipe.h"
 
@@ -10,6 +11,15 @@
 #include <optional>
 
 namespace warptally {
+
+/// Lines of a table's text, numbered from 1. In a request, what is left open follows from the text.
+struct TableLines {
+    std::optional<std::uint64_t> header = {}; ///< Zero where there is none.
+    std::optional<std::uint64_t> first = {};  ///< Of the data.
+    std::optional<std::uint64_t> last = {};
+
+    bool operator==(const TableLines&) const = default;
+};
 
 struct DatasetInfo {
     std::string path;
@@ -23,6 +33,8 @@ struct DatasetInfo {
     unsigned storedBits = 0;              ///< Where a sample has fewer bits than its type.
     std::uint64_t firstByte = 0;          ///< Raw data: where in the file it starts.
     std::vector<Diagnostic> notices = {}; ///< What a user should know about how it was read.
+    Declared declared = {};
+    TableLines lines = {}; ///< Of a table: those that were taken.
 
     // Which part of its file it is.
     std::vector<Entry> entries = {}; ///< None where the file does not name them.

@@ -22,6 +22,8 @@ enum class PaletteUse { AsFormatSuggests, Index, Color };
 
 enum class DecimalMark { AsTableSuggests, Point, Comma };
 
+enum class ValueKind { AsFormatSuggests, Stored, Physical };
+
 /// Which part of a container is counted.
 struct Selection {
     std::optional<std::string> entry = {};        ///< A column may also be given by its number, from 1.
@@ -40,6 +42,10 @@ struct FileSource {
     PaletteUse palette = PaletteUse::AsFormatSuggests;
     bool asTable = false; ///< Any text is taken for a table, and other formats are refused.
     DecimalMark decimal = DecimalMark::AsTableSuggests;
+    TableLines lines = {};
+    bool skipRowNumbers = false; ///< A table's default column is never one that only numbers its rows.
+    ValueKind values = ValueKind::AsFormatSuggests;
+    std::optional<std::string> mask = {}; ///< The path of a picture or array. Pixels where it is 0 are left out.
     Subset subset = {};
 
     bool operator==(const FileSource&) const = default;
