@@ -2,7 +2,6 @@
 #include "app/options/shell_command.h"
 #include "app/options/values.h"
 #include "app/views/compare/compare_view.h"
-#include "app/views/explore/chart_card.h"
 #include "app/views/explore/explore_view.h"
 #include "app/views/learn/learn_view.h"
 #include "app/widgets/snapshot.h"
@@ -127,7 +126,8 @@ int run(int argc, char** argv) {
     std::optional<OutputFile> screenshot;
     if (options.screenshot) {
         std::vector<std::string> inputs = options.files;
-        inputs.insert(inputs.end(), {options.overlay.value_or(""), options.lesson.value_or("")});
+        inputs.insert(inputs.end(),
+                      {options.overlay.value_or(""), count.file.mask.value_or(""), options.lesson.value_or("")});
         screenshot.emplace(*options.screenshot, inputs);
     }
     requireDisplay(screenshot.has_value());
@@ -151,13 +151,6 @@ int run(int argc, char** argv) {
     for (auto file = options.files.rbegin(); file != options.files.rend() && options.files.size() > 1; ++file) {
         preferences.addRecentFile(QFile::decodeName(file->c_str()));
     }
-    QObject::connect(&document, &Document::opened, &window, [&] {
-        const std::optional<std::string> channel = std::exchange(count.channel, {});
-        if (const auto failure =
-                channel ? attempt([&] { window.explore().chart().showChannelNamed(*channel); }) : std::nullopt) {
-            document.reportFailure(*failure);
-        }
-    });
     if (!options.files.empty() || count.sample) {
         document.submit(count.request());
     }

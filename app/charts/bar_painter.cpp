@@ -187,6 +187,7 @@ void BarPainter::captions(const QRectF& page) const {
     const Result& result = *content.result;
     const QFont plain = painter.font();
     const double lineHeight = QFontMetrics(plain).height() + 4;
+    const std::string unit = result.source.unit();
     QString title = qt(describeSubject(result));
     if (content.showsDifference()) {
         title = qt(nameWithPart(content.overlay->source)) + " minus " + title;
@@ -207,7 +208,13 @@ void BarPainter::captions(const QRectF& page) const {
         x += painter.fontMetrics().horizontalAdvance(name) + 30;
     }
     painter.drawText(QRectF(area.left(), page.bottom() - lineHeight - 6, area.width(), lineHeight), Qt::AlignCenter,
-                     qt("Value, in " + counted(result.histogram.bins().size(), "bin")));
+                     qt((unit.empty() ? "Value" : "Value (" + printable(unit) + ")") + ", in " +
+                        counted(result.histogram.bins().size(), "bin")));
+    QStringList omissions{omissionsOf(result, content.channels), overlayOmissionsOf(content)};
+    omissions.removeAll("");
+    painter.drawText(
+        QRectF(area.left(), 10 + 2 * lineHeight, area.width(), lineHeight), Qt::AlignVCenter,
+        painter.fontMetrics().elidedText(omissions.join("   ·   "), Qt::ElideMiddle, static_cast<int>(area.width())));
     painter.save();
     painter.translate(6, area.bottom());
     painter.rotate(-90);

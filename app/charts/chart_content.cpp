@@ -21,15 +21,23 @@ std::uint64_t sumOf(const Counts& counts, const Bar& bar, bool running) {
                        running ? counts.below : 0);
 }
 
-double shareIn(const Result& result, std::uint64_t count) {
-    return static_cast<double>(count) * countsOf(result, 0, true).weight / 100;
+double shareIn(const Result& result, unsigned channel, std::uint64_t count) {
+    return static_cast<double>(count) * countsOf(result, channel, true).weight / 100;
+}
+
+std::uint64_t samplesOutside(const Result& result, const std::vector<unsigned>& channels) {
+    std::uint64_t outside = 0;
+    for (const unsigned channel : result.request.bins.zoom ? std::vector<unsigned>() : channels) {
+        outside +=
+            result.histogram.outside(channel, kernels::Below) + result.histogram.outside(channel, kernels::Above);
+    }
+    return outside;
 }
 
 } // namespace
 
 bool ChartContent::showsShares() const {
-    return overlay &&
-           (mode == OverlayMode::Shares || (showsDifference() && overlay->source.pixels != result->source.pixels));
+    return overlay && (mode == OverlayMode::Shares || (showsDifference() && overlay->samples(0) != result->samples(0)));
 }
 
 Scale ChartContent::extent() const {
@@ -115,6 +123,44 @@ QString binsTitle(const ChartContent& content, unsigned first, unsigned last) {
     return title;
 }
 
+bool hasSamplesOutside(const Result& result, const std::vector<unsigned>& channels) {
+    return samplesOutside(result, channels) != 0;
+}
+
+QString omissionsOf(const Result& result, const std::vector<unsigned>& channels) {
+    std::uint64_t samples = 0;
+    std::uint64_t leftOut = 0;
+    for (const unsigned channel : channels) {
+        samples += result.samples(channel);
+        leftOut += result.leftOut(channel);
+    }
+    QStringList parts;
+    if (const std::uint64_t outside = samplesOutside(result, channels); outside != 0) {
+        parts += qt(percent(static_cast<double>(outside) / static_cast<double>(samples))) +
+                 " of the samples are outside the bins";
+    }
+    if (leftOut != 0) {
+        parts += qt(counted(leftOut, "sample") + " left out, or " +
+                    percent(static_cast<double>(leftOut) / static_cast<double>(samples + leftOut)));
+    }
+    return parts.join("   ·   ");
+}
+
+std::vector<unsigned> overlayChannelsOf(const ChartContent& content) {
+    std::vector<unsigned> channels;
+    for (const unsigned channel : content.overlay && !content.zoom ? content.channels : std::vector<unsigned>()) {
+        if (const std::optional<unsigned> other = counterpartOf(*content.result, channel, *content.overlay)) {
+            channels.push_back(*other);
+        }
+    }
+    return channels;
+}
+
+QString overlayOmissionsOf(const ChartContent& content) {
+    const QString omissions = content.overlay ? omissionsOf(*content.overlay, overlayChannelsOf(content)) : "";
+    return omissions.isEmpty() ? omissions : "In " + qt(shortName(content.overlay->source)) + ", " + omissions;
+}
+
 BarReading readingOf(const ChartContent& content, const std::vector<ChartTrace>& traces, const Bar& bar) {
     const bool running = content.style.running;
     BarReading reading{binsTitle(content, bar.firstBin, bar.endBin - 1), {}};
@@ -125,13 +171,16 @@ BarReading readingOf(const ChartContent& content, const std::vector<ChartTrace>&
     }
     for (const ChartTrace& trace : traces) {
         const std::uint64_t count = sumOf(trace.series.counts, bar, running);
+        const unsigned other =
+            content.overlay ? counterpartOf(*content.result, trace.channel, *content.overlay).value_or(0) : 0;
         if (!content.showsDifference()) {
             reading.lines.push_back({trace.name, qt(grouped(count)),
-                                     qt(percent(shareIn(trace.outline ? *content.overlay : *content.result, count)))});
+                                     qt(percent(trace.outline ? shareIn(*content.overlay, other, count)
+                                                              : shareIn(*content.result, trace.channel, count)))});
             continue;
         }
         const std::uint64_t before = sumOf(trace.series.minus, bar, running);
-        const double change = shareIn(*content.overlay, count) - shareIn(*content.result, before);
+        const double change = shareIn(*content.overlay, other, count) - shareIn(*content.result, trace.channel, before);
         const char* const sign = change < 0 ? "−" : "+";
         reading.lines.push_back({trace.name, qt(grouped(before) + " → " + grouped(count)),
                                  change == 0 ? "0%" : sign + qt(percent(std::abs(change)))});

@@ -39,6 +39,14 @@ struct ChartTrace {
 
 std::vector<ChartTrace> tracesOf(const ChartContent& content);
 
+/// Outside the bins, in any of these channels, other than by a zoom.
+bool hasSamplesOutside(const Result& result, const std::vector<unsigned>& channels);
+/// What the bars of these channels do not show: "3% outside the bins · 576 samples left out". It may be empty.
+QString omissionsOf(const Result& result, const std::vector<unsigned>& channels);
+/// The overlay's channels that are on show, and what their lines omit.
+std::vector<unsigned> overlayChannelsOf(const ChartContent& content);
+QString overlayOmissionsOf(const ChartContent& content);
+
 struct BarReading {
     QString title;
     std::vector<QStringList> lines; ///< For each trace: its name, count and share.

@@ -98,7 +98,7 @@ void HistogramChart::rebuild() {
     // It is the same for every zoom of most data, so that the plot stays under the pointer.
     const int overhang = std::max(ticks.empty() ? 0 : fontMetrics().horizontalAdvance(ticks.back().label) / 2, 26);
     const int line = fontMetrics().height() + 4;
-    chart()->setMargins(m_figureDensity ? QMargins(line + 8, 3 * line + 8, overhang, line + 6)
+    chart()->setMargins(m_figureDensity ? QMargins(line + 8, 4 * line + 4, overhang, line + 6)
                                         : QMargins(0, 14, overhang, 0));
     const bool shares = m_content.showsShares();
     std::vector<Tick> heights =
@@ -162,16 +162,19 @@ void HistogramChart::zoomBy(double factor) {
     showPart(view, around - around / factor, around + (1 - around) / factor);
 }
 
-void HistogramChart::selectBetween(double from, double to) {
+void HistogramChart::selectBetween(double from, double to, bool leavesOut) {
     if (m_layout.bars.empty()) {
         return;
     }
     const unsigned first = m_layout.bars[barNear(std::min(from, to))].firstBin;
     const unsigned last = m_layout.bars[barNear(std::max(from, to))].endBin - 1;
     const SampleType type = m_content.result->source.type;
+    const std::optional<unsigned> channel = m_content.result->channel;
+    const std::string among = channel ? " in " + printable(m_content.result->source.channels[*channel].name) : "";
     if (const std::optional<KeyRange> keys = keysOfBins(type, m_content.result->histogram.bins(), first, last)) {
-        emit selectionWanted(
-            ValueSelection{binsTitle(m_content, first, last).toStdString(), type, m_content.channels, {*keys}});
+        const ValueSelection values{
+            binsTitle(m_content, first, last).toStdString() + among, type, m_content.channels, {*keys}};
+        leavesOut ? emit leavingOutWanted(values) : emit selectionWanted(values);
     }
 }
 
@@ -198,8 +201,9 @@ void HistogramChart::mouseMoveEvent(QMouseEvent* event) {
 void HistogramChart::mouseReleaseEvent(QMouseEvent* event) {
     const std::optional<Drag> drag = std::exchange(m_drag, std::nullopt);
     if (drag && !drag->moved && event->button() == Qt::LeftButton) {
-        chart()->plotArea().contains(event->position()) ? selectBetween(drag->from, drag->from)
-                                                        : emit selectionWanted({});
+        chart()->plotArea().contains(event->position())
+            ? selectBetween(drag->from, drag->from, event->modifiers().testFlag(Qt::ControlModifier))
+            : emit selectionWanted({});
     }
 }
 
@@ -277,7 +281,8 @@ void HistogramChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/
         m_bars = m_bars.isNull() ? paint.barsImage() : m_bars;
         painter->drawImage(QPointF((paint.area.topLeft() * density()).toPoint()) / density(), m_bars);
     }
-    if (m_selection) {
+    if (m_selection &&
+        std::ranges::find_first_of(m_selection->channels, m_content.channels) != m_selection->channels.end()) {
         paint.band(*m_selection);
     }
     paint.clipped(m_clipped);

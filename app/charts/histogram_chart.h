@@ -26,6 +26,7 @@ public:
 signals:
     void zoomWanted(const std::optional<warptally::Interval>& zoom);
     void selectionWanted(const std::optional<warptally::ValueSelection>& selection);
+    void leavingOutWanted(const warptally::ValueSelection& values);
 
 protected:
     void rebuild() override;
@@ -55,7 +56,7 @@ private:
     void hover(std::optional<double> place);
     void hoverBar(std::ptrdiff_t bar);
     void showPart(const Scale& view, double from, double to);
-    void selectBetween(double from, double to);
+    void selectBetween(double from, double to, bool leavesOut = false);
 
     ChartContent m_content;
     std::optional<ValueSelection> m_selection;

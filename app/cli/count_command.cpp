@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
+#include "app/cli/count_report.h"
 #include "app/cli/terminal.h"
 #include "app/options/count_options.h"
 
-#include "engine/report/count_report.h"
 #include "engine/saved/result.h"
 
 namespace warptally {
@@ -35,16 +35,15 @@ Command countCommand(Options& options) {
     options.flag("--quick", *quick, "Leave out the percentiles and findings that take further passes");
     return [count, destination, quick](Engine& engine) {
         count->requireOneInput("count");
-        destination->prepare({count->file.path});
+        destination->prepare({count->file.path, count->file.mask.value_or("")});
         const Result result =
             countWithProgress(engine, count->request(), !*quick && destination->format() != ReportFormat::Csv);
-        const std::vector<unsigned> channels = chooseChannels(result.source, count->channel);
         printNotices(result.source.path, result.notices);
         if (result.source.content == Content::Bytes && count->file.raw == RawOptions{} &&
             isSavedResult(count->file.path)) {
             printMessage(count->file.path + ": It looks like a saved result. To print that, use merge.");
         }
-        destination->deliver(countReport(result, channels, destination->format()));
+        destination->deliver(countReport(result, destination->format()));
     };
 }
 

@@ -19,7 +19,7 @@ Command explainCommand(Options& options) {
     destination->addOptions(options, false);
     return [count, destination](Engine& engine) {
         count->requireOneInput("explain");
-        validate(count->bins);
+        validate(count->givenBins());
         destination->prepare({count->file.path});
         const TraceInput input = engine.read({count->source()}, count->bins, {});
         printNotices(count->file.path, input.notices);

@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
+#include "app/cli/count_report.h"
 #include "app/cli/terminal.h"
 #include "app/options/count_options.h"
 #include "engine/core/errors.h"
-#include "engine/report/count_report.h"
 #include "engine/saved/merging.h"
 #include "engine/saved/values.h"
 
@@ -22,8 +22,9 @@ Command mergeCommand(Options& options) {
             throw UsageError("merge needs at least one FILE.");
         }
         destination->prepare(*paths);
-        const Result result = inBinsOf({FileSource{}, shown->bins}, mergeResults(*paths));
-        destination->deliver(countReport(result, chooseChannels(result.source, shown->channel), destination->format()));
+        const Result result = inBinsOf({.source = FileSource{}, .bins = shown->givenBins(), .channel = shown->channel},
+                                       mergeResults(*paths));
+        destination->deliver(countReport(result, destination->format()));
     };
 }
 

@@ -10,8 +10,8 @@ class AnalysisQuery {
 public:
     AnalysisQuery(QObject* owner, OnNews onNews, Engine& engine);
 
-    /// Starts afresh, unless `result` has the same data and subset as the last. It may be null or partial, and then
-    /// nothing is done until one is complete.
+    /// Starts afresh, unless `result` has the same data, subset and channel as the last. It may be null or partial, and
+    /// then nothing is done until one is complete.
     void follow(const std::shared_ptr<const Result>& result);
 
     /// The last complete result of that data; or null.
@@ -23,7 +23,7 @@ public:
 
 private:
     static bool haveSameData(const Result& a, const Result& b) {
-        return a.whole == b.whole && a.subset() == b.subset();
+        return a.whole == b.whole && a.subset() == b.subset() && a.channel == b.channel;
     }
 
     /// Any complete result of the same data stands for all the others.

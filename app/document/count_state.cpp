@@ -37,7 +37,7 @@ bool CountState::receive(std::shared_ptr<const Result> result) {
 
 bool CountState::fail() {
     // A file that fails halfway must not leave its first half on show.
-    if (m_shown && withSubset(m_shown->request.source, {}) == withSubset(m_order.request.source, {})) {
+    if (m_shown && wholeOf(m_shown->request.source) == wholeOf(m_order.request.source)) {
         m_shown = m_lastComplete;
     }
     return end(Failed);

@@ -2,10 +2,23 @@
 
 #include "app/document/file_kinds.h"
 #include "app/document/parts.h"
+#include "app/document/remedies.h"
 
 #include <QFile>
 
 namespace warptally {
+namespace {
+
+/// The command line keeps other defaults, for the scripts that rely on them.
+Request forWindow(Request request) {
+    request.automaticBins = true;
+    if (auto* const file = std::get_if<FileSource>(&request.source)) {
+        file->skipRowNumbers = true;
+    }
+    return request;
+}
+
+} // namespace
 
 Document::Document(Engine& engine)
     : m_engine(engine), m_cards(
@@ -36,12 +49,12 @@ void Document::step(bool startsCount) {
 
 void Document::follow(const Request& request, Choices choices) {
     m_failure.reset();
-    step(m_state.follow({request, choices}));
+    step(m_state.follow({forWindow(request), choices}));
 }
 
 void Document::submit(const Request& request, Choices choices) {
     m_failure.reset();
-    step(m_state.submit({request, choices}));
+    step(m_state.submit({forWindow(request), choices}));
 }
 
 void Document::receive(const std::optional<Diagnostic>& failure) {
@@ -50,7 +63,7 @@ void Document::receive(const std::optional<Diagnostic>& failure) {
     if (m_state.phase() == CountState::Failed) {
         m_failure = failure;
     }
-    if (result() && (!before || withSubset(before->request.source, {}) != withSubset(result()->request.source, {}))) {
+    if (result() && (!before || wholeOf(before->request.source) != wholeOf(result()->request.source))) {
         emit opened(result()->request.source);
     }
     step(startsCount);
@@ -60,6 +73,7 @@ void Document::open(const Source& source) {
     emit replaced();
     Request next = request() != nullptr ? *request() : Request{};
     next.source = source;
+    next.channel.reset();
     const auto* const synthetic = std::get_if<Synthetic>(&source);
     next.bins = synthetic != nullptr ? naturalBins(*synthetic) : BinOptions{};
     submit(next);
@@ -75,7 +89,7 @@ std::optional<Request> Document::requestWith(const Change& change, Option about)
         reportFailure(*failure);
         return std::nullopt;
     }
-    return next == *request() ? std::nullopt : std::optional(next);
+    return forWindow(next) == *request() ? std::nullopt : std::optional(next);
 }
 
 void Document::revise(const Change& change, Option about) {
@@ -91,18 +105,17 @@ void Document::adjust(const Change& change) {
 }
 
 void Document::setRegion(const std::optional<PixelRegion>& region) {
-    adjust([&](Request& request) {
-        request.source = withSubset(request.source, {region, subsetOf(request.source).luma});
-    });
+    adjust([&](Request& request) { changeSubset(request.source, [&](Subset& subset) { subset.roi = region; }); });
 }
 
 void Document::countAgain() {
     if (request() != nullptr) {
-        submit(*request(), Choices::CarriedOver);
+        Request again = *request();
+        ++again.reloads;
+        submit(again, Choices::CarriedOver);
     }
 }
 
-/// The file that failed, or else the open one.
 const FileSource* Document::latestFile() const {
     return m_state.phase() == CountState::Failed ? std::get_if<FileSource>(&m_state.order().request.source) : file();
 }
@@ -128,9 +141,9 @@ void Document::stepThroughFolder(int by) {
 }
 
 void Document::apply(const Remedy& remedy) {
-    if (const FileSource* const from = latestFile()) {
-        open(remedied(*from, remedy));
-    }
+    Request next = m_state.phase() == CountState::Failed || request() == nullptr ? m_state.order().request : *request();
+    const std::optional<Diagnostic> failure = attempt([&] { warptally::apply(remedy, next); });
+    failure ? reportFailure(*failure) : submit(next);
 }
 
 void Document::cancel() {

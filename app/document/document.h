@@ -24,6 +24,8 @@ public:
     const FileSource* file() const {
         return request() != nullptr ? std::get_if<FileSource>(&request()->source) : nullptr;
     }
+    /// The file that failed, or else the open one.
+    const FileSource* latestFile() const;
     /// Null until something has been counted. It may be partial.
     const std::shared_ptr<const Result>& result() const { return m_state.result(); }
     bool isCounting() const { return m_state.isCounting(); }
@@ -46,11 +48,11 @@ public:
     /// The same, but as `follow` does.
     void adjust(const Change& change);
     void setRegion(const std::optional<PixelRegion>& region);
-    /// Reads the file afresh, where it has changed.
+    /// Reads the file afresh.
     void countAgain();
     /// Opens the next file in the folder, or with -1 the one before, and keeps the settings.
     void stepThroughFolder(int by);
-    /// Opens the file that failed, or else the open one, read in that other way.
+    /// To the request that failed, or else to the current one.
     void apply(const Remedy& remedy);
     void cancel();
     void reportFailure(Diagnostic failure);
@@ -69,7 +71,6 @@ private:
     void step(bool startsCount);
     void receive(const std::optional<Diagnostic>& failure);
     std::optional<Request> requestWith(const Change& change, Option about);
-    const FileSource* latestFile() const;
 
     Engine& m_engine;
     CountState m_state;

@@ -76,6 +76,9 @@ void Inspection::followDocument() {
         m_countedChannels = result->source.channels;
         m_selection.reset();
     }
+    if (result && m_analysis.subject() && result->subset().ignored != m_analysis.subject()->subset().ignored) {
+        m_selection.reset(); // It is usually what has just been left out.
+    }
     m_analysis.follow(result);
     const bool listsEntries = whole && whole->info.entries.size() > 1 && whole->info.content != Content::Table;
     if (!listsEntries || m_entries.question() != std::pair(whole->info.path, whole->stamp)) {
@@ -97,6 +100,8 @@ void Inspection::askForPreview() {
     const PixelRegion frame = frameOf(info);
     const Grid all = gridOver(frame, frame, divideUp(std::max(frame.width, frame.height), overviewCells), m_page);
     const Grid close = gridOver(m_sight, frame, m_step, m_page);
+    const Subset subset = m_document.result() ? m_document.result()->subset() : Subset{};
+    const Subset rules{{}, subset.luma && subset.ignored != Ignored{}, subset.ignored};
     const bool isCloser = close.area.pixels() != 0 && close.step < all.step;
     if (info.height != 0) {
         if (m_channels.back() >= info.channelCount()) {
@@ -106,11 +111,11 @@ void Inspection::askForPreview() {
             !isCloser || (was && (was->data != m_whole || was->grid.page != m_page || was->channels != m_channels))) {
             m_closeThumbnail.forget();
         }
-        m_thumbnail.ask({m_whole, all, m_channels});
-        isCloser ? m_closeThumbnail.ask({m_whole, close, m_channels}) : void();
+        m_thumbnail.ask({m_whole, all, m_channels, rules});
+        isCloser ? m_closeThumbnail.ask({m_whole, close, m_channels, rules}) : void();
     } else if (m_analysis.subject() || m_envelope.question()) {
-        m_envelope.ask({m_whole, all});
-        isCloser&& close.area != frame ? m_closeEnvelope.ask({m_whole, close}) : m_closeEnvelope.forget();
+        m_envelope.ask({m_whole, all, {}, rules});
+        isCloser&& close.area != frame ? m_closeEnvelope.ask({m_whole, close, {}, rules}) : m_closeEnvelope.forget();
     }
 }
 

@@ -1,6 +1,7 @@
 #include "app/document/overlay.h"
 
 #include "app/document/parts.h"
+#include "engine/report/count_table.h"
 #include "engine/saved/result.h"
 
 namespace warptally {
@@ -88,7 +89,10 @@ void Overlay::takeAnalysis() {
 
 /// Bins that are taken from the data should cover both files.
 void Overlay::widenFirst() {
-    const Summary all = pooled(m_second.result()->summaries);
+    const std::vector<Summary>& summaries = m_second.result()->summaries;
+    const std::optional<unsigned> channel =
+        m_followed->channel ? counterpartOf(*m_followed, *m_followed->channel, *m_second.result()) : std::nullopt;
+    const Summary all = channel ? summaries[*channel] : pooled(summaries);
     const Request* const asked = m_first.request();
     if (asked == nullptr || m_first.isCounting() || !all.min || !all.max || asked->bins.range ||
         !asked->bins.edges.empty()) {

@@ -6,8 +6,13 @@ namespace warptally {
 
 void chooseEntry(Request& request, const std::string& name) {
     if (auto* const file = std::get_if<FileSource>(&request.source); file != nullptr && file->selection.entry != name) {
-        *file = {.path = file->path, .selection = {name}, .asTable = file->asTable, .decimal = file->decimal};
+        *file = {.path = file->path,
+                 .selection = {name},
+                 .asTable = file->asTable,
+                 .decimal = file->decimal,
+                 .lines = file->lines};
         request.bins = {};
+        request.channel.reset();
     }
 }
 
@@ -24,29 +29,15 @@ std::optional<std::uint64_t> pageAskedFor(const FileSource& file, const DatasetI
     return all ? std::nullopt : std::optional(selection.page.value_or(0));
 }
 
-void chooseChannelAxis(FileSource& file, std::optional<std::int64_t> axis) {
-    if (axis != file.selection.channelAxis || file.raw.channels != 1) {
-        file = {.path = file.path, .selection = {file.selection.entry, axis}};
+void chooseChannelAxis(Request& request, std::optional<std::int64_t> axis) {
+    auto* const file = std::get_if<FileSource>(&request.source);
+    if (file != nullptr && (axis != file->selection.channelAxis || file->raw.channels != 1)) {
+        file->selection = {file->selection.entry, axis};
+        file->raw = {};
+        file->mask.reset();
+        file->subset.roi.reset();
+        request.channel.reset();
     }
-}
-
-bool isForReading(const Remedy& remedy) {
-    constexpr std::array withValues{Option::Decimal, Option::Entry, Option::Column, Option::ChannelAxis};
-    return remedy.option == Option::Raw ||
-           (std::ranges::count(withValues, remedy.option) != 0 && !remedy.value.empty());
-}
-
-FileSource remedied(FileSource file, const Remedy& remedy) {
-    if (remedy.option == Option::Raw) {
-        file = {file.path, {.forced = true}};
-    } else if (remedy.option == Option::Decimal) {
-        file.decimal = remedy.value == "point" ? DecimalMark::Point : DecimalMark::Comma;
-    } else if (remedy.option == Option::ChannelAxis) {
-        chooseChannelAxis(file, std::stoll(remedy.value));
-    } else {
-        file.selection = {remedy.value};
-    }
-    return file;
 }
 
 FileSource wayOfReading(const Result& result) {

@@ -12,11 +12,7 @@ void choosePage(Request& request, std::optional<std::uint64_t> page);
 /// What `file` will count of data like `info`.
 std::optional<std::uint64_t> pageAskedFor(const FileSource& file, const DatasetInfo& info);
 /// The other axes make other pages, so the page and the region go.
-void chooseChannelAxis(FileSource& file, std::optional<std::int64_t> axis);
-
-/// Whether `remedied` can follow it.
-bool isForReading(const Remedy& remedy);
-FileSource remedied(FileSource file, const Remedy& remedy);
+void chooseChannelAxis(Request& request, std::optional<std::int64_t> axis);
 
 /// How the file of `result` was read, to read another alike. One of several entries is named, because the other file
 /// may have them in another order.

@@ -11,8 +11,11 @@ using Text = const std::string&;
 
 void CountOptions::addBinOptions(Options& options) {
     options.group("Bins");
-    options.value("--bins", "N", "This many bins of equal width",
-                  [this](Text text) { bins.bins = parseCount(text, maxBins); });
+    options.value("--bins", "N|auto", "This many bins of equal width, or ones that suit the steps between the values",
+                  [this](Text text) {
+                      automaticBins = lowerCase(text) == "auto";
+                      bins.bins = automaticBins ? std::nullopt : std::optional(parseCount(text, maxBins));
+                  });
     options.value("--bin-width", "W", "Bins of this width", [this](Text text) { bins.width = parseNumber(text); });
     options.flag("--exact", bins.exact, "A bin for each distinct value (types of at most 16 bits)");
     options.value("--edges", "E0,E1,E2", "Bins between these edges", [this](Text text) {
@@ -71,6 +74,12 @@ void CountOptions::addDataOptions(Options& options) {
                       std::tie(file.lines.first, file.lines.last) = parseLines(text);
                       file.asTable = true;
                   });
+    options.value("--ignore", "X...", "Leave out a value, a range LO:HI or transparent pixels; none counts no-data too",
+                  [this](Text text) { addIgnored(text, file.subset.ignored, file.keepsNoData); });
+    options.value("--mask", "FILE", "Count only the pixels where this picture or array is not 0",
+                  [this](Text text) { file.mask = text; });
+    options.choice("--values", {"stored", "physical"}, "Whether a scale that the file declares is applied",
+                   [this](std::size_t index) { file.values = index == 0 ? ValueKind::Stored : ValueKind::Physical; });
     options.choice("--palette", {"index", "color"}, "What to count of a palette picture",
                    [this](std::size_t index) { file.palette = index == 0 ? PaletteUse::Index : PaletteUse::Color; });
     std::string samples;
@@ -82,7 +91,8 @@ void CountOptions::addDataOptions(Options& options) {
 }
 
 void CountOptions::addChannelOption(Options& options) {
-    options.value("--channel", "NAME", "Show only this channel", [this](Text text) { channel = text; });
+    options.value("--channel", "NAME", "Show only this channel, in bins and with findings of its own",
+                  [this](Text text) { channel = text; });
 }
 
 void CountOptions::addMethodOptions(Options& options) {
@@ -100,7 +110,22 @@ void CountOptions::addTuningOptions(Options& options) {
                   [this](Text text) { device = static_cast<int>(parseCount(text, 1023)); });
 }
 
+Request CountOptions::request() const {
+    if (automaticBins && (bins.width || bins.exact || !bins.edges.empty() || bins.logarithmic)) {
+        throw UsageError(Option::Bins,
+                         "auto chooses even bins by itself. Leave out their width, their edges and their spacing.");
+    }
+    return {source(), bins, method, settings, device, emulate, sharedKilobytes, automaticBins, channel};
+}
+
+const BinOptions& CountOptions::givenBins() const {
+    return automaticBins ? throw UsageError(Option::Bins, "only count takes auto. Give a number.") : bins;
+}
+
 Source CountOptions::source() const {
+    if (sample && file.mask) {
+        throw UsageError(Option::Mask, "a built-in sample takes none.");
+    }
     FileSource chosen = file;
     // Without --page, a region of an array is a run of its samples.
     chosen.selection.asOneRow = file.subset.roi && !file.selection.page && !file.selection.allPages;

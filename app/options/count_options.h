@@ -16,6 +16,7 @@ struct CountOptions {
     bool emulate = false;
     unsigned sharedKilobytes = 0;
     std::optional<std::string> channel;
+    bool automaticBins = false;
 
     void addBinOptions(Options& options);
     void addChannelOption(Options& options);
@@ -30,7 +31,9 @@ struct CountOptions {
     void requireOneInput(const std::string& command) const;
 
     Source source() const;
-    Request request() const { return {source(), bins, method, settings, device, emulate, sharedKilobytes}; }
+    Request request() const;
+    /// For a command that takes no automatic bins. Throws UsageError.
+    const BinOptions& givenBins() const;
 };
 
 } // namespace warptally

@@ -61,7 +61,18 @@ void addReading(Words& words, const FileSource& file, const DatasetInfo& info) {
     words.flag(allPages, "--page all");
     words.value("--page", allPages ? std::nullopt : selection.page);
     words.value("--channel-axis", selection.channelAxis);
-    words.value(info.content == Content::Table ? "--column" : "--entry", selection.entry);
+    words.value(info.content == Content::Table ? "--column" : "--entry",
+                file.skipRowNumbers && info.content == Content::Table && !selection.entry &&
+                        info.entry != info.entries.front().name
+                    ? info.entry
+                    : selection.entry);
+    const auto text = [](const std::optional<std::uint64_t>& line) { return line ? std::to_string(*line) : ""; };
+    words.unless<std::string>("", "--header", file.lines.header == 0U ? "none" : text(file.lines.header));
+    words.unless<std::string>(":", "--lines", text(file.lines.first) + ":" + text(file.lines.last));
+    words.flag(file.values == ValueKind::Stored, "--values stored");
+    words.flag(file.values == ValueKind::Physical, "--values physical");
+    words.flag(file.keepsNoData, "--ignore none");
+    words.value("--mask", file.mask ? std::optional(std::filesystem::absolute(*file.mask).string()) : std::nullopt);
     words.flag(file.palette == PaletteUse::Index, "--palette index");
     words.flag(file.palette == PaletteUse::Color, "--palette color");
     words.flag(file.decimal == DecimalMark::Point, "--decimal point");
@@ -93,7 +104,7 @@ Words reading(const Result& result) {
         words.value("--sample", sample->id);
     } else {
         FileSource file = std::get<FileSource>(source);
-        if (const DatasetInfo& info = result.source; subset.roi && info.hasOffsets()) {
+        if (const DatasetInfo& info = result.source; subset.roi && info.hasOffsets() && !file.mask) {
             file.raw.offset += subset.roi->x * info.pixelBytes();
             file.raw.length = info.bytes();
             file.raw.forced = !file.raw.type;
@@ -106,6 +117,10 @@ Words reading(const Result& result) {
         words.value("--roi", fmt::format("{},{},{},{}", roi->x, roi->y, roi->width, roi->height));
     }
     words.flag(subset.luma, "--luma");
+    words.flag(subset.ignored.transparent, "--ignore transparent");
+    for (const ValueRange& range : subset.ignored.values) {
+        words.value("--ignore", spell(range));
+    }
     return words;
 }
 
@@ -140,12 +155,15 @@ std::string inFlags(const Diagnostic& diagnostic) {
     for (const auto& [option, value] : diagnostic.remedies) {
         offersBytes = offersBytes || option == Option::Raw;
         if (option != Option::Raw && flags.size() < most) {
-            flags.push_back(fmt::format("--{}{}", nameOf(option), value.empty() ? "" : " " + shellWord(value)));
+            flags.push_back(fmt::format("--{}{}", nameOf(option),
+                                        value.empty() ? "" : (value.starts_with('-') ? "=" : " ") + shellWord(value)));
         }
     }
-    const std::string ways =
-        fmt::format(fmt::runtime(diagnostic.kind == Diagnostic::Part ? " {} chooses another." : " Try {}."),
-                    fmt::join(flags, " or "));
+    const std::string ways = fmt::format(
+        fmt::runtime(diagnostic.kind == Diagnostic::Part && !flags.empty() && diagnostic.remedies[0].value.empty()
+                         ? " {} chooses another."
+                         : " Try {}."),
+        fmt::join(flags, " or "));
     return (diagnostic.option == Option::None ? "" : fmt::format("--{}: ", nameOf(diagnostic.option))) +
            diagnostic.text + (flags.empty() ? "" : ways) +
            (offersBytes ? " To count its bytes instead, add --raw." : "");
@@ -158,6 +176,7 @@ std::string shellCommand(const Result& result, std::optional<unsigned> channel) 
     const BinOptions bins =
         asked.zoom || (asked.alsoCover && !asked.exact) ? optionsFor(result.histogram.bins()) : asked;
     words.value("--bins", bins.bins);
+    words.flag(result.binsFollowGrid && !bins.bins && bins.edges.empty(), "--bins auto");
     words.value("--bin-width", bins.width);
     words.flag(bins.exact, "--exact");
     words.unless<std::string>("", "--edges", fmt::format("{}", fmt::join(bins.edges, ",")));

@@ -51,6 +51,19 @@ Interval parseInterval(std::string_view text) {
     return {parseNumber(text.substr(0, colon)), parseNumber(text.substr(colon + 1))};
 }
 
+void addIgnored(const std::string& text, Ignored& ignored, bool& keepsNoData) {
+    const std::string word = lowerCase(std::string(trimmed(text)));
+    if (word == "none" || word == "transparent") {
+        (word == "none" ? keepsNoData : ignored.transparent) = true;
+        return;
+    }
+    const std::optional<ValueRange> range = valueRangeSpelt(word);
+    if (!range) {
+        throw UsageError("'" + text + "' is not a value such as -9999, a range such as 5:1000, transparent or none.");
+    }
+    ignored.values.insert(ignored.values.end(), std::ranges::count(ignored.values, *range) == 0 ? 1 : 0, *range);
+}
+
 std::uint64_t parseHeader(const std::string& text) {
     const bool none = lowerCase(text) == "none";
     return none || parseCount(text) != 0 ? (none ? 0 : parseCount(text)) : throw UsageError("lines count from 1.");

@@ -22,6 +22,8 @@ std::vector<std::string> splitAtCommas(std::string_view text);
 PixelRegion parseRegion(const std::string& text);
 /// NAME=VALUE
 void parseSetting(std::string_view text, Settings& settings);
+/// A value, a range, "transparent", or "none" for keeping what the file marks as no data.
+void addIgnored(const std::string& text, Ignored& ignored, bool& keepsNoData);
 /// A line from 1, or 0 for "none".
 std::uint64_t parseHeader(const std::string& text);
 /// FIRST:LAST, of which either may be left out.

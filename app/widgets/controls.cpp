@@ -13,7 +13,8 @@ namespace warptally {
 
 QString inWindowTerms(const Diagnostic& diagnostic) {
     const Option option = diagnostic.option;
-    const QString field = option == Option::Region      ? "region"
+    const QString field = option == Option::Ignore      ? "leave out"
+                          : option == Option::Region    ? "region"
                           : option == Option::Parameter ? "parameter"
                                                         : qt(nameOf(option)).replace('-', ' ');
     return field.left(1).toUpper() + field.mid(1) + (field.isEmpty() ? "" : ": ") + qt(printable(diagnostic.text));

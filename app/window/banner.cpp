@@ -1,7 +1,8 @@
 #include "app/window/banner.h"
 
-#include "app/document/parts.h"
-#include "engine/core/wording.h"
+#include "app/document/remedies.h"
+#include "app/views/explore/lines_dialog.h"
+#include "engine/formats/formats.h"
 
 namespace warptally {
 
@@ -17,6 +18,8 @@ Banner::Banner(Document& document) : m_document(document) {
     layout->addWidget(m_text, 1);
     layout->addWidget(m_entries);
     layout->addLayout(m_buttons);
+    layout->addWidget(m_showLines);
+    connect(m_showLines, &QPushButton::clicked, this, [this] { (new LinesDialog(m_document, window()))->open(); });
     layout->addWidget(m_dismiss);
     connect(m_entries, &Select::chosen, this,
             [this] { m_document.apply(Remedy(m_remedies.at(m_entries->currentData().toUInt()))); });
@@ -31,7 +34,7 @@ Banner::Banner(Document& document) : m_document(document) {
 
 /// Entries may be thousands, so they go into a list. Any other remedy is a button.
 void Banner::offer(std::vector<Remedy> remedies) {
-    std::erase_if(remedies, std::not_fn(isForReading));
+    std::erase_if(remedies, [](const Remedy& remedy) { return labelOf(remedy).isEmpty(); });
     if (remedies == m_remedies) {
         return;
     }
@@ -42,15 +45,11 @@ void Banner::offer(std::vector<Remedy> remedies) {
         item->widget()->deleteLater();
     }
     for (unsigned index = 0; const Remedy& remedy : m_remedies) {
-        const QString value = qt(printable(remedy.value));
         if (remedy.option == Option::Entry || remedy.option == Option::Column) {
             m_entries->setPlaceholderText(remedy.option == Option::Entry ? "Another tensor" : "Another column");
-            m_entries->addItem(value, index);
+            m_entries->addItem(labelOf(remedy), index);
         } else {
-            QPushButton* const button = makeButton(
-                remedy.option == Option::Raw ? "Count its bytes"
-                                             : (remedy.option == Option::Decimal ? "Decimal " : "Use axis ") + value,
-                "small");
+            QPushButton* const button = makeButton(labelOf(remedy), "small");
             connect(button, &QPushButton::clicked, this, [this, remedy] { m_document.apply(remedy); });
             m_buttons->addWidget(button);
         }
@@ -76,6 +75,10 @@ void Banner::refresh() {
     setRole(this, failure ? "banner" : "card");
     m_text->setText(text);
     m_text->setAccessibleDescription(text);
+    const FileSource* const file = failure && !remedies.empty() ? m_document.latestFile() : nullptr;
+    const Format* const format = file != nullptr ? formatSuggestedBy(file->path) : nullptr;
+    m_showLines->setVisible(file != nullptr &&
+                            (file->asTable || (format != nullptr && format->content == Content::Table)));
     offer(std::move(remedies));
     setVisible(!text.isEmpty());
 }

@@ -21,6 +21,7 @@ private:
     std::vector<Remedy> m_remedies;
     QHBoxLayout* m_buttons = new QHBoxLayout;
     Select* m_entries = new Select;
+    QPushButton* m_showLines = makeButton("Show its lines…", "small");
     QPushButton* m_dismiss = makeButton("Dismiss", "small");
     QString m_dismissedNotices;
 };

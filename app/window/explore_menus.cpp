@@ -156,6 +156,9 @@ void addEditMenu(MainWindow& window, Document& document) {
         "&Next Match", QKeySequence("F3"), [&explore] { explore.selection().step(1); }, hasSelection);
     entries.add(
         "Pre&vious Match", QKeySequence("Shift+F3"), [&explore] { explore.selection().step(-1); }, hasSelection);
+    entries.add(
+        "&Leave Out Selected Values", QKeySequence::Delete, [&explore] { explore.selection().leaveOutValues(); },
+        [&explore] { return explore.selection().canLeaveOut(); });
     entries.add("Go to M&inimum", {}, [&explore] { explore.statistics().goToExtreme(false); });
     entries.add("Go to M&aximum", {}, [&explore] { explore.statistics().goToExtreme(true); });
     entries.menu->addSeparator();

@@ -93,6 +93,13 @@ BinSpec ofWidth(double width, const Interval& covered, const BinOptions& options
     return {evenEdges(static_cast<std::uint64_t>(bins), low, high), endOf(options), Spacing::Even, Option::BinWidth};
 }
 
+Interval spanOf(const Summary& data, const BinOptions& options) {
+    const Interval own = data.min && data.max ? Interval{roundedDown(data.min->value), roundedUp(data.max->value)}
+                                              : options.alsoCover.value_or(Interval{});
+    const Interval also = options.alsoCover.value_or(own);
+    return {std::min(own.low, also.low), std::max(own.high, also.high)};
+}
+
 } // namespace
 
 BinSpec wholeBins(Value min, Value max, UpperEnd end, std::uint64_t most) {
@@ -168,6 +175,15 @@ bool needsExtremes(const BinOptions& options, SampleType type) {
 
 BinSpec chooseBins(const BinOptions& options, SampleType type, const Summary& data) {
     validate(options);
+    if (options.grid) {
+        BinOptions plain = options;
+        plain.grid.reset();
+        BinSpec bins = chooseBins(plain, type, data);
+        const bool isDefault = !options.bins && !options.width && !options.exact && options.edges.empty();
+        const Interval span = options.zoom.value_or(options.range.value_or(spanOf(data, options)));
+        const bool combs = isDefault && areUnequal(bins, *options.grid, type, span.low, span.high);
+        return combs ? binsOnGrid(*options.grid, type, span.low, span.high, defaultBins) : bins;
+    }
     if (options.zoom) {
         return zoomedBins(options, type, *options.zoom);
     }
@@ -181,7 +197,7 @@ BinSpec chooseBins(const BinOptions& options, SampleType type, const Summary& da
         min = std::min<Value>(min, also.low);
         max = std::max<Value>(max, also.high);
     }
-    Interval range = options.range.value_or(Interval{roundedDown(min), roundedUp(max)});
+    Interval range = options.range.value_or(spanOf(data, options));
     if (!needsExtremes(options, type) && !options.range) {
         return wholeBins(valueOfKey(type, 0), valueOfKey(type, 255), endOf(options));
     }

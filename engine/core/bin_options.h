@@ -3,6 +3,7 @@
 
 #include "engine/core/bin_spec.h"
 #include "engine/core/summary.h"
+#include "engine/core/value_grid.h"
 
 namespace warptally {
 
@@ -26,6 +27,7 @@ struct BinOptions {
     bool logarithmic = false;
     std::optional<Interval> zoom = {};      ///< Replaces the bins with `zoomedBins`.
     std::optional<Interval> alsoCover = {}; ///< A range that is taken from the data covers this too.
+    std::optional<ValueGrid> grid = {};     ///< Default bins that would show a comb on it give way to ones that do not.
 
     bool operator==(const BinOptions&) const = default;
 };

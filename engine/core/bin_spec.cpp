@@ -92,6 +92,13 @@ unsigned BinSpec::slotOf(double value) const {
     return static_cast<unsigned>(std::ranges::upper_bound(all, value) - all.begin() - 1);
 }
 
+unsigned BinSpec::exactSlotOf(Value value) const {
+    if (value < low() || value > high() || (value == high() && m_end == UpperEnd::Open)) {
+        return size() + (value < low() ? kernels::Below : kernels::Above);
+    }
+    return static_cast<unsigned>(std::upper_bound(m_edges->begin(), m_edges->end() - 1, value) - m_edges->begin()) - 1;
+}
+
 kernels::Thresholds BinSpec::thresholdsFor(SampleType type) const {
     kernels::Thresholds result;
     result.encoding = encodingOf(type);

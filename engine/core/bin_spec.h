@@ -35,6 +35,8 @@ public:
 
     /// The bin of a finite value, or `size()` plus where it is outside.
     unsigned slotOf(double value) const;
+    /// The same for a 64-bit integer that float64 would round.
+    unsigned exactSlotOf(Value value) const;
     /// The same rule in the keys of a type, so that counting compares only integers.
     kernels::Thresholds thresholdsFor(SampleType type) const;
 

@@ -48,6 +48,14 @@ inline bool isNarrow(SampleType type) {
 Value valueAt(SampleType type, const std::byte* sample);
 Value valueOfKey(SampleType type, std::uint64_t key);
 
+/// Both ends are in.
+struct KeyRange {
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+
+    bool operator==(const KeyRange&) const = default;
+};
+
 /// The lowest key whose value is finite and at least `edge`, or over it where `strictly`; if there is one.
 std::optional<std::uint64_t> firstKeyFrom(SampleType type, double edge, bool strictly = false);
 

@@ -4,6 +4,14 @@
 #include <cmath>
 
 namespace warptally {
+namespace {
+
+void setMean(Summary& summary, Value base, Value shift) {
+    summary.mean = base + shift;
+    summary.meanRemainder = shift - (summary.mean - base);
+}
+
+} // namespace
 
 void Summary::append(const Summary& later, std::uint64_t offset) {
     if (later.min && (!min || later.min->value < min->value)) {
@@ -17,10 +25,11 @@ void Summary::append(const Summary& later, std::uint64_t offset) {
     }
     if (later.finite != 0) {
         // Chan, Golub and LeVeque's rule for joining two sets.
-        const Value gap = later.mean - mean;
+        const Value gap = (later.mean - mean) + (later.meanRemainder - meanRemainder);
         const Value share = static_cast<Value>(later.finite) / (finite + later.finite);
         squaredDeviations += later.squaredDeviations + gap * gap * finite * share;
-        mean += gap * share;
+        finite == 0 ? setMean(*this, later.mean, later.meanRemainder)
+                    : setMean(*this, mean, meanRemainder + gap * share);
         finite += later.finite;
     }
 }
@@ -67,7 +76,7 @@ void setMoments(Summary& summary, SampleType type, const kernels::Pivot& pivot, 
     summary.finite = deviations.count;
     if (deviations.count != 0) {
         const Value shift = Value{deviations.sum} / deviations.count;
-        summary.mean = valueOfKey(type, pivot.key) + shift / pivot.scale;
+        setMean(summary, valueOfKey(type, pivot.key), shift / pivot.scale);
         summary.squaredDeviations =
             std::max<Value>(deviations.squares - shift * deviations.sum, 0) / pivot.scale / pivot.scale;
     }

@@ -13,6 +13,18 @@ const BinSpec& ValueTable::patternBins(SampleType type) {
     return words;
 }
 
+void ValueTable::remove(std::uint64_t rank, std::span<const std::uint64_t> counts) {
+    const kernels::Encoding& encoding = encodingOf(m_type);
+    for (unsigned channel = 0; channel < m_patterns.channels(); ++channel) {
+        const std::span<std::uint64_t> byPattern = m_patterns.counters(channel);
+        std::uint64_t& count = byPattern[encoding.bitsOf(rank)];
+        count -= counts.empty() ? count : std::min(count, counts[channel]);
+        if (counts.empty() && isFloat(m_type) && rank == encoding.zeroKey()) {
+            byPattern[encoding.bitsOf(rank - 1)] = 0;
+        }
+    }
+}
+
 Histogram ValueTable::binned(const BinSpec& bins) const {
     Histogram result(bins, m_patterns.channels());
     const kernels::Encoding& encoding = encodingOf(m_type);

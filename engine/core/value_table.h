@@ -19,7 +19,13 @@ public:
 
     ValueTable(SampleType type, Histogram patterns) : m_type(type), m_patterns(std::move(patterns)) {}
 
+    /// Forgets the samples of this rank: so many of each channel, or with no counts all of them.
+    void remove(std::uint64_t rank, std::span<const std::uint64_t> counts);
+
     SampleType type() const { return m_type; }
+    std::uint64_t countOf(unsigned channel, std::uint64_t key) const {
+        return key < m_patterns.bins().size() ? m_patterns.counts(channel)[encodingOf(m_type).bitsOf(key)] : 0;
+    }
     Histogram binned(const BinSpec& bins) const;
     /// Complete but for the indexes of the extremes.
     Summary summary(unsigned channel) const;

@@ -32,7 +32,8 @@ std::string readable(Value value, int digits) {
         return (value < 0 ? "-" : "") + grouped(static_cast<std::uint64_t>(std::abs(value)));
     }
     const auto number = static_cast<double>(value);
-    const std::string text = fmt::format("{:.{}g}", number, digits);
+    // Seventeen digits always tell two float64 apart, but the last few are noise wherever fewer do.
+    const std::string text = digits < 17 ? fmt::format("{:.{}g}", number, digits) : fmt::format("{}", number);
     if (text.find_first_of("en") == std::string::npos) {
         return withSeparators(text);
     }

@@ -24,21 +24,28 @@ struct Distances {
 
     Distances(const SampleView& run, const Encoding encoding, std::size_t lanes)
         : aboveFirst(lanes, ~Word{0}), belowLast(aboveFirst), aboveZero(aboveFirst) {
+        const kernels::Skipped skipped = skippedIn(run);
         withSimd(bestSimd(), [&, this] {
             for (std::size_t done = 0; done < run.samples(); done += lanes) {
-                lower(run.data + done * sizeof(Word), std::min(lanes, run.samples() - done), encoding,
-                      aboveFirst.data(), belowLast.data(), aboveZero.data());
+                const std::byte* const data = run.data + done * sizeof(Word);
+                const std::size_t count = std::min(lanes, run.samples() - done);
+                skipped.exists
+                    ? lower<true>(data, count, encoding, skipped.rank, aboveFirst.data(), belowLast.data(),
+                                  aboveZero.data())
+                    : lower<false>(data, count, encoding, 0, aboveFirst.data(), belowLast.data(), aboveZero.data());
             }
         });
     }
 
-    static void lower(const std::byte* __restrict data, std::size_t count, const Encoding encoding,
+    template <bool Skips>
+    static void lower(const std::byte* __restrict data, std::size_t count, const Encoding encoding, Word skippedKey,
                       Word* __restrict first, Word* __restrict last, Word* __restrict zero) {
         for (std::size_t i = 0; i < count; ++i) {
             const Word key = encoding.rankOf(wordAt<Word>(data, i));
-            first[i] = lesser(first[i], static_cast<Word>(key - static_cast<Word>(encoding.firstFinite)));
-            last[i] = lesser(last[i], static_cast<Word>(static_cast<Word>(encoding.lastFinite) - key));
-            zero[i] = lesser(zero[i], static_cast<Word>(key - static_cast<Word>(encoding.zeroKey() + 1)));
+            const auto far = static_cast<Word>(Skips && key == skippedKey ? ~Word{0} : 0);
+            first[i] = lesser(first[i], static_cast<Word>((key - static_cast<Word>(encoding.firstFinite)) | far));
+            last[i] = lesser(last[i], static_cast<Word>((static_cast<Word>(encoding.lastFinite) - key) | far));
+            zero[i] = lesser(zero[i], static_cast<Word>((key - static_cast<Word>(encoding.zeroKey() + 1)) | far));
         }
     }
 };
@@ -52,7 +59,9 @@ std::vector<Extremes> extremeKeys(const SampleView& run) {
     std::vector<Extremes> extremes(run.channels);
     for (std::size_t lane = 0; lane < std::min<std::size_t>(lanes, run.samples()); ++lane) {
         Extremes found;
-        if (distances.aboveFirst[lane] <= encoding.lastFinite - encoding.firstFinite) {
+        // In a lane with nothing to count, both distances are huge, and the least key would be above the greatest.
+        if (const std::uint64_t span = encoding.lastFinite - encoding.firstFinite;
+            distances.aboveFirst[lane] <= span && distances.belowLast[lane] <= span - distances.aboveFirst[lane]) {
             found.min = {encoding.firstFinite + distances.aboveFirst[lane], 0};
             found.max = {encoding.lastFinite - distances.belowLast[lane], 0};
         }
@@ -81,23 +90,30 @@ struct LaneDeviations {
             scaled.push_back(pivots[lane % run.channels].scaled);
             scales.push_back(pivots[lane % run.channels].scale);
         }
+        const kernels::Skipped skipped = skippedIn(run);
         withSimd(bestSimd(), [&, this] {
             for (std::size_t done = 0; done < run.samples(); done += counts.size()) {
-                add(run.data + done * sizeof(Word), std::min(counts.size(), run.samples() - done), encodingOf(run.type),
-                    counts.data(), sums.data(), squares.data());
+                const std::byte* const data = run.data + done * sizeof(Word);
+                const std::size_t size = std::min(counts.size(), run.samples() - done);
+                skipped.exists
+                    ? add<true>(data, size, encodingOf(run.type), skipped.rank, counts.data(), sums.data(),
+                                squares.data())
+                    : add<false>(data, size, encodingOf(run.type), 0, counts.data(), sums.data(), squares.data());
             }
         });
     }
 
-    void add(const std::byte* data, std::size_t size, const Encoding encoding, double* __restrict count,
-             double* __restrict sum, double* __restrict square) const {
+    template <bool Skips>
+    void add(const std::byte* data, std::size_t size, const Encoding encoding, Word skippedKey,
+             double* __restrict count, double* __restrict sum, double* __restrict square) const {
         for (std::size_t i = 0; i < size; ++i) {
             const Word bits = wordAt<Word>(data, i);
             const bool finite = static_cast<Word>(encoding.keyOf(bits) - static_cast<Word>(encoding.firstFinite)) <=
                                 static_cast<Word>(encoding.lastFinite - encoding.firstFinite);
             const double any = kernels::Pivot{keys[i], scaled[i], scales[i]}.deviationOf(encoding, bits);
-            const double deviation = finite ? any : 0;
-            count[i] += finite ? 1 : 0;
+            const bool kept = finite & (!Skips || encoding.rankOf(bits) != skippedKey);
+            const double deviation = kept ? any : 0;
+            count[i] += kept ? 1 : 0;
             sum[i] += deviation;
             square[i] += deviation * deviation;
         }
@@ -130,6 +146,24 @@ std::vector<Summary> summarizeBlock(const SampleView& block, bool moments) {
     return summaries;
 }
 
+/// Gathers each channel's samples that are not flagged.
+template <class Word>
+std::vector<Summary> summarizeFlagged(const SampleView& block, bool moments) {
+    std::vector<Summary> summaries;
+    std::vector<Word> kept(block.width);
+    for (unsigned channel = 0; channel < block.channels; ++channel) {
+        std::uint64_t count = 0;
+        for (std::uint64_t sample = channel; sample < block.samples(); sample += block.channels) {
+            kept[count] = wordAt<Word>(block.data, sample);
+            count += 1 - block.flags[sample];
+        }
+        summaries.push_back(
+            summarizeBlock<Word>({reinterpret_cast<const std::byte*>(kept.data()), block.type, 1, count}, moments)
+                .front());
+    }
+    return summaries;
+}
+
 std::uint64_t rankOfValue(SampleType type, Value value) {
     const std::uint64_t zeroKey = encodingOf(type).zeroKey();
     if (!isFloat(type) || value == 0) {
@@ -156,7 +190,9 @@ void locate(const SampleView& run, unsigned channel, std::optional<Extreme>& ext
                 seen |= encoding.rankOf(wordAt<Word>(part.data, i)) == key ? 1 : 0;
             }
         }
-        while (encoding.rankOf(wordAt<Word>(run.data, extreme->index * run.channels + channel)) != key) {
+        for (std::uint64_t sample = extreme->index * run.channels + channel;
+             encoding.rankOf(wordAt<Word>(run.data, sample)) != key || (run.flags != nullptr && run.flags[sample] != 0);
+             sample += run.channels) {
             ++extreme->index;
         }
     });
@@ -170,7 +206,9 @@ public:
         std::vector<std::vector<Summary>> blocks(divideUp(run.width, blockPixels));
         parallelFor(blocks.size(), [&](std::size_t block, unsigned /*worker*/) {
             blocks[block] = kernels::withWord(bytesOf(run.type), [&]<class Word>(Word) {
-                return summarizeBlock<Word>(run.run(block * blockPixels, blockPixels), moments);
+                return (run.flags != nullptr
+                            ? summarizeFlagged<Word>
+                            : summarizeBlock<Word>)(run.run(block * blockPixels, blockPixels), moments);
             });
         });
         std::vector<Summary> summaries(run.channels);

@@ -151,6 +151,32 @@ std::optional<std::size_t> channelAxisOf(DatasetInfo& info, const FileSource& so
     return axis;
 }
 
+std::shared_ptr<Dataset> planeOf(std::shared_ptr<Dataset> stack, std::uint64_t page, const std::stop_token& stop) {
+    DatasetInfo info = stack->info();
+    info.page = page;
+    info.pixels = info.width * info.height;
+    if (!stack->info().isColumnMajor()) {
+        return std::make_shared<Slice>(info, std::move(stack), page * info.pixels, 1);
+    }
+    Axes axes = pageAxesOf(info.axes);
+    std::vector<std::uint64_t> indexes = indexesOf(axes, page);
+    std::ranges::reverse(axes);
+    std::ranges::reverse(indexes);
+    const std::uint64_t start = numberAt(axes, indexes);
+    // Where the page's pixels lie far apart, a read for each is cheaper than reading what is between them.
+    const bool sparse = stack->readsAnywhere() && info.pages * info.pixelBytes() > 16 << 10;
+    ReadCache cache(*stack, sparse ? 1 : divideUp(4 * mebibyte, info.pixelBytes()));
+    auto picture = std::make_shared<MemoryDataset>(info);
+    for (std::uint64_t x = 0; x < info.width; ++x) {
+        throwIfStopped(stop);
+        for (std::uint64_t y = 0; y < info.height; ++y) {
+            std::copy_n(cache.run((x * info.height + y) * info.pages + start, 1).data, info.pixelBytes(),
+                        picture->row(y) + x * info.pixelBytes());
+        }
+    }
+    return picture;
+}
+
 } // namespace
 
 std::shared_ptr<Dataset> selectFromArray(const Entry& entry, const Reopen& reopen, std::shared_ptr<Dataset> samples,
@@ -198,32 +224,14 @@ std::shared_ptr<Dataset> selectFromArray(const Entry& entry, const Reopen& reope
 }
 
 std::shared_ptr<Dataset> pageOf(std::shared_ptr<Dataset> stack, std::uint64_t page, const std::stop_token& stop) {
-    DatasetInfo info = stack->info();
-    if (info.page || info.height == 0) {
+    if (stack->info().page || stack->info().height == 0) {
         return stack;
     }
-    info.page = page;
-    info.pixels = info.width * info.height;
-    if (!stack->info().isColumnMajor()) {
-        return std::make_shared<Slice>(info, std::move(stack), page * info.pixels, 1);
+    std::shared_ptr<Dataset> one = planeOf(stack, page, stop);
+    for (const std::shared_ptr<Dataset>& mask : stack->masks()) {
+        one->masks().push_back(pageOf(mask, page, stop));
     }
-    Axes axes = pageAxesOf(info.axes);
-    std::vector<std::uint64_t> indexes = indexesOf(axes, page);
-    std::ranges::reverse(axes);
-    std::ranges::reverse(indexes);
-    const std::uint64_t start = numberAt(axes, indexes);
-    // Where the page's pixels lie far apart, a read for each is cheaper than reading what is between them.
-    const bool sparse = stack->readsAnywhere() && info.pages * info.pixelBytes() > 16 << 10;
-    ReadCache cache(*stack, sparse ? 1 : divideUp(4 * mebibyte, info.pixelBytes()));
-    auto picture = std::make_shared<MemoryDataset>(info);
-    for (std::uint64_t x = 0; x < info.width; ++x) {
-        throwIfStopped(stop);
-        for (std::uint64_t y = 0; y < info.height; ++y) {
-            std::copy_n(cache.run((x * info.height + y) * info.pages + start, 1).data, info.pixelBytes(),
-                        picture->row(y) + x * info.pixelBytes());
-        }
-    }
-    return picture;
+    return one;
 }
 
 } // namespace warptally

@@ -2,6 +2,7 @@
 
 #include "engine/core/wording.h"
 #include "engine/dataset/array_view.h"
+#include "engine/dataset/physical_values.h"
 
 #include <fmt/format.h>
 
@@ -75,7 +76,15 @@ std::shared_ptr<Dataset> selectFrom(const Container& container, std::size_t inde
     if (container.finish) {
         container.finish(info);
     }
-    return dataset;
+    info.hasMaskBand = container.openMask != nullptr;
+    if (info.hasMaskBand && !source.keepsNoData) {
+        const std::shared_ptr<Dataset> band = selectPages(entry, container.openMask, {}, source, stop);
+        if (band->info().pixels != info.pixels || band->info().width != info.width) {
+            throw DecodeError(source.path, "its mask band is not of the picture's size.", {{Option::Ignore, "none"}});
+        }
+        dataset->masks().push_back(band);
+    }
+    return asDeclared(dataset, source);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "engine/dataset/dataset.h"
 
 #include "engine/core/parallel.h"
+#include "engine/core/wording.h"
 #include "engine/io/file_bytes.h"
 
 #include <cmath>
@@ -25,6 +26,30 @@ DatasetInfo pictureInfo(std::string path, std::string format, SampleType type, C
 
 DatasetInfo arrayInfo(std::string path, std::string format, SampleType type, const Entry& entry) {
     return {std::move(path), std::move(format), type, {ChannelRole::Unnamed}, elementsOf(entry.axes)};
+}
+
+unsigned channelIndex(const DatasetInfo& info, const ChannelChoice& choice) {
+    const auto* const index = std::get_if<unsigned>(&choice);
+    if (index != nullptr && *index < info.channelCount()) {
+        return *index;
+    }
+    const std::string text = index != nullptr ? std::to_string(*index) : std::get<std::string>(choice);
+    if (const auto named = std::ranges::find(info.channels, text, &Channel::name); named != info.channels.end()) {
+        return static_cast<unsigned>(named - info.channels.begin());
+    }
+    std::vector<unsigned> matches;
+    for (unsigned each = 0; each < info.channelCount(); ++each) {
+        const std::string name = lowerCase(info.channels[each].name);
+        if (const std::string wanted = lowerCase(text);
+            wanted == name || wanted == name.substr(0, 1) || wanted == std::to_string(each)) {
+            matches.push_back(each);
+        }
+    }
+    if (matches.size() != 1) {
+        throw UsageError(Option::Channel, "'" + text + "' does not name one channel of " + info.path + ". It has " +
+                                              someNames(namesOf(info.channels)) + ".");
+    }
+    return matches.front();
 }
 
 void addPixelAxes(DatasetInfo& info) {

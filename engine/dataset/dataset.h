@@ -2,6 +2,7 @@
 
 #include "engine/core/diagnostic.h"
 #include "engine/core/sample_view.h"
+#include "engine/core/value_range.h"
 #include "engine/dataset/channel.h"
 #include "engine/dataset/declared.h"
 #include "engine/dataset/entry.h"
@@ -9,6 +10,7 @@
 
 #include <memory>
 #include <optional>
+#include <variant>
 
 namespace warptally {
 
@@ -34,7 +36,11 @@ struct DatasetInfo {
     std::uint64_t firstByte = 0;          ///< Raw data: where in the file it starts.
     std::vector<Diagnostic> notices = {}; ///< What a user should know about how it was read.
     Declared declared = {};
-    TableLines lines = {}; ///< Of a table: those that were taken.
+    bool isScaled = false;               ///< Its values are the physical ones of a declared scale.
+    bool hasMaskBand = false;            ///< Its file has one, whether or not it is used.
+    std::vector<ValueRange> noData = {}; ///< The values, as they are counted, that a subset is to leave out.
+    LeftOut leftOut = {};                ///< What a subset does leave out.
+    TableLines lines = {};               ///< Of a table: those that were taken.
 
     // Which part of its file it is.
     std::vector<Entry> entries = {}; ///< None where the file does not name them.
@@ -53,7 +59,7 @@ struct DatasetInfo {
     std::uint64_t samples() const { return pixels * channels.size(); }
     std::uint64_t bytes() const { return pixels * pixelBytes(); }
     SampleView view(const std::byte* data, std::uint64_t count, bool onDevice = false) const {
-        return {data, type, channelCount(), count, 1, 0, onDevice};
+        return {data, type, channelCount(), count, 1, 0, onDevice, leftOut};
     }
 
     /// Whether its samples are the bytes of a file as they lie, so that a place in it is an offset.
@@ -64,6 +70,10 @@ struct DatasetInfo {
     bool isFlat() const { return height == 0 || (content == Content::Array && !page); }
     /// Whether its pixels come in Fortran order: page by page, then row by row, and last column by column.
     bool isColumnMajor() const { return layout == Layout::ColumnMajor && !page; }
+    std::string unit() const { return isScaled || declared.scales.empty() ? declared.unit : ""; }
+    bool hasTransparency() const {
+        return !declared.colorKeys.empty() || std::ranges::count(channels, ChannelRole::Alpha, &Channel::role) != 0;
+    }
     /// Whether it begins with red, green and blue.
     bool hasColors() const;
 };
@@ -73,6 +83,11 @@ DatasetInfo pictureInfo(std::string path, std::string format, SampleType type, C
 
 /// All samples of `entry`, as one channel.
 DatasetInfo arrayInfo(std::string path, std::string format, SampleType type, const Entry& entry);
+
+/// By its place; or by its name in any letter case, its first letter or its number.
+using ChannelChoice = std::variant<unsigned, std::string>;
+/// Throws UsageError.
+unsigned channelIndex(const DatasetInfo& info, const ChannelChoice& choice);
 
 /// Appends the axes of one page: its rows and columns, and its channels where there are several.
 void addPixelAxes(DatasetInfo& info);
@@ -88,8 +103,15 @@ public:
     DatasetInfo& mutableInfo() { return m_info; }
     void addNotice(std::string notice) { m_info.notices.emplace_back(std::move(notice)); }
 
+    /// Each has one channel, and a pixel for each of these. A subset leaves out the pixels where any is 0.
+    std::vector<std::shared_ptr<Dataset>>& masks() { return m_masks; }
+
     /// Writes `count` pixels from `first` on: interleaved, in the machine's byte order. Throws FileError.
     virtual void read(std::uint64_t first, std::uint64_t count, std::byte* target) = 0;
+    /// The same where `leftOut.flagged`, with a flag for each sample.
+    virtual void readFlagged(std::uint64_t first, std::uint64_t count, std::byte* target, std::uint8_t* /*flags*/) {
+        read(first, count, target);
+    }
     /// Reads waste no work where they start and end on a multiple of this many pixels.
     virtual std::uint64_t granule() const { return 1; }
     /// Whether several threads may read at once, and any pixels cost the same.
@@ -101,6 +123,7 @@ public:
 
 private:
     DatasetInfo m_info;
+    std::vector<std::shared_ptr<Dataset>> m_masks;
 };
 
 class MemoryDataset final : public Dataset {

@@ -45,6 +45,7 @@ struct FileSource {
     TableLines lines = {};
     bool skipRowNumbers = false; ///< A table's default column is never one that only numbers its rows.
     ValueKind values = ValueKind::AsFormatSuggests;
+    bool keepsNoData = false;             ///< Also counts what the file marks as no data.
     std::optional<std::string> mask = {}; ///< The path of a picture or array. Pixels where it is 0 are left out.
     Subset subset = {};
 

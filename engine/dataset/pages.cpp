@@ -14,7 +14,8 @@ namespace warptally {
 namespace {
 
 bool haveSameSamples(const DatasetInfo& a, const DatasetInfo& b) {
-    return a.type == b.type && a.channels == b.channels && a.storedBits == b.storedBits;
+    return a.type == b.type && a.channels == b.channels && a.storedBits == b.storedBits &&
+           a.declared.scales == b.declared.scales && a.declared.noData == b.declared.noData;
 }
 
 class PageSequence final : public Dataset {
@@ -127,9 +128,11 @@ std::shared_ptr<Dataset> allPagesOf(std::uint64_t pages, const OpenPage& open, c
         }
         const DatasetInfo info = open(page)->info();
         if (!haveSameSamples(info, all)) {
-            throw UsageError(Option::Page, fmt::format("page {} of {} differs from page 0 in its type or its channels, "
-                                                       "so they cannot be counted together. Choose one page.",
-                                                       page, all.path));
+            throw UsageError(
+                Option::Page,
+                fmt::format("page {} of {} differs from page 0 in its type, channels, scale or no-data value, "
+                            "so they cannot be counted together. Choose one page.",
+                            page, all.path));
         }
         if (info.width != all.width || info.height != all.height) {
             all.width = 0;

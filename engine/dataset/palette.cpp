@@ -45,6 +45,7 @@ std::unique_ptr<Dataset> withPalette(std::unique_ptr<Dataset> indexes, Palette p
     DatasetInfo info = indexes->info();
     info.type = palette.type;
     info.storedBits = 0;
+    info.declared.colorKeys.clear(); // Alpha stands for them.
     info.channels = colorChannels(palette.channels);
     return std::make_unique<PaletteDataset>(std::move(info), std::move(indexes), std::move(palette));
 }

@@ -1,3 +1,4 @@
+// Reading a dataset a piece at a time.
 #pragma once
 
 #include "engine/core/host_buffer.h"
@@ -7,6 +8,22 @@
 #include <stop_token>
 
 namespace warptally {
+
+/// Room for a run of pixels, with their flags.
+class ReadBuffer {
+public:
+    /// `dataset` must outlive it.
+    ReadBuffer(Dataset& dataset, std::uint64_t mostPixels) : m_dataset(dataset), m_mostPixels(mostPixels) {}
+
+    /// They last until the next call. Data that is in memory is not copied. Throws FileError.
+    SampleView read(std::uint64_t first, std::uint64_t count);
+
+private:
+    Dataset& m_dataset;
+    std::uint64_t m_mostPixels;
+    HostBuffer m_pixels;
+    std::vector<std::uint8_t> m_flags;
+};
 
 /// The stretch of a dataset that was read last. A compressed picture is decoded a row of tiles at a time, so whoever
 /// picks pixels out of it goes through this, and each is decoded once.
@@ -21,9 +38,9 @@ public:
 private:
     Dataset& m_dataset;
     std::uint64_t m_capacity;
-    HostBuffer m_pixels;
+    ReadBuffer m_buffer;
+    SampleView m_held;
     std::uint64_t m_start = 0;
-    std::uint64_t m_end = 0;
 };
 
 /// Gets a run of pixels, and the index of the first.

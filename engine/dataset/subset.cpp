@@ -2,6 +2,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/parallel.h"
+#include "engine/dataset/leaving_out.h"
 #include "engine/dataset/luma.h"
 #include "engine/dataset/read_cache.h"
 
@@ -126,8 +127,12 @@ Place placeOf(const DatasetInfo& info, const Subset& subset, std::uint64_t index
 }
 
 std::shared_ptr<Dataset> openSubset(std::shared_ptr<Dataset> whole, const Subset& subset) {
-    std::shared_ptr<Dataset> part = subset.roi ? cropped(std::move(whole), *subset.roi) : std::move(whole);
-    return subset.luma ? lumaOf(std::move(part)) : part;
+    std::vector<std::shared_ptr<Dataset>> masks = whole->masks();
+    const std::shared_ptr<Dataset> stored = subset.roi ? cropped(std::move(whole), *subset.roi) : std::move(whole);
+    for (std::shared_ptr<Dataset>& mask : masks) {
+        mask = subset.roi ? cropped(mask, *subset.roi) : mask;
+    }
+    return leavingOut(subset.luma ? lumaOf(stored) : stored, stored, std::move(masks), subset.ignored);
 }
 
 } // namespace warptally

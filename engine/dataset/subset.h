@@ -19,9 +19,18 @@ struct PixelRegion {
     bool operator==(const PixelRegion&) const = default;
 };
 
+/// What a user leaves out, besides what the file does.
+struct Ignored {
+    std::vector<ValueRange> values = {}; ///< As they are counted: after any scale, and of luma where that is.
+    bool transparent = false;
+
+    bool operator==(const Ignored&) const = default;
+};
+
 struct Subset {
     std::optional<PixelRegion> roi = {}; ///< The same on each page.
     bool luma = false;                   ///< One channel, derived from red, green and blue.
+    Ignored ignored = {};
 
     bool operator==(const Subset&) const = default;
 };
@@ -39,7 +48,8 @@ PixelRegion frameOf(const DatasetInfo& info);
 /// Where pixel `index` of the subset is in the whole.
 Place placeOf(const DatasetInfo& info, const Subset& subset, std::uint64_t index);
 
-/// Throws UsageError unless the region lies within the data, and it has the colours that luma needs.
+/// Without what the file marks as no data, too. Throws UsageError unless the region lies within the data, and it has
+/// the colours that luma needs.
 std::shared_ptr<Dataset> openSubset(std::shared_ptr<Dataset> whole, const Subset& subset);
 
 } // namespace warptally

@@ -113,7 +113,12 @@ const Format* formatSuggestedBy(const std::string& name) {
 }
 
 Container openContainer(const FileSource& source, const std::stop_token& stop) {
-    const InputFile file(source.path, stop);
+    // With a length, no more is read than is counted or recognised, so the input may have no end.
+    const RawOptions& raw = source.raw;
+    const std::uint64_t needed = raw.length ? std::max(raw.offset + std::min(*raw.length, ~raw.offset),
+                                                       std::uint64_t{raw.forced || raw.type ? 1 : recognitionBytes})
+                                            : ~std::uint64_t{0};
+    const InputFile file(source.path, stop, needed);
     if (source.asTable && file.size() == 0) {
         throw FileError(source.path, "it is empty, so it has no columns.");
     }

@@ -82,7 +82,7 @@ public:
         std::vector<Summary> all(run.channels);
         std::uint64_t offset = 0;
         kernels::forEachPiece(rowsOf(run), kernels::maxLaunchSamples, [&](const kernels::SampleRows& piece) {
-            const std::vector<Summary> summaries = summarizePiece(run.type, piece, moments);
+            const std::vector<Summary> summaries = summarizePiece(run.type, piece, skippedIn(run), moments);
             for (unsigned channel = 0; channel < run.channels; ++channel) {
                 all[channel].append(summaries[channel], offset);
             }
@@ -92,16 +92,18 @@ public:
     }
 
 private:
-    std::vector<Summary> summarizePiece(SampleType type, const kernels::SampleRows& piece, bool moments) {
+    std::vector<Summary> summarizePiece(SampleType type, const kernels::SampleRows& piece, kernels::Skipped skipped,
+                                        bool moments) {
         const kernels::KernelSet& set = m_device.kernels();
         std::vector<Summary> summaries;
         std::vector<kernels::Pivot> pivots;
-        for (const kernels::Extremes& extremes : set.findExtremes(m_device, piece, encodingOf(type), m_scratch)) {
+        for (const kernels::Extremes& extremes :
+             set.findExtremes(m_device, piece, encodingOf(type), skipped, m_scratch)) {
             summaries.push_back(summaryOf(type, extremes));
             pivots.push_back(pivotFor(type, extremes));
         }
         if (moments) {
-            const auto deviations = set.sumDeviations(m_device, piece, encodingOf(type), pivots, m_scratch);
+            const auto deviations = set.sumDeviations(m_device, piece, encodingOf(type), skipped, pivots, m_scratch);
             for (unsigned channel = 0; channel < piece.channels; ++channel) {
                 setMoments(summaries[channel], type, pivots[channel], deviations[channel]);
             }

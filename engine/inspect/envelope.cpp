@@ -81,7 +81,10 @@ Envelope scanValues(Dataset& data, const Grid& grid, const Progress<Envelope>& p
             const SampleView part = run.run(done, grid.step - before);
             Envelope::Column& column =
                 before == 0 ? envelope.columns.emplace_back(Envelope::Column{NAN, NAN}) : envelope.columns.back();
-            const Summary all = summarizer->summarize({part.data, part.type, 1, part.samples()}, false).front();
+            const Summary all =
+                summarizer
+                    ->summarize({part.data, part.type, 1, part.samples(), 1, 0, false, part.leftOut, part.flags}, false)
+                    .front();
             if (all.min && all.max) {
                 column = {std::fmin(column.low, all.min->value), std::fmax(column.high, all.max->value)};
             }

@@ -20,6 +20,7 @@ struct Finding {
     std::uint64_t samples = 0;             ///< That it is about, where they are known.
     ValueSelection selection = {};         ///< It has no keys where there is nothing to point at.
     std::vector<std::uint64_t> pages = {}; ///< That have such samples, where several were counted.
+    std::optional<Remedy> remedy = {};     ///< Values to leave out, or a range.
 };
 
 /// What was counted. `values` may be null.
@@ -28,6 +29,7 @@ struct CountedData {
     const Histogram& histogram;
     const std::vector<Summary>& summaries;
     const ValueTable* values;
+    std::optional<unsigned> channel = {}; ///< The one to judge, by its own range.
 };
 
 /// Warnings come first. Without `profiles`, there are fewer.

@@ -60,7 +60,7 @@ Marks markMatches(const std::shared_ptr<Dataset>& page, const Subset& subset, co
     if (region.pixels() == 0) {
         return marks;
     }
-    const std::shared_ptr<Dataset> dataset = openSubset(page, {region, subset.luma});
+    const std::shared_ptr<Dataset> dataset = openSubset(page, {region, subset.luma, subset.ignored});
     std::vector<std::uint8_t> hits;
     const auto mark = [&](const SampleView& run, std::uint64_t first) {
         findHits(run, selection, hits);

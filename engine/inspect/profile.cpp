@@ -32,10 +32,14 @@ Profile profileOf(const ValueTable& values, unsigned channel) {
         const RankedPlace place(perMille, ends.back());
         profile.percentiles.push_back(place.between(at(place.rank), at(place.nextRank())));
     }
-    profile.mode = std::ranges::max_element(found, {}, &ValueTable::Occurrence::count)->value;
+    profile.peak = *std::ranges::max_element(found, {}, &ValueTable::Occurrence::count);
+    profile.mode = profile.peak.value;
     profile.distinct = found.size();
-    profile.bottom = {found.front().count, found.size() > 1 ? found[1].count : 0};
-    profile.top = {found.back().count, found.size() > 1 ? found[found.size() - 2].count : 0};
+    profile.bottom = profile.top = {found.front().count};
+    if (found.size() > 1) {
+        profile.bottom = {found.front().count, found[1].count, found[1].value};
+        profile.top = {found.back().count, found.end()[-2].count, found.end()[-2].value};
+    }
     if (isFloat(values.type())) {
         return profile;
     }
@@ -47,11 +51,15 @@ Profile profileOf(const ValueTable& values, unsigned channel) {
     }
     // Between two values this common, chance leaves a third empty once in a billion times.
     constexpr std::uint64_t common = 21;
+    std::int64_t smoothness = 0;
     for (std::size_t i = 2; i + 1 < found.size(); ++i) {
-        if (std::min(found[i - 1].count, found[i].count) >= common) {
+        if (const auto [fewer, more] = std::minmax(found[i - 1].count, found[i].count); fewer >= common) {
             profile.gaps += distance(i) / profile.step - 1;
+            smoothness += more <= fewer + fewer / 2 ? 1 : -2;
         }
     }
+    // Measurements have neighbours that are about as common. Tokens and labels do not, and may well skip a number.
+    profile.gaps = smoothness > 0 ? profile.gaps : 0;
     return profile;
 }
 

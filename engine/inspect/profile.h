@@ -31,6 +31,7 @@ struct RankedPlace {
 struct Tail {
     std::uint64_t outer = 0;
     std::uint64_t inner = 0;
+    Value innerValue = 0;
 };
 
 struct Profile {
@@ -38,10 +39,12 @@ struct Profile {
     Tail bottom = {};
     Tail top = {};
     std::uint64_t step = 0; ///< Integers differ by multiples of it.
+    ValueTable::Occurrence peak =
+        {}; ///< The commonest value whose count is known: of wide types, an end or a percentile.
     // Only from a value table:
     std::optional<Value> mode = {}; ///< The lowest of the commonest values.
     std::uint64_t distinct = 0;
-    std::uint64_t gaps = 0; ///< Integers that never occur, between two that are common.
+    std::uint64_t gaps = 0; ///< Integers that never occur, between two that are common, in a smooth histogram.
 };
 
 Profile profileOf(const ValueTable& values, unsigned channel);

@@ -101,11 +101,16 @@ public:
         const auto keyAt = [=](std::uint64_t pixel) -> std::uint64_t {
             return encoding.rankOf(wordAt<Word>(run.data, pixel * run.channels + channel));
         };
+        const auto counts = [skipped = skippedIn(run), flags = run.flags, stride = run.channels,
+                             channel](std::uint64_t pixel, std::uint64_t key) {
+            return flags != nullptr ? flags[pixel * stride + channel] == 0 : !skipped.exists || key != skipped.rank;
+        };
         if (m_open.empty()) {
             return;
         }
         if (m_first) {
-            firstPass(state, run.width, keyAt);
+            run.leftOut.rank ? firstPass(state, run.width, keyAt, counts)
+                             : firstPass(state, run.width, keyAt, [](auto, auto) { return true; });
             return;
         }
         const KeyRange all = m_all;
@@ -113,7 +118,8 @@ public:
         const std::uint8_t* const wanted = m_wanted.data();
         for (std::uint64_t pixel = 0; pixel < run.width; ++pixel) {
             const std::uint64_t key = keyAt(pixel);
-            if (key - all.first <= all.last - all.first && wanted[(key - all.first) >> shift] != 0) {
+            if (key - all.first <= all.last - all.first && wanted[(key - all.first) >> shift] != 0 &&
+                counts(pixel, key)) {
                 record(state, key);
             }
         }
@@ -134,6 +140,8 @@ public:
                 all.step = std::gcd(all.step, other.step);
             }
             m_profile = {{}, all.bottom.tail, all.top.tail, isFloat(m_type) ? 0 : all.step};
+            m_profile.bottom.innerValue = valueOfKey(m_type, m_all.first + all.bottom.nearest);
+            m_profile.top.innerValue = valueOfKey(m_type, m_all.last - all.top.nearest);
         }
         m_threads = {};
         return true;
@@ -145,6 +153,15 @@ public:
             const RankedPlace place(perMilles.at(i), m_samples);
             result.percentiles.push_back(place.between(valueOfRank(place.rank), valueOfRank(place.nextRank())));
         }
+        const auto see = [&](std::uint64_t key, std::uint64_t count) {
+            result.peak =
+                count > result.peak.count ? ValueTable::Occurrence{valueOfKey(m_type, key), count} : result.peak;
+        };
+        see(m_all.first, result.bottom.outer);
+        for (const auto& [rank, bracket] : m_byRank) {
+            see(bracket.keys.first, bracket.keys.first == bracket.keys.last ? bracket.count : 0);
+        }
+        see(m_all.last, result.top.outer);
         return result;
     }
 
@@ -158,8 +175,8 @@ private:
     bool isSorted(const Bracket& bracket) const { return bracket.count <= m_cells; }
 
     /// The first pass has one bracket, and also watches the tails.
-    template <class KeyAt>
-    void firstPass(ThreadState& state, std::uint64_t pixels, KeyAt keyAt) const {
+    template <class KeyAt, class Counts>
+    void firstPass(ThreadState& state, std::uint64_t pixels, KeyAt keyAt, Counts counts) const {
         const KeyRange all = m_all;
         const unsigned shift = shiftFor(all, m_cells);
         const bool sorted = isSorted(m_open.front());
@@ -171,7 +188,7 @@ private:
         std::uint64_t step = isFloat(m_type) ? 1 : state.step;
         for (std::uint64_t pixel = 0; pixel < pixels; ++pixel) {
             const std::uint64_t key = keyAt(pixel);
-            if (key - all.first <= all.last - all.first) {
+            if (key - all.first <= all.last - all.first && counts(pixel, key)) {
                 bottom.see(key - all.first);
                 top.see(all.last - key);
                 if (step != 1 && (step == 0 || (key - all.first) % step != 0)) {
@@ -232,7 +249,7 @@ private:
             }
             const std::uint64_t within = rank - old.before;
             if (isSorted(old)) {
-                bracket = {{words[within], words[within]}, rank, 1};
+                bracket = {{words[within], words[within]}, rank, std::ranges::equal_range(words, words[within]).size()};
                 continue;
             }
             const auto cell = static_cast<std::uint64_t>(std::ranges::upper_bound(words, within) - words.begin());

@@ -8,26 +8,42 @@
 namespace warptally {
 
 Thumbnail readThumbnail(const std::shared_ptr<Dataset>& page, const Grid& grid, const std::vector<unsigned>& channels,
-                        const std::stop_token& stop) {
-    const std::shared_ptr<Dataset> dataset = openSubset(page, {grid.area});
+                        const Subset& subset, const std::stop_token& stop) {
+    // Luma is shown by its colours, so there only the second of these says what is left out.
+    const std::shared_ptr<Dataset> shown =
+        openSubset(page, {grid.area, false, subset.luma ? Ignored{} : subset.ignored});
+    const std::shared_ptr<Dataset> luma = subset.luma ? openSubset(page, {grid.area, true, subset.ignored}) : shown;
     const SampleType type = page->info().type;
     const unsigned bytes = bytesOf(type);
+    const auto isLeftOut = [](const SampleView& pixel, unsigned channel) {
+        return pixel.leftOut.any() && kernels::withWord(bytesOf(pixel.type), [&]<class Word>(Word) {
+                   return pixel.isLeftOut<Word>(channel, encodingOf(pixel.type));
+               });
+    };
     Thumbnail thumbnail{grid, channels, 0, {}};
     thumbnail.samples.reserve(grid.columns() * grid.rows() * channels.size());
-    ReadCache cache(*dataset, std::min(grid.area.width, divideUp(4 * mebibyte, page->info().pixelBytes())));
+    const std::uint64_t cached = std::min(grid.area.width, divideUp(4 * mebibyte, page->info().pixelBytes()));
+    ReadCache cache(*shown, cached);
+    ReadCache lumaCache(*luma, cached);
+    bool needsOrigin = bytes > 2 && type != SampleType::F32;
     for (std::uint64_t y = 0; y < grid.area.height; y += grid.step) {
         throwIfStopped(stop);
-        const std::uint64_t row = y * grid.area.width;
         for (std::uint64_t x = 0; x < grid.area.width; x += grid.step) {
-            const std::byte* const pixel = cache.run(row + x, 1).data;
-            if (thumbnail.samples.empty() && bytes > 2 && type != SampleType::F32) {
-                const auto sample = static_cast<double>(valueAt(type, pixel + channels.front() * bytes));
-                thumbnail.origin = std::abs(sample) < 1e20 ? sample : 0; // Beyond that it is a mark for "no data".
-            }
+            const SampleView pixel = cache.run(y * grid.area.width + x, 1);
+            const bool lacksLuma =
+                subset.luma && luma->info().leftOut.any() && isLeftOut(lumaCache.run(y * grid.area.width + x, 1), 0);
+            bool lacksAll = true;
             for (const unsigned channel : channels) {
-                thumbnail.samples.push_back(
-                    static_cast<float>(valueAt(type, pixel + channel * bytes) - thumbnail.origin));
+                const bool lacks = lacksLuma || isLeftOut(pixel, channel);
+                const Value sample = lacks ? NAN : valueAt(type, pixel.data + channel * bytes);
+                if (needsOrigin && std::abs(sample) < 1e20) { // Beyond that it is a mark for "no data".
+                    thumbnail.origin = static_cast<double>(sample);
+                    needsOrigin = false;
+                }
+                thumbnail.samples.push_back(static_cast<float>(sample - thumbnail.origin));
+                lacksAll = lacksAll && (lacks || (channels.size() == 4 && channel == channels.back()));
             }
+            thumbnail.leftOut.push_back(lacksAll ? 1 : 0);
         }
     }
     return thumbnail;

@@ -10,11 +10,12 @@ struct Thumbnail {
     Grid grid;
     std::vector<unsigned> channels;
     double origin = 0;          ///< Taken off each sample, so that a float holds what sets large values apart.
-    std::vector<float> samples; ///< Interleaved.
+    std::vector<float> samples; ///< Interleaved. Those that are left out are NaN.
+    std::vector<std::uint8_t> leftOut = {}; ///< For each cell, whether all of its samples are.
 };
 
-/// `page` is the grid's.
+/// `page` is the grid's. Of `subset`, only what it leaves out matters.
 Thumbnail readThumbnail(const std::shared_ptr<Dataset>& page, const Grid& grid, const std::vector<unsigned>& channels,
-                        const std::stop_token& stop);
+                        const Subset& subset, const std::stop_token& stop);
 
 } // namespace warptally

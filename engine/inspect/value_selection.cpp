@@ -62,9 +62,16 @@ void findHits(const SampleView& run, const ValueSelection& selection, std::vecto
     hits.assign(run.width, 0);
     kernels::withWord(bytesOf(run.type), [&]<class Word>(Word) {
         const auto add = run.channels == 1 ? addHits<Word, 1> : addHits<Word, 0>;
+        const kernels::Encoding encoding = encodingOf(run.type);
+        std::vector<std::uint8_t> ofChannel;
         for (const unsigned channel : selection.channels) {
+            ofChannel.assign(run.leftOut.any() ? run.width : 0, 0);
             for (const KeyRange& keys : selection.keys) {
-                add(run, channel, keys, hits.data());
+                add(run, channel, keys, run.leftOut.any() ? ofChannel.data() : hits.data());
+            }
+            for (std::uint64_t pixel = 0; pixel < ofChannel.size(); ++pixel) {
+                const bool isLeftOut = run.isLeftOut<Word>(pixel * run.channels + channel, encoding);
+                hits[pixel] |= isLeftOut ? selection.ofLeftOut : ofChannel[pixel];
             }
         }
     });

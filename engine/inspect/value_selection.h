@@ -8,20 +8,14 @@
 
 namespace warptally {
 
-/// Both ends are in.
-struct KeyRange {
-    std::uint64_t first = 0;
-    std::uint64_t last = 0;
-
-    bool operator==(const KeyRange&) const = default;
-};
-
 /// A pixel matches where any of `channels` has a key in any of `keys`.
 struct ValueSelection {
     std::string title;
     SampleType type = SampleType::U8;
     std::vector<unsigned> channels = {};
     std::vector<KeyRange> keys = {};
+    bool ofLeftOut = false;       ///< It is of the samples that are left out, which otherwise never match.
+    bool isOfTransparent = false; ///< It is of pixels whose alpha is 0, and not of that value.
 
     bool operator==(const ValueSelection&) const = default;
 };

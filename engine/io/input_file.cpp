@@ -9,7 +9,7 @@
 namespace warptally {
 namespace {
 
-platform::File openToRead(const std::string& path) {
+platform::File openToRead(const std::string& path, bool toItsEnd) {
     if (path == "-") {
         return platform::File::standardInput();
     }
@@ -18,8 +18,9 @@ platform::File openToRead(const std::string& path) {
     if (is_directory(status)) {
         throw FileError(path, "this is a folder. Choose a file in it.");
     }
-    if (is_character_file(status)) {
-        throw FileError(path, "this is a device with no known end. Copy a part of it to a file, and open that.");
+    if (is_character_file(status) && toItsEnd) {
+        throw FileError(path, "this is a device with no known end. Give a length, or copy a part of it to a file.",
+                        {{Option::Length}});
     }
     try {
         return platform::File::toRead(path);
@@ -44,9 +45,9 @@ struct Spool {
     bool ended = false;
     std::exception_ptr failure; ///< Bytes were lost, so it can never be whole.
 
-    void extendFrom(const platform::File& source, const std::stop_token& stop) {
+    void extendFrom(const platform::File& source, const std::stop_token& stop, std::uint64_t neededBytes) {
         std::vector<std::byte> buffer(std::size_t{1} << 20);
-        while (!ended && !failure) {
+        while (!ended && !failure && size < neededBytes) {
             throwIfStopped(stop);
             try {
                 const std::optional<std::size_t> got = source.readSome(buffer);
@@ -68,30 +69,31 @@ struct Spool {
 
 } // namespace
 
-InputFile::InputFile(std::string path, const std::stop_token& stop) : m_path(std::move(path)) {
+InputFile::InputFile(std::string path, const std::stop_token& stop, std::uint64_t neededBytes)
+    : m_path(std::move(path)) {
     // A named pipe has nothing for a second reader, which therefore shares the first one's copy while that is in use.
     static std::mutex mutex;
-    static std::map<std::string, std::weak_ptr<platform::File>> pipeCopies;
+    static std::map<std::pair<std::string, std::uint64_t>, std::weak_ptr<platform::File>> pipeCopies;
     std::error_code unreadable;
     const bool isPipe = std::filesystem::is_fifo(m_path, unreadable) && !isInherited(m_path);
-    if (const std::scoped_lock lock(mutex); isPipe && (m_file = pipeCopies[m_path].lock())) {
+    if (const std::scoped_lock lock(mutex); isPipe && (m_file = pipeCopies[{m_path, neededBytes}].lock())) {
         m_size = m_file->size().value_or(0);
         return;
     }
-    m_file = std::make_shared<platform::File>(openToRead(m_path));
+    m_file = std::make_shared<platform::File>(openToRead(m_path, neededBytes == ~std::uint64_t{0}));
     try {
         // Files of the kernel, as in /proc, claim a size of zero whatever they hold. Standard input may have been read
         // in part already.
         m_size = m_path == "-" ? 0 : m_file->size().value_or(0);
         if (m_size == 0) {
-            spool(stop);
+            spool(stop, neededBytes);
         }
     } catch (const std::system_error& error) {
         throw FileError(m_path,
                         "it could not be copied to a temporary file: " + error.code().message() + ". Check TMPDIR.");
     }
     if (const std::scoped_lock lock(mutex); isPipe && m_size != 0) {
-        pipeCopies[m_path] = m_file;
+        pipeCopies[{m_path, neededBytes}] = m_file;
     }
 }
 
@@ -99,7 +101,7 @@ InputFile::InputFile(std::string path, platform::File copy)
     : m_path(std::move(path)), m_file(std::make_shared<platform::File>(std::move(copy))),
       m_size(m_file->size().value_or(0)) {}
 
-void InputFile::spool(const std::stop_token& stop) {
+void InputFile::spool(const std::stop_token& stop, std::uint64_t neededBytes) {
     // What the process inherited can be read only once. Its copy is kept, so that opening it again, as another type or
     // after Cancel, finds all of the data and not just the rest.
     static std::mutex mutex;
@@ -108,7 +110,7 @@ void InputFile::spool(const std::stop_token& stop) {
     Spool own;
     const std::unique_lock lock = inherited ? std::unique_lock(mutex) : std::unique_lock<std::mutex>();
     Spool& spool = inherited ? kept[m_file->identity()] : own;
-    spool.extendFrom(*m_file, stop);
+    spool.extendFrom(*m_file, stop, neededBytes);
     m_size = spool.size;
     m_file = spool.copy ? spool.copy : m_file;
 }

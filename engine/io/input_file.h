@@ -11,8 +11,8 @@ namespace warptally {
 /// seek and make two passes. It is never mapped: a file that shrinks must give an error, not a crash.
 class InputFile {
 public:
-    /// Throws FileError or Cancelled.
-    InputFile(std::string path, const std::stop_token& stop);
+    /// Of a pipe or a device, it may hold little more than `neededBytes`. Throws FileError or Cancelled.
+    InputFile(std::string path, const std::stop_token& stop, std::uint64_t neededBytes = ~std::uint64_t{0});
     /// Has the content of `copy`, and goes by `path` in messages.
     InputFile(std::string path, platform::File copy);
 
@@ -26,7 +26,7 @@ public:
     std::size_t readUpTo(std::uint64_t offset, std::span<std::byte> target) const;
 
 private:
-    void spool(const std::stop_token& stop);
+    void spool(const std::stop_token& stop, std::uint64_t neededBytes);
 
     std::string m_path;
     std::shared_ptr<platform::File> m_file;

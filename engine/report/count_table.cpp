@@ -1,10 +1,11 @@
 #include "engine/report/count_table.h"
 
-#include "engine/report/count_report.h"
+#include "engine/report/count_json.h"
 #include "engine/report/descriptions.h"
 #include "engine/report/json.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace warptally {
 namespace {
@@ -30,14 +31,17 @@ std::string countTable(const Result& result, const std::vector<unsigned>& channe
     std::string text =
         fmt::format("bin{0}{1}", separator, result.exactValues ? "value" : fmt::format("low{}high", separator));
     std::vector<std::span<const std::uint64_t>> columns;
+    std::vector<std::uint64_t> ignored;
     for (const unsigned channel : channels) {
         text += separator + headingOf(result, channel, "");
         columns.push_back(result.histogram.counters(channel));
+        ignored.push_back(result.leftOut(channel));
     }
     for (const unsigned channel : channels) {
         if (const auto other = overlay != nullptr ? counterpartOf(result, channel, *overlay) : std::nullopt) {
             text += separator + headingOf(*overlay, *other, " of " + nameWithPart(overlay->source));
             columns.push_back(overlay->histogram.counters(*other));
+            ignored.push_back(overlay->leftOut(*other));
         }
     }
     text += "\n";
@@ -57,6 +61,10 @@ std::string countTable(const Result& result, const std::vector<unsigned>& channe
             text += separator + std::to_string(column[slot]);
         }
         text += "\n";
+    }
+    if (std::ranges::any_of(ignored, std::identity())) {
+        text += fmt::format("ignored{}{}\n", std::string(result.exactValues ? 2 : 3, separator),
+                            fmt::join(ignored, std::string(1, separator)));
     }
     return text;
 }

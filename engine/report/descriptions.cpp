@@ -31,6 +31,34 @@ int digitsToTell(Value low, Value high) {
                       17);
 }
 
+std::string describeSamples(const DatasetInfo& info) {
+    if (!info.savedFrom.empty()) {
+        return fmt::format("Saved result of {} · {}", info.savedFrom, nameOf(info.type));
+    }
+    if (info.isAmongArrays()) {
+        return fmt::format("{} · {} · {} · {}", printable(info.entry), describeShape(info.axes), nameOf(info.type),
+                           counted(info.entries.size(), "tensor"));
+    }
+    if (info.content == Content::Array && info.height != 0) {
+        return fmt::format("shape {} · {}", describeShape(info.axes), nameOf(info.type));
+    }
+    if (info.height == 0) {
+        const std::string channels = info.channels.size() == 1 ? "" : " · " + describeChannels(info.channels);
+        const std::string column =
+            info.entries.size() > 1 ? fmt::format("{} {} · ", entryNoun(info.content), printable(info.entry)) : "";
+        const std::string size =
+            info.hasOffsets() ? byteSize(info.bytes()) : column + counted(info.pixels, pixelNoun(info));
+        return fmt::format("{}{} · {}", size, channels,
+                           info.storedBits != 0 ? std::to_string(info.storedBits) + "-bit"
+                                                : std::string(nameOf(info.type)));
+    }
+    const unsigned bits = info.bitsPerSample();
+    const char* const kind = isSigned(info.type) ? " signed" : "";
+    return fmt::format("{} × {} · {} · {}-bit{}{}", grouped(info.width), grouped(info.height),
+                       describeChannels(info.channels), bits, isFloat(info.type) ? " float" : kind,
+                       info.pages > 1 ? " · " + counted(info.pages, "page") : "");
+}
+
 } // namespace
 
 std::string describeExtreme(Value value, SampleType type, const Summary& summary) {
@@ -104,31 +132,7 @@ const char* pixelNoun(const DatasetInfo& info) {
 }
 
 std::string describeData(const DatasetInfo& info) {
-    if (!info.savedFrom.empty()) {
-        return fmt::format("Saved result of {} · {}", info.savedFrom, nameOf(info.type));
-    }
-    if (info.isAmongArrays()) {
-        return fmt::format("{} · {} · {} · {}", printable(info.entry), describeShape(info.axes), nameOf(info.type),
-                           counted(info.entries.size(), "tensor"));
-    }
-    if (info.content == Content::Array && info.height != 0) {
-        return fmt::format("shape {} · {}", describeShape(info.axes), nameOf(info.type));
-    }
-    if (info.height == 0) {
-        const std::string channels = info.channels.size() == 1 ? "" : " · " + describeChannels(info.channels);
-        const std::string column =
-            info.entries.size() > 1 ? fmt::format("{} {} · ", entryNoun(info.content), printable(info.entry)) : "";
-        const std::string size =
-            info.hasOffsets() ? byteSize(info.bytes()) : column + counted(info.pixels, pixelNoun(info));
-        return fmt::format("{}{} · {}", size, channels,
-                           info.storedBits != 0 ? std::to_string(info.storedBits) + "-bit"
-                                                : std::string(nameOf(info.type)));
-    }
-    const unsigned bits = info.bitsPerSample();
-    const char* const kind = isSigned(info.type) ? " signed" : "";
-    return fmt::format("{} × {} · {} · {}-bit{}{}", grouped(info.width), grouped(info.height),
-                       describeChannels(info.channels), bits, isFloat(info.type) ? " float" : kind,
-                       info.pages > 1 ? " · " + counted(info.pages, "page") : "");
+    return describeSamples(info) + (info.unit().empty() ? "" : " · in " + printable(info.unit()));
 }
 
 std::string describeExecution(const Execution& execution) {

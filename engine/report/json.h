@@ -2,6 +2,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/sample_type.h"
+#include "engine/report/text_table.h" // First, or its ReportFormat::Json would shadow the name below.
 
 #include <nlohmann/json.hpp>
 

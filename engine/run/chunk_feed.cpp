@@ -4,6 +4,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/host_buffer.h"
 #include "engine/core/parallel.h"
+#include "engine/dataset/read_cache.h"
 #include "kernels/runtime/kernel_set.h"
 
 #include <future>
@@ -75,17 +76,13 @@ void ChunkFeed::passInPlace(const Visit& visit) const {
 }
 
 void ChunkFeed::passOnHost(const std::stop_token& stop, Timing& timing, const Visit& visit) {
-    const std::byte* const memory = m_dataset.memory();
-    const HostBuffer buffer(memory != nullptr ? 0 : m_chunkPixels * m_info.pixelBytes());
+    ReadBuffer buffer(m_dataset, m_chunkPixels);
     for (std::uint64_t first = 0; first < m_info.pixels; first += m_chunkPixels) {
         throwIfStopped(stop);
-        if (memory == nullptr) {
-            const Clock clock;
-            m_dataset.read(first, pixelsFrom(first), buffer.get());
-            timing.read += clock.seconds();
-        }
-        const std::byte* const data = memory != nullptr ? memory + first * m_info.pixelBytes() : buffer.get();
-        visit({m_info.view(data, pixelsFrom(first)), data, first});
+        const Clock clock;
+        const SampleView view = buffer.read(first, pixelsFrom(first));
+        timing.read += m_dataset.memory() == nullptr ? clock.seconds() : 0;
+        visit({view, view.data, first});
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include "engine/core/clock.h"
 #include "engine/core/errors.h"
+#include "engine/dataset/leaving_out.h"
+#include "engine/run/grid_search.h"
 #include "engine/run/registry.h"
 
 namespace warptally {
@@ -11,18 +13,26 @@ class Counting {
 public:
     Counting(OpenData& data, ChunkFeed& feed, const Request& request, const Progress<Result>& progress)
         : m_info(data.dataset->info()), m_stats(data.stats), m_feed(feed), m_request(request), m_progress(progress),
-          m_method(methodNamed(request.method)), m_needsExtremes(needsExtremes(request.bins, m_info.type)) {}
+          m_method(methodNamed(request.method)), m_options(request.bins),
+          m_needsExtremes(needsExtremes(m_options, m_info.type)),
+          m_channel(request.channel ? std::optional(channelIndex(m_info, *request.channel)) : std::nullopt) {
+        m_grid =
+            data.grids.contains(m_channel) ? data.grids[m_channel] : findGrid(*data.dataset, m_channel, progress.stop);
+        data.grids[m_channel] = m_grid;
+        m_options.grid = request.automaticBins ? std::optional(m_grid) : std::nullopt;
+    }
 
     Result run() {
         if (!m_needsExtremes) {
-            m_bins = chooseBins(m_request.bins, m_info.type);
+            m_bins = chooseBins(m_options, m_info.type);
         }
         // `auto` takes the bins of a narrow type from its value table. A method that the user names does the counting
         // that its timing claims; where its bins are the values, that count is the table too.
         const bool isAuto = m_method.runsOn() == RunsOn::Either;
         const bool binsAreValues =
-            m_request.bins.exact || (m_info.type == SampleType::U8 && m_bins == ValueTable::patternBins(m_info.type));
-        m_fromTable = hasValueTable(m_info) && (isAuto || (binsAreValues && m_method.info().reliable));
+            m_options.exact || (m_info.type == SampleType::U8 && m_bins == ValueTable::patternBins(m_info.type));
+        const bool lacksFlags = m_info.leftOut.flagged && m_feed.device() != nullptr;
+        m_fromTable = hasValueTable(m_info) && !lacksFlags && (isAuto || (binsAreValues && m_method.info().reliable));
         const std::optional<DeviceProperties> place = executionOf({}, m_feed.device()).device;
         const bool needsStats = !m_stats || (m_fromTable && (!isAuto || m_stats->execution.device != place));
         if (needsStats) {
@@ -36,14 +46,22 @@ public:
             m_statsPass.reset();
         }
         if (!m_fromTable && !m_count) {
-            const Summary all = pooled(m_stats->summaries);
-            startCount(m_bins ? *m_bins : chooseBins(m_request.bins, m_info.type, all), all);
+            startCount(m_bins ? *m_bins : chooseBins(m_options, m_info.type, judged(m_stats->summaries)),
+                       pooled(m_stats->summaries));
             pass();
         }
         Result result = resultOf(*m_stats, m_timing);
         result.execution.timing = m_timing;
         result.execution.rebinned = m_fromTable && !needsStats;
-        if (!m_stats->analysis) {
+        for (unsigned channel = 0; channel < m_info.channelCount() && m_info.leftOut.any(); ++channel) {
+            const Histogram& counts = result.histogram;
+            result.ignored.push_back(
+                m_info.pixels - result.summaries[channel].finite - counts.outside(channel, kernels::NotANumber) -
+                counts.outside(channel, kernels::PlusInfinity) - counts.outside(channel, kernels::MinusInfinity));
+        }
+        noteComb(result);
+        if (!m_stats->analysis || m_stats->analyzedChannel != m_channel) {
+            m_stats->analyzedChannel = m_channel;
             m_stats->analysis = std::make_shared<Analysis>(analyzeCounts(result.countedData()));
         }
         result.analysis = m_stats->analysis;
@@ -51,14 +69,34 @@ public:
     }
 
 private:
+    /// What the bins are made for.
+    Summary judged(const std::vector<Summary>& summaries) const {
+        return m_channel ? summaries[*m_channel] : pooled(summaries);
+    }
+
+    void noteComb(Result& result) const {
+        const Summary all = judged(result.summaries);
+        const BinSpec& bins = result.histogram.bins();
+        result.binsFollowGrid =
+            m_options.grid && !m_options.bins && bins != chooseBins(m_request.bins, m_info.type, all);
+        if (all.min && all.max && !m_options.zoom && !m_options.exact &&
+            areUnequal(bins, m_grid, m_info.type, all.min->value, all.max->value)) {
+            result.notices.push_back({"These bins hold unequal numbers of the values that this data can have, so a "
+                                      "comb or a spike in the bars may not be in the data.",
+                                      Diagnostic::Notice,
+                                      Option::None,
+                                      {{Option::Bins, "auto"}}});
+        }
+    }
+
     /// Only the count that makes the result is reported as the count.
     Timing& statsTiming() { return m_fromTable ? m_timing : m_unreported; }
 
     void startCount(const BinSpec& bins, const Summary& all) {
         CountSpec spec{m_info.type, m_info.channelCount(), bins, m_feed.chunkPixels() * m_info.channelCount(),
                        m_request.settings};
-        spec.nothingOutside =
-            !isFloat(m_info.type) && all.min && all.max && all.min->value >= bins.low() && all.max->value < bins.high();
+        spec.nothingOutside = !isFloat(m_info.type) && !m_info.leftOut.any() && all.min && all.max &&
+                              all.min->value >= bins.low() && all.max->value < bins.high();
         m_count.emplace(m_method, spec, m_feed.device());
     }
 
@@ -84,14 +122,15 @@ private:
             chunk.view.pixels() == m_info.pixels) {
             return;
         }
-        Summary start = pooled(summarizerFor(m_feed.device())->summarize(chunk.view, false));
-        BinOptions options;
-        options.logarithmic = m_request.bins.logarithmic;
-        const CountSpec spec{m_info.type, m_info.channelCount(), chooseBins(options, m_info.type, start),
+        const std::vector<Summary> summaries =
+            summarizerFor(m_feed.device())->summarize(chunk.view, m_info.leftOut.any());
+        const BinOptions options{.logarithmic = m_options.logarithmic, .grid = m_options.grid};
+        const CountSpec spec{m_info.type, m_info.channelCount(), chooseBins(options, m_info.type, judged(summaries)),
                              chunk.view.samples()};
         const std::unique_ptr<Accumulator> accumulator = methodNamed("auto").start(spec, m_feed.device());
         accumulator->accumulate(chunk.view);
         m_provisional = accumulator->read();
+        subtractLeftOut(*m_provisional, m_info, summaries, 1);
         m_provisionalPlan = accumulator->plan();
     }
 
@@ -117,21 +156,23 @@ private:
             histogram = m_count->read(timing);
             execution = executionOf(m_count->plan(), m_feed.device());
             execution.reliable = m_method.info().reliable;
+            const std::uint64_t summarized = m_statsPass ? m_statsPass->summarizedPixels() : m_info.pixels;
+            subtractLeftOut(*histogram, m_info, stats.summaries,
+                            summarized == m_count->pixels()
+                                ? 1
+                                : static_cast<double>(m_count->pixels()) / static_cast<double>(summarized));
         } else if (stats.values) {
-            histogram = stats.values->binned(m_bins ? *m_bins
-                                                    : chooseBins(m_request.bins, m_info.type, pooled(stats.summaries)));
+            histogram =
+                stats.values->binned(m_bins ? *m_bins : chooseBins(m_options, m_info.type, judged(stats.summaries)));
+            subtractLeftOut(*histogram, m_info, stats.summaries, 1);
         } else {
             histogram = m_provisional;
             execution.plan = m_provisionalPlan;
         }
-        Result result{m_info,
-                      std::move(histogram).value(),
-                      stats.summaries,
-                      stats.values,
-                      execution,
-                      m_info.notices,
-                      m_request.bins.exact && !m_request.bins.zoom};
-        result.extent = extentOf(m_request.bins, m_info.type, pooled(stats.summaries));
+        Result result{m_info,         std::move(histogram).value(),      stats.summaries, stats.values, execution,
+                      m_info.notices, m_options.exact && !m_options.zoom};
+        result.extent = extentOf(m_options, m_info.type, judged(stats.summaries));
+        result.channel = m_channel;
         return result;
     }
 
@@ -141,7 +182,10 @@ private:
     const Request& m_request;
     const Progress<Result>& m_progress;
     const Method& m_method;
+    BinOptions m_options;
     bool m_needsExtremes;
+    std::optional<unsigned> m_channel;
+    ValueGrid m_grid;
     bool m_fromTable = false;
     std::optional<BinSpec> m_bins; ///< Where they do not depend on the data.
     std::optional<StatsPass> m_statsPass;
@@ -157,6 +201,14 @@ private:
 } // namespace
 
 Result countOpenData(OpenData& data, const Request& request, const Progress<Result>& progress) {
+    // Only the host has the flags, so it gathers the statistics, and the device then only counts.
+    if (data.dataset->info().leftOut.flagged && data.feed.value().device() != nullptr && !data.stats) {
+        ChunkFeed onHost(*data.dataset, nullptr, false);
+        Request first = request;
+        first.method = "auto";
+        first.settings.clear();
+        Counting(data, onHost, first, progress).run();
+    }
     return Counting(data, data.feed.value(), request, progress).run();
 }
 

@@ -10,10 +10,12 @@ struct OpenData {
     std::shared_ptr<Dataset> dataset;
     std::optional<DatasetStats> stats;
     std::optional<ChunkFeed> feed;
+    std::map<std::optional<unsigned>, ValueGrid> grids; ///< By channel, or of all.
 
     void replace(std::shared_ptr<Dataset> other) {
         feed.reset();
         stats.reset();
+        grids.clear();
         dataset = std::move(other);
     }
 };

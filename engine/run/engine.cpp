@@ -19,6 +19,12 @@ std::optional<std::string> loosen(Request& request, Option option) {
     } else if (option == Option::Luma) {
         what = "luma";
         subset.luma = false;
+    } else if (option == Option::Channel) {
+        what = "channel";
+        request.channel.reset();
+    } else if (file != nullptr && option == Option::Mask) {
+        what = "mask";
+        file->mask.reset();
     } else if (file != nullptr && option == Option::Page) {
         what = "page";
         file->selection.page.reset();

@@ -55,6 +55,8 @@ public:
     virtual Envelope envelope(const DataQuery& query, const Progress<Envelope>& progress) = 0;
     virtual Marks mark(const DataQuery& query, const Progress<Marks>& progress) = 0;
     virtual Matches find(const DataQuery& query, const Progress<Matches>& progress) = 0;
+    /// The first few hundred lines of a text, each cut to a readable length.
+    virtual std::vector<std::string> head(const std::string& path, const std::stop_token& stop) = 0;
     virtual TraceInput read(const Excerpt& excerpt, const BinOptions& bins, const std::stop_token& stop) = 0;
     /// Without a card, only the CPU is timed.
     virtual BenchRun benchmark(const BenchRequest& request, const Progress<BenchRun>& progress) = 0;

@@ -3,6 +3,7 @@
 #include "engine/core/clock.h"
 #include "engine/core/errors.h"
 #include "engine/cpu/cpu_methods.h"
+#include "engine/dataset/physical_values.h"
 #include "engine/dataset/read_cache.h"
 #include "engine/formats/formats.h"
 #include "engine/inspect/value_selection.h"
@@ -53,7 +54,7 @@ EntryRows summarizeEntries(const std::string& path, const Progress<EntryRows>& p
             progress.onPartial(rows);
         }
         try {
-            measure(*openEntry(container, path, index), rows[index], progress.stop);
+            measure(*asDeclared(openEntry(container, path, index), {path}), rows[index], progress.stop);
         } catch (const Error& error) {
             rows[index].problem = error.what();
         }

@@ -3,6 +3,7 @@
 #include "engine/core/clock.h"
 #include "engine/core/errors.h"
 #include "engine/dataset/array_view.h"
+#include "engine/formats/table/first_lines.h"
 #include "engine/measure/race.h"
 #include "engine/saved/result.h"
 #include "engine/saved/values.h"
@@ -27,8 +28,7 @@ EntryRows LocalEngine::list(const std::string& path, const Progress<EntryRows>& 
 }
 
 Result LocalEngine::savedResult(const Request& request, const std::string& path) {
-    // Asking the same again reloads it.
-    if (!m_saved || m_saved->source.path != path || m_saved->request == request) {
+    if (!m_saved || m_saved->source.path != path || m_saved->request.reloads != request.reloads) {
         try {
             m_saved = loadResult(path);
         } catch (const FileError& error) {
@@ -78,11 +78,16 @@ Analysis LocalEngine::analyze(const Result& result, const Progress<Analysis>& pr
 
 Thumbnail LocalEngine::thumbnail(const DataQuery& query, const Progress<Thumbnail>& progress) {
     const std::stop_token& stop = progress.stop;
-    return readThumbnail(pageOf(open(query.data, stop), query.grid.page, stop), query.grid, query.channels, stop);
+    return readThumbnail(pageOf(open(query.data, stop), query.grid.page, stop), query.grid, query.channels,
+                         query.subset, stop);
 }
 
 Envelope LocalEngine::envelope(const DataQuery& query, const Progress<Envelope>& progress) {
-    return scanEnvelope(*open(query.data, progress.stop), query.grid, progress);
+    const std::shared_ptr<Dataset> whole = open(query.data, progress.stop);
+    // Entropy is of the bytes as they lie.
+    const std::shared_ptr<Dataset> data =
+        whole->info().hasOffsets() ? whole : openSubset(whole, {.ignored = query.subset.ignored});
+    return scanEnvelope(*data, query.grid, progress);
 }
 
 Marks LocalEngine::mark(const DataQuery& query, const Progress<Marks>& progress) {
@@ -97,6 +102,10 @@ Matches LocalEngine::find(const DataQuery& query, const Progress<Matches>& progr
     };
     return findMatches(open(query.data, progress.stop), query.subset, {query.selection}, {progress.stop, onPartial})
         .front();
+}
+
+std::vector<std::string> LocalEngine::head(const std::string& path, const std::stop_token& stop) {
+    return firstLinesOf(InputFile(path, stop));
 }
 
 TraceInput LocalEngine::read(const Excerpt& excerpt, const BinOptions& bins, const std::stop_token& stop) {

@@ -26,6 +26,7 @@ public:
     Envelope envelope(const DataQuery& query, const Progress<Envelope>& progress) override;
     Marks mark(const DataQuery& query, const Progress<Marks>& progress) override;
     Matches find(const DataQuery& query, const Progress<Matches>& progress) override;
+    std::vector<std::string> head(const std::string& path, const std::stop_token& stop) override;
     TraceInput read(const Excerpt& excerpt, const BinOptions& bins, const std::stop_token& stop) override;
     BenchRun benchmark(const BenchRequest& request, const Progress<BenchRun>& progress) override;
 

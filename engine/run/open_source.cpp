@@ -18,7 +18,7 @@ std::shared_ptr<Dataset> OpenSource::dataset(const std::stop_token& stop) const 
         return shared;
     }
     const auto& [source, stamp, was] = *description;
-    std::shared_ptr<Dataset> again = openSource(source, stop);
+    std::shared_ptr<Dataset> again = openWhole(source, stop);
     const DatasetInfo& now = again->info();
     if (stampOf(source) != stamp || now.type != was.type || now.channels != was.channels || now.pixels != was.pixels ||
         frameOf(now) != frameOf(was)) {

@@ -22,6 +22,9 @@ struct Request {
     std::optional<int> device = {}; ///< Insists on this card.
     bool emulate = false;
     unsigned sharedKilobytes = 0; ///< Plans as for a card with this much shared memory a block. Zero is no cap.
+    bool automaticBins = false;   ///< Default bins follow the grid that the values lie on.
+    std::optional<ChannelChoice> channel = {}; ///< All are counted, but bins and findings are made for this one.
+    unsigned reloads = 0;                      ///< Another number than in the last request opens the source afresh.
 
     bool operator==(const Request&) const = default;
 };
@@ -86,12 +89,20 @@ struct Result {
     Interval extent = {};                          ///< Of the axis, before any zoom.
     std::shared_ptr<const Analysis> analysis = {}; ///< As far as the counts give it. Null for a partial result.
     std::shared_ptr<const SourceInfo> whole = {};  ///< Null for a saved result.
+    std::vector<std::uint64_t> ignored = {};       ///< The samples of each channel that were left out; or none at all.
+    std::optional<unsigned> channel = {};          ///< That the request chose.
+    bool binsFollowGrid = false;                   ///< Automatic bins differ from the default ones.
 
-    CountedData countedData() const { return {source, histogram, summaries, values.get()}; }
+    CountedData countedData() const { return {source, histogram, summaries, values.get(), channel}; }
+    std::uint64_t leftOut(unsigned each) const { return each < ignored.size() ? ignored[each] : 0; }
     /// That were counted. It spares the sum over the bins where it can.
-    std::uint64_t samples(unsigned channel) const {
-        return stage == Stage::Complete && execution.reliable && !execution.saved ? source.pixels
-                                                                                  : histogram.samples(channel);
+    std::uint64_t samples(unsigned each) const {
+        return stage == Stage::Complete && execution.reliable && !execution.saved ? source.pixels - leftOut(each)
+                                                                                  : histogram.samples(each);
+    }
+    /// Options that give these bins to whoever knows nothing of grids, channels and what is left out.
+    BinOptions plainBins() const {
+        return binsFollowGrid || channel || source.leftOut.any() ? optionsFor(histogram.bins()) : request.bins;
     }
     Subset subset() const { return subsetOf(request.source); }
 };

@@ -32,25 +32,28 @@ void Session::dropFeeds() {
     m_all.feed.reset();
 }
 
-void Session::open(const Source& source, const std::stop_token& stop) {
-    // A file that has changed is read afresh. One that has gone keeps what was learnt of it.
+void Session::open(const Request& request, const std::stop_token& stop) {
+    const Source& source = request.source;
+    // A file that has changed is read afresh. One that has gone keeps what was learnt of it, until it is reloaded.
     const FileStamp stamp = stampOf(source);
-    const Source whole = withSubset(source, {});
+    const Source whole = wholeOf(source);
     const SourceInfo* const held = m_whole.description.get();
-    const bool isOpen = held != nullptr && held->source == whole && (held->stamp == stamp || stamp == FileStamp{});
+    const bool isOpen = held != nullptr && request.reloads == m_reloads && held->source == whole &&
+                        (held->stamp == stamp || stamp == FileStamp{});
     if (isOpen && source == m_source) {
         return;
     }
 
-    const std::shared_ptr<Dataset> all = isOpen ? m_all.dataset : openSource(whole, stop);
+    const std::shared_ptr<Dataset> all = isOpen ? m_all.dataset : openWhole(whole, stop);
     const std::shared_ptr<Dataset> part = openSubset(all, subsetOf(source));
     m_part.replace(part == all ? nullptr : part);
     if (!isOpen) {
         m_all.replace(all);
-        m_whole = {std::make_shared<SourceInfo>(SourceInfo{whole, stamp, all->info()}),
-                   all->readsAnywhere() ? all : nullptr};
+        const bool isShared = all->readsAnywhere() && std::ranges::all_of(all->masks(), &Dataset::readsAnywhere);
+        m_whole = {std::make_shared<SourceInfo>(SourceInfo{whole, stamp, all->info()}), isShared ? all : nullptr};
     }
     m_source = source;
+    m_reloads = request.reloads;
 }
 
 Device& Session::card(int index) {
@@ -77,7 +80,9 @@ Device& Session::emulator(const std::stop_token& stop) {
 Device* Session::deviceFor(const Request& request, const std::stop_token& stop, std::vector<Diagnostic>& notices) {
     const RunsOn runsOn = methodNamed(request.method).runsOn();
     const DatasetInfo& info = data().dataset->info();
-    if (runsOn == RunsOn::Cpu) {
+    // Flags stay on the host, so a card would only add a second pass.
+    if (runsOn == RunsOn::Cpu ||
+        (runsOn == RunsOn::Either && info.leftOut.flagged && !request.device && !request.emulate)) {
         return nullptr;
     }
     if (request.emulate) {
@@ -112,7 +117,8 @@ Result Session::countOn(Device* device, const Request& request, const Progress<R
     OpenData& open = data();
     if (!open.feed || open.feed->device() != device) {
         const Subset subset = subsetOf(request.source);
-        if (subset.roi && !subset.luma && m_all.feed && m_all.feed->device() == device && m_all.feed->isResident() &&
+        if (subset.roi && !subset.luma && !open.dataset->info().leftOut.any() && m_all.feed &&
+            m_all.feed->device() == device && m_all.feed->isResident() &&
             isWorthCountingInPlace(*subset.roi, open.dataset->info())) {
             open.feed.emplace(*open.dataset, *m_all.feed, *subset.roi);
         } else {
@@ -130,7 +136,7 @@ Result Session::count(const Request& request, const Progress<Result>& progress) 
     const Clock clock;
     validate(request.bins);
     methodNamed(request.method).validate(request.settings);
-    open(request.source, stop);
+    open(request, stop);
     const double openSeconds = clock.seconds();
 
     std::vector<Diagnostic> notices;
@@ -174,7 +180,9 @@ Result Session::count(const Request& request, const Progress<Result>& progress) 
             notices = {fmt::format("Counted on the CPU instead. {}", failure.what())};
             onCpu = true;
         }
-        attempt = {request.source, request.bins, "auto", {}, request.device, false, request.sharedKilobytes};
+        attempt.method = "auto";
+        attempt.settings.clear();
+        attempt.emulate = false;
     }
 }
 

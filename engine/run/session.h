@@ -35,7 +35,7 @@ public:
     Device& card(int index);
 
 private:
-    void open(const Source& source, const std::stop_token& stop);
+    void open(const Request& request, const std::stop_token& stop);
     Device* deviceFor(const Request& request, const std::stop_token& stop, std::vector<Diagnostic>& notices);
     Device& emulator(const std::stop_token& stop);
     void dropFeeds();
@@ -48,6 +48,7 @@ private:
     int m_cardIndex = 0;
     std::unique_ptr<kernels::emulator::EmulatedDevice> m_emulator;
     std::optional<Source> m_source;
+    unsigned m_reloads = 0;
 
     OpenSource m_whole;
 

@@ -1,9 +1,22 @@
 #include "engine/run/source.h"
 
+#include "engine/dataset/masks.h"
 #include "engine/formats/formats.h"
 #include "engine/synthetic/built_in_samples.h"
 
 namespace warptally {
+
+namespace {
+
+std::shared_ptr<Dataset> openMask(const std::string& path, const DatasetInfo& data, const std::stop_token& stop) try {
+    const FileSource source{
+        .path = path, .selection = {.allPages = true}, .values = ValueKind::Stored, .keepsNoData = true};
+    return fittedMask(select(openContainer(source, stop), source, stop), data, stop);
+} catch (const DiagnosticError& error) { // Its remedies would be taken for the data's.
+    throw DiagnosticError({error.diagnostic.text, error.diagnostic.kind, Option::Mask});
+}
+
+} // namespace
 
 Subset subsetOf(const Source& source) {
     if (const auto* file = std::get_if<FileSource>(&source)) {
@@ -11,6 +24,10 @@ Subset subsetOf(const Source& source) {
     }
     const auto* const sample = std::get_if<SampleSource>(&source);
     return sample != nullptr ? sample->subset : Subset{};
+}
+
+Source wholeOf(Source source) {
+    return withSubset(std::move(source), {});
 }
 
 Source withSubset(Source source, const Subset& subset) {
@@ -22,14 +39,20 @@ Source withSubset(Source source, const Subset& subset) {
     return source;
 }
 
-std::shared_ptr<Dataset> openSource(const Source& source, const std::stop_token& stop) {
+std::shared_ptr<Dataset> openWhole(const Source& source, const std::stop_token& stop) {
     if (const auto* file = std::get_if<FileSource>(&source)) {
-        return openSubset(select(openContainer(*file, stop), *file, stop), file->subset);
+        std::shared_ptr<Dataset> whole = select(openContainer(*file, stop), *file, stop);
+        if (file->mask) {
+            whole->masks().push_back(openMask(*file->mask, whole->info(), stop));
+        }
+        return whole;
     }
-    if (const auto* sample = std::get_if<SampleSource>(&source)) {
-        return openSubset(openBuiltInSample(sample->id), sample->subset);
-    }
-    return openSynthetic(std::get<Synthetic>(source));
+    const auto* const sample = std::get_if<SampleSource>(&source);
+    return sample != nullptr ? openBuiltInSample(sample->id) : openSynthetic(std::get<Synthetic>(source));
+}
+
+std::shared_ptr<Dataset> openSource(const Source& source, const std::stop_token& stop) {
+    return openSubset(openWhole(source, stop), subsetOf(source));
 }
 
 } // namespace warptally

@@ -22,7 +22,17 @@ using Source = std::variant<FileSource, SampleSource, Synthetic>;
 /// Synthetic data has none.
 Subset subsetOf(const Source& source);
 Source withSubset(Source source, const Subset& subset);
+/// Applies `change` to the subset of `source`.
+template <class Change>
+void changeSubset(Source& source, Change change) {
+    Subset subset = subsetOf(source);
+    change(subset);
+    source = withSubset(std::move(source), subset);
+}
+Source wholeOf(Source source);
 
+/// With nothing left out, whatever its subset.
+std::shared_ptr<Dataset> openWhole(const Source& source, const std::stop_token& stop = {});
 /// Throws FileError, UsageError or Cancelled.
 std::shared_ptr<Dataset> openSource(const Source& source, const std::stop_token& stop = {});
 

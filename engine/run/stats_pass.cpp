@@ -15,7 +15,8 @@ std::unique_ptr<Summarizer> summarizerFor(Device* device) {
 
 StatsPass::StatsPass(const DatasetInfo& info, const ChunkFeed& feed, const Method& valueCounter,
                      const Settings& settings, const std::optional<DatasetStats>& earlier)
-    : m_info(info), m_summarizer(earlier ? nullptr : summarizerFor(feed.device())), m_summaries(info.channels.size()) {
+    : m_info(info), m_summarizer(earlier ? nullptr : summarizerFor(feed.device())), m_summaries(info.channels.size()),
+      m_flagged(info.leftOut.flagged ? info.channels.size() : 0) {
     if (hasValueTable(info)) {
         m_values.emplace(valueCounter,
                          CountSpec{ValueTable::patternType(info.type), info.channelCount(),
@@ -31,8 +32,11 @@ StatsPass::StatsPass(const DatasetInfo& info, const ChunkFeed& feed, const Metho
 
 bool StatsPass::extremesAreFinal() const {
     const SampleType type = m_info.type;
-    const Value lowest = valueOfKey(type, encodingOf(type).firstFinite);
-    const Value highest = valueOfKey(type, encodingOf(type).lastFinite);
+    const auto end = [&](std::uint64_t key, int inward) {
+        return valueOfKey(type, key + (m_info.leftOut.skippable() == key ? inward : 0));
+    };
+    const Value lowest = end(encodingOf(type).firstFinite, 1);
+    const Value highest = end(encodingOf(type).lastFinite, -1);
     return std::ranges::all_of(m_summaries, [&](const Summary& summary) {
         return summary.min && summary.max && summary.min->value == lowest && summary.max->value == highest;
     });
@@ -47,6 +51,11 @@ void StatsPass::add(const Chunk& chunk, Timing& timing, const std::function<void
         }
     }
     m_pixels += chunk.view.pixels();
+    for (std::uint64_t pixel = 0; m_values && chunk.view.flags != nullptr && pixel < chunk.view.width; ++pixel) {
+        for (std::size_t channel = 0; channel < m_flagged.size(); ++channel) {
+            m_flagged[channel] += chunk.view.flags[pixel * m_flagged.size() + channel];
+        }
+    }
 
     if (m_values) {
         m_values->add(chunk.view.as(ValueTable::patternType(chunk.view.type)), timing, afterSlice);
@@ -60,7 +69,11 @@ DatasetStats StatsPass::snapshot(Timing& timing) {
     if (!m_values) {
         return stats;
     }
-    stats.values = std::make_shared<ValueTable>(m_info.type, m_values->read(timing));
+    auto table = std::make_shared<ValueTable>(m_info.type, m_values->read(timing));
+    if (m_info.leftOut.rank) {
+        table->remove(*m_info.leftOut.rank, m_flagged);
+    }
+    stats.values = std::move(table);
     for (unsigned channel = 0; channel < m_summaries.size(); ++channel) {
         Summary& summary = stats.summaries[channel];
         summary = stats.values->summary(channel);

@@ -16,7 +16,8 @@ struct DatasetStats {
     std::shared_ptr<const ValueTable> values; ///< Where `hasValueTable`.
 
     Execution execution;                           ///< Of the count behind `values`.
-    std::shared_ptr<const Analysis> analysis = {}; ///< Made with the first complete result.
+    std::shared_ptr<const Analysis> analysis = {}; ///< Made with the first complete result of a channel, or of all.
+    std::optional<unsigned> analyzedChannel = {};
 };
 
 /// Builds a DatasetStats as the chunks go by.
@@ -30,6 +31,7 @@ public:
     void add(const Chunk& chunk, Timing& timing, const std::function<void()>& afterSlice);
     /// Of the chunks so far.
     DatasetStats snapshot(Timing& timing);
+    std::uint64_t summarizedPixels() const { return m_pixels; }
     std::uint64_t pixels() const { return m_values ? m_values->pixels() : m_pixels; }
 
 private:
@@ -40,7 +42,7 @@ private:
     std::unique_ptr<Summarizer> m_summarizer;
     std::vector<Summary> m_summaries;
     std::optional<SlicedCount> m_values;
-
+    std::vector<std::uint64_t> m_flagged; ///< For each channel, where samples are flagged.
     std::uint64_t m_pixels = 0;
 };
 

@@ -3,7 +3,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/io/input_file.h"
-#include "engine/report/count_report.h"
+#include "engine/report/count_json.h"
 #include "engine/report/json.h"
 #include "engine/saved/values.h"
 
@@ -70,6 +70,7 @@ Summary savedSummary(const Json& json) {
         summary.min = {savedValue(json.at("min")), savedCount(json.at("min_index"))};
         summary.max = {savedValue(json.at("max")), savedCount(json.at("max_index"))};
         summary.mean = savedValue(json.at("mean"));
+        summary.meanRemainder = json.value("mean_remainder", 0.0);
         summary.squaredDeviations = savedValue(json.at("stddev")) * savedValue(json.at("stddev")) * summary.finite;
     }
     return summary;
@@ -148,7 +149,8 @@ Result resultFrom(const Json& json, const std::string& path) {
         throw UsageError("it has too many channels");
     }
     DatasetInfo info{path, "result", sampleTypeNamed(json.at("source").at("type").get<std::string>()), {}};
-    info.pixels = savedCount(first.at("samples"));
+    info.pixels = sumWithin64Bits(savedCount(first.at("samples")), savedCount(first.value("ignored", Json(0U))));
+    info.channels.clear();
     const Json& source = json.at("source");
     info.savedFrom = printable(std::filesystem::path(source.value("path", "data")).filename().string());
     for (const char* const part : {"tensor", "column", "page", "roi"}) {
@@ -158,6 +160,7 @@ Result resultFrom(const Json& json, const std::string& path) {
                 fmt::format(", {} {}", part, printable(which.is_string() ? which.get<std::string>() : which.dump()));
         }
     }
+    info.declared.unit = source.value("unit", "");
     const bool exact = first.contains("values");
     const BinSpec bins = exact ? everyValueOf(info.type) : savedBins(first.at("edges"), json.value("open_end", false));
     Result result{info, Histogram(bins, static_cast<unsigned>(channels.size())), {}, {}, {{"merge"}}, {}, exact};
@@ -173,6 +176,7 @@ Result resultFrom(const Json& json, const std::string& path) {
     for (const Json& channel : channels) {
         readCounters(channel, bins, result.histogram.counters(result.source.channelCount()));
         result.source.channels.push_back(channelNamed(channel.at("name")));
+        result.ignored.push_back(savedCount(channel.value("ignored", Json(0U))));
         const Summary& summary = result.summaries.emplace_back(savedSummary(channel));
         if (exact && summary.min && summary.max &&
             !(isValue(*summary.min) && isValue(*summary.max) && summary.min->value <= summary.max->value)) {

@@ -33,6 +33,7 @@ std::shared_ptr<const ValueTable> valueTableOf(const Histogram& histogram, Sampl
 
 Result inBinsOf(const Request& request, Result saved) {
     saved.request = request;
+    saved.channel = request.channel ? std::optional(channelIndex(saved.source, *request.channel)) : std::nullopt;
     const SampleType type = saved.source.type;
     BinOptions own = request.bins;
     own.zoom = own.alsoCover = std::nullopt;
@@ -48,7 +49,7 @@ Result inBinsOf(const Request& request, Result saved) {
     }
     Summary all;
     for (unsigned channel = 0; channel < saved.histogram.channels(); ++channel) {
-        all.append(saved.values->summary(channel));
+        all.append(saved.channel.value_or(channel) == channel ? saved.values->summary(channel) : Summary{});
     }
     saved.histogram = saved.values->binned(chooseBins(request.bins, type, all));
     saved.execution.rebinned = true;

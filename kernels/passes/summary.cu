@@ -25,11 +25,12 @@ __device__ __forceinline__ void storeForBlock(const Span<Result>& out, Result mi
 }
 
 template <class Word>
-__global__ void reduceExtremes(Samples in, unsigned channels, Span<Extremes> out, Encoding encoding) {
+__global__ void reduceExtremes(Samples in, unsigned channels, Span<Extremes> out, Encoding encoding, Skipped skipped) {
     Extremes mine;
     for (const unsigned pixel : pixelsOfBlock(in, channels)) {
-        const Located here{encoding.rankOf(in.sample<Word>(pixel * channels + blockIdx.x % channels).bits), pixel};
-        if (here.key >= encoding.firstFinite && here.key <= encoding.lastFinite) {
+        const Word bits = in.sample<Word>(pixel * channels + blockIdx.x % channels).bits;
+        const Located here{encoding.rankOf(bits), pixel};
+        if (here.key >= encoding.firstFinite && here.key <= encoding.lastFinite && !skipped.is(encoding, bits)) {
             mine = Extremes::merged(mine, {here, here, here.key > encoding.zeroKey() ? here : Located{}});
         }
     }
@@ -38,11 +39,14 @@ __global__ void reduceExtremes(Samples in, unsigned channels, Span<Extremes> out
 
 template <class Word>
 __global__ void reduceDeviations(Samples in, unsigned channels, Span<Deviations> out, Encoding encoding,
-                                 Span<const Pivot> pivots) {
+                                 Skipped skipped, Span<const Pivot> pivots) {
     const Pivot pivot = pivots[blockIdx.x % channels];
     Deviations mine;
     for (const unsigned pixel : pixelsOfBlock(in, channels)) {
-        mine.add(encoding, pivot, in.sample<Word>(pixel * channels + blockIdx.x % channels).bits);
+        const Word bits = in.sample<Word>(pixel * channels + blockIdx.x % channels).bits;
+        if (!skipped.is(encoding, bits)) {
+            mine.add(encoding, pivot, bits);
+        }
     }
     storeForBlock(out, mine);
 }
@@ -77,18 +81,18 @@ std::vector<Result> reduce(Device& device, Kernel kernel, const SampleRows& samp
 
 } // namespace
 
-std::vector<Extremes> findExtremes(Device& device, const SampleRows& samples, const Encoding& encoding,
+std::vector<Extremes> findExtremes(Device& device, const SampleRows& samples, const Encoding& encoding, Skipped skipped,
                                    Buffer& scratch) {
     const auto kernel = withWord(encoding.bytes, []<class Word>(Word) { return &reduceExtremes<Word>; });
-    return reduce<Extremes>(device, kernel, samples, resultsIn(device, scratch, samples.channels), encoding);
+    return reduce<Extremes>(device, kernel, samples, resultsIn(device, scratch, samples.channels), encoding, skipped);
 }
 
 std::vector<Deviations> sumDeviations(Device& device, const SampleRows& samples, const Encoding& encoding,
-                                      const std::vector<Pivot>& pivots, Buffer& scratch) {
+                                      Skipped skipped, const std::vector<Pivot>& pivots, Buffer& scratch) {
     std::byte* const results = resultsIn(device, scratch, samples.channels);
     device.upload(scratch.get(), pivots.data(), pivots.size() * sizeof(Pivot));
     const auto kernel = withWord(encoding.bytes, []<class Word>(Word) { return &reduceDeviations<Word>; });
-    return reduce<Deviations>(device, kernel, samples, results, encoding,
+    return reduce<Deviations>(device, kernel, samples, results, encoding, skipped,
                               spanOf<const Pivot>(scratch.get(), pivots.size()));
 }
 

@@ -46,9 +46,9 @@ struct KernelMethod {
 struct KernelSet {
     std::vector<KernelMethod> methods;
     /// These two take at most `maxLaunchSamples` samples, and answer for each channel.
-    std::vector<Extremes> (*findExtremes)(Device&, const SampleRows&, const Encoding&, Buffer& scratch);
-    std::vector<Deviations> (*sumDeviations)(Device&, const SampleRows&, const Encoding&, const std::vector<Pivot>&,
-                                             Buffer& scratch);
+    std::vector<Extremes> (*findExtremes)(Device&, const SampleRows&, const Encoding&, Skipped, Buffer& scratch);
+    std::vector<Deviations> (*sumDeviations)(Device&, const SampleRows&, const Encoding&, Skipped,
+                                             const std::vector<Pivot>&, Buffer& scratch);
     void (*generate)(Device&, const Recipe&, std::uint64_t first, std::uint64_t count, std::byte* target);
     /// The read ceiling: an accumulator that reads its input and counts nothing.
     std::unique_ptr<Accumulator> (*startReading)(Device&, const CountSpec&);

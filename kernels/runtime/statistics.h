@@ -30,6 +30,17 @@ struct Highest {
     }
 };
 
+/// The one value, if any, that both passes leave out.
+struct Skipped {
+    std::uint64_t rank = 0;
+    bool exists = false;
+
+    template <class Word>
+    WARPTALLY_HOST_DEVICE bool is(const Encoding& encoding, Word bits) const {
+        return exists && encoding.rankOf(bits) == static_cast<Word>(rank);
+    }
+};
+
 /// Among the finite samples.
 struct Extremes {
     Located min;

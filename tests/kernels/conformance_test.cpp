@@ -8,6 +8,8 @@
 #include "kernels/runtime/cards.h"
 #include "kernels/runtime/kernel_set.h"
 #include "tests/kernels/conformance_cases.h"
+#include "tests/kernels/left_out_cases.h"
+#include "tests/support/stand_in_card.h"
 #include "tests/support/suite.h"
 
 namespace warptally::tests {
@@ -57,6 +59,32 @@ private slots:
             card() != nullptr ? kernels::openCard(0) : std::make_unique<kernels::emulator::EmulatedDevice>();
         device->capSharedMemory(std::size_t{1024} * kilobytes);
         runGroup(device.get());
+    }
+
+    void leavingOut_data() {
+        QTest::addColumn<bool>("onDevice");
+        for (const Method* const method : allMethods()) {
+            if (method->info().reliable && method->id() != "cub") {
+                QTest::newRow(method->id().c_str()) << (method->runsOn() != RunsOn::Cpu);
+            }
+        }
+    }
+    void leavingOut() {
+        QFETCH(const bool, onDevice);
+        QCOMPARE(leftOutFault(QTest::currentDataTag(), cardWithMemory(1 << 30), onDevice, onDevice ? 1003 : 200'003),
+                 "");
+    }
+
+    void leavingOutOnCard_data() {
+        leavingOut_data();
+        QTest::newRow("cub") << true;
+    }
+    void leavingOutOnCard() {
+        QFETCH(const bool, onDevice);
+        if (card() == nullptr) {
+            QSKIP("There is no NVIDIA card.");
+        }
+        QCOMPARE(leftOutFault(QTest::currentDataTag(), kernels::openCard, onDevice, 100'003), "");
     }
 
     void theTallestBinOnCard() {

@@ -99,6 +99,14 @@ void writePng(const std::string& path, const PngPicture& picture) {
     png_set_IHDR(png, info, picture.width, picture.height, picture.depth, picture.colorType, picture.interlaced ? 1 : 0,
                  0, 0);
     png_set_gAMA(png, info, 0.25); // A reader must not apply it.
+    if (const std::optional<std::uint16_t> key = picture.colorKey) {
+        const png_color_16 color{0, *key, *key, *key, *key};
+        png_set_tRNS(png, info, nullptr, 0, &color);
+    }
+    if (const std::uint8_t bits = picture.significantBits; bits != 0) {
+        const png_color_8 each{bits, bits, bits, bits, bits};
+        png_set_sBIT(png, info, &each);
+    }
     if (!picture.palette.empty()) {
         png_set_PLTE(png, info, reinterpret_cast<png_const_colorp>(picture.palette.data()),
                      static_cast<int>(picture.palette.size()));

@@ -45,6 +45,8 @@ struct PngPicture {
     bool interlaced = false;
     std::vector<std::array<std::uint8_t, 3>> palette = {};
     std::vector<std::uint8_t> alphas = {};
+    std::optional<std::uint16_t> colorKey = {}; ///< In every channel.
+    std::uint8_t significantBits = 0;
 };
 
 struct TiffPicture {

@@ -1,10 +1,9 @@
 #include "app/views/explore/chart_card.h"
 
 #include "app/charts/histogram_chart.h"
-
+#include "app/document/remedies.h"
 #include "engine/core/wording.h"
 #include "engine/dataset/luma.h"
-#include "engine/report/count_report.h"
 #include "engine/report/descriptions.h"
 
 namespace warptally {
@@ -12,16 +11,7 @@ namespace {
 
 constexpr std::size_t mostOverlaid = 4;
 
-std::uint64_t samplesOutside(const Result& result) {
-    std::uint64_t outside = 0;
-    for (unsigned channel = 0; channel < result.histogram.channels(); ++channel) {
-        outside +=
-            result.histogram.outside(channel, kernels::Below) + result.histogram.outside(channel, kernels::Above);
-    }
-    return outside;
-}
-
-std::pair<QString, const char*> caveatOf(const Result& result) {
+std::pair<QString, const char*> caveatOf(const Result& result, const std::vector<unsigned>& channels) {
     if (!result.execution.reliable) {
         return {"Unreliable: this method loses counts", "warning"};
     }
@@ -31,9 +21,8 @@ std::pair<QString, const char*> caveatOf(const Result& result) {
     if (result.stage == Stage::Counting) {
         return {"Partial: " + qt(percent(result.progress)) + " counted", "warning"};
     }
-    if (const std::uint64_t outside = samplesOutside(result); outside != 0 && !result.request.bins.zoom) {
-        const QString share = qt(percent(static_cast<double>(outside) / static_cast<double>(result.source.samples())));
-        return {share + " of the samples are outside the bins", "warning"};
+    if (const QString omissions = omissionsOf(result, channels); !omissions.isEmpty()) {
+        return {omissions, hasSamplesOutside(result, channels) ? "warning" : "muted"};
     }
     return {result.subset().luma ? QString("Derived: ") + lumaFormula : "", "muted"};
 }
@@ -42,10 +31,14 @@ QString overlayLegend(const ChartContent& content) {
     const QString first = qt(nameWithPart(content.result->source));
     const QString second = qt(nameWithPart(content.overlay->source));
     QString text = content.showsDifference() ? second + " minus " + first : "Bars: " + first + "   ·   Line: " + second;
-    const std::uint64_t outside = content.zoom ? 0 : samplesOutside(*content.overlay);
-    text += outside == 0 ? "" : "   ·   " + qt(counted(outside, "sample")) + " of it outside the bins";
+    // It comes first, because the end of this line gives way where there is no room.
+    if (const QString omissions = overlayOmissionsOf(content); !omissions.isEmpty()) {
+        text = omissions + "   ·   " + text;
+    }
     for (const Diagnostic& notice : content.overlay->notices) {
-        text += notice.kind == Diagnostic::Part ? "" : "   ·   " + inWindowTerms(notice);
+        text += notice.kind == Diagnostic::Part || notice.remedies == std::vector<Remedy>{{Option::Bins, "auto"}}
+                    ? ""
+                    : "   ·   " + inWindowTerms(notice);
     }
     return text;
 }
@@ -91,6 +84,9 @@ ChartCard::ChartCard(Document& document, Inspection& inspection, Overlay& overla
     connect(close, &QPushButton::clicked, &overlay, &Overlay::close);
     connect(m_chart, &HistogramChart::zoomWanted, this, &ChartCard::zoomTo);
     connect(m_chart, &HistogramChart::selectionWanted, &inspection, &Inspection::select);
+    connect(m_chart, &HistogramChart::leavingOutWanted, this, [this](const ValueSelection& values) {
+        m_document.revise([&](Request& request) { leaveOut(values, request); });
+    });
     connect(&inspection, &Inspection::changed, this,
             [this, &inspection] { m_chart->setSelection(inspection.selection()); });
     connect(&document, &Document::changed, this, &ChartCard::refresh);
@@ -102,7 +98,7 @@ const ChartContent& ChartCard::content() const {
 }
 
 std::optional<unsigned> ChartCard::channel() const {
-    return m_choice == 0 || m_choice == lumaChoice() ? std::nullopt : std::optional<unsigned>(m_choice - 1);
+    return content().result ? content().result->channel : std::nullopt;
 }
 
 void ChartCard::zoomBy(double factor) {
@@ -121,7 +117,6 @@ void ChartCard::offerChannels(const Result& result) {
     }
     m_channels = info.channels;
     m_offersLuma = offersLuma;
-    m_choice = 0;
     QStringList choices{info.hasColors() ? "RGB" : "All"};
     for (const Channel& each : m_channels) {
         choices += shortChannelName(each);
@@ -142,18 +137,14 @@ void ChartCard::offerChannels(const Result& result) {
 }
 
 void ChartCard::choose(int index) {
-    m_choice = index < m_manyChannels->count() ? index : 0;
-    m_document.revise([this](Request& request) {
-        request.source = withSubset(request.source, {subsetOf(request.source).roi, m_choice == lumaChoice()});
+    index = index < m_manyChannels->count() ? index : 0;
+    m_document.revise([&](Request& request) {
+        changeSubset(request.source, [&](Subset& subset) { subset.luma = index == lumaChoice(); });
+        request.channel.reset();
+        if (index != 0 && index != lumaChoice()) {
+            request.channel = static_cast<unsigned>(index - 1);
+        }
     });
-    refresh();
-}
-
-void ChartCard::showChannelNamed(const std::string& name) {
-    if (const auto& result = m_document.result(); result && !result->subset().luma) {
-        offerChannels(*result);
-        choose(static_cast<int>(chooseChannels(result->source, name).front()) + 1);
-    }
 }
 
 void ChartCard::showNextChannel() {
@@ -163,8 +154,8 @@ void ChartCard::showNextChannel() {
 /// Beside colours, alpha is mostly one spike, so it shows only when asked for.
 std::vector<unsigned> ChartCard::shownChannels(const Result& result) const {
     const Channels& names = result.source.channels;
-    if (const std::optional<unsigned> one = channel(); one && *one < names.size()) {
-        return {*one};
+    if (result.channel) {
+        return {*result.channel};
     }
     std::vector<unsigned> channels;
     for (unsigned each = 0; each < std::min(names.size(), mostOverlaid); ++each) {
@@ -179,11 +170,13 @@ void ChartCard::refresh() {
     if (!result || !request) {
         return;
     }
-    offerChannels(*result);
-    if (subsetOf(request->source).luma != (m_choice == lumaChoice())) {
-        m_choice = m_choice == lumaChoice() ? 0 : std::max(lumaChoice(), 0);
-    }
     const QSignalBlocker quiet(m_fewChannels);
+    offerChannels(*result);
+    const auto* const asked = request->channel ? std::get_if<unsigned>(&*request->channel) : nullptr;
+    const std::optional<unsigned> chosen = asked != nullptr   ? *asked
+                                           : request->channel ? result->channel
+                                                              : std::nullopt;
+    m_choice = subsetOf(request->source).luma ? std::max(lumaChoice(), 0) : chosen ? static_cast<int>(*chosen) + 1 : 0;
     m_fewChannels->setCurrent(m_choice);
     m_manyChannels->setCurrentIndex(m_choice);
 
@@ -198,7 +191,7 @@ void ChartCard::refresh() {
     }
     const bool hasCodes = !isFloat(result->source.type) && result->source.isFlat() &&
                           result->source.channels.size() == 1 && result->source.content != Content::Table;
-    const bool isAsked = withSubset(request->source, {}) == withSubset(result->request.source, {});
+    const bool isAsked = wholeOf(request->source) == wholeOf(result->request.source);
     const ChartContent next{result,
                             overlay,
                             shownChannels(*result),
@@ -207,7 +200,7 @@ void ChartCard::refresh() {
                             hasCodes ? static_cast<ValueLabels>(m_labels->current()) : ValueLabels::Decimal,
                             (isAsked ? *request : result->request).bins.zoom};
     m_chart->setContent(next);
-    const auto [caveat, role] = caveatOf(*m_document.result());
+    const auto [caveat, role] = caveatOf(*m_document.result(), shownChannels(*m_document.result()));
     m_caveat->setText(caveat);
     setRole(m_caveat, role);
     m_labels->setVisible(hasCodes);
@@ -215,6 +208,7 @@ void ChartCard::refresh() {
     m_scale->setEnabled(!next.showsDifference());
     m_overlayRow->setVisible(m_overlay.path().has_value());
     m_overlayName->setText(overlay ? overlayLegend(next) : "Counting the second file…");
+    setRole(m_overlayName, overlay && hasSamplesOutside(*overlay, overlayChannelsOf(next)) ? "warning" : "muted");
     emit changed();
 }
 

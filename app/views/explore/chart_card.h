@@ -24,8 +24,6 @@ public:
     Segments* labels() const { return m_labels; }
     Segments* overlayMode() const { return m_mode; }
 
-    /// As --channel names it. Throws UsageError.
-    void showChannelNamed(const std::string& name);
     void showNextChannel();
     void zoomBy(double factor);
     void zoomTo(const std::optional<Interval>& zoom);

@@ -1,6 +1,7 @@
 #include "app/views/explore/counting_panel.h"
 
 #include "app/options/values.h"
+#include "app/views/explore/leave_out_field.h"
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/report/descriptions.h"
@@ -115,14 +116,15 @@ CountingPanel::CountingPanel(Document& document)
     addField(bottom, "Range", m_range);
     addField(bottom, "Spacing", m_spacing);
     addField(bottom, "Region", m_region);
+    addField(bottom, "Leave out", new LeaveOutField(document));
     connect(m_region, &Select::chosen, this, [this](const QString& text) {
         if (!m_document.result() || !m_document.result()->whole) {
             return;
         }
         m_document.revise(
             [&](Request& request) {
-                request.source = withSubset(request.source, {regionFrom(text, m_document.result()->whole->info),
-                                                             subsetOf(request.source).luma});
+                changeSubset(request.source,
+                             [&](Subset& subset) { subset.roi = regionFrom(text, m_document.result()->whole->info); });
             },
             Option::Region);
     });
@@ -136,10 +138,10 @@ CountingPanel::CountingPanel(Document& document)
         });
     });
     connect(m_bins, &Select::chosen, this, [this](const QString& text) {
-        m_document.revise([&](Request& request) { chooseBins(request.bins, text); });
+        m_document.revise([&](Request& request) { chooseBins(request.bins, text); }, Option::Bins);
     });
     connect(m_range, &Select::chosen, this, [this](const QString& text) {
-        m_document.revise([&](Request& request) { chooseRange(request.bins, text); });
+        m_document.revise([&](Request& request) { chooseRange(request.bins, text); }, Option::Range);
     });
     connect(m_spacing, &Select::chosen, this, [this] {
         m_document.revise([this](Request& request) {

@@ -133,10 +133,11 @@ QString DataView::caption() const {
                    : all             ? "Values in order: " + columnReading(*all, all->span(), info.type)
                                      : "";
         }
-        if (m_contrast != Contrast::AsStored) {
-            return reduced ? "Reduced, stretched" : "Stretched";
-        }
-        return reduced ? "Reduced" : "";
+        QStringList words{reduced ? "reduced" : "", m_contrast != Contrast::AsStored ? "stretched" : "",
+                          finest && hasLeftOut(*finest) ? "hatched where left out" : ""};
+        words.removeAll("");
+        const QString text = words.join(", ");
+        return text.left(1).toUpper() + text.mid(1);
     }
     Place place = pointed ? m_view.pixelAt(*m_pointer) : m_spot.value_or(Place{});
     place.page = m_inspection.page();
@@ -171,6 +172,7 @@ void DataView::paintEvent(QPaintEvent* /*event*/) {
     const auto& marks = m_marks.of;
     if (m_view.isPicture) {
         for (const auto& [thumbnail, picture] : m_pictures) {
+            thumbnail&& hasLeftOut(*thumbnail) ? paint.hatching(thumbnail->grid.area) : void();
             thumbnail ? paint.cells(thumbnail->grid, picture, true) : void();
         }
         marks ? paint.cells(marks->grid, m_marks.image, false) : void();

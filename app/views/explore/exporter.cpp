@@ -6,7 +6,7 @@
 #include "app/widgets/snapshot.h"
 #include "engine/core/wording.h"
 #include "engine/io/output_file.h"
-#include "engine/report/count_report.h"
+#include "engine/report/count_json.h"
 #include "engine/report/count_table.h"
 
 #include <QClipboard>
@@ -29,8 +29,7 @@ bool Exporter::isComplete() {
 }
 
 std::vector<unsigned> Exporter::channels() const {
-    const std::optional<unsigned> one = m_chart.channel();
-    return one ? std::vector{*one} : chooseChannels(m_chart.content().result->source, {});
+    return reportedChannels(*m_chart.content().result);
 }
 
 void Exporter::inBackground(const std::function<std::string()>& make,
@@ -62,13 +61,15 @@ void Exporter::save(Format format, const QString& path) {
         if (format == Json) {
             Result analyzed = *content.result;
             analyzed.analysis = analysis;
-            return countReport(analyzed, shown, ReportFormat::Json);
+            return countJson(analyzed, shown);
         }
         return format == Csv ? countTable(*content.result, shown, ',', content.overlay.get())
                              : (format == Png ? pngOf(image) : svg).toStdString();
     };
     const std::string name = QFile::encodeName(path).toStdString();
-    const std::vector inputs{content.overlay ? content.overlay->source.path : "", content.result->source.path};
+    const std::vector<std::string> inputs{content.overlay ? content.overlay->source.path : "",
+                                          content.result->source.path,
+                                          m_document.file() != nullptr ? m_document.file()->mask.value_or("") : ""};
     const auto write = [text, name, inputs] {
         OutputFile file(name, inputs);
         file.write(text());

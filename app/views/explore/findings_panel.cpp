@@ -1,36 +1,50 @@
 #include "app/views/explore/findings_panel.h"
 
 #include "app/document/parts.h"
+#include "app/document/remedies.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
 #include "engine/report/descriptions.h"
 
+#include <QMouseEvent>
 #include <QPainter>
 #include <QStyledItemDelegate>
 
 namespace warptally {
 namespace {
 
-enum FindingRole { DetailRole = Qt::UserRole, SeverityRole };
+enum FindingRole { DetailRole = Qt::UserRole, SeverityRole, LinkRole };
 
-/// A dot, the title, and the detail below it.
+/// A dot, the title, the detail below it, and a link to any remedy.
 class FindingDelegate : public QStyledItemDelegate {
 public:
-    explicit FindingDelegate(QListWidget* list) : QStyledItemDelegate(list), m_list(list) {}
+    FindingDelegate(QListWidget* list, std::function<void(int row)> onLink)
+        : QStyledItemDelegate(list), m_list(list), m_onLink(std::move(onLink)) {}
 
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        return {0, heightOf(option, index.data()) + heightOf(option, index.data(DetailRole)) + 2 * margin + 1};
+        return {0, heightOf(option, index.data()) + heightOf(option, index.data(DetailRole)) +
+                       linkHeight(option, index) + 2 * margin + 1};
+    }
+
+    bool editorEvent(QEvent* event, QAbstractItemModel* /*model*/, const QStyleOptionViewItem& option,
+                     const QModelIndex& index) override {
+        const int height = linkHeight(option, index);
+        const bool isOnLink =
+            event->type() == QEvent::MouseButtonRelease && height != 0 &&
+            static_cast<QMouseEvent*>(event)->position().y() >= option.rect.bottom() - margin - height;
+        isOnLink ? m_onLink(index.row()) : void();
+        return isOnLink;
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         const bool selected = option.state.testFlag(QStyle::State_Selected);
-        const bool openSubset =
+        const bool focused =
             option.state.testFlag(QStyle::State_HasFocus) && option.state.testFlag(QStyle::State_KeyboardFocusChange);
         const bool hovered =
             option.state.testFlag(QStyle::State_MouseOver) && index.flags().testFlag(Qt::ItemIsSelectable);
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
-        painter->setPen(openSubset ? QPen(theme().accent) : Qt::NoPen);
+        painter->setPen(focused ? QPen(theme().accent) : Qt::NoPen);
         painter->setBrush(selected ? theme().selected : hovered ? theme().field : theme().card);
         painter->drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
         painter->setPen(Qt::NoPen);
@@ -44,6 +58,9 @@ public:
         text.translate(0, heightOf(option, index.data()) + 1);
         painter->setPen(selected ? theme().text : theme().muted);
         painter->drawText(text, Qt::TextWordWrap, index.data(DetailRole).toString());
+        text.translate(0, heightOf(option, index.data(DetailRole)) + 2);
+        painter->setPen(theme().accent);
+        painter->drawText(text, 0, index.data(LinkRole).toString());
         painter->restore();
     }
 
@@ -56,11 +73,20 @@ private:
         return option.fontMetrics.boundingRect(0, 0, textWidth(), 1000, Qt::TextWordWrap, text.toString()).height();
     }
 
+    static int linkHeight(const QStyleOptionViewItem& option, const QModelIndex& index) {
+        return index.data(LinkRole).toString().isEmpty() ? 0 : option.fontMetrics.height() + 2;
+    }
+
     QListWidget* m_list;
+    std::function<void(int row)> m_onLink;
 };
 
 QString scopeOf(const Result& result, bool isOverlaid) {
     const DatasetInfo& info = result.source;
+    if (result.channel && info.channelCount() > 1) {
+        return "in " + qt(printable(info.channels[*result.channel].name)) +
+               (result.subset().roi ? ", in the region" : "");
+    }
     if (result.subset().roi) {
         return "in the region";
     }
@@ -78,7 +104,12 @@ QString scopeOf(const Result& result, bool isOverlaid) {
 FindingsPanel::FindingsPanel(Document& document, Inspection& inspection)
     : m_document(document), m_inspection(inspection) {
     setName(m_list, "List of findings");
-    m_list->setItemDelegate(new FindingDelegate(m_list));
+    m_list->setItemDelegate(new FindingDelegate(m_list, [this](int row) {
+        // Later, because the list is still in the middle of this click.
+        QTimer::singleShot(0, this, [this, remedy = m_items.at(row).finding.remedy.value()] {
+            m_document.revise(std::bind_front(apply, remedy));
+        });
+    }));
     m_list->setResizeMode(QListView::Adjust);
     m_list->setWordWrap(true);
     m_list->setVerticalScrollMode(QListView::ScrollPerPixel);
@@ -106,7 +137,7 @@ void FindingsPanel::pick(QListWidgetItem* item) {
     const Item clicked = m_items.at(m_list->row(item));
     if (clicked.change) {
         m_document.revise(clicked.change);
-    } else if (item->flags().testFlag(Qt::ItemIsSelectable)) {
+    } else if (!clicked.finding.selection.keys.empty()) {
         m_inspection.select(clicked.finding.selection);
     }
 }
@@ -137,6 +168,10 @@ void FindingsPanel::gather(const DatasetInfo& info) {
     m_items.clear();
     for (Finding finding : m_shown.analysis->findings) {
         finding.selection = m_inspection.data() != nullptr ? finding.selection : ValueSelection{};
+        const bool canFollow =
+            m_inspection.data() != nullptr &&
+            (m_document.file() != nullptr || std::holds_alternative<SampleSource>(m_document.result()->request.source));
+        finding.remedy = canFollow ? finding.remedy : std::nullopt;
         finding.detail += finding.selection.keys.empty() ? "" : " Click to see where.";
         m_items.push_back({std::move(finding)});
     }
@@ -166,6 +201,7 @@ void FindingsPanel::refresh() {
         for (const auto& [finding, change] : m_items) {
             auto* item = new QListWidgetItem(qt(finding.title), m_list);
             item->setData(DetailRole, qt(finding.detail).replace("–", "–\u2060")); // A range stays on one line.
+            item->setData(LinkRole, finding.remedy ? labelOf(*finding.remedy) : "");
             item->setData(SeverityRole, static_cast<int>(finding.severity));
             item->setData(Qt::AccessibleDescriptionRole, qt(finding.detail));
             item->setFlags(change || !finding.selection.keys.empty() ? Qt::ItemIsEnabled | Qt::ItemIsSelectable

@@ -32,10 +32,14 @@ Interval levelsFor(Contrast contrast, const DatasetInfo& info, const Thumbnail& 
     return levels.low < levels.high || cut == 0 ? levels : levelsFor(Contrast::FullRange, info, overview, chart);
 }
 
+bool hasLeftOut(const Thumbnail& thumbnail) {
+    return std::ranges::find(thumbnail.leftOut, 1) != thumbnail.leftOut.end();
+}
+
 QImage imageOf(const Thumbnail& thumbnail, const Interval& levels) {
     const std::size_t channels = thumbnail.channels.size();
     QImage image(static_cast<int>(thumbnail.grid.columns()), static_cast<int>(thumbnail.grid.rows()),
-                 channels == 4 ? QImage::Format_ARGB32 : QImage::Format_RGB32);
+                 channels == 4 || hasLeftOut(thumbnail) ? QImage::Format_ARGB32 : QImage::Format_RGB32);
     const bool flat = levels.low == levels.high;
     const auto low = static_cast<float>(levels.low - thumbnail.origin);
     const auto gain = static_cast<float>(flat ? 0 : 255 / (levels.high - levels.low));
@@ -46,9 +50,11 @@ QImage imageOf(const Thumbnail& thumbnail, const Interval& levels) {
     for (std::size_t at = 0; at < thumbnail.samples.size(); at += channels) {
         const float* const samples = &thumbnail.samples[at];
         const int first = level(samples[0]);
-        *pixel++ = channels == 1 ? qRgb(first, first, first)
-                                 : qRgba(first, level(samples[1]), level(samples[2]),
-                                         channels == 4 ? static_cast<int>(samples[3]) : 255);
+        *pixel++ = thumbnail.leftOut[at / channels] != 0 ? 0
+                   : channels == 1
+                       ? qRgb(first, first, first)
+                       : qRgba(first, level(samples[1]), level(samples[2]),
+                               channels == 4 && !std::isnan(samples[3]) ? static_cast<int>(samples[3]) : 255);
     }
     return image;
 }

@@ -58,6 +58,12 @@ void fillValues(const Viewport& view, const Envelope& envelope, const Envelope::
 
 } // namespace
 
+void PreviewPainter::hatching(const PixelRegion& area) const {
+    const QRectF rect = nearScreen(view.toScreen(area), view.screen);
+    painter.fillRect(rect, theme().card);
+    painter.fillRect(rect, QBrush(theme().accent, Qt::BDiagPattern));
+}
+
 void PreviewPainter::cells(const Grid& grid, const QImage& image, bool smooth) const {
     const PixelRegion seen = gridOver(view.sight(), grid.area, grid.step).area;
     if (seen.pixels() == 0) {

@@ -13,6 +13,8 @@ struct PreviewPainter {
     QPainter& painter;
     const Viewport& view;
 
+    /// Behind the cells, where it shows through those that are left out.
+    void hatching(const PixelRegion& area) const;
     /// One pixel of `image` for each cell.
     void cells(const Grid& grid, const QImage& image, bool smooth) const;
     /// `span` is what the bottom and the top stand for.

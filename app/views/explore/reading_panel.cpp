@@ -1,7 +1,9 @@
 #include "app/views/explore/reading_panel.h"
 
 #include "app/document/parts.h"
+#include "app/document/remedies.h"
 #include "app/options/values.h"
+#include "app/views/explore/lines_dialog.h"
 #include "engine/core/wording.h"
 #include "engine/report/descriptions.h"
 
@@ -25,6 +27,10 @@ void offer(Select* field, const std::vector<std::string>& names, const std::stri
     }
     field->setCurrentIndex(field->findData(QByteArray::fromStdString(chosen)));
     field->setToolTip(plainToolTip(field->currentText()));
+}
+
+bool leavesItOpen(const std::string& text) {
+    return trimmed(text).empty() || lowerCase(text).starts_with("auto");
 }
 
 /// The region of `before`, where its bytes are read as `raw` says.
@@ -57,8 +63,29 @@ ReadingPanel::ReadingPanel(Document& document) : m_document(document) {
     });
     m_channelAxis = addChoice("Channel axis", Option::ChannelAxis, new Select, [this](Request& request, Text) {
         const int axis = m_channelAxis->currentIndex() - 1;
-        chooseChannelAxis(std::get<FileSource>(request.source), axis < 0 ? std::nullopt : std::optional(axis));
+        chooseChannelAxis(request, axis < 0 ? std::nullopt : std::optional(axis));
     });
+    m_values =
+        addChoice("Values", Option::Values, new Select({"As stored", "Physical"}), [this](Request& request, Text) {
+            if (const bool physical = m_values->currentIndex() == 1; physical != m_document.result()->source.isScaled) {
+                apply({Option::Values, physical ? "physical" : "stored"}, request);
+            }
+        });
+    m_header =
+        addChoice("Header", Option::Header, new Select({"Automatic", "None"}, true), [](Request& request, Text text) {
+            TableLines& lines = std::get<FileSource>(request.source).lines;
+            if (leavesItOpen(text) ? lines.header.has_value() : lines.header != parseHeader(text)) {
+                apply({Option::Header, leavesItOpen(text) ? "none" : text}, request);
+                lines.header = leavesItOpen(text) ? std::nullopt : lines.header;
+            }
+        });
+    m_lines = addChoice("Lines", Option::Lines, new Select({"Automatic"}, true), [](Request& request, Text text) {
+        TableLines& lines = std::get<FileSource>(request.source).lines;
+        std::tie(lines.first, lines.last) =
+            parseLines(leavesItOpen(text) ? ":" : qt(text).remove(',').replace("to", ":").toStdString());
+    });
+    m_form->addRow(m_showLines);
+    connect(m_showLines, &QPushButton::clicked, this, [this] { (new LinesDialog(m_document, window()))->open(); });
     m_type = addRawChoice("Type", Option::Type, new Select,
                           [](RawOptions& raw, Text text) { raw.type = sampleTypeNamed(text); });
     m_order = addRawChoice("Byte order", Option::Endian, new Select({"Little-endian", "Big-endian"}),
@@ -78,6 +105,8 @@ ReadingPanel::ReadingPanel(Document& document) : m_document(document) {
         m_type->addItem(qt(nameOf(type)));
     }
     m_page->setToolTip("Pick one, or type a number. Pages count from 0.");
+    m_header->setToolTip("The number of the line that has the names, from 1.");
+    m_lines->setToolTip("The lines that have the data, such as “4 to 33” or “4 to”.");
     m_offset->setToolTip("The bytes to skip, such as 512, 0x200 or 4K.");
     m_width->setToolTip("The pixels in a row, which make the data a picture.");
     connect(&document, &Document::changed, this, &ReadingPanel::refresh);
@@ -102,6 +131,7 @@ Select* ReadingPanel::addRawChoice(const QString& label, Option option, Select* 
         apply(file->raw, text);
         if (file->raw != before.raw) {
             file->selection = {file->selection.entry};
+            request.channel = file->raw.channels == before.raw.channels ? request.channel : std::nullopt;
             request.bins.zoom.reset();
             request.bins.exact = request.bins.exact && isNarrow(file->raw.type.value_or(SampleType::U8));
             file->subset.roi = sameBytes(before, file->raw, m_document.result()->source);
@@ -160,12 +190,29 @@ void ReadingPanel::showParts(const FileSource& file, const DatasetInfo& info) {
     showField(m_channels, info.content == Content::Bytes || info.content == Content::Array);
 }
 
+void ReadingPanel::showTable(const FileSource& file, const DatasetInfo& info) {
+    const auto text = [](const std::optional<std::uint64_t>& line) { return line ? QString::number(*line) : ""; };
+    const auto header = [&](const TableLines& lines) { return lines.header == 0U ? "None" : text(lines.header); };
+    const auto span = [&](const TableLines& lines) {
+        return (text(lines.first) + " to " + text(lines.last)).trimmed();
+    };
+    m_header->showText(file.lines.header ? header(file.lines) : "Automatic (" + header(info.lines).toLower() + ")");
+    m_lines->showText(file.lines.first || file.lines.last ? span(file.lines) : "Automatic");
+    for (Select* const field : {m_header, m_lines}) {
+        showField(field, info.content == Content::Table);
+    }
+    m_showLines->setVisible(info.content == Content::Table);
+}
+
 void ReadingPanel::refresh() {
     const FileSource* const file = m_document.file();
     m_anyShown = false;
     if (const auto& result = m_document.result(); file != nullptr && result) {
         showRaw(file->raw, result->source.content == Content::Bytes);
         showParts(*file, result->source);
+        showTable(*file, result->source);
+        m_values->setCurrentIndex(result->source.isScaled ? 1 : 0);
+        showField(m_values, !result->source.declared.scales.empty());
     }
     setVisible(m_anyShown);
 }

@@ -21,6 +21,7 @@ private:
     void showField(Select* field, bool shown);
     void showRaw(const RawOptions& raw, bool isRaw);
     void showParts(const FileSource& file, const DatasetInfo& info);
+    void showTable(const FileSource& file, const DatasetInfo& info);
     void refresh();
 
     Document& m_document;
@@ -28,6 +29,10 @@ private:
     Select* m_page;
     Select* m_entry;
     Select* m_channelAxis;
+    Select* m_values;
+    Select* m_header;
+    Select* m_lines;
+    QPushButton* m_showLines = makeButton("Show the lines…", "quiet");
     Select* m_type;
     Select* m_order;
     Select* m_offset;

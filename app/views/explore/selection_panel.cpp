@@ -1,5 +1,6 @@
 #include "app/views/explore/selection_panel.h"
 
+#include "app/document/remedies.h"
 #include "engine/core/wording.h"
 #include "engine/report/descriptions.h"
 
@@ -30,6 +31,8 @@ SelectionPanel::SelectionPanel(Document& document, Inspection& inspection)
     layout->addLayout(heading);
     layout->addWidget(m_summary);
     layout->addWidget(m_list);
+    layout->addWidget(m_leaveOut, 0, Qt::AlignLeft);
+    connect(m_leaveOut, &QPushButton::clicked, this, &SelectionPanel::leaveOutValues);
     m_summary->setWordWrap(true);
 
     connect(clear, &QPushButton::clicked, this, [this] { m_inspection.select({}); });
@@ -45,6 +48,18 @@ SelectionPanel::SelectionPanel(Document& document, Inspection& inspection)
             [this] { visit(m_list->selectedItems().isEmpty() ? -1 : m_list->row(m_list->selectedItems().front())); });
     connect(&inspection, &Inspection::changed, this, &SelectionPanel::refresh);
     hide();
+}
+
+bool SelectionPanel::canLeaveOut() const {
+    const std::optional<ValueSelection>& selection = m_inspection.selection();
+    return selection && !selection->ofLeftOut && m_inspection.data() != nullptr &&
+           !std::holds_alternative<Synthetic>(m_document.result()->request.source);
+}
+
+void SelectionPanel::leaveOutValues() {
+    if (const std::optional<ValueSelection> selection = m_inspection.selection()) {
+        m_document.revise([&](Request& request) { leaveOut(*selection, request); });
+    }
 }
 
 void SelectionPanel::step(int by) {
@@ -99,6 +114,7 @@ void SelectionPanel::refresh() {
     }
     m_title->setText(qt(selection->title));
     m_list->setVisible(whole != nullptr);
+    m_leaveOut->setVisible(canLeaveOut());
     if (!m_matches || m_inspection.isSearching()) {
         m_summary->setText(whole == nullptr ? "A saved result has no data to search." : "Searching…");
         return;

@@ -16,6 +16,8 @@ public:
 
     /// Goes to the next place in the list, or with -1 to the one before.
     void step(int by);
+    bool canLeaveOut() const;
+    void leaveOutValues();
 
 signals:
     void opened();
@@ -29,6 +31,7 @@ private:
     Inspection& m_inspection;
     ElidedLabel* m_title = new ElidedLabel("title");
     QLabel* m_summary = makeLabel({}, "muted");
+    QPushButton* m_leaveOut = makeButton("Leave these out", "small");
     QListWidget* m_list = new QListWidget;
     std::shared_ptr<const Matches> m_matches;
     bool m_listsPages = false;

@@ -88,13 +88,27 @@ struct Column {
         if (const Profile* const known = profile(); known != nullptr && known->mode) {
             return {exact(*known->mode).text, "The commonest single value, which need not be in the tallest bin."};
         }
+        if (const Profile* const known = profile(); known != nullptr && known->peak.count > 1) {
+            // No other value can be commoner than what its slot holds.
+            const unsigned own = result.histogram.bins().exactSlotOf(known->peak.value);
+            const auto finite =
+                result.histogram.counters(channel).first(result.histogram.bins().size() + kernels::NotANumber);
+            std::uint64_t rival = 0;
+            for (unsigned slot = 0; slot < finite.size(); ++slot) {
+                rival = std::max(rival, finite[slot] - (slot == own ? std::min(finite[slot], known->peak.count) : 0));
+            }
+            if (known->peak.count > rival) {
+                return {exact(known->peak.value).text,
+                        qt("The commonest single value, with " + counted(known->peak.count, "sample") + ".")};
+            }
+        }
         const std::span<const std::uint64_t> counts = result.histogram.counts(channel);
         const auto tallest = std::ranges::max_element(counts);
         const auto edge = result.histogram.bins().edges().begin() + (tallest - counts.begin());
         if (std::max(outside(kernels::Below), outside(kernels::Above)) > *tallest) {
             return beyondTheBins();
         }
-        return *tallest == 0 ? nothing() : estimate(std::midpoint(edge[0], edge[1]));
+        return *tallest == 0 ? nothing() : estimate(std::midpoint(edge[0], edge[1]), "The middle of the tallest bin.");
     }
 
     std::vector<Cell> statistics() const {
@@ -133,8 +147,16 @@ struct Column {
         const std::span<const std::uint64_t> counters = result.histogram.counters(channel);
         const std::span<const std::uint64_t> others = counters.last(kernels::OutsideSlots);
         const std::uint64_t samples = result.samples(channel);
-        std::vector<Cell> cells{{qt(grouped(samples))},
+        std::vector<Cell> cells{{qt(grouped(result.leftOut(channel)))},
+                                {qt(grouped(samples))},
                                 {qt(grouped(samples - std::reduce(others.begin(), others.end())))}};
+        if (inspection != nullptr && result.whole && result.leftOut(channel) != 0) {
+            cells[0].toolTip = "Click to see where.";
+            cells[0].onClick = [shown = inspection,
+                                all = ValueSelection{"Left out", result.source.type, {channel}, {}, true}] {
+                shown->select(all);
+            };
+        }
         for (const std::uint64_t count : others) {
             cells.push_back({qt(grouped(count)), {}, count == 0 ? QColor() : theme().warning});
         }
@@ -238,10 +260,10 @@ void StatisticsCard::refresh() {
     }
     names.removeAt(medianIndex);
     m_percentiles->setLines(linesOf(names, columns, &Column::percentiles));
-    names = QStringList{"Counted", "In the bins", "Below", "Above", "NaN", "+∞", "−∞"};
+    names = QStringList{"Left out", "Counted", "In the bins", "Below", "Above", "NaN", "+∞", "−∞"};
     const bool anyFloat =
         std::ranges::any_of(columns, [](const Column& column) { return isFloat(column.result.source.type); });
-    m_account->setLines(linesOf(names.first(anyFloat ? names.size() : 4), columns, &Column::account));
+    m_account->setLines(linesOf(names.first(anyFloat ? names.size() : 5), columns, &Column::account));
 }
 
 void StatisticsCard::changeEvent(QEvent* event) {

@@ -1,8 +1,8 @@
 // FITS images through CFITSIO. Each image is an entry.
+#include "engine/dataset/physical_values.h"
 #include "engine/dataset/stored_samples.h"
 #include "engine/formats/fits/handle.h"
 #include "engine/formats/fits/tiles.h"
-#include "engine/formats/fits/values.h"
 #include "engine/formats/format.h"
 #include "engine/io/gzip.h"
 
@@ -78,6 +78,17 @@ std::string fitsImageName(FitsHandle& fits, int unit, std::set<std::string>& tak
     return name;
 }
 
+Declared declaredIn(FitsHandle& fits, const FitsImage& image) {
+    const Polynomial scale{static_cast<double>(fits.number("BZERO").value_or(0)),
+                           static_cast<double>(fits.number("BSCALE").value_or(1))};
+    Declared declared{.scaledByDefault = true, .unit = fits.text("BUNIT").value_or("")};
+    declared.scales.assign(scale == Polynomial{0, 1} ? 0 : 1, scale);
+    if (!isFloat(image.type)) {
+        declared.blank = image.compressed && fits.text("ZBLANK") ? fits.number("ZBLANK") : fits.number("BLANK");
+    }
+    return declared;
+}
+
 /// Lists each image in `container` too.
 std::vector<FitsImage> fitsImages(FitsHandle& fits, Container& container, const std::stop_token& stop) {
     std::vector<FitsImage> images;
@@ -88,7 +99,7 @@ std::vector<FitsImage> fitsImages(FitsHandle& fits, Container& container, const 
         fits.call(ffmahd, unit, &kind);
         if (std::optional<FitsImage> image = fitsImageAt(fits, unit, kind)) {
             image->entry.name = fitsImageName(fits, unit, names);
-            image->entry.type = nameOf(image->type);
+            image->entry.type = nameOf(physicalType(image->type, declaredIn(fits, *image)));
             container.entries.push_back(image->entry);
             images.push_back(*image);
         }
@@ -106,23 +117,12 @@ std::vector<FitsImage> fitsImages(FitsHandle& fits, Container& container, const 
     }
 }
 
-FitsScaling fitsScaling(FitsHandle& fits, const FitsImage& image) {
-    FitsScaling scaling{static_cast<double>(fits.number("BSCALE").value_or(1)),
-                        static_cast<double>(fits.number("BZERO").value_or(0)),
-                        {}};
-    if (!isFloat(image.type)) {
-        scaling.blank = image.compressed && fits.text("ZBLANK") ? fits.number("ZBLANK") : fits.number("BLANK");
-    }
-    return scaling;
-}
-
 std::unique_ptr<Dataset> openFitsImage(const std::shared_ptr<FitsHandle>& fits, const FitsImage& image) {
     fits->call(ffmahd, image.unit, nullptr);
-    const FitsScaling scaling = fitsScaling(*fits, image);
     DatasetInfo info = arrayInfo(fits->file()->path(), "fits", image.type, image.entry);
-    return withPhysicalValues(image.compressed ? openFitsTiles(std::move(info), fits)
-                                               : openStored(std::move(info), fits->file(), {image.offset, true}),
-                              scaling);
+    info.declared = declaredIn(*fits, image);
+    return image.compressed ? openFitsTiles(std::move(info), fits)
+                            : openStored(std::move(info), fits->file(), {image.offset, true});
 }
 
 bool isGzippedFits(std::string_view head, std::string_view /*extension*/) {

@@ -66,8 +66,34 @@ private:
         // Profiles, gamma and text do not bear on the stored values, so libpng is not to interpret them.
         png_set_keep_unknown_chunks(m_png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
         png_set_keep_unknown_chunks(m_png, PNG_HANDLE_CHUNK_NEVER, reinterpret_cast<png_const_bytep>("acTL"), 1);
+        png_set_keep_unknown_chunks(m_png, PNG_HANDLE_CHUNK_AS_DEFAULT, reinterpret_cast<png_const_bytep>("sBIT"), 1);
         png_set_read_user_chunk_fn(m_png, &m_animated, onOtherChunk);
         png_read_info(m_png, m_info);
+    }
+
+    Declared declared(int colorType) const {
+        Declared declared;
+        png_color_8p bits = nullptr;
+        if (png_get_sBIT(m_png, m_info, &bits) != 0) {
+            declared.significantBits =
+                (colorType & PNG_COLOR_MASK_COLOR) != 0 ? std::max({bits->red, bits->green, bits->blue}) : bits->gray;
+        }
+        png_bytep alphas = nullptr;
+        int count = 0;
+        png_color_16p key = nullptr;
+        if (png_get_tRNS(m_png, m_info, &alphas, &count, &key) == 0) {
+            return declared;
+        }
+        if (colorType == PNG_COLOR_TYPE_PALETTE) {
+            for (int index = 0; index < count; ++index) {
+                declared.colorKeys.insert(declared.colorKeys.end(), alphas[index] == 0 ? 1 : 0, index);
+            }
+        } else {
+            const auto samples = colorType == PNG_COLOR_TYPE_GRAY ? std::vector{key->gray}
+                                                                  : std::vector{key->red, key->green, key->blue};
+            declared.colorKeys.assign(samples.begin(), samples.end());
+        }
+        return declared;
     }
 
     DatasetInfo describe() const {
@@ -83,6 +109,7 @@ private:
         DatasetInfo info = pictureInfo(m_file.path(), "png", depth == 16 ? SampleType::U16 : SampleType::U8, channels,
                                        png_get_image_width(m_png, m_info), png_get_image_height(m_png, m_info));
         info.storedBits = depth < 8 ? depth : 0;
+        info.declared = declared(colorType);
         constexpr std::uint64_t deflateBestRatio = 1032;
         requireBytes(m_file, "PNG", 0, info.pixels / 8 / deflateBestRatio * depth * channels.size());
         return info;

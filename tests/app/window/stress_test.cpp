@@ -1,7 +1,7 @@
 // Thousands of seeded actions, which the `asan` preset runs under the address and undefined-behaviour sanitizers.
 #include "app/views/explore/data_view.h"
 #include "app/views/learn/learn_view.h"
-#include "engine/report/count_report.h"
+#include "engine/report/count_json.h"
 #include "tests/app/window/driven_window.h"
 #include "tests/support/opening.h"
 
@@ -42,9 +42,7 @@ private slots:
                        .path};
         for (const std::string& path : {m_files[0], m_files[2]}) {
             const Result result = Session(FallbackPolicy::Strict, noCard).count({FileSource{path}});
-            m_files.push_back(
-                fileWith(std::to_string(m_files.size()) + ".json", countReport(result, {0, 1}, ReportFormat::Json))
-                    .path);
+            m_files.push_back(fileWith(std::to_string(m_files.size()) + ".json", countJson(result, {0, 1})).path);
         }
         m_endless = Synthetic{Distribution::Ramp, SampleType::U16, std::uint64_t{1} << 40};
     }

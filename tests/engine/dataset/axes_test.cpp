@@ -1,6 +1,6 @@
 // Arrays as channels and pages. Each sample spells its own index, so the expected values need no second reader.
 #include "engine/dataset/array_view.h"
-#include "engine/report/count_report.h"
+#include "engine/report/count_json.h"
 #include "engine/report/descriptions.h"
 #include "engine/run/local_engine.h"
 #include "tests/support/opening.h"
@@ -86,8 +86,7 @@ private slots:
     }
 
     void aWholeArrayIsOneRowInJson() {
-        const std::string json =
-            countReport(Session(FallbackPolicy::Strict).count({selected({})}), {0}, ReportFormat::Json);
+        const std::string json = countJson(Session(FallbackPolicy::Strict).count({selected({})}), {0});
         VERIFY_CONTAINS(json.c_str(), R"("width":null,"height":null,"pages":1,"page":0,"shape":[2,3,4,5])");
         QFETCH_GLOBAL(const bool, fortran);
         QCOMPARE(numbersOf(selected({.asOneRow = true}, {PixelRegion{1, 0, 1, 1}})), Numbers{fortran ? 1000.0 : 1.0});

@@ -1,6 +1,6 @@
 #include "engine/io/gzip.h"
 #include "engine/run/entry_table.h"
-#include "tests/support/opening.h"
+#include "tests/support/counting.h"
 
 #include <QProcess>
 
@@ -54,6 +54,19 @@ private slots:
             file.selection.allPages = true;
             VERIFY_NUMBERS(file, -999, 10.5, 11, 11.5);
         }
+    }
+
+    void storedValuesAreThereForTheAsking() {
+        FileSource file = cube(false, {{"BZERO", 10}, {"BSCALE", 0.5}, {"BLANK", -32768}});
+        VERIFY_CONTAINS(noticesOf(file), "0.5 × stored + 10");
+        file.values = ValueKind::Stored;
+        const Result result = analyzedCount({file});
+        QVERIFY(result.source.type == SampleType::I16 && result.leftOut(0) == 1 && meanOf(result) == 1);
+    }
+
+    void anUnsignedImageIsListedAsUnsigned() {
+        const EntryRow row = summarizeEntries(cube(false, {{"BZERO", 32768}}).path).at(0);
+        QVERIFY(row.entry.type == "u16" && row.summary.value().max.value().value == 32771);
     }
 
     void aTableOfImagesCoversAllOfACube() {

@@ -37,7 +37,7 @@ private slots:
     void aPreviewDecodesEachStripOnce() {
         const auto picture = std::make_shared<StripedPicture>();
         const PixelRegion frame = frameOf(picture->info());
-        const Thumbnail thumbnail = readThumbnail(picture, gridOver(frame, frame, 4), {0}, {});
+        const Thumbnail thumbnail = readThumbnail(picture, gridOver(frame, frame, 4), {0}, {}, {});
         QCOMPARE(picture->decodedStrips, 4U);
         QCOMPARE(thumbnail.samples.size(), 625U);
         QCOMPARE(thumbnail.samples[24 * 25 + 3], 9612.0F);

@@ -1,5 +1,5 @@
 // What users have saved must open whole in every later version. The files in tests/saved are never rewritten.
-#include "engine/report/count_report.h"
+#include "engine/report/count_json.h"
 #include "engine/saved/result.h"
 #include "engine/saved/run.h"
 #include "tests/support/opening.h"
@@ -17,9 +17,20 @@ private slots:
         QVERIFY(result.histogram.bins() == BinSpec::even(2, 0.5, 2.5));
         QCOMPARE(static_cast<double>(result.analysis->profiles[0].percentiles[medianIndex]), 1.5);
         QCOMPARE(result.analysis->findings.at(0).title, "1 sample is NaN");
-        const std::string again = countReport(result, {0}, ReportFormat::Json);
+        std::string again = countJson(result, {0});
+        again.erase(again.find("\"ignored\":0,"), 12);
         QCOMPARE(again.substr(again.find("\"findings\"")),
                  sample("result-1.json").substr(sample("result-1.json").find("\"findings\"")));
+    }
+
+    void aMissingFieldIsNamed() {
+        for (const char* const key : {"schema", "type", "name", "samples", "edges", "counts", "nan", "min", "max_index",
+                                      "stddev", "99", "title", "pages"}) {
+            std::string text = sample("result-1.json");
+            text.insert(text.rfind('"' + std::string(key) + "\":") + 1, "no_");
+            VERIFY_CONTAINS(messageOf<FileError>([&] { loadResult(fileWith("result.json", text).path); }),
+                            "'" + QString(key) + "'");
+        }
     }
 
     void aResultWithoutAnalysisGetsOneFromItsCounts() {

@@ -1,0 +1,27 @@
+// What a file says about its own values.
+#pragma once
+
+#include "engine/core/sample_type.h"
+
+#include <string>
+#include <vector>
+
+namespace warptally {
+
+/// From a stored value x to a physical one: the first coefficient, plus the second times x, plus the third times x²…
+using Polynomial = std::vector<double>;
+
+struct Declared {
+    /// Stored values that stand for no data, in any channel. As text, such as "-9999" or "nan", so that NaN equals NaN.
+    std::vector<std::string> noData = {};
+    std::vector<Polynomial> scales = {}; ///< None, one for all channels, or one for each.
+    bool scaledByDefault = false;        ///< Whether the format's reference reader applies them.
+    std::string unit = {};               ///< Of the physical values.
+    unsigned significantBits = 0;        ///< The highest so many bits of a sample. Zero where the file does not say.
+    std::vector<Value> colorKeys = {};   ///< Colours or indexes that are transparent, with a value for each channel.
+    std::optional<Value> blank = {};     ///< The stored integer whose physical value is NaN.
+
+    bool operator==(const Declared&) const = default;
+};
+
+} // namespace warptally

@@ -1,0 +1,134 @@
+#include "engine/report/count_json.h"
+
+#include "engine/report/json.h"
+
+#include <numeric>
+
+namespace warptally {
+namespace {
+
+Json channelJson(const Result& result, unsigned channel) {
+    const Histogram& histogram = result.histogram;
+    const std::span<const double> edges = histogram.bins().edges();
+    Json places = Json::array();
+    Json counts = Json::array();
+    for (std::size_t bin = 0; bin < edges.size() - 1; ++bin) {
+        if (const std::uint64_t count = histogram.counts(channel)[bin]; count != 0 || !result.exactValues) {
+            places.push_back(exactNumber(edges[bin]));
+            counts.push_back(count);
+        }
+    }
+    if (!result.exactValues) {
+        places.push_back(exactNumber(edges.back()));
+    }
+    Json json{{"name", result.source.channels[channel].name},
+              {"samples", histogram.samples(channel)},
+              {"ignored", result.leftOut(channel)}};
+    json[result.exactValues ? "values" : "edges"] = std::move(places);
+    json["counts"] = std::move(counts);
+    for (unsigned which = 0; which < outsideNames.size(); ++which) {
+        json[outsideNames.at(which)] = histogram.outside(channel, Outside{which});
+    }
+    const Summary& summary = result.summaries[channel];
+    json["min"] = summary.min ? exactNumber(summary.min->value) : Json();
+    json["max"] = summary.max ? exactNumber(summary.max->value) : Json();
+    json["min_index"] = summary.min ? Json(summary.min->index) : Json();
+    json["max_index"] = summary.max ? Json(summary.max->index) : Json();
+    json["mean"] = summary.finite != 0 ? Json(static_cast<double>(summary.mean)) : Json();
+    if (bytesOf(result.source.type) == 8 && summary.finite != 0) { // Merging needs the digits that float64 drops.
+        json["mean_remainder"] =
+            static_cast<double>(summary.mean - static_cast<double>(summary.mean) + summary.meanRemainder);
+    }
+    json["stddev"] = summary.finite != 0 ? Json(summary.standardDeviation()) : Json();
+    const std::optional<Evenness> evenness = histogram.evenness(channel);
+    json["entropy"] = evenness ? Json(evenness->entropy) : Json();
+    json["chi_square"] = evenness ? Json(evenness->chiSquare) : Json();
+    const Profile* const profile = exactProfile(result, channel);
+    json["median"] = profile != nullptr ? exactNumber(profile->percentiles[medianIndex]) : Json();
+    json["mode"] = profile != nullptr && profile->mode ? exactNumber(*profile->mode) : Json();
+    json["percentiles"] = Json();
+    for (std::size_t i = 0; profile != nullptr && i < perMilles.size(); ++i) {
+        json["percentiles"][percentileName(i)] = exactNumber(profile->percentiles[i]);
+    }
+    return json;
+}
+
+} // namespace
+
+const Profile* exactProfile(const Result& result, unsigned channel) {
+    const Analysis* const analysis = result.analysis.get();
+    const bool known = analysis != nullptr && !analysis->estimated && channel < analysis->profiles.size() &&
+                       !analysis->profiles[channel].percentiles.empty();
+    return known ? &analysis->profiles[channel] : nullptr;
+}
+
+std::vector<Finding> findingsFor(const Result& result, const std::vector<unsigned>& channels) {
+    std::vector<Finding> findings = result.analysis ? result.analysis->findings : std::vector<Finding>();
+    std::erase_if(findings, [&](const Finding& finding) {
+        const std::vector<unsigned>& about = finding.selection.channels;
+        return !about.empty() && finding.kind != "transparent" &&
+               std::ranges::find_first_of(about, channels) == about.end();
+    });
+    return findings;
+}
+
+std::vector<unsigned> reportedChannels(const Result& result) {
+    std::vector<unsigned> channels(result.channel ? 1 : result.source.channelCount());
+    std::iota(channels.begin(), channels.end(), result.channel.value_or(0));
+    return channels;
+}
+
+std::string countJson(const Result& result, const std::vector<unsigned>& channels) {
+    const DatasetInfo& info = result.source;
+    const bool isOneRow = info.isFlat() && (info.height == 0 || !result.subset().roi);
+    const bool hasPages = !isOneRow || info.height == 0;
+    Json json{{"schema", 1},
+              {"source",
+               {{"path", info.path},
+                {"format", info.format},
+                {"type", nameOf(info.type)},
+                {"width", isOneRow ? Json() : Json(info.width)},
+                {"height", isOneRow ? Json() : Json(info.height)},
+                {"pages", hasPages ? info.pages : 1},
+                {"page", info.page || !hasPages ? Json(info.page.value_or(0)) : Json("all")},
+                {"shape", result.execution.saved ? Json() : Json(shapeOf(info.axes))}}},
+              {"method", result.execution.plan.method},
+              {"device", result.execution.deviceName()},
+              {"emulated", result.execution.emulated()},
+              {"reliable", result.execution.reliable},
+              {"open_end", result.histogram.bins().upperEnd() == UpperEnd::Open},
+              {"notices", textsOf(result.notices)},
+              {"findings", Json::array()},
+              {"channels", Json::array()}};
+    if (const std::optional<PixelRegion> roi = result.subset().roi) {
+        json["source"]["roi"] = {roi->x, roi->y, roi->width, roi->height};
+    }
+    if (!info.unit().empty()) {
+        json["source"]["unit"] = info.unit();
+    }
+    for (const Finding& finding : findingsFor(result, channels)) {
+        json["findings"].push_back({{"kind", finding.kind},
+                                    {"severity", severityNames.at(static_cast<std::size_t>(finding.severity))},
+                                    {"title", finding.title},
+                                    {"detail", finding.detail},
+                                    {"samples", finding.samples != 0 ? Json(finding.samples) : Json()},
+                                    {"pages", finding.pages}});
+        if (finding.remedy) {
+            json["findings"].back()["remedy"] = {{"option", nameOf(finding.remedy->option)},
+                                                 {"value", finding.remedy->value}};
+        }
+    }
+    for (const Entry& entry : info.entries) {
+        const bool isColumn = info.content == Content::Table;
+        json["source"][isColumn ? "column" : "tensor"] = info.entry;
+        json["source"][isColumn ? "columns" : "tensors"].push_back(
+            isColumn ? Json(entry.name)
+                     : Json{{"name", entry.name}, {"type", entry.type}, {"shape", shapeOf(entry.axes)}});
+    }
+    for (const unsigned channel : channels) {
+        json["channels"].push_back(channelJson(result, channel));
+    }
+    return jsonText(json);
+}
+
+} // namespace warptally
