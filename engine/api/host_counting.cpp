@@ -24,14 +24,6 @@ FileSource sourceOf(const std::string& path, const FileOptions& options) {
     return source;
 }
 
-Summary extremesOf(const SampleView& samples) {
-    const std::unique_ptr<Summarizer> summarizer = cpuSummarizer();
-    Summary all;
-    samples.forEachRun(0, samples.pixels(),
-                       [&](const SampleView& run) { all.append(pooled(summarizer->summarize(run, false))); });
-    return all;
-}
-
 } // namespace
 
 Histogram countFile(const std::string& path, const Bins& bins, const FileOptions& options) try {
@@ -51,12 +43,8 @@ Histogram countFile(const std::string& path, const Bins& bins, const FileOptions
 
 Histogram countOnHost(const Samples& samples, const Bins& bins) try {
     const SampleView view = translation::toEngine(samples);
-    const BinOptions options = translation::toEngine(bins);
-    const Summary extremes = needsExtremes(options, view.type) ? extremesOf(view) : Summary();
-    const std::unique_ptr<Accumulator> accumulator = cpuMethod()->start(
-        {view.type, view.channels, chooseBins(options, view.type, extremes), view.samples()}, nullptr);
-    accumulator->accumulate(view);
-    return translation::toPublic(accumulator->read(), view.type);
+    const BinSpec chosen = chooseBinsFor(view, translation::toEngine(bins));
+    return translation::toPublic(countOnCpu(view, chosen), view.type);
 } catch (...) {
     translation::rethrowAsPublic();
 }

@@ -4,23 +4,49 @@
 #include "engine/cpu/cpu_methods.h"
 #include "engine/cpu/run_counter.h"
 
+#include <cstring>
 #include <numeric>
 
 namespace warptally {
 namespace {
 
-Plan cpuPlan(unsigned threads, Simd simd) {
-    Plan plan{.method = "cpu", .cpuThreads = threads};
-    plan.launch.detail = nameOf(simd);
+Simd simdFor(const CountSpec& spec) {
+    return std::min(static_cast<Simd>(settingOr(spec.settings, "simd", 2)), bestSimd());
+}
+
+Plan cpuPlan(const CountSpec& spec) {
+    Plan plan{.method = "cpu",
+              .cpuThreads = std::min(settingOr(spec.settings, "threads", workerCount()), workerCount())};
+    plan.launch.detail = nameOf(simdFor(spec));
     return plan;
+}
+
+/// Black borders, masks and padding are counted at the speed of `memcmp`, which gives up at once on other data.
+void countAroundEqualPixels(const RunCounter& counter, const SampleView& run, std::uint32_t* counters) {
+    const std::uint64_t pixelBytes = run.pixelBytes();
+    const std::uint64_t step = std::max<std::uint64_t>(8192 / pixelBytes, 8);
+    std::uint64_t done = 0;
+    for (std::uint64_t at = 0; at + step <= run.width; at += step) {
+        const SampleView block = run.run(at, step);
+        if (std::memcmp(block.data, block.data + pixelBytes, block.bytes() - pixelBytes) == 0) {
+            if (done < at) {
+                counter.count(run.run(done, at - done), counters);
+            }
+            counter.countEqual(block, counters);
+            done = at + step;
+        }
+    }
+    counter.count(run.run(done, run.width - done), counters);
 }
 
 class CpuAccumulator final : public Accumulator {
 public:
-    CpuAccumulator(const CountSpec& spec, unsigned threads, Simd simd)
-        : Accumulator(cpuPlan(threads, simd)), m_thresholds(spec.bins.thresholdsFor(spec.type)),
-          m_counter(runCounterFor(m_thresholds, spec.channels, simd)), m_tables(m_counter.shared ? 1 : workerCount()),
-          m_totals(spec.bins, spec.channels) {}
+    explicit CpuAccumulator(const CountSpec& spec)
+        : Accumulator(cpuPlan(spec)), m_thresholds(spec.bins.thresholdsFor(spec.type)),
+          m_counter(bytesOf(spec.type) <= 2 && spec.channels <= 4
+                        ? valueCounter(bytesOf(spec.type), spec.channels, simdFor(spec))
+                        : slotCounter(m_thresholds, spec.channels, simdFor(spec))),
+          m_tables(m_counter.shared ? 1 : workerCount()), m_totals(spec.bins, spec.channels) {}
 
     void reset() override {
         if (m_pending != 0) {
@@ -65,7 +91,7 @@ private:
         const auto countTask = [&](std::size_t task, unsigned thread) {
             std::uint32_t* const counters = m_counter.shared ? common : tablesOf(thread);
             chunk.forEachRun(first + task * perTask, std::min(perTask, pixels - task * perTask),
-                             [&](const SampleView& run) { m_counter.count(run, counters); });
+                             [&](const SampleView& run) { countAroundEqualPixels(m_counter, run, counters); });
         };
         if (plan().cpuThreads == workerCount()) {
             parallelFor(tasks, countTask);
@@ -113,27 +139,30 @@ private:
     Histogram m_totals;
 };
 
-class CpuMethod final : public Method {
-public:
-    CpuMethod()
-        : Method({"cpu",
-                  "All cores, with vector instructions and several tables a thread.",
-                  {{"threads", "The most threads to use", 1, 1024},
-                   {"simd", "The widest vectors to use: 0 portable, 1 AVX2, 2 AVX-512", 0, 2}}},
-                 RunsOn::Cpu) {}
-
-private:
-    std::unique_ptr<Accumulator> makeAccumulator(const CountSpec& spec, Device* /*device*/) const override {
-        return std::make_unique<CpuAccumulator>(
-            spec, std::min(settingOr(spec.settings, "threads", workerCount()), workerCount()),
-            std::min(static_cast<Simd>(settingOr(spec.settings, "simd", 2)), bestSimd()));
-    }
-};
-
 } // namespace
 
 std::unique_ptr<Method> cpuMethod() {
-    return std::make_unique<CpuMethod>();
+    return std::make_unique<HostMethod<CpuAccumulator>>(
+        MethodInfo{"cpu",
+                   "All cores, with vector instructions and several tables a thread.",
+                   {{"threads", "The most threads to use", 1, 1024},
+                    {"simd", "The widest vectors to use: 0 portable, 1 AVX2, 2 AVX-512", 0, 2}}});
+}
+
+BinSpec chooseBinsFor(const SampleView& samples, const BinOptions& options) {
+    Summary extremes;
+    if (needsExtremes(options, samples.type)) {
+        const std::unique_ptr<Summarizer> summarizer = cpuSummarizer();
+        samples.forEachRun(0, samples.pixels(),
+                           [&](const SampleView& run) { extremes.append(pooled(summarizer->summarize(run, false))); });
+    }
+    return chooseBins(options, samples.type, extremes);
+}
+
+Histogram countOnCpu(const SampleView& samples, const BinSpec& bins) {
+    const auto accumulator = cpuMethod()->start({samples.type, samples.channels, bins, samples.samples()}, nullptr);
+    accumulator->accumulate(samples);
+    return accumulator->read();
 }
 
 } // namespace warptally

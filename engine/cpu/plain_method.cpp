@@ -85,20 +85,11 @@ private:
     std::vector<std::uint64_t> m_counters;
 };
 
-class PlainMethod final : public Method {
-public:
-    PlainMethod() : Method({"plain", "The loop that anyone would write: one thread, one table."}, RunsOn::Cpu) {}
-
-private:
-    std::unique_ptr<Accumulator> makeAccumulator(const CountSpec& spec, Device* /*device*/) const override {
-        return std::make_unique<PlainAccumulator>(spec);
-    }
-};
-
 } // namespace
 
 std::unique_ptr<Method> plainMethod() {
-    return std::make_unique<PlainMethod>();
+    return std::make_unique<HostMethod<PlainAccumulator>>(
+        MethodInfo{"plain", "The loop that anyone would write: one thread, one table."});
 }
 
 } // namespace warptally

@@ -47,20 +47,11 @@ private:
     Histogram m_histogram;
 };
 
-class ReferenceMethod final : public Method {
-public:
-    ReferenceMethod() : Method({"reference", "The plainest loop that follows the counting rule."}, RunsOn::Cpu) {}
-
-private:
-    std::unique_ptr<Accumulator> makeAccumulator(const CountSpec& spec, Device* /*device*/) const override {
-        return std::make_unique<ReferenceAccumulator>(spec);
-    }
-};
-
 } // namespace
 
 std::unique_ptr<Method> referenceMethod() {
-    return std::make_unique<ReferenceMethod>();
+    return std::make_unique<HostMethod<ReferenceAccumulator>>(
+        MethodInfo{"reference", "The plainest loop that follows the counting rule."});
 }
 
 } // namespace warptally

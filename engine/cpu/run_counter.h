@@ -25,12 +25,9 @@ struct RunCounter {
     std::function<void(const SampleView& run, std::uint32_t* counters)> countEqual;
 };
 
-/// `thresholds` must outlive the result. Its `count` finds stretches of equal pixels by itself.
-RunCounter runCounterFor(const kernels::Thresholds& thresholds, unsigned channels, Simd simd = bestSimd());
-
-// The two kinds that it chooses from.
 /// For at most 16 bits and at most four channels.
 RunCounter valueCounter(unsigned sampleBytes, unsigned channels, Simd simd);
+/// `thresholds` must outlive the result.
 RunCounter slotCounter(const kernels::Thresholds& thresholds, unsigned channels, Simd simd);
 
 } // namespace warptally

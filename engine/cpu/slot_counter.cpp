@@ -102,7 +102,6 @@ void add(const RunCounter& layout, std::size_t samples, bool oneTable, std::uint
 template <class Word, LookupKind Kind>
 void countSlots(const SlotFinder& finder, const RunCounter& layout, const SampleView& run, std::uint32_t count,
                 std::uint32_t* counters) {
-
     const std::uint64_t blockPixels = divideUp(blockSamples, run.channels);
     thread_local std::vector<unsigned> kept;
     kept.resize(std::max<std::size_t>(kept.size(), blockPixels * run.channels));

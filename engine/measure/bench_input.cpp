@@ -11,16 +11,6 @@
 #include <fmt/format.h>
 
 namespace warptally {
-namespace {
-
-constexpr std::uint64_t inputPieceBytes = 32 << 20;
-
-void copyOnAllCores(const std::byte* source, std::uint64_t bytes, std::byte* target) {
-    parallelPieces(bytes, 1 << 20,
-                   [&](std::uint64_t at, std::uint64_t size) { std::copy_n(source + at, size, target + at); });
-}
-
-} // namespace
 
 BenchInput::BenchInput(const BenchCase& benchCase, Device* card, const std::stop_token& stop) {
     const Clock opening;
@@ -39,9 +29,7 @@ BenchInput::BenchInput(const BenchCase& benchCase, Device* card, const std::stop
     }
     load(*dataset, card, stop);
 
-    const bool unranged = needsExtremes(benchCase.bins, info.type);
-    m_bins =
-        chooseBins(benchCase.bins, info.type, unranged ? pooled(cpuSummarizer()->summarize(m_view, false)) : Summary{});
+    m_bins = chooseBinsFor(m_view, benchCase.bins);
     if (benchCase.region) {
         m_view.data += benchCase.region->left * m_view.pixelBytes();
         m_view.rows = m_view.width / benchCase.region->stride;
@@ -66,10 +54,11 @@ BenchInput::BenchInput(const BenchCase& benchCase, Device* card, const std::stop
 }
 
 void BenchInput::load(Dataset& dataset, Device* card, const std::stop_token& stop) {
+    constexpr std::uint64_t pieceBytes = 32 << 20;
     m_host = HostBuffer(m_view.bytes());
     m_view.data = m_host.get();
     const bool generates = card != nullptr && dataset.recipe() != nullptr;
-    const std::uint64_t wanted = divideUp(card == nullptr ? inputPieceBytes / 8 : inputPieceBytes, m_view.pixelBytes());
+    const std::uint64_t wanted = divideUp(card == nullptr ? pieceBytes / 8 : pieceBytes, m_view.pixelBytes());
     const std::uint64_t piecePixels = std::min(roundUp(wanted, dataset.granule()), m_view.width);
     kernels::Buffer pinned;
     std::unique_ptr<kernels::Stopwatch> stopwatch;
@@ -103,7 +92,9 @@ void BenchInput::load(Dataset& dataset, Device* card, const std::stop_token& sto
             // Generated data crosses the bus once more, so that its end-to-end time is that of data from the host.
             m_description.uploadSeconds +=
                 onCard([&] { card->upload(m_onCard.get() + offset, pinned.get(), piece.bytes()); });
-            copyOnAllCores(pinned.get(), piece.bytes(), m_host.get() + offset);
+            parallelPieces(piece.bytes(), 1 << 20, [&](std::uint64_t at, std::uint64_t size) {
+                std::copy_n(pinned.get() + at, size, m_host.get() + offset + at);
+            });
         }
     }
 }
@@ -121,11 +112,7 @@ SampleView BenchInput::share(std::uint64_t parts, bool onCard) const {
 
 const Histogram& BenchInput::expected(std::uint64_t parts) {
     if (!m_expected.contains(parts)) {
-        const SampleView view = share(parts, false);
-        const std::unique_ptr<Accumulator> cpu =
-            cpuMethod()->start({view.type, view.channels, m_bins, view.samples()}, nullptr);
-        cpu->accumulate(view);
-        m_expected.emplace(parts, cpu->read());
+        m_expected.emplace(parts, countOnCpu(share(parts, false), m_bins));
     }
     return m_expected.at(parts);
 }

@@ -92,10 +92,7 @@ void runMethod(const Experiment& experiment, const TraceInput& traceInput, Devic
 }
 
 void runTallest(const TraceInput& traceInput, Device& device, Outcome& outcome) {
-    const SampleView view = traceInput.view();
-    const auto counting = cpuMethod()->start({view.type, view.channels, traceInput.bins, view.samples()}, nullptr);
-    counting->accumulate(view);
-    const Histogram histogram = counting->read();
+    const Histogram histogram = countOnCpu(traceInput.view(), traceInput.bins);
     outcome.heights.assign(histogram.counts(0).begin(), histogram.counts(0).end());
     const kernels::Buffer counts = device.uploaded(outcome.heights);
     outcome.tallestBin = device.kernels().findTallest(device, counts.get(), traceInput.bins.size()).index;
@@ -125,9 +122,7 @@ TraceInput traceInputOf(Dataset& dataset, const BinOptions& bins, std::uint64_t 
     if (count != 0) {
         dataset.read(first, count, traceInput.data.data());
     }
-    const bool ranges = needsExtremes(bins, info.type);
-    traceInput.bins =
-        chooseBins(bins, info.type, ranges ? pooled(cpuSummarizer()->summarize(traceInput.view(), false)) : Summary{});
+    traceInput.bins = chooseBinsFor(traceInput.view(), bins);
     return traceInput;
 }
 
