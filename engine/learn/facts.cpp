@@ -3,7 +3,6 @@
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/learn/known_cards.h"
-#include "engine/measure/matching.h"
 #include "engine/synthetic/darts.h"
 
 #include <fmt/format.h>
@@ -115,7 +114,7 @@ void addCards(Facts& facts, const kernels::BlockNeeds& block) {
 }
 
 void addSpeeds(Facts& facts, const Match& match) {
-    const CaseResult& benchCase = match.benchCase;
+    const CaseResult& benchCase = match.result;
     for (std::size_t row = 0; row < benchCase.rows.size(); ++row) {
         facts.add(fmt::format("speed.{}", row + 1), benchCase.rows[row].gigabytesPerSecond());
     }

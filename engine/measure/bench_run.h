@@ -120,4 +120,12 @@ struct BenchRun {
     bool verified() const;
 };
 
+struct Match {
+    const BenchRun* run;
+    CaseResult result; ///< With one row for each method, in their order.
+};
+
+/// The largest case on the same kind of synthetic data, in as many bins, in which all the methods ran.
+std::optional<Match> findMatch(std::span<const BenchRun> runs, const BenchCase& benchCase);
+
 } // namespace warptally

@@ -94,6 +94,15 @@ std::string_view nameOf(Verdict verdict) {
     return names.at(static_cast<std::size_t>(verdict));
 }
 
+std::string provenanceOf(const BenchRun& run, bool measuredNow, bool onGpu) {
+    const Machine& machine = run.machine;
+    const unsigned cap = run.settings.sharedKilobytes;
+    const std::string device = onGpu && !machine.card.empty()
+                                   ? machine.card + (cap == 0 ? "" : fmt::format(" capped at {} KB", cap))
+                                   : machine.processor + ", " + counted(machine.cores, "core");
+    return measuredNow ? "Measured now on " + device : "Recorded on " + device + ", " + machine.date;
+}
+
 RowText rowText(const CaseResult& benchCase, const Row& row) {
     RowText text;
     if (!row.ran()) {

@@ -9,6 +9,9 @@ std::string benchReport(const BenchRun& run, ReportFormat format);
 
 std::string_view nameOf(Verdict verdict);
 
+/// "Measured now on …", or "Recorded on …, 2024-01-31". Without `onGpu`, it names the CPU even where there was a card.
+std::string provenanceOf(const BenchRun& run, bool measuredNow, bool onGpu = true);
+
 /// A row's figures as people read them. Each is empty where it does not apply.
 struct RowText {
     std::string speed;   ///< GB/s

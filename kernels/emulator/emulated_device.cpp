@@ -1,6 +1,5 @@
 #include "kernels/emulator/emulated_device.h"
 
-#include "kernels/emulator/machine.h"
 #include "kernels/runtime/errors.h"
 #include "kernels/runtime/kernel_set.h"
 
@@ -42,10 +41,6 @@ DeviceProperties emulatedProperties() {
             .emulated = true};
 }
 
-void EmulatedDevice::run(const LaunchPlan& plan, const std::function<void()>& kernel) {
-    runGrid(plan, kernel, m_seed, m_observer);
-}
-
 const KernelSet& EmulatedDevice::kernels() const {
     return emulated::kernelSet();
 }
@@ -73,14 +68,6 @@ void EmulatedDevice::zero(void* target, std::size_t bytes) {
 
 void EmulatedDevice::upload(void* target, const void* source, std::size_t bytes) {
     std::copy_n(static_cast<const std::byte*>(source), bytes, static_cast<std::byte*>(target));
-}
-
-void EmulatedDevice::uploadAside(void* target, const void* pinned, std::size_t bytes) {
-    upload(target, pinned, bytes);
-}
-
-void EmulatedDevice::download(void* target, const void* source, std::size_t bytes) {
-    upload(target, source, bytes);
 }
 
 std::unique_ptr<Stopwatch> EmulatedDevice::makeStopwatch() {

@@ -21,6 +21,9 @@ public:
     void setSeed(std::uint64_t seed) { m_seed = seed; }
     /// Is told of every step of every warp, once it has happened.
     void setObserver(Observer observer) { m_observer = std::move(observer); }
+    /// Runs a grid, one block after another. Each thread is a fiber; the lanes of a warp advance one access at a time,
+    /// in step; and the warps of a block take turns of random length, in an order that the seed fixes.
+    /// Throws KernelFault.
     virtual void run(const LaunchPlan& plan, const std::function<void()>& kernel);
 
     const KernelSet& kernels() const override;
@@ -29,8 +32,8 @@ public:
     Buffer allocatePinned(std::size_t bytes) override;
     void zero(void* target, std::size_t bytes) override;
     void upload(void* target, const void* source, std::size_t bytes) override;
-    void uploadAside(void* target, const void* pinned, std::size_t bytes) override;
-    void download(void* target, const void* source, std::size_t bytes) override;
+    void uploadAside(void* target, const void* pinned, std::size_t bytes) override { upload(target, pinned, bytes); }
+    void download(void* target, const void* source, std::size_t bytes) override { upload(target, source, bytes); }
     void finish() override {}
     /// Always reads zero: how long emulation takes says nothing about a GPU.
     std::unique_ptr<Stopwatch> makeStopwatch() override;

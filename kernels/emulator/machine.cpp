@@ -1,5 +1,5 @@
-#include "kernels/emulator/machine.h"
-
+// How EmulatedDevice runs a grid: the fibers of a block, and the order in which they take turns.
+#include "kernels/emulator/emulated_device.h"
 #include "kernels/emulator/lane.h"
 #include "kernels/emulator/lane_stack.h"
 #include "kernels/runtime/arithmetic.h"
@@ -233,13 +233,12 @@ private:
 
 } // namespace
 
-void runGrid(const LaunchPlan& plan, const std::function<void()>& kernel, std::uint64_t seed,
-             const Observer& observer) {
-    std::mt19937_64 random(seed);
+void EmulatedDevice::run(const LaunchPlan& plan, const std::function<void()>& kernel) {
+    std::mt19937_64 random(m_seed);
     gridDim.x = plan.grid;
     blockDim.x = plan.block.threads;
     for (blockIdx.x = 0; blockIdx.x < plan.grid; ++blockIdx.x) {
-        Block(plan.block, kernel, observer).run(random);
+        Block(plan.block, kernel, m_observer).run(random);
     }
 }
 

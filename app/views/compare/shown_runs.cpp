@@ -1,8 +1,7 @@
 #include "app/views/compare/shown_runs.h"
 
-#include "app/views/compare/provenance.h"
 #include "app/views/compare/race_setup.h"
-#include "engine/measure/matching.h"
+#include "engine/report/bench_report.h"
 #include "engine/run/registry.h"
 
 #include <cmath>
@@ -85,15 +84,9 @@ std::vector<RaceTable::Section> ShownRuns::sections(int race) const {
 
 /// Without the rows that only say that the run had no card.
 RaceTable::Section ShownRuns::sectionOf(const BenchRun& run, const CaseResult& benchCase, bool measuredNow) const {
-    BenchRun credited;
-    credited.machine = run.machine;
-    credited.settings = run.settings;
-    if (std::ranges::count(benchCase.rows, true, &Row::onGpu) == 0) {
-        credited.machine.card.clear();
-    }
-    RaceTable::Section section{provenanceOf(credited, measuredNow) + ": " +
-                                   qt(benchCase.title() + (benchCase.note.empty() ? "" : ". " + benchCase.note)),
-                               benchCase};
+    const std::string whose = provenanceOf(run, measuredNow, std::ranges::any_of(benchCase.rows, &Row::onGpu));
+    RaceTable::Section section{
+        qt(whose + ": " + benchCase.title() + (benchCase.note.empty() ? "" : ". " + benchCase.note)), benchCase};
     std::erase_if(section.benchCase.rows, [&](const Row& row) {
         return (row.onGpu && run.machine.card.empty()) || m_setup.leavesOut(row.config.method);
     });
@@ -104,7 +97,7 @@ RaceTable::Section ShownRuns::standInSection() const {
     const auto& open = m_document.result();
     const auto [run, benchCase] = nearestRecordedCase(m_setup.benchCase(), open ? &open->source : nullptr);
     const char* const whose = m_setup.usesOpenData() ? ", on synthetic data, not yours: " : ": ";
-    return {provenanceOf(*run, false) + whose + qt(benchCase.title()), benchCase};
+    return {qt(provenanceOf(*run, false) + whose + benchCase.title()), benchCase};
 }
 
 std::vector<SweepLine> ShownRuns::tickedLines(const BenchRun& run, const std::string& axis) const {
@@ -132,14 +125,14 @@ ShownRuns::Sweep ShownRuns::sweep(const std::string& axis) const {
         shown.lines.push_back({line, !own.empty()});
     }
     if (!recorded.empty()) {
-        QString whose = provenanceOf(Comparison::standIn(), false);
+        QString whose = qt(provenanceOf(Comparison::standIn(), false));
         shown.caption = own.empty()
                             ? whose + (axis == "bins" ? ", on uniform u16 samples" : ", on synthetic bytes")
                             : "Synthetic data. Solid: this CPU. " + whose.replace("Recorded", "Dashed: recorded");
     } else if (!own.empty()) {
         const CaseResult& first = *std::ranges::find(run->cases, axis, &CaseResult::sweep);
         shown.caption =
-            provenanceOf(*run, !m_isLoaded) + ": " + (axis == "data" ? qt(nameOf(first.type)) : qt(first.data));
+            qt(provenanceOf(*run, !m_isLoaded)) + ": " + (axis == "data" ? qt(nameOf(first.type)) : qt(first.data));
     }
     return shown;
 }

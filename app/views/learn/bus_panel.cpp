@@ -1,10 +1,10 @@
 #include "app/views/learn/bus_panel.h"
 
 #include "app/views/compare/phases.h"
-#include "app/views/compare/provenance.h"
 #include "app/views/learn/bar_list.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
+#include "engine/report/bench_report.h"
 
 #include <QEvent>
 
@@ -110,7 +110,7 @@ void BusPanel::refresh() {
     m_times->setBars(std::move(bars));
     m_ratios->setBars(ratiosBySize(m_sizes, start));
     m_verdict->setText("First to a result on new data: t" + ranking.begin()->second.mid(1) + ".");
-    m_provenance->setText(provenanceOf(run, false) +
+    m_provenance->setText(qt(provenanceOf(run, false)) +
                           ", on uniform bytes. The second time, the data is on the card already.");
 }
 

@@ -1,11 +1,10 @@
 #include "app/views/learn/lesson_panel.h"
 
-#include "app/views/compare/provenance.h"
 #include "app/views/learn/bar_list.h"
 #include "app/views/learn/prediction_box.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
-#include "engine/measure/matching.h"
+#include "engine/report/bench_report.h"
 
 #include <QEvent>
 #include <QScrollBar>
@@ -100,7 +99,7 @@ void LessonPanel::showSpeeds() {
     const std::optional<Match> match = measured ? measured : findMatch(Comparison::recorded(), race);
     std::vector<BarList::Bar> bars;
     bool allExact = true;
-    for (const Row& row : match ? match->benchCase.rows : std::vector<Row>()) {
+    for (const Row& row : match ? match->result.rows : std::vector<Row>()) {
         const double speed = row.gigabytesPerSecond();
         allExact = allExact && row.verdict == Verdict::Exact;
         bars.push_back({qt(row.config.label()),
@@ -108,9 +107,9 @@ void LessonPanel::showSpeeds() {
                         qt(speedFigure(speed))});
     }
     m_speeds->setBars(std::move(bars));
-    m_raceTitle->setText(match ? "GB/s for " + qt(match->benchCase.title()) : "No run of this race has been recorded.");
+    m_raceTitle->setText(match ? "GB/s for " + qt(match->result.title()) : "No run of this race has been recorded.");
     m_provenance->setText(match ? (allExact ? "" : "Red gives wrong counts. ") +
-                                      provenanceOf(*match->run, measured.has_value()) + "."
+                                      qt(provenanceOf(*match->run, measured.has_value())) + "."
                                 : "");
 }
 
