@@ -146,9 +146,4 @@ void LessonModel::receive(const std::optional<Diagnostic>& failure) {
     emit changed();
 }
 
-QString LessonModel::source(std::string_view path) {
-    QFile file(":/kernels/" + QString::fromUtf8(path.data(), std::ssize(path)));
-    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
-}
-
 } // namespace warptally

@@ -54,9 +54,6 @@ public:
     void answer(std::size_t choice);
     void setAnswers(Answers answers);
 
-    /// The text of a kernel's file, by the path that `sourceOf` gives.
-    static QString source(std::string_view path);
-
 signals:
     void changed();
     void answersChanged();

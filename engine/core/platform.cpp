@@ -1,8 +1,8 @@
 #include "engine/core/platform.h"
 
+#include <fmt/chrono.h>
 #include <sched.h>
 
-#include <array>
 #include <clocale>
 #include <ctime>
 #include <fstream>
@@ -58,11 +58,7 @@ std::wint_t lowerCaseLetter(std::wint_t letter) {
 }
 
 std::string today() {
-    const std::time_t now = std::time(nullptr);
-    std::tm parts{};
-    ::gmtime_r(&now, &parts);
-    std::array<char, 16> text{};
-    return {text.data(), std::strftime(text.data(), text.size(), "%F", &parts)};
+    return fmt::format("{:%F}", fmt::gmtime(std::time(nullptr)));
 }
 
 } // namespace warptally::platform

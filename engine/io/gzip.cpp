@@ -51,9 +51,9 @@ private:
     int m_outcome = Z_OK;
 };
 
-void gunzipInto(const platform::File& copy, const InputFile& file, std::uint64_t mostBytes,
-                const std::stop_token& stop) {
+InputFile unpackedCopy(const InputFile& file, std::uint64_t mostBytes, const std::stop_token& stop) try {
     constexpr std::size_t pieceBytes = 256 << 10;
+    platform::File copy = platform::File::temporary();
     GzipInflater inflater;
     std::vector<std::byte> buffer(pieceBytes);
     std::uint64_t total = 0;
@@ -81,17 +81,10 @@ void gunzipInto(const platform::File& copy, const InputFile& file, std::uint64_t
     if (!inflater.endsMember()) {
         throw DecodeError(file.path(), "this gzip file is cut short.");
     }
-}
-
-InputFile unpackedCopy(const InputFile& file, std::uint64_t mostBytes, const std::stop_token& stop) {
-    try {
-        platform::File copy = platform::File::temporary();
-        gunzipInto(copy, file, mostBytes, stop);
-        return {file.path(), std::move(copy)};
-    } catch (const std::system_error& error) {
-        throw FileError(file.path(),
-                        "it could not be unpacked to a temporary file: " + error.code().message() + ". Check TMPDIR.");
-    }
+    return {file.path(), std::move(copy)};
+} catch (const std::system_error& error) {
+    throw FileError(file.path(),
+                    "it could not be unpacked to a temporary file: " + error.code().message() + ". Check TMPDIR.");
 }
 
 /// Path, size, time of writing, and the checksum at the end.

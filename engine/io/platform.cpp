@@ -37,8 +37,6 @@ std::string pathOfDescriptor(int descriptor) {
 
 } // namespace
 
-File::File(int descriptor) : m_descriptor(descriptor) {}
-
 File::File(File&& other) noexcept : m_descriptor(std::exchange(other.m_descriptor, -1)) {}
 
 File& File::operator=(File&& other) noexcept {

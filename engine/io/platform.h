@@ -46,7 +46,7 @@ public:
 
 private:
     friend class OutputWatch;
-    explicit File(int descriptor);
+    explicit File(int descriptor) : m_descriptor(descriptor) {}
 
     int m_descriptor;
 };

@@ -83,7 +83,7 @@ void addTrace(Facts& facts, const std::string& side, const Trace& trace) {
         }
         facts.add(side + "shuffle_rounds", partners.size());
     }
-    if (trace.experiment().kernel == generateKernel) {
+    if (outcome.picked == generateKernel) {
         facts.add(side + "same_bytes", outcome.bytesLikeTheCpus);
         facts.add("bytes", traceInput.data.size());
     }

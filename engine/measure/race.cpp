@@ -31,37 +31,36 @@ Machine describeMachine(const Device* card) {
     return machine;
 }
 
-class Timer {
+class MethodTimer {
 public:
-    Timer(const BenchSettings& settings, const RaceCard& card, std::stop_token stop)
+    MethodTimer(const BenchSettings& settings, Device* card, std::stop_token stop)
         : m_settings(settings), m_card(card), m_stop(std::move(stop)) {
-        if (card.device != nullptr) {
-            card.device->capSharedMemory(std::size_t{1024} * settings.sharedKilobytes);
-            m_stopwatch = card.device->makeStopwatch();
-            m_flush = card.device->allocate(flushBytes());
-            card.device->zero(m_flush.get(), flushBytes());
+        if (card != nullptr) {
+            card->capSharedMemory(std::size_t{1024} * settings.sharedKilobytes);
+            m_stopwatch = card->makeStopwatch();
+            m_flush = card->allocate(flushBytes());
+            card->zero(m_flush.get(), flushBytes());
         }
     }
 
-    Row ceiling(const BenchInput& data) {
-        const SampleView view = data.share(1, true);
-        const auto reading = m_card.device->kernels().startReading(
-            *m_card.device, kernelSpecOf({view.type, view.channels, data.bins(), view.samples()}));
+    Row ceiling(const BenchInput& input) {
+        const SampleView view = input.share(1, true);
+        const auto reading = m_card->kernels().startReading(
+            *m_card, kernelSpecOf({view.type, view.channels, input.bins(), view.samples()}));
         const Spread seconds = repeated([&] { return onCard([&] { reading->add(rowsOf(view)); }); });
         return {{"read ceiling"}, true,   Verdict::Exact, {}, {.method = "read ceiling", .launch = reading->plan()},
                 view.bytes(),     seconds};
     }
 
-    Row time(const MethodConfig& config, BenchInput& data) {
+    Row time(const MethodConfig& config, BenchInput& input) {
         const Method& method = methodNamed(config.method);
-        Row row{config,
-                method.runsOn() == RunsOn::Gpu || (method.runsOn() == RunsOn::Either && m_card.device != nullptr)};
-        if (row.onGpu && m_card.device == nullptr) {
+        Row row{config, method.runsOn() == RunsOn::Gpu || (method.runsOn() == RunsOn::Either && m_card != nullptr)};
+        if (row.onGpu && m_card == nullptr) {
             row.note = "It needs an NVIDIA card.";
             return row;
         }
         try {
-            measure(row, method, data);
+            measure(row, method, input);
         } catch (const Declined& refusal) {
             row.note = refusal.what();
         } catch (const UsageError& misfit) {
@@ -75,11 +74,11 @@ public:
 
 private:
     /// Several times L2, which also keeps the card busy while the host queues what is timed.
-    std::size_t flushBytes() const { return 4 * m_card.device->properties().l2Bytes; }
+    std::size_t flushBytes() const { return 4 * m_card->properties().l2Bytes; }
 
     template <class Work>
     double onCard(Work work) {
-        m_card.device->kernels().flushCache(*m_card.device, m_flush.get(), flushBytes());
+        m_card->kernels().flushCache(*m_card, m_flush.get(), flushBytes());
         m_stopwatch->start();
         work();
         m_stopwatch->stop();
@@ -113,37 +112,37 @@ private:
     }
 
     /// Tries ever larger shares, so that a slow method is found out before it has taken long.
-    std::uint64_t partsWithinBudget(Accumulator& accumulator, const BenchInput& data, bool onGpu) {
+    std::uint64_t partsWithinBudget(Accumulator& accumulator, const BenchInput& input, bool onGpu) {
         constexpr std::uint64_t firstTryBytes = 1 << 20;
-        std::uint64_t parts = std::bit_ceil(divideUp(data.description().bytes, firstTryBytes));
-        once(accumulator, data.share(parts, onGpu));
-        while (parts > 1 && 2 * once(accumulator, data.share(parts, onGpu)) <= m_settings.secondsPerRun) {
+        std::uint64_t parts = std::bit_ceil(divideUp(input.description().bytes, firstTryBytes));
+        once(accumulator, input.share(parts, onGpu));
+        while (parts > 1 && 2 * once(accumulator, input.share(parts, onGpu)) <= m_settings.secondsPerRun) {
             parts /= 2;
         }
         return parts;
     }
 
-    void measure(Row& row, const Method& method, BenchInput& data) {
-        const SampleView all = data.share(1, row.onGpu);
-        const CountSpec spec{all.type, all.channels, data.bins(), all.samples(), row.config.settings, false, true};
-        const std::unique_ptr<Accumulator> accumulator = method.start(spec, row.onGpu ? m_card.device.get() : nullptr);
-        const std::uint64_t parts = partsWithinBudget(*accumulator, data, row.onGpu);
-        const SampleView view = data.share(parts, row.onGpu);
+    void measure(Row& row, const Method& method, BenchInput& input) {
+        const SampleView all = input.share(1, row.onGpu);
+        const CountSpec spec{all.type, all.channels, input.bins(), all.samples(), row.config.settings, false, true};
+        const std::unique_ptr<Accumulator> accumulator = method.start(spec, row.onGpu ? m_card : nullptr);
+        const std::uint64_t parts = partsWithinBudget(*accumulator, input, row.onGpu);
+        const SampleView view = input.share(parts, row.onGpu);
         once(*accumulator, view);
         const Clock download;
         const Histogram counts = accumulator->read();
         row.downloadSeconds = row.onGpu ? download.seconds() : 0;
-        judge(row, method.info().reliable, counts, data.expected(parts));
+        judge(row, method.info().reliable, counts, input.expected(parts));
         row.plan = accumulator->plan();
         row.bytes = view.bytes();
         row.seconds = repeated([&] { return once(*accumulator, view); });
         if (row.verdict == Verdict::Exact) {
-            judge(row, true, accumulator->read(), data.expected(parts)); // The last timed run counts too.
+            judge(row, true, accumulator->read(), input.expected(parts)); // The last timed run counts too.
         }
     }
 
     const BenchSettings& m_settings;
-    const RaceCard& m_card;
+    Device* m_card;
     std::stop_token m_stop;
     std::unique_ptr<kernels::Stopwatch> m_stopwatch;
     kernels::Buffer m_flush;
@@ -154,9 +153,9 @@ private:
 RaceCard openRaceCard(const std::function<std::unique_ptr<Device>()>& open) {
     try {
         const Clock clock;
-        return {open(), {}, clock.seconds()};
-    } catch (const NoCard& missing) {
-        return {nullptr, missing.what()};
+        return {open(), clock.seconds()};
+    } catch (const NoCard&) {
+        return {};
     }
 }
 
@@ -183,7 +182,6 @@ void judge(Row& row, bool reliable, const Histogram& counts, const Histogram& ex
 
 BenchRun race(const std::vector<BenchCase>& cases, const BenchSettings& settings, const RaceCard& card,
               const Progress<BenchRun>& progress) {
-    const std::stop_token& stop = progress.stop;
     double rows = 0;
     for (const BenchCase& benchCase : cases) {
         validate(benchCase.bins);
@@ -194,16 +192,16 @@ BenchRun race(const std::vector<BenchCase>& cases, const BenchSettings& settings
     }
     BenchRun run{describeMachine(card.device.get()), {}, settings, {}};
     run.machine.startSeconds = card.startSeconds;
-    Timer timer(settings, card, stop);
+    MethodTimer timer(settings, card.device.get(), progress.stop);
     double done = 0;
     for (const BenchCase& benchCase : cases) {
-        BenchInput data(benchCase, card.device.get(), stop);
-        CaseResult& result = run.cases.emplace_back(data.description());
+        BenchInput input(benchCase, card.device.get(), progress.stop);
+        CaseResult& result = run.cases.emplace_back(input.description());
         if (card.device != nullptr) {
-            result.ceiling = timer.ceiling(data);
+            result.ceiling = timer.ceiling(input);
         }
         for (const MethodConfig& config : benchCase.configs) {
-            result.rows.push_back(timer.time(config, data));
+            result.rows.push_back(timer.time(config, input));
             run.progress = ++done / rows;
             if (progress.onPartial) {
                 progress.onPartial(run);

@@ -7,8 +7,7 @@
 namespace warptally {
 
 struct RaceCard {
-    std::unique_ptr<Device> device;
-    std::string whyNone; ///< Where `device` is null.
+    std::unique_ptr<Device> device; ///< Null where there is no card.
     double startSeconds = 0;
 };
 

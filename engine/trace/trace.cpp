@@ -28,17 +28,17 @@ bool writes(const Step& step) {
 
 } // namespace
 
-Trace::Trace(Experiment experiment, TraceInput traceInput, const std::stop_token& stop)
-    : m_experiment(std::move(experiment)), m_traceInput(std::move(traceInput)) {
+Trace::Trace(const Experiment& experiment, TraceInput traceInput, const std::stop_token& stop)
+    : m_traceInput(std::move(traceInput)) {
     Counters soFar;
     const auto keep = [&](const Step& step, const Counters& cost, unsigned launch) {
         if (m_moments.size() == maxTraceSteps) {
             throw Declined(fmt::format("{} takes more than {} steps on this. Use fewer samples, bins or blocks.",
-                                       m_experiment.kernel, grouped(maxTraceSteps)));
+                                       experiment.kernel, grouped(maxTraceSteps)));
         }
         m_moments.push_back({step, soFar += cost, launch});
     };
-    m_outcome = runExperiment(m_experiment, m_traceInput, keep, stop);
+    m_outcome = runExperiment(experiment, m_traceInput, keep, stop);
     if (m_moments.empty()) {
         throw Declined("There are no samples, so no kernel runs.");
     }
@@ -89,14 +89,10 @@ bool Trace::touchesResult(const Step& step) const {
     return step.space == Space::Global && regionOf(step) == m_outcome.resultRegion;
 }
 
-std::size_t Trace::firstRead() const {
-    const auto read = std::ranges::find_if(m_moments, [this](const Moment& moment) { return readsInput(moment.step); });
-    return read == m_moments.end() ? 0 : static_cast<std::size_t>(read - m_moments.begin());
-}
-
 std::size_t Trace::firstCount() const {
     // Some kernels ask for their input before they clear their counters.
-    for (std::size_t index = firstRead(); index < size(); ++index) {
+    const auto read = std::ranges::find_if(m_moments, [this](const Moment& moment) { return readsInput(moment.step); });
+    for (std::size_t index = read == m_moments.end() ? 0 : read - m_moments.begin(); index < size(); ++index) {
         const Step& step = at(index).step;
         const bool adds = writes(step) && (step.space == Space::Shared || touchesResult(step)) &&
                           step.after[std::countr_zero(step.lanes)] != 0;

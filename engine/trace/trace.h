@@ -20,9 +20,8 @@ public:
     };
 
     /// Throws what `runExperiment` does, and Declined past `maxTraceSteps`.
-    Trace(Experiment experiment, TraceInput traceInput, const std::stop_token& stop = {});
+    Trace(const Experiment& experiment, TraceInput traceInput, const std::stop_token& stop = {});
 
-    const Experiment& experiment() const { return m_experiment; }
     const TraceInput& traceInput() const { return m_traceInput; }
     const Outcome& outcome() const { return m_outcome; }
 
@@ -47,9 +46,7 @@ public:
 
 private:
     void followMerges();
-    std::size_t firstRead() const;
 
-    Experiment m_experiment;
     TraceInput m_traceInput;
     std::deque<Moment> m_moments;
     Outcome m_outcome;

@@ -1,10 +1,11 @@
 #include "app/views/learn/source_view.h"
 
-#include "app/document/lesson_model.h"
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
+#include "engine/trace/experiment.h"
 
 #include <QAbstractTextDocumentLayout>
+#include <QFile>
 #include <QPainter>
 #include <QRegularExpression>
 #include <QScrollBar>
@@ -37,12 +38,6 @@ protected:
     }
 };
 
-QTextBlockFormat unwrappedLine() {
-    QTextBlockFormat format;
-    format.setNonBreakableLines(true);
-    return format;
-}
-
 } // namespace
 
 SourceView::SourceView() : m_highlighter(new CudaHighlighter(document())) {
@@ -65,13 +60,16 @@ void SourceView::showSite(const kernels::emulator::Site& site) {
         return;
     }
     if (otherFile) {
-        setPlainText(LessonModel::source(m_path));
+        QFile file(":/kernels/" + qt(m_path));
+        setPlainText(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray());
     }
     QTextCursor unmarked(markedBlock().isValid() ? markedBlock() : document()->begin());
     if (otherFile) {
         unmarked.select(QTextCursor::Document);
     }
-    unmarked.setBlockFormat(unwrappedLine());
+    QTextBlockFormat unwrapped;
+    unwrapped.setNonBreakableLines(true);
+    unmarked.setBlockFormat(unwrapped);
     m_line = line;
     mark();
     reveal(otherFile);

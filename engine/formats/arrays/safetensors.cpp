@@ -72,8 +72,7 @@ std::vector<ListedTensor> listedTensors(const InputFile& file, std::uint64_t hea
             requireBytes(file, safetensors, safetensorsLengthBytes + headerBytes, tensors.back().end);
         }
     }
-    std::stable_sort(tensors.begin(), tensors.end(),
-                     [](const ListedTensor& a, const ListedTensor& b) { return a.begin < b.begin; });
+    std::ranges::stable_sort(tensors, {}, &ListedTensor::begin);
     return tensors;
 }
 

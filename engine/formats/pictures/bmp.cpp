@@ -23,7 +23,6 @@ public:
     BmpDecoder(const InputFile& file, std::stop_token stop) : m_file(file), m_stop(std::move(stop)) { readHeader(); }
 
     std::unique_ptr<Dataset> decode(PaletteUse paletteUse) {
-        std::uint64_t skipped = 0;
         if (isRunLength()) {
             // A run of two bytes gives at most 255 pixels. Jumps give more, and are allowed for in small pictures.
             requireBytes(m_file, "BMP", 0, m_width * m_height > 1 << 24 ? m_width * m_height / 128 : 0);
@@ -33,12 +32,9 @@ public:
             requireBytes(m_file, "BMP", m_offset + stride() * (m_height - 1), lastRow);
         }
         auto picture = std::make_unique<MemoryDataset>(describe());
-        if (isRunLength()) {
-            skipped = readRuns(*picture);
-        } else {
+        if (!isRunLength()) {
             readRows(*picture);
-        }
-        if (skipped != 0) {
+        } else if (const std::uint64_t skipped = readRuns(*picture); skipped != 0) {
             picture->addNotice(
                 fmt::format("This BMP stores no value for {}. They are counted as index 0, as Windows draws them.",
                             counted(skipped, "pixel")));
@@ -112,11 +108,8 @@ private:
     }
 
     DatasetInfo describe() const {
-        Channels channels{ChannelRole::Index};
+        const Channels channels = m_bits <= 8 ? Channels{ChannelRole::Index} : colorChannels(m_masks.size());
         int widest = m_bits <= 8 ? static_cast<int>(m_bits) : 0;
-        if (m_bits > 8) {
-            channels = colorChannels(m_masks.size());
-        }
         for (const std::uint32_t mask : m_masks) {
             widest = std::max(widest, std::popcount(mask));
         }

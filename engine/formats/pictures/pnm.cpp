@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 namespace warptally {
 namespace {
 
@@ -121,21 +123,19 @@ private:
     void readPamFields(PnmPicture& picture) {
         picture.depth = 0;
         picture.maximum = 0;
+        const std::map<std::string, std::uint64_t*> numbers{{"WIDTH", &picture.width},
+                                                            {"HEIGHT", &picture.height},
+                                                            {"DEPTH", &picture.depth},
+                                                            {"MAXVAL", &picture.maximum}};
         for (std::string key = word(); key != "ENDHDR"; key = word()) {
-            if (key == "WIDTH") {
-                picture.width = number();
-            } else if (key == "HEIGHT") {
-                picture.height = number();
-            } else if (key == "DEPTH") {
-                picture.depth = number();
-            } else if (key == "MAXVAL") {
-                picture.maximum = number();
+            if (numbers.contains(key)) {
+                *numbers.at(key) = number();
             } else if (key == "TUPLTYPE") {
                 while (m_cursor.peek() != '\n') {
                     const unsigned byte = m_cursor.take();
-                    picture.tupleType.append(isPnmSpace(static_cast<int>(byte)) || picture.tupleType.size() > 64 ? 0
-                                                                                                                 : 1,
-                                             static_cast<char>(byte));
+                    if (!isPnmSpace(static_cast<int>(byte)) && picture.tupleType.size() <= 64) {
+                        picture.tupleType += static_cast<char>(byte);
+                    }
                 }
             } else {
                 refuseDamaged(m_file, netpbm, fmt::format("its header has an unknown field, '{}'", key));

@@ -50,7 +50,9 @@ FlacDecoder::FlacDecoder(const InputFile& file, std::uint64_t bytes, bool checks
         of(self).m_facts = block->data.stream_info; // By default, no other block is reported.
     };
     const auto onError = [](Stream, FLAC__StreamDecoderErrorStatus status, void* self) {
-        of(self).guarded([&] { of(self).complain(status); });
+        const bool badCrc = status == FLAC__STREAM_DECODER_ERROR_STATUS_FRAME_CRC_MISMATCH;
+        const char* const cause = badCrc ? "a frame does not match its CRC" : "its data makes no sense";
+        of(self).guarded([&] { refuseDamaged(of(self).m_file, "FLAC", cause); });
     };
     if (!m_decoder || FLAC__stream_decoder_set_md5_checking(m_decoder.get(), checksMd5) == 0 ||
         FLAC__stream_decoder_init_stream(m_decoder.get(), onRead, onSeek, onTell, onLength, onEnd, onFrame, onMetadata,
@@ -114,12 +116,6 @@ void FlacDecoder::keep(const FLAC__FrameHeader& header, const FLAC__int32* const
             m_samples[i * header.channels + channel] = channels[channel][i];
         }
     }
-}
-
-void FlacDecoder::complain(FLAC__StreamDecoderErrorStatus status) const {
-    refuseDamaged(m_file, "FLAC",
-                  status == FLAC__STREAM_DECODER_ERROR_STATUS_FRAME_CRC_MISMATCH ? "a frame does not match its CRC"
-                                                                                 : "its data makes no sense");
 }
 
 void FlacDecoder::require(bool succeeded) const {

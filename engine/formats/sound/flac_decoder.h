@@ -39,7 +39,6 @@ private:
     bool guarded(Work work);
     std::size_t read(std::span<std::byte> target);
     void keep(const FLAC__FrameHeader& header, const FLAC__int32* const* channels);
-    void complain(FLAC__StreamDecoderErrorStatus status) const;
     void require(bool succeeded) const;
 
     const InputFile& m_file;

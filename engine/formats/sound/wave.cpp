@@ -6,6 +6,7 @@
 
 #include <sndfile.h>
 
+#include <map>
 #include <mutex>
 
 namespace warptally {
@@ -34,6 +35,7 @@ public:
     const InputFile& file() const { return m_file; }
 
     int codec() const { return m_facts.format & SF_FORMAT_SUBMASK; }
+    bool isAdpcm() const { return codec() == SF_FORMAT_IMA_ADPCM || codec() == SF_FORMAT_MS_ADPCM; }
 
     /// From now on reads just this chunk, as bare samples, whatever the header says of it.
     void readBare(const SoundChunk& chunk, int bareCodec) {
@@ -150,45 +152,27 @@ private:
 };
 
 void setSoundType(DatasetInfo& info, const SoundFile& sound) {
-    switch (sound.codec()) {
-    case SF_FORMAT_PCM_U8:
-        info.type = SampleType::U8;
-        break;
-    case SF_FORMAT_PCM_S8:
-        info.type = SampleType::I8;
-        break;
-    case SF_FORMAT_PCM_24:
-        info.storedBits = 24;
-        [[fallthrough]];
-    case SF_FORMAT_PCM_32:
-        info.type = SampleType::I32;
-        break;
-    case SF_FORMAT_FLOAT:
-        info.type = SampleType::F32;
-        break;
-    case SF_FORMAT_DOUBLE:
-        info.type = SampleType::F64;
-        break;
-    case SF_FORMAT_ULAW:
-    case SF_FORMAT_ALAW:
-    case SF_FORMAT_IMA_ADPCM:
-    case SF_FORMAT_MS_ADPCM:
+    using enum SampleType;
+    static const std::map<int, SampleType> stored{
+        {SF_FORMAT_PCM_U8, U8},  {SF_FORMAT_PCM_S8, I8}, {SF_FORMAT_PCM_16, I16}, {SF_FORMAT_PCM_24, I32},
+        {SF_FORMAT_PCM_32, I32}, {SF_FORMAT_FLOAT, F32}, {SF_FORMAT_DOUBLE, F64}};
+    const int codec = sound.codec();
+    if (stored.contains(codec)) {
+        info.type = stored.at(codec);
+        info.storedBits = codec == SF_FORMAT_PCM_24 ? 24 : 0;
+    } else if (codec == SF_FORMAT_ULAW || codec == SF_FORMAT_ALAW || sound.isAdpcm()) {
+        info.type = I16;
         info.notices.emplace_back("This sound is stored as codes. The 16-bit samples that they stand for are counted.");
-        [[fallthrough]];
-    case SF_FORMAT_PCM_16:
-        info.type = SampleType::I16;
-        break;
-    default:
+    } else {
         refuseFeature(sound.file(), "sound", "a codec other than PCM, floats, A-law, µ-law and ADPCM");
     }
 }
 
 /// Overrules libsndfile where it would take other samples than the chunk holds.
 void followChunk(SoundFile& sound, const SoundChunk& chunk, DatasetInfo& info) {
-    const bool inBlocks = sound.codec() == SF_FORMAT_IMA_ADPCM || sound.codec() == SF_FORMAT_MS_ADPCM;
     // Of a Wave64, it would take extensible floats as integers, and later chunks as samples.
     const bool isWide = info.format == "w64";
-    if (isWide && (inBlocks || (chunk.extensible && chunk.codec == WaveCodec::Other))) {
+    if (isWide && (sound.isAdpcm() || (chunk.extensible && chunk.codec == WaveCodec::Other))) {
         refuseFeature(sound.file(), "sound", "ADPCM or another codec in Wave64");
     }
     if (isWide && chunk.codec == WaveCodec::Floats) {
@@ -199,7 +183,7 @@ void followChunk(SoundFile& sound, const SoundChunk& chunk, DatasetInfo& info) {
     } else if (chunk.padsTo32Bits() && sound.codec() != SF_FORMAT_FLOAT) {
         sound.readBare(chunk, SF_FORMAT_PCM_32);
         info.notices.emplace_back("Each 24-bit sample of this sound takes four bytes. All 32 bits are counted.");
-    } else if (isWide || (!chunk.givesLength && !inBlocks)) {
+    } else if (isWide || (!chunk.givesLength && !sound.isAdpcm())) {
         sound.readBare(chunk, sound.codec());
     } else if (!chunk.givesLength && sound.facts().frames == 0) {
         refuseFeature(sound.file(), "sound", "ADPCM of no given length");
