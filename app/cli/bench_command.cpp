@@ -49,7 +49,7 @@ public:
         }
         BenchRun result = raceWithProgress(engine, !cards.cards.empty());
         result.preset = m_preset;
-        const auto ranSome = [](const CaseResult& benchCase) { return std::ranges::any_of(benchCase.rows, &Row::ran); };
+        const auto ranSome = [](const CaseResult& one) { return std::ranges::any_of(one.rows, &Row::ran); };
         if (std::ranges::none_of(result.cases, ranSome)) {
             throw Declined("Nothing was timed: none of these methods can run here. Add cpu to --methods.");
         }

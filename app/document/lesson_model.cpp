@@ -33,12 +33,12 @@ QString answerKey(const Lesson& lesson) {
 std::vector<LessonModel::Run> runAll(Engine& engine, const LessonInput& input,
                                      const std::vector<Experiment>& experiments, const std::stop_token& stop) {
     std::vector<LessonModel::Run> runs;
-    std::optional<TraceInput> traceInput;
+    std::optional<TraceInput> samples;
     for (const Experiment& experiment : experiments) {
         LessonModel::Run& run = runs.emplace_back();
         run.problem = attempt([&] {
-            traceInput = traceInput ? traceInput : traceInputOf(engine, input, stop);
-            run.trace = std::make_shared<const Trace>(experiment, *traceInput, stop);
+            samples = samples ? samples : traceInputOf(engine, input, stop);
+            run.trace = std::make_shared<const Trace>(experiment, *samples, stop);
         });
     }
     return runs;

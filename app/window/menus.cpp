@@ -76,7 +76,7 @@ void addLearnMenu(MainWindow& window) {
          {std::tuple("&Next Lesson", "Ctrl+Down", 1), {"&Previous Lesson", "Ctrl+Up", -1}}) {
         addEntry(menu, text, QKeySequence(key), [&window, &view, by = by] {
             window.showView(MainWindow::Learn);
-            view.turnLessons(by);
+            view.stepThroughLessons(by);
         });
     }
     addEntry(menu, "&Open Lesson…", {}, [&window, &view] {

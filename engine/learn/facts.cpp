@@ -60,9 +60,9 @@ private:
 
 void addTrace(Facts& facts, const std::string& side, const Trace& trace) {
     const Outcome& outcome = trace.outcome();
-    const TraceInput& traceInput = trace.traceInput();
-    facts.add("samples", traceInput.view().samples());
-    facts.add("bins", traceInput.bins.size());
+    const TraceInput& input = trace.input();
+    facts.add("samples", input.view().samples());
+    facts.add("bins", input.bins.size());
     for (const CounterInfo& counter : allCounters()) {
         facts.add(side + std::string(counter.id), outcome.total.*counter.field);
     }
@@ -85,10 +85,10 @@ void addTrace(Facts& facts, const std::string& side, const Trace& trace) {
     }
     if (outcome.picked == generateKernel) {
         facts.add(side + "same_bytes", outcome.bytesLikeTheCpus);
-        facts.add("bytes", traceInput.data.size());
+        facts.add("bytes", input.data.size());
     }
-    if (traceInput.recipe && traceInput.recipe->distribution == Distribution::Darts) {
-        const std::vector<Dart> darts = dartsOf(*traceInput.recipe);
+    if (input.recipe && input.recipe->distribution == Distribution::Darts) {
+        const std::vector<Dart> darts = dartsOf(*input.recipe);
         const auto inside = std::ranges::count(darts, true, &Dart::inside);
         facts.add("inside", inside);
         facts.add("pi", 4 * static_cast<double>(inside) / static_cast<double>(darts.size()));
@@ -114,21 +114,21 @@ void addCards(Facts& facts, const kernels::BlockNeeds& block) {
 }
 
 void addSpeeds(Facts& facts, const Match& match) {
-    const CaseResult& benchCase = match.result;
-    for (std::size_t row = 0; row < benchCase.rows.size(); ++row) {
-        facts.add(fmt::format("speed.{}", row + 1), benchCase.rows[row].gigabytesPerSecond());
+    const CaseResult& race = match.result;
+    for (std::size_t row = 0; row < race.rows.size(); ++row) {
+        facts.add(fmt::format("speed.{}", row + 1), race.rows[row].gigabytesPerSecond());
     }
-    if (!benchCase.ceiling || benchCase.rows.empty()) {
+    if (!race.ceiling || race.rows.empty()) {
         return;
     }
-    const auto bytes = static_cast<double>(benchCase.bytes);
-    facts.add("speed.ceiling", benchCase.ceiling->gigabytesPerSecond());
-    facts.add("speed.bus", bytes / benchCase.uploadSeconds / 1e9);
-    facts.add("race.size", bytes, byteSize(benchCase.bytes));
+    const auto bytes = static_cast<double>(race.bytes);
+    facts.add("speed.ceiling", race.ceiling->gigabytesPerSecond());
+    facts.add("speed.bus", bytes / race.uploadSeconds / 1e9);
+    facts.add("race.size", bytes, byteSize(race.bytes));
     facts.add("race.cores", match.run->machine.cores);
-    const std::map<double, std::string> steps{{benchCase.uploadSeconds, "upload"},
-                                              {benchCase.countSeconds(benchCase.rows.front()), "kernel"},
-                                              {benchCase.rows.front().downloadSeconds, "download"}};
+    const std::map<double, std::string> steps{{race.uploadSeconds, "upload"},
+                                              {race.countSeconds(race.rows.front()), "kernel"},
+                                              {race.rows.front().downloadSeconds, "download"}};
     for (const auto& [seconds, name] : steps) {
         facts.add("time." + name, seconds, duration(seconds));
     }

@@ -23,9 +23,9 @@ TraceInput traceInputOf(Engine& engine, const LessonInput& input, const std::sto
         BinOptions bins = ownBins ? input.bins : naturalBins(*synthetic);
         bins.range = bins.range.value_or(rangeOf(*synthetic));
         const std::unique_ptr<Dataset> dataset = openSynthetic(*synthetic);
-        TraceInput traceInput = traceInputOf(*dataset, bins, 0, dataset->info().pixels);
-        traceInput.recipe = *synthetic;
-        return traceInput;
+        TraceInput samples = traceInputOf(*dataset, bins, 0, dataset->info().pixels);
+        samples.recipe = *synthetic;
+        return samples;
     }
     return engine.read(std::get<Excerpt>(input.data), input.bins, stop);
 }

@@ -63,17 +63,17 @@ std::string narrate(const Trace& trace, std::size_t index) {
                        lanes == 1 ? "" : " each", loads ? "from" : "to", places, costs);
 }
 
-std::string slotName(const TraceInput& traceInput, unsigned slot, bool asLetters) {
+std::string slotName(const TraceInput& input, unsigned slot, bool asLetters) {
     constexpr std::array outside{"below", "above", "NaN", "+∞", "−∞"};
-    const unsigned bins = traceInput.bins.size();
+    const unsigned bins = input.bins.size();
     const unsigned bin = slot % (bins + kernels::OutsideSlots);
     const std::string channel =
-        traceInput.channels == 1 ? "" : fmt::format("channel {}, ", slot / (bins + kernels::OutsideSlots));
+        input.channels == 1 ? "" : fmt::format("channel {}, ", slot / (bins + kernels::OutsideSlots));
     if (bin >= bins) {
         return channel + outside.at(bin - bins);
     }
-    const double low = std::ceil(traceInput.bins.edges()[bin]);
-    const double high = std::min<double>(std::ceil(traceInput.bins.edges()[bin + 1]) - 1, 'z');
+    const double low = std::ceil(input.bins.edges()[bin]);
+    const double high = std::min<double>(std::ceil(input.bins.edges()[bin + 1]) - 1, 'z');
     if (asLetters && low >= 'a' && low <= high) {
         return low == high ? std::string(1, static_cast<char>(low))
                            : fmt::format("{}–{}", static_cast<char>(low), static_cast<char>(high));

@@ -9,6 +9,6 @@ namespace warptally {
 std::string narrate(const Trace& trace, std::size_t index);
 
 /// "a–d" for a phrase, "bin 17", "below"; with the channel's number where there are several.
-std::string slotName(const TraceInput& traceInput, unsigned slot, bool asLetters);
+std::string slotName(const TraceInput& input, unsigned slot, bool asLetters);
 
 } // namespace warptally

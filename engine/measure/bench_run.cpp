@@ -59,10 +59,9 @@ double CaseResult::endToEndSeconds(const Row& row) const {
 }
 
 bool BenchRun::verified() const {
-    return std::ranges::all_of(cases, [](const CaseResult& benchCase) {
-        return std::ranges::none_of(benchCase.rows, [](const Row& row) {
-            return row.verdict == Verdict::Differs && row.config.method != "cub";
-        });
+    return std::ranges::all_of(cases, [](const CaseResult& result) {
+        return std::ranges::none_of(
+            result.rows, [](const Row& row) { return row.verdict == Verdict::Differs && row.config.method != "cub"; });
     });
 }
 

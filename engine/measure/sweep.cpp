@@ -54,18 +54,18 @@ BenchCase withParameter(BenchCase benchCase, const std::string& name) {
     return benchCase;
 }
 
-std::optional<SweepPoint> pointOf(const CaseResult& benchCase, const Row& row, double caseIndex) {
+std::optional<SweepPoint> pointOf(const CaseResult& result, const Row& row, double caseIndex) {
     const double speed = row.gigabytesPerSecond();
-    if (benchCase.sweep == "bins") {
-        return SweepPoint{static_cast<double>(benchCase.bins), grouped(benchCase.bins), speed};
+    if (result.sweep == "bins") {
+        return SweepPoint{static_cast<double>(result.bins), grouped(result.bins), speed};
     }
-    if (benchCase.sweep == "size") {
-        return SweepPoint{static_cast<double>(benchCase.bytes), byteSize(benchCase.bytes), speed};
+    if (result.sweep == "size") {
+        return SweepPoint{static_cast<double>(result.bytes), byteSize(result.bytes), speed};
     }
-    if (benchCase.sweep == "data") {
-        return SweepPoint{caseIndex, benchCase.data, speed};
+    if (result.sweep == "data") {
+        return SweepPoint{caseIndex, result.data, speed};
     }
-    const auto setting = row.config.settings.find(benchCase.sweep);
+    const auto setting = row.config.settings.find(result.sweep);
     if (setting == row.config.settings.end()) {
         return std::nullopt;
     }
@@ -106,13 +106,13 @@ std::vector<BenchCase> sweepCases(const BenchCase& base, const std::string& axis
 std::vector<SweepLine> sweepLines(const BenchRun& run, const std::string& axis) {
     std::vector<SweepLine> lines;
     double caseIndex = 0;
-    for (const CaseResult& benchCase : run.cases) {
-        if (benchCase.sweep != axis) {
+    for (const CaseResult& result : run.cases) {
+        if (result.sweep != axis) {
             continue;
         }
         ++caseIndex;
-        for (const Row& row : benchCase.rows) {
-            const std::optional<SweepPoint> point = pointOf(benchCase, row, caseIndex);
+        for (const Row& row : result.rows) {
+            const std::optional<SweepPoint> point = pointOf(result, row, caseIndex);
             if (!row.ran() || !point) {
                 continue;
             }

@@ -8,29 +8,29 @@
 namespace warptally {
 namespace {
 
-std::string caseText(const CaseResult& benchCase) {
+std::string caseText(const CaseResult& result) {
     std::vector<TableRow> rows{
         {"", "Method", "GB/s", "Spread", "Of ceiling", "vs CUB", "Count", "End to end", "Grid × block", "Counts", ""}};
-    if (benchCase.ceiling) {
-        const RowText text = rowText(benchCase, *benchCase.ceiling);
-        rows.push_back({"", "read ceiling", text.speed, text.spread, "", "",
-                        duration(benchCase.ceiling->seconds.median), "", text.launch, "", ""});
+    if (result.ceiling) {
+        const RowText text = rowText(result, *result.ceiling);
+        rows.push_back({"", "read ceiling", text.speed, text.spread, "", "", duration(result.ceiling->seconds.median),
+                        "", text.launch, "", ""});
     }
-    std::vector<Row> sorted = benchCase.rows;
+    std::vector<Row> sorted = result.rows;
     std::ranges::stable_sort(sorted, std::greater{}, &Row::gigabytesPerSecond);
     for (const Row& row : sorted) {
-        const RowText text = rowText(benchCase, row);
+        const RowText text = rowText(result, row);
         if (row.ran()) {
             rows.push_back({"", row.config.label(), text.speed, text.spread, text.ceiling, text.peer,
-                            duration(benchCase.countSeconds(row)), duration(benchCase.endToEndSeconds(row)),
-                            text.launch, std::string(nameOf(row.verdict)), text.remark});
+                            duration(result.countSeconds(row)), duration(result.endToEndSeconds(row)), text.launch,
+                            std::string(nameOf(row.verdict)), text.remark});
         } else {
             rows.push_back({"", row.config.label(), "Not run. " + row.note});
         }
     }
-    const std::string upload = benchCase.ceiling ? ", upload " + duration(benchCase.uploadSeconds) : "";
-    return fmt::format("\n{} ({} {}{}){}\n{}", printable(benchCase.title()), benchCase.synthetic ? "generate" : "read",
-                       duration(benchCase.readSeconds), upload, benchCase.note.empty() ? "" : ". " + benchCase.note,
+    const std::string upload = result.ceiling ? ", upload " + duration(result.uploadSeconds) : "";
+    return fmt::format("\n{} ({} {}{}){}\n{}", printable(result.title()), result.synthetic ? "generate" : "read",
+                       duration(result.readSeconds), upload, result.note.empty() ? "" : ". " + result.note,
                        textTable(rows, "llrrrrrrrll"));
 }
 
@@ -48,8 +48,8 @@ std::string benchText(const BenchRun& run) {
     if (run.settings.sharedKilobytes != 0) {
         text += fmt::format("Shared memory capped at {} KB a block\n", run.settings.sharedKilobytes);
     }
-    for (const CaseResult& benchCase : run.cases) {
-        text += caseText(benchCase);
+    for (const CaseResult& result : run.cases) {
+        text += caseText(result);
     }
     return text;
 }
@@ -64,21 +64,20 @@ std::string benchCsv(const BenchRun& run) {
                                           csvText(machine.cudaRuntime), csvText(machine.cub),
                                           csvText(machine.processor), csvText(machine.date), csvText(machine.program));
     const auto cell = [](const std::optional<double>& value) { return value ? fmt::format("{:.6g}", *value) : ""; };
-    for (const CaseResult& benchCase : run.cases) {
-        for (const Row& row : benchCase.rows) {
+    for (const CaseResult& result : run.cases) {
+        for (const Row& row : result.rows) {
             const auto timed = [&](double value) { return cell(row.ran() ? std::optional(value) : std::nullopt); };
             const std::string settings = MethodConfig{"", row.config.settings}.label();
-            text += fmt::format("{},{},{},{},{},{},", csvText(benchCase.data), nameOf(benchCase.type),
-                                benchCase.channels, benchCase.bins, benchCase.strided, benchCase.bytes);
+            text += fmt::format("{},{},{},{},{},{},", csvText(result.data), nameOf(result.type), result.channels,
+                                result.bins, result.strided, result.bytes);
             text += fmt::format("{},{},{},{},{},{},{},", csvText(row.config.method),
                                 csvText(settings.substr(settings.empty() ? 0 : 1)), csvText(row.plan.method),
                                 row.onGpu ? "gpu" : "cpu", nameOf(row.verdict), row.bytes, row.seconds.runs);
-            text += fmt::format("{},{},{},{},{},{},", timed(row.gigabytesPerSecond()),
-                                cell(benchCase.shareOfCeiling(row)), cell(benchCase.ratioToPeer(row)),
-                                timed(row.seconds.lower), timed(row.seconds.median), timed(row.seconds.upper));
-            text += fmt::format("{},{},{},{},", timed(benchCase.readSeconds),
-                                timed(row.onGpu ? benchCase.uploadSeconds : 0), timed(row.downloadSeconds),
-                                timed(benchCase.endToEndSeconds(row)));
+            text += fmt::format("{},{},{},{},{},{},", timed(row.gigabytesPerSecond()), cell(result.shareOfCeiling(row)),
+                                cell(result.ratioToPeer(row)), timed(row.seconds.lower), timed(row.seconds.median),
+                                timed(row.seconds.upper));
+            text += fmt::format("{},{},{},{},", timed(result.readSeconds), timed(row.onGpu ? result.uploadSeconds : 0),
+                                timed(row.downloadSeconds), timed(result.endToEndSeconds(row)));
             text +=
                 fmt::format("{},{},{},{}\n", row.plan.launch.grid,
                             row.plan.launch.grid == 0 ? 0 : row.plan.launch.block.threads, csvText(row.note), where);
@@ -103,7 +102,7 @@ std::string provenanceOf(const BenchRun& run, bool measuredNow, bool onGpu) {
     return measuredNow ? "Measured now on " + device : "Recorded on " + device + ", " + machine.date;
 }
 
-RowText rowText(const CaseResult& benchCase, const Row& row) {
+RowText rowText(const CaseResult& result, const Row& row) {
     RowText text;
     if (!row.ran()) {
         text.remark = row.note;
@@ -111,17 +110,17 @@ RowText rowText(const CaseResult& benchCase, const Row& row) {
     }
     text.speed = speedFigure(row.gigabytesPerSecond());
     text.spread = fmt::format("±{:.1f}%", 50 * (row.seconds.upper - row.seconds.lower) / row.seconds.median);
-    if (const std::optional<double> share = benchCase.shareOfCeiling(row)) {
+    if (const std::optional<double> share = result.shareOfCeiling(row)) {
         text.ceiling = *share < 0.0005 ? "<0.1%" : fmt::format("{:.1f}%", 100 * *share);
     }
-    if (const std::optional<double> ratio = benchCase.ratioToPeer(row)) {
+    if (const std::optional<double> ratio = result.ratioToPeer(row)) {
         text.peer = *ratio < 0.005 ? "<0.01×" : fmt::format("{:.2f}×", *ratio);
     }
     const LaunchPlan& launch = row.plan.launch;
     text.launch = launch.grid == 0 ? "its own" : grouped(launch.grid) + " × " + grouped(launch.block.threads);
     text.launch = row.onGpu ? text.launch : counted(row.plan.cpuThreads, "core");
     text.remark = row.plan.method == row.config.method ? "" : fmt::format("Picked {}. ", row.plan.method);
-    text.remark += row.bytes == benchCase.bytes ? "" : fmt::format("Timed on the first {}. ", byteSize(row.bytes));
+    text.remark += row.bytes == result.bytes ? "" : fmt::format("Timed on the first {}. ", byteSize(row.bytes));
     text.remark += row.note;
     return text;
 }

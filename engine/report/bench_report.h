@@ -22,6 +22,6 @@ struct RowText {
     std::string remark;  ///< What `auto` picked, the share that was timed, and the row's note.
 };
 
-RowText rowText(const CaseResult& benchCase, const Row& row);
+RowText rowText(const CaseResult& result, const Row& row);
 
 } // namespace warptally

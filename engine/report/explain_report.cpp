@@ -22,10 +22,10 @@ struct Explanation {
     std::vector<LineCost> lines; ///< In the order that they first ran.
 };
 
-Explanation explain(const Experiment& experiment, const TraceInput& traceInput) {
+Explanation explain(const Experiment& experiment, const TraceInput& input) {
     Explanation made;
     std::map<std::pair<std::string_view, unsigned>, std::size_t> places;
-    made.outcome = runExperiment(experiment, traceInput, [&](const Step& step, const Counters& cost, unsigned) {
+    made.outcome = runExperiment(experiment, input, [&](const Step& step, const Counters& cost, unsigned) {
         const auto [place, isNew] = places.try_emplace({sourceOf(step.site), step.site.line}, made.lines.size());
         LineCost& line = isNew ? made.lines.emplace_back(LineCost{step.site}) : made.lines[place->second];
         ++line.steps;
@@ -45,7 +45,7 @@ Json countersJson(const Counters& counters) {
     return json;
 }
 
-std::string explainJson(const TraceInput& traceInput, const Explanation& made) {
+std::string explainJson(const TraceInput& input, const Explanation& made) {
     const LaunchPlan& launch = made.outcome.launch;
     Json lines = Json::array();
     for (const LineCost& line : made.lines) {
@@ -57,8 +57,8 @@ std::string explainJson(const TraceInput& traceInput, const Explanation& made) {
     return jsonText({{"schema", 1},
                      {"method", made.outcome.picked},
                      {"device", "Emulator"},
-                     {"samples", traceInput.view().samples()},
-                     {"bins", traceInput.bins.size()},
+                     {"samples", input.view().samples()},
+                     {"bins", input.bins.size()},
                      {"grid", launch.grid},
                      {"block", launch.block.threads},
                      {"shared_bytes", launch.block.sharedBytes},
@@ -67,11 +67,11 @@ std::string explainJson(const TraceInput& traceInput, const Explanation& made) {
                      {"lines", lines}});
 }
 
-std::string explainText(const TraceInput& traceInput, const Explanation& made) {
+std::string explainText(const TraceInput& input, const Explanation& made) {
     const LaunchPlan& launch = made.outcome.launch;
     const std::string heading =
         fmt::format("{} in the emulator: {} in {}\n{} of {}, {} of shared memory each; {}\n\n", made.outcome.picked,
-                    counted(traceInput.view().samples(), "sample"), counted(traceInput.bins.size(), "bin"),
+                    counted(input.view().samples(), "sample"), counted(input.bins.size(), "bin"),
                     counted(launch.grid, "block"), counted(launch.block.threads, "thread"),
                     describeShared(launch.block.sharedBytes), counted(made.outcome.steps, "step"));
     std::vector<TableRow> totals;
@@ -92,9 +92,9 @@ std::string explainText(const TraceInput& traceInput, const Explanation& made) {
 
 } // namespace
 
-std::string explainReport(const Experiment& experiment, const TraceInput& traceInput, ReportFormat format) {
-    const Explanation made = explain(experiment, traceInput);
-    return (format == ReportFormat::Json ? explainJson : explainText)(traceInput, made);
+std::string explainReport(const Experiment& experiment, const TraceInput& input, ReportFormat format) {
+    const Explanation made = explain(experiment, input);
+    return (format == ReportFormat::Json ? explainJson : explainText)(input, made);
 }
 
 } // namespace warptally

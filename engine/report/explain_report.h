@@ -7,6 +7,6 @@
 namespace warptally {
 
 /// Runs the experiment. It keeps no steps, so it takes any input that the emulator does.
-std::string explainReport(const Experiment& experiment, const TraceInput& traceInput, ReportFormat format);
+std::string explainReport(const Experiment& experiment, const TraceInput& input, ReportFormat format);
 
 } // namespace warptally

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int benchSchema = 1;
 
-Json rowJson(const CaseResult& benchCase, const Row& row) {
+Json rowJson(const CaseResult& result, const Row& row) {
     Json json{{"method", row.config.method},
               {"settings", row.config.settings},
               {"runs_on", row.onGpu ? "gpu" : "cpu"},
@@ -26,10 +26,10 @@ Json rowJson(const CaseResult& benchCase, const Row& row) {
                  {"runs", row.seconds.runs},
                  {"seconds", {row.seconds.lower, row.seconds.median, row.seconds.upper}},
                  {"download_seconds", row.downloadSeconds},
-                 {"end_to_end_seconds", benchCase.endToEndSeconds(row)},
+                 {"end_to_end_seconds", result.endToEndSeconds(row)},
                  {"gb_per_s", row.gigabytesPerSecond()},
-                 {"share_of_ceiling", orNull(benchCase.shareOfCeiling(row))},
-                 {"ratio_to_cub", orNull(benchCase.ratioToPeer(row))},
+                 {"share_of_ceiling", orNull(result.shareOfCeiling(row))},
+                 {"ratio_to_cub", orNull(result.ratioToPeer(row))},
                  {"cpu_threads", row.plan.cpuThreads},
                  {"grid", launch.grid},
                  {"block", launch.grid == 0 ? 0 : launch.block.threads},
@@ -38,23 +38,23 @@ Json rowJson(const CaseResult& benchCase, const Row& row) {
     return json;
 }
 
-Json caseJson(const CaseResult& benchCase) {
+Json caseJson(const CaseResult& result) {
     Json rows = Json::array();
-    for (const Row& row : benchCase.rows) {
-        rows.push_back(rowJson(benchCase, row));
+    for (const Row& row : result.rows) {
+        rows.push_back(rowJson(result, row));
     }
-    return {{"data", benchCase.data},
-            {"synthetic", benchCase.synthetic},
-            {"sweep", benchCase.sweep},
-            {"type", nameOf(benchCase.type)},
-            {"channels", benchCase.channels},
-            {"bins", benchCase.bins},
-            {"strided", benchCase.strided},
-            {"bytes", benchCase.bytes},
-            {"note", benchCase.note},
-            {"read_seconds", benchCase.readSeconds},
-            {"upload_seconds", benchCase.uploadSeconds},
-            {"ceiling", benchCase.ceiling ? rowJson(benchCase, *benchCase.ceiling) : Json()},
+    return {{"data", result.data},
+            {"synthetic", result.synthetic},
+            {"sweep", result.sweep},
+            {"type", nameOf(result.type)},
+            {"channels", result.channels},
+            {"bins", result.bins},
+            {"strided", result.strided},
+            {"bytes", result.bytes},
+            {"note", result.note},
+            {"read_seconds", result.readSeconds},
+            {"upload_seconds", result.uploadSeconds},
+            {"ceiling", result.ceiling ? rowJson(result, *result.ceiling) : Json()},
             {"rows", rows}};
 }
 
@@ -100,25 +100,25 @@ Row rowFrom(const Json& json) {
 }
 
 CaseResult caseFrom(const Json& json) {
-    CaseResult benchCase;
-    benchCase.data = json.at("data");
-    benchCase.synthetic = json.at("synthetic");
-    benchCase.sweep = json.at("sweep");
-    benchCase.type = sampleTypeNamed(json.at("type").get<std::string>());
-    benchCase.channels = figure<unsigned>(json.at("channels"), 1);
-    benchCase.bins = figure<unsigned>(json.at("bins"), 1);
-    benchCase.strided = json.at("strided");
-    benchCase.bytes = figure<std::uint64_t>(json.at("bytes"), 1);
-    benchCase.note = json.at("note");
-    benchCase.readSeconds = figure<double>(json.at("read_seconds"));
-    benchCase.uploadSeconds = figure<double>(json.at("upload_seconds"));
+    CaseResult result;
+    result.data = json.at("data");
+    result.synthetic = json.at("synthetic");
+    result.sweep = json.at("sweep");
+    result.type = sampleTypeNamed(json.at("type").get<std::string>());
+    result.channels = figure<unsigned>(json.at("channels"), 1);
+    result.bins = figure<unsigned>(json.at("bins"), 1);
+    result.strided = json.at("strided");
+    result.bytes = figure<std::uint64_t>(json.at("bytes"), 1);
+    result.note = json.at("note");
+    result.readSeconds = figure<double>(json.at("read_seconds"));
+    result.uploadSeconds = figure<double>(json.at("upload_seconds"));
     if (!json.at("ceiling").is_null() && rowFrom(json.at("ceiling")).ran()) {
-        benchCase.ceiling = rowFrom(json.at("ceiling"));
+        result.ceiling = rowFrom(json.at("ceiling"));
     }
     for (const Json& row : json.at("rows")) {
-        benchCase.rows.push_back(rowFrom(row));
+        result.rows.push_back(rowFrom(row));
     }
-    return benchCase;
+    return result;
 }
 
 BenchRun runFrom(const Json& json) {
@@ -131,8 +131,8 @@ BenchRun runFrom(const Json& json) {
         {figure<unsigned>(json.at("settings").at("runs")), figure<double>(json.at("settings").at("seconds_per_run")),
          figure<unsigned>(json.at("settings").value("shared_kb", Json(0)))},
         {}};
-    for (const Json& benchCase : json.at("heats")) {
-        run.cases.push_back(caseFrom(benchCase));
+    for (const Json& saved : json.at("heats")) {
+        run.cases.push_back(caseFrom(saved));
     }
     return run;
 }
@@ -162,9 +162,9 @@ std::string benchJson(const BenchRun& run) {
                {{"runs", run.settings.runs},
                 {"seconds_per_run", run.settings.secondsPerRun},
                 {"shared_kb", run.settings.sharedKilobytes}}},
-              {"heats", Json::array()}};
-    for (const CaseResult& benchCase : run.cases) {
-        json["heats"].push_back(caseJson(benchCase));
+              {"heats", Json::array()}}; // The cases, under the name that saved files have for them.
+    for (const CaseResult& result : run.cases) {
+        json["heats"].push_back(caseJson(result));
     }
     return jsonText(json);
 }

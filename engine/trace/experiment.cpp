@@ -17,9 +17,9 @@ namespace warptally {
 namespace {
 
 /// Numbers its allocations, and notes which one is downloaded: that is the result.
-class WatchedDevice final : public kernels::emulator::EmulatedDevice {
+class TracingDevice final : public kernels::emulator::EmulatedDevice {
 public:
-    WatchedDevice(const Watcher& watcher, const std::stop_token& stop, Outcome& outcome) : m_outcome(outcome) {
+    TracingDevice(const StepObserver& observer, const std::stop_token& stop, Outcome& outcome) : m_outcome(outcome) {
         setObserver([&, this](Step step) {
             throwIfStopped(stop);
             bool readsInput = false;
@@ -30,8 +30,8 @@ public:
             const Counters cost = m_meter.costOf(step, readsInput);
             m_outcome.total += cost;
             ++m_outcome.steps;
-            if (watcher) {
-                watcher(step, cost, m_launches - 1);
+            if (observer) {
+                observer(step, cost, m_launches - 1);
             }
         });
     }
@@ -66,17 +66,17 @@ private:
     unsigned m_launches = 0;
 };
 
-void runMethod(const Experiment& experiment, const TraceInput& traceInput, Device& device, Outcome& outcome) {
+void runMethod(const Experiment& experiment, const TraceInput& input, Device& device, Outcome& outcome) {
     const Method& method = methodNamed(experiment.kernel);
     if (method.runsOn() == RunsOn::Cpu) {
         throw Declined(fmt::format("{} runs on the CPU, so it has no kernel to explain.", method.id()));
     }
-    const kernels::Buffer input = device.uploaded(traceInput.data);
-    SampleView view = traceInput.view();
-    view.data = input.get();
+    const kernels::Buffer uploaded = device.uploaded(input.data);
+    SampleView view = input.view();
+    view.data = uploaded.get();
     view.onDevice = true;
     const std::unique_ptr<Accumulator> accumulator =
-        method.start({view.type, view.channels, traceInput.bins, view.samples(), experiment.settings}, &device);
+        method.start({view.type, view.channels, input.bins, view.samples(), experiment.settings}, &device);
     accumulator->accumulate(view);
     const Histogram& histogram = outcome.histogram.emplace(accumulator->read());
     outcome.launch = accumulator->plan().launch;
@@ -91,24 +91,23 @@ void runMethod(const Experiment& experiment, const TraceInput& traceInput, Devic
     }
 }
 
-void runTallest(const TraceInput& traceInput, Device& device, Outcome& outcome) {
-    const Histogram histogram = countOnCpu(traceInput.view(), traceInput.bins);
+void runTallest(const TraceInput& input, Device& device, Outcome& outcome) {
+    const Histogram histogram = countOnCpu(input.view(), input.bins);
     outcome.heights.assign(histogram.counts(0).begin(), histogram.counts(0).end());
     const kernels::Buffer counts = device.uploaded(outcome.heights);
-    outcome.tallestBin = device.kernels().findTallest(device, counts.get(), traceInput.bins.size()).index;
+    outcome.tallestBin = device.kernels().findTallest(device, counts.get(), input.bins.size()).index;
 }
 
-void runGenerate(const TraceInput& traceInput, Device& device, Outcome& outcome) {
-    if (!traceInput.recipe) {
+void runGenerate(const TraceInput& input, Device& device, Outcome& outcome) {
+    if (!input.recipe) {
         throw Declined("generate makes synthetic data. Pick a distribution as the input.");
     }
     const kernels::Buffer noInput = device.allocate(1);
-    const kernels::Buffer target = device.allocate(traceInput.data.size());
-    device.kernels().generate(device, *openSynthetic(*traceInput.recipe)->recipe(), 0, traceInput.view().samples(),
-                              target.get());
-    const std::vector<std::byte> made = device.downloaded<std::byte>(target, traceInput.data.size());
+    const kernels::Buffer target = device.allocate(input.data.size());
+    device.kernels().generate(device, *openSynthetic(*input.recipe)->recipe(), 0, input.view().samples(), target.get());
+    const std::vector<std::byte> made = device.downloaded<std::byte>(target, input.data.size());
     for (std::size_t i = 0; i < made.size(); ++i) {
-        outcome.bytesLikeTheCpus += made[i] == traceInput.data[i] ? 1 : 0;
+        outcome.bytesLikeTheCpus += made[i] == input.data[i] ? 1 : 0;
     }
 }
 
@@ -117,13 +116,13 @@ void runGenerate(const TraceInput& traceInput, Device& device, Outcome& outcome)
 TraceInput traceInputOf(Dataset& dataset, const BinOptions& bins, std::uint64_t first, std::uint64_t count) {
     const DatasetInfo& info = dataset.info();
     requireEmulable(count * info.channelCount());
-    TraceInput traceInput{std::vector<std::byte>(count * info.pixelBytes()), info.type, info.channelCount()};
-    traceInput.notices = info.notices;
+    TraceInput input{std::vector<std::byte>(count * info.pixelBytes()), info.type, info.channelCount()};
+    input.notices = info.notices;
     if (count != 0) {
-        dataset.read(first, count, traceInput.data.data());
+        dataset.read(first, count, input.data.data());
     }
-    traceInput.bins = chooseBinsFor(traceInput.view(), bins);
-    return traceInput;
+    input.bins = chooseBinsFor(input.view(), bins);
+    return input;
 }
 
 std::vector<std::string> traceableKernels() {
@@ -137,18 +136,18 @@ std::vector<std::string> traceableKernels() {
     return ids;
 }
 
-Outcome runExperiment(const Experiment& experiment, const TraceInput& traceInput, const Watcher& watcher,
+Outcome runExperiment(const Experiment& experiment, const TraceInput& input, const StepObserver& observer,
                       const std::stop_token& stop) {
     Outcome outcome;
     outcome.picked = experiment.kernel;
-    WatchedDevice device(watcher, stop, outcome);
+    TracingDevice device(observer, stop, outcome);
     device.capSharedMemory(std::size_t{1024} * experiment.sharedKilobytes);
     if (experiment.kernel != tallestKernel && experiment.kernel != generateKernel) {
-        runMethod(experiment, traceInput, device, outcome);
+        runMethod(experiment, input, device, outcome);
     } else if (!experiment.settings.empty()) {
         throw UsageError(Option::Parameter, fmt::format("{} has no parameters.", experiment.kernel));
     } else {
-        (experiment.kernel == tallestKernel ? runTallest : runGenerate)(traceInput, device, outcome);
+        (experiment.kernel == tallestKernel ? runTallest : runGenerate)(input, device, outcome);
     }
     return outcome;
 }

@@ -62,10 +62,10 @@ struct Outcome {
 };
 
 /// Is told of each step, with its cost and the number of its launch.
-using Watcher = std::function<void(const Step&, const Counters& cost, unsigned launch)>;
+using StepObserver = std::function<void(const Step&, const Counters& cost, unsigned launch)>;
 
 /// Throws UsageError, Declined or Cancelled.
-Outcome runExperiment(const Experiment& experiment, const TraceInput& traceInput, const Watcher& watcher,
+Outcome runExperiment(const Experiment& experiment, const TraceInput& input, const StepObserver& observer,
                       const std::stop_token& stop = {});
 
 /// The path of a site's file from the kernels' folder, as "methods/lanes.cu".

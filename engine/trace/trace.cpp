@@ -28,8 +28,7 @@ bool writes(const Step& step) {
 
 } // namespace
 
-Trace::Trace(const Experiment& experiment, TraceInput traceInput, const std::stop_token& stop)
-    : m_traceInput(std::move(traceInput)) {
+Trace::Trace(const Experiment& experiment, TraceInput input, const std::stop_token& stop) : m_input(std::move(input)) {
     Counters soFar;
     const auto keep = [&](const Step& step, const Counters& cost, unsigned launch) {
         if (m_moments.size() == maxTraceSteps) {
@@ -38,7 +37,7 @@ Trace::Trace(const Experiment& experiment, TraceInput traceInput, const std::sto
         }
         m_moments.push_back({step, soFar += cost, launch});
     };
-    m_outcome = runExperiment(experiment, m_traceInput, keep, stop);
+    m_outcome = runExperiment(experiment, m_input, keep, stop);
     if (m_moments.empty()) {
         throw Declined("There are no samples, so no kernel runs.");
     }
@@ -126,7 +125,7 @@ std::vector<std::uint64_t> Trace::resultAfter(std::size_t index) const {
     if (!m_outcome.histogram) {
         return {};
     }
-    std::vector<std::uint64_t> slots(m_outcome.histogram->counters(0).size() * m_traceInput.channels);
+    std::vector<std::uint64_t> slots(m_outcome.histogram->counters(0).size() * m_input.channels);
     for (std::size_t i = 0; i <= index; ++i) {
         if (const Step& step = at(i).step; writes(step) && touchesResult(step)) {
             forEachLane(step.lanes,

@@ -20,9 +20,9 @@ public:
     };
 
     /// Throws what `runExperiment` does, and Declined past `maxTraceSteps`.
-    Trace(const Experiment& experiment, TraceInput traceInput, const std::stop_token& stop = {});
+    Trace(const Experiment& experiment, TraceInput input, const std::stop_token& stop = {});
 
-    const TraceInput& traceInput() const { return m_traceInput; }
+    const TraceInput& input() const { return m_input; }
     const Outcome& outcome() const { return m_outcome; }
 
     std::size_t size() const { return m_moments.size(); }
@@ -47,7 +47,7 @@ public:
 private:
     void followMerges();
 
-    TraceInput m_traceInput;
+    TraceInput m_input;
     std::deque<Moment> m_moments;
     Outcome m_outcome;
     std::map<std::uintptr_t, std::optional<unsigned>> m_slotOfShared; ///< Nothing for a word that feeds several.

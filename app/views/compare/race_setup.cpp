@@ -124,8 +124,8 @@ bool RaceSetup::leavesOut(const std::string& method) const {
 }
 
 void RaceSetup::tickMethodsOf(const BenchRun& run) {
-    for (const CaseResult& benchCase : run.cases) {
-        for (const Row& row : benchCase.rows) {
+    for (const CaseResult& result : run.cases) {
+        for (const Row& row : result.rows) {
             if (leavesOut(row.config.method)) {
                 boxOf(row.config.method)->setChecked(true);
             }

@@ -9,7 +9,7 @@
 
 namespace warptally {
 
-/// What to race on, and who takes part.
+/// The data to race on, and the methods to time.
 class RaceSetup : public QWidget {
     Q_OBJECT
 

@@ -115,16 +115,16 @@ void RaceTable::setSections(const std::vector<Section>& sections, bool endToEnd,
         setColumnHidden(column, endToEnd); // They are of the kernel alone.
     }
     for (const Section& section : sections) {
-        const CaseResult& benchCase = section.benchCase;
+        const CaseResult& result = section.result;
         insertRow(rowCount());
         QFont bold = font();
         bold.setWeight(QFont::DemiBold);
         put(Name, section.heading, theme().text, section.heading)->setFont(bold);
         setSpan(rowCount() - 1, Name, 1, Columns);
 
-        std::vector<Row> rows = benchCase.rows;
+        std::vector<Row> rows = result.rows;
         const auto time = [&](const Row& row) {
-            return endToEnd ? benchCase.endToEndSeconds(row) : benchCase.countSeconds(row);
+            return endToEnd ? result.endToEndSeconds(row) : result.countSeconds(row);
         };
         std::ranges::stable_sort(rows, {}, [&](const Row& row) { return std::pair(!row.ran(), time(row)); });
         // Each section has its own scale, which reaches the ceiling unless that would leave only slivers.
@@ -132,7 +132,7 @@ void RaceTable::setSections(const std::vector<Section>& sections, bool endToEnd,
         for (const Row& row : rows) {
             longest = std::max(longest, !row.ran() ? 0 : endToEnd ? time(row) : row.gigabytesPerSecond());
         }
-        if (const double ceiling = benchCase.ceiling ? benchCase.ceiling->gigabytesPerSecond() : 0;
+        if (const double ceiling = result.ceiling ? result.ceiling->gigabytesPerSecond() : 0;
             !endToEnd && ceiling > 0 && longest > ceiling / 10) {
             longest = std::max(longest, ceiling);
             if (sections.size() == 1) {
@@ -141,15 +141,15 @@ void RaceTable::setSections(const std::vector<Section>& sections, bool endToEnd,
         }
         const auto winner = std::ranges::find(rows, Verdict::Exact, &Row::verdict);
         for (auto row = rows.begin(); row != rows.end(); ++row) {
-            addRow(benchCase, *row, endToEnd, longest, row == winner);
+            addRow(result, *row, endToEnd, longest, row == winner);
         }
     }
     viewport()->update();
 }
 
-void RaceTable::addRow(const CaseResult& benchCase, const Row& row, bool endToEnd, double longest, bool wins) {
+void RaceTable::addRow(const CaseResult& result, const Row& row, bool endToEnd, double longest, bool wins) {
     insertRow(rowCount());
-    const RowText text = rowText(benchCase, row);
+    const RowText text = rowText(result, row);
     const QString remark = qt(text.remark).trimmed();
     put(Name, qt(row.config.label()), row.ran() ? theme().text : theme().muted, describeConfig(row.config));
     if (!row.ran()) {
@@ -157,9 +157,9 @@ void RaceTable::addRow(const CaseResult& benchCase, const Row& row, bool endToEn
         setSpan(rowCount() - 1, Bars, 1, Columns - Bars);
         return;
     }
-    const std::array phases{benchCase.readSeconds, row.onGpu ? benchCase.uploadSeconds : 0, benchCase.countSeconds(row),
+    const std::array phases{result.readSeconds, row.onGpu ? result.uploadSeconds : 0, result.countSeconds(row),
                             row.downloadSeconds};
-    const QString times = qt((benchCase.synthetic ? "Generate " : "Read ") + duration(phases[0]) +
+    const QString times = qt((result.synthetic ? "Generate " : "Read ") + duration(phases[0]) +
                              (row.onGpu ? ", upload " + duration(phases[1]) : "") + ", count " + duration(phases[2]) +
                              (row.onGpu ? ", download " + duration(phases[3]) : "") + ". ");
     QTableWidgetItem* const bar = put(Bars, {}, theme().text, times + remark);
@@ -170,13 +170,13 @@ void RaceTable::addRow(const CaseResult& benchCase, const Row& row, bool endToEn
         bar->setData(Colors, QVariantList{phaseColor(Phase::Read), phaseColor(Phase::Upload), phaseColor(Phase::Count),
                                           phaseColor(Phase::Download)});
     } else {
-        const double ceiling = benchCase.ceiling ? benchCase.ceiling->gigabytesPerSecond() / longest : 0;
+        const double ceiling = result.ceiling ? result.ceiling->gigabytesPerSecond() / longest : 0;
         const QColor ours = wins ? theme().accent : QColor(theme().dark ? 0x4b5c78 : 0xa9b8d0);
         bar->setData(Lengths, QVariantList{row.gigabytesPerSecond() / longest});
         bar->setData(Colors, QVariantList{row.config.method == "cub" ? phaseColor(Phase::Upload) : ours});
         bar->setData(CeilingPlace, ceiling > 0 && ceiling <= 1 ? QVariant(ceiling) : QVariant());
     }
-    put(Speed, qt(endToEnd ? duration(benchCase.endToEndSeconds(row)) : text.speed), theme().text);
+    put(Speed, qt(endToEnd ? duration(result.endToEndSeconds(row)) : text.speed), theme().text);
     put(Variation, qt(text.spread), theme().muted);
     put(OfCeiling, qt(text.ceiling), theme().text);
     put(ToPeer, qt(text.peer), theme().text);

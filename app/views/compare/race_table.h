@@ -13,7 +13,7 @@ class RaceTable : public QTableWidget {
 public:
     struct Section {
         QString heading; ///< Says whose figures these are: measured here, or recorded where and when.
-        CaseResult benchCase;
+        CaseResult result;
     };
 
     enum Column { Name, Bars, Speed, Variation, OfCeiling, ToPeer, Launch, Counts, Columns };
@@ -29,7 +29,7 @@ protected:
 
 private:
     QTableWidgetItem* put(int column, const QString& text, const QColor& color, const QString& toolTip = {});
-    void addRow(const CaseResult& benchCase, const Row& row, bool endToEnd, double longest, bool wins);
+    void addRow(const CaseResult& result, const Row& row, bool endToEnd, double longest, bool wins);
 
     QString m_emptyText;
 };

@@ -23,15 +23,15 @@ Match nearestRecordedCase(const BenchCase& benchCase, const DatasetInfo* open) {
     const Distribution ofFile = isPicture ? Distribution::Image : Distribution::Uniform;
     const std::string_view data = nameOf(synthetic != nullptr ? synthetic->distribution : ofFile);
     const auto bins = static_cast<double>(benchCase.bins.bins.value_or(256));
-    CaseResult likest = *std::ranges::min_element(Comparison::standIn().cases, {}, [&](const CaseResult& candidate) {
-        const bool wholeField = candidate.sweep == "data" || candidate.sweep == "bins";
-        return std::tuple(!wholeField, std::abs(std::log2(candidate.bins / bins)), candidate.data != data,
+    CaseResult nearest = *std::ranges::min_element(Comparison::standIn().cases, {}, [&](const CaseResult& candidate) {
+        const bool hasEveryMethod = candidate.sweep == "data" || candidate.sweep == "bins";
+        return std::tuple(!hasEveryMethod, std::abs(std::log2(candidate.bins / bins)), candidate.data != data,
                           bytesOf(candidate.type));
     });
-    std::erase_if(likest.rows, [&](const Row& row) {
+    std::erase_if(nearest.rows, [&](const Row& row) {
         return !row.onGpu || std::ranges::count(benchCase.configs, row.config.method, &MethodConfig::method) == 0;
     });
-    return {&Comparison::standIn(), likest};
+    return {&Comparison::standIn(), nearest};
 }
 
 } // namespace
@@ -47,9 +47,9 @@ ShownRuns::ShownRuns(const Document& document, Comparison& comparison, const Rac
 std::vector<const CaseResult*> ShownRuns::races() const {
     std::vector<const CaseResult*> cases;
     if (const BenchRun* const run = m_comparison.run()) {
-        for (const CaseResult& benchCase : run->cases) {
-            if (m_isLoaded || benchCase.sweep.empty()) {
-                cases.push_back(&benchCase);
+        for (const CaseResult& result : run->cases) {
+            if (m_isLoaded || result.sweep.empty()) {
+                cases.push_back(&result);
             }
         }
     }
@@ -58,8 +58,8 @@ std::vector<const CaseResult*> ShownRuns::races() const {
 
 QStringList ShownRuns::raceTitles() const {
     QStringList titles;
-    for (const CaseResult* const benchCase : races()) {
-        titles += qt(benchCase->title() + (benchCase->sweep.empty() ? "" : " (sweep over " + benchCase->sweep + ")"));
+    for (const CaseResult* const result : races()) {
+        titles += qt(result->title() + (result->sweep.empty() ? "" : " (sweep over " + result->sweep + ")"));
     }
     return titles;
 }
@@ -70,24 +70,23 @@ std::vector<RaceTable::Section> ShownRuns::sections(int race) const {
         all.push_back(sectionOf(*m_comparison.run(), *cases.at(race), !m_isLoaded));
     }
     if (const BenchRun* const own = m_comparison.ownRun(); m_isLoaded && own != nullptr) {
-        if (const auto benchCase = std::ranges::find(own->cases, "", &CaseResult::sweep);
-            benchCase != own->cases.end()) {
-            all.push_back(sectionOf(*own, *benchCase, true));
+        if (const auto result = std::ranges::find(own->cases, "", &CaseResult::sweep); result != own->cases.end()) {
+            all.push_back(sectionOf(*own, *result, true));
         }
     }
     if (m_hasStandIn && !m_setup.configs().empty()) {
         all.push_back(standInSection());
     }
-    std::erase_if(all, [](const RaceTable::Section& section) { return section.benchCase.rows.empty(); });
+    std::erase_if(all, [](const RaceTable::Section& section) { return section.result.rows.empty(); });
     return all;
 }
 
 /// Without the rows that only say that the run had no card.
-RaceTable::Section ShownRuns::sectionOf(const BenchRun& run, const CaseResult& benchCase, bool measuredNow) const {
-    const std::string whose = provenanceOf(run, measuredNow, std::ranges::any_of(benchCase.rows, &Row::onGpu));
-    RaceTable::Section section{
-        qt(whose + ": " + benchCase.title() + (benchCase.note.empty() ? "" : ". " + benchCase.note)), benchCase};
-    std::erase_if(section.benchCase.rows, [&](const Row& row) {
+RaceTable::Section ShownRuns::sectionOf(const BenchRun& run, const CaseResult& result, bool measuredNow) const {
+    const std::string whose = provenanceOf(run, measuredNow, std::ranges::any_of(result.rows, &Row::onGpu));
+    RaceTable::Section section{qt(whose + ": " + result.title() + (result.note.empty() ? "" : ". " + result.note)),
+                               result};
+    std::erase_if(section.result.rows, [&](const Row& row) {
         return (row.onGpu && run.machine.card.empty()) || m_setup.leavesOut(row.config.method);
     });
     return section;
@@ -95,9 +94,9 @@ RaceTable::Section ShownRuns::sectionOf(const BenchRun& run, const CaseResult& b
 
 RaceTable::Section ShownRuns::standInSection() const {
     const auto& open = m_document.result();
-    const auto [run, benchCase] = nearestRecordedCase(m_setup.benchCase(), open ? &open->source : nullptr);
+    const auto [run, result] = nearestRecordedCase(m_setup.benchCase(), open ? &open->source : nullptr);
     const char* const whose = m_setup.usesOpenData() ? ", on synthetic data, not yours: " : ": ";
-    return {qt(provenanceOf(*run, false) + whose + benchCase.title()), benchCase};
+    return {qt(provenanceOf(*run, false) + whose + result.title()), result};
 }
 
 std::vector<SweepLine> ShownRuns::tickedLines(const BenchRun& run, const std::string& axis) const {

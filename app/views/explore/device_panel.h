@@ -8,7 +8,7 @@ namespace warptally {
 
 class SmMap;
 
-/// Who counted, and the launch with the arithmetic behind it.
+/// The device that counted, and the launch with the arithmetic behind it.
 class DevicePanel : public QFrame {
     Q_OBJECT
 

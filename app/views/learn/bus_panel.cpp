@@ -11,18 +11,17 @@
 namespace warptally {
 namespace {
 
-const Row& rowOf(const CaseResult& benchCase, const char* method) {
-    return *std::ranges::find(benchCase.rows, MethodConfig{method}, &Row::config);
+const Row& rowOf(const CaseResult& result, const char* method) {
+    return *std::ranges::find(result.rows, MethodConfig{method}, &Row::config);
 }
 
 std::vector<BarList::Bar> ratiosBySize(const std::vector<const CaseResult*>& sizes, double startSeconds) {
     std::vector<BarList::Bar> bars;
-    for (const CaseResult* const benchCase : sizes) {
-        const Row& gpu = rowOf(*benchCase, "lanes");
-        const double ratio =
-            (startSeconds + benchCase->uploadSeconds + benchCase->countSeconds(gpu) + gpu.downloadSeconds) /
-            benchCase->countSeconds(rowOf(*benchCase, "cpu"));
-        bars.push_back({qt(byteSize(benchCase->bytes)),
+    for (const CaseResult* const result : sizes) {
+        const Row& gpu = rowOf(*result, "lanes");
+        const double ratio = (startSeconds + result->uploadSeconds + result->countSeconds(gpu) + gpu.downloadSeconds) /
+                             result->countSeconds(rowOf(*result, "cpu"));
+        bars.push_back({qt(byteSize(result->bytes)),
                         {{ratio, ratio < 1 ? theme().accent : theme().muted}},
                         qt(readable(ratio, 2)) + "×"});
     }
@@ -65,10 +64,10 @@ void BusPanel::setRun(const BenchRun& run) {
     }
     m_sizes.clear();
     m_size->clear();
-    for (const CaseResult& benchCase : run.cases) {
-        if (benchCase.sweep == "size") {
-            m_sizes.push_back(&benchCase);
-            m_size->addItem(qt(byteSize(benchCase.bytes)));
+    for (const CaseResult& result : run.cases) {
+        if (result.sweep == "size") {
+            m_sizes.push_back(&result);
+            m_size->addItem(qt(byteSize(result.bytes)));
         }
     }
     refresh();
@@ -85,7 +84,7 @@ void BusPanel::refresh() {
         return;
     }
     const BenchRun& run = *m_run;
-    const CaseResult& benchCase = *m_sizes.at(m_size->currentIndex());
+    const CaseResult& result = *m_sizes.at(m_size->currentIndex());
     const double start = m_started->current() == 1 ? run.machine.startSeconds : 0;
     constexpr std::array phases{Phase::Start, Phase::Upload, Phase::Count, Phase::Download};
     std::vector<BarList::Bar> bars;
@@ -101,12 +100,12 @@ void BusPanel::refresh() {
             ranking[total] = name;
         }
     };
-    const Row& gpu = rowOf(benchCase, "lanes");
-    add("The plain loop", {0, 0, benchCase.countSeconds(rowOf(benchCase, "plain")), 0}, true);
-    add("The CPU's " + qt(counted(run.machine.cores, "core")),
-        {0, 0, benchCase.countSeconds(rowOf(benchCase, "cpu")), 0}, true);
-    add("The GPU", {start, benchCase.uploadSeconds, benchCase.countSeconds(gpu), gpu.downloadSeconds}, true);
-    add("The GPU, a second time", {0, 0, benchCase.countSeconds(gpu), gpu.downloadSeconds}, false);
+    const Row& gpu = rowOf(result, "lanes");
+    add("The plain loop", {0, 0, result.countSeconds(rowOf(result, "plain")), 0}, true);
+    add("The CPU's " + qt(counted(run.machine.cores, "core")), {0, 0, result.countSeconds(rowOf(result, "cpu")), 0},
+        true);
+    add("The GPU", {start, result.uploadSeconds, result.countSeconds(gpu), gpu.downloadSeconds}, true);
+    add("The GPU, a second time", {0, 0, result.countSeconds(gpu), gpu.downloadSeconds}, false);
     m_times->setBars(std::move(bars));
     m_ratios->setBars(ratiosBySize(m_sizes, start));
     m_verdict->setText("First to a result on new data: t" + ranking.begin()->second.mid(1) + ".");

@@ -54,7 +54,7 @@ void DartsPanel::setTrace(const Trace* trace) {
     if (trace == nullptr) {
         return;
     }
-    const std::vector<Dart> all = dartsOf(trace->traceInput().recipe.value());
+    const std::vector<Dart> all = dartsOf(trace->input().recipe.value());
     for (std::size_t index = 0; index < trace->size(); ++index) {
         const Step& step = trace->at(index).step;
         kernels::emulator::forEachLane(step.lanes, [&](unsigned lane) {

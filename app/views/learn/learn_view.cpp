@@ -31,7 +31,7 @@ LearnView::LearnView(Document& document, Comparison& comparison)
     layout->addWidget(scroller, 7);
 
     connect(m_lesson, &LessonPanel::raceWanted, this, &LearnView::raceWanted);
-    connect(m_lesson, &LessonPanel::nextWanted, this, [this] { turnLessons(1); });
+    connect(m_lesson, &LessonPanel::nextWanted, this, [this] { stepThroughLessons(1); });
     connect(&m_model, &LessonModel::changed, this, &LearnView::showExhibit);
     connect(&m_model, &LessonModel::answersChanged, this, &LearnView::hideSpoilers);
     connect(&m_model, &LessonModel::failed, &document, &Document::reportFailure);
@@ -41,7 +41,7 @@ const QList<QAction*>& LearnView::playerCommands() const {
     return m_player->commands();
 }
 
-void LearnView::turnLessons(int by) {
+void LearnView::stepThroughLessons(int by) {
     const auto last = static_cast<int>(m_model.lessons().size()) - 1;
     m_model.openLesson(std::clamp(static_cast<int>(m_model.lessonIndex().value_or(0)) + by, 0, last));
 }

@@ -24,7 +24,7 @@ public:
     LessonModel& model() { return m_model; }
     const QList<QAction*>& playerCommands() const;
     /// Stays within the list.
-    void turnLessons(int by);
+    void stepThroughLessons(int by);
     /// Failures show in the window's banner.
     void addLesson(const QString& path);
 

@@ -76,7 +76,7 @@ void LessonPanel::refresh() {
     if (!lessonText) {
         m_body->clear();
         m_scroller->verticalScrollBar()->setValue(0);
-    } else if (!m_showsReading) {
+    } else if (!m_showsText) {
         m_body->setText(qt(lessonText->body));
         m_prediction->showQuestion(*lessonText);
         // New widgets join the order of Tab at its very end. Each goes after the button, and the button after them.
@@ -85,7 +85,7 @@ void LessonPanel::refresh() {
             setTabOrder(std::exchange(last, stop), stop);
         }
     }
-    m_showsReading = lessonText.has_value();
+    m_showsText = lessonText.has_value();
     showSpeeds();
 }
 

@@ -42,7 +42,7 @@ private:
     QLabel* m_provenance = makeLabel({}, "muted");
     QPushButton* m_race = makeButton("Try it in Compare", "compact");
     QPushButton* m_next = makeButton("Next lesson", "compact");
-    bool m_showsReading = false;
+    bool m_showsText = false;
 };
 
 } // namespace warptally

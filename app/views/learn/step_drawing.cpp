@@ -70,14 +70,14 @@ QColor StepDrawing::colorOf(const Target& target) const {
 
 QString StepDrawing::nameOf(const Target& target) const {
     if (const std::optional<unsigned> slot = m_trace.slotAt(m_step.space, target.address)) {
-        return qt(slotName(m_trace.traceInput(), *slot, m_scene.asLetters));
+        return qt(slotName(m_trace.input(), *slot, m_scene.asLetters));
     }
     const std::uintptr_t offset = offsetInRegion(target.address);
     return m_step.space == Space::Shared ? QString("word %1").arg(offset / bankBytes) : QString("byte %1").arg(offset);
 }
 
 QString StepDrawing::sampleText(std::uint64_t bits) const {
-    const SampleType type = m_trace.traceInput().type;
+    const SampleType type = m_trace.input().type;
     if (m_scene.asLetters) {
         return bits >= ' ' && bits < 127 ? QString(QChar(static_cast<int>(bits))) : "·";
     }
@@ -131,7 +131,7 @@ void StepDrawing::drawLanes() {
     const std::optional<std::size_t> lastRead = m_scene.lastRead;
     const Step* const read = lastRead ? &m_trace.at(*lastRead).step : nullptr;
     // A lane holds its sample until a barrier, which comes before any merging.
-    const bool holds = read != nullptr && read->bytes == bytesOf(m_trace.traceInput().type) &&
+    const bool holds = read != nullptr && read->bytes == bytesOf(m_trace.input().type) &&
                        m_trace.at(*lastRead).soFar.barriers == m_trace.at(m_scene.index).soFar.barriers;
     for (unsigned lane = 0; lane < warpLanes; ++lane) {
         const bool active = (m_step.lanes >> lane & 1) != 0;
@@ -262,13 +262,13 @@ void StepDrawing::drawResult() {
         return;
     }
     const std::vector<std::uint64_t>& result = m_scene.result;
-    const unsigned bins = m_trace.traceInput().bins.size();
+    const unsigned bins = m_trace.input().bins.size();
     const std::span counts = std::span(result).first(bins);
     if (bins * 2.2 * m_line <= m_result.width()) {
         const double pitch = (m_result.width() + 4) / bins;
         for (unsigned bin = 0; bin < bins; ++bin) {
             box({m_result.left() + bin * pitch, m_result.top(), pitch - 4, m_result.height()}, theme().border,
-                qt(grouped(counts[bin])), qt(slotName(m_trace.traceInput(), bin, m_scene.asLetters)));
+                qt(grouped(counts[bin])), qt(slotName(m_trace.input(), bin, m_scene.asLetters)));
         }
     } else {
         const std::span whole = outcome.histogram->counts(0);
@@ -278,7 +278,7 @@ void StepDrawing::drawResult() {
     const std::uint64_t all = std::reduce(result.begin(), result.end());
     const std::uint64_t outside = std::reduce(result.begin() + bins, result.begin() + bins + kernels::OutsideSlots);
     caption(m_result.bottom(),
-            qt("Global result: " + grouped(all) + " of " + counted(m_trace.traceInput().view().samples(), "sample") +
+            qt("Global result: " + grouped(all) + " of " + counted(m_trace.input().view().samples(), "sample") +
                (outside == 0 ? "" : ", " + grouped(outside) + " outside these bins")));
 }
 
