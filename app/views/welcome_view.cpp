@@ -31,25 +31,13 @@ WelcomeView::WelcomeView(Document& document) {
         samples->addWidget(button, 0, column);
         samples->addWidget(description, 1, column++);
     }
-    auto* centred = new QHBoxLayout;
-    centred->addStretch();
-    centred->addLayout(samples);
-    centred->addStretch();
-
-    auto* layout = new QVBoxLayout(this);
-    layout->setSpacing(12);
-    layout->addStretch();
-    layout->addWidget(logo, 0, Qt::AlignHCenter);
-    layout->addWidget(heading, 0, Qt::AlignHCenter);
-    layout->addWidget(
-        makeLabel("Pictures, stacks, tensors, sound and tables, or any other file as raw samples.", "muted"), 0,
-        Qt::AlignHCenter);
-    layout->addSpacing(8);
-    layout->addWidget(open, 0, Qt::AlignHCenter);
-    layout->addSpacing(34);
-    layout->addWidget(makeLabel("Or try a sample", "muted"), 0, Qt::AlignHCenter);
-    layout->addLayout(centred);
-    layout->addStretch();
+    const auto centred = [](QWidget* widget) { return BoxItem(widget, 0, Qt::AlignHCenter); };
+    QLabel* const kinds =
+        makeLabel("Pictures, stacks, tensors, sound and tables, or any other file as raw samples.", "muted");
+    fillBox(new QVBoxLayout(this),
+            {Stretch{}, centred(logo), centred(heading), centred(kinds), Gap{8}, centred(open), Gap{34},
+             centred(makeLabel("Or try a sample", "muted")), makeRow({Stretch{}, samples, Stretch{}}), Stretch{}})
+        ->setSpacing(12);
 }
 
 } // namespace warptally

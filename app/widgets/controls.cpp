@@ -25,10 +25,6 @@ QString plainToolTip(const QString& text) {
     return text.isEmpty() ? text : "<p style='white-space: " + spaces + "'>" + text.toHtmlEscaped() + "</p>";
 }
 
-QString legendEntry(const QColor& color, const QString& name) {
-    return QString("<span style='color:%1'>■</span>&nbsp;%2&nbsp;&nbsp;").arg(color.name(), name.toHtmlEscaped());
-}
-
 void setRole(QWidget* widget, const char* role) {
     if (widget->property("role") != role) {
         widget->setProperty("role", role);
@@ -51,12 +47,26 @@ QLabel* makeLabel(const QString& text, const char* role) {
     return label;
 }
 
+QLabel* makeParagraph(const char* role, const QString& name) {
+    QLabel* const label = makeLabel({}, role);
+    label->setObjectName(name);
+    label->setWordWrap(true);
+    return label;
+}
+
 QPushButton* makeButton(const QString& text, const char* role) {
     auto* button = new QPushButton(text);
     button->setObjectName(text);
     button->setFocusPolicy(Qt::TabFocus);
     setRole(button, role);
     return button;
+}
+
+QFrame* makeFrame(QLayout* content, const char* role) {
+    auto* frame = new QFrame;
+    setRole(frame, role);
+    frame->setLayout(content);
+    return frame;
 }
 
 QVBoxLayout* makeCard(QFrame* frame, const QString& title) {
@@ -159,9 +169,7 @@ Segments::Segments(const QString& name, const QStringList& choices) {
     setName(this, name);
     setRole(this, "segments");
     setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(1, 1, 1, 1);
-    row->setSpacing(0);
+    setLayout(makeRow({}, {.spacing = 0, .margins = {1, 1, 1, 1}}));
     setChoices(choices);
     connect(&m_buttons, &QButtonGroup::idToggled, this, [this](int index, bool down) {
         if (down) {

@@ -1,6 +1,7 @@
 // Small widgets that every view uses. resources/style.qss styles them by their "role".
 #pragma once
 
+#include "app/widgets/layouts.h"
 #include "engine/core/diagnostic.h"
 
 #include <QButtonGroup>
@@ -22,15 +23,15 @@ QString inWindowTerms(const Diagnostic& diagnostic);
 /// A tooltip that shows `text` as it is. Qt would otherwise take markup in it for markup.
 QString plainToolTip(const QString& text);
 
-/// One entry of a legend, as rich text.
-QString legendEntry(const QColor& color, const QString& name);
-
 void setRole(QWidget* widget, const char* role);
 
 /// Always plain text.
 QLabel* makeLabel(const QString& text = {}, const char* role = "");
+/// An empty label that wraps. Tests find it by `name`.
+QLabel* makeParagraph(const char* role, const QString& name = {});
 QPushButton* makeButton(const QString& text, const char* role = "");
 
+QFrame* makeFrame(QLayout* content, const char* role = "");
 /// Makes `frame` a rounded panel, with a heading unless `title` is empty, and returns its layout.
 QVBoxLayout* makeCard(QFrame* frame, const QString& title = {});
 

@@ -10,11 +10,8 @@ TabCard::TabCard(const QString& name) {
     m_tabs->setExpanding(false);
     m_tabs->setUsesScrollButtons(false);
     m_tabs->setElideMode(Qt::ElideRight);
-    QVBoxLayout* const layout = makeCard(this);
-    layout->setContentsMargins(16, 10, 16, 10);
-    layout->setSpacing(6);
-    layout->addWidget(m_tabs);
-    layout->addWidget(m_pages, 1);
+    setRole(this, "card");
+    setLayout(makeColumn({m_tabs, {m_pages, 1}}, {.spacing = 6, .margins = {16, 10, 16, 10}}));
     connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
 }
 

@@ -9,28 +9,12 @@ HeaderBar::HeaderBar(Document& document, Segments* views) : m_document(document)
     setRole(this, "header");
     m_name->setObjectName("Name");
     QPushButton* const open = makeButton("Open…");
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(12, 4, 18, 9);
-    layout->setSpacing(14);
+    QWidget* const left = makeFrame(makeRow({open, m_name, {m_description, 1}}, {.spacing = 14}));
+    QWidget* const right = makeFrame(makeRow({Stretch{}, m_light, m_device}));
     // The two sides are equally wide whatever they hold, which keeps the views in the middle.
-    const auto addSide = [layout] {
-        auto* side = new QWidget;
-        side->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        layout->addWidget(side, 1);
-        auto* row = new QHBoxLayout(side);
-        row->setContentsMargins(0, 0, 0, 0);
-        return row;
-    };
-    QHBoxLayout* const left = addSide();
-    left->setSpacing(14);
-    left->addWidget(open);
-    left->addWidget(m_name);
-    left->addWidget(m_description, 1);
-    layout->addWidget(views);
-    QHBoxLayout* const right = addSide();
-    right->addStretch();
-    right->addWidget(m_light);
-    right->addWidget(m_device);
+    left->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    right->setSizePolicy(left->sizePolicy());
+    setLayout(makeRow({{left, 1}, views, {right, 1}}, {.spacing = 14, .margins = {12, 4, 18, 9}}));
     connect(open, &QPushButton::clicked, this, &HeaderBar::openWanted);
     connect(&document, &Document::changed, this, &HeaderBar::refresh);
     refresh();

@@ -14,7 +14,6 @@
 #include "engine/report/descriptions.h"
 
 #include <QDropEvent>
-
 #include <QGuiApplication>
 #include <QMimeData>
 #include <QScreen>
@@ -42,18 +41,10 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     views->addWidget(m_compare);
     views->addWidget(m_learn);
 
-    auto* middle = new QVBoxLayout;
-    middle->setContentsMargins(12, 10, 12, 10);
-    middle->setSpacing(10);
-    middle->addWidget(new Banner(document));
-    middle->addWidget(views, 1);
-    setCentralWidget(new QWidget);
-    auto* layout = new QVBoxLayout(centralWidget());
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(0);
-    layout->addWidget(header);
-    layout->addLayout(middle, 1);
-    layout->addWidget(new StatusLine(document, comparison, m_views));
+    QLayout* const middle =
+        makeColumn({new Banner(document), {views, 1}}, {.spacing = 10, .margins = {12, 10, 12, 10}});
+    auto* status = new StatusLine(document, comparison, m_views);
+    setCentralWidget(makeFrame(makeColumn({header, {middle, 1}, status}, {.spacing = 0})));
     addMenus(*this, document, comparison);
 
     setWindowIcon(logoIcon());

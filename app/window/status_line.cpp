@@ -15,13 +15,7 @@ StatusLine::StatusLine(Document& document, Comparison& comparison, Segments* vie
     m_progress->setMaximum(1000);
     m_cancel->ensurePolished();
     setFixedHeight(m_cancel->sizeHint().height() + 11);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(14, 0, 12, 0);
-    layout->setSpacing(12);
-    layout->addWidget(m_text, 1);
-    layout->addWidget(m_progress);
-    layout->addWidget(m_cancel);
-    layout->addWidget(m_again);
+    setLayout(makeRow({{m_text, 1}, m_progress, m_cancel, m_again}, {.spacing = 12, .margins = {14, 0, 12, 0}}));
     connect(m_cancel, &QPushButton::clicked, this,
             [this] { isComparing() ? m_comparison.cancel() : m_document.cancel(); });
     connect(&comparison, &Comparison::changed, &m_remarkShown, &QTimer::stop);

@@ -35,14 +35,7 @@ SyntheticDialog::SyntheticDialog(Document& document, QWidget* parent) : QDialog(
     QPushButton* const close = makeButton("Close");
     QPushButton* const open = makeButton("Generate", "primary");
     open->setDefault(true);
-    auto* buttons = new QHBoxLayout;
-    buttons->addStretch();
-    buttons->addWidget(close);
-    buttons->addWidget(open);
-    auto* layout = new QVBoxLayout(this);
-    layout->setSpacing(16);
-    layout->addLayout(form);
-    layout->addLayout(buttons);
+    fillBox(new QVBoxLayout(this), {form, makeRow({Stretch{}, close, open})})->setSpacing(16);
 
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(open, &QPushButton::clicked, this, [=, this, &document] {

@@ -11,6 +11,7 @@
 
 #include <QFile>
 #include <QHeaderView>
+#include <QSplitter>
 
 namespace warptally {
 namespace {
@@ -38,16 +39,13 @@ void requireCpuMethod(const BenchCase& benchCase) {
 CompareView::CompareView(Document& document, Comparison& comparison)
     : m_document(document), m_comparison(comparison), m_setup(new RaceSetup(document)), m_table(new RaceTable),
       m_chart(new SweepChart) {
-    m_results->addWidget(makeRaceCard());
-    m_results->addWidget(makeSweepCard());
-    m_results->setHandleWidth(10);
-    m_results->setChildrenCollapsible(false);
-    m_results->setSizes({590, 410});
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(10);
-    layout->addWidget(makeControls());
-    layout->addWidget(m_results, 1);
+    auto* results = new QSplitter(Qt::Vertical);
+    results->addWidget(makeRaceCard());
+    results->addWidget(makeSweepCard());
+    results->setHandleWidth(10);
+    results->setChildrenCollapsible(false);
+    results->setSizes({590, 410});
+    setLayout(makeColumn({makeControls(), {results, 1}}, {.spacing = 10}));
 
     connect(m_race, &QPushButton::clicked, this,
             [this] { m_comparison.isRacing() ? m_comparison.cancel() : startRace(); });
@@ -63,33 +61,16 @@ CompareView::CompareView(Document& document, Comparison& comparison)
 QWidget* CompareView::makeControls() {
     explainChoices(m_phases, {"Only the counting", "Reading, uploading, counting and downloading (Ctrl+E)"});
     m_race->setToolTip("Time the ticked methods on this data (Ctrl+R)");
-    auto* row = new QHBoxLayout;
-    row->setSpacing(12);
-    row->addWidget(m_setup);
-    row->addWidget(m_phases);
-    row->addStretch();
-    row->addWidget(m_race);
-    auto* card = new QFrame;
-    QVBoxLayout* const layout = makeCard(card);
-    layout->setContentsMargins(14, 8, 14, 8);
-    layout->addLayout(row);
-    return card;
+    return makeFrame(makeRow({m_setup, m_phases, Stretch{}, m_race}, {.spacing = 12, .margins = {14, 8, 14, 8}}),
+                     "card");
 }
 
 QWidget* CompareView::makeRaceCard() {
     setName(m_cases, "Race shown");
     m_cases->setMinimumContentsLength(40);
-    auto* row = new QHBoxLayout;
-    row->addWidget(m_cases);
-    row->addStretch();
-    row->addWidget(m_legend);
-    auto* card = new QFrame;
-    QVBoxLayout* const layout = makeCard(card);
-    layout->setContentsMargins(12, 6, 10, 6);
-    layout->setSpacing(4);
-    layout->addLayout(row);
-    layout->addWidget(m_table);
-    return card;
+    return makeFrame(
+        makeColumn({makeRow({m_cases, Stretch{}, m_legend}), m_table}, {.spacing = 4, .margins = {12, 6, 10, 6}}),
+        "card");
 }
 
 QWidget* CompareView::makeSweepCard() {
@@ -98,19 +79,9 @@ QWidget* CompareView::makeSweepCard() {
                             "The copies of the histogram in a block", "The blocks that are launched",
                             "The threads in a block"});
     m_sweepCaption->setObjectName("Sweep caption");
-    auto* row = new QHBoxLayout;
-    row->setSpacing(12);
-    row->addWidget(makeLabel("GB/s over", "title"));
-    row->addWidget(m_axis);
-    row->addWidget(m_sweepCaption, 1);
-    row->addWidget(m_sweep);
-    auto* card = new QFrame;
-    QVBoxLayout* const layout = makeCard(card);
-    layout->setContentsMargins(16, 8, 14, 4);
-    layout->setSpacing(2);
-    layout->addLayout(row);
-    layout->addWidget(m_chart, 1);
-    return card;
+    QLayout* const heading =
+        makeRow({makeLabel("GB/s over", "title"), m_axis, {m_sweepCaption, 1}, m_sweep}, {.spacing = 12});
+    return makeFrame(makeColumn({heading, {m_chart, 1}}, {.spacing = 2, .margins = {16, 8, 14, 4}}), "card");
 }
 
 void CompareView::guarded(const std::function<void()>& work) {

@@ -6,8 +6,6 @@
 #include "app/views/compare/race_table.h"
 #include "app/widgets/controls.h"
 
-#include <QSplitter>
-
 namespace warptally {
 
 class RaceSetup;
@@ -53,7 +51,6 @@ private:
     RaceSetup* m_setup;
     Segments* m_phases = new Segments("What is timed", {"Kernel", "End to end"});
     QPushButton* m_race = makeButton("Race", "primary");
-    QSplitter* m_results = new QSplitter(Qt::Vertical);
     Select* m_cases = new Select;
     QStringList m_caseTitles;
     PhaseLegend* m_legend = new PhaseLegend("Phases", {Phase::Read, Phase::Upload, Phase::Count, Phase::Download});

@@ -23,7 +23,8 @@ void PhaseLegend::refresh() {
     constexpr std::array names{"start CUDA", "read", "upload", "count (the kernel)", "download"};
     QString entries;
     for (const Phase phase : m_phases) {
-        entries += legendEntry(phaseColor(phase), names.at(static_cast<std::size_t>(phase)));
+        entries += QString("<span style='color:%1'>■</span>&nbsp;%2&nbsp;&nbsp;")
+                       .arg(phaseColor(phase).name(), names.at(static_cast<std::size_t>(phase)));
     }
     setText(entries);
 }

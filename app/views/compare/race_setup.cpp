@@ -25,7 +25,7 @@ protected:
 
 } // namespace
 
-RaceSetup::RaceSetup(Document& document) : m_document(document), m_size(new Select), m_bins(new Select) {
+RaceSetup::RaceSetup(Document& document) : m_document(document) {
     for (const Distribution distribution : allDistributions) {
         m_data->addItem("Synthetic: " + qt(nameOf(distribution)), static_cast<int>(distribution));
     }
@@ -65,8 +65,7 @@ RaceSetup::RaceSetup(Document& document) : m_document(document), m_size(new Sele
     m_methodsButton->setMenu(m_methods);
     m_methodsButton->setToolTip("The methods that race, and whose results are shown");
 
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
+    setLayout(makeRow({m_data, m_type, m_size, m_bins, m_methodsButton}));
     const std::array<std::tuple<Select*, const char*, int>, 4> fields{{{m_data, "Data to race on", 17},
                                                                        {m_type, "Sample type", 4},
                                                                        {m_size, "Size", 7},
@@ -76,10 +75,8 @@ RaceSetup::RaceSetup(Document& document) : m_document(document), m_size(new Sele
         field->setToolTip(name);
         field->setMinimumContentsLength(characters);
         field->setMinimumWidth(field->fontMetrics().averageCharWidth() * characters * 3 / 4 + 40);
-        layout->addWidget(field);
         connect(field, &Select::chosen, this, &RaceSetup::refresh);
     }
-    layout->addWidget(m_methodsButton);
     connect(m_size, &Select::chosen, this, [this] { m_sized = true; });
     connect(&document, &Document::opened, this, &RaceSetup::followDocument);
     connect(&document, &Document::changed, this, [this] {

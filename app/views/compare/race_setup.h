@@ -41,8 +41,8 @@ private:
     Document& m_document;
     Select* m_data = new Select;
     Select* m_type = new Select;
-    Select* m_size;
-    Select* m_bins;
+    Select* m_size = new Select;
+    Select* m_bins = new Select;
     QPushButton* m_methodsButton = makeButton("Methods");
     QMenu* m_methods = new QMenu(this);
     std::vector<MethodConfig> m_variants; ///< Those of `choose`, with their parameters, until their boxes are clicked.

@@ -46,13 +46,8 @@ private:
 };
 
 DevicePanel::DevicePanel(Document& document) : m_document(document), m_map(new SmMap) {
-    QVBoxLayout* const layout = makeCard(this);
     setName(m_map, "Blocks on each multiprocessor");
-    m_note->setWordWrap(true);
     m_note->setContentsMargins(0, 4, 0, 0);
-    for (QWidget* const part : std::initializer_list<QWidget*>{m_device, m_launch, m_map, m_note}) {
-        layout->addWidget(part);
-    }
     m_launch->setContentsMargins(0, 6, 0, 2);
     for (const unsigned kilobytes : sharedMemoryCaps) {
         m_cap->addItem(QString("At most %1 KB").arg(kilobytes), kilobytes);
@@ -61,8 +56,7 @@ DevicePanel::DevicePanel(Document& document) : m_document(document), m_map(new S
     m_cap->setToolTip("Plans as for a card with less shared memory a block, such as a GeForce card.");
     addField(m_choices, "Card", m_card);
     addField(m_choices, "Shared", m_cap);
-    layout->addLayout(m_choices);
-    layout->addStretch();
+    fillBox(makeCard(this), {m_device, m_launch, m_map, m_note, m_choices, Stretch{}});
     connect(m_card, &Select::chosen, this,
             [this] { m_document.revise([this](Request& request) { request.device = m_card->currentIndex(); }); });
     connect(m_cap, &Select::chosen, this, [this] {

@@ -27,7 +27,7 @@ private:
     Select* m_card = new Select;
     Select* m_cap = new Select({"All of it"});
     SmMap* m_map;
-    QLabel* m_note = makeLabel({}, "muted");
+    QLabel* m_note = makeParagraph("muted");
 };
 
 } // namespace warptally

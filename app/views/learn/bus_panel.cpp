@@ -31,29 +31,16 @@ std::vector<BarList::Bar> ratiosBySize(const std::vector<const CaseResult*>& siz
 } // namespace
 
 BusPanel::BusPanel() : m_times(new BarList("Times", 2.2)), m_ratios(new BarList("Ratios", 1.3)) {
-    m_verdict->setObjectName("Winner");
     setName(m_size, "Amount of data");
     m_size->setToolTip("Amount of data");
     QLabel* const ratiosTitle =
         makeLabel("The GPU's time on new data, over that of all the cores. Below 1, in blue, the GPU wins.", "muted");
-    for (QLabel* const label : {m_verdict, ratiosTitle, m_provenance}) {
-        label->setWordWrap(true);
-    }
-    auto* choices = new QHBoxLayout;
-    choices->addWidget(m_size);
-    choices->addWidget(m_started);
-    choices->addStretch();
-    QVBoxLayout* const layout = makeCard(this, "Counting bytes that start in host memory");
-    layout->addLayout(choices);
-    layout->addWidget(m_times);
-    layout->addWidget(
-        new PhaseLegend("Phases on the bus", {Phase::Start, Phase::Upload, Phase::Count, Phase::Download}));
-    layout->addWidget(m_verdict);
-    layout->addSpacing(12);
-    layout->addWidget(ratiosTitle);
-    layout->addWidget(m_ratios);
-    layout->addStretch();
-    layout->addWidget(m_provenance);
+    ratiosTitle->setWordWrap(true);
+    QLabel* const legend =
+        new PhaseLegend("Phases on the bus", {Phase::Start, Phase::Upload, Phase::Count, Phase::Download});
+    fillBox(makeCard(this, "Counting bytes that start in host memory"),
+            {makeRow({m_size, m_started, Stretch{}}), m_times, legend, m_verdict, Gap{12}, ratiosTitle, m_ratios,
+             Stretch{}, m_provenance});
     connect(m_size, &Select::chosen, this, &BusPanel::refresh);
     connect(m_started, &Segments::currentChanged, this, &BusPanel::refresh);
 }

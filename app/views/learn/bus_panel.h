@@ -29,8 +29,8 @@ private:
     Segments* m_started = new Segments("CUDA", {"CUDA is running", "CUDA must start"});
     BarList* m_times;
     BarList* m_ratios;
-    QLabel* m_verdict = makeLabel({}, "title");
-    QLabel* m_provenance = makeLabel({}, "muted");
+    QLabel* m_verdict = makeParagraph("title", "Winner");
+    QLabel* m_provenance = makeParagraph("muted");
 };
 
 } // namespace warptally

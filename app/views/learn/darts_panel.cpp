@@ -37,12 +37,8 @@ private:
 };
 
 DartsPanel::DartsPanel() : m_board(new DartBoard) {
-    QVBoxLayout* const layout = makeCard(this, "Darts so far");
     setName(m_board, "Dart board");
-    m_estimate->setObjectName("Estimate");
-    m_estimate->setWordWrap(true);
-    layout->addWidget(m_board, 1);
-    layout->addWidget(m_estimate);
+    fillBox(makeCard(this, "Darts so far"), {{m_board, 1}, m_estimate});
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 }
 

@@ -23,7 +23,7 @@ private:
     std::vector<Dart> m_darts;              ///< In the order in which they are thrown.
     std::vector<std::size_t> m_thrownAfter; ///< How many, after each step.
     DartBoard* m_board;
-    QLabel* m_estimate = makeLabel();
+    QLabel* m_estimate = makeParagraph("", "Estimate");
 };
 
 } // namespace warptally

@@ -20,25 +20,17 @@ KernelPane::KernelPane(const QString& name) : m_picture(new MachinePicture), m_s
     setName(this, name);
     setName(m_kernel, name + " method");
     setName(m_settings, name + " parameters");
-    m_settings->setPlaceholderText("Parameters, such as block=64");
     for (const std::string& id : traceableKernels()) {
         m_kernel->addItem(qt(id));
     }
     m_kernel->setMinimumContentsLength(10);
     m_kernel->setToolTip("The method whose kernel is shown");
-    m_message->setObjectName("Why no trace");
-    m_message->setWordWrap(true);
     m_message->setAlignment(Qt::AlignCenter);
     m_pages->addWidget(m_message);
     m_pages->addWidget(makeStepPage());
-    auto* top = new QHBoxLayout;
-    top->addWidget(m_kernel);
-    top->addWidget(m_settings, 1);
-    QVBoxLayout* const layout = makeCard(this);
-    layout->setContentsMargins(12, 10, 12, 10);
-    layout->setSpacing(6);
-    layout->addLayout(top);
-    layout->addWidget(m_pages, 1);
+    setRole(this, "card");
+    setLayout(
+        makeColumn({makeRow({m_kernel, {m_settings, 1}}), {m_pages, 1}}, {.spacing = 6, .margins = {12, 10, 12, 10}}));
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
     connect(m_kernel, &Select::chosen, this, &KernelPane::chooseKernel);
@@ -50,8 +42,6 @@ KernelPane::KernelPane(const QString& name) : m_picture(new MachinePicture), m_s
 QWidget* KernelPane::makeStepPage() {
     setName(m_timeline, objectName() + " timeline");
     m_stepNumber->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_narration->setObjectName("Narration");
-    m_narration->setWordWrap(true);
     m_narration->setAlignment(Qt::AlignTop);
     m_narration->setFixedHeight(2 * fontMetrics().lineSpacing() + 2);
     auto* counters = new QGridLayout;
@@ -70,23 +60,9 @@ QWidget* KernelPane::makeStepPage() {
         counters->addWidget(name, place / 2, place % 2 * 2 + 1);
         counters->setColumnStretch(place % 2 * 2 + 1, 1);
     }
-    auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(4);
-    auto* where = new QHBoxLayout;
-    where->addWidget(m_place, 1);
-    where->addWidget(m_file);
-    auto* when = new QHBoxLayout;
-    when->addWidget(m_timeline, 1);
-    when->addWidget(m_stepNumber);
-    layout->addLayout(when);
-    layout->addLayout(where);
-    layout->addWidget(m_picture, 2);
-    layout->addWidget(m_narration);
-    layout->addWidget(m_source, 3);
-    layout->addLayout(counters);
-    return page;
+    QLayout* const when = makeRow({{m_timeline, 1}, m_stepNumber});
+    QLayout* const where = makeRow({{m_place, 1}, m_file});
+    return makeFrame(makeColumn({when, where, {m_picture, 2}, m_narration, {m_source, 3}, counters}, {.spacing = 4}));
 }
 
 /// The launch stays as small as it was, so that the new trace is as easy to follow.

@@ -43,11 +43,11 @@ private:
     Select* m_kernel = new Select;
     QLineEdit* m_settings = new QLineEdit;
     QStackedWidget* m_pages = new QStackedWidget;
-    QLabel* m_message = makeLabel({}, "muted");
+    QLabel* m_message = makeParagraph("muted", "Why no trace");
     QSlider* m_timeline = new QSlider(Qt::Horizontal);
     QLabel* m_stepNumber = makeLabel({}, "muted");
     ElidedLabel* m_place = new ElidedLabel("title");
-    QLabel* m_narration = makeLabel();
+    QLabel* m_narration = makeParagraph("", "Narration");
     MachinePicture* m_picture;
     std::map<std::string_view, QLabel*> m_counters;
     ElidedLabel* m_file = new ElidedLabel("muted");

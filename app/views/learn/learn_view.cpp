@@ -12,10 +12,6 @@ LearnView::LearnView(Document& document, Comparison& comparison)
     : m_document(document), m_model(document.engine()), m_list(new LessonList(m_model)),
       m_lesson(new LessonPanel(m_model, comparison)), m_player(new Player(document, m_model)),
       m_occupancy(new OccupancyPanel(document)), m_bus(new BusPanel) {
-    auto* listCard = new QFrame;
-    QVBoxLayout* const inside = makeCard(listCard);
-    inside->setContentsMargins(6, 8, 6, 8);
-    inside->addWidget(m_list);
     m_lesson->setMinimumWidth(fontMetrics().averageCharWidth() * 42);
     m_lesson->setMaximumWidth(fontMetrics().averageCharWidth() * 72);
     for (QWidget* const exhibit : std::initializer_list<QWidget*>{m_player, m_occupancy, m_bus}) {
@@ -23,12 +19,8 @@ LearnView::LearnView(Document& document, Comparison& comparison)
     }
     QScrollArea* const scroller = makeScroller(m_exhibits); // So that no font is large enough to stretch the window.
     scroller->setObjectName("Exhibit");
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(10);
-    layout->addWidget(listCard);
-    layout->addWidget(m_lesson, 3);
-    layout->addWidget(scroller, 7);
+    QFrame* const listCard = makeFrame(makeColumn({m_list}, {.margins = {6, 8, 6, 8}}), "card");
+    setLayout(makeRow({listCard, {m_lesson, 3}, {scroller, 7}}, {.spacing = 10}));
 
     connect(m_lesson, &LessonPanel::raceWanted, this, &LearnView::raceWanted);
     connect(m_lesson, &LessonPanel::nextWanted, this, [this] { stepThroughLessons(1); });

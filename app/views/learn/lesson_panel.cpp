@@ -15,33 +15,16 @@ namespace warptally {
 LessonPanel::LessonPanel(LessonModel& model, Comparison& comparison)
     : m_model(model), m_comparison(comparison), m_body(makeProse("Lesson text")),
       m_prediction(new PredictionBox(model)), m_speeds(new BarList("Speeds", 1.2)) {
-    m_title->setObjectName("Lesson title");
-    m_title->setWordWrap(true);
-    auto* page = new QWidget;
-    setRole(page, "page");
-    auto* column = new QVBoxLayout(page);
-    column->setContentsMargins(0, 0, 6, 0);
-    column->setSpacing(8);
-    for (QWidget* const part :
-         std::initializer_list<QWidget*>{m_title, m_body, m_prediction, m_speedPart = makeSpeeds()}) {
-        column->addWidget(part);
-    }
-    column->addStretch();
-    m_scroller->setWidget(page);
-    m_scroller->setWidgetResizable(true);
-    m_scroller->setFocusPolicy(Qt::NoFocus);
+    m_speedPart = makeFrame(makeColumn({m_raceTitle, m_speeds, m_provenance}, {.spacing = 4, .margins = {0, 4, 0, 0}}));
+    QLayout* const page =
+        makeColumn({m_title, m_body, m_prediction, m_speedPart, Stretch{}}, {.spacing = 8, .margins = {0, 0, 6, 0}});
+    m_scroller = makeScroller(makeFrame(page, "page"));
     m_scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    QVBoxLayout* const layout = makeCard(this);
-    layout->setContentsMargins(16, 12, 8, 12);
-    layout->addWidget(m_scroller);
     m_race->setToolTip("Race this lesson's methods in the Compare view");
     m_next->setToolTip("Next Lesson (Ctrl+Down)");
-    auto* buttons = new QHBoxLayout;
-    buttons->setContentsMargins(0, 0, 8, 0);
-    buttons->setSpacing(6);
-    buttons->addWidget(m_race);
-    buttons->addWidget(m_next);
-    layout->addLayout(buttons);
+    QLayout* const buttons = makeRow({m_race, m_next}, {.spacing = 6, .margins = {0, 0, 8, 0}});
+    setRole(this, "card");
+    setLayout(makeColumn({m_scroller, buttons}, {.spacing = 8, .margins = {16, 12, 8, 12}}));
 
     connect(m_race, &QPushButton::clicked, this, [this] { emit raceWanted(m_model.lesson().race); });
     connect(m_next, &QPushButton::clicked, this, &LessonPanel::nextWanted);
@@ -51,20 +34,6 @@ LessonPanel::LessonPanel(LessonModel& model, Comparison& comparison)
         QTimer::singleShot(0, this, [this] { m_scroller->ensureWidgetVisible(m_prediction, 0, 0); });
     });
     connect(&comparison, &Comparison::changed, this, &LessonPanel::showSpeeds);
-}
-
-QWidget* LessonPanel::makeSpeeds() {
-    m_provenance->setObjectName("Whose speeds");
-    m_provenance->setWordWrap(true);
-    m_raceTitle->setWordWrap(true);
-    auto* speeds = new QWidget;
-    auto* column = new QVBoxLayout(speeds);
-    column->setContentsMargins(0, 4, 0, 0);
-    column->setSpacing(4);
-    for (QWidget* const part : std::initializer_list<QWidget*>{m_raceTitle, m_speeds, m_provenance}) {
-        column->addWidget(part);
-    }
-    return speeds;
 }
 
 void LessonPanel::refresh() {

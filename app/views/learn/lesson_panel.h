@@ -4,8 +4,6 @@
 #include "app/document/lesson_model.h"
 #include "app/widgets/controls.h"
 
-#include <QScrollArea>
-
 namespace warptally {
 
 class BarList;
@@ -26,20 +24,19 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
-    QWidget* makeSpeeds();
     void refresh();
     void showSpeeds();
 
     LessonModel& m_model;
     Comparison& m_comparison;
-    QScrollArea* m_scroller = new QScrollArea;
-    QLabel* m_title = makeLabel({}, "heading");
+    QScrollArea* m_scroller = nullptr;
+    QLabel* m_title = makeParagraph("heading", "Lesson title");
     QLabel* m_body;
     PredictionBox* m_prediction;
     QWidget* m_speedPart = nullptr;
-    QLabel* m_raceTitle = makeLabel({}, "muted");
+    QLabel* m_raceTitle = makeParagraph("muted");
     BarList* m_speeds;
-    QLabel* m_provenance = makeLabel({}, "muted");
+    QLabel* m_provenance = makeParagraph("muted", "Whose speeds");
     QPushButton* m_race = makeButton("Try it in Compare", "compact");
     QPushButton* m_next = makeButton("Next lesson", "compact");
     bool m_showsText = false;

@@ -24,25 +24,11 @@ OccupancyPanel::OccupancyPanel(Document& document)
         dial->slider->setRange(least, most);
         dial->figure->setFixedWidth(fontMetrics().horizontalAdvance("0,000 KB"));
         dial->figure->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-        auto* row = new QHBoxLayout;
-        row->addWidget(dial->slider, 1);
-        row->addWidget(dial->figure);
-        form->addRow(makeLabel(name, "muted"), row);
+        form->addRow(makeLabel(name, "muted"), makeRow({{dial->slider, 1}, dial->figure}));
         connect(dial->slider, &QSlider::valueChanged, this, &OccupancyPanel::refresh);
     }
-    m_verdict->setObjectName("Verdict");
-    m_resources->setWordWrap(true);
-    m_verdict->setWordWrap(true);
-    QVBoxLayout* const layout = makeCard(this, "Occupancy calculator");
-    layout->addLayout(form);
-    for (QWidget* const part : std::initializer_list<QWidget*>{m_resources, m_limits, m_verdict}) {
-        layout->addWidget(part);
-    }
-    layout->addSpacing(12);
-    m_everyCardTitle->setWordWrap(true);
-    layout->addWidget(m_everyCardTitle);
-    layout->addWidget(m_everyCard);
-    layout->addStretch(1);
+    fillBox(makeCard(this, "Occupancy calculator"),
+            {form, m_resources, m_limits, m_verdict, Gap{12}, m_everyCardTitle, m_everyCard, Stretch{1}});
     connect(m_card, &Select::currentIndexChanged, this, &OccupancyPanel::refresh);
     connect(&document, &Document::changed, this, [this, &document] {
         if (const auto& list = document.cards(); list && m_cards.size() == knownCards().size()) {

@@ -37,10 +37,10 @@ private:
     Dial m_warps;
     Dial m_kilobytes;
     Dial m_registers;
-    QLabel* m_resources = makeLabel({}, "muted");
+    QLabel* m_resources = makeParagraph("muted");
     BarList* m_limits;
-    QLabel* m_verdict = makeLabel({}, "title");
-    QLabel* m_everyCardTitle = makeLabel({}, "muted");
+    QLabel* m_verdict = makeParagraph("title", "Verdict");
+    QLabel* m_everyCardTitle = makeParagraph("muted");
     BarList* m_everyCard;
 };
 

@@ -16,10 +16,9 @@ constexpr int mostTicksPerSecond = 30;
 Player::Player(Document& document, LessonModel& model)
     : m_document(document), m_model(model), m_panes{new KernelPane("Left"), new KernelPane("Right")},
       m_darts(new DartsPanel) {
-    auto* panes = new QHBoxLayout;
-    panes->setSpacing(10);
+    QLayout* const panes = makeRow({{m_panes[0], 1}, {m_panes[1], 1}, {m_darts, 1}});
+    setLayout(makeColumn({makeControls(), {panes, 1}}, {.spacing = 10}));
     for (std::size_t side = 0; side < m_panes.size(); ++side) {
-        panes->addWidget(m_panes.at(side), 1);
         connect(m_panes.at(side), &KernelPane::experimentChosen, this, [this, side](const Experiment& experiment) {
             if (std::vector<Experiment> experiments = m_model.experiments(); side < experiments.size()) {
                 experiments[side] = experiment;
@@ -27,13 +26,6 @@ Player::Player(Document& document, LessonModel& model)
             }
         });
     }
-    panes->addWidget(m_darts, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(10);
-    layout->addWidget(makeControls());
-    layout->addLayout(panes, 1);
-
     connect(m_panes[0], &KernelPane::moved, this, [this] { m_darts->showStep(m_panes[0]->position()); });
     connect(&m_timer, &QTimer::timeout, this, &Player::tick);
     connect(m_speed, &Select::currentIndexChanged, this, [this] { setPlaying(m_timer.isActive()); });
@@ -62,9 +54,7 @@ QWidget* Player::makeControls() {
     }
     m_speed->setCurrentIndex(1);
     m_speed->setFixedWidth(fontMetrics().horizontalAdvance("300/s") + 44);
-    auto* row = new QHBoxLayout;
-    row->setSpacing(6);
-    row->addWidget(m_input, 1);
+    QLayout* const row = makeRow({{m_input, 1}}, {.spacing = 6, .margins = {12, 7, 12, 7}});
     const auto addButton = [&, this](const QString& label, const QString& text, const QKeySequence& key,
                                      const std::function<void()>& act) {
         QAction* const action = addCommand(text, key, act);
@@ -104,11 +94,7 @@ QWidget* Player::makeControls() {
     addCommand("Faster", Qt::Key_Plus,
                [this] { m_speed->setCurrentIndex(std::min(m_speed->currentIndex() + 1, m_speed->count() - 1)); });
     addCommand("Slower", Qt::Key_Minus, [this] { m_speed->setCurrentIndex(std::max(m_speed->currentIndex() - 1, 0)); });
-    auto* card = new QFrame;
-    QVBoxLayout* const layout = makeCard(card);
-    layout->setContentsMargins(12, 7, 12, 7);
-    layout->addLayout(row);
-    return card;
+    return makeFrame(row, "card");
 }
 
 void Player::moveTo(const std::function<std::ptrdiff_t(const KernelPane&)>& target) {

@@ -3,10 +3,8 @@
 namespace warptally {
 
 QLabel* makeProse(const QString& name) {
-    auto* label = new QLabel;
-    label->setObjectName(name);
+    QLabel* const label = makeParagraph("", name);
     label->setTextFormat(Qt::MarkdownText);
-    label->setWordWrap(true);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     label->setFocusPolicy(Qt::NoFocus);
     return label;
@@ -15,14 +13,7 @@ QLabel* makeProse(const QString& name) {
 PredictionBox::PredictionBox(LessonModel& model) : m_model(model) {
     setName(this, "Prediction");
     setRole(this, "inset");
-    m_verdict->setObjectName("Right or wrong");
-    m_verdict->setWordWrap(true);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 8, 10, 10);
-    layout->addWidget(m_question);
-    layout->addLayout(m_row);
-    layout->addWidget(m_verdict);
-    layout->addWidget(m_explanation);
+    setLayout(makeColumn({m_question, m_row, m_verdict, m_explanation}, {.margins = {10, 8, 10, 10}}));
     connect(&model, &LessonModel::answersChanged, this, &PredictionBox::showAnswer);
 }
 

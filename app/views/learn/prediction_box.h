@@ -30,7 +30,7 @@ private:
     QLabel* m_question = makeProse("Question");
     QBoxLayout* m_row = new QHBoxLayout;
     QList<QPushButton*> m_choices;
-    QLabel* m_verdict = makeLabel();
+    QLabel* m_verdict = makeParagraph("", "Right or wrong");
     QLabel* m_explanation = makeProse("Explanation");
 };
 
