@@ -63,6 +63,21 @@ QString styleSheetOf(const Theme& colors) {
     return sheet;
 }
 
+class StyleChangeFilter : public QObject {
+public:
+    StyleChangeFilter(QObject* parent, std::function<void()> act) : QObject(parent), m_act(std::move(act)) {}
+
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+        if (event->type() == QEvent::StyleChange) {
+            m_act();
+        }
+        return false;
+    }
+
+private:
+    std::function<void()> m_act;
+};
+
 } // namespace
 
 QColor Theme::channelColor(const Channels& channels, unsigned channel) const {
@@ -104,6 +119,10 @@ void applyTheme(std::optional<bool> dark) {
     current() = makeTheme(dark.value_or(systemIsDark));
     QApplication::setPalette(paletteOf(current()));
     qApp->setStyleSheet(styleSheetOf(current()));
+}
+
+void onThemeChange(QWidget* widget, std::function<void()> restyle) {
+    widget->installEventFilter(new StyleChangeFilter(widget, std::move(restyle)));
 }
 
 } // namespace warptally

@@ -2,11 +2,10 @@
 
 #include "engine/dataset/channel.h"
 
-#include <QColor>
+#include <QWidget>
 
+#include <functional>
 #include <optional>
-#include <string>
-#include <vector>
 
 namespace warptally {
 
@@ -46,5 +45,8 @@ private:
 
 /// With nothing, light or dark as the system's palette was when the program started.
 void applyTheme(std::optional<bool> dark);
+
+/// For a widget that keeps colours of the theme: calls `restyle` whenever they may have changed.
+void onThemeChange(QWidget* widget, std::function<void()> restyle);
 
 } // namespace warptally

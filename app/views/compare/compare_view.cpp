@@ -4,6 +4,7 @@
 #include "app/views/compare/race_setup.h"
 #include "app/views/compare/shown_runs.h"
 #include "app/widgets/snapshot.h"
+#include "app/widgets/theme.h"
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/report/bench_report.h"
@@ -56,6 +57,8 @@ CompareView::CompareView(Document& document, Comparison& comparison)
     connect(m_cases, &Select::chosen, this, &CompareView::refresh);
     connect(&comparison, &Comparison::changed, this, &CompareView::refresh);
     connect(&comparison, &Comparison::failed, &document, &Document::reportFailure);
+    // Its table holds theme colours.
+    onThemeChange(this, [this] { QMetaObject::invokeMethod(this, &CompareView::refresh, Qt::QueuedConnection); });
 }
 
 QWidget* CompareView::makeControls() {
@@ -203,12 +206,6 @@ void CompareView::showSweep(const ShownRuns& shownRuns) {
     m_sweepCaption->setText(sweep.caption);
     m_chart->setLines(std::move(sweep.lines), needsCard ? "None of the ticked methods has this parameter."
                                                         : "Press Sweep to draw a line for each ticked method.");
-}
-
-void CompareView::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::StyleChange) {
-        QMetaObject::invokeMethod(this, &CompareView::refresh, Qt::QueuedConnection); // Its table holds theme colours.
-    }
 }
 
 void CompareView::showEvent(QShowEvent* /*event*/) {

@@ -32,7 +32,6 @@ public:
     Segments* phases() const { return m_phases; }
 
 protected:
-    void changeEvent(QEvent* event) override;
     void showEvent(QShowEvent* event) override;
 
 private:
@@ -53,7 +52,7 @@ private:
     QPushButton* m_race = makeButton("Race", "primary");
     Select* m_cases = new Select;
     QStringList m_caseTitles;
-    PhaseLegend* m_legend = new PhaseLegend("Phases", {Phase::Read, Phase::Upload, Phase::Count, Phase::Download});
+    QLabel* m_legend = makePhaseLegend("Phases", {Phase::Read, Phase::Upload, Phase::Count, Phase::Download});
     RaceTable* m_table;
     std::vector<RaceTable::Section> m_sections;
     Segments* m_axis = new Segments("Sweep over", {"Bins", "Size", "Data", "K", "Copies", "Grid", "Block"});

@@ -1,9 +1,6 @@
 #include "app/views/compare/phases.h"
 
-#include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
-
-#include <QEvent>
 
 namespace warptally {
 
@@ -13,27 +10,22 @@ QColor phaseColor(Phase phase) {
     return colors.at(static_cast<std::size_t>(phase));
 }
 
-PhaseLegend::PhaseLegend(const QString& name, std::vector<Phase> phases) : m_phases(std::move(phases)) {
-    setObjectName(name);
-    setTextFormat(Qt::RichText);
+QLabel* makePhaseLegend(const QString& name, const std::vector<Phase>& phases) {
+    auto* legend = new QLabel;
+    legend->setObjectName(name);
+    legend->setTextFormat(Qt::RichText);
+    const auto refresh = [legend, phases] {
+        constexpr std::array names{"start CUDA", "read", "upload", "count (the kernel)", "download"};
+        QString entries;
+        for (const Phase phase : phases) {
+            entries += QString("<span style='color:%1'>■</span>&nbsp;%2&nbsp;&nbsp;")
+                           .arg(phaseColor(phase).name(), names.at(static_cast<std::size_t>(phase)));
+        }
+        legend->setText(entries);
+    };
     refresh();
-}
-
-void PhaseLegend::refresh() {
-    constexpr std::array names{"start CUDA", "read", "upload", "count (the kernel)", "download"};
-    QString entries;
-    for (const Phase phase : m_phases) {
-        entries += QString("<span style='color:%1'>■</span>&nbsp;%2&nbsp;&nbsp;")
-                       .arg(phaseColor(phase).name(), names.at(static_cast<std::size_t>(phase)));
-    }
-    setText(entries);
-}
-
-void PhaseLegend::changeEvent(QEvent* event) {
-    QLabel::changeEvent(event);
-    if (event->type() == QEvent::StyleChange) {
-        refresh();
-    }
+    onThemeChange(legend, refresh);
+    return legend;
 }
 
 } // namespace warptally

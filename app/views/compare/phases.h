@@ -9,19 +9,6 @@ enum class Phase { Start, Read, Upload, Count, Download };
 
 QColor phaseColor(Phase phase);
 
-class PhaseLegend : public QLabel {
-    Q_OBJECT
-
-public:
-    PhaseLegend(const QString& name, std::vector<Phase> phases);
-
-protected:
-    void changeEvent(QEvent* event) override;
-
-private:
-    void refresh();
-
-    std::vector<Phase> m_phases;
-};
+QLabel* makePhaseLegend(const QString& name, const std::vector<Phase>& phases);
 
 } // namespace warptally

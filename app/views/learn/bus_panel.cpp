@@ -6,8 +6,6 @@
 #include "engine/core/wording.h"
 #include "engine/report/bench_report.h"
 
-#include <QEvent>
-
 namespace warptally {
 namespace {
 
@@ -37,12 +35,13 @@ BusPanel::BusPanel() : m_times(new BarList("Times", 2.2)), m_ratios(new BarList(
         makeLabel("The GPU's time on new data, over that of all the cores. Below 1, in blue, the GPU wins.", "muted");
     ratiosTitle->setWordWrap(true);
     QLabel* const legend =
-        new PhaseLegend("Phases on the bus", {Phase::Start, Phase::Upload, Phase::Count, Phase::Download});
+        makePhaseLegend("Phases on the bus", {Phase::Start, Phase::Upload, Phase::Count, Phase::Download});
     fillBox(makeCard(this, "Counting bytes that start in host memory"),
             {makeRow({m_size, m_started, Stretch{}}), m_times, legend, m_verdict, Gap{12}, ratiosTitle, m_ratios,
              Stretch{}, m_provenance});
     connect(m_size, &Select::chosen, this, &BusPanel::refresh);
     connect(m_started, &Segments::currentChanged, this, &BusPanel::refresh);
+    onThemeChange(this, [this] { refresh(); });
 }
 
 void BusPanel::setRun(const BenchRun& run) {
@@ -58,12 +57,6 @@ void BusPanel::setRun(const BenchRun& run) {
         }
     }
     refresh();
-}
-
-void BusPanel::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::StyleChange) {
-        refresh();
-    }
 }
 
 void BusPanel::refresh() {

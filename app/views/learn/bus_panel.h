@@ -17,9 +17,6 @@ public:
     /// It has a sweep over size, and outlives this.
     void setRun(const BenchRun& run);
 
-protected:
-    void changeEvent(QEvent* event) override;
-
 private:
     void refresh();
 

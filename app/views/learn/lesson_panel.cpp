@@ -6,7 +6,6 @@
 #include "engine/core/wording.h"
 #include "engine/report/bench_report.h"
 
-#include <QEvent>
 #include <QScrollBar>
 #include <QTimer>
 
@@ -34,6 +33,7 @@ LessonPanel::LessonPanel(LessonModel& model, Comparison& comparison)
         QTimer::singleShot(0, this, [this] { m_scroller->ensureWidgetVisible(m_prediction, 0, 0); });
     });
     connect(&comparison, &Comparison::changed, this, &LessonPanel::showSpeeds);
+    onThemeChange(this, [this] { showSpeeds(); });
 }
 
 void LessonPanel::refresh() {
@@ -80,12 +80,6 @@ void LessonPanel::showSpeeds() {
     m_provenance->setText(match ? (allExact ? "" : "Red gives wrong counts. ") +
                                       qt(provenanceOf(*match->run, measured.has_value())) + "."
                                 : "");
-}
-
-void LessonPanel::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::StyleChange) {
-        showSpeeds();
-    }
 }
 
 } // namespace warptally

@@ -20,9 +20,6 @@ signals:
     void raceWanted(const warptally::BenchCase& benchCase);
     void nextWanted();
 
-protected:
-    void changeEvent(QEvent* event) override;
-
 private:
     void refresh();
     void showSpeeds();

@@ -6,8 +6,6 @@
 #include "engine/learn/known_cards.h"
 #include "engine/report/descriptions.h"
 
-#include <QEvent>
-
 namespace warptally {
 
 OccupancyPanel::OccupancyPanel(Document& document)
@@ -30,6 +28,7 @@ OccupancyPanel::OccupancyPanel(Document& document)
     fillBox(makeCard(this, "Occupancy calculator"),
             {form, m_resources, m_limits, m_verdict, Gap{12}, m_everyCardTitle, m_everyCard, Stretch{1}});
     connect(m_card, &Select::currentIndexChanged, this, &OccupancyPanel::refresh);
+    onThemeChange(this, [this] { refresh(); });
     connect(&document, &Document::changed, this, [this, &document] {
         if (const auto& list = document.cards(); list && m_cards.size() == knownCards().size()) {
             for (const DeviceProperties& card : list->cards) {
@@ -87,12 +86,6 @@ void OccupancyPanel::refresh() {
                          there.grid == 0 ? "does not fit" : qt(describeOccupancy(there))});
     }
     m_everyCard->setBars(std::move(every));
-}
-
-void OccupancyPanel::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::StyleChange) {
-        refresh();
-    }
 }
 
 } // namespace warptally

@@ -21,9 +21,6 @@ public:
     /// The list of all cards would give a prediction away, so it waits for one.
     void showEveryCard(bool shown);
 
-protected:
-    void changeEvent(QEvent* event) override;
-
 private:
     struct Dial {
         QSlider* slider = new QSlider(Qt::Horizontal);

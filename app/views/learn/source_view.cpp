@@ -40,7 +40,7 @@ protected:
 
 } // namespace
 
-SourceView::SourceView() : m_highlighter(new CudaHighlighter(document())) {
+SourceView::SourceView() {
     setName(this, "Kernel source");
     setReadOnly(true);
     setUndoRedoEnabled(false);
@@ -51,6 +51,8 @@ SourceView::SourceView() : m_highlighter(new CudaHighlighter(document())) {
     setFont(fixed);
     setMinimumHeight(4 * fontMetrics().height());
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    auto* highlighter = new CudaHighlighter(document());
+    onThemeChange(this, [highlighter] { highlighter->rehighlight(); });
 }
 
 void SourceView::showSite(const kernels::emulator::Site& site) {
@@ -112,13 +114,6 @@ void SourceView::reveal(bool centre) {
 void SourceView::paintEvent(QPaintEvent* event) {
     QPainter(viewport()).fillRect(markedRect(), theme().selected);
     QTextEdit::paintEvent(event);
-}
-
-void SourceView::changeEvent(QEvent* event) {
-    QTextEdit::changeEvent(event);
-    if (event->type() == QEvent::StyleChange && !m_path.empty()) {
-        m_highlighter->rehighlight();
-    }
 }
 
 void SourceView::resizeEvent(QResizeEvent* event) {

@@ -4,8 +4,6 @@
 
 #include <QTextEdit>
 
-class QSyntaxHighlighter;
-
 namespace warptally {
 
 /// A kernel's own source, highlighted, with one line marked. Only that line wraps, so that it is whole in a narrow pane
@@ -21,7 +19,6 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
-    void changeEvent(QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
@@ -30,7 +27,6 @@ private:
     void mark();
     void reveal(bool centre);
 
-    QSyntaxHighlighter* m_highlighter;
     std::string m_path;
     int m_line = 0;
 };
