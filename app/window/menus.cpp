@@ -1,7 +1,6 @@
 #include "app/window/menus.h"
 
 #include "app/views/compare/compare_view.h"
-
 #include "app/views/learn/learn_view.h"
 #include "app/widgets/theme.h"
 #include "app/window/explore_menus.h"
@@ -9,7 +8,6 @@
 #include "app/window/menu_entries.h"
 
 #include <QActionGroup>
-
 #include <QMessageBox>
 
 namespace warptally {

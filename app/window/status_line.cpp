@@ -4,6 +4,58 @@
 #include "engine/report/descriptions.h"
 
 namespace warptally {
+namespace {
+
+struct Status {
+    QString text;
+    std::optional<double> progress = {}; ///< While there is work to cancel.
+    bool stopped = false;                ///< A count that can be made again.
+};
+
+constexpr const char* learnHint =
+    "Steps and counters are emulated from the kernels' own source; speeds never are   ·   "
+    "Ctrl+↑ ↓ turn lessons. In a kernel, ← → step and P plays";
+
+Status raceStatus(const Comparison& comparison) {
+    const BenchRun* const run = comparison.run();
+    if (comparison.isRacing()) {
+        return {"Racing…", comparison.progress()};
+    }
+    if (run == nullptr) {
+        return {"Nothing has been raced on this machine yet."};
+    }
+    const QString& file = comparison.loadedFrom();
+    const QString measured = comparison.progress() < 1 ? "stopped early" : "measured";
+    const QStringList parts{"Median of " + qt(counted(run->settings.runs, "run")) +
+                                (run->machine.card.empty() ? "" : ", L2 flushed"),
+                            "counts checked against the CPU's", file.isEmpty() ? measured : "recorded, from " + file};
+    return {parts.join("   ·   ")};
+}
+
+Status countStatus(const Document& document) {
+    const auto& result = document.result();
+    const bool partial = result && result->stage != Stage::Complete;
+    if (document.isBusy()) {
+        const QString activity = partial && result->stage == Stage::FindingRange ? "Finding the range…" : "Counting…";
+        return partial ? Status{activity + " " + qt(percent(result->progress)), result->progress}
+                       : Status{"Working…", 0};
+    }
+    if (!result) {
+        return {"Nothing is open."};
+    }
+    const QString samples = qt(counted(result->source.samples(), "sample"));
+    if (partial) {
+        return {.text = "Stopped. These counts cover only part of the " + samples + ".", .stopped = true};
+    }
+    const Execution& execution = result->execution;
+    const QStringList parts{samples + (result->subset().roi ? " in the region" : "") +
+                                (execution.reliable ? ", all counted" : ", some lost"),
+                            qt(counted(result->histogram.bins().size(), "bin")), qt(describeExecution(execution)),
+                            execution.emulated() ? "emulated" : "measured"};
+    return {parts.first(execution.saved ? 3 : 4).join("   ·   ")};
+}
+
+} // namespace
 
 StatusLine::StatusLine(Document& document, Comparison& comparison, Segments* views)
     : m_document(document), m_comparison(comparison), m_views(views) {
@@ -34,69 +86,17 @@ StatusLine::StatusLine(Document& document, Comparison& comparison, Segments* vie
     refresh();
 }
 
-void StatusLine::showRace() {
-    const bool racing = m_comparison.isRacing();
-    const BenchRun* const run = m_comparison.run();
-    m_progress->setVisible(racing);
-    m_progress->setValue(static_cast<int>(1000 * m_comparison.progress()));
-    m_cancel->setVisible(racing);
-    m_again->hide();
-    if (m_remarkShown.isActive() && !racing) {
-        m_text->setText(m_remark);
-        return;
-    }
-    if (racing || run == nullptr) {
-        m_text->setText(racing ? "Racing…" : "Nothing has been raced on this machine yet.");
-        return;
-    }
-    const QString& file = m_comparison.loadedFrom();
-    const QString measured = m_comparison.progress() < 1 ? "stopped early" : "measured";
-    m_text->setText(QStringList{
-        "Median of " + qt(counted(run->settings.runs, "run")) + (run->machine.card.empty() ? "" : ", L2 flushed"),
-        "counts checked against the CPU's", file.isEmpty() ? measured : "recorded, from " + file}
-                        .join("   ·   "));
-}
-
 void StatusLine::refresh() {
-    if (isComparing()) {
-        showRace();
-        return;
-    }
-    if (m_views->current() == 2) {
-        for (QWidget* const part : std::initializer_list<QWidget*>{m_progress, m_cancel, m_again}) {
-            part->hide();
-        }
-        m_text->setText("Steps and counters are emulated from the kernels' own source; speeds never are   ·   Ctrl+↑ ↓ "
-                        "turn lessons. In a kernel, ← → step and P plays");
-        return;
-    }
-    const auto& result = m_document.result();
-    const bool counting = m_document.isBusy();
-    const bool partial = result && result->stage != Stage::Complete;
-    m_progress->setVisible(counting);
-    m_progress->setValue(partial ? static_cast<int>(1000 * result->progress) : 0);
-    m_cancel->setVisible(counting);
-    m_again->setVisible(!counting && partial);
-    if (m_remarkShown.isActive() && !counting) {
-        m_text->setText(m_remark);
-    } else if (counting) {
-        const QString activity = partial && result->stage == Stage::FindingRange ? "Finding the range…" : "Counting…";
-        m_text->setText(partial ? activity + " " + qt(percent(result->progress)) : "Working…");
-    } else if (partial) {
-        m_text->setText("Stopped. These counts cover only part of the " +
-                        qt(counted(result->source.samples(), "sample")) + ".");
-    } else if (result) {
-        const Execution& execution = result->execution;
-        m_text->setText(QStringList{qt(counted(result->source.samples(), "sample")) +
-                                        (result->subset().roi ? " in the region" : "") +
-                                        (execution.reliable ? ", all counted" : ", some lost"),
-                                    qt(counted(result->histogram.bins().size(), "bin")),
-                                    qt(describeExecution(execution)), execution.emulated() ? "emulated" : "measured"}
-                            .first(execution.saved ? 3 : 4)
-                            .join("   ·   "));
-    } else {
-        m_text->setText("Nothing is open.");
-    }
+    const bool learning = m_views->current() == 2;
+    const Status status = learning        ? Status{learnHint}
+                          : isComparing() ? raceStatus(m_comparison)
+                                          : countStatus(m_document);
+    const bool working = status.progress.has_value();
+    m_text->setText(m_remarkShown.isActive() && !working && !learning ? m_remark : status.text);
+    m_progress->setVisible(working);
+    m_progress->setValue(static_cast<int>(1000 * status.progress.value_or(0)));
+    m_cancel->setVisible(working);
+    m_again->setVisible(status.stopped);
 }
 
 } // namespace warptally

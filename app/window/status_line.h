@@ -1,4 +1,3 @@
-
 #pragma once
 
 #include "app/document/comparison.h"
@@ -18,7 +17,6 @@ public:
 
 private:
     void refresh();
-    void showRace();
     bool isComparing() const { return m_views->current() == 1; }
 
     Document& m_document;
