@@ -1,6 +1,6 @@
 // NumPy's ZIP archives through libzip. An array is inflated as it is counted, and its checksum is verified.
 #include "engine/dataset/stored_samples.h"
-#include "engine/formats/arrays/npy_header.h"
+#include "engine/formats/arrays/npy.h"
 #include "engine/formats/format.h"
 
 #include <zip.h>
