@@ -43,6 +43,12 @@ Plot::Plot() : m_x(new QCategoryAxis), m_y(new QCategoryAxis) {
     }
     m_x->setGridLineVisible(false);
     restyle();
+    onThemeChange(this, [this] {
+        if (isVisible()) {
+            restyle();
+            rebuild();
+        }
+    });
 }
 
 void Plot::restyle() {
@@ -95,14 +101,6 @@ QPointF Plot::pointAt(double x, double y) const {
 void Plot::resizeEvent(QResizeEvent* event) {
     QChartView::resizeEvent(event);
     rebuild();
-}
-
-void Plot::changeEvent(QEvent* event) {
-    QChartView::changeEvent(event);
-    if (event->type() == QEvent::StyleChange && isVisible()) {
-        restyle();
-        rebuild();
-    }
 }
 
 } // namespace warptally

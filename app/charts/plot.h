@@ -28,7 +28,6 @@ protected:
     virtual void rebuild() = 0;
 
     void resizeEvent(QResizeEvent* event) override;
-    void changeEvent(QEvent* event) override;
 
 private:
     void restyle();

@@ -2,19 +2,11 @@
 
 #include "app/document/document.h"
 
-#include <QFrame>
+#include <QWidget>
 
 namespace warptally {
 
 /// What shows while nothing is open.
-class WelcomeView : public QFrame {
-    Q_OBJECT
-
-public:
-    explicit WelcomeView(Document& document);
-
-signals:
-    void openWanted();
-};
+QWidget* makeWelcomeView(Document& document, const std::function<void()>& askForFile);
 
 } // namespace warptally

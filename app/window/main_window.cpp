@@ -33,8 +33,8 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     : m_document(document), m_comparison(comparison), m_preferences(preferences), m_explore(new ExploreView(document)),
       m_compare(new CompareView(document, comparison)), m_learn(new LearnView(document, comparison)),
       m_views(new Segments("View", {"Explore", "Compare", "Learn"})) {
-    auto* header = new HeaderBar(document, m_views);
-    auto* welcome = new WelcomeView(document);
+    QWidget* const header = makeHeaderBar(document, m_views, [this] { askForFile(); });
+    QWidget* const welcome = makeWelcomeView(document, [this] { askForFile(); });
     auto* views = new QStackedWidget;
     views->addWidget(welcome);
     views->addWidget(m_explore);
@@ -65,8 +65,6 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     }
     m_explore->splitter()->restoreState(preferences.layout("explore"));
 
-    connect(header, &HeaderBar::openWanted, this, &MainWindow::askForFile);
-    connect(welcome, &WelcomeView::openWanted, this, &MainWindow::askForFile);
     m_learn->model().setAnswers(preferences.answers());
     connect(&m_learn->model(), &LessonModel::answersChanged, this,
             [this] { m_preferences.setAnswers(m_learn->model().answers()); });
@@ -76,7 +74,7 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     });
     const auto refresh = [this, views, welcome] {
         const auto& result = m_document.result();
-        QWidget* const exploring = result ? static_cast<QWidget*>(m_explore) : welcome;
+        QWidget* const exploring = result ? m_explore : welcome;
         QWidget* const view = std::array<QWidget*, 3>{exploring, m_compare, m_learn}.at(m_views->current());
         if (view != views->currentWidget()) {
             centralWidget()->setFocus();

@@ -26,7 +26,6 @@ public:
     Preferences& preferences() const { return m_preferences; }
     ExploreView& explore() const { return *m_explore; }
     CompareView& compare() const { return *m_compare; }
-
     LearnView& learn() const { return *m_learn; }
 
     void showView(View view);

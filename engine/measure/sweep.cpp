@@ -11,14 +11,6 @@
 namespace warptally {
 namespace {
 
-const std::map<std::string, std::vector<unsigned>>& parameterValues() {
-    static const std::map<std::string, std::vector<unsigned>> values{{"k", {1, 3, 7, 15, 23, 31, 39, 47, 55, 63}},
-                                                                     {"copies", {1, 2, 4, 8, 16, 32}},
-                                                                     {"grid", {16, 32, 64, 128, 256, 512, 1024, 2048}},
-                                                                     {"block", {32, 64, 128, 256, 512, 1024}}};
-    return values;
-}
-
 Synthetic& syntheticOf(BenchCase& benchCase, const std::string& axis) {
     auto* const data = std::get_if<Synthetic>(&benchCase.source);
     if (data == nullptr) {
@@ -40,11 +32,15 @@ BenchCase withBins(BenchCase benchCase, unsigned bins) {
 }
 
 BenchCase withParameter(BenchCase benchCase, const std::string& name) {
+    static const std::map<std::string, std::vector<unsigned>> values{{"k", {1, 3, 7, 15, 23, 31, 39, 47, 55, 63}},
+                                                                     {"copies", {1, 2, 4, 8, 16, 32}},
+                                                                     {"grid", {16, 32, 64, 128, 256, 512, 1024, 2048}},
+                                                                     {"block", {32, 64, 128, 256, 512, 1024}}};
     for (const MethodConfig& config : std::exchange(benchCase.configs, {})) {
         if (std::ranges::count(methodNamed(config.method).info().parameters, name, &Parameter::name) == 0) {
             continue;
         }
-        for (const unsigned value : parameterValues().at(name)) {
+        for (const unsigned value : values.at(name)) {
             benchCase.configs.emplace_back(config).settings[name] = value;
         }
     }

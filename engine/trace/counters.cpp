@@ -23,21 +23,13 @@ std::vector<std::uintptr_t> unitsOf(const Step& step, std::uint32_t lanes, unsig
     return units;
 }
 
-std::array<unsigned, sharedBanks> loadsOf(const Step& step, std::uint32_t lanes) {
-    std::array<unsigned, sharedBanks> loads{};
-    for (const std::uintptr_t word : unitsOf(step, lanes, bankBytes, step.bytes)) {
-        ++loads[word % sharedBanks];
-    }
-    return loads;
-}
-
 /// A pass serves a word of each bank. Wider accesses go half or a quarter of a warp at a time, which is no conflict.
 std::int64_t extraPasses(const Step& step) {
     const unsigned atOnce = std::bit_floor(std::clamp(sharedBanks * bankBytes / step.bytes, 1U, warpLanes));
     std::int64_t extra = 0;
     for (unsigned first = 0; first < warpLanes; first += atOnce) {
         const std::uint32_t lanes = step.lanes & ~0U >> (warpLanes - atOnce) << first;
-        extra += lanes == 0 ? 0 : std::ranges::max(loadsOf(step, lanes)) - 1;
+        extra += lanes == 0 ? 0 : std::ranges::max(bankLoads(step, lanes)) - 1;
     }
     return extra;
 }
@@ -73,8 +65,12 @@ Counters& Counters::operator+=(const Counters& other) {
     return *this;
 }
 
-std::array<unsigned, sharedBanks> bankLoads(const Step& step) {
-    return loadsOf(step, step.lanes);
+std::array<unsigned, sharedBanks> bankLoads(const Step& step, std::uint32_t lanes) {
+    std::array<unsigned, sharedBanks> loads{};
+    for (const std::uintptr_t word : unitsOf(step, lanes, bankBytes, step.bytes)) {
+        ++loads[word % sharedBanks];
+    }
+    return loads;
 }
 
 /// A store that follows a load of the same address wipes out whatever was added in between. It may also bring back what

@@ -41,8 +41,8 @@ struct CounterInfo {
 
 const std::vector<CounterInfo>& allCounters();
 
-/// The different words that a step of shared memory asks of each bank.
-std::array<unsigned, sharedBanks> bankLoads(const Step& step);
+/// The different words that some lanes of a step in shared memory ask of each bank.
+std::array<unsigned, sharedBanks> bankLoads(const Step& step, std::uint32_t lanes);
 
 /// Takes the steps of a run in order, and says what each costs.
 class CostMeter {

@@ -52,7 +52,11 @@ SourceView::SourceView() {
     setMinimumHeight(4 * fontMetrics().height());
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     auto* highlighter = new CudaHighlighter(document());
-    onThemeChange(this, [highlighter] { highlighter->rehighlight(); });
+    onThemeChange(this, [this, highlighter] {
+        if (!m_path.empty()) {
+            highlighter->rehighlight();
+        }
+    });
 }
 
 void SourceView::showSite(const kernels::emulator::Site& site) {

@@ -52,7 +52,7 @@ std::vector<StepDrawing::Target> StepDrawing::targets() const {
                   target.lanes != 0 && m_step.operation != Operation::Load};
     });
     const bool conflicts = m_trace.costOf(m_scene.index).bankConflicts != 0;
-    const std::array<unsigned, sharedBanks> loads = bankLoads(m_step);
+    const std::array<unsigned, sharedBanks> loads = bankLoads(m_step, m_step.lanes);
     std::vector<Target> all;
     for (auto& [address, target] : byAddress) {
         target.conflicts = conflicts && loads.at(address / bankBytes % sharedBanks) > 1;
