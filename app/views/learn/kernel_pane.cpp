@@ -28,9 +28,14 @@ KernelPane::KernelPane(const QString& name) : m_picture(new MachinePicture), m_s
     m_message->setAlignment(Qt::AlignCenter);
     m_pages->addWidget(m_message);
     m_pages->addWidget(makeStepPage());
+    // In a narrow pane the parameters get a line of their own, because they are often all that tells two panes apart.
+    m_settings->setMinimumWidth(fontMetrics().horizontalAdvance("block=32 grid=1 run=32") + 20);
+    QFormLayout* const choice = makeForm();
+    choice->setRowWrapPolicy(QFormLayout::WrapLongRows);
+    choice->setHorizontalSpacing(0); // It would indent the wrapped line.
+    choice->addRow(makeFrame(makeRow({m_kernel, Gap{6}})), m_settings);
     setRole(this, "card");
-    setLayout(
-        makeColumn({makeRow({m_kernel, {m_settings, 1}}), {m_pages, 1}}, {.spacing = 6, .margins = {12, 10, 12, 10}}));
+    setLayout(makeColumn({choice, {m_pages, 1}}, {.spacing = 6, .margins = {12, 10, 12, 10}}));
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
     connect(m_kernel, &Select::chosen, this, &KernelPane::chooseKernel);

@@ -20,7 +20,7 @@ LearnView::LearnView(Document& document, Comparison& comparison)
     QScrollArea* const scroller = makeScroller(m_exhibits); // So that no font is large enough to stretch the window.
     scroller->setObjectName("Exhibit");
     QFrame* const listCard = makeFrame(makeColumn({m_list}, {.margins = {6, 8, 6, 8}}), "card");
-    setLayout(makeRow({listCard, {m_lesson, 3}, {scroller, 7}}, {.spacing = 10}));
+    setLayout(makeRow({listCard, {m_lesson, 2}, {scroller, 5}}, {.spacing = 10}));
 
     connect(m_lesson, &LessonPanel::raceWanted, this, &LearnView::raceWanted);
     connect(m_lesson, &LessonPanel::nextWanted, this, [this] { stepThroughLessons(1); });

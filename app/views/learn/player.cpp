@@ -53,8 +53,8 @@ QWidget* Player::makeControls() {
         m_speed->addItem(QString("%1/s").arg(speed));
     }
     m_speed->setCurrentIndex(1);
-    m_speed->setFixedWidth(fontMetrics().horizontalAdvance("300/s") + 44);
-    QLayout* const row = makeRow({{m_input, 1}}, {.spacing = 6, .margins = {12, 7, 12, 7}});
+    m_speed->setFixedWidth(fontMetrics().horizontalAdvance("300/s") + 36);
+    QLayout* const row = makeRow({{m_input, 1}}, {.spacing = 4, .margins = {8, 7, 8, 7}});
     const auto addButton = [&, this](const QString& label, const QString& text, const QKeySequence& key,
                                      const std::function<void()>& act) {
         QAction* const action = addCommand(text, key, act);
