@@ -1,7 +1,6 @@
 #include "app/window/menus.h"
 
 #include "app/views/compare/compare_view.h"
-
 #include "app/views/learn/learn_view.h"
 #include "app/widgets/theme.h"
 #include "app/window/explore_menus.h"
@@ -9,7 +8,6 @@
 #include "app/window/menu_entries.h"
 
 #include <QActionGroup>
-
 #include <QMessageBox>
 
 namespace warptally {
@@ -76,7 +74,7 @@ void addLearnMenu(MainWindow& window) {
          {std::tuple("&Next Lesson", "Ctrl+Down", 1), {"&Previous Lesson", "Ctrl+Up", -1}}) {
         addEntry(menu, text, QKeySequence(key), [&window, &view, by = by] {
             window.showView(MainWindow::Learn);
-            view.turnLessons(by);
+            view.stepThroughLessons(by);
         });
     }
     addEntry(menu, "&Open Lesson…", {}, [&window, &view] {

@@ -11,14 +11,6 @@
 namespace warptally {
 namespace {
 
-const std::map<std::string, std::vector<unsigned>>& parameterValues() {
-    static const std::map<std::string, std::vector<unsigned>> values{{"k", {1, 3, 7, 15, 23, 31, 39, 47, 55, 63}},
-                                                                     {"copies", {1, 2, 4, 8, 16, 32}},
-                                                                     {"grid", {16, 32, 64, 128, 256, 512, 1024, 2048}},
-                                                                     {"block", {32, 64, 128, 256, 512, 1024}}};
-    return values;
-}
-
 Synthetic& syntheticOf(BenchCase& benchCase, const std::string& axis) {
     auto* const data = std::get_if<Synthetic>(&benchCase.source);
     if (data == nullptr) {
@@ -40,11 +32,15 @@ BenchCase withBins(BenchCase benchCase, unsigned bins) {
 }
 
 BenchCase withParameter(BenchCase benchCase, const std::string& name) {
+    static const std::map<std::string, std::vector<unsigned>> values{{"k", {1, 3, 7, 15, 23, 31, 39, 47, 55, 63}},
+                                                                     {"copies", {1, 2, 4, 8, 16, 32}},
+                                                                     {"grid", {16, 32, 64, 128, 256, 512, 1024, 2048}},
+                                                                     {"block", {32, 64, 128, 256, 512, 1024}}};
     for (const MethodConfig& config : std::exchange(benchCase.configs, {})) {
         if (std::ranges::count(methodNamed(config.method).info().parameters, name, &Parameter::name) == 0) {
             continue;
         }
-        for (const unsigned value : parameterValues().at(name)) {
+        for (const unsigned value : values.at(name)) {
             benchCase.configs.emplace_back(config).settings[name] = value;
         }
     }
@@ -54,18 +50,18 @@ BenchCase withParameter(BenchCase benchCase, const std::string& name) {
     return benchCase;
 }
 
-std::optional<SweepPoint> pointOf(const CaseResult& benchCase, const Row& row, double caseIndex) {
+std::optional<SweepPoint> pointOf(const CaseResult& result, const Row& row, double caseIndex) {
     const double speed = row.gigabytesPerSecond();
-    if (benchCase.sweep == "bins") {
-        return SweepPoint{static_cast<double>(benchCase.bins), grouped(benchCase.bins), speed};
+    if (result.sweep == "bins") {
+        return SweepPoint{static_cast<double>(result.bins), grouped(result.bins), speed};
     }
-    if (benchCase.sweep == "size") {
-        return SweepPoint{static_cast<double>(benchCase.bytes), byteSize(benchCase.bytes), speed};
+    if (result.sweep == "size") {
+        return SweepPoint{static_cast<double>(result.bytes), byteSize(result.bytes), speed};
     }
-    if (benchCase.sweep == "data") {
-        return SweepPoint{caseIndex, benchCase.data, speed};
+    if (result.sweep == "data") {
+        return SweepPoint{caseIndex, result.data, speed};
     }
-    const auto setting = row.config.settings.find(benchCase.sweep);
+    const auto setting = row.config.settings.find(result.sweep);
     if (setting == row.config.settings.end()) {
         return std::nullopt;
     }
@@ -106,13 +102,13 @@ std::vector<BenchCase> sweepCases(const BenchCase& base, const std::string& axis
 std::vector<SweepLine> sweepLines(const BenchRun& run, const std::string& axis) {
     std::vector<SweepLine> lines;
     double caseIndex = 0;
-    for (const CaseResult& benchCase : run.cases) {
-        if (benchCase.sweep != axis) {
+    for (const CaseResult& result : run.cases) {
+        if (result.sweep != axis) {
             continue;
         }
         ++caseIndex;
-        for (const Row& row : benchCase.rows) {
-            const std::optional<SweepPoint> point = pointOf(benchCase, row, caseIndex);
+        for (const Row& row : result.rows) {
+            const std::optional<SweepPoint> point = pointOf(result, row, caseIndex);
             if (!row.ran() || !point) {
                 continue;
             }

@@ -9,6 +9,9 @@ std::string benchReport(const BenchRun& run, ReportFormat format);
 
 std::string_view nameOf(Verdict verdict);
 
+/// "Measured now on …", or "Recorded on …, 2024-01-31". Without `onGpu`, it names the CPU even where there was a card.
+std::string provenanceOf(const BenchRun& run, bool measuredNow, bool onGpu = true);
+
 /// A row's figures as people read them. Each is empty where it does not apply.
 struct RowText {
     std::string speed;   ///< GB/s
@@ -19,6 +22,6 @@ struct RowText {
     std::string remark;  ///< What `auto` picked, the share that was timed, and the row's note.
 };
 
-RowText rowText(const CaseResult& benchCase, const Row& row);
+RowText rowText(const CaseResult& result, const Row& row);
 
 } // namespace warptally

@@ -6,8 +6,6 @@
 #include "app/views/compare/race_table.h"
 #include "app/widgets/controls.h"
 
-#include <QSplitter>
-
 namespace warptally {
 
 class RaceSetup;
@@ -34,7 +32,6 @@ public:
     Segments* phases() const { return m_phases; }
 
 protected:
-    void changeEvent(QEvent* event) override;
     void showEvent(QShowEvent* event) override;
 
 private:
@@ -53,10 +50,9 @@ private:
     RaceSetup* m_setup;
     Segments* m_phases = new Segments("What is timed", {"Kernel", "End to end"});
     QPushButton* m_race = makeButton("Race", "primary");
-    QSplitter* m_results = new QSplitter(Qt::Vertical);
     Select* m_cases = new Select;
     QStringList m_caseTitles;
-    PhaseLegend* m_legend = new PhaseLegend("Phases", {Phase::Read, Phase::Upload, Phase::Count, Phase::Download});
+    QLabel* m_legend = makePhaseLegend("Phases", {Phase::Read, Phase::Upload, Phase::Count, Phase::Download});
     RaceTable* m_table;
     std::vector<RaceTable::Section> m_sections;
     Segments* m_axis = new Segments("Sweep over", {"Bins", "Size", "Data", "K", "Copies", "Grid", "Block"});

@@ -1,28 +1,25 @@
 #include "app/views/learn/bus_panel.h"
 
 #include "app/views/compare/phases.h"
-#include "app/views/compare/provenance.h"
 #include "app/views/learn/bar_list.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
-
-#include <QEvent>
+#include "engine/report/bench_report.h"
 
 namespace warptally {
 namespace {
 
-const Row& rowOf(const CaseResult& benchCase, const char* method) {
-    return *std::ranges::find(benchCase.rows, MethodConfig{method}, &Row::config);
+const Row& rowOf(const CaseResult& result, const char* method) {
+    return *std::ranges::find(result.rows, MethodConfig{method}, &Row::config);
 }
 
 std::vector<BarList::Bar> ratiosBySize(const std::vector<const CaseResult*>& sizes, double startSeconds) {
     std::vector<BarList::Bar> bars;
-    for (const CaseResult* const benchCase : sizes) {
-        const Row& gpu = rowOf(*benchCase, "lanes");
-        const double ratio =
-            (startSeconds + benchCase->uploadSeconds + benchCase->countSeconds(gpu) + gpu.downloadSeconds) /
-            benchCase->countSeconds(rowOf(*benchCase, "cpu"));
-        bars.push_back({qt(byteSize(benchCase->bytes)),
+    for (const CaseResult* const result : sizes) {
+        const Row& gpu = rowOf(*result, "lanes");
+        const double ratio = (startSeconds + result->uploadSeconds + result->countSeconds(gpu) + gpu.downloadSeconds) /
+                             result->countSeconds(rowOf(*result, "cpu"));
+        bars.push_back({qt(byteSize(result->bytes)),
                         {{ratio, ratio < 1 ? theme().accent : theme().muted}},
                         qt(readable(ratio, 2)) + "×"});
     }
@@ -32,31 +29,19 @@ std::vector<BarList::Bar> ratiosBySize(const std::vector<const CaseResult*>& siz
 } // namespace
 
 BusPanel::BusPanel() : m_times(new BarList("Times", 2.2)), m_ratios(new BarList("Ratios", 1.3)) {
-    m_verdict->setObjectName("Winner");
     setName(m_size, "Amount of data");
     m_size->setToolTip("Amount of data");
     QLabel* const ratiosTitle =
         makeLabel("The GPU's time on new data, over that of all the cores. Below 1, in blue, the GPU wins.", "muted");
-    for (QLabel* const label : {m_verdict, ratiosTitle, m_provenance}) {
-        label->setWordWrap(true);
-    }
-    auto* choices = new QHBoxLayout;
-    choices->addWidget(m_size);
-    choices->addWidget(m_started);
-    choices->addStretch();
-    QVBoxLayout* const layout = makeCard(this, "Counting bytes that start in host memory");
-    layout->addLayout(choices);
-    layout->addWidget(m_times);
-    layout->addWidget(
-        new PhaseLegend("Phases on the bus", {Phase::Start, Phase::Upload, Phase::Count, Phase::Download}));
-    layout->addWidget(m_verdict);
-    layout->addSpacing(12);
-    layout->addWidget(ratiosTitle);
-    layout->addWidget(m_ratios);
-    layout->addStretch();
-    layout->addWidget(m_provenance);
+    ratiosTitle->setWordWrap(true);
+    QLabel* const legend =
+        makePhaseLegend("Phases on the bus", {Phase::Start, Phase::Upload, Phase::Count, Phase::Download});
+    fillBox(makeCard(this, "Counting bytes that start in host memory"),
+            {makeRow({m_size, m_started, Stretch{}}), m_times, legend, m_verdict, Gap{12}, ratiosTitle, m_ratios,
+             Stretch{}, m_provenance});
     connect(m_size, &Select::chosen, this, &BusPanel::refresh);
     connect(m_started, &Segments::currentChanged, this, &BusPanel::refresh);
+    onThemeChange(this, [this] { refresh(); });
 }
 
 void BusPanel::setRun(const BenchRun& run) {
@@ -65,19 +50,13 @@ void BusPanel::setRun(const BenchRun& run) {
     }
     m_sizes.clear();
     m_size->clear();
-    for (const CaseResult& benchCase : run.cases) {
-        if (benchCase.sweep == "size") {
-            m_sizes.push_back(&benchCase);
-            m_size->addItem(qt(byteSize(benchCase.bytes)));
+    for (const CaseResult& result : run.cases) {
+        if (result.sweep == "size") {
+            m_sizes.push_back(&result);
+            m_size->addItem(qt(byteSize(result.bytes)));
         }
     }
     refresh();
-}
-
-void BusPanel::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::StyleChange) {
-        refresh();
-    }
 }
 
 void BusPanel::refresh() {
@@ -85,7 +64,7 @@ void BusPanel::refresh() {
         return;
     }
     const BenchRun& run = *m_run;
-    const CaseResult& benchCase = *m_sizes.at(m_size->currentIndex());
+    const CaseResult& result = *m_sizes.at(m_size->currentIndex());
     const double start = m_started->current() == 1 ? run.machine.startSeconds : 0;
     constexpr std::array phases{Phase::Start, Phase::Upload, Phase::Count, Phase::Download};
     std::vector<BarList::Bar> bars;
@@ -101,16 +80,16 @@ void BusPanel::refresh() {
             ranking[total] = name;
         }
     };
-    const Row& gpu = rowOf(benchCase, "lanes");
-    add("The plain loop", {0, 0, benchCase.countSeconds(rowOf(benchCase, "plain")), 0}, true);
-    add("The CPU's " + qt(counted(run.machine.cores, "core")),
-        {0, 0, benchCase.countSeconds(rowOf(benchCase, "cpu")), 0}, true);
-    add("The GPU", {start, benchCase.uploadSeconds, benchCase.countSeconds(gpu), gpu.downloadSeconds}, true);
-    add("The GPU, a second time", {0, 0, benchCase.countSeconds(gpu), gpu.downloadSeconds}, false);
+    const Row& gpu = rowOf(result, "lanes");
+    add("The plain loop", {0, 0, result.countSeconds(rowOf(result, "plain")), 0}, true);
+    add("The CPU's " + qt(counted(run.machine.cores, "core")), {0, 0, result.countSeconds(rowOf(result, "cpu")), 0},
+        true);
+    add("The GPU", {start, result.uploadSeconds, result.countSeconds(gpu), gpu.downloadSeconds}, true);
+    add("The GPU, a second time", {0, 0, result.countSeconds(gpu), gpu.downloadSeconds}, false);
     m_times->setBars(std::move(bars));
     m_ratios->setBars(ratiosBySize(m_sizes, start));
     m_verdict->setText("First to a result on new data: t" + ranking.begin()->second.mid(1) + ".");
-    m_provenance->setText(provenanceOf(run, false) +
+    m_provenance->setText(qt(provenanceOf(run, false)) +
                           ", on uniform bytes. The second time, the data is on the card already.");
 }
 

@@ -12,10 +12,6 @@ LearnView::LearnView(Document& document, Comparison& comparison)
     : m_document(document), m_model(document.engine()), m_list(new LessonList(m_model)),
       m_lesson(new LessonPanel(m_model, comparison)), m_player(new Player(document, m_model)),
       m_occupancy(new OccupancyPanel(document)), m_bus(new BusPanel) {
-    auto* listCard = new QFrame;
-    QVBoxLayout* const inside = makeCard(listCard);
-    inside->setContentsMargins(6, 8, 6, 8);
-    inside->addWidget(m_list);
     m_lesson->setMinimumWidth(fontMetrics().averageCharWidth() * 42);
     m_lesson->setMaximumWidth(fontMetrics().averageCharWidth() * 72);
     for (QWidget* const exhibit : std::initializer_list<QWidget*>{m_player, m_occupancy, m_bus}) {
@@ -23,15 +19,11 @@ LearnView::LearnView(Document& document, Comparison& comparison)
     }
     QScrollArea* const scroller = makeScroller(m_exhibits); // So that no font is large enough to stretch the window.
     scroller->setObjectName("Exhibit");
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(10);
-    layout->addWidget(listCard);
-    layout->addWidget(m_lesson, 3);
-    layout->addWidget(scroller, 7);
+    QFrame* const listCard = makeFrame(makeColumn({m_list}, {.margins = {6, 8, 6, 8}}), "card");
+    setLayout(makeRow({listCard, {m_lesson, 2}, {scroller, 5}}, {.spacing = 10}));
 
     connect(m_lesson, &LessonPanel::raceWanted, this, &LearnView::raceWanted);
-    connect(m_lesson, &LessonPanel::nextWanted, this, [this] { turnLessons(1); });
+    connect(m_lesson, &LessonPanel::nextWanted, this, [this] { stepThroughLessons(1); });
     connect(&m_model, &LessonModel::changed, this, &LearnView::showExhibit);
     connect(&m_model, &LessonModel::answersChanged, this, &LearnView::hideSpoilers);
     connect(&m_model, &LessonModel::failed, &document, &Document::reportFailure);
@@ -41,7 +33,7 @@ const QList<QAction*>& LearnView::playerCommands() const {
     return m_player->commands();
 }
 
-void LearnView::turnLessons(int by) {
+void LearnView::stepThroughLessons(int by) {
     const auto last = static_cast<int>(m_model.lessons().size()) - 1;
     m_model.openLesson(std::clamp(static_cast<int>(m_model.lessonIndex().value_or(0)) + by, 0, last));
 }

@@ -1,13 +1,11 @@
 #include "app/views/learn/lesson_panel.h"
 
-#include "app/views/compare/provenance.h"
 #include "app/views/learn/bar_list.h"
 #include "app/views/learn/prediction_box.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
-#include "engine/measure/matching.h"
+#include "engine/report/bench_report.h"
 
-#include <QEvent>
 #include <QScrollBar>
 #include <QTimer>
 
@@ -16,33 +14,16 @@ namespace warptally {
 LessonPanel::LessonPanel(LessonModel& model, Comparison& comparison)
     : m_model(model), m_comparison(comparison), m_body(makeProse("Lesson text")),
       m_prediction(new PredictionBox(model)), m_speeds(new BarList("Speeds", 1.2)) {
-    m_title->setObjectName("Lesson title");
-    m_title->setWordWrap(true);
-    auto* page = new QWidget;
-    setRole(page, "page");
-    auto* column = new QVBoxLayout(page);
-    column->setContentsMargins(0, 0, 6, 0);
-    column->setSpacing(8);
-    for (QWidget* const part :
-         std::initializer_list<QWidget*>{m_title, m_body, m_prediction, m_speedPart = makeSpeeds()}) {
-        column->addWidget(part);
-    }
-    column->addStretch();
-    m_scroller->setWidget(page);
-    m_scroller->setWidgetResizable(true);
-    m_scroller->setFocusPolicy(Qt::NoFocus);
+    m_speedPart = makeFrame(makeColumn({m_raceTitle, m_speeds, m_provenance}, {.spacing = 4, .margins = {0, 4, 0, 0}}));
+    QLayout* const page =
+        makeColumn({m_title, m_body, m_prediction, m_speedPart, Stretch{}}, {.spacing = 8, .margins = {0, 0, 6, 0}});
+    m_scroller = makeScroller(makeFrame(page, "page"));
     m_scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    QVBoxLayout* const layout = makeCard(this);
-    layout->setContentsMargins(16, 12, 8, 12);
-    layout->addWidget(m_scroller);
     m_race->setToolTip("Race this lesson's methods in the Compare view");
     m_next->setToolTip("Next Lesson (Ctrl+Down)");
-    auto* buttons = new QHBoxLayout;
-    buttons->setContentsMargins(0, 0, 8, 0);
-    buttons->setSpacing(6);
-    buttons->addWidget(m_race);
-    buttons->addWidget(m_next);
-    layout->addLayout(buttons);
+    QLayout* const buttons = makeRow({m_race, m_next}, {.spacing = 6, .margins = {0, 0, 8, 0}});
+    setRole(this, "card");
+    setLayout(makeColumn({m_scroller, buttons}, {.spacing = 8, .margins = {16, 12, 8, 12}}));
 
     connect(m_race, &QPushButton::clicked, this, [this] { emit raceWanted(m_model.lesson().race); });
     connect(m_next, &QPushButton::clicked, this, &LessonPanel::nextWanted);
@@ -52,20 +33,7 @@ LessonPanel::LessonPanel(LessonModel& model, Comparison& comparison)
         QTimer::singleShot(0, this, [this] { m_scroller->ensureWidgetVisible(m_prediction, 0, 0); });
     });
     connect(&comparison, &Comparison::changed, this, &LessonPanel::showSpeeds);
-}
-
-QWidget* LessonPanel::makeSpeeds() {
-    m_provenance->setObjectName("Whose speeds");
-    m_provenance->setWordWrap(true);
-    m_raceTitle->setWordWrap(true);
-    auto* speeds = new QWidget;
-    auto* column = new QVBoxLayout(speeds);
-    column->setContentsMargins(0, 4, 0, 0);
-    column->setSpacing(4);
-    for (QWidget* const part : std::initializer_list<QWidget*>{m_raceTitle, m_speeds, m_provenance}) {
-        column->addWidget(part);
-    }
-    return speeds;
+    onThemeChange(this, [this] { showSpeeds(); });
 }
 
 void LessonPanel::refresh() {
@@ -77,7 +45,7 @@ void LessonPanel::refresh() {
     if (!lessonText) {
         m_body->clear();
         m_scroller->verticalScrollBar()->setValue(0);
-    } else if (!m_showsReading) {
+    } else if (!m_showsText) {
         m_body->setText(qt(lessonText->body));
         m_prediction->showQuestion(*lessonText);
         // New widgets join the order of Tab at its very end. Each goes after the button, and the button after them.
@@ -86,7 +54,7 @@ void LessonPanel::refresh() {
             setTabOrder(std::exchange(last, stop), stop);
         }
     }
-    m_showsReading = lessonText.has_value();
+    m_showsText = lessonText.has_value();
     showSpeeds();
 }
 
@@ -100,7 +68,7 @@ void LessonPanel::showSpeeds() {
     const std::optional<Match> match = measured ? measured : findMatch(Comparison::recorded(), race);
     std::vector<BarList::Bar> bars;
     bool allExact = true;
-    for (const Row& row : match ? match->benchCase.rows : std::vector<Row>()) {
+    for (const Row& row : match ? match->result.rows : std::vector<Row>()) {
         const double speed = row.gigabytesPerSecond();
         allExact = allExact && row.verdict == Verdict::Exact;
         bars.push_back({qt(row.config.label()),
@@ -108,16 +76,10 @@ void LessonPanel::showSpeeds() {
                         qt(speedFigure(speed))});
     }
     m_speeds->setBars(std::move(bars));
-    m_raceTitle->setText(match ? "GB/s for " + qt(match->benchCase.title()) : "No run of this race has been recorded.");
+    m_raceTitle->setText(match ? "GB/s for " + qt(match->result.title()) : "No run of this race has been recorded.");
     m_provenance->setText(match ? (allExact ? "" : "Red gives wrong counts. ") +
-                                      provenanceOf(*match->run, measured.has_value()) + "."
+                                      qt(provenanceOf(*match->run, measured.has_value())) + "."
                                 : "");
-}
-
-void LessonPanel::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::StyleChange) {
-        showSpeeds();
-    }
 }
 
 } // namespace warptally

@@ -21,9 +21,6 @@ public:
     /// The list of all cards would give a prediction away, so it waits for one.
     void showEveryCard(bool shown);
 
-protected:
-    void changeEvent(QEvent* event) override;
-
 private:
     struct Dial {
         QSlider* slider = new QSlider(Qt::Horizontal);
@@ -37,10 +34,10 @@ private:
     Dial m_warps;
     Dial m_kilobytes;
     Dial m_registers;
-    QLabel* m_resources = makeLabel({}, "muted");
+    QLabel* m_resources = makeParagraph("muted");
     BarList* m_limits;
-    QLabel* m_verdict = makeLabel({}, "title");
-    QLabel* m_everyCardTitle = makeLabel({}, "muted");
+    QLabel* m_verdict = makeParagraph("title", "Verdict");
+    QLabel* m_everyCardTitle = makeParagraph("muted");
     BarList* m_everyCard;
 };
 

@@ -1,10 +1,11 @@
 #include "app/views/learn/source_view.h"
 
-#include "app/document/lesson_model.h"
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
+#include "engine/trace/experiment.h"
 
 #include <QAbstractTextDocumentLayout>
+#include <QFile>
 #include <QPainter>
 #include <QRegularExpression>
 #include <QScrollBar>
@@ -37,15 +38,9 @@ protected:
     }
 };
 
-QTextBlockFormat unwrappedLine() {
-    QTextBlockFormat format;
-    format.setNonBreakableLines(true);
-    return format;
-}
-
 } // namespace
 
-SourceView::SourceView() : m_highlighter(new CudaHighlighter(document())) {
+SourceView::SourceView() {
     setName(this, "Kernel source");
     setReadOnly(true);
     setUndoRedoEnabled(false);
@@ -56,6 +51,12 @@ SourceView::SourceView() : m_highlighter(new CudaHighlighter(document())) {
     setFont(fixed);
     setMinimumHeight(4 * fontMetrics().height());
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    auto* highlighter = new CudaHighlighter(document());
+    onThemeChange(this, [this, highlighter] {
+        if (!m_path.empty()) {
+            highlighter->rehighlight();
+        }
+    });
 }
 
 void SourceView::showSite(const kernels::emulator::Site& site) {
@@ -65,13 +66,16 @@ void SourceView::showSite(const kernels::emulator::Site& site) {
         return;
     }
     if (otherFile) {
-        setPlainText(LessonModel::source(m_path));
+        QFile file(":/kernels/" + qt(m_path));
+        setPlainText(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray());
     }
     QTextCursor unmarked(markedBlock().isValid() ? markedBlock() : document()->begin());
     if (otherFile) {
         unmarked.select(QTextCursor::Document);
     }
-    unmarked.setBlockFormat(unwrappedLine());
+    QTextBlockFormat unwrapped;
+    unwrapped.setNonBreakableLines(true);
+    unmarked.setBlockFormat(unwrapped);
     m_line = line;
     mark();
     reveal(otherFile);
@@ -114,13 +118,6 @@ void SourceView::reveal(bool centre) {
 void SourceView::paintEvent(QPaintEvent* event) {
     QPainter(viewport()).fillRect(markedRect(), theme().selected);
     QTextEdit::paintEvent(event);
-}
-
-void SourceView::changeEvent(QEvent* event) {
-    QTextEdit::changeEvent(event);
-    if (event->type() == QEvent::StyleChange && !m_path.empty()) {
-        m_highlighter->rehighlight();
-    }
 }
 
 void SourceView::resizeEvent(QResizeEvent* event) {
