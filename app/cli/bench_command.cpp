@@ -39,7 +39,7 @@ public:
             throw UsageError("--runs: there must be at least 1.");
         }
         m_settings.sharedKilobytes = m_count.sharedKilobytes;
-        m_destination.prepare({m_count.file.path});
+        m_destination.prepare({m_count.file.path, m_count.file.mask.value_or("")});
         const kernels::CardList cards = engine.cards();
         if (cards.cards.empty() && m_count.device) {
             throw NoCard(cards.whyNone);
@@ -98,7 +98,7 @@ private:
             return preset(hasCard);
         }
         if (!m_count.file.path.empty() || m_count.sample) {
-            return {{m_count.source(), m_count.bins, configs(hasCard)}};
+            return {{m_count.source(), m_count.givenBins(), configs(hasCard)}};
         }
         Synthetic data = m_data;
         data.type = m_count.file.raw.type.value_or(SampleType::U8);
@@ -107,7 +107,7 @@ private:
         std::vector<BenchCase> list;
         for (const std::string& name : m_distributions.value_or(std::vector<std::string>{"uniform", "constant"})) {
             data.distribution = distributionNamed(name);
-            BinOptions bins = m_count.bins == BinOptions{} ? naturalBins(data) : m_count.bins;
+            BinOptions bins = m_count.givenBins() == BinOptions{} ? naturalBins(data) : m_count.bins;
             if (bins.bins && !bins.range && !bins.logarithmic) {
                 bins.range = rangeOf(data);
             }

@@ -13,14 +13,8 @@ Banner::Banner(Document& document) : m_document(document) {
     setName(m_entries, "Another entry");
     m_entries->setMinimumContentsLength(14);
     m_entries->hide();
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(16, 7, 10, 7);
-    layout->addWidget(m_text, 1);
-    layout->addWidget(m_entries);
-    layout->addLayout(m_buttons);
-    layout->addWidget(m_showLines);
+    setLayout(makeRow({{m_text, 1}, m_entries, m_buttons, m_showLines, m_dismiss}, {.margins = {16, 7, 10, 7}}));
     connect(m_showLines, &QPushButton::clicked, this, [this] { (new LinesDialog(m_document, window()))->open(); });
-    layout->addWidget(m_dismiss);
     connect(m_entries, &Select::chosen, this,
             [this] { m_document.apply(Remedy(m_remedies.at(m_entries->currentData().toUInt()))); });
     connect(m_dismiss, &QPushButton::clicked, this, [this] {

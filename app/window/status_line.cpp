@@ -3,6 +3,8 @@
 #include "engine/core/wording.h"
 #include "engine/report/descriptions.h"
 
+#include <numeric>
+
 namespace warptally {
 namespace {
 
@@ -48,8 +50,10 @@ Status countStatus(const Document& document) {
         return {.text = "Stopped. These counts cover only part of the " + samples + ".", .stopped = true};
     }
     const Execution& execution = result->execution;
+    const std::uint64_t leftOut = std::reduce(result->ignored.begin(), result->ignored.end());
+    const QString fate = leftOut != 0 ? ", " + qt(grouped(leftOut)) + " of them left out" : ", all counted";
     const QStringList parts{samples + (result->subset().roi ? " in the region" : "") +
-                                (execution.reliable ? ", all counted" : ", some lost"),
+                                (execution.reliable ? fate : ", some lost"),
                             qt(counted(result->histogram.bins().size(), "bin")), qt(describeExecution(execution)),
                             execution.emulated() ? "emulated" : "measured"};
     return {parts.first(execution.saved ? 3 : 4).join("   ·   ")};

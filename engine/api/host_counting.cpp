@@ -9,9 +9,8 @@
 namespace warptally::api {
 namespace {
 
-FileSource sourceOf(const std::string& path, const FileOptions& options) {
+Histogram countAs(FileSource source, const Bins& bins, const FileOptions& options) try {
     translation::requireChannels(options.channels);
-    FileSource source{path};
     if (options.rawType) {
         source.raw.type = translation::toEngine(*options.rawType);
     }
@@ -21,24 +20,28 @@ FileSource sourceOf(const std::string& path, const FileOptions& options) {
     source.selection.page = options.page != 0 ? std::optional(options.page) : std::nullopt;
     source.selection.entry = options.column ? options.column : options.tensor;
     source.asTable = options.column.has_value();
-    return source;
-}
-
-} // namespace
-
-Histogram countFile(const std::string& path, const Bins& bins, const FileOptions& options) try {
-    const Request request{sourceOf(path, options), translation::toEngine(bins)};
+    const Request request{source, translation::toEngine(bins)};
     // Using a card makes it the thread's current one, and the caller's must stay as it is.
     const Result result =
         std::async(std::launch::async, [&] { return Session(FallbackPolicy::Strict).count(request); }).get();
     if (options.page != 0 && result.source.content == Content::Array) { // Page 0 is the default, and all of it.
-        throw warptally::UsageError(Option::Page, path + " holds an array, which is counted whole.");
+        throw warptally::UsageError(Option::Page, source.path + " holds an array, which is counted whole.");
     }
     Histogram histogram = translation::toPublic(result.histogram, result.source.type, namesOf(result.source.channels));
     histogram.notices = textsOf(result.notices);
     return histogram;
 } catch (...) {
     translation::rethrowAsPublic();
+}
+
+} // namespace
+
+Histogram countFile(const std::string& path, const Bins& bins, const FileOptions& options) {
+    return countAs({path}, bins, options);
+}
+
+Histogram countFileAsStored(const std::string& path, const Bins& bins, const FileOptions& options) {
+    return countAs({.path = path, .values = ValueKind::Stored, .keepsNoData = true}, bins, options);
 }
 
 Histogram countOnHost(const Samples& samples, const Bins& bins) try {

@@ -138,6 +138,9 @@ std::shared_ptr<Dataset> allPagesOf(std::uint64_t pages, const OpenPage& open, c
             all.width = 0;
             all.height = 0;
         }
+        if (info.declared.colorKeys != all.declared.colorKeys) { // No key holds for all of them.
+            all.declared.colorKeys.clear();
+        }
         mergeNotices(all, info);
         pixels = info.pixels;
         starts.push_back(starts.back() + pixels);

@@ -23,9 +23,14 @@ BenchInput::BenchInput(const BenchCase& benchCase, Device* card, const std::stop
     const std::uint64_t room =
         std::min<std::uint64_t>(platform::availableMemory(), card == nullptr ? ~0ULL : card->freeBytes()) / 2;
     m_view = info.view(nullptr, std::min(info.pixels, divideUp(room, info.pixelBytes())));
+    const auto note = [this](const std::string& text) {
+        m_description.note += (m_description.note.empty() ? "" : " ") + text;
+    };
     if (m_view.width < info.pixels) {
-        m_description.note =
-            fmt::format("Only the first {} of {} fit in memory.", byteSize(m_view.bytes()), byteSize(info.bytes()));
+        note(fmt::format("Only the first {} of {} fit in memory.", byteSize(m_view.bytes()), byteSize(info.bytes())));
+    }
+    if (info.leftOut.any()) {
+        note("Samples that are left out are timed too, all as one value.");
     }
     load(*dataset, card, stop);
 
@@ -39,8 +44,7 @@ BenchInput::BenchInput(const BenchCase& benchCase, Device* card, const std::stop
     const auto* const synthetic = std::get_if<Synthetic>(&benchCase.source);
     if (synthetic != nullptr &&
         (synthetic->seed != Synthetic{}.seed || synthetic->generator != Synthetic{}.generator)) {
-        m_description.note += fmt::format("{}Seed {} of {}.", m_description.note.empty() ? "" : " ", synthetic->seed,
-                                          nameOf(synthetic->generator));
+        note(fmt::format("Seed {} of {}.", synthetic->seed, nameOf(synthetic->generator)));
     }
     m_description.synthetic = synthetic != nullptr;
     m_description.data = synthetic != nullptr ? std::string(nameOf(synthetic->distribution))

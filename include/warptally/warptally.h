@@ -130,7 +130,10 @@ struct FileOptions {
 };
 
 /// Counts on the CPU or on the first card, whichever is likely to finish first, and on the CPU where the card fails.
+/// What the file marks as no data is left out, and a notice says so.
 Histogram countFile(const std::string& path, const Bins& bins = {}, const FileOptions& options = {});
+/// The same, but it leaves nothing out and applies no scale.
+Histogram countFileAsStored(const std::string& path, const Bins& bins = {}, const FileOptions& options = {});
 
 /// Counts on all cores. The samples may have any alignment.
 Histogram countOnHost(const Samples& samples, const Bins& bins = {});

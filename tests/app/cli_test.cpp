@@ -70,8 +70,8 @@ private slots:
         QCOMPARE(outcome.errors, "");
         VERIFY_CONTAINS(
             outcome.out,
-            R"("samples":5,"edges":[-2,1,4],"counts":[0,3],"below":0,"above":2,"nan":0,"pos_inf":0,"neg_inf":0,)"
-            R"("min":1,"max":200,"min_index":0,"max_index":4,"mean":42.6,)");
+            R"("samples":5,"ignored":0,"edges":[-2,1,4],"counts":[0,3],"below":0,"above":2,"nan":0,"pos_inf":0,)"
+            R"("neg_inf":0,"min":1,"max":200,"min_index":0,"max_index":4,"mean":42.6,)");
         QCOMPARE(outcome.json()["schema"].toInt(), 1);
         QCOMPARE(outcome.json()["method"].toString(), "cpu");
         VERIFY_CONTAINS(run("count five.bin --exact --format json").out, R"("values":[1,2,9,200],"counts":[2,1,1,1])");

@@ -153,7 +153,9 @@ BenchCase RaceSetup::benchCase() const {
         throw UsageError("Tick at least one method to race.");
     }
     if (const Request* const request = m_document.request(); request && usesOpenData()) {
-        return {request->source, request->bins, configs()};
+        const auto& result = m_document.result();
+        return {request->source, result && result->request == *request ? result->plainBins() : request->bins,
+                configs()};
     }
     return caseInBins(static_cast<Distribution>(m_data->currentData().toInt()),
                       sampleTypeNamed(m_type->currentText().toStdString()), m_size->currentData().toULongLong(),

@@ -52,28 +52,14 @@ ChartCard::ChartCard(Document& document, Inspection& inspection, Overlay& overla
     m_caveat->setObjectName("Caveat");
     m_overlayName->setObjectName("Overlay");
     QPushButton* const close = makeButton("Close overlay", "quiet");
-    auto* tools = new QHBoxLayout;
-    tools->setSpacing(10);
-    for (QWidget* const tool : std::initializer_list<QWidget*>{m_fewChannels, m_manyChannels, m_labels, m_caveat,
-                                                               m_zoomOut, m_scale, m_sums}) {
-        tools->addWidget(tool, tool == m_caveat ? 1 : 0);
-    }
     for (QWidget* const optional :
          std::initializer_list<QWidget*>{m_fewChannels, m_manyChannels, m_labels, m_zoomOut}) {
         optional->hide(); // Together they would widen the window, and no data needs them all.
     }
-    auto* second = new QHBoxLayout(m_overlayRow);
-    second->setContentsMargins(0, 2, 0, 0);
-    second->setSpacing(10);
-    second->addWidget(m_mode);
-    second->addWidget(m_overlayName, 1);
-    second->addWidget(close);
-    QVBoxLayout* const layout = makeCard(this);
-    layout->setContentsMargins(14, 12, 14, 6);
-    layout->setSpacing(4);
-    layout->addLayout(tools);
-    layout->addWidget(m_overlayRow);
-    layout->addWidget(m_chart, 1);
+    m_overlayRow->setLayout(makeRow({m_mode, {m_overlayName, 1}, close}, {10, {0, 2, 0, 0}}));
+    QLayout* const tools =
+        makeRow({m_fewChannels, m_manyChannels, m_labels, {m_caveat, 1}, m_zoomOut, m_scale, m_sums}, {10});
+    fillBox(makeCard(this), {tools, m_overlayRow, {m_chart, 1}}, BoxStyle{4, {14, 12, 14, 6}});
 
     connect(m_fewChannels, &Segments::currentChanged, this, &ChartCard::choose);
     connect(m_manyChannels, &Select::activated, this, &ChartCard::choose);

@@ -103,14 +103,9 @@ CountingPanel::CountingPanel(Document& document)
     m_bins->setToolTip("Pick one, or type a number of bins, or a width such as “width 10”.");
     m_range->setToolTip("Pick one, or type two numbers, such as “-0.5 to 2”.");
 
-    QVBoxLayout* const layout = makeCard(this, "Counting");
-    layout->setSpacing(5);
-    layout->setContentsMargins(16, 10, 16, 10);
     QFormLayout* const top = makeForm();
     QFormLayout* const bottom = makeForm();
-    layout->addLayout(top);
-    layout->addLayout(m_parameters);
-    layout->addLayout(bottom);
+    fillBox(makeCard(this, "Counting"), {top, m_parameters, bottom}, BoxStyle{5, {16, 10, 16, 10}});
     addField(top, "Method", m_method);
     addField(bottom, "Bins", m_bins);
     addField(bottom, "Range", m_range);

@@ -31,11 +31,7 @@ ExploreView::ExploreView(Document& document)
     m_splitter->setStretchFactor(0, 1);
     m_splitter->setChildrenCollapsible(false);
     m_splitter->setSizes({400, 1});
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(gutter);
-    layout->addWidget(m_splitter, 1);
-    layout->addWidget(makeSidePanel());
+    setLayout(makeRow({{m_splitter, 1}, makeSidePanel()}, {gutter}));
 
     connect(m_chart, &ChartCard::changed, this, [this] {
         m_statistics->setContent(m_chart->content());
@@ -64,9 +60,7 @@ QWidget* ExploreView::makeLowerRow() {
     m_dataCard->layout()->setContentsMargins(12, 10, 12, 6);
     auto* row = new QWidget;
     row->setMinimumHeight(10 * (fontMetrics().height() + 5) + 28);
-    m_lowerRow = new QHBoxLayout(row);
-    m_lowerRow->setContentsMargins(0, 0, 0, 0);
-    m_lowerRow->setSpacing(gutter);
+    m_lowerRow = fillBox(new QHBoxLayout(row), {}, BoxStyle{gutter});
     for (QWidget* const card : std::initializer_list<QWidget*>{m_dataCard, m_statistics, m_findings}) {
         card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         m_lowerRow->addWidget(card, 1);
@@ -77,9 +71,7 @@ QWidget* ExploreView::makeLowerRow() {
 
 QWidget* ExploreView::makeSidePanel() {
     auto* panels = new QWidget;
-    m_side = new QVBoxLayout(panels);
-    m_side->setContentsMargins(0, 0, 0, 0);
-    m_side->setSpacing(gutter);
+    m_side = fillBox(new QVBoxLayout(panels), {}, BoxStyle{gutter});
     for (QFrame* const panel :
          std::initializer_list<QFrame*>{new CountingPanel(m_document), new ReadingPanel(m_document), m_selection}) {
         panel->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);

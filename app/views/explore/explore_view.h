@@ -55,8 +55,8 @@ private:
     SelectionPanel* m_selection;
     TabCard* m_dataCard;
     QSplitter* m_splitter = new QSplitter(Qt::Vertical);
-    QHBoxLayout* m_lowerRow = nullptr;
-    QVBoxLayout* m_side = nullptr;
+    QBoxLayout* m_lowerRow = nullptr;
+    QBoxLayout* m_side = nullptr;
     QList<int> m_usualSizes;
     bool m_listsEntries = false;
     Exporter m_exporter;

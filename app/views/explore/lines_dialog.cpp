@@ -47,15 +47,9 @@ LinesDialog::LinesDialog(Document& document, QWidget* parent)
     });
     QPushButton* const close = makeButton("Done", "primary");
     connect(close, &QPushButton::clicked, this, &QDialog::accept);
-    buttons->addStretch();
-    buttons->addWidget(close);
-    auto* layout = new QVBoxLayout(this);
-    layout->setSpacing(10);
     auto* card = new QFrame;
     makeCard(card)->addWidget(m_list);
-    layout->addWidget(card, 1);
-    layout->addWidget(m_outcome);
-    layout->addLayout(buttons);
+    setLayout(makeColumn({{card, 1}, m_outcome, fillBox(buttons, {Stretch{}, close})}, {10, {12, 12, 12, 12}}));
     resize(56 * fontMetrics().height(), 30 * fontMetrics().height());
     connect(&document, &Document::changed, this, &LinesDialog::refresh);
     refresh();

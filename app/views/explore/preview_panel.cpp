@@ -26,22 +26,9 @@ PreviewPanel::PreviewPanel(Document& document, Inspection& inspection)
     m_enlarge->setCheckable(true);
     m_view->setToolTip("Drag to count a region. The wheel zooms, and a drag with the right button pans.");
 
-    auto* stack = new QHBoxLayout(m_stack);
-    stack->setContentsMargins(0, 0, 0, 0);
-    stack->addWidget(m_pages, 1);
-    stack->addWidget(m_allPages);
-    auto* tools = new QHBoxLayout;
-    tools->setSpacing(2);
-    tools->addWidget(m_caption, 1);
-    for (QPushButton* const button : {m_fit, m_contrast, m_enlarge}) {
-        tools->addWidget(button);
-    }
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 2, 0, 0);
-    layout->setSpacing(4);
-    layout->addWidget(m_view, 1);
-    layout->addWidget(m_stack);
-    layout->addLayout(tools);
+    m_stack->setLayout(makeRow({{m_pages, 1}, m_allPages}));
+    QLayout* const tools = makeRow({{m_caption, 1}, m_fit, m_contrast, m_enlarge}, {2});
+    setLayout(makeColumn({{m_view, 1}, m_stack, tools}, {4, {0, 2, 0, 0}}));
 
     connect(m_fit, &QPushButton::clicked, m_view, &DataView::fit);
     connect(m_pages, &PageSliders::turned, this, &PreviewPanel::turnTo);

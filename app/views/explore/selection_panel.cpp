@@ -21,17 +21,10 @@ SelectionPanel::SelectionPanel(Document& document, Inspection& inspection)
     QPushButton* const copy = makeButton("Copy", "quiet");
     copy->setToolTip("Copy this list.");
     QPushButton* const clear = makeButton("Clear", "quiet");
-    auto* heading = new QHBoxLayout;
-    heading->setSpacing(2);
-    heading->addWidget(m_title, 1);
-    heading->addWidget(copy);
-    heading->addWidget(clear);
-    QVBoxLayout* const layout = makeCard(this);
-    layout->setSpacing(4);
-    layout->addLayout(heading);
-    layout->addWidget(m_summary);
-    layout->addWidget(m_list);
-    layout->addWidget(m_leaveOut, 0, Qt::AlignLeft);
+    m_leaveOut->setToolTip("Count without these values.");
+    fillBox(makeCard(this),
+            {makeRow({{m_title, 1}, copy, clear}, {2}), makeRow({{m_summary, 1}, m_leaveOut}, {6}), m_list},
+            BoxStyle{2, {16, 8, 16, 8}});
     connect(m_leaveOut, &QPushButton::clicked, this, &SelectionPanel::leaveOutValues);
     m_summary->setWordWrap(true);
 

@@ -31,7 +31,7 @@ private:
     Inspection& m_inspection;
     ElidedLabel* m_title = new ElidedLabel("title");
     QLabel* m_summary = makeLabel({}, "muted");
-    QPushButton* m_leaveOut = makeButton("Leave these out", "small");
+    QPushButton* m_leaveOut = makeButton("Leave out", "small");
     QListWidget* m_list = new QListWidget;
     std::shared_ptr<const Matches> m_matches;
     bool m_listsPages = false;

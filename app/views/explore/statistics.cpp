@@ -215,6 +215,7 @@ StatisticsCard::StatisticsCard(Inspection& inspection) : TabCard("Figures"), m_i
     for (FactTable* const table : {m_statistics, m_percentiles, m_account}) {
         addPage(table->objectName(), makeScroller(table, "page"));
     }
+    onThemeChange(this, [this] { refresh(); });
     connect(&inspection, &Inspection::changed, this, [this] {
         if (m_inspection.analysis() != m_analysis) {
             refresh();
@@ -264,13 +265,6 @@ void StatisticsCard::refresh() {
     const bool anyFloat =
         std::ranges::any_of(columns, [](const Column& column) { return isFloat(column.result.source.type); });
     m_account->setLines(linesOf(names.first(anyFloat ? names.size() : 5), columns, &Column::account));
-}
-
-void StatisticsCard::changeEvent(QEvent* event) {
-    TabCard::changeEvent(event);
-    if (event->type() == QEvent::StyleChange) {
-        QMetaObject::invokeMethod(this, &StatisticsCard::refresh, Qt::QueuedConnection); // Cells hold theme colours.
-    }
 }
 
 } // namespace warptally

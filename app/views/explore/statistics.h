@@ -18,9 +18,6 @@ public:
     /// Shows where the least or the greatest sample of the channels on show is.
     void goToExtreme(bool greatest);
 
-protected:
-    void changeEvent(QEvent* event) override;
-
 private:
     void refresh();
 

@@ -165,9 +165,11 @@ Container openGif(InputFile input, const FileSource& source, const std::stop_tok
     const bool alphaForAll = source.selection.allPages && std::ranges::any_of(frames, isTransparent);
     const auto openFrame = [=, use = source.palette](std::uint64_t page) -> std::unique_ptr<Dataset> {
         const GifFrame& frame = frames[page];
+        DatasetInfo info =
+            pictureInfo(file->path(), "gif", SampleType::U8, {ChannelRole::Index}, frame.width, frame.height);
+        info.declared.colorKeys.assign(isTransparent(frame) ? 1 : 0, frame.transparent);
         auto indexes = std::make_unique<DeferredPicture>(
-            pictureInfo(file->path(), "gif", SampleType::U8, {ChannelRole::Index}, frame.width, frame.height),
-            [file, frame](MemoryDataset& picture) { GifDecoder(*file).decode(frame, picture); });
+            std::move(info), [file, frame](MemoryDataset& picture) { GifDecoder(*file).decode(frame, picture); });
         if (use == PaletteUse::Index || frame.colors.empty()) {
             return indexes;
         }

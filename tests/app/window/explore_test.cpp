@@ -130,7 +130,7 @@ private slots:
         file.selection.entry = "a";
         driven.document.open(file);
         QVERIFY(driven.settle());
-        driven.pick("Another column", "b");
+        driven.pick("Another entry", "b");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"6"});
     }

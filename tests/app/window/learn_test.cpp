@@ -69,7 +69,7 @@ private slots:
         QVERIFY(!driven.document.failure() && driven.preferences.dark() == false);
         QCOMPARE(driven.preferences.recentFiles(), QStringList{"/data/scan.png"});
         LessonModel& model = driven.window.learn().model();
-        QCOMPARE(model.answerTo(model.lessons().front()).value(), 2U);
+        QCOMPARE(model.answerTo(model.lessons().at(5)).value(), 2U);
         model.addLesson(":/saved/lesson-1.md");
         QVERIFY(settle(driven));
         QCOMPARE(model.lessonText().value().choices, (std::vector<std::string>{"1", "8"}));

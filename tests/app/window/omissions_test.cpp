@@ -79,8 +79,10 @@ private slots:
     void binsThatCombOfferAutomaticOnes() {
         DrivenWindow driven;
         driven.document.open(elevations());
+        QVERIFY(driven.settle());
         driven.type("Leave out", "-9999");
         QVERIFY(driven.settle());
+        VERIFY_CONTAINS(driven.text("Status"), " of them left out");
         driven.type("Bins", "256");
         QVERIFY(driven.settle());
         VERIFY_CONTAINS(driven.text("Message"), "unequal numbers");

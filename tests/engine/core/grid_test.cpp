@@ -39,7 +39,7 @@ class GridTest : public QObject {
             {"hundredths in f32", [] { return level<float>(F32, 1111, -555, 1, 100); }},
             {"bytes over 255", [] { return level<float>(F32, 200, 3, 1, 255); }},
             {"a scale and an offset", [] { return level<double>(F64, 900, -0.2, 2.75e-5 / 3); }},
-            {"multiples of 257", [] { return level<std::uint16_t>(U16, 190, 0, 257); }},
+            {"multiples of 257", [] { return level<std::uint16_t>(U16, 100, 0, 257); }},
             {"tens in i32", [] { return level<std::int32_t>(I32, 777, -3003, 10); }}};
         return makers.at(name)();
     }

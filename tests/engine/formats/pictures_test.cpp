@@ -67,6 +67,24 @@ private slots:
         VERIFY_CONTAINS(refusalOf(fileWith("cut", textOf(file.path).substr(0, 38))), "cut short");
     }
 
+    void aGifsTransparentIndexIsAColorKey() {
+        FileSource file = fileWith("a.gif", "", {.path = {}, .palette = PaletteUse::Index});
+        GifFileType* const gif = EGifOpenFileName(file.path.c_str(), false, nullptr);
+        EGifPutScreenDesc(gif, 1, 1, 8, 0, nullptr);
+        std::array<GifColorType, 4> colors{};
+        const ColorMapObject map{4, 2, false, colors.data()};
+        for (const GifByteType transparent : {2, 3}) {
+            const std::array<GifByteType, 4> control{1, 0, 0, transparent};
+            EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, control.size(), control.data());
+            EGifPutImageDesc(gif, 0, 0, 1, 1, false, &map);
+            EGifPutPixel(gif, 2);
+        }
+        EGifCloseFile(gif, nullptr);
+        QVERIFY(openSource(file)->info().declared.colorKeys == std::vector<Value>{2});
+        file.selection.allPages = true;
+        QVERIFY(!openSource(file)->info().hasTransparency());
+    }
+
     void eachGifFrameMayHaveItsOwnPalette() {
         const FileSource file = fileWith("a.gif", "", {.path = {}, .selection = {.allPages = true}});
         GifFileType* const gif = EGifOpenFileName(file.path.c_str(), false, nullptr);
