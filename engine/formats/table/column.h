@@ -3,6 +3,8 @@
 
 #include "engine/formats/table/layout.h"
 
+#include <stop_token>
+
 namespace warptally {
 
 /// Throws EntryError at a cell that cannot be counted, and DecodeError at a row that fits no column.

@@ -1,128 +1,144 @@
 #include "engine/formats/table/header.h"
 
 #include "engine/core/wording.h"
+#include "engine/formats/table/labels.h"
 
-#include <algorithm>
 #include <set>
 
 namespace warptally {
 namespace {
 
-/// Whether a row has a number, or a word for a missing one, and no other text in the columns of numbers.
-bool isDataRow(const TableRow& row, const std::vector<bool>& numeric) {
-    bool found = false;
-    for (std::size_t column = 0; column < std::min(row.cells.size(), numeric.size()); ++column) {
-        const std::string& cell = row.cells[column];
-        if (numeric[column] && !cell.empty()) {
-            if (!isNumber(cell) && !isMissing(cell)) {
-                return false;
-            }
-            found = true;
-        }
-    }
-    return found && !row.cells[0].starts_with("# ");
-}
-
 bool isBracketed(std::string_view cell) {
     return (cell.starts_with('(') && cell.ends_with(')')) || (cell.starts_with('[') && cell.ends_with(']'));
 }
 
+bool startsWithUnit(const TableRow& row) {
+    return isBracketed(row.cells[0]) || isAmong(row.cells[0], "|unit|units|s|sec|ms|us|µs|ns|min|hz|m|mm|nm|ts|");
+}
+
 /// Not so a number with something around it, such as "<0.5", "(12)", "$5" or "about 3".
 bool mayBeUnit(std::string_view cell) {
+    const std::size_t digit = cell.find_first_of("0123456789");
     if (isBracketed(cell)) {
         return !isNumber(cell.substr(1, cell.size() - 2)) || cell.substr(1, cell.size() - 2) == "1";
     }
-    const std::size_t digit = cell.find_first_of("0123456789");
-    if (digit == std::string_view::npos) {
-        // Neither a spreadsheet's error, nor digits of full width.
+    if (digit == cell.npos) { // Neither a spreadsheet's error, nor digits of full width.
         return !cell.starts_with('#') && !(cell >= "０" && cell < "：");
     }
-    const auto isLetter = [](char letter) { return (letter | 0x20) >= 'a' && (letter | 0x20) <= 'z'; };
-    return digit == 0 ? cell.starts_with("1/") || cell.starts_with("10^")
-                      : isLetter(cell[0]) && cell[digit - 1] != ' ' && cell.find('.', digit) == std::string_view::npos;
+    const bool startsWithLetter = (cell[0] | 0x20) >= 'a' && (cell[0] | 0x20) <= 'z';
+    return cell.starts_with("1/") || cell.starts_with("10^") ||
+           (startsWithLetter && cell[digit - 1] != ' ' && cell.find('.', digit) == cell.npos);
+}
+
+/// As "Gain,5", "Gain=5" or "Mode: AC" are, above data that starts otherwise.
+bool isSetting(const TableRow& row, const TableShape& shape) {
+    const std::string_view cell = row.cells[0];
+    return shape.isUnlike(row) && (row.numbers() == 1 || cell.find(": ") != cell.npos ||
+                                   isNumber(trimmed(cell.substr(cell.find_last_of("=,;\t") + 1))));
+}
+
+/// Not so a Markdown fence, the line that tells Excel the separator, or a title or remark narrower than the data.
+bool mayBeHeader(const TableRow& row, const TableSample& sample) {
+    const std::size_t cells = row.cells.size();
+    const bool wraps = row.filledCells() == 1 && (row.cells[0].starts_with("```") || row.cells[0].starts_with("sep="));
+    return !wraps &&
+           (row.cells[0].starts_with('#')                  ? cells >= sample.shape.width
+            : sample.separator == RowSplitter::runsOfSpace ? cells == sample.shape.width
+                                                           : cells >= std::min<std::size_t>(sample.shape.width, 2));
+}
+
+/// "Year,2024" may pass for data. But it has no header, and something fuller or set apart follows it.
+bool endsSettings(const TableRow& row, const TableTop& top, const TableShape& shape) {
+    const bool headed = top.header != nullptr && shape.isNames(*top.header);
+    if (openingOf(*top.data) == Opening::Number) {
+        return !headed && shape.isNames(row) && top.data->cells.size() != shape.width;
+    }
+    return !headed && (shape.isNames(row) ? row.afterGap || row.filledCells() > top.data->filledCells()
+                                          : row.afterGap && top.data->cells.size() < shape.width);
+}
+
+/// The header is the first of the fullest rows in the last paragraph, so that units, or a first row of data with a word
+/// in it, do not pass as it. Only in a list of settings is it the last. A row with the wanted name comes before either.
+TableTop namesAboveData(const TableSample& sample, const FileSource& source) {
+    const TableShape& shape = sample.shape;
+    const std::size_t end = source.lines.first ? sample.rowAt(*source.lines.first) : sample.end;
+    TableTop top;
+    bool gap = false;           // Since the last row that may be a header.
+    bool hasSetting = false;    // In or below the header.
+    bool amongSettings = false; // The header is one of a list.
+    const auto isWanted = [&](const TableRow* row) {
+        return row != nullptr && row->cells.size() >= shape.width && hasWantedName(*row, source);
+    };
+    for (std::size_t i = 0; i < end && (i <= sample.begin || top.data == nullptr); ++i) {
+        const TableRow& row = sample.rows[i];
+        gap = (gap || row.afterGap) && openingOf(row) != Opening::Number;
+        top = top.data != nullptr && endsSettings(row, top, shape) ? TableTop{} : top;
+        // Lines that are asked for may lie below a block of any shape.
+        if (shape.fits(row) ||
+            (source.lines.first && top.header != nullptr && row.numbers() > 0 && !shape.isUnlike(row))) {
+            top.data = top.data != nullptr ? top.data : &row;
+            gap = false;
+        } else if (mayBeHeader(row, sample)) {
+            const int wanted = (isWanted(&row) ? 1 : 0) - (isWanted(top.header) ? 1 : 0);
+            const bool names = shape.isNames(row) && !startsWithUnit(row);
+            const bool better =
+                top.header == nullptr || top.header->cells[0].starts_with("# ") || (names && (gap || amongSettings)) ||
+                row.filledCells() + (gap ? 1 : 0) > top.header->filledCells() + (top.header->cells[0].empty() ? 1 : 0);
+            const bool newBlock = names && (source.lines.first ? gap || wanted >= 0 : wanted > 0);
+            if (top.data != nullptr ? newBlock : wanted > 0 || (wanted == 0 && better)) {
+                amongSettings &= top.header != nullptr && !gap && row.filledCells() == top.header->filledCells();
+                top = {&row};
+                hasSetting = false;
+            }
+            hasSetting |= top.data == nullptr && isSetting(row, shape);
+            amongSettings |= hasSetting || (top.data == nullptr && shape.isUnlike(row) && &row - top.header >= 2);
+            gap = false;
+        }
+    }
+    top.data = top.data != nullptr ? top.data : &sample.rows[std::min(end, sample.begin)];
+    if (hasSetting && top.header != nullptr && top.data > top.header && !isWanted(top.header) &&
+        (top.header->cells.size() < shape.width || top.data->afterGap || !mayBeHeader(top.data[-1], sample))) {
+        top.header = nullptr; // The settings end above the data, and no names follow them.
+    }
+    return top;
 }
 
 } // namespace
 
-bool isWrapping(const TableRow& row) {
-    return row.filledCells() == 1 && (row.cells[0].starts_with("```") || row.cells[0].starts_with("sep="));
+TableTop findTop(const TableSample& sample, const FileSource& source) {
+    TableTop top = namesAboveData(sample, source);
+    // A row that fills less than half of the columns may be a title above a header of numbers.
+    const bool named =
+        top.header != nullptr && (2 * top.header->filledCells() > sample.shape.width || top.header->cells[0].empty());
+    if (!named && !source.lines.header && top.data->line < source.lines.first.value_or(endOfText)) {
+        const FirstRow verdict =
+            judgeFirstRow(RowSpan(sample.rows).subspan(top.data - sample.rows.data()), sample.shape);
+        const bool isHeader =
+            verdict == FirstRow::Header || (top.header == nullptr && hasWantedName(*top.data, source));
+        top.header = isHeader ? top.data : top.header;
+        top.inDoubt = verdict == FirstRow::InDoubt && !isHeader && !source.lines.first;
+    }
+    return top;
 }
 
-bool isColumnNumber(std::string_view name, std::size_t width) {
-    const std::optional<CellNumber> number = numberIn(name, '.');
-    return number && number->value >= 1 && number->magnitude.value_or(width + 1) <= width;
-}
-
-/// Lines above the header such as "Year,2024" look like data, but for what follows them.
-std::size_t firstDataRow(const TableRows& rows, const std::vector<bool>& numeric) {
-    constexpr std::size_t mostTitleRows = 40;
-    std::size_t start = 0;
-    bool allShort = true;
-    for (std::size_t i = 0; i + 1 < std::min(rows.size(), mostTitleRows) && !isNumber(rows[i].cells[0]); ++i) {
-        const bool isFull = rows[i].filledCells() >= numeric.size();
-        if (isFull && rows[i].numbers() == 0 && !isDataRow(rows[i], numeric)) {
-            start = rows[i].afterGap || allShort ? i : start;
-            if (isDataRow(rows[i + 1], numeric)) {
-                break;
-            }
-        }
-        allShort = allShort && !isFull;
-    }
-    while (start < rows.size() && !isDataRow(rows[start], numeric)) {
-        ++start;
-    }
-    return start;
-}
-
-/// Of the rows above the data, the one that has the column asked for; or else the first of the fullest in the last
-/// block. So a first row of data with a word in it is reported, and does not pass as the header.
-const TableRow* headerRow(const TableRows& rows, std::size_t firstData, std::size_t width, const FileSource& source) {
-    const std::string wanted = foldedName(source.selection.entry.value_or(""));
-    const auto hasWanted = [&](const TableRow& row) {
-        return !wanted.empty() && row.cells.size() >= width &&
-               std::ranges::any_of(row.cells, [&](const std::string& cell) { return foldedName(cell) == wanted; });
-    };
-    const TableRow* header = nullptr;
-    for (std::size_t i = 0; i < firstData; ++i) {
-        const TableRow& row = rows[i];
-        if (isWrapping(row) || (row.cells.size() < width && (row.cells.size() == 1 || row.cells[0].starts_with('#')))) {
-            continue;
-        }
-        if (header == nullptr ||
-            (hasWanted(row) && (!hasWanted(*header) || row.filledCells() > header->filledCells())) ||
-            (!hasWanted(*header) &&
-             (header->cells[0].starts_with("# ") || row.filledCells() + (row.afterGap ? 1 : 0) >
-                                                        header->filledCells() + (header->cells[0].empty() ? 1 : 0)))) {
-            header = &row;
-        }
-    }
-    // Asking for a column by a number in the first row makes that row the header.
-    if (header == nullptr && firstData < rows.size() && hasWanted(rows[firstData]) && !isColumnNumber(wanted, width)) {
-        header = &rows[firstData];
-    }
-    return header;
-}
-
-/// A first row of data with words for its numbers must not pass as one,
-/// and shows in having text in the other columns too, and the same word for all its numbers.
-bool isUnitsRow(const TableRow& row, const std::vector<bool>& numeric) {
+/// A first row of data with words for its numbers must not pass as one. It shows in starting like the data, and in
+/// having text in the other columns too, and the same word for all its numbers.
+bool isUnitsRow(const TableRow& row, const TableShape& shape) {
+    const bool unlike = shape.width > 1 && shape.isUnlike(row);
     std::set<std::string> units;
     bool hasOtherText = false;
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
         const std::string& cell = row.cells[column];
-        if (cell.empty() || isMissing(cell)) {
-            continue;
-        }
-        if (column >= numeric.size() || isNumber(cell) || (numeric[column] && !mayBeUnit(cell))) {
-            return false;
-        }
-        if (numeric[column]) {
+        if (cell.empty() || isMissing(cell) || !shape.hasNumbersIn(column)) {
+            hasOtherText |= !unlike && !isValue(cell) && !isBracketed(cell) && !lowerCase(cell).starts_with("unit");
+        } else if (isNumber(cell) ? unlike && startsWithUnit(row) : unlike || mayBeUnit(cell)) {
             units.insert(cell);
         } else {
-            hasOtherText |= !isBracketed(cell) && !lowerCase(cell).starts_with("unit");
+            return false;
         }
     }
-    return units.size() >= (hasOtherText && !std::ranges::all_of(units, isBracketed) ? 2 : 1);
+    return (unlike || row.numbers() == 0) &&
+           units.size() >= (hasOtherText && !std::ranges::all_of(units, isBracketed) ? 2 : 1);
 }
 
 } // namespace warptally

@@ -1,24 +1,19 @@
-// Which of the first rows of a table are titles, the header, units or data.
+// Which of the first rows of a table are settings, the header, units or data.
 #pragma once
 
-#include "engine/dataset/file_source.h"
-#include "engine/formats/table/text.h"
+#include "engine/formats/table/shape.h"
 
 namespace warptally {
 
-/// A Markdown fence, or the line that tells Excel the separator.
-bool isWrapping(const TableRow& row);
+struct TableTop {
+    const TableRow* header = nullptr; ///< A row of the sample, which may be of numbers.
+    const TableRow* data = nullptr;   ///< The first row below it that has the shape of the data.
+    bool inDoubt = false;             ///< That row may be a header of numbers.
+};
 
-/// Whether a name could as well be the number of a column.
-bool isColumnNumber(std::string_view name, std::size_t width);
-
-/// The number of rows where there is none. `numeric` says which columns have numbers.
-std::size_t firstDataRow(const TableRows& rows, const std::vector<bool>& numeric);
-
-/// Null where there is none.
-const TableRow* headerRow(const TableRows& rows, std::size_t firstData, std::size_t width, const FileSource& source);
+TableTop findTop(const TableSample& sample, const FileSource& source);
 
 /// Whether a row under the header gives units.
-bool isUnitsRow(const TableRow& row, const std::vector<bool>& numeric);
+bool isUnitsRow(const TableRow& row, const TableShape& shape);
 
 } // namespace warptally

@@ -4,7 +4,6 @@
 #include "engine/core/wording.h"
 #include "engine/formats/table/header.h"
 #include "engine/formats/table/labels.h"
-#include "engine/formats/table/split.h"
 
 #include <fmt/format.h>
 
@@ -13,82 +12,103 @@
 namespace warptally {
 namespace {
 
-std::vector<bool> numericColumns(const TableSplit& split) {
-    std::vector<std::ptrdiff_t> lead(split.width, -1);
-    std::vector<bool> any(split.width);
-    for (const TableRow& row : split.rows) {
-        const bool counts = row.cells.size() >= split.width && row.numbers() != 0;
-        for (std::size_t column = 0; counts && column < split.width; ++column) {
-            const std::string& cell = row.cells[column];
-            lead[column] += isNumber(cell) ? 1 : cell.empty() || isMissing(cell) ? 0 : -1;
-            any[column] = any[column] || isNumber(cell);
+void requireLines(std::string_view text, const FileSource& source) {
+    const auto& [header, first, last] = source.lines;
+    for (const auto& [option, line] : {std::pair(Option::Header, header), {Option::Lines, std::max(first, last)}}) {
+        if (line > 0U && !RowSplitter(text, RowSplitter::noSeparator).select(line.value_or(0), endOfText)) {
+            throw UsageError(option, fmt::format("{} ends before line {}.", source.path, line.value_or(0)));
         }
     }
-    for (std::size_t column = 0; column < split.width; ++column) {
-        any[column] = any[column] && lead[column] >= -1;
+    const std::uint64_t top = first.value_or(last.value_or(endOfText));
+    if (top == 0 || top > last.value_or(endOfText)) {
+        throw UsageError(Option::Lines, "lines count from 1, and the first cannot be below the last.");
     }
-    return any;
+    if (header >= top) {
+        throw UsageError(Option::Header, fmt::format("the header must be above the data, which has line {}.", top));
+    }
 }
 
-/// R's write.table starts each row with its name in quotes, and pandas' print with its number. Neither has a cell for
-/// those in the header. Between commas and under words, a cell too many is as likely to come from a decimal comma.
-bool lacksCornerCell(const TableSplit& split) {
-    const TableRow& top = split.rows[0];
-    const auto below = std::span(split.rows).subspan(1);
-    const auto isWhole = [&](const TableRow& row) {
-        return row.cells.size() == split.width && !row.cells.back().empty();
-    };
-    const bool hasRowNames = top.startsQuoted && std::ranges::all_of(below, &TableRow::startsQuoted);
-    return (split.separator != ',' || top.numbers() == top.cells.size()) && top.cells.size() + 1 == split.width &&
-           std::ranges::all_of(below, isWhole) &&
-           (hasRowNames || (split.width > 2 && !top.cells[0].starts_with('#') && hasRowNumbers(below)));
+void requireNumbers(const TableSample& sample, const FileSource& source) {
+    const auto& [header, first, last] = source.lines;
+    if (sample.weight == 0 && (first || last || header > 0U)) {
+        throw UsageError(first || last ? Option::Lines : Option::Header,
+                         source.path + " then has no number in its data.");
+    }
+    if (first && sample.shape.isNames(sample.rows[sample.rowAt(*first)])) {
+        throw UsageError(
+            Option::Lines, fmt::format("the data cannot start on line {}, which has only words.", *first),
+            {{Option::Lines, fmt::format("{}:{}", sample.rows[sample.begin].line, last ? std::to_string(*last) : "")}});
+    }
+    if (sample.weight == 0) {
+        const std::string cell = sample.rows.empty() ? "" : printable(sample.rows.back().cells[0].substr(0, 60));
+        throw DecodeError(source.path,
+                          fmt::format("no cell in the first rows of this table is a number. The last is '{}'.", cell));
+    }
 }
 
-/// The header, which may be of numbers. Null where there is none.
-const TableRow* findHeader(const TableSplit& split, std::size_t firstData, const FileSource& source,
-                           TableLayout& layout) {
-    const TableRow* const header = headerRow(split.rows, firstData, split.width, source);
-    // A row that fills less than half of the columns may be a title above such a header.
-    if (firstData == split.rows.size() || header == &split.rows[firstData] ||
-        (header != nullptr && (2 * header->filledCells() > split.width || header->cells[0].empty()))) {
-        return header;
+const TableRow* givenHeader(const TableSample& sample, std::uint64_t line, const FileSource& source) {
+    const std::size_t at = sample.rowAt(line); // There are numbers below it, so there is such a row.
+    const auto isData = [&](const TableRow& row) { return sample.shape.fits(row) && !row.afterGap; };
+    if (sample.rows[at].line != line) {
+        throw UsageError(Option::Header, fmt::format("no row of {} starts on line {}.", source.path, line));
     }
-    const TableRow& top = split.rows[firstData];
-    const FirstRow verdict = judgeFirstRow(std::span(split.rows).subspan(firstData), layout.numeric);
-    if (verdict == FirstRow::InDoubt) {
-        const auto name = std::ranges::find_if(
-            top.cells, [&](const std::string& cell) { return isNumber(cell) && !isColumnNumber(cell, split.width); });
-        Diagnostic& doubt = layout.notices.emplace_back(fmt::format(
-            "Line {} is counted, but may be a header of numbers. If it is, put a letter before each of them.",
-            top.line));
-        if (header == nullptr && name != top.cells.end()) {
-            doubt.remedies = {{Option::Column, *name}};
-        }
+    if (at >= 3 && !source.lines.first && std::ranges::all_of(sample.between(at - 3, at + 1), isData)) {
+        throw UsageError(Option::Header, fmt::format("line {} of {} is inside the data.", line, source.path),
+                         {{Option::Lines, fmt::format("{}:", line + 1)}});
     }
-    return verdict == FirstRow::Header ? &top : header;
+    return &sample.rows[at];
+}
+
+/// Tells what was guessed, unless it is the usual: a first line of words, above the numbers.
+void explainGuesses(const TableSample& sample, const TableTop& top, const TableLines& asked, TableLayout& layout) {
+    const TableRow* const header = top.header;
+    const std::uint64_t line = header != nullptr ? header->line : layout.firstLine;
+    if (top.inDoubt) {
+        layout.notices.emplace_back(fmt::format("Line {} is counted, but may be a header of numbers.", top.data->line))
+            .remedies = {{Option::Header, std::to_string(top.data->line)}};
+    } else if (header == nullptr && !asked.header && sample.shape.width > 1) {
+        layout.notices.emplace_back(fmt::format("This table has no header, so line {} is counted too.", line));
+    }
+    if (line > sample.rows[0].line && !asked.first) {
+        layout.notices.emplace_back(
+            fmt::format("What stands above line {} is taken as a title or settings, and not counted.", line));
+    }
+    const auto isLikeData = [](const std::string& name) { return isDigit(name[0]) || isNumber(name); };
+    if (header != nullptr && !asked.header &&
+        (std::ranges::any_of(header->cells, isLikeData) || !sample.shape.isNames(*header) ||
+         (asked.first && line != 1))) {
+        layout.notices.emplace_back(fmt::format("Line {} is taken as the header, and not counted.", line)).remedies = {
+            {Option::Header, "none"}};
+    }
+    const std::string& cell = top.data->cells[0];
+    if (sample.separator == RowSplitter::noSeparator && cell.find(' ') != std::string::npos && !cell.ends_with('%')) {
+        layout.notices.emplace_back(
+            fmt::format("'{}' is taken as one number. If the space separates columns, give each a name in the header.",
+                        printable(cell)));
+    }
 }
 
 /// Data loggers write a second such row, which says how each column was sampled.
-void skipUnits(const TableRows& rows, std::size_t header, TableLayout& layout) {
-    for (std::size_t i = header + 1; i <= header + 2 && i + 1 < rows.size(); ++i) {
-        if (!isUnitsRow(rows[i], layout.numeric)) {
-            return;
-        }
-        std::vector<std::string> units = rows[i].cells;
+void skipUnits(const TableSample& sample, TableLayout& layout) {
+    const std::size_t first = sample.rowAt(layout.firstLine);
+    for (std::size_t i = first; i < first + 2 && i + 1 < sample.rows.size() && isUnitsRow(sample.rows[i], sample.shape);
+         ++i) {
+        std::vector<std::string> units = sample.rows[i].cells;
         std::erase(units, "");
-        layout.firstDataLine = rows[i].line + 1;
+        layout.firstLine = sample.rows[i].lastLine + 1;
         layout.notices.emplace_back(
-            fmt::format("Line {} is taken as units, and not counted: {}.", rows[i].line, someNames(units)));
+            fmt::format("Line {} is taken as units, and not counted: {}.", sample.rows[i].line, someNames(units)));
     }
 }
 
-std::vector<std::string> columnNames(const TableRow* header, const TableSplit& split) {
-    std::vector<std::string> names = header != nullptr ? header->cells : std::vector<std::string>(split.width);
-    if (names[0].starts_with('#') && split.separator == RowSplitter::runsOfSpace) {
+std::vector<std::string> columnNames(const TableRow* header, const TableSample& sample) {
+    const std::vector<std::string> unnamed(sample.shape.width);
+    std::vector<std::string> names = header != nullptr ? header->cells : unnamed;
+    if (names[0].starts_with('#') && sample.separator == RowSplitter::runsOfSpace) {
         // As NumPy writes it: "# x y". A remark of another length names nothing.
         names[0].erase(0, 1);
         std::erase(names, "");
-        names = names.size() == split.width ? names : std::vector<std::string>(split.width);
+        names = names.size() == unnamed.size() ? names : unnamed;
     } else if (names[0].starts_with("# ")) {
         names[0].erase(0, 2);
     }
@@ -109,104 +129,65 @@ std::vector<std::string> columnNames(const TableRow* header, const TableSplit& s
     return names;
 }
 
-std::optional<char> markProvenBy(const TableRows& rows, std::uint64_t firstLine) {
-    std::set<char> marks;
-    for (const TableRow& row : rows) {
-        for (const std::string& cell : row.cells) {
-            const bool point = numberIn(cell, '.').has_value();
-            if (row.line >= firstLine && point != numberIn(cell, ',').has_value()) {
-                marks.insert(point ? '.' : ',');
+/// Plain numbers come before per cents. Row numbers that are skipped come only where there is nothing else.
+std::vector<std::size_t> defaultColumns(RowSpan data, const TableShape& shape, bool hasRowNames,
+                                        const FileSource& source) {
+    constexpr std::size_t most = 8; // Each costs a pass over the table.
+    const std::size_t first = hasRowNames && std::ranges::count(shape.kinds, ColumnKind::Numbers) > 1 ? 1 : 0;
+    std::vector<std::size_t> columns;
+    for (const ColumnKind kind : {ColumnKind::Numbers, ColumnKind::Percent}) {
+        for (std::size_t column = first; column < shape.kinds.size() && columns.size() < most; ++column) {
+            if (shape.kinds[column] == kind &&
+                !(source.skipRowNumbers && firstRowNumber(data, column, source.lines.first.value_or(1)))) {
+                columns.push_back(column);
             }
         }
     }
-    return marks.size() == 1 ? std::optional(*marks.begin()) : std::nullopt;
-}
-
-/// Whether a header could pass for data: it has a name that starts with a digit, or none above the numbers.
-bool resemblesData(const TableRow& header, const std::vector<bool>& numeric) {
-    bool namesNumbers = false;
-    for (std::size_t column = 0; column < header.cells.size(); ++column) {
-        const std::string& name = header.cells[column];
-        if (name.find_first_of("0123456789") == 0 || isNumber(name)) {
-            return true;
-        }
-        namesNumbers |= column < numeric.size() && numeric[column] && !name.empty();
-    }
-    return !namesNumbers;
-}
-
-void explainLayout(const TableSplit& split, const TableRow* header, TableLayout& layout) {
-    const std::uint64_t top = header != nullptr ? header->line : layout.firstDataLine;
-    if (header == nullptr && split.width > 1 && layout.notices.empty()) {
-        layout.notices.emplace_back(fmt::format("This table has no header, so line {} is counted too.", top));
-    }
-    if (top > split.rows[0].line) {
-        layout.notices.emplace_back(
-            fmt::format("What stands above line {} is taken as a title, and not counted.", top));
-    }
-    if (header != nullptr && resemblesData(*header, layout.numeric)) {
-        const bool numbersOnly = header->numbers() == header->cells.size();
-        layout.notices.emplace_back(fmt::format("Line {} is taken as the header, and not counted.{}", top,
-                                                numbersOnly ? " If it is data, put a line of names above it." : ""));
-    }
-    const auto spaced = std::ranges::find_if(split.rows, [](const TableRow& row) {
-        return row.cells[0].find(' ') != std::string::npos && isNumber(row.cells[0]);
-    });
-    if (split.separator == RowSplitter::noSeparator && spaced != split.rows.end()) {
-        layout.notices.emplace_back(
-            fmt::format("'{}' on line {} is taken as one number. If the space separates columns, "
-                        "give each a name in the header.",
-                        printable(spaced->cells[0]), spaced->line));
-    }
+    const std::size_t numbers = std::ranges::find(shape.kinds, ColumnKind::Numbers) - shape.kinds.begin();
+    return columns.empty() ? std::vector{numbers < shape.kinds.size() ? numbers : 0} : columns;
 }
 
 } // namespace
 
-bool isRemark(const TableRow& row, const TableLayout& layout) {
-    const std::string_view first = row.cells[0];
-    if (!first.starts_with('#')) {
-        return isWrapping(row);
-    }
-    // In a column of numbers, the sign can only strike a row out. Elsewhere it may start a name, as in "# of wells".
-    const bool apart = first == "#" || first.starts_with("# ");
-    return layout.numeric[0] ? apart || isNumber(first.substr(1))
-                             : apart && (row.cells.size() != layout.columns.size() || row.numbers() == 0);
-}
-
 TableLayout tableLayoutOf(std::string_view text, const FileSource& source) {
-    TableSplit split = bestSplit(text, source);
-    if (split.width == 0) {
-        const std::string last = split.rows.empty() ? ""
-                                                    : fmt::format(" (line {} has '{}')", split.rows.back().line,
-                                                                  printable(split.rows.back().cells[0].substr(0, 60)));
-        throw DecodeError(source.path, "no cell in the first rows of this table is a number" + last + ".");
+    const TableLines& asked = source.lines;
+    requireLines(text, source);
+    TableSample sample = sampleOf(text, source);
+    requireNumbers(sample, source);
+    if (sample.rows.size() == 1 && std::ranges::all_of(sample.rows[0].cells, isValue) && !source.selection.entry &&
+        !asked.last) {
+        return {
+            .separator = sample.separator, .shape = {1, {ColumnKind::Numbers}}, .columns = {"1"}, .oneRowList = true};
     }
-    if (lacksCornerCell(split)) {
-        split.rows[0].cells.emplace(split.rows[0].cells.begin());
+    TableLayout layout{.separator = sample.separator, .runLine = sample.rows[sample.begin].line};
+    if (asked.header != 0U) {
+        addCornerCell(sample, layout.notices);
     }
-    TableLayout layout;
-    layout.separator = split.separator;
-    layout.numeric = numericColumns(split);
-    const auto isValue = [](const std::string& cell) { return cell.empty() || isNumber(cell) || isMissing(cell); };
-    if (split.rows.size() == 1 && std::ranges::all_of(split.rows[0].cells, isValue) && !source.selection.entry) {
-        layout.oneRowList = true;
-        layout.columns = {"1"};
-        layout.numeric = {true};
-        return layout;
+    TableTop top = findTop(sample, source);
+    const TableRow& first = top.header != nullptr ? *top.header : *top.data;
+    top.header = !asked.header ? top.header : asked.header == 0U ? nullptr : givenHeader(sample, *asked.header, source);
+    layout.headerLine = top.header != nullptr ? top.header->line : 0;
+    layout.firstLine = asked.first.value_or(top.header != nullptr ? top.header->lastLine + 1 : first.line);
+    layout.columns = columnNames(top.header, sample);
+
+    // The run may be a small part of the data, so the kinds are taken again from all of it.
+    std::vector<TableRow> data;
+    std::ranges::copy_if(sample.rows, std::back_inserter(data), [&](const TableRow& row) {
+        const bool inRun = row.line >= layout.runLine && row.line <= sample.rows[sample.end - 1].line;
+        return row.line >= layout.firstLine && (inRun || !sample.shape.isUnlike(row));
+    });
+    sample.shape.findKinds(data);
+    sample.shape.kinds.resize(layout.columns.size());
+    explainGuesses(sample, top, asked, layout);
+    if (top.header != nullptr && !asked.first) {
+        skipUnits(sample, layout);
     }
-    const std::size_t firstData = firstDataRow(split.rows, layout.numeric);
-    const TableRow* const header = findHeader(split, firstData, source, layout);
-    layout.columns = columnNames(header, split);
-    layout.hasHeader = header != nullptr;
-    layout.hasRowNames = header != nullptr && header->cells[0].empty();
-    layout.numeric.resize(layout.columns.size());
-    layout.firstDataLine =
-        header != nullptr ? header->line + 1 : split.rows[firstData < split.rows.size() ? firstData : 0].line;
-    if (header != nullptr) {
-        skipUnits(split.rows, static_cast<std::size_t>(header - split.rows.data()), layout);
-    }
-    layout.provenMark = markProvenBy(split.rows, layout.firstDataLine);
-    explainLayout(split, header, layout);
+    layout.shape = sample.shape;
+    layout.provenMark = markProvenBy(data);
+    std::erase_if(data,
+                  [&](const TableRow& row) { return openingOf(row) != Opening::Number && !layout.shape.fits(row); });
+    layout.defaultColumns =
+        defaultColumns(data, layout.shape, top.header != nullptr && top.header->cells[0].empty(), source);
     return layout;
 }
 

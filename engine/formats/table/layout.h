@@ -1,28 +1,24 @@
 // How a table is laid out, from its first rows.
 #pragma once
 
-#include "engine/dataset/file_source.h"
-#include "engine/formats/table/text.h"
+#include "engine/formats/table/shape.h"
 
 namespace warptally {
 
 struct TableLayout {
     char separator = ',';
-    std::vector<std::string> columns; ///< Their names, all different. One that has none goes by its number.
-    std::vector<bool> numeric;        ///< For each column, whether most of its first cells are numbers.
-    std::uint64_t firstDataLine = 1;
-    bool hasHeader = false;
-    bool hasRowNames = false; ///< The header leaves the first column without a name.
-    bool oneRowList = false;  ///< The whole text is one row of numbers, which is taken as a column.
-    /// The decimal mark that cells of the first rows prove, where they agree on one.
-    std::optional<char> provenMark;
-    std::vector<Diagnostic> notices;
+    TableShape shape = {};                 ///< With a kind for each of `columns`.
+    std::vector<std::string> columns = {}; ///< Their names, all different. One that has none goes by its number.
+    std::vector<std::size_t> defaultColumns = {0}; ///< Those to try where none is asked for, in order.
+    std::uint64_t headerLine = 0;                  ///< Zero where there is none.
+    std::uint64_t firstLine = 1;                   ///< Of the data.
+    std::uint64_t runLine = 1;                     ///< Where the run starts that gave the shape.
+    bool oneRowList = false;             ///< The whole text is one row of numbers, which is taken as a column.
+    std::optional<char> provenMark = {}; ///< The decimal mark that the first rows prove.
+    std::vector<Diagnostic> notices = {};
 };
 
-/// Throws DecodeError where there is no number, or where the text can be read in two ways.
+/// Throws DecodeError where there is no number or the text can be read in two ways, and UsageError for wrong lines.
 TableLayout tableLayoutOf(std::string_view text, const FileSource& source);
-
-/// Whether a row is a remark that starts with #, or a Markdown fence, and so no part of the data.
-bool isRemark(const TableRow& row, const TableLayout& layout);
 
 } // namespace warptally

@@ -9,19 +9,6 @@
 namespace warptally {
 namespace {
 
-/// The columns to try where none is asked for, in order.
-std::vector<std::size_t> defaultColumns(const TableLayout& layout) {
-    constexpr std::size_t most = 8; // Each costs a pass over the table.
-    const bool rowNumbers = layout.hasRowNames && std::ranges::count(layout.numeric, true) > 1;
-    std::vector<std::size_t> columns;
-    for (std::size_t column = rowNumbers ? 1 : 0; column < layout.numeric.size() && columns.size() < most; ++column) {
-        if (layout.numeric[column]) {
-            columns.push_back(column);
-        }
-    }
-    return columns.empty() ? std::vector<std::size_t>{0} : columns;
-}
-
 std::size_t namedColumn(const std::vector<std::string>& names, const Container& table, const FileSource& source) {
     const std::string& wanted = source.selection.entry.value();
     if (const auto exact = std::ranges::find(names, wanted); exact != names.end()) {
@@ -40,15 +27,11 @@ std::size_t namedColumn(const std::vector<std::string>& names, const Container& 
                          fmt::format("columns {} and {} of {} are both named '{}'. Give the number of one.",
                                      matches[0] + 1, matches[1] + 1, source.path, wanted));
     }
-    for (std::size_t column = 0; column < names.size() && matches.empty(); ++column) {
-        if (wanted == std::to_string(column + 1)) {
-            return column;
-        }
-    }
-    if (matches.empty()) {
+    const std::uint64_t number = numberIn(wanted, '.').value_or(CellNumber{}).magnitude.value_or(0);
+    if (matches.empty() && (number == 0 || number > names.size() || wanted != std::to_string(number))) {
         throw noSuchEntry(table, source);
     }
-    return matches[0];
+    return matches.empty() ? number - 1 : matches[0];
 }
 
 Container openTable(InputFile file, const FileSource& source, const std::stop_token& stop) {
@@ -63,11 +46,11 @@ Container openTable(InputFile file, const FileSource& source, const std::stop_to
         .open = [=](std::size_t column, std::uint64_t) { return readColumn(**text, layout, column, source, stop); },
         .content = Content::Table};
     for (std::size_t column = 0; column < layout.columns.size(); ++column) {
-        table.entries.push_back(
-            {.name = layout.columns[column], .holdsLabels = layout.hasHeader && !layout.numeric[column]});
+        const bool isText = layout.shape.kinds[column] == ColumnKind::Text;
+        table.entries.push_back({.name = layout.columns[column], .holdsLabels = layout.headerLine != 0 && isText});
     }
     table.candidates =
-        source.selection.entry ? std::vector{namedColumn(layout.columns, table, source)} : defaultColumns(layout);
+        source.selection.entry ? std::vector{namedColumn(layout.columns, table, source)} : layout.defaultColumns;
     return table;
 }
 
@@ -80,10 +63,11 @@ bool beginsLikeNumbers(std::string_view head, std::string_view /*extension*/) {
     std::ranges::replace_if(
         text, [](char letter) { return letter == ',' || letter == ';'; }, ' ');
     RowSplitter splitter(text, RowSplitter::runsOfSpace);
+    const auto isPlain = [](const std::string& cell) { return isValue(cell) && !cell.ends_with('%'); };
     std::size_t rows = 0;
     std::size_t headers = 0;
     for (TableRow row; splitter.next(row);) {
-        if (std::ranges::all_of(row.cells, [](const std::string& cell) { return isNumber(cell) || isMissing(cell); })) {
+        if (std::ranges::all_of(row.cells, isPlain)) {
             rows += std::ranges::any_of(row.cells, isNumber) ? 1 : 0;
         } else if (!row.cells[0].starts_with('#') && (rows != 0 || ++headers > 1)) {
             return false;

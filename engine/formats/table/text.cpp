@@ -6,18 +6,13 @@
 #include <fmt/format.h>
 #include <iconv.h>
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <cstring>
-#include <cwctype>
-#include <utility>
 
 namespace warptally {
 namespace {
-
-using namespace std::string_view_literals;
 
 /// Nothing where the bytes are not of that encoding.
 std::optional<std::string> recoded(std::string_view bytes, const char* from, const char* to = "UTF-8") {
@@ -48,70 +43,43 @@ std::optional<std::string> decodedText(std::string bytes) {
     if (bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')) {
         return recoded(bytes, "UTF-16BE");
     }
-    if (std::ranges::all_of(bytes, [](char byte) { return (byte & 0x80) == 0; })) {
+    if (isUtf8(bytes)) {
         return bytes;
     }
-    std::optional<std::string> text = recoded(bytes, "UTF-8");
-    text = text ? std::move(text) : recoded(bytes, "WINDOWS-1252");
-    return text ? std::move(text) : recoded(bytes, "ISO-8859-1"); // Windows-1252 leaves five bytes undefined.
+    const std::optional<std::string> text = recoded(bytes, "WINDOWS-1252");
+    return text ? text : recoded(bytes, "ISO-8859-1"); // Windows-1252 leaves five bytes undefined.
 }
 
 /// The bytes of the blank that `text` starts with: a space, a tab, or a space that does not break.
 std::size_t blankBytes(std::string_view text) {
-    if (text.starts_with(' ') || text.starts_with('\t')) {
-        return 1;
-    }
-    return text.starts_with("\xc2\xa0") ? 2 : text.starts_with("\xe2\x80\xaf") ? 3 : 0;
+    const bool ascii = text.starts_with(' ') || text.starts_with('\t');
+    return ascii ? 1 : text.starts_with("\xc2\xa0") ? 2 : text.starts_with("\xe2\x80\xaf") ? 3 : 0;
 }
 
-void stripBlanks(std::string& cell) {
-    const auto isVisibleAscii = [](char letter) { return letter > ' ' && letter <= '~'; };
-    if (cell.empty() || (isVisibleAscii(cell.front()) && isVisibleAscii(cell.back()))) {
-        return;
+std::string_view withoutBlanks(std::string_view cell) {
+    while (const std::size_t bytes = blankBytes(cell)) {
+        cell.remove_prefix(bytes);
     }
-    std::size_t start = std::string::npos;
     std::size_t end = 0;
     for (std::size_t at = 0; at < cell.size();) {
-        const std::size_t blank = blankBytes(std::string_view(cell).substr(at));
-        start = blank == 0 ? std::min(start, at) : start;
-        end = blank == 0 ? at + 1 : end;
+        const std::size_t blank = blankBytes(cell.substr(at));
         at += std::max<std::size_t>(blank, 1);
+        end = blank == 0 ? at : end;
     }
-    cell.erase(end);
-    cell.erase(0, std::min(start, end));
+    return cell.substr(0, end);
+}
+
+/// Python's csv module on Windows can write two returns before the feed.
+std::size_t lineEndBytes(std::string_view text) {
+    return text.starts_with("\r\r\n") ? 3 : text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1);
 }
 
 /// Moves the digits that `text` starts with to `digits`, and returns their number.
 std::size_t moveDigits(std::string_view& text, std::string& digits) {
-    std::size_t count = 0;
-    while (count < text.size() && text[count] >= '0' && text[count] <= '9') {
-        ++count;
-    }
+    const std::size_t count = std::ranges::find_if_not(text, isDigit) - text.begin();
     digits.append(text.substr(0, count));
     text.remove_prefix(count);
     return count;
-}
-
-/// For the usual cell, which is only digits and perhaps the mark: the same number, with no copy. Up to 15 digits and
-/// their power of ten are exact as doubles, so that the division rounds as `from_chars` would.
-std::optional<CellNumber> shortNumberIn(std::string_view cell, char mark, bool negative) {
-    constexpr std::size_t mostDigits = 15;
-    std::uint64_t digits = 0;
-    std::uint64_t divisor = 1;
-    bool whole = true;
-    for (const char letter : cell.substr(0, mostDigits + 1)) {
-        if (letter >= '0' && letter <= '9') {
-            digits = 10 * digits + static_cast<unsigned>(letter - '0');
-            divisor *= whole ? 1 : 10;
-        } else if (letter != mark || !std::exchange(whole, false)) {
-            return std::nullopt;
-        }
-    }
-    if (const std::size_t count = cell.size() - (whole ? 0 : 1); count == 0 || count > mostDigits) {
-        return std::nullopt;
-    }
-    const double value = static_cast<double>(digits) / static_cast<double>(divisor);
-    return CellNumber{negative ? -value : value, whole ? std::optional(digits) : std::nullopt};
 }
 
 } // namespace
@@ -141,18 +109,6 @@ std::string foldedName(std::string_view name) {
     return wide.empty() ? std::string(name) : recoded(wide, "WCHAR_T").value_or(std::string(name));
 }
 
-std::size_t TableRow::filledCells() const {
-    return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, ""sv));
-}
-
-std::size_t TableRow::numbers() const {
-    return static_cast<std::size_t>(std::ranges::count_if(cells, isNumber));
-}
-
-inline bool RowSplitter::endsCell(char letter) const {
-    return letter == m_separator || letter == '\n' || letter == '\r' || (letter == '\t' && m_separator == runsOfSpace);
-}
-
 void RowSplitter::skipPadding() {
     while (m_rest.starts_with(' ') || (m_rest.starts_with('\t') && m_separator != '\t')) {
         m_rest.remove_prefix(1);
@@ -167,22 +123,36 @@ void RowSplitter::readCell(TableRow& row) {
         row.openQuote = close == std::string_view::npos;
         const std::string_view stretch = m_rest.substr(1, close - 1);
         cell.append(stretch);
-        m_line += static_cast<std::uint64_t>(std::ranges::count(stretch, '\n'));
+        for (std::size_t at = 0; at < stretch.size(); ++at) {
+            m_line += (stretch[at] == '\n' || stretch[at] == '\r') && lineEndBytes(stretch.substr(at)) == 1 ? 1 : 0;
+        }
         m_rest.remove_prefix(row.openQuote ? m_rest.size() : close + 1);
         cell.append(m_rest.starts_with('"') ? "\"" : "");
     }
-    std::size_t end = 0;
-    while (end < m_rest.size() && !endsCell(m_rest[end])) {
-        ++end;
-    }
+    const auto endsCell = [this](char letter) {
+        return letter == m_separator || letter == '\n' || letter == '\r' ||
+               (letter == '\t' && m_separator == runsOfSpace);
+    };
+    const std::size_t end = std::ranges::find_if(m_rest, endsCell) - m_rest.begin();
     cell.append(m_rest.substr(0, end));
     m_rest.remove_prefix(end);
-    stripBlanks(cell);
+    if (!cell.empty() && std::min<signed char>(cell.front(), cell.back()) <= ' ') { // Or it is not ASCII.
+        cell = withoutBlanks(cell);
+    }
     skipPadding();
 }
 
+bool RowSplitter::select(std::uint64_t first, std::uint64_t last) {
+    for (m_lastLine = last; m_line < first && !m_rest.empty(); ++m_line) {
+        const auto endsLine = [](char letter) { return letter == '\n' || letter == '\r'; };
+        m_rest.remove_prefix(std::ranges::find_if(m_rest, endsLine) - m_rest.begin());
+        m_rest.remove_prefix(lineEndBytes(m_rest));
+    }
+    return !m_rest.empty();
+}
+
 bool RowSplitter::next(TableRow& row) {
-    for (row.afterGap = false; !m_rest.empty(); row.afterGap = true) {
+    for (row.afterGap = false; !m_rest.empty() && m_line <= m_lastLine; row.afterGap = true) {
         row.cells.clear();
         row.line = m_line;
         row.openQuote = false;
@@ -193,12 +163,8 @@ bool RowSplitter::next(TableRow& row) {
             readCell(row);
         }
         row.hasLineEnd = !m_rest.empty();
-        // Python's csv module on Windows can write two returns before the feed.
-        m_rest.remove_prefix(m_rest.starts_with("\r\r\n") ? 3
-                             : m_rest.starts_with("\r\n") ? 2
-                             : row.hasLineEnd             ? 1
-                                                          : 0);
-        ++m_line;
+        row.lastLine = m_line++;
+        m_rest.remove_prefix(lineEndBytes(m_rest));
         if (row.filledCells() != 0 || row.openQuote || (m_keepsQuotedEmptyRows && row.startsQuoted)) {
             return true;
         }
@@ -210,10 +176,8 @@ std::optional<CellNumber> numberIn(std::string_view cell, char mark) {
     constexpr std::string_view minusSign = "\xe2\x88\x92";
     const bool negative = cell.starts_with('-') || cell.starts_with(minusSign);
     cell.remove_prefix(cell.starts_with(minusSign) ? minusSign.size() : negative || cell.starts_with('+') ? 1 : 0);
-    if (const std::optional<CellNumber> number = shortNumberIn(cell, mark, negative)) {
-        return number;
-    }
-
+    const bool percent = cell.ends_with('%');
+    cell = percent ? withoutBlanks(cell.substr(0, cell.size() - 1)) : cell;
     std::string plain;
     const std::size_t leading = moveDigits(cell, plain);
     while (leading >= 1 && leading <= 3 && plain[0] != '0' && !cell.empty()) {
@@ -237,7 +201,7 @@ std::optional<CellNumber> numberIn(std::string_view cell, char mark) {
     }
     plain += cell;
 
-    CellNumber number;
+    CellNumber number{.percent = percent};
     const char* const last = plain.data() + plain.size();
     const auto [end, error] = std::from_chars(plain.data(), last, number.value);
     if (error != std::errc{} || end != last) {
@@ -254,15 +218,14 @@ std::optional<CellNumber> numberIn(std::string_view cell, char mark) {
     return number;
 }
 
-bool isNumber(std::string_view cell) {
-    return numberIn(cell, '.') || numberIn(cell, ',');
+bool isAmong(std::string_view word, std::string_view words) {
+    return word.size() < 20 && word.find('|') == word.npos &&
+           words.find('|' + lowerCase(std::string(word)) + '|') != words.npos;
 }
 
 bool isMissing(std::string_view cell) {
-    constexpr std::array words{"na"sv,      "n/a"sv, "n.a."sv, "#n/a"sv, "#na"sv, "<na>"sv, "null"sv, "none"sv, "nil"sv,
-                               "missing"sv, "\\n"sv, "-"sv,    "--"sv,   "–"sv,   "—"sv,    "."sv,    ".."sv,   "?"sv};
     // "Na" heads a column of sodium.
-    return cell.size() < 8 && cell != "Na" && std::ranges::count(words, lowerCase(std::string(cell))) != 0;
+    return cell != "Na" && isAmong(cell, "|na|n/a|n.a.|#n/a|#na|<na>|null|none|nil|missing|\\n|-|--|–|—|.|..|?|");
 }
 
 } // namespace warptally

@@ -1,6 +1,7 @@
 // The text of a table: its encoding, its rows and cells, and the numbers in them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -15,19 +16,41 @@ std::optional<std::string> asUtf8(std::string bytes);
 /// In lower case, for the alphabets that have one, so that names compare in any letter case.
 std::string foldedName(std::string_view name);
 
+/// In any letter case. `words` is as "|one|two|".
+bool isAmong(std::string_view word, std::string_view words);
+
+struct CellNumber {
+    double value = 0;
+    /// Set where it is written as a whole number of at most 64 bits, which `value` may have rounded.
+    std::optional<std::uint64_t> magnitude = {};
+    bool rounded = false; ///< It is written as a whole number, and `value` is another.
+    bool percent = false; ///< A per cent sign follows it, which does not change `value`.
+};
+
+/// With `mark` as the decimal mark. The other of point and comma, a space or an apostrophe may group thousands.
+std::optional<CellNumber> numberIn(std::string_view cell, char mark);
+
+/// Whether it is one of the words that programs and people write for a missing number, such as NA.
+bool isMissing(std::string_view cell);
+
+inline constexpr auto isDigit = [](char letter) { return letter >= '0' && letter <= '9'; };
+inline constexpr auto isNumber = [](std::string_view cell) { return numberIn(cell, '.') || numberIn(cell, ','); };
+inline constexpr auto isValue = [](std::string_view cell) { return cell.empty() || isNumber(cell) || isMissing(cell); };
+
+inline constexpr std::uint64_t endOfText = UINT64_MAX; ///< As the number of a line.
+
 struct TableRow {
     std::vector<std::string> cells; ///< Without their quotes, and the space around them.
     std::uint64_t line = 0;         ///< Where it starts, from 1.
+    std::uint64_t lastLine = 0;     ///< A cell in quotes may hold line ends.
     bool afterGap = false;          ///< An empty row comes before it.
     bool hasLineEnd = true;
     bool startsQuoted = false;
     bool openQuote = false; ///< The text ends inside a quoted cell.
 
-    std::size_t filledCells() const;
-    std::size_t numbers() const;
+    std::size_t filledCells() const { return cells.size() - std::ranges::count_if(cells, &std::string::empty); }
+    std::size_t numbers() const { return std::ranges::count_if(cells, isNumber); }
 };
-
-using TableRows = std::vector<TableRow>;
 
 /// Splits as RFC 4180 says, with any line end. Rows with nothing in any cell are skipped.
 class RowSplitter {
@@ -38,35 +61,21 @@ public:
     RowSplitter(std::string_view text, char separator) : m_rest(text), m_separator(separator) {}
 
     /// In a table of one column, a line of just "" is how an empty cell differs from an empty row.
-    void keepQuotedEmptyRows() { m_keepsQuotedEmptyRows = true; }
+    void keepQuotedEmptyRows(bool keep) { m_keepsQuotedEmptyRows = keep; }
+    /// Goes forward to line `first`, and gives no row that starts below `last`. Returns whether there is such a line.
+    bool select(std::uint64_t first, std::uint64_t last);
     /// Returns false at the end.
     bool next(TableRow& row);
 
 private:
-    bool endsCell(char letter) const;
     void skipPadding();
     void readCell(TableRow& row);
 
     std::string_view m_rest;
     char m_separator;
     std::uint64_t m_line = 1;
+    std::uint64_t m_lastLine = endOfText;
     bool m_keepsQuotedEmptyRows = false;
 };
-
-struct CellNumber {
-    double value = 0;
-    /// Set where it is written as a whole number of at most 64 bits, which `value` may have rounded.
-    std::optional<std::uint64_t> magnitude = {};
-    bool rounded = false; ///< It is written as a whole number, and `value` is another.
-};
-
-/// With `mark` as the decimal mark. The other of point and comma, a space or an apostrophe may group thousands.
-std::optional<CellNumber> numberIn(std::string_view cell, char mark);
-
-/// With either mark.
-bool isNumber(std::string_view cell);
-
-/// Whether it is one of the words that programs and people write for a missing number, such as NA.
-bool isMissing(std::string_view cell);
 
 } // namespace warptally

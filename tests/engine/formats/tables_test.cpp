@@ -105,10 +105,10 @@ private slots:
         for (const char* text : {"0,1,2\n5,0,8\n-4,3,1\n", "0\n5.0\n-4.0\n"}) {
             VERIFY_NUMBERS(table(text, {}), 0, 5, -4);
             QVERIFY(openSource(table(text, {}))->info().notices.back().remedies ==
-                    (std::vector<Remedy>{{Option::Column, "0"}}));
+                    (std::vector<Remedy>{{Option::Header, "1"}}));
             VERIFY_NUMBERS(table(text, "0"), 5, -4);
         }
-        VERIFY_CONTAINS(noticesOf(table("Country,2019\nPeru,5\nChad,7\n", {})), "give --column 2019");
+        VERIFY_CONTAINS(noticesOf(table("Country,2019\nPeru,5\nChad,7\n", {})), "may be a header of numbers");
     }
 
     void otherGuessesAreNamed() {
@@ -151,6 +151,54 @@ private slots:
         QVERIFY(numbersOf(
                     table("depth\n0.1\n-0.3\n5.\n.5\n123456789.012345\n.999999999999999\n9007199254.740993\n4.35\n")) ==
                 expected);
+    }
+
+    void aPerCentSignIsDroppedWithANotice_data() {
+        QTest::addColumn<QByteArray>("text");
+        QTest::newRow("points") << QByteArray("site,depth\na,12%\nb,-0.5%\nc,0\n");
+        QTest::newRow("commas and spaces") << QByteArray("site;depth\na;12 %\nb;-0,5\302\240%\nc;0 %\n");
+        QTest::newRow("a list") << QByteArray("depth\n12%\n-0.5%\n0%\n");
+    }
+
+    void aPerCentSignIsDroppedWithANotice() {
+        QFETCH(QByteArray, text);
+        VERIFY_NUMBERS(table(text.toStdString(), {}), 12, -0.5, 0);
+        VERIFY_CONTAINS(noticesOf(table(text.toStdString())), "per cent");
+    }
+
+    void perCentsAreNotMixedWithPlainNumbers() {
+        VERIFY_CONTAINS(refusalOf(table("depth\n0.1\n12%\n0.3\n")), "line 3");
+        VERIFY_NUMBERS(table("share,depth\n5%,1\n6%,2\n", {}), 1, 2);
+        VERIFY_NUMBERS(table("term,2.5 %,97.5 %\nx,1,3\ny,2,4\n", "2.5 %"), 1, 2);
+    }
+
+    void theDecimalMarkMayShowLate() {
+        std::string text = "site;depth\n";
+        for (int row = 0; row < 1200; ++row) {
+            text += "a;-7\n";
+        }
+        const Numbers numbers = numbersOf(table(text + "b;0,5\n"));
+        QCOMPARE((Numbers{numbers.front(), numbers.back()}), (Numbers{-7, 0.5}));
+    }
+
+    void rowNumbersAreSkippedOnRequest_data() {
+        QTest::addColumn<QByteArray>("text");
+        QTest::addColumn<QString>("column");
+        QTest::newRow("from 0") << QByteArray("a,b\n0,5\n1,9\n2,6\n") << "b";
+        QTest::newRow("two, and notes") << QByteArray("a,b,c\n1,0,5\n2,1,9\n\nThe end\n") << "c";
+        QTest::newRow("beside per cents") << QByteArray("a,b\n1,5%\n2,9%\n") << "b";
+        QTest::newRow("no other numbers") << QByteArray("b,a\nx,1\ny,2\n") << "a";
+        QTest::newRow("years") << QByteArray("a,b\n2001,5\n2002,9\n") << "a";
+        QTest::newRow("one left out") << QByteArray("a,b\n1,5\n2,9\n4,6\n") << "a";
+    }
+
+    void rowNumbersAreSkippedOnRequest() {
+        QFETCH(QByteArray, text);
+        QFETCH(QString, column);
+        FileSource file = table(text.toStdString(), {});
+        QCOMPARE(openSource(file)->info().entry, "a");
+        file.skipRowNumbers = true;
+        QCOMPARE(openSource(file)->info().entry, column.toStdString());
     }
 
     void aColumnThatFailsNamesTheOthers() {
