@@ -34,8 +34,8 @@ bool isSentinel(SampleType type, const Tail& tail, Value end, Value otherEnd, st
                                             : gap > 10 * rest;
 }
 
-/// The range of all but the outliers, where those leave the rest less than a hundredth of the axis.
-std::optional<ValueRange> rangeWithoutOutliers(const JudgedData& data, Value min, Value max) {
+/// The range of all but the outliers, where those leave the rest less than a hundredth of the axis. Else empty.
+ValueRange rangeWithoutOutliers(const JudgedData& data, Value min, Value max) {
     for (const std::size_t cut : {0, 1}) { // A thousandth at each end, or else a hundredth.
         ValueRange range{max, min};
         for (const unsigned channel : data.profiles.empty() ? std::vector<unsigned>() : data.measured) {
@@ -49,7 +49,7 @@ std::optional<ValueRange> rangeWithoutOutliers(const JudgedData& data, Value min
             return ValueRange{std::floor(range.low / unit) * unit, (std::floor(range.high / unit) + 1) * unit};
         }
     }
-    return std::nullopt;
+    return {};
 }
 
 } // namespace
@@ -141,14 +141,13 @@ void findOutliers(const JudgedData& data, Value min, Value max, Findings& found)
     const Value deviation = data.all.standardDeviation();
     const Value farthest = max - mean > mean - min ? max : min;
     const bool hasSentinel = std::ranges::count(found, "sentinel", &Finding::kind) != 0;
-    const std::optional<ValueRange> range = hasSentinel ? std::nullopt : rangeWithoutOutliers(data, min, max);
+    const ValueRange range = hasSentinel ? ValueRange{} : rangeWithoutOutliers(data, min, max);
     const bool isFar = !data.isPicture() && deviation != 0 && std::abs(farthest - mean) > outlierDeviations * deviation;
-    if (!isFar && !range) {
+    if (!isFar && range.low == range.high) {
         return;
     }
     const ValueRange usual =
-        isFar ? ValueRange{mean - outlierDeviations * deviation, mean + outlierDeviations * deviation}
-              : range.value_or(ValueRange{});
+        isFar ? ValueRange{mean - outlierDeviations * deviation, mean + outlierDeviations * deviation} : range;
     const kernels::Encoding& encoding = encodingOf(type);
     std::vector<KeyRange> keys;
     if (const auto inside = firstKeyFrom(type, static_cast<double>(usual.low)); inside > encoding.firstFinite) {
@@ -164,11 +163,11 @@ void findOutliers(const JudgedData& data, Value min, Value max, Findings& found)
                                    fmt::format("The farthest is {}, at {} σ from the mean.", data.spelt(farthest),
                                                readable(std::abs(farthest - mean) / deviation, 3)),
                                    0, data.selection(title, data.measured, std::move(keys))});
-    if (range) {
+    if (range.low < range.high) {
         finding.detail +=
-            fmt::format(" Nearly all lie from {} to {}.", readable(range->low, 15), readable(range->high, 15));
-        finding.remedy = {Option::Range, fmt::format("{:.15g}:{:.15g}", static_cast<double>(range->low),
-                                                     static_cast<double>(range->high))};
+            fmt::format(" Nearly all lie from {} to {}.", readable(range.low, 15), readable(range.high, 15));
+        finding.remedy = {Option::Range, fmt::format("{:.15g}:{:.15g}", static_cast<double>(range.low),
+                                                     static_cast<double>(range.high))};
     }
 }
 

@@ -37,6 +37,10 @@ FileSource sourceFor(int descriptor, std::size_t size) {
     source.selection.channelAxis = size % 11 == 0 ? std::optional(1) : std::nullopt;
     source.selection.page = size % 13 == 0 ? std::optional(1) : std::nullopt;
     source.decimal = size % 7 == 0 ? DecimalMark::Comma : DecimalMark::AsTableSuggests;
+    source.lines.header = size % 8 == 1 ? std::optional<std::uint64_t>(size / 8 % 6) : std::nullopt;
+    source.lines.first = size % 3 == 1 ? std::optional<std::uint64_t>(size / 3 % 13) : std::nullopt;
+    source.lines.last = size % 17 < 3 ? std::optional<std::uint64_t>(size / 17 % 19) : std::nullopt;
+    source.skipRowNumbers = size % 4 < 2;
     return source;
 }
 
