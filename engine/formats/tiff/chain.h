@@ -11,25 +11,21 @@ namespace warptally {
 
 struct TiffDirectory {
     std::uint64_t offset = 0;
-    bool derived = false; ///< A reduced copy of another, or a mask.
-    /// Directories of one kind agree in every tag that bears on size, type and channels. One that is sparse or has
-    /// SubIFDs is a kind of its own, so that it is opened for its notices.
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    bool reduced = false; ///< Marked as a thumbnail or a reduced copy.
+    bool mask = false;
+    /// Directories of one kind agree in every tag that bears on size, type and channels. One that is sparse, has
+    /// SubIFDs or declares something about its values is a kind of its own, so that it is opened for that.
     std::uint32_t kind = 0;
+    std::uint64_t original = 0; ///< The number of the last directory up to this one that is not derived.
+
+    bool isDerived() const { return reduced || mask; }
+    bool hasSizeOf(const TiffDirectory& other) const { return width == other.width && height == other.height; }
 };
 
-/// At least one. Without `withKinds`, only the offsets are filled in. Throws DecodeError where the chain leaves the
-/// file or loops.
+/// At least one. Without `withKinds`, all are of kind 0. Throws DecodeError where the chain leaves the file or loops.
 std::vector<TiffDirectory> tiffDirectories(const InputFile& file, bool withKinds, const std::stop_token& stop);
-
-struct TiffTag {
-    std::uint64_t count = 0;
-    std::uint64_t value = 0; ///< Of a tag that has one whole number.
-};
-
-/// For tags that libtiff does not know, or knows only with some codecs.
-std::optional<TiffTag> tiffTagOf(const InputFile& file, std::uint64_t directory, std::uint16_t tag);
-/// The same for a short text.
-std::optional<std::string> tiffTextOf(const InputFile& file, std::uint64_t directory, std::uint16_t tag);
 
 /// Whether these directories, and those chained to them, can be read and are marked as reduced copies or masks.
 bool areAllDerived(const InputFile& file, std::span<const std::uint64_t> directories);

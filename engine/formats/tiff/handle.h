@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/input_file.h"
+#include "engine/formats/tiff/patches.h"
 
 #include <tiffio.h>
 
@@ -27,20 +27,24 @@ public:
         return TIFFGetFieldDefaulted(m_tiff, tag, &value) == 1 ? value : fallback;
     }
 
-    /// Fills all of `target` from a strip or tile.
-    void decode(std::uint32_t piece, std::span<std::byte> target);
+    /// Decodes a strip or tile into `target`, which has its size. What is wanted of it is a rectangle at its top left,
+    /// whose last row ends `wantedBytes` into it. All of that is written.
+    void decode(std::uint32_t piece, std::span<std::byte> target, std::size_t wantedBytes);
     /// Fills `target` with one row of a strip. Rows must come in order, from the strip's first.
     void decodeRow(std::uint32_t row, std::uint16_t plane, std::span<std::byte> target);
 
 private:
     static tmsize_t onRead(thandle_t self, void* target, tmsize_t size);
     static toff_t onSeek(thandle_t self, toff_t offset, int whence);
-    void redirectHeader(std::span<std::byte> bytes) const;
+    void open();
+    void decodeUnchecked(std::uint32_t piece, std::span<std::byte> target);
+    void inflate(std::uint32_t piece, std::span<std::byte> target);
+    std::size_t sampleBytes() const;
     void require(bool succeeded) const;
 
     const InputFile& m_file;
     std::uint64_t m_directory;
-    std::string m_header; ///< As libtiff is to see it.
+    std::vector<TiffPatch> m_patches;
     std::uint64_t m_position = 0;
     bool m_passedEnd = false;
     std::exception_ptr m_readFailure;

@@ -102,7 +102,7 @@ void requireNothingIgnored(const TiffHandle& tiff, const InputFile& file) {
     }
     const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
     if ((compression == COMPRESSION_PACKBITS || compression == COMPRESSION_LERC || compression == COMPRESSION_WEBP) &&
-        tiffTagOf(file, tiff.directory(), TIFFTAG_PREDICTOR).value_or(TiffTag{}).value > PREDICTOR_NONE) {
+        TiffTags(file, tiff.directory()).value(TIFFTAG_PREDICTOR) > PREDICTOR_NONE) {
         refuseFeature(file, "TIFF", "a predictor with a codec that takes none");
     }
 }

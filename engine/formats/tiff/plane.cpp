@@ -99,8 +99,12 @@ private:
             }
             return;
         }
+        const std::uint64_t visibleBytes =
+            m_layout.subsampled()
+                ? pieceBytes(rows)
+                : pieceBytes(rows - 1) + divideUp(columns * m_layout.channelsInPiece() * m_layout.bits, 8);
         tiff.decode(static_cast<std::uint32_t>(index),
-                    {buffer, pieceBytes(m_layout.tiled ? m_layout.pieceHeight : rows)});
+                    {buffer, pieceBytes(m_layout.tiled ? m_layout.pieceHeight : rows)}, visibleBytes);
         std::vector<std::byte> expanded;
         for (std::uint64_t row = 0; row < rows; ++row) {
             if (m_layout.subsampled()) {

@@ -2,7 +2,22 @@
 
 #include "engine/dataset/stored_samples.h"
 
+#include <webp/decode.h>
+
 namespace warptally {
+namespace {
+
+/// libtiff decodes WebP into a buffer of its own, and gives whole rows of that however narrow the picture was.
+void requireWebpWidth(const InputFile& file, std::uint64_t offset, std::uint64_t width) {
+    const std::string head = bytesAt(file, offset, 64);
+    int given = 0;
+    if (WebPGetInfo(reinterpret_cast<const std::uint8_t*>(head.data()), head.size(), &given, nullptr) == 0 ||
+        static_cast<std::uint64_t>(given) != width) {
+        refuseDamaged(file, "TIFF", "a strip holds no WebP picture of its own width");
+    }
+}
+
+} // namespace
 
 TiffRows::TiffRows(SharedFile file, std::uint64_t directory, const TiffLayout& layout, unsigned plane)
     : m_file(std::move(file)), m_directory(directory), m_layout(layout), m_plane(plane), m_row(layout.pieceRowBytes()) {
@@ -37,6 +52,9 @@ void TiffRows::startStrip(std::uint64_t band) {
     }
     const auto strip = static_cast<std::uint32_t>(m_plane * m_layout.piecesDown() + band);
     const std::uint64_t offset = TIFFGetStrileOffset(m_tiff->get(), strip);
+    if (compression == COMPRESSION_WEBP) {
+        requireWebpWidth(*m_file, offset, m_layout.info.width);
+    }
     // What is rare is left to libtiff: reversed bits, odd sizes of sample, and the LZW from before TIFF 6.
     const bool wholeWords = m_layout.info.storedBits == 0;
     const bool usual = m_tiff->field<std::uint16_t>(TIFFTAG_FILLORDER, FILLORDER_MSB2LSB) == FILLORDER_MSB2LSB &&

@@ -57,7 +57,7 @@ void requireMeantSparse(const TiffHandle& tiff, const InputFile& file, const Tif
     // libtiff makes up zeros for what a list lacks.
     const auto listsAll = [&](std::uint16_t ofTiles, std::uint16_t ofStrips) {
         return std::ranges::any_of(std::array{ofTiles, ofStrips}, [&](std::uint16_t tag) {
-            return tiffTagOf(file, tiff.directory(), tag).value_or(TiffTag{}).count >= layout.absent.size();
+            return TiffTags(file, tiff.directory()).countOf(tag) >= layout.absent.size();
         });
     };
     if (!listsAll(TIFFTAG_TILEOFFSETS, TIFFTAG_STRIPOFFSETS) ||
@@ -78,10 +78,11 @@ void requireMeantSparse(const TiffHandle& tiff, const InputFile& file, const Tif
 } // namespace
 
 void fillAbsentPieces(const TiffHandle& tiff, const InputFile& file, TiffLayout& layout) {
-    constexpr std::uint16_t noDataTag = 42113;
     requireSparseWithinLimit(file, layout.info);
     requireMeantSparse(tiff, file, layout);
-    const std::optional<std::string> given = tiffTextOf(file, tiff.directory(), noDataTag);
+    const TiffTags tags(file, tiff.directory());
+    const auto given =
+        tags.find(private_tag::gdalNoData) ? std::optional(tags.text(private_tag::gdalNoData)) : std::nullopt;
     const std::string_view text = given ? trimmed(*given) : "0";
     const std::optional<std::uint64_t> bits = noDataBits(text, layout.info);
     if (!bits) {

@@ -32,14 +32,13 @@ std::optional<Palette> paletteOf(const TiffHandle& tiff, const TiffLayout& layou
 
 /// Valid as long as the handle.
 TiffFacts factsOf(const TiffHandle& tiff, const InputFile& file, std::uint64_t directories) {
-    constexpr std::uint16_t metaMorphTag = 33629; // It has a value for each plane.
     return {tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""),
             directories,
             tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1),
             std::uint64_t{tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0)} *
                 tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0),
             tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) != COMPRESSION_NONE,
-            tiffTagOf(file, tiff.directory(), metaMorphTag).value_or(TiffTag{}).count};
+            TiffTags(file, tiff.directory()).countOf(private_tag::metaMorphPlanes)};
 }
 
 class TiffStack {
@@ -52,7 +51,7 @@ public:
         m_axes = tiffAxesOf(file, factsOf(tiff, file, m_directories.size()));
         // An OME description is often last in its file, and libtiff drops one that is cut short.
         if (tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, nullptr) == nullptr &&
-            tiffTagOf(file, tiff.directory(), TIFFTAG_IMAGEDESCRIPTION).value_or(TiffTag{}).count != 0) {
+            TiffTags(file, tiff.directory()).countOf(TIFFTAG_IMAGEDESCRIPTION) != 0) {
             m_axes.doubt = "its description is damaged or cut short";
         }
         if (m_axes.unlistedPlanes != 0) {
@@ -61,10 +60,10 @@ public:
         if (m_axes.pages.empty()) {
             // Overviews and masks would count the same pixels again.
             const bool skips =
-                source.selection.allPages && !std::ranges::all_of(m_directories, &TiffDirectory::derived);
+                source.selection.allPages && !std::ranges::all_of(m_directories, &TiffDirectory::isDerived);
             m_axes.names = {""};
             for (std::uint64_t directory = 0; directory < m_directories.size(); ++directory) {
-                if (skips && m_directories[directory].derived) {
+                if (skips && m_directories[directory].isDerived()) {
                     ++m_skippedPages;
                 } else {
                     m_axes.pages.push_back({{directory, 0}});
