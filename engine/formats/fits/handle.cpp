@@ -64,7 +64,7 @@ int FitsHandle::registerDriver() {
 }
 
 FitsHandle::FitsHandle(SharedFile file) : m_file(std::move(file)) {
-    const std::scoped_lock lock(libraryMutex());
+    const Turn turn;
     static const int registration = registerDriver();
     static int lastId = 0;
     int status = registration;
@@ -78,7 +78,7 @@ FitsHandle::FitsHandle(SharedFile file) : m_file(std::move(file)) {
 }
 
 FitsHandle::~FitsHandle() {
-    const std::scoped_lock lock(libraryMutex());
+    const Turn turn;
     int status = 0;
     fits_close_file(m_fits, &status);
     fitsHandles().erase(m_id);

@@ -26,7 +26,7 @@ public:
     /// Calls a function of CFITSIO with the handle, these arguments and a status, which it returns.
     template <class Function, class... Arguments>
     int attempt(Function function, Arguments... arguments) {
-        const std::scoped_lock lock(libraryMutex());
+        const Turn turn;
         int status = 0;
         function(m_fits, arguments..., &status);
         return status;
@@ -45,6 +45,16 @@ public:
     std::optional<long double> number(const char* keyword);
 
 private:
+    /// The use of the library. Its stack of messages is the whole process's, so ours are taken off again.
+    struct Turn {
+        Turn() { fits_write_errmark(); }
+        Turn(const Turn&) = delete;
+        Turn& operator=(const Turn&) = delete;
+        ~Turn() { fits_clear_errmark(); }
+
+        std::scoped_lock<std::mutex> lock{libraryMutex()};
+    };
+
     /// Not every build of CFITSIO is safe for threads.
     static std::mutex& libraryMutex();
     static int registerDriver();
