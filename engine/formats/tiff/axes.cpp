@@ -1,6 +1,7 @@
 #include "engine/formats/tiff/axes.h"
 
 #include "engine/core/wording.h"
+#include "engine/formats/tiff/imagej.h"
 #include "engine/formats/tiff/ome.h"
 #include "engine/io/file_bytes.h"
 
@@ -55,10 +56,7 @@ TiffAxes stackAxes(const InputFile& file, const TiffFacts& facts, const PlaneSta
 
 TiffAxes imageJAxes(const InputFile& file, const TiffFacts& facts) {
     const auto field = [&](std::string_view key, std::uint64_t fallback) {
-        const std::string start = fmt::format("\n{}=", key);
-        const std::size_t at = facts.description.find(start);
-        return at == std::string_view::npos ? fallback
-                                            : axisNumber(file, facts.description.substr(at + start.size()), fallback);
+        return axisNumber(file, imageJProperty(facts.description, key), fallback);
     };
     std::uint64_t channels = field("channels", 1);
     const Axes ofPages{{field("frames", 1), Axis::Time}, {field("slices", 1), Axis::Depth}};
@@ -112,7 +110,7 @@ TiffAxes tifffileAxes(const InputFile& file, const TiffFacts& facts) {
 
 TiffAxes tiffAxesOf(const InputFile& file, const TiffFacts& facts) {
     const std::string_view description = facts.description;
-    if (description.starts_with("ImageJ=") || description.starts_with("SCIFIO=")) {
+    if (isImageJDescription(description)) {
         return imageJAxes(file, facts);
     }
     if (description.find("<OME") != std::string::npos || description.find(":OME ") != std::string::npos) {

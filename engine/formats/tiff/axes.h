@@ -21,6 +21,7 @@ struct TiffAxes {
     std::uint64_t unlistedPlanes = 0;
     /// Why the channels cannot be told from the other axes, where that is so.
     std::string doubt;
+    std::vector<std::uint64_t> sidePages = {}; ///< Those that are named as labels or overviews, in order.
 };
 
 inline Axis::Role roleOfLetter(char letter) {

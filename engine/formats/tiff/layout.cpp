@@ -108,7 +108,8 @@ void requireNothingIgnored(const TiffHandle& tiff, const InputFile& file) {
 }
 
 /// Each must lie in the file, or be marked as absent.
-void findPieces(const TiffHandle& tiff, const InputFile& file, TiffLayout& layout) {
+void findPieces(const TiffHandle& tiff, const InputFile& file, const std::optional<std::string>& noData,
+                TiffLayout& layout) {
     const std::uint32_t pieces = layout.tiled ? TIFFNumberOfTiles(tiff.get()) : TIFFNumberOfStrips(tiff.get());
     if (pieces != layout.piecesAcross() * layout.piecesDown() * layout.planes()) {
         refuseDamaged(file, "TIFF", "it has a wrong number of strips or tiles");
@@ -130,7 +131,7 @@ void findPieces(const TiffHandle& tiff, const InputFile& file, TiffLayout& layou
     const bool plain = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
     const unsigned fullChannels = layout.subsampled() ? 1 : layout.info.channelCount();
     if (layout.isSparse()) {
-        fillAbsentPieces(tiff, file, layout);
+        fillAbsentPieces(tiff, file, noData, layout);
     } else if (plain && layout.info.pixels / 8 > file.size() / layout.bits / fullChannels) {
         refuseCutShort(file, "TIFF");
     }
@@ -147,7 +148,7 @@ void noteSubpictures(const TiffHandle& tiff, const InputFile& file, DatasetInfo&
 
 } // namespace
 
-TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file) {
+TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file, const std::optional<std::string>& noData) {
     requireNothingIgnored(tiff, file);
     TiffLayout layout;
     layout.bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
@@ -180,7 +181,7 @@ TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file) {
     if (!layout.readByRows()) {
         requireDecodable(file.path(), layout.pieceWidth * layout.pieceHeight, info.pixelBytes());
     }
-    findPieces(tiff, file, layout);
+    findPieces(tiff, file, noData, layout);
     noteSubpictures(tiff, file, info);
     return layout;
 }

@@ -33,7 +33,8 @@ struct TiffLayout {
     std::uint64_t pieceRowBytes() const { return divideUp(pieceWidth * channelsInPiece() * bits, 8); }
 };
 
-/// Of the handle's directory. Throws DecodeError for one that is cut short, or that cannot be counted as stored.
-TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file);
+/// Of the handle's directory, whose absent pieces stand for `noData`. Throws DecodeError for one that is cut short, or
+/// that cannot be counted as stored.
+TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file, const std::optional<std::string>& noData);
 
 } // namespace warptally

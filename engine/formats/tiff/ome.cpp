@@ -1,9 +1,10 @@
 #include "engine/formats/tiff/ome.h"
 
 #include "engine/core/wording.h"
+#include "engine/formats/tiff/instruments.h"
+#include "engine/formats/tiff/xml.h"
 #include "engine/io/file_bytes.h"
 
-#include <expat.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,14 +15,13 @@
 namespace warptally {
 namespace {
 
-using XmlAttributes = std::map<std::string, std::string>;
-
 struct OmeData {
     XmlAttributes attributes;
     std::string uuid; ///< Of the file that has these planes.
 };
 
 struct OmeImage {
+    std::string name;
     XmlAttributes pixels;
     std::vector<XmlAttributes> channels;
     std::vector<OmeData> data;
@@ -30,44 +30,29 @@ struct OmeImage {
 struct OmeDocument {
     std::string uuid;
     std::vector<OmeImage> images;
-    bool inUuid = false;
-
-    void begin(std::string_view element, XmlAttributes attributes) {
-        element.remove_prefix(element.find(':') + 1);
-        inUuid = element == "UUID" && !images.empty() && !images.back().data.empty();
-        if (element == "OME") {
-            uuid = attributes["UUID"];
-        } else if (element == "Pixels") {
-            images.push_back({std::move(attributes), {}, {}});
-        } else if (element == "Channel" && !images.empty()) {
-            images.back().channels.push_back(std::move(attributes));
-        } else if (element == "TiffData" && !images.empty()) {
-            images.back().data.push_back({std::move(attributes), {}});
-        } else if (inUuid) {
-            images.back().data.back().attributes["FileName"] = attributes["FileName"];
-        }
-    }
 
     bool parse(std::string_view xml) {
-        const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser(XML_ParserCreate(nullptr), XML_ParserFree);
-        XML_SetUserData(parser.get(), this);
-        XML_SetElementHandler(
-            parser.get(),
-            [](void* self, const char* element, const char** pairs) {
-                XmlAttributes attributes;
-                for (; *pairs != nullptr; pairs += 2) {
-                    attributes[pairs[0]] = pairs[1];
-                }
-                static_cast<OmeDocument*>(self)->begin(element, std::move(attributes));
-            },
-            [](void* self, const char* /*element*/) { static_cast<OmeDocument*>(self)->inUuid = false; });
-        XML_SetCharacterDataHandler(parser.get(), [](void* self, const char* text, int size) {
-            if (auto& document = *static_cast<OmeDocument*>(self); document.inUuid) {
-                std::string& target = document.images.back().data.back().uuid;
-                std::copy_if(text, text + size, std::back_inserter(target), [](char letter) { return letter > ' '; });
+        std::string imageName;
+        const auto onBegin = [&](XmlElement& element) {
+            if (element.name == "OME") {
+                uuid = element.attributes["UUID"];
+            } else if (element.name == "Image") {
+                imageName = element.attributes["Name"];
+            } else if (element.name == "Pixels") {
+                images.push_back({imageName, std::move(element.attributes), {}, {}});
+            } else if (element.name == "Channel" && !images.empty()) {
+                images.back().channels.push_back(std::move(element.attributes));
+            } else if (element.name == "TiffData" && !images.empty()) {
+                images.back().data.push_back({std::move(element.attributes), {}});
+            }
+        };
+        return readXml(xml, onBegin, [&](XmlElement& element) {
+            if (element.name == "UUID" && !images.empty() && !images.back().data.empty()) {
+                OmeData& data = images.back().data.back();
+                data.attributes["FileName"] = element.attributes["FileName"];
+                data.uuid = trimmed(element.text);
             }
         });
-        return XML_Parse(parser.get(), xml.data(), static_cast<int>(xml.size()), XML_TRUE) == XML_STATUS_OK;
     }
 
     /// A set may be spread over files that all have the same description. Where that does not say which one this is,
@@ -135,6 +120,9 @@ void addOmeImage(TiffAxes& axes, OmeImage& image, const InputFile& file, const T
         }
     }
     for (const auto& [page, ofPage] : directories) {
+        if (namesSidePicture(image.name)) {
+            axes.sidePages.push_back(axes.pages.size());
+        }
         axes.pages.emplace_back();
         for (const auto& [channel, directory] : ofPage) {
             axes.pages.back().push_back({directory, firstName + channel});

@@ -3,6 +3,7 @@
 #include "engine/core/number_text.h"
 #include "engine/core/wording.h"
 #include "engine/formats/tiff/chain.h"
+#include "engine/formats/tiff/gdal.h"
 #include "engine/io/file_bytes.h"
 
 #include <fmt/format.h>
@@ -34,7 +35,6 @@ std::optional<std::uint64_t> floatNoDataBits(double value, SampleType type) {
 
 /// Nothing where no sample can have this value.
 std::optional<std::uint64_t> noDataBits(std::string_view text, const DatasetInfo& info) {
-    text.remove_prefix(text.starts_with('+') ? 1 : 0);
     const std::optional<double> real = numberSpelt<double>(text);
     if (!real || isFloat(info.type)) {
         return real ? floatNoDataBits(*real, info.type) : std::nullopt;
@@ -77,21 +77,19 @@ void requireMeantSparse(const TiffHandle& tiff, const InputFile& file, const Tif
 
 } // namespace
 
-void fillAbsentPieces(const TiffHandle& tiff, const InputFile& file, TiffLayout& layout) {
+void fillAbsentPieces(const TiffHandle& tiff, const InputFile& file, const std::optional<std::string>& noData,
+                      TiffLayout& layout) {
     requireSparseWithinLimit(file, layout.info);
     requireMeantSparse(tiff, file, layout);
-    const TiffTags tags(file, tiff.directory());
-    const auto given =
-        tags.find(private_tag::gdalNoData) ? std::optional(tags.text(private_tag::gdalNoData)) : std::nullopt;
-    const std::string_view text = given ? trimmed(*given) : "0";
+    const std::string text = noData ? gdalNoDataOf(*noData).value_or(noData->substr(0, 40)) : "0";
     const std::optional<std::uint64_t> bits = noDataBits(text, layout.info);
     if (!bits) {
         refuseFeature(file, "TIFF", fmt::format("absent tiles with a GDAL_NODATA of '{}' that no sample can be", text));
     }
     layout.absentBits = *bits;
-    layout.info.notices.emplace_back(fmt::format("This TIFF is sparse. The {} that it leaves out are counted as {}{}.",
-                                                 layout.tiled ? "tiles" : "strips", printable(text),
-                                                 given ? ", its value for no data" : ""));
+    layout.info.notices.emplace_back(
+        fmt::format("This TIFF is sparse. The {} that it leaves out {}.", layout.tiled ? "tiles" : "strips",
+                    noData ? fmt::format("stand for {}, its value for no data", printable(text)) : "are counted as 0"));
 }
 
 void requireSparseWithinLimit(const InputFile& file, const DatasetInfo& info) {

@@ -7,7 +7,8 @@ namespace warptally {
 
 /// For a layout with absent pieces: sets their value, and adds a notice. Throws DecodeError where they may be absent
 /// through damage, or the value is none of the page's type.
-void fillAbsentPieces(const TiffHandle& tiff, const InputFile& file, TiffLayout& layout);
+void fillAbsentPieces(const TiffHandle& tiff, const InputFile& file, const std::optional<std::string>& noData,
+                      TiffLayout& layout);
 
 /// Throws DecodeError where a sparse file promises more samples than is plausible for its size.
 void requireSparseWithinLimit(const InputFile& file, const DatasetInfo& info);

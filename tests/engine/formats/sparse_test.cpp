@@ -52,7 +52,7 @@ private slots:
         VERIFY_NUMBERS(allOf({Page{}}), 7, 0);
         VERIFY_NUMBERS(allOf({Page{"-99", {{TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_INT}}}}), 7, -99);
         QCOMPARE(numbersOf(allOf({Page{"nan", {{TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP}}}})).at(1), -999);
-        VERIFY_CONTAINS(noticesOf(allOf({Page{"255"}})), "counted as 255");
+        VERIFY_CONTAINS(noticesOf(allOf({Page{"255"}})), "stand for 255");
         for (const char* noData : {"-1", "1.5", "nan", "1e5", "x"}) {
             VERIFY_CONTAINS(refusalOf(allOf({Page{noData}})), "GDAL_NODATA");
         }
@@ -85,6 +85,8 @@ private slots:
         VERIFY_NUMBERS(file, 7, 7, 7, 7, 7, 9, 7, 7);
         VERIFY_CONTAINS(noticesOf(file), "sparse");
     }
+
+    void absentStripsOfALaterPageTakeTheFirstOnesValue() { VERIFY_NUMBERS(allOf({{"9"}, {}}), 7, 9, 7, 9); }
 
     void damageDoesNotPassAsSparse() {
         VERIFY_CONTAINS(refusalOf(allOf({Page{"", {{TIFFTAG_STRIPOFFSETS, 0x80008}}}})), "no data");

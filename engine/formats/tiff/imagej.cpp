@@ -1,0 +1,102 @@
+#include "engine/formats/tiff/imagej.h"
+
+#include "engine/core/number_text.h"
+#include "engine/core/wording.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace warptally {
+namespace {
+
+/// ImageJ writes a character beyond ASCII as Java does: \u00B5 is µ.
+std::string withoutJavaEscapes(std::string_view text) {
+    std::string plain;
+    while (!text.empty()) {
+        unsigned code = 0;
+        if (text.size() >= 6 && text.starts_with("\\u") &&
+            std::from_chars(text.data() + 2, text.data() + 6, code, 16).ptr == text.data() + 6) {
+            const unsigned following = code < 0x80 ? 0 : code < 0x800 ? 1 : 2;
+            plain += static_cast<char>(std::array{0U, 0xc0U, 0xe0U}[following] | code >> 6 * following);
+            for (unsigned left = following; left-- != 0;) {
+                plain += static_cast<char>(0x80 | (code >> 6 * left & 0x3f));
+            }
+            text.remove_prefix(6);
+        } else {
+            plain += text.front();
+            text.remove_prefix(1);
+        }
+    }
+    return plain;
+}
+
+/// The functions 0 to 3 are a straight line and polynomials up to the fourth degree. Empty for any other.
+Scale imageJPolynomial(std::string_view description, unsigned function) {
+    Scale scale;
+    for (unsigned power = 0; function <= 3 && power <= function + 1; ++power) {
+        const auto coefficient = numberSpelt<double>(imageJProperty(description, fmt::format("c{}", power)));
+        if (!coefficient || !std::isfinite(*coefficient)) {
+            return {};
+        }
+        scale.push_back(*coefficient);
+    }
+    return scale;
+}
+
+/// The polynomial that gives for x what this one gives for x + shift.
+Scale shiftedScale(Scale scale, double shift) {
+    for (std::size_t done = 0; done + 1 < scale.size(); ++done) {
+        for (std::size_t power = scale.size() - 1; power > done; --power) {
+            scale[power - 1] += shift * scale[power];
+        }
+    }
+    return scale;
+}
+
+bool isNegativeForSomeByte(const Scale& scale) {
+    for (int stored = 0; stored < 256; ++stored) {
+        if (shiftedScale(scale, stored).front() < 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+std::string_view imageJProperty(std::string_view description, std::string_view key) {
+    const std::string start = fmt::format("\n{}=", key);
+    const std::size_t at = description.find(start);
+    const std::string_view rest = at == std::string_view::npos ? "" : description.substr(at + start.size());
+    return trimmed(rest.substr(0, rest.find('\n')));
+}
+
+void declareImageJCalibration(std::string_view description, DatasetInfo& info) {
+    constexpr std::string_view noFunction = "20";
+    if (info.channelCount() != 1) {
+        return;
+    }
+    const std::string_view function = imageJProperty(description, "cf");
+    // ImageJ calibrates through a table of every value, and so leaves wider samples as they are.
+    if (!function.empty() && function != noFunction && isNarrow(info.type) && !isFloat(info.type)) {
+        Scale scale = imageJPolynomial(description, numberSpelt<unsigned>(function).value_or(~0U));
+        if (scale.empty() || (bytesOf(info.type) == 1 && imageJProperty(description, "zeroclip") == "true" &&
+                              isNegativeForSomeByte(scale))) {
+            info.notices.emplace_back("Its ImageJ calibration is not a plain straight line or polynomial, so it is not "
+                                      "applied. The stored values are counted.");
+            return;
+        }
+        // ImageJ holds signed samples 32,768 too high, and its function starts from those.
+        scale = shiftedScale(std::move(scale), info.type == SampleType::I16 ? 32768 : 0);
+        if (scale != Scale{0, 1}) {
+            info.declared.scales = {std::move(scale)};
+            info.declared.scaledByDefault = true;
+        }
+    }
+    if (const std::string_view unit = imageJProperty(description, "vunit"); !unit.empty() && unit != "Gray Value") {
+        info.declared.unit = printable(withoutJavaEscapes(unit));
+    }
+}
+
+} // namespace warptally
