@@ -3,84 +3,13 @@
 #include "engine/core/parallel.h"
 #include "engine/core/wording.h"
 #include "engine/formats/format.h"
-#include "engine/io/file_bytes.h"
+#include "engine/formats/pictures/exr_file.h"
 
-#include <IexBaseExc.h>
 #include <ImfChannelList.h>
-#include <ImfFrameBuffer.h>
-#include <ImfHeader.h>
-#include <ImfIO.h>
-#include <ImfInputPart.h>
-#include <ImfMultiPartInputFile.h>
 #include <ImfPartType.h>
-#include <ImfThreading.h>
-#include <ImfTileDescription.h>
-
-#include <mutex>
 
 namespace warptally {
 namespace {
-
-class ExrStream final : public Imf::IStream {
-public:
-    explicit ExrStream(SharedFile file) : Imf::IStream("EXR"), m_file(std::move(file)) {}
-
-    const InputFile& file() const { return *m_file; }
-
-    bool read(char* target, int size) override {
-        try {
-            requireBytes(*m_file, "OpenEXR", m_position, static_cast<std::uint64_t>(size));
-            m_file->read(m_position, std::as_writable_bytes(std::span(target, static_cast<std::size_t>(size))));
-        } catch (const FileError& error) {
-            m_failure = std::current_exception();
-            throw Iex::InputExc(error.what());
-        }
-        m_position += static_cast<std::uint64_t>(size);
-        return m_position < m_file->size();
-    }
-
-    std::uint64_t tellg() override { return m_position; }
-    void seekg(std::uint64_t position) override { m_position = position; }
-
-    /// Runs calls to OpenEXR, and turns its exceptions into ours.
-    template <class Call>
-    void guard(Call call) {
-        try {
-            call();
-        } catch (const Error&) {
-            throw;
-        } catch (const std::exception& error) {
-            if (m_failure) {
-                std::rethrow_exception(m_failure);
-            }
-            refuseDamaged(*m_file, "OpenEXR", error.what());
-        }
-    }
-
-private:
-    SharedFile m_file;
-    std::uint64_t m_position = 0;
-    std::exception_ptr m_failure;
-};
-
-struct ExrFile {
-    explicit ExrFile(SharedFile file) : stream(std::move(file)) {
-        static std::once_flag configured;
-        std::call_once(configured, [] {
-            constexpr int longestSide = 1 << 24; // Past it, OpenEXR's own tables for a damaged header fill the memory.
-            Imf::Header::setMaxImageSize(longestSide, longestSide);
-            Imf::Header::setMaxTileSize(1 << 14, 1 << 14);
-            Imf::setGlobalThreadCount(static_cast<int>(workerCount()));
-        });
-        // A table of blocks that was never filled in is made anew. A block that is missing fails when it is read.
-        stream.guard(
-            [this] { parts = std::make_unique<Imf::MultiPartInputFile>(stream, Imf::globalThreadCount(), true); });
-    }
-
-    ExrStream stream;
-    std::unique_ptr<Imf::MultiPartInputFile> parts;
-    std::mutex mutex; ///< The parts share the stream.
-};
 
 struct ExrChannel {
     std::string name;
@@ -119,21 +48,24 @@ SampleType exrType(const std::vector<ExrChannel>& channels) {
 
 class ExrDataset final : public Dataset {
 public:
-    ExrDataset(DatasetInfo description, std::shared_ptr<ExrFile> file, int part)
-        : Dataset(std::move(description)), m_file(std::move(file)), m_part(part),
-          m_window(m_file->parts->header(part).dataWindow()), m_channels(exrChannels(m_file->parts->header(part))) {}
+    ExrDataset(DatasetInfo description, std::shared_ptr<ExrFile> file, int part, const Imf::Header& header)
+        : Dataset(std::move(description)), m_file(std::move(file)), m_part(part), m_window(header.dataWindow()),
+          m_channels(exrChannels(header)), m_block(exrBlockSizeOf(header)),
+          m_checked(blocksAcross() * divideUp(info().height, m_block.height)) {}
 
-    /// No codec's block is taller than 256 rows.
+    /// Whole blocks, and several for each core.
     std::uint64_t granule() const override {
-        return info().width * std::clamp<std::uint64_t>((64 << 20) / (info().width * info().pixelBytes()), 1, 256);
+        const auto rows = std::clamp<std::uint64_t>((64 << 20) / (info().width * info().pixelBytes()), 1, 256);
+        return info().width * std::min(roundUp(rows, m_block.height), info().height);
     }
 
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
         if (count == 0) {
             return;
         }
-        const std::uint64_t top = first / info().width;
-        const std::uint64_t rows = divideUp(first + count, info().width) - top;
+        const std::uint64_t top = firstRowToDecode(first / info().width);
+        const std::uint64_t rows =
+            std::min(roundUp(divideUp(first + count, info().width), m_block.height), info().height) - top;
         const std::size_t storedBytes = std::min(bytesOf(info().type), 4U);
         std::vector<HostBuffer> planes;
         Imf::FrameBuffer frame;
@@ -161,22 +93,25 @@ public:
 private:
     int rowAt(std::uint64_t row) const { return m_window.min.y + static_cast<int>(row); }
 
+    std::uint64_t blocksAcross() const { return divideUp(info().width, m_block.width); }
+
+    /// A subsampled channel may have its sample for this row in a row above.
+    std::uint64_t firstRowToDecode(std::uint64_t row) const {
+        std::uint64_t first = row;
+        for (const ExrChannel& channel : m_channels) {
+            first = std::min(first, row - row % static_cast<std::uint64_t>(channel.stored.ySampling));
+        }
+        return first - first % m_block.height;
+    }
+
     void decode(const Imf::FrameBuffer& frame, std::uint64_t top, std::uint64_t rows) {
-        const std::scoped_lock lock(m_file->mutex);
-        m_file->stream.guard([&] {
-            Imf::InputPart part(*m_file->parts, m_part);
-            // A subsampled channel may have its sample for the first row in a row above.
-            for (auto slice = frame.begin(); slice != frame.end(); ++slice) {
-                if (const std::uint64_t above = top % static_cast<std::uint64_t>(slice.slice().ySampling); above != 0) {
-                    Imf::FrameBuffer one;
-                    one.insert(slice.name(), slice.slice());
-                    part.setFrameBuffer(one);
-                    part.readPixels(rowAt(top - above));
-                }
-            }
-            part.setFrameBuffer(frame);
-            part.readPixels(rowAt(top), rowAt(top + rows - 1));
-        });
+        const std::uint64_t first = top / m_block.height * blocksAcross();
+        // Small blocks go in groups, which share the setting up of a reader.
+        const std::uint64_t group = divideUp(128 << 10, m_block.width * m_block.height * info().pixelBytes());
+        parallelPieces(divideUp(rows, m_block.height) * blocksAcross(), group,
+                       [&](std::uint64_t start, std::uint64_t size) {
+                           m_file->decode(m_part, frame, first + start, size, m_checked);
+                       });
     }
 
     /// Copies one channel's samples to their places among the others.
@@ -208,11 +143,13 @@ private:
     int m_part;
     Imath::Box2i m_window;
     std::vector<ExrChannel> m_channels;
+    ExrBlockSize m_block;
+    std::vector<char> m_checked; ///< For each block, so that a second pass need not check it again.
 };
 
 std::unique_ptr<Dataset> openExrPart(const std::shared_ptr<ExrFile>& exr, int part) {
-    const InputFile& file = exr->stream.file();
-    const Imf::Header& header = exr->parts->header(part);
+    const InputFile& file = exr->file();
+    const Imf::Header& header = exr->headers()[static_cast<std::size_t>(part)];
     if (header.hasType() && Imf::isDeepData(header.type())) {
         refuseFeature(file, "OpenEXR", "deep pixels");
     }
@@ -232,12 +169,12 @@ std::unique_ptr<Dataset> openExrPart(const std::shared_ptr<ExrFile>& exr, int pa
     }
     const std::uint64_t blockRows = header.hasTileDescription() ? header.tileDescription().ySize : 256;
     requireDecodable(file.path(), info.width * std::min(blockRows, info.height), info.pixelBytes());
-    return std::make_unique<ExrDataset>(std::move(info), exr, part);
+    return std::make_unique<ExrDataset>(std::move(info), exr, part, header);
 }
 
 Container openExr(InputFile file, const FileSource& /*source*/, const std::stop_token& /*stop*/) {
     const auto exr = std::make_shared<ExrFile>(share(std::move(file)));
-    return containerOfPages({{static_cast<std::uint64_t>(exr->parts->parts())}},
+    return containerOfPages({{exr->headers().size()}},
                             [exr](std::uint64_t page) { return openExrPart(exr, static_cast<int>(page)); });
 }
 

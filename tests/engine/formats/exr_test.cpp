@@ -1,9 +1,4 @@
-#include "tests/support/opening.h"
-
-#include <ImfChannelList.h>
-#include <ImfFrameBuffer.h>
-#include <ImfHeader.h>
-#include <ImfOutputFile.h>
+#include "tests/engine/formats/exr_writer.h"
 
 namespace warptally::tests {
 
@@ -28,6 +23,11 @@ class ExrTest : public QObject {
         return file;
     }
 
+    /// With another last column and row in its header.
+    static FileSource withCorner(std::string content, int x, int y) {
+        return fileWith("a.exr", content.replace(content.find("dataWindow") + 29, 8, packed({x, y}, 4)));
+    }
+
 private slots:
     void mixedChannelsAreExactAndInOrder() {
         constexpr double blue = 4'000'000'001;
@@ -49,6 +49,42 @@ private slots:
         for (const std::size_t size : {table + 8, content.size() - 3}) {
             VERIFY_CONTAINS(refusalOf(fileWith("cut", content.substr(0, size))), "cut short");
         }
+    }
+
+    void blocksOfEveryCodecAreReadInAnyOrder_data() {
+        QTest::addColumn<int>("codec");
+        QTest::addColumn<bool>("tiled");
+        for (int codec = Imf::NO_COMPRESSION; codec <= Imf::DWAB_COMPRESSION; ++codec) {
+            QTest::addRow("codec %d in rows", codec) << codec << false;
+            QTest::addRow("codec %d in tiles", codec) << codec << true;
+        }
+    }
+
+    void blocksOfEveryCodecAreReadInAnyOrder() {
+        QFETCH(const int, codec);
+        QFETCH(const bool, tiled);
+        const FileSource file = fileWith("a.exr", exrWith(codec, tiled, 70, 300));
+        const Numbers numbers = numbersOf(file);
+        QCOMPARE(numbers.size(), 3U * 70 * 300);
+        for (std::size_t pixel = 0; pixel < numbers.size() / 3; ++pixel) {
+            QCOMPARE(numbers[3 * pixel + 2], static_cast<double>(pixel / 9)); // No codec loses anything of integers.
+        }
+        QVERIFY(readsInAnyOrder(file));
+    }
+
+    void aBlockWithTooFewSamplesIsRefused_data() { blocksOfEveryCodecAreReadInAnyOrder_data(); }
+
+    void aBlockWithTooFewSamplesIsRefused() {
+        QFETCH(const int, codec);
+        QFETCH(const bool, tiled);
+        if (codec == Imf::PIZ_COMPRESSION) {
+            QSKIP("OpenEXR decodes zeros where the bits of a PIZ block end, and does not tell.");
+        }
+        QVERIFY(!refusalOf(withCorner(exrWith(codec, tiled, 70, 20), 70 + 15, 19)).isEmpty());
+    }
+
+    void aSidePastTheLimitIsRefused() {
+        VERIFY_CONTAINS(refusalOf(withCorner(exrWith(Imf::ZIP_COMPRESSION, false, 8, 8), 7, 1 << 24)), "16,777,216");
     }
 
     void aFileCutShortIsRefused() {
