@@ -1,7 +1,9 @@
 // The public calls that need no card.
-#include "tests/support/files.h"
-#include "tests/support/suite.h"
+#include "tests/engine/formats/exr_writer.h"
+#include "tests/engine/formats/tiff_writer.h"
 
+#include <ImfThreading.h>
+#include <fitsio.h>
 #include <warptally/warptally.h>
 
 #include <future>
@@ -96,6 +98,72 @@ private slots:
         VERIFY_CONTAINS(messageOf<api::FileError>([&] { api::countFile(m_folder.path("absent")); }), "absent");
         VERIFY_CONTAINS(messageOf<api::UsageError>([] { return api::DeviceHistogram(api::SampleType::F32, {}, 1); }),
                         "Give a range");
+    }
+
+    void aHostKeepsItsHandlersOfLibtiffAndCannotHideDamage() {
+#if TIFFLIB_VERSION < 20221213
+        QSKIP("Before 4.5, libtiff has only handlers for the whole process.");
+#endif
+        static int heard = 0;
+        const TIFFErrorHandler listen = [](const char*, const char*, va_list) { ++heard; };
+        const std::string jpeg = jpegOf(64, 64);
+        const auto countStrip = [](const std::string& strip) {
+            const TiffPage page{64, 64, {strip}, jpegTags()};
+            return messageOf<api::FileError>([&] { api::countFile(tiffWith({page}).path); });
+        };
+        const TIFFErrorHandler errors = TIFFSetErrorHandler(listen);
+        const TIFFErrorHandler warnings = TIFFSetWarningHandler(listen);
+        QCOMPARE(countStrip(jpeg), "");
+        QVERIFY(TIFFSetErrorHandler(listen) == listen);
+        QVERIFY(TIFFSetWarningHandler(listen) == listen);
+        QVERIFY(!countStrip(jpeg.substr(0, jpeg.size() / 2)).isEmpty()); // libtiff only warns of this.
+        QVERIFY(!countStrip("no picture").isEmpty());
+        QCOMPARE(heard, 0);
+        TIFFSetErrorHandler(errors);
+        TIFFSetWarningHandler(warnings);
+    }
+
+    void aHostMayTeachLibtiffItsOwnTags() {
+        const TIFFExtendProc teach = [](TIFF* tiff) {
+            static std::string name = "A number, to this host";
+            static const TIFFFieldInfo field{42113, 1, 1, TIFF_LONG, FIELD_CUSTOM, 1, 0, name.data()};
+            TIFFMergeFieldInfo(tiff, &field, 1);
+        };
+        const TIFFExtendProc before = TIFFSetTagExtender(teach);
+        const FileSource file = tiffWith({{1, 1, {"\7"}, {{42113, "9"}}}});
+        QCOMPARE(api::countFile(file.path).channels.at(0).counts.at(7), 1U);
+        QVERIFY(TIFFSetTagExtender(before) == teach);
+    }
+
+    void aHostKeepsItsThreadsAndLimitsOfOpenExr() {
+        for (const int threads : {5, 0}) {
+            Imf::setGlobalThreadCount(threads);
+            QCOMPARE(
+                api::countFile(fileWith("a.exr", exrWith(Imf::ZIP_COMPRESSION, false, 99, 99)).path).channels.size(),
+                3U);
+            QCOMPARE(Imf::globalThreadCount(), threads);
+        }
+        Imf::Header wide(1 << 25, 1);
+        wide.channels().insert("Y", Imf::Channel(Imf::HALF));
+        wide.setTileDescription(Imf::TileDescription(1 << 15, 1));
+        QCOMPARE(messageOf<std::exception>([&] { wide.sanityCheck(true); }), "");
+    }
+
+    void aHostKeepsItsMessagesOfCfitsio() {
+        std::string content;
+        for (const std::string card : {"SIMPLE  = T", "BITPIX  = 8", "NAXIS   = 1", "NAXIS1  = 2880", "END"}) {
+            content += card + std::string(80 - card.size(), ' ');
+        }
+        content.resize(2 * 2880, ' ');
+        fits_write_errmsg("the host's");
+        QCOMPARE(api::countFile(fileWith("a.fits", content).path).channels.at(0).counts.at(' '), 2880U);
+        QVERIFY(!messageOf<api::FileError>([&] {
+                     api::countFile(fileWith("a.fits", content.replace(90, 1, "7")).path);
+                 }).isEmpty());
+        std::array<char, FLEN_ERRMSG> message{};
+        fits_read_errmsg(message.data());
+        QCOMPARE(message.data(), "the host's");
+        QCOMPARE(fits_read_errmsg(message.data()), 0);
     }
 
 private:
