@@ -52,38 +52,51 @@ std::optional<std::string> imageJDescriptionOf(const TiffTags& tags) {
                : std::nullopt;
 }
 
-std::array<std::uint64_t, 3> sampleFormatOf(TiffTags& tags) {
-    return {tags.value(TIFFTAG_SAMPLESPERPIXEL, 1), tags.value(TIFFTAG_BITSPERSAMPLE, 1),
-            tags.value(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT)};
+TiffDeclarations ownDeclarationsOf(const InputFile& file, const TiffDirectory& directory) {
+    TiffTags tags(file, directory.offset);
+    return {{tags.value(TIFFTAG_SAMPLESPERPIXEL, 1), tags.value(TIFFTAG_BITSPERSAMPLE, 1),
+             tags.value(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT)},
+            wholeTextOf(tags, private_tag::gdalNoData),
+            wholeTextOf(tags, private_tag::gdalMetadata),
+            std::nullopt,
+            gelDeclarationOf(tags)};
+}
+
+void inheritDeclarations(TiffDeclarations& heir, const TiffDeclarations& from) {
+    if (heir.samples == from.samples) {
+        heir.noData = heir.noData ? heir.noData : from.noData;
+        heir.gdalMetadata = heir.gdalMetadata ? heir.gdalMetadata : from.gdalMetadata;
+        heir.imageJ = from.imageJ;
+        heir.gel = heir.gel ? heir.gel : from.gel;
+    }
 }
 
 } // namespace
 
-TiffDeclarations tiffDeclarationsOf(const InputFile& file, const std::vector<TiffDirectory>& directories,
-                                    std::uint64_t directory) {
-    TiffDeclarations found;
-    if (directories[directory].mask) {
-        return found;
-    }
-    TiffTags tags(file, directories[directory].offset);
-    const std::array format = sampleFormatOf(tags);
-    std::vector<std::uint64_t> sources{directory, directories[directory].original, 0};
-    sources.erase(std::unique(sources.begin(), sources.end()), sources.end());
-    for (const std::uint64_t source : sources) {
-        tags.moveTo(directories[source].offset);
-        if (sampleFormatOf(tags) != format) {
-            continue;
-        }
-        found.noData = found.noData ? found.noData : wholeTextOf(tags, private_tag::gdalNoData);
-        found.gdalMetadata = found.gdalMetadata ? found.gdalMetadata : wholeTextOf(tags, private_tag::gdalMetadata);
-        found.gel = found.gel ? found.gel : gelDeclarationOf(tags);
-        found.imageJ = source == 0 ? imageJDescriptionOf(tags) : std::nullopt;
-    }
+TiffDeclarations firstTiffDeclarations(const InputFile& file, const std::vector<TiffDirectory>& directories) {
+    TiffDeclarations first = ownDeclarationsOf(file, directories[0]);
+    first.imageJ = imageJDescriptionOf(TiffTags(file, directories[0].offset));
     // A gel may have its tags in a second directory.
-    if (!found.gel && directory == 0 && directories.size() > 1) {
-        tags.moveTo(directories[1].offset);
-        found.gel = gelDeclarationOf(tags);
+    if (!first.gel && directories.size() > 1) {
+        TiffTags second(file, directories[1].offset);
+        first.gel = gelDeclarationOf(second);
     }
+    return first;
+}
+
+TiffDeclarations tiffDeclarationsOf(const InputFile& file, const std::vector<TiffDirectory>& directories,
+                                    std::uint64_t directory, const TiffDeclarations& first) {
+    if (directories[directory].mask) {
+        return {};
+    }
+    if (directory == 0) {
+        return first;
+    }
+    TiffDeclarations found = ownDeclarationsOf(file, directories[directory]);
+    if (const std::uint64_t original = directories[directory].original; original != directory && original != 0) {
+        inheritDeclarations(found, ownDeclarationsOf(file, directories[original]));
+    }
+    inheritDeclarations(found, first);
     return found;
 }
 

@@ -7,16 +7,19 @@
 namespace warptally {
 
 struct TiffDeclarations {
-    std::optional<std::string> noData; ///< As it is written, like the two that follow.
+    std::array<std::uint64_t, 3> samples{}; ///< The number, bits and format of those that it speaks of.
+    std::optional<std::string> noData;      ///< As it is written, like the two that follow.
     std::optional<std::string> gdalMetadata;
     std::optional<std::string> imageJ;
     std::optional<Declared> gel;
 };
 
+// These two throw DecodeError where such a tag is cut short.
+TiffDeclarations firstTiffDeclarations(const InputFile& file, const std::vector<TiffDirectory>& directories);
 /// What a directory lacks, it takes from the picture that it is a reduced copy of, and then from the file's first,
-/// where those have samples like its own. A mask has none. Throws DecodeError where such a tag is cut short.
+/// where those have samples like its own. A mask has none.
 TiffDeclarations tiffDeclarationsOf(const InputFile& file, const std::vector<TiffDirectory>& directories,
-                                    std::uint64_t directory);
+                                    std::uint64_t directory, const TiffDeclarations& first);
 
 /// Sets `declared`, and adds notices for what cannot be declared.
 void declare(const TiffDeclarations& declarations, DatasetInfo& info);

@@ -88,14 +88,15 @@ private:
                 TiffTags(m_tags.file(), m_directories[1].offset).find(private_tag::gelEncoding));
     }
 
-    /// For writers whose first directory has the full size. `read` sees the tags of each other of that size too, and
-    /// returns whether it understood them.
+    /// For writers that begin with the full size. `read` sees the tags of each directory of that size, and returns
+    /// whether it understood them.
     TiffRoles forEach(const std::function<bool(TiffRole&)>& read) {
+        const auto full = std::ranges::find(m_directories, false, &TiffDirectory::isDerived);
         TiffRoles roles;
         for (const TiffDirectory& directory : m_directories) {
             throwIfStopped(m_stop);
             TiffRole& role = roles.ofDirectory.emplace_back();
-            role.beside = directory.isDerived() || !directory.hasSizeOf(m_directories[0]);
+            role.beside = directory.isDerived() || !directory.hasSizeOf(*full);
             m_tags.moveTo(directory.offset);
             if (!role.beside && !read(role)) {
                 return {{}, fmt::format("page {} does not say which it is", roles.ofDirectory.size() - 1)};

@@ -3,7 +3,6 @@
 #include "engine/core/wording.h"
 #include "engine/dataset/pages.h"
 #include "engine/dataset/palette.h"
-#include "engine/formats/tiff/declarations.h"
 #include "engine/formats/tiff/lab.h"
 #include "engine/formats/tiff/pooling.h"
 #include "engine/formats/tiff/sparse.h"
@@ -42,7 +41,8 @@ TiffFacts factsOf(const TiffHandle& tiff, const InputFile& file, std::uint64_t d
 TiffStack::TiffStack(InputFile input, std::vector<TiffDirectory> directories, const FileSource& source,
                      const std::stop_token& stop)
     : m_file(std::make_shared<TiffFile>(std::move(input))), m_paletteUse(source.palette),
-      m_directories(std::move(directories)), m_masks(tiffMasksOf(*m_file->file(), m_directories)) {
+      m_directories(std::move(directories)), m_masks(tiffMasksOf(*m_file->file(), m_directories)),
+      m_ofFirst(firstTiffDeclarations(*m_file->file(), m_directories)) {
     readDescription();
     m_numberedPages = m_axes.pages.empty() ? m_directories.size() : pages();
     std::uint64_t described = m_axes.pages.empty() ? m_directories.size() : 0;
@@ -155,7 +155,7 @@ std::unique_ptr<Dataset> TiffStack::openPage(std::uint64_t page) const {
 std::unique_ptr<Dataset> TiffStack::openPlane(std::uint64_t index) const {
     const InputFile& file = *m_file->file();
     const std::uint64_t directory = m_directories[directoryOf(index)].offset;
-    const TiffDeclarations declarations = tiffDeclarationsOf(file, m_directories, directoryOf(index));
+    const TiffDeclarations declarations = tiffDeclarationsOf(file, m_directories, directoryOf(index), m_ofFirst);
     TiffLayout layout;
     std::optional<Palette> palette;
     m_file->withHandle(directory, [&](const TiffHandle& tiff) {

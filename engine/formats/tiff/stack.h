@@ -4,6 +4,7 @@
 #include "engine/dataset/file_source.h"
 #include "engine/dataset/stored_samples.h"
 #include "engine/formats/tiff/axes.h"
+#include "engine/formats/tiff/declarations.h"
 #include "engine/formats/tiff/masks.h"
 #include "engine/formats/tiff/plane.h"
 
@@ -45,6 +46,7 @@ private:
     PaletteUse m_paletteUse;
     std::vector<TiffDirectory> m_directories;
     TiffMasks m_masks;
+    TiffDeclarations m_ofFirst;
     TiffAxes m_axes;
     Storage m_unlisted;
     std::uint64_t m_numberedPages = 0;
