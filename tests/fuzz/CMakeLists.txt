@@ -4,25 +4,50 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
 endif()
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Iconv REQUIRED)
+find_package(TIFF REQUIRED)
+find_package(EXPAT REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET libwebp)
 
-set(readers npy safetensors pnm bmp table)
-set(sources core/errors core/parallel core/platform core/sample_type core/wording io/file_bytes io/input_file io/platform
-    dataset/* formats/arrays/npy* formats/arrays/safetensors formats/pictures/bmp formats/pictures/pnm formats/table/*)
-list(TRANSFORM sources REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/engine/\\1.cpp")
-file(GLOB sources CONFIGURE_DEPENDS ${sources})
+function(add_fuzzed target)
+    list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/engine/\\1.cpp")
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    add_library(${target} STATIC ${sources})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+endfunction()
 
-add_library(warptally_fuzzed STATIC ${sources})
-set_target_properties(warptally_fuzzed PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+add_fuzzed(warptally_fuzzed core/errors core/parallel core/platform core/sample_type core/wording io/file_bytes
+    io/input_file io/platform dataset/* formats/arrays/npy* formats/arrays/safetensors formats/pictures/bmp
+    formats/pictures/pnm formats/sound/chunks formats/table/*)
 target_include_directories(warptally_fuzzed PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(warptally_fuzzed PUBLIC _GLIBCXX_ASSERTIONS)
-target_compile_options(warptally_fuzzed PUBLIC -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+target_compile_options(warptally_fuzzed PUBLIC -g1 -ffunction-sections -fsanitize=fuzzer-no-link,address,undefined
+    -fno-sanitize-recover=all)
 target_link_options(warptally_fuzzed PUBLIC -fsanitize=fuzzer,address,undefined)
 target_link_libraries(warptally_fuzzed PUBLIC Threads::Threads fmt::fmt nlohmann_json::nlohmann_json Iconv::Iconv)
 
+add_fuzzed(warptally_fuzzed_tiff formats/tiff/*)
+target_link_libraries(warptally_fuzzed_tiff PUBLIC warptally_fuzzed TIFF::TIFF EXPAT::EXPAT ZLIB::ZLIB PkgConfig::WEBP)
+
+# No unity build, so that only the files that are called are linked. Others would need the rest of the engine.
+add_fuzzed(warptally_fuzzed_saved saved/result saved/values core/bin_spec core/histogram core/summary core/value_table
+    core/bin_options core/zoom inspect/*)
+target_link_libraries(warptally_fuzzed_saved PUBLIC warptally_fuzzed)
+set_target_properties(warptally_fuzzed_saved PROPERTIES UNITY_BUILD OFF)
+
 add_custom_target(fuzzers)
-foreach(reader ${readers})
-    add_executable(fuzz-${reader} reader_fuzzer.cpp)
+function(add_fuzzer name source library)
+    add_executable(fuzz-${name} ${source} input.cpp)
+    target_link_libraries(fuzz-${name} PRIVATE ${library})
+    add_dependencies(fuzzers fuzz-${name})
+endfunction()
+
+foreach(reader npy safetensors pnm bmp table tiff)
+    add_fuzzer(${reader} reader_fuzzer.cpp $<IF:$<STREQUAL:${reader},tiff>,warptally_fuzzed_tiff,warptally_fuzzed>)
     target_compile_definitions(fuzz-${reader} PRIVATE WARPTALLY_FUZZED_FORMAT=${reader}Format)
-    target_link_libraries(fuzz-${reader} PRIVATE warptally_fuzzed)
-    add_dependencies(fuzzers fuzz-${reader})
 endforeach()
+add_fuzzer(strips strips_fuzzer.cpp warptally_fuzzed_tiff)
+add_fuzzer(descriptions descriptions_fuzzer.cpp warptally_fuzzed_tiff)
+add_fuzzer(chunks chunks_fuzzer.cpp warptally_fuzzed)
+add_fuzzer(saved saved_fuzzer.cpp warptally_fuzzed_saved)
