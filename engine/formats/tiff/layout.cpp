@@ -1,6 +1,7 @@
 #include "engine/formats/tiff/layout.h"
 
 #include "engine/formats/tiff/chain.h"
+#include "engine/formats/tiff/codec_headers.h"
 #include "engine/formats/tiff/sparse.h"
 #include "engine/io/file_bytes.h"
 
@@ -114,6 +115,7 @@ void findPieces(const TiffHandle& tiff, const InputFile& file, const std::option
     if (pieces != layout.piecesAcross() * layout.piecesDown() * layout.planes()) {
         refuseDamaged(file, "TIFF", "it has a wrong number of strips or tiles");
     }
+    const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
     // A list of them takes two bytes or more for each.
     requireBytes(file, "TIFF", 0, pieces);
     for (std::uint32_t piece = 0; piece < pieces; ++piece) {
@@ -126,13 +128,14 @@ void findPieces(const TiffHandle& tiff, const InputFile& file, const std::option
         if (bytes == 0) {
             layout.absent.resize(pieces);
             layout.absent[piece] = true;
+        } else if (compression == COMPRESSION_JBIG) {
+            requireJbigFits(tiff, file, layout, piece);
         }
     }
-    const bool plain = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
     const unsigned fullChannels = layout.subsampled() ? 1 : layout.info.channelCount();
     if (layout.isSparse()) {
         fillAbsentPieces(tiff, file, noData, layout);
-    } else if (plain && layout.info.pixels / 8 > file.size() / layout.bits / fullChannels) {
+    } else if (compression == COMPRESSION_NONE && layout.info.pixels / 8 > file.size() / layout.bits / fullChannels) {
         refuseCutShort(file, "TIFF");
     }
 }

@@ -1,23 +1,9 @@
 #include "engine/formats/tiff/rows.h"
 
 #include "engine/dataset/stored_samples.h"
-
-#include <webp/decode.h>
+#include "engine/formats/tiff/codec_headers.h"
 
 namespace warptally {
-namespace {
-
-/// libtiff decodes WebP into a buffer of its own, and gives whole rows of that however narrow the picture was.
-void requireWebpWidth(const InputFile& file, std::uint64_t offset, std::uint64_t width) {
-    const std::string head = bytesAt(file, offset, 64);
-    int given = 0;
-    if (WebPGetInfo(reinterpret_cast<const std::uint8_t*>(head.data()), head.size(), &given, nullptr) == 0 ||
-        static_cast<std::uint64_t>(given) != width) {
-        refuseDamaged(file, "TIFF", "a strip holds no WebP picture of its own width");
-    }
-}
-
-} // namespace
 
 TiffRows::TiffRows(SharedFile file, std::uint64_t directory, const TiffLayout& layout, unsigned plane)
     : m_file(std::move(file)), m_directory(directory), m_layout(layout), m_plane(plane), m_row(layout.pieceRowBytes()) {

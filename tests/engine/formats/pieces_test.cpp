@@ -103,6 +103,17 @@ private slots:
         QVERIFY(!refusalOf(tiffWith({page})).isEmpty());
     }
 
+    void aJbigHeaderMayNotPromiseMoreThanItsStrip() {
+        if (TIFFIsCODECConfigured(COMPRESSION_JBIG) == 0) {
+            QSKIP("This libtiff has no JBIG.");
+        }
+        const std::string strip = stripOf(COMPRESSION_JBIG, std::string(128, '\x0f'), 1).replace(4, 8, 8, '\xfe');
+        VERIFY_CONTAINS(
+            refusalOf(
+                tiffWith({{128, 8, {strip}, {{TIFFTAG_COMPRESSION, COMPRESSION_JBIG}, {TIFFTAG_BITSPERSAMPLE, 1}}}})),
+            "JBIG");
+    }
+
     void aDeflateStripMayHaveRowsToSpare() {
         std::string rows;
         for (int row = 0; row < 64; ++row) {
