@@ -1,6 +1,7 @@
 #include "engine/formats/tiff/layout.h"
 
 #include "engine/formats/tiff/chain.h"
+#include "engine/formats/tiff/codec_headers.h"
 #include "engine/formats/tiff/sparse.h"
 #include "engine/io/file_bytes.h"
 
@@ -102,17 +103,19 @@ void requireNothingIgnored(const TiffHandle& tiff, const InputFile& file) {
     }
     const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
     if ((compression == COMPRESSION_PACKBITS || compression == COMPRESSION_LERC || compression == COMPRESSION_WEBP) &&
-        tiffTagOf(file, tiff.directory(), TIFFTAG_PREDICTOR).value_or(TiffTag{}).value > PREDICTOR_NONE) {
+        TiffTags(file, tiff.directory()).value(TIFFTAG_PREDICTOR) > PREDICTOR_NONE) {
         refuseFeature(file, "TIFF", "a predictor with a codec that takes none");
     }
 }
 
 /// Each must lie in the file, or be marked as absent.
-void findPieces(const TiffHandle& tiff, const InputFile& file, TiffLayout& layout) {
+void findPieces(const TiffHandle& tiff, const InputFile& file, const std::optional<std::string>& noData,
+                TiffLayout& layout) {
     const std::uint32_t pieces = layout.tiled ? TIFFNumberOfTiles(tiff.get()) : TIFFNumberOfStrips(tiff.get());
     if (pieces != layout.piecesAcross() * layout.piecesDown() * layout.planes()) {
         refuseDamaged(file, "TIFF", "it has a wrong number of strips or tiles");
     }
+    const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
     // A list of them takes two bytes or more for each.
     requireBytes(file, "TIFF", 0, pieces);
     for (std::uint32_t piece = 0; piece < pieces; ++piece) {
@@ -125,13 +128,14 @@ void findPieces(const TiffHandle& tiff, const InputFile& file, TiffLayout& layou
         if (bytes == 0) {
             layout.absent.resize(pieces);
             layout.absent[piece] = true;
+        } else if (compression == COMPRESSION_JBIG) {
+            requireJbigFits(tiff, file, layout, piece);
         }
     }
-    const bool plain = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
     const unsigned fullChannels = layout.subsampled() ? 1 : layout.info.channelCount();
     if (layout.isSparse()) {
-        fillAbsentPieces(tiff, file, layout);
-    } else if (plain && layout.info.pixels / 8 > file.size() / layout.bits / fullChannels) {
+        fillAbsentPieces(tiff, file, noData, layout);
+    } else if (compression == COMPRESSION_NONE && layout.info.pixels / 8 > file.size() / layout.bits / fullChannels) {
         refuseCutShort(file, "TIFF");
     }
 }
@@ -147,7 +151,7 @@ void noteSubpictures(const TiffHandle& tiff, const InputFile& file, DatasetInfo&
 
 } // namespace
 
-TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file) {
+TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file, const std::optional<std::string>& noData) {
     requireNothingIgnored(tiff, file);
     TiffLayout layout;
     layout.bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
@@ -180,7 +184,7 @@ TiffLayout tiffLayoutOf(const TiffHandle& tiff, const InputFile& file) {
     if (!layout.readByRows()) {
         requireDecodable(file.path(), layout.pieceWidth * layout.pieceHeight, info.pixelBytes());
     }
-    findPieces(tiff, file, layout);
+    findPieces(tiff, file, noData, layout);
     noteSubpictures(tiff, file, info);
     return layout;
 }

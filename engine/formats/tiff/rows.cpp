@@ -1,6 +1,7 @@
 #include "engine/formats/tiff/rows.h"
 
 #include "engine/dataset/stored_samples.h"
+#include "engine/formats/tiff/codec_headers.h"
 
 namespace warptally {
 
@@ -37,6 +38,9 @@ void TiffRows::startStrip(std::uint64_t band) {
     }
     const auto strip = static_cast<std::uint32_t>(m_plane * m_layout.piecesDown() + band);
     const std::uint64_t offset = TIFFGetStrileOffset(m_tiff->get(), strip);
+    if (compression == COMPRESSION_WEBP) {
+        requireWebpWidth(*m_file, offset, m_layout.info.width);
+    }
     // What is rare is left to libtiff: reversed bits, odd sizes of sample, and the LZW from before TIFF 6.
     const bool wholeWords = m_layout.info.storedBits == 0;
     const bool usual = m_tiff->field<std::uint16_t>(TIFFTAG_FILLORDER, FILLORDER_MSB2LSB) == FILLORDER_MSB2LSB &&
