@@ -3,7 +3,7 @@
 #include "engine/core/clock.h"
 #include "engine/core/errors.h"
 #include "engine/dataset/array_view.h"
-#include "engine/formats/table/first_lines.h"
+#include "engine/io/text_file.h"
 #include "engine/measure/race.h"
 #include "engine/saved/result.h"
 #include "engine/saved/values.h"

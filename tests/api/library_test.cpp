@@ -75,6 +75,13 @@ private slots:
         QCOMPARE(pair.channels.at(1).counts, (Counts{0, 1}));
     }
 
+    void noDataIsLeftOutUnlessTheFileIsCountedAsStored() {
+        const std::string path = tiffWith({{3, 1, {"\1\1\xff"}, {{TIFFTAG_GDAL_NODATA, "255"}}}}).path;
+        const api::Bins halves = api::Bins::even(2, 0, 256);
+        QCOMPARE(api::countFile(path, halves).channels.at(0).counts, (Counts{2, 0}));
+        QCOMPARE(api::countFileAsStored(path, halves).channels.at(0).counts, (Counts{2, 1}));
+    }
+
     void threadsMayCountAtOnce() {
         const std::vector<std::uint8_t> sevens(3'000'000, 7);
         const auto count = [&] { return api::countOnHost({sevens.data(), sevens.size()}).channels.at(0).counts.at(7); };

@@ -18,7 +18,7 @@ function(add_fuzzed target)
 endfunction()
 
 add_fuzzed(warptally_fuzzed core/errors core/parallel core/platform core/sample_type core/wording io/file_bytes
-    io/input_file io/platform dataset/* formats/arrays/npy* formats/arrays/safetensors formats/pictures/bmp
+    io/input_file io/platform io/text_file dataset/* formats/arrays/npy* formats/arrays/safetensors formats/pictures/bmp
     formats/pictures/pnm formats/sound/chunks formats/table/*)
 target_include_directories(warptally_fuzzed PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(warptally_fuzzed PUBLIC _GLIBCXX_ASSERTIONS)

@@ -113,7 +113,7 @@ private:
 
 EntryView::EntryView(Document& document, Inspection& inspection)
     : m_document(document), m_inspection(inspection), m_model(new EntryModel(this)) {
-    setName(this, "Tensors");
+    setName(this, "Entries");
     m_sorted->setSourceModel(m_model);
     m_sorted->setSortRole(EntryModel::sortRole);
     setModel(m_sorted);

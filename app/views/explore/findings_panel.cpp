@@ -170,7 +170,7 @@ void FindingsPanel::gather(const DatasetInfo& info) {
     if (m_shown.entries) {
         addOtherEntries(*m_shown.entries, info);
     }
-    if (info.pages > 1 && info.page) {
+    if (info.pages > (info.hasMaskBand ? 2 : 1) && info.page) {
         m_items.push_back({{"", Severity::Note, counted(info.pages - 1, "other page") + " not counted",
                             "Click to count all pages together."},
                            [](Request& request) { choosePage(request, {}); }});

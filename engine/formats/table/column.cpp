@@ -2,7 +2,6 @@
 
 #include "engine/core/wording.h"
 #include "engine/dataset/container.h"
-#include "engine/formats/table/rows.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,6 @@
 #include "engine/formats/table/header.h"
 
 #include "engine/core/wording.h"
-#include "engine/formats/table/labels.h"
 
 #include <set>
 
@@ -47,76 +46,67 @@ bool mayBeHeader(const TableRow& row, const TableSample& sample) {
                                                            : cells >= std::min<std::size_t>(sample.shape.width, 2));
 }
 
-/// "Year,2024" may pass for data. But it has no header, and something fuller or set apart follows it.
-bool endsSettings(const TableRow& row, const TableTop& top, const TableShape& shape) {
-    const bool headed = top.header != nullptr && shape.isNames(*top.header);
-    if (openingOf(*top.data) == Opening::Number) {
-        return !headed && shape.isNames(row) && top.data->cells.size() != shape.width;
+/// The first row of the data's shape. Settings such as "Year,2024" may pass for that. But names follow them that are
+/// fuller or set apart, and none stand above them; or only the names below have the one that is wanted.
+std::size_t firstDataRow(const TableSample& sample, const FileSource& source) {
+    const TableRow* first = nullptr;
+    const TableRow* names = nullptr;
+    for (std::size_t i = 0; i < sample.end && (i <= sample.begin || first == nullptr); ++i) {
+        const TableRow& row = sample.rows[i];
+        if (sample.shape.isNames(row) &&
+            (first == nullptr || (hasWantedName(row, source) && (names == nullptr || !hasWantedName(*names, source))) ||
+             (names == nullptr && (row.afterGap || row.filledCells() != first->filledCells())))) {
+            std::tie(first, names) = std::pair(nullptr, &row);
+        }
+        first = first == nullptr && sample.shape.fits(row) ? &row : first;
     }
-    return !headed && (shape.isNames(row) ? row.afterGap || row.filledCells() > top.data->filledCells()
-                                          : row.afterGap && top.data->cells.size() < shape.width);
+    return first == nullptr ? sample.begin : first - sample.rows.data();
 }
 
 /// The header is the first of the fullest rows in the last paragraph, so that units, or a first row of data with a word
 /// in it, do not pass as it. Only in a list of settings is it the last. A row with the wanted name comes before either.
-TableTop namesAboveData(const TableSample& sample, const FileSource& source) {
+const TableRow* namesAbove(const TableSample& sample, std::size_t data, const FileSource& source) {
     const TableShape& shape = sample.shape;
-    const std::size_t end = source.lines.first ? sample.rowAt(*source.lines.first) : sample.end;
-    TableTop top;
-    bool gap = false;           // Since the last row that may be a header.
-    bool hasSetting = false;    // In or below the header.
-    bool amongSettings = false; // The header is one of a list.
     const auto isWanted = [&](const TableRow* row) {
-        return row != nullptr && row->cells.size() >= shape.width && hasWantedName(*row, source);
+        return row != nullptr && row->cells.size() >= shape.width && hasWantedName(*row, source) ? 1 : 0;
     };
-    for (std::size_t i = 0; i < end && (i <= sample.begin || top.data == nullptr); ++i) {
-        const TableRow& row = sample.rows[i];
+    const TableRow* header = nullptr;
+    bool gap = false;           // Since the last row that may be a header.
+    bool amongSettings = false; // The header is one of a list.
+    for (const TableRow& row : sample.between(0, data)) {
         gap = (gap || row.afterGap) && openingOf(row) != Opening::Number;
-        top = top.data != nullptr && endsSettings(row, top, shape) ? TableTop{} : top;
-        // Lines that are asked for may lie below a block of any shape.
-        if (shape.fits(row) ||
-            (source.lines.first && top.header != nullptr && row.numbers() > 0 && !shape.isUnlike(row))) {
-            top.data = top.data != nullptr ? top.data : &row;
-            gap = false;
-        } else if (mayBeHeader(row, sample)) {
-            const int wanted = (isWanted(&row) ? 1 : 0) - (isWanted(top.header) ? 1 : 0);
-            const bool names = shape.isNames(row) && !startsWithUnit(row);
-            const bool better =
-                top.header == nullptr || top.header->cells[0].starts_with("# ") || (names && (gap || amongSettings)) ||
-                row.filledCells() + (gap ? 1 : 0) > top.header->filledCells() + (top.header->cells[0].empty() ? 1 : 0);
-            const bool newBlock = names && (source.lines.first ? gap || wanted >= 0 : wanted > 0);
-            if (top.data != nullptr ? newBlock : wanted > 0 || (wanted == 0 && better)) {
-                amongSettings &= top.header != nullptr && !gap && row.filledCells() == top.header->filledCells();
-                top = {&row};
-                hasSetting = false;
-            }
-            hasSetting |= top.data == nullptr && isSetting(row, shape);
-            amongSettings |= hasSetting || (top.data == nullptr && shape.isUnlike(row) && &row - top.header >= 2);
-            gap = false;
+        if (!mayBeHeader(row, sample) || (header != nullptr && shape.fits(row))) {
+            continue;
         }
+        const bool names = shape.isNames(row) && !startsWithUnit(row);
+        const bool better =
+            header == nullptr || header->cells[0].starts_with("# ") || (names && (gap || amongSettings)) ||
+            row.filledCells() + (gap ? 1 : 0) > header->filledCells() + (header->cells[0].empty() ? 1 : 0);
+        header = isWanted(&row) + (better ? 1 : 0) > isWanted(header) ? &row : header;
+        amongSettings = (amongSettings && !gap) || isSetting(row, shape) || (shape.isUnlike(row) && &row - header >= 2);
+        gap = false;
     }
-    top.data = top.data != nullptr ? top.data : &sample.rows[std::min(end, sample.begin)];
-    if (hasSetting && top.header != nullptr && top.data > top.header && !isWanted(top.header) &&
-        (top.header->cells.size() < shape.width || top.data->afterGap || !mayBeHeader(top.data[-1], sample))) {
-        top.header = nullptr; // The settings end above the data, and no names follow them.
-    }
-    return top;
+    // The settings may end above the data, with no names after them.
+    const bool isOfSettings = amongSettings && isWanted(header) == 0 &&
+                              (header->cells.size() < shape.width || sample.rows[data].afterGap ||
+                               !mayBeHeader(sample.rows[data - 1], sample));
+    return isOfSettings ? nullptr : header;
 }
 
 } // namespace
 
 TableTop findTop(const TableSample& sample, const FileSource& source) {
-    TableTop top = namesAboveData(sample, source);
+    const std::size_t data = source.lines.first ? sample.rowAt(*source.lines.first) : firstDataRow(sample, source);
+    TableTop top{namesAbove(sample, data, source), &sample.rows[data]};
     // A row that fills less than half of the columns may be a title above a header of numbers.
     const bool named =
         top.header != nullptr && (2 * top.header->filledCells() > sample.shape.width || top.header->cells[0].empty());
-    if (!named && !source.lines.header && top.data->line < source.lines.first.value_or(endOfText)) {
-        const FirstRow verdict =
-            judgeFirstRow(RowSpan(sample.rows).subspan(top.data - sample.rows.data()), sample.shape);
+    if (!named && !source.lines.header && !source.lines.first) {
+        const FirstRow verdict = judgeFirstRow(RowSpan(sample.rows).subspan(data), sample.shape);
         const bool isHeader =
             verdict == FirstRow::Header || (top.header == nullptr && hasWantedName(*top.data, source));
         top.header = isHeader ? top.data : top.header;
-        top.inDoubt = verdict == FirstRow::InDoubt && !isHeader && !source.lines.first;
+        top.inDoubt = verdict == FirstRow::InDoubt && !isHeader;
     }
     return top;
 }

@@ -1,4 +1,5 @@
-#include "engine/formats/table/labels.h"
+// Cells that pass for data but are names: a header of years or of pandas' 0, 1, 2, and the names of rows.
+#include "engine/formats/table/header.h"
 
 #include <cmath>
 
@@ -145,15 +146,15 @@ void addCornerCell(TableSample& sample, std::vector<Diagnostic>& notices) {
     const bool endEmpty = std::ranges::all_of(below, [](const TableRow& row) { return row.cells.back().empty(); });
     // Then only the header's words tell whether it has a name for the first cell, or for the last.
     const bool namesFirst = isAmong(top.cells[0].substr(0, top.cells[0].find_first_of(" ._([")), keyNames);
-    const bool namesLast = isAmong(top.cells.back(), "|comment|comments|note|notes|remark|remarks|");
     const bool lacksCorner =
-        !endEmpty   ? !comma || top.numbers() == top.cells.size() || (quoted && from) || markProvenBy(below) == '.'
-        : namesLast ? width > 2 && sample.shape.hasNumbersIn(width - 2)
-                    : from == 1 && !namesFirst && (quoted || sample.separator == '\t');
+        !endEmpty ? !comma || top.numbers() == top.cells.size() || (quoted && from) || markProvenBy(below) == '.'
+        : isAmong(top.cells.back(), "|comment|comments|note|notes|remark|remarks|")
+            ? sample.shape.hasNumbersIn(width - 2)
+            : from == 1 && !namesFirst && (quoted || sample.separator == '\t');
     if (rowsMayHaveNames && lacksCorner) {
         top.cells.emplace(top.cells.begin());
         notices.emplace_back("The header is one cell short, so the first column is taken as the names of the rows.");
-    } else if (rowsMayHaveNames && endEmpty && !namesFirst && !namesLast) {
+    } else if (rowsMayHaveNames && endEmpty && !namesFirst) {
         notices.emplace_back("The header is one cell short. If the rows start with names, put a separator before it.");
     }
 }

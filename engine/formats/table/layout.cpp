@@ -3,7 +3,6 @@
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/formats/table/header.h"
-#include "engine/formats/table/labels.h"
 
 #include <fmt/format.h>
 
@@ -12,51 +11,24 @@
 namespace warptally {
 namespace {
 
-void requireLines(std::string_view text, const FileSource& source) {
+/// Returns the row of the header, where its line is given.
+const TableRow* requireLines(const TableSample& sample, const FileSource& source) {
     const auto& [header, first, last] = source.lines;
-    for (const auto& [option, line] : {std::pair(Option::Header, header), {Option::Lines, std::max(first, last)}}) {
-        if (line > 0U && !RowSplitter(text, RowSplitter::noSeparator).select(line.value_or(0), endOfText)) {
-            throw UsageError(option, fmt::format("{} ends before line {}.", source.path, line.value_or(0)));
-        }
+    const std::size_t at = sample.rowAt(header.value_or(0));
+    if (header > 0U && (header >= first.value_or(last.value_or(endOfText)) || at == sample.rows.size() ||
+                        sample.rows[at].line != header)) {
+        throw UsageError(Option::Header, fmt::format("{} has no row above its data on line {}.", source.path, *header));
     }
-    const std::uint64_t top = first.value_or(last.value_or(endOfText));
-    if (top == 0 || top > last.value_or(endOfText)) {
-        throw UsageError(Option::Lines, "lines count from 1, and the first cannot be below the last.");
-    }
-    if (header >= top) {
-        throw UsageError(Option::Header, fmt::format("the header must be above the data, which has line {}.", top));
-    }
-}
-
-void requireNumbers(const TableSample& sample, const FileSource& source) {
-    const auto& [header, first, last] = source.lines;
     if (sample.weight == 0 && (first || last || header > 0U)) {
         throw UsageError(first || last ? Option::Lines : Option::Header,
                          source.path + " then has no number in its data.");
-    }
-    if (first && sample.shape.isNames(sample.rows[sample.rowAt(*first)])) {
-        throw UsageError(
-            Option::Lines, fmt::format("the data cannot start on line {}, which has only words.", *first),
-            {{Option::Lines, fmt::format("{}:{}", sample.rows[sample.begin].line, last ? std::to_string(*last) : "")}});
     }
     if (sample.weight == 0) {
         const std::string cell = sample.rows.empty() ? "" : printable(sample.rows.back().cells[0].substr(0, 60));
         throw DecodeError(source.path,
                           fmt::format("no cell in the first rows of this table is a number. The last is '{}'.", cell));
     }
-}
-
-const TableRow* givenHeader(const TableSample& sample, std::uint64_t line, const FileSource& source) {
-    const std::size_t at = sample.rowAt(line); // There are numbers below it, so there is such a row.
-    const auto isData = [&](const TableRow& row) { return sample.shape.fits(row) && !row.afterGap; };
-    if (sample.rows[at].line != line) {
-        throw UsageError(Option::Header, fmt::format("no row of {} starts on line {}.", source.path, line));
-    }
-    if (at >= 3 && !source.lines.first && std::ranges::all_of(sample.between(at - 3, at + 1), isData)) {
-        throw UsageError(Option::Header, fmt::format("line {} of {} is inside the data.", line, source.path),
-                         {{Option::Lines, fmt::format("{}:", line + 1)}});
-    }
-    return &sample.rows[at];
+    return header > 0U ? &sample.rows[at] : nullptr;
 }
 
 /// Tells what was guessed, unless it is the usual: a first line of words, above the numbers.
@@ -151,43 +123,34 @@ std::vector<std::size_t> defaultColumns(RowSpan data, const TableShape& shape, b
 
 TableLayout tableLayoutOf(std::string_view text, const FileSource& source) {
     const TableLines& asked = source.lines;
-    requireLines(text, source);
     TableSample sample = sampleOf(text, source);
-    requireNumbers(sample, source);
+    const TableRow* const givenHeader = requireLines(sample, source);
     if (sample.rows.size() == 1 && std::ranges::all_of(sample.rows[0].cells, isValue) && !source.selection.entry &&
         !asked.last) {
         return {
             .separator = sample.separator, .shape = {1, {ColumnKind::Numbers}}, .columns = {"1"}, .oneRowList = true};
     }
-    TableLayout layout{.separator = sample.separator, .runLine = sample.rows[sample.begin].line};
+    TableLayout layout{.separator = sample.separator};
     if (asked.header != 0U) {
         addCornerCell(sample, layout.notices);
     }
     TableTop top = findTop(sample, source);
     const TableRow& first = top.header != nullptr ? *top.header : *top.data;
-    top.header = !asked.header ? top.header : asked.header == 0U ? nullptr : givenHeader(sample, *asked.header, source);
+    top.header = asked.header ? givenHeader : top.header;
     layout.headerLine = top.header != nullptr ? top.header->line : 0;
     layout.firstLine = asked.first.value_or(top.header != nullptr ? top.header->lastLine + 1 : first.line);
     layout.columns = columnNames(top.header, sample);
 
-    // The run may be a small part of the data, so the kinds are taken again from all of it.
-    std::vector<TableRow> data;
-    std::ranges::copy_if(sample.rows, std::back_inserter(data), [&](const TableRow& row) {
-        const bool inRun = row.line >= layout.runLine && row.line <= sample.rows[sample.end - 1].line;
-        return row.line >= layout.firstLine && (inRun || !sample.shape.isUnlike(row));
-    });
-    sample.shape.findKinds(data);
     sample.shape.kinds.resize(layout.columns.size());
     explainGuesses(sample, top, asked, layout);
     if (top.header != nullptr && !asked.first) {
         skipUnits(sample, layout);
     }
     layout.shape = sample.shape;
-    layout.provenMark = markProvenBy(data);
-    std::erase_if(data,
-                  [&](const TableRow& row) { return openingOf(row) != Opening::Number && !layout.shape.fits(row); });
-    layout.defaultColumns =
-        defaultColumns(data, layout.shape, top.header != nullptr && top.header->cells[0].empty(), source);
+    const std::size_t data = std::min(sample.rowAt(layout.firstLine), sample.end);
+    layout.provenMark = markProvenBy(sample.between(data, sample.rows.size()));
+    layout.defaultColumns = defaultColumns(sample.between(std::max(data, sample.begin), sample.end), layout.shape,
+                                           top.header != nullptr && top.header->cells[0].empty(), source);
     return layout;
 }
 

@@ -12,7 +12,6 @@ struct TableLayout {
     std::vector<std::size_t> defaultColumns = {0}; ///< Those to try where none is asked for, in order.
     std::uint64_t headerLine = 0;                  ///< Zero where there is none.
     std::uint64_t firstLine = 1;                   ///< Of the data.
-    std::uint64_t runLine = 1;                     ///< Where the run starts that gave the shape.
     bool oneRowList = false;             ///< The whole text is one row of numbers, which is taken as a column.
     std::optional<char> provenMark = {}; ///< The decimal mark that the first rows prove.
     std::vector<Diagnostic> notices = {};

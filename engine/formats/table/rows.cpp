@@ -1,7 +1,6 @@
-#include "engine/formats/table/rows.h"
-
-#include "engine/core/errors.h"
+// Where the data ends: at notes, at a total, or with the text.
 #include "engine/core/wording.h"
+#include "engine/formats/table/column.h"
 
 #include <fmt/format.h>
 
@@ -11,19 +10,16 @@
 namespace warptally {
 namespace {
 
-/// `Perhaps` is for names such as "N" and "SE", which mean a statistic only beside another.
-enum class RowName { Other, Perhaps, Statistic, Total };
-
-RowName rowNameOf(std::string_view cell) {
-    // "Std. Dev." and "Mean (n = 5):" are reduced to their letters before the bracket.
-    std::string word = lowerCase(std::string(cell.substr(0, cell.find('('))));
+/// "Std. Dev." and "Mean (n = 5):" are reduced to their letters before the bracket.
+std::string rowName(std::string_view cell) {
+    std::string word = cell < "A" ? "" : lowerCase(std::string(cell.substr(0, cell.find('('))));
     std::erase_if(word, [](char letter) { return letter == ' ' || letter == '.' || letter == '_' || letter == ':'; });
-    constexpr auto statistics = "|average|avg|geomean|max|maximum|mean|median|min|minimum|sd|sem|standarddeviation|"
-                                "standarderror|std|stddev|stderr|stdev|variance|";
-    return word.starts_with("total") || word == "grandtotal" || word == "sum"    ? RowName::Total
-           : isAmong(word, statistics)                                           ? RowName::Statistic
-           : isAmong(word, "|25%|50%|75%|count|cv|iqr|mode|n|range|rsd|se|var|") ? RowName::Perhaps
-                                                                                 : RowName::Other;
+    return word.starts_with("total") || word == "grandtotal" || word == "sum" ? "total" : word;
+}
+
+bool namesStatistic(std::string_view cell) {
+    return isAmong(rowName(cell), "|average|avg|geomean|max|maximum|mean|median|min|minimum|sd|sem|standarddeviation|"
+                                  "standarderror|std|stddev|stderr|stdev|total|variance|");
 }
 
 /// Whether it starts with #, or is a Markdown fence.
@@ -41,166 +37,34 @@ bool isRemark(const TableRow& row, const TableLayout& layout) {
 /// A damaged or cut row still starts like the data, or follows it at once and in its width. Notes differ in two ways.
 bool startsNotes(const TableRow& row, const TableShape& shape) {
     const bool otherWidth = row.cells.size() != shape.width;
-    if ((!row.afterGap && isDigit(row.cells[0][0])) ||
-        (!otherWidth && ((!row.afterGap && !row.cells.back().empty()) || shape.fits(row))) ||
-        (rowNameOf(row.cells[0]) >= RowName::Statistic && row.numbers() != 0)) {
+    const bool goesOn = isDigit(row.cells[0][0]) || row.numbers() != 0 || (!otherWidth && !row.cells.back().empty());
+    if ((!row.afterGap && goesOn) || (!otherWidth && shape.fits(row)) ||
+        (namesStatistic(row.cells[0]) && row.numbers() != 0)) {
         return false;
     }
-    return shape.isUnlike(row)
-               ? row.afterGap || row.cells.size() < shape.width || row.numbers() == 0
-               : row.afterGap && otherWidth && (row.numbers() == 0 || openingOf(row) != Opening::Number);
+    return shape.isUnlike(row) ||
+           (row.afterGap && otherWidth && (row.numbers() == 0 || openingOf(row) != Opening::Number));
 }
 
-/// The line where data goes on below `row`, in the same shape or another. Zero where only notes follow.
-std::uint64_t secondBlock(TableRow row, RowSplitter below, const TableLayout& layout, const std::stop_token& stop) {
-    std::uint64_t runLine = 0;
-    int signs = 0; // Two rows that start with a number make a table, and so do three others with several numbers.
-    do {
-        throwIfStopped(stop);
-        const bool skipped = isRemark(row, layout) || rowNameOf(row.cells[0]) != RowName::Other;
+/// The line where data goes on, from `row`: one of the data's shape, or the first of two that start with a number.
+std::uint64_t nextDataLine(TableRow row, RowSplitter below, const TableLayout& layout, const std::stop_token& stop) {
+    for (std::uint64_t numbered = 0; !row.openQuote; throwIfStopped(stop)) {
         const bool numeric = openingOf(row) == Opening::Number && row.cells[0].find(' ') == std::string::npos;
-        runLine = signs == 0 ? row.line : runLine;
-        signs = skipped ? 0 : numeric ? signs + 3 : row.numbers() > 1 ? signs + 2 : 0;
-        if (signs >= 6 || row.openQuote ||
-            (!skipped && layout.shape.fits(row) && row.cells.size() >= layout.shape.width)) {
-            return signs >= 6 ? runLine : row.line;
+        if ((numeric && numbered != 0) || (layout.shape.fits(row) && row.cells.size() >= layout.shape.width &&
+                                           !isRemark(row, layout) && !namesStatistic(row.cells[0]))) {
+            return numeric && numbered != 0 ? numbered : row.line;
         }
-    } while (below.next(row));
-    return 0;
+        numbered = numeric ? row.line : 0;
+        if (!below.next(row)) {
+            return 0;
+        }
+    }
+    return row.line;
 }
 
-/// Goes through the rows once, and keeps the last few, which may be a summary of the others.
-class RowReader {
-public:
-    RowReader(const TableLayout& layout, const FileSource& source) : m_layout(layout), m_source(source) {}
-
-    TakenRows read(RowSplitter splitter, const std::stop_token& stop,
-                   const std::function<double(const TableRow&)>& visit) {
-        std::uint64_t struckRows = 0; // Remarks that would pass for data.
-        double sum = 0;
-        double last = 0;
-        for (; splitter.next(above(0)); throwIfStopped(stop)) {
-            const TableRow& row = above(0);
-            if (!row.openQuote && isRemark(row, m_layout)) {
-                struckRows += row.cells.size() == m_layout.columns.size() && row.numbers() != 0 ? 1 : 0;
-                continue;
-            }
-            if (!row.openQuote && m_rows != 0 && !m_source.lines.last && endsData(row, splitter, stop)) {
-                break;
-            }
-            try {
-                const double value = visit(row);
-                sum += std::exchange(last, std::isnan(value) ? 0 : value);
-            } catch (DecodeError& error) {
-                offerLines(error.diagnostic.remedies, row, splitter);
-                throw;
-            }
-            take(row);
-        }
-        if (struckRows != 0) {
-            tell(fmt::format("Not counted, for starting with #: {}.", counted(struckRows, "row")));
-        }
-        // A spreadsheet adds its cells before it rounds them.
-        return result(m_rows > 2 && std::abs(sum - last) < 1e-3 * std::abs(last));
-    }
-
-private:
-    /// 0 is the row that is being read, and 1 the last that was taken.
-    TableRow& above(std::size_t steps) { return m_recent.at((m_rows - steps) % m_recent.size()); }
-    void tell(std::string text, std::vector<Remedy> ways = {}) {
-        m_notices.emplace_back(std::move(text)).remedies = std::move(ways);
-    }
-
-    /// To count the lines from the first to `upTo`, or those from `from`. Zero leaves one out.
-    std::vector<Remedy> lines(std::uint64_t upTo, std::uint64_t from) const {
-        const std::string last = m_source.lines.last ? std::to_string(m_source.lines.last.value_or(0)) : "";
-        std::vector<Remedy> ways(upTo != 0 ? 1 : 0, {Option::Lines, fmt::format("{}:{}", m_firstLine, upTo)});
-        ways.insert(ways.end(), from != 0 ? 1 : 0, {Option::Lines, fmt::format("{}:{}", from, last)});
-        return ways;
-    }
-
-    /// Not for a bad cell inside the data, which no choice of lines mends.
-    void offerLines(std::vector<Remedy>& remedies, const TableRow& row, RowSplitter splitter) {
-        TableRow below;
-        const bool isLast = !splitter.next(below);
-        if (remedies.size() == 1 &&
-            (m_rows == 0 || isLast || row.afterGap || row.numbers() == 0 || row.line < m_layout.runLine)) {
-            const std::vector<Remedy> ways =
-                lines(above(1).lastLine, isLast ? 0 : std::max(below.line, m_layout.runLine));
-            remedies.insert(remedies.begin(), ways.begin(), ways.end());
-        }
-    }
-
-    /// A row that is like notes, with data below it and no empty line above, is a bad row of the data.
-    bool endsData(const TableRow& row, const RowSplitter& below, const std::stop_token& stop) {
-        if (!startsNotes(row, m_layout.shape)) {
-            return false;
-        }
-        m_goesOnAt = m_goesOnAt > row.line ? m_goesOnAt : secondBlock(row, below, m_layout, stop);
-        const std::string start = printable(row.cells[0].substr(0, 60));
-        if (m_goesOnAt == 0) {
-            tell(fmt::format("Line {} ('{}') and those below are taken as notes, and not counted.", row.line, start));
-        } else if (row.afterGap) {
-            throw DecodeError(m_source.path,
-                              fmt::format("line {}: '{}' ends the data, but a second block starts on line {}.",
-                                          row.line, start, m_goesOnAt),
-                              lines(above(1).lastLine, m_goesOnAt));
-        }
-        return m_goesOnAt == 0;
-    }
-
-    void take(const TableRow& row) {
-        const TableRow& before = m_rows != 0 ? above(1) : row;
-        const bool startsOtherwise = (row.cells[0][0] > '9') != (before.cells[0][0] > '9') &&
-                                     (openingOf(row) == Opening::Number) != (openingOf(before) == Opening::Number);
-        if ((row.line > before.lastLine + 1 || startsOtherwise) && m_seams++ == 0) {
-            m_seam = {before.lastLine, row.line};
-        }
-        m_firstLine = m_rows++ == 0 ? row.line : m_firstLine;
-    }
-
-    TakenRows result(bool lastIsSum) {
-        const bool withoutLast = lastIsSum && !m_source.lines.last && rowNameOf(above(1).cells[0]) == RowName::Total;
-        const std::size_t end = withoutLast ? 2 : 1;
-        std::size_t other = 1; // The last row that is not named like a statistic.
-        bool isSummary = false;
-        for (; other < std::min(m_rows, m_recent.size() - 1); ++other) {
-            // ImageJ numbers the rows of its summary too, and names them in the second column.
-            const std::vector<std::string>& cells = above(other).cells;
-            const RowName name = std::max(rowNameOf(cells[0]), rowNameOf(cells[cells.size() > 1 ? 1 : 0]));
-            if (name == RowName::Other) {
-                break;
-            }
-            isSummary |= name != RowName::Perhaps && other >= end;
-        }
-        // Where there are many, they are how the table is written.
-        if (m_seams != 0 && 3 * m_seams <= m_rows && m_seam.second <= above(other).line && !m_source.lines.last) {
-            tell(fmt::format("Line {} is set apart, and may start a second block. All lines are counted.",
-                             m_seam.second),
-                 lines(m_seam.first, m_seam.second));
-        }
-        const std::uint64_t last = above(end).lastLine;
-        if (const std::uint64_t line = above(other - 1).line; isSummary) {
-            const std::string which =
-                line == last ? fmt::format("Line {} looks", line) : fmt::format("Lines {} to {} look", line, last);
-            tell(which + " like a summary of the others. All lines are counted.", lines(above(other).lastLine, 0));
-        }
-        if (withoutLast) {
-            tell(fmt::format("Line {} is the total of the others, and not counted.", above(1).line));
-        }
-        return {{m_layout.headerLine, m_firstLine, last}, std::move(m_notices), withoutLast};
-    }
-
-    const TableLayout& m_layout;
-    const FileSource& m_source;
-    std::array<TableRow, 32> m_recent;
-    std::size_t m_rows = 0;
-    std::uint64_t m_firstLine = 0;
-    std::uint64_t m_goesOnAt = 0; ///< Data was seen on that line, so that none is looked ahead at twice.
-    std::uint64_t m_seams = 0;    ///< Rows that a line between, or another way to start, sets apart from the one above.
-    std::pair<std::uint64_t, std::uint64_t> m_seam; ///< The lines of data on both sides of the first.
-    std::vector<Diagnostic> m_notices;
-};
+Remedy linesUpTo(std::optional<std::uint64_t> line) {
+    return {Option::Lines, fmt::format(":{}", line.value_or(0))};
+}
 
 } // namespace
 
@@ -209,7 +73,63 @@ TakenRows visitRows(std::string_view text, const TableLayout& layout, const File
     RowSplitter splitter(text, layout.separator);
     splitter.select(layout.firstLine, source.lines.last.value_or(endOfText));
     splitter.keepQuotedEmptyRows(layout.columns.size() == 1 && !layout.oneRowList);
-    return RowReader(layout, source).read(splitter, stop, visit);
+    TakenRows taken{{layout.headerLine}};
+    const auto tell = [&](const std::string& news) -> auto& {
+        return taken.notices.emplace_back(news);
+    };
+    std::optional<std::uint64_t> beforeLast; // These three are the lines that the data would end on without them.
+    std::optional<std::uint64_t> beforeSummary;
+    std::optional<std::uint64_t> beforeGap;
+    std::uint64_t goesOnAt = 0;   // Data was seen on that line, so that none is looked ahead at twice.
+    std::uint64_t struckRows = 0; // Remarks that would pass for data.
+    double sum = 0;
+    double last = 0;
+    for (TableRow row; splitter.next(row); throwIfStopped(stop)) {
+        if (!row.openQuote && isRemark(row, layout)) {
+            struckRows += row.cells.size() == layout.columns.size() && row.numbers() != 0 ? 1 : 0;
+            continue;
+        }
+        if (!row.openQuote && taken.lines.first && !source.lines.last && startsNotes(row, layout.shape)) {
+            goesOnAt = goesOnAt > row.line ? goesOnAt : nextDataLine(row, splitter, layout, stop);
+            if (goesOnAt == 0) {
+                tell(fmt::format("Line {} and those below are skipped as notes.", row.line));
+                break;
+            }
+            if (row.afterGap) { // Without the gap, it is a bad row inside the data.
+                throw DecodeError(source.path,
+                                  fmt::format("line {}: the data ends, and a second block follows.", row.line),
+                                  {linesUpTo(taken.lines.last), {Option::Lines, fmt::format("{}:", goesOnAt)}});
+            }
+        }
+        const double value = visit(row);
+        sum += std::exchange(last, std::isnan(value) ? 0 : value);
+        // A spreadsheet adds its cells before it rounds them.
+        taken.withoutLast = std::abs(sum - last) < 1e-3 * std::abs(last) && beforeLast && !source.lines.last &&
+                            rowName(row.cells[0]) == "total";
+        // ImageJ numbers the rows of its summary too, and names them in the second column.
+        if (namesStatistic(row.cells[0]) || (row.cells.size() > 1 && namesStatistic(row.cells[1]))) {
+            beforeSummary = beforeSummary ? beforeSummary : taken.lines.last;
+        } else if (!beforeSummary || !isAmong(row.cells[0], "|25%|50%|75%|count|cv|iqr|mode|n|range|rsd|se|var|")) {
+            beforeSummary.reset();
+            beforeGap = !beforeGap && row.afterGap && beforeLast && !source.lines.last ? taken.lines.last : beforeGap;
+        }
+        taken.lines.first = taken.lines.first.value_or(row.line);
+        beforeLast = std::exchange(taken.lines.last, row.lastLine);
+    }
+    if (struckRows != 0) {
+        tell(fmt::format("Not counted, for starting with #: {}.", counted(struckRows, "row")));
+    }
+    if (taken.withoutLast) {
+        tell(fmt::format("Line {} is the total of the others, and not counted.", taken.lines.last.value_or(0)));
+        taken.lines.last = beforeLast;
+    }
+    for (const auto& [line, what] :
+         {std::pair(beforeGap, "may be a second block"), {beforeSummary, "looks like a summary"}}) {
+        if (line && line != taken.lines.last) {
+            tell(fmt::format("What follows line {} {}, and is counted too.", *line, what)).remedies = {linesUpTo(line)};
+        }
+    }
+    return taken;
 }
 
 } // namespace warptally

@@ -48,9 +48,8 @@ TableShape shapeOf(RowSpan run) {
     return shape;
 }
 
-/// Takes the first run that can only be data, or else the likeliest. Rows that start with words count for little,
-/// because settings come in hundreds too; for less where they are like "Gain,5"; and for least where they are like
-/// "Gain: 5".
+/// Takes the first run that can only be data, or else the longest. Rows that start with words count for little, because
+/// settings come in hundreds too; and for less where they are like "Gain,5" or "Gain: 5".
 void chooseRun(TableSample& sample, std::size_t begin) {
     const RowSpan rows = sample.rows;
     bool certain = false;
@@ -59,9 +58,7 @@ void chooseRun(TableSample& sample, std::size_t begin) {
         const auto length = static_cast<double>(end - begin);
         const TableRow& row = rows[(begin + end) / 2];
         const bool labelled = row.cells.size() > 1 && startsWithWords(row);
-        const bool onePair =
-            labelled && row.numbers() == 1 && (isNumber(row.cells[1]) || sample.separator == RowSplitter::runsOfSpace);
-        const double factor = row.cells[0].find(": ") != std::string::npos ? 0.1 : onePair ? 0.5 : 2;
+        const double factor = row.cells[0].find(": ") != std::string::npos ? 0.1 : row.numbers() == 1 ? 0.5 : 2;
         const double weight = length < 2 ? length / 2 : labelled ? factor * std::sqrt(length) : length;
         const bool headed =
             begin != 0 && (begin == 1 || rows[begin - 1].afterGap) && rows[begin - 1].filledCells() == row.cells.size();
@@ -89,11 +86,10 @@ TableSample sampleAt(std::string_view text, char separator, const FileSource& so
             cells += sample.rows.emplace_back(row).cells.size();
         }
     }
-    const auto named =
-        std::ranges::find_if(sample.rows, [&](const TableRow& row) { return hasWantedName(row, source); });
-    chooseRun(sample, sample.rowAt(named != sample.rows.end() && named->numbers() == 0 && !lines.first
-                                       ? std::max(first, named->line)
-                                       : first));
+    const auto named = std::ranges::find_if(sample.rows, [&](const TableRow& row) {
+        return !lines.first && row.line >= first && row.numbers() == 0 && hasWantedName(row, source);
+    });
+    chooseRun(sample, sample.rowAt(named != sample.rows.end() ? named->line : first));
     return sample;
 }
 

@@ -1,54 +1,14 @@
 #include "engine/formats/table/text.h"
 
-#include "engine/core/platform.h"
 #include "engine/core/wording.h"
 
 #include <fmt/format.h>
-#include <iconv.h>
 
-#include <array>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 
 namespace warptally {
 namespace {
-
-/// Nothing where the bytes are not of that encoding.
-std::optional<std::string> recoded(std::string_view bytes, const char* from, const char* to = "UTF-8") {
-    iconv_t converter = iconv_open(to, from);
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-        return std::nullopt;
-    }
-    std::string text;
-    char* in = const_cast<char*>(bytes.data()); // iconv does not write to it.
-    std::size_t inLeft = bytes.size();
-    for (std::size_t before = 0; inLeft != 0 && inLeft != before;) {
-        before = inLeft;
-        std::array<char, 16384> piece;
-        char* out = piece.data();
-        std::size_t outLeft = piece.size();
-        iconv(converter, &in, &inLeft, &out, &outLeft);
-        text.append(piece.data(), out);
-    }
-    iconv_close(converter);
-    return inLeft == 0 ? std::optional(std::move(text)) : std::nullopt;
-}
-
-std::optional<std::string> decodedText(std::string bytes) {
-    // Without a mark, UTF-16 shows in the zero beside a first letter that is ASCII.
-    if (bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[1] == 0)) {
-        return recoded(bytes, "UTF-16LE");
-    }
-    if (bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')) {
-        return recoded(bytes, "UTF-16BE");
-    }
-    if (isUtf8(bytes)) {
-        return bytes;
-    }
-    const std::optional<std::string> text = recoded(bytes, "WINDOWS-1252");
-    return text ? text : recoded(bytes, "ISO-8859-1"); // Windows-1252 leaves five bytes undefined.
-}
 
 /// The bytes of the blank that `text` starts with: a space, a tab, or a space that does not break.
 std::size_t blankBytes(std::string_view text) {
@@ -69,11 +29,6 @@ std::string_view withoutBlanks(std::string_view cell) {
     return cell.substr(0, end);
 }
 
-/// Python's csv module on Windows can write two returns before the feed.
-std::size_t lineEndBytes(std::string_view text) {
-    return text.starts_with("\r\r\n") ? 3 : text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1);
-}
-
 /// Moves the digits that `text` starts with to `digits`, and returns their number.
 std::size_t moveDigits(std::string_view& text, std::string& digits) {
     const std::size_t count = std::ranges::find_if_not(text, isDigit) - text.begin();
@@ -83,31 +38,6 @@ std::size_t moveDigits(std::string_view& text, std::string& digits) {
 }
 
 } // namespace
-
-std::optional<std::string> asUtf8(std::string bytes) {
-    std::optional<std::string> text = decodedText(std::move(bytes));
-    if (!text || text->find('\0') != std::string::npos) {
-        return std::nullopt;
-    }
-    while (text->starts_with("\xef\xbb\xbf")) {
-        text->erase(0, 3);
-    }
-    if (text->ends_with('\x1a')) { // How DOS ends a text.
-        text->pop_back();
-    }
-    return text;
-}
-
-std::string foldedName(std::string_view name) {
-    std::string wide = recoded(name, "UTF-8", "WCHAR_T").value_or("");
-    for (std::size_t at = 0; at < wide.size(); at += sizeof(wchar_t)) {
-        std::wint_t letter = 0;
-        std::memcpy(&letter, &wide[at], sizeof letter);
-        letter = platform::lowerCaseLetter(letter);
-        std::memcpy(&wide[at], &letter, sizeof letter);
-    }
-    return wide.empty() ? std::string(name) : recoded(wide, "WCHAR_T").value_or(std::string(name));
-}
 
 void RowSplitter::skipPadding() {
     while (m_rest.starts_with(' ') || (m_rest.starts_with('\t') && m_separator != '\t')) {

@@ -1,20 +1,11 @@
-// The text of a table: its encoding, its rows and cells, and the numbers in them.
+// The text of a table: its rows and cells, and the numbers in them.
 #pragma once
 
+#include "engine/io/text_file.h"
+
 #include <algorithm>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
 
 namespace warptally {
-
-/// From UTF-8, UTF-16 or Windows-1252, without a byte-order mark. Nothing where the bytes are not text.
-std::optional<std::string> asUtf8(std::string bytes);
-
-/// In lower case, for the alphabets that have one, so that names compare in any letter case.
-std::string foldedName(std::string_view name);
 
 /// In any letter case. `words` is as "|one|two|".
 bool isAmong(std::string_view word, std::string_view words);

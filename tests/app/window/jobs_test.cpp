@@ -146,7 +146,7 @@ private slots:
         DrivenWindow driven;
         QVERIFY(driven.openAndSettle(model({{"plain", plain}, {"spiked", spiked}, {"broken", broken}})));
         QCOMPARE(driven.values("Percentiles", "25%"), QStringList{"1.2441"});
-        auto* const table = driven.find<QTableView>("Tensors");
+        auto* const table = driven.find<QTableView>("Entries");
         const auto sortAndOpen = [&](int column) {
             QHeaderView* const header = table->horizontalHeader();
             QTest::mouseClick(header->viewport(), Qt::LeftButton, {},

@@ -69,8 +69,8 @@ private slots:
         QVERIFY(driven.openAndSettle(model({{"first", {0x3c00}}, {name.toStdString(), {0x4000, 0x4200}}})));
         driven.pick("Entry", name);
         QVERIFY(driven.settle() && commandAgrees());
-        QCOMPARE(driven.find<QTableView>("Tensors")->currentIndex().data().toString(), name);
-        VERIFY_CONTAINS(driven.find<QTableView>("Tensors")->currentIndex().data(Qt::ToolTipRole).toString(),
+        QCOMPARE(driven.find<QTableView>("Entries")->currentIndex().data().toString(), name);
+        VERIFY_CONTAINS(driven.find<QTableView>("Entries")->currentIndex().data(Qt::ToolTipRole).toString(),
                         name.toHtmlEscaped());
         QVERIFY(textsOfSvg(exported(driven, "Chart as SVG…", "names.svg")).contains("model.safetensors, " + name));
         QVERIFY(!shell(cli() + " tensors model.safetensors --format csv").contains(QRegularExpression("\n[=-]")));

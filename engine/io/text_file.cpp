@@ -1,0 +1,89 @@
+#include "engine/io/text_file.h"
+
+#include "engine/core/platform.h"
+#include "engine/core/wording.h"
+#include "engine/io/file_bytes.h"
+
+#include <iconv.h>
+
+#include <array>
+#include <cstring>
+
+namespace warptally {
+namespace {
+
+/// Nothing where the bytes are not of that encoding.
+std::optional<std::string> recoded(std::string_view bytes, const char* from, const char* to = "UTF-8") {
+    iconv_t converter = iconv_open(to, from);
+    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+        return std::nullopt;
+    }
+    std::string text;
+    char* in = const_cast<char*>(bytes.data()); // iconv does not write to it.
+    std::size_t inLeft = bytes.size();
+    for (std::size_t before = 0; inLeft != 0 && inLeft != before;) {
+        before = inLeft;
+        std::array<char, 16384> piece;
+        char* out = piece.data();
+        std::size_t outLeft = piece.size();
+        iconv(converter, &in, &inLeft, &out, &outLeft);
+        text.append(piece.data(), out);
+    }
+    iconv_close(converter);
+    return inLeft == 0 ? std::optional(std::move(text)) : std::nullopt;
+}
+
+std::optional<std::string> decodedText(std::string bytes) {
+    // Without a mark, UTF-16 shows in the zero beside a first letter that is ASCII.
+    if (bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[1] == 0)) {
+        return recoded(bytes, "UTF-16LE");
+    }
+    if (bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')) {
+        return recoded(bytes, "UTF-16BE");
+    }
+    if (isUtf8(bytes)) {
+        return bytes;
+    }
+    const std::optional<std::string> text = recoded(bytes, "WINDOWS-1252");
+    return text ? text : recoded(bytes, "ISO-8859-1"); // Windows-1252 leaves five bytes undefined.
+}
+
+} // namespace
+
+std::optional<std::string> asUtf8(std::string bytes) {
+    std::optional<std::string> text = decodedText(std::move(bytes));
+    if (!text || text->find('\0') != std::string::npos) {
+        return std::nullopt;
+    }
+    while (text->starts_with("\xef\xbb\xbf")) {
+        text->erase(0, 3);
+    }
+    if (text->ends_with('\x1a')) { // How DOS ends a text.
+        text->pop_back();
+    }
+    return text;
+}
+
+std::string foldedName(std::string_view name) {
+    std::string wide = recoded(name, "UTF-8", "WCHAR_T").value_or("");
+    for (std::size_t at = 0; at < wide.size(); at += sizeof(wchar_t)) {
+        std::wint_t letter = 0;
+        std::memcpy(&letter, &wide[at], sizeof letter);
+        letter = platform::lowerCaseLetter(letter);
+        std::memcpy(&wide[at], &letter, sizeof letter);
+    }
+    return wide.empty() ? std::string(name) : recoded(wide, "WCHAR_T").value_or(std::string(name));
+}
+
+std::vector<std::string> firstLinesOf(const InputFile& file) {
+    const std::string text = asUtf8(bytesAt(file, 0, 4 << 20)).value_or("");
+    std::vector<std::string> lines;
+    for (std::string_view rest = text; !rest.empty() && lines.size() < 500; rest.remove_prefix(lineEndBytes(rest))) {
+        const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+        lines.emplace_back(line.substr(0, 300));
+        rest.remove_prefix(line.size());
+    }
+    return lines;
+}
+
+} // namespace warptally
