@@ -10,6 +10,11 @@
 
 namespace warptally {
 
+/// Where this constructor is inlined, GCC 12 warns falsely of a value that is not initialised.
+[[gnu::noinline]] inline std::stop_source newStopSource() {
+    return {};
+}
+
 /// Jobs post messages to a mailbox of one slot, so a slow reader sees only the latest. Each message carries its job's
 /// number, because one may be on its way when the next job is submitted.
 template <class Message>
@@ -36,7 +41,7 @@ public:
             m_thread = std::jthread([this](const std::stop_token& stop) { serve(stop); });
         }
         m_stopJob.request_stop();
-        m_stopJob = {};
+        m_stopJob = newStopSource();
         m_waiting = std::move(work);
         m_submitted.notify_one();
         return ++m_newest;

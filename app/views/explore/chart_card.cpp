@@ -159,10 +159,9 @@ void ChartCard::refresh() {
     const QSignalBlocker quiet(m_fewChannels);
     offerChannels(*result);
     const auto* const asked = request->channel ? std::get_if<unsigned>(&*request->channel) : nullptr;
-    const std::optional<unsigned> chosen = asked != nullptr   ? *asked
-                                           : request->channel ? result->channel
-                                                              : std::nullopt;
-    m_choice = subsetOf(request->source).luma ? std::max(lumaChoice(), 0) : chosen ? static_cast<int>(*chosen) + 1 : 0;
+    const int found = request->channel && result->channel ? static_cast<int>(*result->channel) + 1 : 0;
+    const int chosen = asked != nullptr ? static_cast<int>(*asked) + 1 : found;
+    m_choice = subsetOf(request->source).luma ? std::max(lumaChoice(), 0) : chosen;
     m_fewChannels->setCurrent(m_choice);
     m_manyChannels->setCurrentIndex(m_choice);
 

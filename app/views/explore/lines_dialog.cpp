@@ -64,7 +64,8 @@ void LinesDialog::refresh() {
         return;
     }
     const std::optional<Diagnostic>& failure = m_document.failure();
-    const TableLines taken = !failure && m_document.result() ? m_document.result()->source.lines : TableLines{};
+    static const TableLines none;
+    const TableLines& taken = !failure && m_document.result() ? m_document.result()->source.lines : none;
     for (std::uint64_t number = 1; const std::string& line : *m_lines.answer()) {
         const int row = static_cast<int>(number) - 1;
         QListWidgetItem* const item = row < m_list->count() ? m_list->item(row) : new QListWidgetItem(m_list);
