@@ -43,7 +43,7 @@ require_contains("${output}" "0: 2 2, and 1 above\ngray: 2 1 0 3, and 0 above\n"
 run(${prefix}/bin/warptally-cli count ${work}/picture.pgm --bins 4 --range 0:256 --format json)
 require_contains("${output}" [=["counts":[2,1,0,3]]=] "${output}")
 run(gzip -dc ${prefix}/share/man/man1/warptally-cli.1.gz)
-require_contains("${output}" ".TP\n\\fB\\-\\-bins N\\fR\n" "The manual page")
+require_contains("${output}" ".TP\n\\fB\\-\\-bins N|auto\\fR\n" "The manual page")
 if(EXISTS ${BUILD}/bin/warptally)
     run(${CMAKE_COMMAND} -E env QT_QPA_PLATFORM=offscreen
         ${prefix}/bin/warptally ${work}/picture.pgm --screenshot ${work}/window.png)

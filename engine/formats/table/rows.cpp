@@ -62,8 +62,8 @@ std::uint64_t nextDataLine(TableRow row, RowSplitter below, const TableLayout& l
     return row.line;
 }
 
-Remedy linesUpTo(std::optional<std::uint64_t> line) {
-    return {Option::Lines, fmt::format(":{}", line.value_or(0))};
+Remedy linesRemedy(std::optional<std::uint64_t> first, std::optional<std::uint64_t> last) {
+    return {Option::Lines, (first ? std::to_string(*first) : "") + ":" + (last ? std::to_string(*last) : "")};
 }
 
 } // namespace
@@ -74,6 +74,8 @@ TakenRows visitRows(std::string_view text, const TableLayout& layout, const File
     splitter.select(layout.firstLine, source.lines.last.value_or(endOfText));
     splitter.keepQuotedEmptyRows(layout.columns.size() == 1 && !layout.oneRowList);
     TakenRows taken{{layout.headerLine}};
+    const auto linesUpTo = [&](auto last) { return linesRemedy(source.lines.first, last); };
+    const auto linesFrom = [&](auto first) { return linesRemedy(first, source.lines.last); };
     const auto tell = [&](const std::string& news) -> auto& {
         return taken.notices.emplace_back(news);
     };
@@ -98,11 +100,19 @@ TakenRows visitRows(std::string_view text, const TableLayout& layout, const File
             if (row.afterGap) { // Without the gap, it is a bad row inside the data.
                 throw DecodeError(source.path,
                                   fmt::format("line {}: the data ends, and a second block follows.", row.line),
-                                  {linesUpTo(taken.lines.last), {Option::Lines, fmt::format("{}:", goesOnAt)}});
+                                  {linesUpTo(taken.lines.last), linesFrom(goesOnAt)});
             }
         }
-        const double value = visit(row);
-        sum += std::exchange(last, std::isnan(value) ? 0 : value);
+        try {
+            const double value = visit(row);
+            sum += std::exchange(last, std::isnan(value) ? 0 : value);
+        } catch (DecodeError& error) { // A bad row at either end of the data can be left out.
+            std::vector<Remedy>& remedies = error.diagnostic.remedies;
+            if (const bool isLast = !splitter.next(row); isLast == taken.lines.last.has_value()) {
+                remedies.insert(remedies.begin(), isLast ? linesUpTo(taken.lines.last) : linesFrom(row.line));
+            }
+            throw;
+        }
         // A spreadsheet adds its cells before it rounds them.
         taken.withoutLast = std::abs(sum - last) < 1e-3 * std::abs(last) && beforeLast && !source.lines.last &&
                             rowName(row.cells[0]) == "total";

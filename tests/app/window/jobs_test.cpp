@@ -118,10 +118,9 @@ private slots:
             shell(copied(driven, "Copy Command").replace("warptally-cli count", cli() + " count --format csv"))
                 .split("bin,low,high,count\n");
         QCOMPARE(tables.size(), 3);
-        QCOMPARE(tables[1].section('\n', 0, 0) + tables[1].section(',', -2), "0,0.5,0.53125,1"
-                                                                             "8.5,0\n");
-        QCOMPARE(tables[2].section('\n', 0, 0) + tables[2].section(',', -2), "0,0.5,0.53125,0"
-                                                                             "8.5,1\n");
+        QVERIFY(tables[1].startsWith("0,0.45,0.55,1\n") && tables[1].endsWith(",0\n"));
+        QVERIFY(tables[2].startsWith("0,0.45,0.55,0\n") && tables[2].endsWith(",1\n"));
+        QCOMPARE(tables[1].section(',', -2, -2), tables[2].section(',', -2, -2));
         driven.click("Close overlay");
         const std::string words = m_folder.write("words.bin", bytesFrom(std::vector<std::uint16_t>{3, 5}));
         shell(cli() + " count words.bin --type u16 -o words.json");

@@ -181,9 +181,13 @@ private:
         QVERIFY(driven.chart()->content().result == shown);
         QVERIFY(!shown || shown->request == *driven.document.request());
         if (shown && shown->stage == Stage::Complete && shown->whole && shown->execution.reliable) {
-            QVERIFY(shown->histogram == Session(FallbackPolicy::Strict, noCard)
-                                            .count({shown->request.source, shown->request.bins, "reference"})
-                                            .histogram);
+            const Request& asked = shown->request;
+            const Request fresh{.source = asked.source,
+                                .bins = asked.bins,
+                                .method = "reference",
+                                .automaticBins = asked.automaticBins,
+                                .channel = asked.channel};
+            QVERIFY(shown->histogram == Session(FallbackPolicy::Strict, noCard).count(fresh).histogram);
         }
     }
 

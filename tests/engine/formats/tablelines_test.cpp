@@ -109,16 +109,16 @@ private slots:
         const QString data = "t,v\n0,7\n5,8\n9,6\n";
         add("a bad cell", data + "10,high\n11,5\n", "line 5", "");
         add("a bad first row", "t,v\n0,<0.5\n5,8\n9,6\n", "line 2", "3:");
-        add("a bad last row", data + "ERR,ERR\n", "line 5", "2:4");
-        add("a cut last row", data + "1", "line 5", "2:4");
-        add("a cut label", "well,v\nA 1,7\nA 2,8\nA", "line 4", "2:3");
-        add("a word that ends a list", "v\n7\n8\nfailed\n", "line 4", "2:3");
+        add("a bad last row", data + "ERR,ERR\n", "line 5", ":4");
+        add("a cut last row", data + "1", "line 5", ":4");
+        add("a cut label", "well,v\nA 1,7\nA 2,8\nA", "line 4", ":3");
+        add("a word that ends a list", "v\n7\n8\nfailed\n", "line 4", ":3");
         add("decimal commas", "well,v\nA,7,5\nB,8,5\n", "line 2", "3:");
-        add("the header again", data + data, "line 5", "2:4 6:");
-        add("a second block", data + "\nRun 2\n" + data, "line 6", "2:4 8:");
-        add("a second block with no header", data + "\nRun 2\n0,1\n5,2\n", "line 6", "2:4 7:");
-        add("a longer block of another shape", data + "\na,b,c\n" + many("%1,x,4\n", 30), "line 6", "2:4 7:");
-        add("a second block far down", "t,v\n" + many("%1,7\n", 3000) + "\n" + data, "line 3003", "2:3001 3004:");
+        add("the header again", data + data, "line 5", "");
+        add("a second block", data + "\nRun 2\n" + data, "line 6", ":4 8:");
+        add("a second block with no header", data + "\nRun 2\n0,1\n5,2\n", "line 6", ":4 7:");
+        add("a longer block of another shape", data + "\na,b,c\n" + many("%1,x,4\n", 30), "line 6", ":4 7:");
+        add("a second block far down", "t,v\n" + many("%1,7\n", 3000) + "\n" + data, "line 3003", ":3001 3004:");
     }
 
     void aBadRowOrASecondBlockIsRefused() {
@@ -129,10 +129,15 @@ private slots:
         QCOMPARE(linesOffered(failureOf(table(text))), offered);
     }
 
+    void anOfferKeepsTheEndThatWasGiven() {
+        QCOMPARE(linesOffered(failureOf(table("t,v\n0,1\n5,7\n9,6\n9,x\n", "v", linesIn(" 3:")))), "3:4");
+        QCOMPARE(linesOffered(failureOf(table("t,v\n0,7\n5,8\n9,6\n", "2", linesIn("0 1:3")))), "2:3");
+    }
+
     void blocksThatAreCountedTogetherAreTold() {
         const FileSource file = table("t,v\n0,7\n5,8\n\n0,1\n5,2\n");
         VERIFY_NUMBERS(file, 7, 8, 1, 2);
-        QCOMPARE(linesOffered(openSource(file)->info().notices.back()), "2:3 5:");
+        QCOMPARE(linesOffered(openSource(file)->info().notices.back()), ":3");
         VERIFY_CONTAINS(noticesOf(table("t,v\n0,7\nno signal\n5,8\n9,6\n")), "line 3");
     }
 
@@ -148,6 +153,8 @@ private slots:
         add("a header above units", "1,2\nt,v\ns,V\n0,7\n5,8\n", "2", "v", "2 4:5");
         add("a header of two lines", "\"t\r(s)\",v\r0,7\r5,8\r", "1", "v", "1 3:4");
         add("no header", "2019,7\n1.5,8\n", "0", "2", "0 1:2");
+        add("a header below numbers", "1,2\n3,4\n5,6\n0,7\n5,8\n", "3", "2", "3 4:5");
+        add("a last line past the end", "t,v\n0,7\n5,8\n", " 2:99", "v", "1 2:3");
         add("the last", "t,v\n0,7\n5,8\n9,x\n", " :3", "v", "1 2:3");
         add("the first, above notes", "t,v\n0,x\n1,7\n5,8\n\nThe end\n", " 3:", "v", "1 3:4");
         add("below years", "Land,2019,2020\nA,1,2\nB,7,3\nC,8,4\n", " 3:", "2019", "1 3:4");
@@ -167,10 +174,10 @@ private slots:
 
     void wrongLinesAreAWrongCall_data() {
         QTest::addColumn<QString>("option");
-        for (const char* asked : {"11", "7", "8", "5", "3 2:5", "3 3:", "4 :4"}) {
+        for (const char* asked : {"11", "7", "8", "3 2:5", "3 3:", "4 :4"}) {
             QTest::newRow(asked) << "header";
         }
-        for (const char* asked : {" 11:", " 2:11", " 4:3", " 0:3", " 7:8", " 1:3"}) {
+        for (const char* asked : {" 11:", " 4:3", " 7:8"}) {
             QTest::newRow(asked) << "lines";
         }
     }

@@ -136,11 +136,11 @@ private slots:
     void rowsOfStatisticsAreCountedWithANotice() {
         const FileSource imageJ = table(" ,Label,depth\n1,,4\n2,,6\n3,Mean,5\n4,SD,1\n5,Min,4\n6,Max,6\n");
         VERIFY_NUMBERS(imageJ, 4, 6, 5, 1, 4, 6);
-        VERIFY_CONTAINS(noticesOf(imageJ), "Lines 4 to 7 look like a summary");
+        VERIFY_CONTAINS(noticesOf(imageJ), "What follows line 3 looks like a summary");
         for (const std::string name : {"AVERAGE", "Std. Dev.", "Mean (n = 2):", "max"}) {
-            VERIFY_CONTAINS(noticesOf(table("a,depth\nx,1\ny,2\n" + name + ",2\n")), "Line 4 looks like a summary");
+            VERIFY_CONTAINS(noticesOf(table("a,depth\nx,1\ny,2\n" + name + ",2\n")), "line 3 looks like a summary");
         }
-        VERIFY_CONTAINS(noticesOf(table("a,depth\nx,1\ny,2\nTotal,3\nMean,1.5\nN,2\n")), "Lines 4 to 6");
+        VERIFY_CONTAINS(noticesOf(table("a,depth\nx,1\ny,2\nTotal,3\nMean,1.5\nN,2\n")), "What follows line 3");
         for (const char* text : {"a,depth\nMax,1\nEva,2\n", "a,depth\nS,1\nN,2\n", "a,depth\nx,1\nMax Born,2\n"}) {
             QCOMPARE(noticesOf(table(text)), "");
         }

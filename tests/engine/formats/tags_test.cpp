@@ -175,9 +175,10 @@ private slots:
     }
 
     void aMaskIsNoPageThatIsMissed() {
-        const DatasetInfo info = openSource(tiffWith({flatPage(3, 1, 1), maskPage(3, '\xe0')}))->info();
-        QCOMPARE(info.pages, 2U);
-        QCOMPARE(std::ranges::count(info.notices, Diagnostic::Part, &Diagnostic::kind), 0);
+        const FileSource masked = tiffWith({flatPage(3, 1, 1), maskPage(3, '\xe0')});
+        QCOMPARE(openSource(masked)->info().pages, 2U);
+        QVERIFY(!noticesOf(masked).contains("Only page"));
+        VERIFY_CONTAINS(noticesOf(masked), "mask");
         const FileSource misfit = tiffWith({flatPage(3, 1, 1), maskPage(6, '\0')});
         QVERIFY(!openContainer(misfit, {}).openMask);
         VERIFY_CONTAINS(noticesOf(misfit), "Its mask");

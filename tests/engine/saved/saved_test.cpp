@@ -18,7 +18,7 @@ private slots:
         QCOMPARE(static_cast<double>(result.analysis->profiles[0].percentiles[medianIndex]), 1.5);
         QCOMPARE(result.analysis->findings.at(0).title, "1 sample is NaN");
         std::string again = countJson(result, {0});
-        for (const std::string added : {R"("ignored":0,)", R"("mean_remainder":0,)"}) {
+        for (const std::string added : {R"("ignored":0,)", R"("mean_remainder":0.0,)"}) {
             again.erase(again.find(added), added.size());
         }
         QCOMPARE(again.substr(again.find("\"findings\"")),
