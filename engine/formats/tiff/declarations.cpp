@@ -135,7 +135,8 @@ void declareAsPlanesDo(DatasetInfo& page, const std::vector<std::unique_ptr<Data
     for (const std::unique_ptr<Dataset>& plane : planes) {
         const Declared& own = plane->info().declared;
         for (std::size_t channel = 0; channel < plane->info().channelCount(); ++channel) {
-            page.declared.scales.push_back(own.scales.empty() ? Polynomial{0, 1} : own.scales[channel % own.scales.size()]);
+            page.declared.scales.push_back(own.scales.empty() ? Polynomial{0, 1}
+                                                              : own.scales[channel % own.scales.size()]);
         }
         scaled = scaled || !own.scales.empty();
         sameNoData = sameNoData && own.noData == first.noData;
