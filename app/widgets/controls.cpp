@@ -102,7 +102,7 @@ QFormLayout* makeForm() {
 
 void addField(QFormLayout* form, const QString& label, QWidget* field) {
     QLabel* const caption = makeLabel(label, "muted");
-    caption->setMinimumWidth(caption->fontMetrics().horizontalAdvance("Byte order") + 8);
+    caption->setMinimumWidth(caption->fontMetrics().horizontalAdvance("Channel axis") + 4);
     caption->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
     setName(field, label);
     form->addRow(caption, field);

@@ -133,8 +133,8 @@ QString DataView::caption() const {
                    : all             ? "Values in order: " + columnReading(*all, all->span(), info.type)
                                      : "";
         }
-        QStringList words{reduced ? "reduced" : "", m_contrast != Contrast::AsStored ? "stretched" : "",
-                          finest && hasLeftOut(*finest) ? "hatched where left out" : ""};
+        const QString first = finest && hasLeftOut(*finest) ? "hatched if left out" : reduced ? "reduced" : "";
+        QStringList words{first, m_contrast != Contrast::AsStored ? "stretched" : ""};
         words.removeAll("");
         const QString text = words.join(", ");
         return text.left(1).toUpper() + text.mid(1);
