@@ -29,7 +29,7 @@ void applyToFile(const Remedy& remedy, FileSource& file) {
 } // namespace
 
 QString labelOf(const Remedy& remedy) {
-    const QString value = QString::fromStdString(printable(remedy.value));
+    QString value = QString::fromStdString(printable(remedy.value));
     if (value.isEmpty()) {
         return remedy.option == Option::Raw ? "Count its bytes" : "";
     }

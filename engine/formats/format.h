@@ -12,7 +12,7 @@ inline constexpr std::size_t recognitionBytes = 4096;
 struct Format {
     std::string_view name;
     Content content;
-    Container (*open)(InputFile file, const FileSource& source, const std::stop_token& stop);
+    Container (*open)(const InputFile& file, const FileSource& source, const std::stop_token& stop);
     /// A file that is named so must be of this format, or of another that is known by its first bytes.
     std::vector<std::string_view> suffixes;
     std::vector<std::string_view> mimeTypes;
@@ -25,9 +25,8 @@ struct Format {
 
 /// The `open` of a format whose files hold one dataset, which `Open` gives.
 template <auto Open>
-Container openSingle(InputFile file, const FileSource& source, const std::stop_token& stop) {
-    return containerOfPages({},
-                            [file = std::move(file), source, stop](std::uint64_t) { return Open(file, source, stop); });
+Container openSingle(const InputFile& file, const FileSource& source, const std::stop_token& stop) {
+    return containerOfPages({}, [file, source, stop](std::uint64_t) { return Open(file, source, stop); });
 }
 
 /// Thrown by `open` for a file that only begins like its format. Its bytes are counted instead.

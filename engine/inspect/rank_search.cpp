@@ -249,7 +249,8 @@ private:
             }
             const std::uint64_t within = rank - old.before;
             if (isSorted(old)) {
-                bracket = {{words[within], words[within]}, rank, std::ranges::equal_range(words, words[within]).size()};
+                const auto [first, end] = std::equal_range(words.begin(), words.end(), words[within]);
+                bracket = {{*first, *first}, rank, static_cast<std::uint64_t>(end - first)};
                 continue;
             }
             const auto cell = static_cast<std::uint64_t>(std::ranges::upper_bound(words, within) - words.begin());

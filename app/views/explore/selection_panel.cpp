@@ -26,6 +26,7 @@ SelectionPanel::SelectionPanel(Document& document, Inspection& inspection)
             {makeRow({{m_title, 1}, copy, clear}, {2}), makeRow({{m_summary, 1}, m_leaveOut}, {6}), m_list},
             BoxStyle{2, {16, 8, 16, 8}});
     connect(m_leaveOut, &QPushButton::clicked, this, &SelectionPanel::leaveOutValues);
+    m_title->setWordWrap(true);
     m_summary->setWordWrap(true);
 
     connect(clear, &QPushButton::clicked, this, [this] { m_inspection.select({}); });

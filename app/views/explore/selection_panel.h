@@ -29,7 +29,7 @@ private:
 
     Document& m_document;
     Inspection& m_inspection;
-    ElidedLabel* m_title = new ElidedLabel("title");
+    QLabel* m_title = makeLabel({}, "title");
     QLabel* m_summary = makeLabel({}, "muted");
     QPushButton* m_leaveOut = makeButton("Leave out", "small");
     QListWidget* m_list = new QListWidget;

@@ -112,8 +112,8 @@ private:
     std::string_view m_rest;
 };
 
-Container openNpy(InputFile input, const FileSource& /*source*/, const std::stop_token& /*stop*/) {
-    const SharedFile file = share(std::move(input));
+Container openNpy(const InputFile& input, const FileSource& /*source*/, const std::stop_token& /*stop*/) {
+    const SharedFile file = share(input);
     std::uint64_t position = 0;
     const NpyHeader header = readNpyHeader(*file, [&](std::uint64_t count) {
         position += count;

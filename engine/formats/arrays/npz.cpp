@@ -164,8 +164,8 @@ private:
     std::unique_ptr<ZipMember> m_member;
 };
 
-Container openNpz(InputFile input, const FileSource& /*source*/, const std::stop_token& stop) {
-    const auto archive = std::make_shared<ZipArchive>(share(std::move(input)));
+Container openNpz(const InputFile& input, const FileSource& /*source*/, const std::stop_token& stop) {
+    const auto archive = std::make_shared<ZipArchive>(share(input));
     const InputFile& file = archive->file();
     std::vector<Entry> entries;
     std::vector<ZippedArray> arrays;

@@ -76,8 +76,8 @@ std::vector<ListedTensor> listedTensors(const InputFile& file, std::uint64_t hea
     return tensors;
 }
 
-Container openSafetensors(InputFile input, const FileSource& /*source*/, const std::stop_token& /*stop*/) {
-    const SharedFile file = share(std::move(input));
+Container openSafetensors(const InputFile& input, const FileSource& /*source*/, const std::stop_token& /*stop*/) {
+    const SharedFile file = share(input);
     const std::uint64_t headerBytes = littleAt(bytesAt(*file, 0, safetensorsLengthBytes), 0, safetensorsLengthBytes);
     const std::vector<ListedTensor> tensors = listedTensors(*file, headerBytes);
     std::vector<Entry> entries(tensors.size());

@@ -129,10 +129,9 @@ bool isGzippedFits(std::string_view head, std::string_view /*extension*/) {
     return gunzippedStart(head, fitsSignature.size()) == fitsSignature;
 }
 
-Container openFits(InputFile input, const FileSource& /*source*/, const std::stop_token& stop) {
+Container openFits(const InputFile& input, const FileSource& /*source*/, const std::stop_token& stop) {
     const bool isPacked = bytesAt(input, 0, fitsSignature.size()) != fitsSignature;
-    const auto fits = std::make_shared<FitsHandle>(isPacked ? gunzipped(std::move(input), maxDecodedBytes, stop)
-                                                            : share(std::move(input)));
+    const auto fits = std::make_shared<FitsHandle>(isPacked ? gunzipped(input, maxDecodedBytes, stop) : share(input));
     Container container;
     container.open = [fits, images = fitsImages(*fits, container, stop)](std::size_t index, std::uint64_t) {
         return openFitsImage(fits, images[index]);

@@ -172,8 +172,8 @@ std::unique_ptr<Dataset> openExrPart(const std::shared_ptr<ExrFile>& exr, int pa
     return std::make_unique<ExrDataset>(std::move(info), exr, part, header);
 }
 
-Container openExr(InputFile file, const FileSource& /*source*/, const std::stop_token& /*stop*/) {
-    const auto exr = std::make_shared<ExrFile>(share(std::move(file)));
+Container openExr(const InputFile& file, const FileSource& /*source*/, const std::stop_token& /*stop*/) {
+    const auto exr = std::make_shared<ExrFile>(share(file));
     return containerOfPages({{exr->headers().size()}},
                             [exr](std::uint64_t page) { return openExrPart(exr, static_cast<int>(page)); });
 }

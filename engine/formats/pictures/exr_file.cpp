@@ -176,13 +176,15 @@ void ExrFile::decode(int part, const Imf::FrameBuffer& frame, std::uint64_t firs
     };
     reader->stream.guard([&] {
         if (isTiledPart(header)) {
-            decodeEach(
-                Imf::TiledInputPart(*reader->parts, part),
-                [](auto& input, Imath::V2i place, const Imath::Box2i&) { input.readTile(place.x, place.y, 0, 0); });
+            decodeEach(Imf::TiledInputPart(*reader->parts, part),
+                       [](auto& input, const Imath::V2i& place, const Imath::Box2i&) {
+                           input.readTile(place.x, place.y, 0, 0);
+                       });
         } else {
-            decodeEach(Imf::InputPart(*reader->parts, part), [](auto& input, Imath::V2i, const Imath::Box2i& area) {
-                input.readPixels(area.min.y, area.max.y);
-            });
+            decodeEach(Imf::InputPart(*reader->parts, part),
+                       [](auto& input, const Imath::V2i&, const Imath::Box2i& area) {
+                           input.readPixels(area.min.y, area.max.y);
+                       });
         }
     });
     const std::scoped_lock lock(m_mutex);

@@ -158,8 +158,8 @@ Palette gifPalette(const GifFrame& frame, bool withAlpha) {
     return palette;
 }
 
-Container openGif(InputFile input, const FileSource& source, const std::stop_token& stop) {
-    const SharedFile file = share(std::move(input));
+Container openGif(const InputFile& input, const FileSource& source, const std::stop_token& stop) {
+    const SharedFile file = share(input);
     const std::vector<GifFrame> frames = GifDecoder(*file).frames(stop);
     const auto isTransparent = [](const GifFrame& frame) { return frame.transparent != NO_TRANSPARENT_COLOR; };
     const bool alphaForAll = source.selection.allPages && std::ranges::any_of(frames, isTransparent);

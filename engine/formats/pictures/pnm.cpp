@@ -246,8 +246,8 @@ bool beginsLikePnm(std::string_view head, std::string_view /*extension*/) {
     return true;
 }
 
-Container openPnm(InputFile input, const FileSource& /*source*/, const std::stop_token& stop) {
-    const SharedFile file = share(std::move(input));
+Container openPnm(const InputFile& input, const FileSource& /*source*/, const std::stop_token& stop) {
+    const SharedFile file = share(input);
     std::vector<PnmPicture> pictures;
     std::uint64_t next = 0;
     do {

@@ -55,8 +55,8 @@ void decodeWebp(const InputFile& file, const WebpFrame& frame, MemoryDataset& pi
     }
 }
 
-Container openWebp(InputFile input, const FileSource& source, const std::stop_token& /*stop*/) {
-    const SharedFile file = share(std::move(input));
+Container openWebp(const InputFile& input, const FileSource& source, const std::stop_token& /*stop*/) {
+    const SharedFile file = share(input);
     requireBytes(*file, "WebP", 8, littleAt(bytesAt(*file, 0, 8), 4, 4));
     const auto content = std::make_shared<const std::string>(wholeContent(*file));
     const std::vector<WebpFrame> frames = webpFrames(*file, *content);

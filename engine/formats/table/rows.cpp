@@ -76,9 +76,7 @@ TakenRows visitRows(std::string_view text, const TableLayout& layout, const File
     TakenRows taken{{layout.headerLine}};
     const auto linesUpTo = [&](auto last) { return linesRemedy(source.lines.first, last); };
     const auto linesFrom = [&](auto first) { return linesRemedy(first, source.lines.last); };
-    const auto tell = [&](const std::string& news) -> auto& {
-        return taken.notices.emplace_back(news);
-    };
+    std::vector<Diagnostic>& notices = taken.notices;
     std::optional<std::uint64_t> beforeLast; // These three are the lines that the data would end on without them.
     std::optional<std::uint64_t> beforeSummary;
     std::optional<std::uint64_t> beforeGap;
@@ -94,7 +92,7 @@ TakenRows visitRows(std::string_view text, const TableLayout& layout, const File
         if (!row.openQuote && taken.lines.first && !source.lines.last && startsNotes(row, layout.shape)) {
             goesOnAt = goesOnAt > row.line ? goesOnAt : nextDataLine(row, splitter, layout, stop);
             if (goesOnAt == 0) {
-                tell(fmt::format("Line {} and those below are skipped as notes.", row.line));
+                notices.emplace_back(fmt::format("Line {} and those below are skipped as notes.", row.line));
                 break;
             }
             if (row.afterGap) { // Without the gap, it is a bad row inside the data.
@@ -127,16 +125,18 @@ TakenRows visitRows(std::string_view text, const TableLayout& layout, const File
         beforeLast = std::exchange(taken.lines.last, row.lastLine);
     }
     if (struckRows != 0) {
-        tell(fmt::format("Not counted, for starting with #: {}.", counted(struckRows, "row")));
+        notices.emplace_back(fmt::format("Not counted, for starting with #: {}.", counted(struckRows, "row")));
     }
     if (taken.withoutLast) {
-        tell(fmt::format("Line {} is the total of the others, and not counted.", taken.lines.last.value_or(0)));
+        notices.emplace_back(
+            fmt::format("Line {} is the total of the others, and not counted.", taken.lines.last.value_or(0)));
         taken.lines.last = beforeLast;
     }
     for (const auto& [line, what] :
          {std::pair(beforeGap, "may be a second block"), {beforeSummary, "looks like a summary"}}) {
         if (line && line != taken.lines.last) {
-            tell(fmt::format("What follows line {} {}, and is counted too.", *line, what)).remedies = {linesUpTo(line)};
+            notices.emplace_back(fmt::format("What follows line {} {}, and is counted too.", *line, what)).remedies = {
+                linesUpTo(line)};
         }
     }
     return taken;

@@ -34,11 +34,10 @@ std::size_t namedColumn(const std::vector<std::string>& names, const Container& 
     return matches.empty() ? number - 1 : matches[0];
 }
 
-Container openTable(InputFile file, const FileSource& source, const std::stop_token& stop) {
+Container openTable(const InputFile& file, const FileSource& source, const std::stop_token& stop) {
     const auto text = std::make_shared<const std::optional<std::string>>(asUtf8(wholeContent(file)));
     if (!*text) {
-        throw DecodeError(file.path(),
-                          "it is not text in UTF-8, UTF-16 or Windows-1252, so it is damaged or no table.");
+        throw DecodeError(source.path, "it is not UTF-8, UTF-16 or Windows-1252 text, so it is damaged or no table.");
     }
     const TableLayout layout = tableLayoutOf(**text, source);
     Container table{

@@ -11,12 +11,12 @@ bool isDigitalNegative(const InputFile& file, std::uint64_t directory) {
     return TiffHandle(file, directory).field<const std::uint8_t*>(TIFFTAG_DNGVERSION, nullptr) != nullptr;
 }
 
-Container openTiff(InputFile file, const FileSource& source, const std::stop_token& stop) {
+Container openTiff(const InputFile& file, const FileSource& source, const std::stop_token& stop) {
     std::vector<TiffDirectory> directories = tiffDirectories(file, source.selection.allPages, stop);
     if (isDigitalNegative(file, directories[0].offset)) {
         throw OtherFormat(cameraRawFormat);
     }
-    const auto stack = std::make_shared<const TiffStack>(std::move(file), std::move(directories), source, stop);
+    const auto stack = std::make_shared<const TiffStack>(file, std::move(directories), source, stop);
     Container tiff = containerOfPages(stack->pageAxes(), [stack](std::uint64_t page) { return stack->openPage(page); });
     tiff.notices = stack->notices();
     tiff.kindOf = [stack](std::uint64_t page) { return stack->kindOf(page); };

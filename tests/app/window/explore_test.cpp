@@ -86,7 +86,7 @@ private slots:
         QTest::keyClick(chart, Qt::Key_Home);
         QCOMPARE(chart->accessibleDescription(), "Value 0; red 3 75.0%; green 0 0%; blue 0 0%");
         driven.click("B");
-        QCoreApplication::processEvents();
+        QVERIFY(driven.settle());
         const QPointF lastBar(chart->chart()->plotArea().right() - 2, chart->chart()->plotArea().center().y());
         QMouseEvent hover(QEvent::MouseMove, lastBar, lastBar, Qt::NoButton, {}, {});
         QCoreApplication::sendEvent(chart->viewport(), &hover);

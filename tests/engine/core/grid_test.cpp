@@ -23,11 +23,11 @@ class GridTest : public QObject {
     static FileSource dataNamed(const QString& name) {
         using enum SampleType;
         if (name.contains("bf16")) {
-            std::vector<std::uint32_t> wide;
+            std::vector<std::uint32_t> wide(200'000);
             for (int i = 0; i < 200'000; ++i) {
-                wide.push_back(
+                wide[i] =
                     (std::bit_cast<std::uint32_t>(static_cast<float>(i * 7919 % 200'000 * 9e-7 - 0.09)) + 0x8000) &
-                    0xffff0000);
+                    0xffff0000;
             }
             std::vector<std::uint16_t> halves(wide.size());
             std::ranges::transform(wide, halves.begin(), [](std::uint32_t bits) { return bits >> 16; });

@@ -67,7 +67,8 @@ private slots:
         const Numbers numbers = numbersOf(file);
         QCOMPARE(numbers.size(), 3U * 70 * 300);
         for (std::size_t pixel = 0; pixel < numbers.size() / 3; ++pixel) {
-            QCOMPARE(numbers[3 * pixel + 2], static_cast<double>(pixel / 9)); // No codec loses anything of integers.
+            QCOMPARE(numbers[3 * pixel + 2],
+                     std::floor(static_cast<double>(pixel) / 9)); // No codec loses anything of integers.
         }
         QVERIFY(readsInAnyOrder(file));
     }

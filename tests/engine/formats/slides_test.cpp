@@ -13,7 +13,7 @@ class SlidesTest : public QObject {
     }
 
     /// Of one pixel each, from 1 on.
-    static std::vector<TiffPage> planes(int count, const Tags& ofFirst) {
+    static std::vector<TiffPage> planes(char count, const Tags& ofFirst) {
         std::vector<TiffPage> pages;
         for (char value = 1; value <= count; ++value) {
             pages.push_back(flatPage(1, 1, value, value == 1 ? ofFirst : Tags{}));

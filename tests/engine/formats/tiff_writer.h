@@ -36,10 +36,10 @@ inline TiffPage flatPage(int width, int height, char value, Tags tags = {}) {
 }
 
 /// Each page has its data, then its directory, and last the values of its tags in their order.
-inline std::string tiffContent(std::vector<TiffPage> pages) {
+inline std::string tiffContent(const std::vector<TiffPage>& pages) {
     std::string content = "II" + packed({42, 0, 0}, 2);
     std::size_t link = 4;
-    for (auto& [width, height, pieces, tags] : pages) {
+    for (auto [width, height, pieces, tags] : pages) {
         TagValue offsets(TIFF_LONG, std::ssize(pieces), "");
         TagValue lengths = offsets;
         for (const std::string& piece : pieces) {

@@ -15,8 +15,9 @@ class MisleadingTest : public QObject {
     template <class T>
     static Result pictureWith(T odd, SampleType type) {
         std::vector<T> samples(10'000);
-        std::ranges::generate(samples,
-                              [odd, i = 0]() mutable { return ++i % 10 == 0 ? odd : static_cast<T>(100 + i / 10); });
+        std::ranges::generate(samples, [odd, i = 0]() mutable {
+            return ++i % 10 == 0 ? odd : static_cast<T>(100 + std::div(i, 10).quot);
+        });
         return analyzedCount({rawFileOf(samples, type, 100)});
     }
 
