@@ -95,22 +95,32 @@ struct LaneDeviations {
             for (std::size_t done = 0; done < run.samples(); done += counts.size()) {
                 const std::byte* const data = run.data + done * sizeof(Word);
                 const std::size_t size = std::min(counts.size(), run.samples() - done);
-                skipped.exists
-                    ? add<true>(data, size, encodingOf(run.type), skipped.rank, counts.data(), sums.data(),
-                                squares.data())
-                    : add<false>(data, size, encodingOf(run.type), 0, counts.data(), sums.data(), squares.data());
+                const auto addAll = [&](auto skips, auto isNarrowInteger) {
+                    add<skips, isNarrowInteger>(data, size, encodingOf(run.type), skipped.rank, counts.data(),
+                                                sums.data(), squares.data());
+                };
+                const auto addAs = [&](auto skips) {
+                    sizeof(Word) > 4 || isFloat(run.type) ? addAll(skips, std::false_type())
+                                                          : addAll(skips, std::true_type());
+                };
+                skipped.exists ? addAs(std::true_type()) : addAs(std::false_type());
             }
         });
     }
 
-    template <bool Skips>
+    /// A key of up to 32 bits, less 2³¹. AVX2 converts only signed integers of that size.
+    static double centered(std::uint64_t key) { return static_cast<std::int32_t>(key ^ 0x8000'0000); }
+
+    template <bool Skips, bool IsNarrowInteger>
     void add(const std::byte* data, std::size_t size, const Encoding encoding, Word skippedKey,
              double* __restrict count, double* __restrict sum, double* __restrict square) const {
         for (std::size_t i = 0; i < size; ++i) {
             const Word bits = wordAt<Word>(data, i);
             const bool finite = static_cast<Word>(encoding.keyOf(bits) - static_cast<Word>(encoding.firstFinite)) <=
                                 static_cast<Word>(encoding.lastFinite - encoding.firstFinite);
-            const double any = kernels::Pivot{keys[i], scaled[i], scales[i]}.deviationOf(encoding, bits);
+            const double any = IsNarrowInteger
+                                   ? centered(encoding.keyOf(bits)) - centered(keys[i])
+                                   : kernels::Pivot{keys[i], scaled[i], scales[i]}.deviationOf(encoding, bits);
             const bool kept = finite & (!Skips || encoding.rankOf(bits) != skippedKey);
             const double deviation = kept ? any : 0;
             count[i] += kept ? 1 : 0;

@@ -101,17 +101,18 @@ public:
         const auto keyAt = [=](std::uint64_t pixel) -> std::uint64_t {
             return encoding.rankOf(wordAt<Word>(run.data, pixel * run.channels + channel));
         };
-        const auto counts = [skipped = skippedIn(run), flags = run.flags, stride = run.channels,
-                             channel](std::uint64_t pixel, std::uint64_t key) {
+        const kernels::Skipped skipped = skippedIn(run);
+        const auto counts = [=, flags = run.flags, stride = run.channels](std::uint64_t pixel, std::uint64_t key) {
             return flags != nullptr ? flags[pixel * stride + channel] == 0 : !skipped.exists || key != skipped.rank;
         };
         if (m_open.empty()) {
             return;
         }
-        if (m_first) {
-            run.leftOut.rank ? firstPass(state, run.width, keyAt, counts)
-                             : firstPass(state, run.width, keyAt, [](auto, auto) { return true; });
-            return;
+        if (m_first) { // It tests every sample, so each kind of test gets a loop of its own.
+            const auto pass = [&](auto test) { firstPass(state, run.width, keyAt, test); };
+            return run.flags != nullptr ? pass(counts)
+                   : skipped.exists     ? pass([rank = skipped.rank](auto, auto key) { return key != rank; })
+                                        : pass([](auto, auto) { return true; });
         }
         const KeyRange all = m_all;
         const unsigned shift = shiftFor(all, m_cells);

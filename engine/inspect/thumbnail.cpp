@@ -44,6 +44,7 @@ Thumbnail readThumbnail(const std::shared_ptr<Dataset>& page, const Grid& grid, 
                 lacksAll = lacksAll && (lacks || (channels.size() == 4 && channel == channels.back()));
             }
             thumbnail.leftOut.push_back(lacksAll ? 1 : 0);
+            thumbnail.anyLeftOut |= lacksAll;
         }
     }
     return thumbnail;

@@ -12,6 +12,7 @@ struct Thumbnail {
     double origin = 0;          ///< Taken off each sample, so that a float holds what sets large values apart.
     std::vector<float> samples; ///< Interleaved. Those that are left out are NaN.
     std::vector<std::uint8_t> leftOut = {}; ///< For each cell, whether all of its samples are.
+    bool anyLeftOut = false;
 };
 
 /// `page` is the grid's. Of `subset`, only what it leaves out matters.

@@ -133,7 +133,7 @@ QString DataView::caption() const {
                    : all             ? "Values in order: " + columnReading(*all, all->span(), info.type)
                                      : "";
         }
-        const QString first = finest && hasLeftOut(*finest) ? "hatched if left out" : reduced ? "reduced" : "";
+        const QString first = finest && finest->anyLeftOut ? "hatched if left out" : reduced ? "reduced" : "";
         QStringList words{first, m_contrast != Contrast::AsStored ? "stretched" : ""};
         words.removeAll("");
         const QString text = words.join(", ");
@@ -172,7 +172,7 @@ void DataView::paintEvent(QPaintEvent* /*event*/) {
     const auto& marks = m_marks.of;
     if (m_view.isPicture) {
         for (const auto& [thumbnail, picture] : m_pictures) {
-            thumbnail&& hasLeftOut(*thumbnail) ? paint.hatching(thumbnail->grid.area) : void();
+            (thumbnail && thumbnail->anyLeftOut) ? paint.hatching(thumbnail->grid.area) : void();
             thumbnail ? paint.cells(thumbnail->grid, picture, true) : void();
         }
         marks ? paint.cells(marks->grid, m_marks.image, false) : void();

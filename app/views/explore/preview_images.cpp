@@ -32,14 +32,10 @@ Interval levelsFor(Contrast contrast, const DatasetInfo& info, const Thumbnail& 
     return levels.low < levels.high || cut == 0 ? levels : levelsFor(Contrast::FullRange, info, overview, chart);
 }
 
-bool hasLeftOut(const Thumbnail& thumbnail) {
-    return std::ranges::find(thumbnail.leftOut, 1) != thumbnail.leftOut.end();
-}
-
 QImage imageOf(const Thumbnail& thumbnail, const Interval& levels) {
     const std::size_t channels = thumbnail.channels.size();
     QImage image(static_cast<int>(thumbnail.grid.columns()), static_cast<int>(thumbnail.grid.rows()),
-                 channels == 4 || hasLeftOut(thumbnail) ? QImage::Format_ARGB32 : QImage::Format_RGB32);
+                 channels == 4 || thumbnail.anyLeftOut ? QImage::Format_ARGB32 : QImage::Format_RGB32);
     const bool flat = levels.low == levels.high;
     const auto low = static_cast<float>(levels.low - thumbnail.origin);
     const auto gain = static_cast<float>(flat ? 0 : 255 / (levels.high - levels.low));

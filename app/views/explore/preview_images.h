@@ -14,7 +14,6 @@ enum class Contrast { AsStored, FullRange, Stretched, AsChart };
 /// The values that show as black and as white. `chart` is the part of the axis in sight.
 Interval levelsFor(Contrast contrast, const DatasetInfo& info, const Thumbnail& overview, const Interval& chart);
 
-bool hasLeftOut(const Thumbnail& thumbnail);
 /// Cells that are left out are transparent.
 QImage imageOf(const Thumbnail& thumbnail, const Interval& levels);
 
