@@ -36,15 +36,14 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     QWidget* const header = makeHeaderBar(document, m_views, [this] { askForFile(); });
     QWidget* const welcome = makeWelcomeView(document, [this] { askForFile(); });
     auto* views = new QStackedWidget;
-    views->addWidget(welcome);
-    views->addWidget(m_explore);
-    views->addWidget(m_compare);
-    views->addWidget(m_learn);
-
     QLayout* const middle =
         makeColumn({new Banner(document), {views, 1}}, {.spacing = 10, .margins = {12, 10, 12, 10}});
     auto* status = new StatusLine(document, comparison, m_views);
     setCentralWidget(makeFrame(makeColumn({header, {middle, 1}, status}, {.spacing = 0})));
+    // The views go in last, because Qt styles a whole tree of widgets again each time that it gets a new parent.
+    for (QWidget* const view : std::initializer_list<QWidget*>{welcome, m_explore, m_compare, m_learn}) {
+        views->addWidget(view);
+    }
     addMenus(*this, document, comparison);
 
     setWindowIcon(logoIcon());
