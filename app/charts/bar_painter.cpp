@@ -210,7 +210,7 @@ void BarPainter::captions(const QRectF& page) const {
     painter.drawText(QRectF(area.left(), page.bottom() - lineHeight - 6, area.width(), lineHeight), Qt::AlignCenter,
                      qt((unit.empty() ? "Value" : "Value (" + printable(unit) + ")") + ", in " +
                         counted(result.histogram.bins().size(), "bin")));
-    QStringList omissions{omissionsOf(result, content.channels), overlayOmissionsOf(content)};
+    QStringList omissions{caveatsOf(result, content.channels), overlayOmissionsOf(content)};
     omissions.removeAll("");
     painter.drawText(
         QRectF(area.left(), 10 + 2 * lineHeight, area.width(), lineHeight), Qt::AlignVCenter,

@@ -127,7 +127,7 @@ bool hasSamplesOutside(const Result& result, const std::vector<unsigned>& channe
     return samplesOutside(result, channels) != 0;
 }
 
-QString omissionsOf(const Result& result, const std::vector<unsigned>& channels) {
+static QString omissionsOf(const Result& result, const std::vector<unsigned>& channels) {
     std::uint64_t samples = 0;
     std::uint64_t leftOut = 0;
     for (const unsigned channel : channels) {
@@ -143,6 +143,16 @@ QString omissionsOf(const Result& result, const std::vector<unsigned>& channels)
         parts += qt(counted(leftOut, "sample") + " left out, or " +
                     percent(static_cast<double>(leftOut) / static_cast<double>(samples + leftOut)));
     }
+    return parts.join("   ·   ");
+}
+
+bool mayComb(const Result& result) {
+    return std::ranges::count(result.notices, Diagnostic::Comb, &Diagnostic::kind) != 0;
+}
+
+QString caveatsOf(const Result& result, const std::vector<unsigned>& channels) {
+    QStringList parts{omissionsOf(result, channels), mayComb(result) ? "These bins may invent a comb" : ""};
+    parts.removeAll("");
     return parts.join("   ·   ");
 }
 

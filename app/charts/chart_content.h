@@ -41,8 +41,9 @@ std::vector<ChartTrace> tracesOf(const ChartContent& content);
 
 /// Outside the bins, in any of these channels, other than by a zoom.
 bool hasSamplesOutside(const Result& result, const std::vector<unsigned>& channels);
-/// What the bars of these channels do not show: "3% outside the bins · 576 samples left out". It may be empty.
-QString omissionsOf(const Result& result, const std::vector<unsigned>& channels);
+bool mayComb(const Result& result);
+/// How the bars of these channels could mislead: "3% outside the bins · 576 samples left out". It may be empty.
+QString caveatsOf(const Result& result, const std::vector<unsigned>& channels);
 /// The overlay's channels that are on show, and what their lines omit.
 std::vector<unsigned> overlayChannelsOf(const ChartContent& content);
 QString overlayOmissionsOf(const ChartContent& content);

@@ -53,8 +53,6 @@ QString labelOf(const Remedy& remedy) {
         return value == "none" ? "Count no-data too" : "Leave them out";
     case Option::Range:
         return "Show that range";
-    case Option::Bins:
-        return "Automatic bins";
     default:
         return {};
     }
@@ -62,8 +60,8 @@ QString labelOf(const Remedy& remedy) {
 
 void apply(const Remedy& remedy, Request& request) {
     auto* const file = std::get_if<FileSource>(&request.source);
-    if (remedy.option == Option::Bins || remedy.option == Option::Range) {
-        request.bins = {.range = remedy.option == Option::Range ? parseInterval(remedy.value) : request.bins.range};
+    if (remedy.option == Option::Range) {
+        request.bins = {.range = parseInterval(remedy.value)};
     } else if (remedy.option == Option::Ignore) {
         bool unused = false;
         changeSubset(request.source, [&](Subset& subset) {

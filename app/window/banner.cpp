@@ -60,7 +60,8 @@ void Banner::refresh() {
     for (const Diagnostic& shown : failure  ? std::vector{*failure}
                                    : result ? result->notices
                                             : std::vector<Diagnostic>()) {
-        if (shown.kind != Diagnostic::Part) { // The controls show which part is counted.
+        if (shown.kind != Diagnostic::Part &&
+            shown.kind != Diagnostic::Comb) { // The controls and the chart tell those.
             texts += inWindowTerms(shown);
             remedies.insert(remedies.end(), shown.remedies.begin(), shown.remedies.end());
         }

@@ -27,8 +27,9 @@ struct Remedy {
 };
 
 struct Diagnostic {
-    /// `Part` is a notice that only one of several pages or entries is counted. The kinds after it are errors.
-    enum Kind { Notice, Part, Usage, File, Device, Declined, Other };
+    /// `Part` is a notice that only one of several pages or entries is counted, and `Comb` one that the bins hold
+    /// unequal numbers of values. The kinds after them are errors.
+    enum Kind { Notice, Part, Comb, Usage, File, Device, Declined, Other };
 
     Diagnostic(std::string words, Kind is = Notice, Option about = Option::None, std::vector<Remedy> waysOut = {})
         : text(std::move(words)), kind(is), option(about), remedies(std::move(waysOut)) {}

@@ -83,7 +83,7 @@ private:
             areUnequal(bins, m_grid, m_info.type, all.min->value, all.max->value)) {
             result.notices.push_back({"These bins hold unequal numbers of the values that this data can have, so a "
                                       "comb or a spike in the bars may not be in the data.",
-                                      Diagnostic::Notice,
+                                      Diagnostic::Comb,
                                       Option::None,
                                       {{Option::Bins, "auto"}}});
         }

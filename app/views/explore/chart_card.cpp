@@ -21,8 +21,8 @@ std::pair<QString, const char*> caveatOf(const Result& result, const std::vector
     if (result.stage == Stage::Counting) {
         return {"Partial: " + qt(percent(result.progress)) + " counted", "warning"};
     }
-    if (const QString omissions = omissionsOf(result, channels); !omissions.isEmpty()) {
-        return {omissions, hasSamplesOutside(result, channels) ? "warning" : "muted"};
+    if (const QString caveats = caveatsOf(result, channels); !caveats.isEmpty()) {
+        return {caveats, hasSamplesOutside(result, channels) || mayComb(result) ? "warning" : "muted"};
     }
     return {result.subset().luma ? QString("Derived: ") + lumaFormula : "", "muted"};
 }
@@ -36,9 +36,7 @@ QString overlayLegend(const ChartContent& content) {
         text = omissions + "   ·   " + text;
     }
     for (const Diagnostic& notice : content.overlay->notices) {
-        text += notice.kind == Diagnostic::Part || notice.remedies == std::vector<Remedy>{{Option::Bins, "auto"}}
-                    ? ""
-                    : "   ·   " + inWindowTerms(notice);
+        text += notice.kind == Diagnostic::Notice ? "   ·   " + inWindowTerms(notice) : "";
     }
     return text;
 }

@@ -76,7 +76,7 @@ private slots:
         QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"3"});
     }
 
-    void binsThatCombOfferAutomaticOnes() {
+    void binsThatCombAreMarked() {
         DrivenWindow driven;
         driven.document.open(elevations());
         QVERIFY(driven.settle());
@@ -85,10 +85,11 @@ private slots:
         VERIFY_CONTAINS(driven.text("Status"), " of them left out");
         driven.type("Bins", "256");
         QVERIFY(driven.settle());
-        VERIFY_CONTAINS(driven.text("Message"), "unequal numbers");
-        driven.click("Automatic bins");
+        VERIFY_CONTAINS(driven.text("Caveat"), "comb");
+        QCOMPARE(driven.text("Message"), ""); // A strip would move the controls with each change of the bins.
+        driven.pick("Bins", "Automatic");
         QVERIFY(driven.settle());
-        QCOMPARE(driven.text("Message"), "");
+        QVERIFY(!driven.text("Caveat").contains("comb"));
         QCOMPARE(std::ranges::max(driven.document.result()->histogram.counts(0)), 2U);
     }
 
