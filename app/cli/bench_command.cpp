@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "app/options/count_options.h"
-#include "app/options/synthetic_options.h"
+#include "app/options/values.h"
 #include "engine/core/errors.h"
 #include "engine/measure/presets.h"
 #include "engine/report/bench_report.h"

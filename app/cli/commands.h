@@ -1,12 +1,14 @@
 #pragma once
 
 #include "app/options/option_parser.h"
+#include "engine/report/text_table.h"
 #include "engine/run/engine.h"
 
 namespace warptally {
 
 /// Does the command's work once its options are parsed. Throws Error.
 using Command = std::function<void(Engine&)>;
+using Listing = std::string (*)(Engine&, ReportFormat);
 
 // Each adds its options, and returns what will act on them.
 Command countCommand(Options& options);
@@ -15,8 +17,13 @@ Command explainCommand(Options& options);
 Command mergeCommand(Options& options);
 Command tensorsCommand(Options& options);
 Command generateCommand(Options& options);
-Command methodsCommand(Options& options);
-Command formatsCommand(Options& options);
-Command devicesCommand(Options& options);
+Command listingCommand(Listing report, Options& options);
+
+std::string methodsReport(Engine& engine, ReportFormat format);
+std::string formatsReport(Engine& engine, ReportFormat format);
+std::string devicesReport(Engine& engine, ReportFormat format);
+
+/// What `generate` and `bench` both take to describe synthetic data.
+void addRecipeOptions(Options& options, Synthetic& data);
 
 } // namespace warptally

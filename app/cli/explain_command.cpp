@@ -1,10 +1,100 @@
+// What a kernel costs, in all and line by line.
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "app/options/count_options.h"
 #include "engine/core/errors.h"
-#include "engine/report/explain_report.h"
+#include "engine/core/wording.h"
+#include "engine/report/descriptions.h"
+#include "engine/report/json.h"
+
+#include <fmt/format.h>
+
+#include <map>
 
 namespace warptally {
+namespace {
+
+struct LineCost {
+    Site site;
+    std::uint64_t steps = 0;
+    Counters cost = {};
+};
+
+struct Explanation {
+    Outcome outcome;
+    std::vector<LineCost> lines; ///< In the order that they first ran.
+};
+
+/// It keeps no steps, so it takes any input that the emulator does.
+Explanation explain(const Experiment& experiment, const TraceInput& input) {
+    Explanation made;
+    std::map<std::pair<std::string_view, unsigned>, std::size_t> places;
+    made.outcome = runExperiment(experiment, input, [&](const Step& step, const Counters& cost, unsigned) {
+        const auto [place, isNew] = places.try_emplace({sourceOf(step.site), step.site.line}, made.lines.size());
+        LineCost& line = isNew ? made.lines.emplace_back(LineCost{step.site}) : made.lines[place->second];
+        ++line.steps;
+        line.cost += cost;
+    });
+    for (LineCost& line : made.lines) {
+        line.cost.lostUpdates = made.outcome.retried ? 0 : line.cost.lostUpdates;
+    }
+    return made;
+}
+
+Json countersJson(const Counters& counters) {
+    Json json = Json::object();
+    for (const CounterInfo& counter : allCounters()) {
+        json[std::string(counter.id)] = counters.*counter.field;
+    }
+    return json;
+}
+
+std::string explainJson(const TraceInput& input, const Explanation& made) {
+    const LaunchPlan& launch = made.outcome.launch;
+    Json lines = Json::array();
+    for (const LineCost& line : made.lines) {
+        lines.push_back({{"file", sourceOf(line.site)},
+                         {"line", line.site.line},
+                         {"steps", line.steps},
+                         {"counters", countersJson(line.cost)}});
+    }
+    return jsonText({{"schema", 1},
+                     {"method", made.outcome.picked},
+                     {"device", "Emulator"},
+                     {"samples", input.view().samples()},
+                     {"bins", input.bins.size()},
+                     {"grid", launch.grid},
+                     {"block", launch.block.threads},
+                     {"shared_bytes", launch.block.sharedBytes},
+                     {"steps", made.outcome.steps},
+                     {"counters", countersJson(made.outcome.total)},
+                     {"lines", lines}});
+}
+
+std::string explainText(const TraceInput& input, const Explanation& made) {
+    const LaunchPlan& launch = made.outcome.launch;
+    const std::string heading =
+        fmt::format("{} in the emulator: {} in {}\n{} of {}, {} of shared memory each; {}\n\n", made.outcome.picked,
+                    counted(input.view().samples(), "sample"), counted(input.bins.size(), "bin"),
+                    counted(launch.grid, "block"), counted(launch.block.threads, "thread"),
+                    describeShared(launch.block.sharedBytes), counted(made.outcome.steps, "step"));
+    std::vector<TableRow> totals;
+    std::vector<TableRow> lines{{"Line", "steps"}};
+    for (const LineCost& line : made.lines) {
+        lines.push_back({fmt::format("{}:{}", sourceOf(line.site), line.site.line), grouped(line.steps)});
+    }
+    for (const CounterInfo& counter : allCounters()) {
+        const std::int64_t total = made.outcome.total.*counter.field;
+        totals.push_back({std::string(counter.name), readable(total), std::string(counter.meaning)});
+        for (std::size_t row = 0; row < lines.size() && total != 0; ++row) {
+            lines[row].push_back(row == 0 ? std::string(counter.name)
+                                          : readable(made.lines[row - 1].cost.*counter.field));
+        }
+    }
+    return heading + textTable(totals, "lrl") + "\n" + textTable(lines, "l" + std::string(lines[0].size() - 1, 'r'));
+}
+
+} // namespace
 
 Command explainCommand(Options& options) {
     const auto count = std::make_shared<CountOptions>();
@@ -23,8 +113,8 @@ Command explainCommand(Options& options) {
         destination->prepare({count->file.path});
         const TraceInput input = engine.read({count->source()}, count->bins, {});
         printNotices(count->file.path, input.notices);
-        destination->deliver(
-            explainReport({count->method, count->settings, count->sharedKilobytes}, input, destination->format()));
+        const Explanation made = explain({count->method, count->settings, count->sharedKilobytes}, input);
+        destination->deliver((destination->format() == ReportFormat::Json ? explainJson : explainText)(input, made));
     };
 }
 

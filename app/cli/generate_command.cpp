@@ -1,6 +1,5 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "app/options/synthetic_options.h"
 #include "app/options/values.h"
 #include "engine/core/errors.h"
 #include "engine/cpu/cpu_methods.h"
@@ -31,6 +30,15 @@ std::optional<std::string> generate(const Synthetic& data, const std::string& pa
 }
 
 } // namespace
+
+void addRecipeOptions(Options& options, Synthetic& data) {
+    using Text = const std::string&;
+    options.value("--alphabet", "N", "Whole numbers below N; by default, all of an integer type, or 0 to 1",
+                  [&data](Text text) { data.alphabet = parseCount(text); });
+    options.value("--seed", "S", "By default, 1", [&data](Text text) { data.seed = parseCount(text); });
+    options.value("--generator", "G", "threefry2x64 (the default) or threefry2x32",
+                  [&data](Text text) { data.generator = generatorNamed(text); });
+}
 
 Command generateCommand(Options& options) {
     struct Arguments {

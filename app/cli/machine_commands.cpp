@@ -13,7 +13,6 @@
 #include <fmt/ranges.h>
 
 namespace warptally {
-namespace {
 
 std::string methodsReport(Engine& engine, ReportFormat format) {
     const kernels::CardList cards = engine.cards();
@@ -102,24 +101,10 @@ std::string devicesReport(Engine& engine, ReportFormat format) {
     return textTable(rows, "ll");
 }
 
-Command listing(Options& options, std::string (*report)(Engine&, ReportFormat)) {
+Command listingCommand(Listing report, Options& options) {
     const auto destination = std::make_shared<Destination>();
     destination->addOptions(options, false);
     return [destination, report](Engine& engine) { destination->deliver(report(engine, destination->format())); };
-}
-
-} // namespace
-
-Command methodsCommand(Options& options) {
-    return listing(options, methodsReport);
-}
-
-Command formatsCommand(Options& options) {
-    return listing(options, formatsReport);
-}
-
-Command devicesCommand(Options& options) {
-    return listing(options, devicesReport);
 }
 
 } // namespace warptally

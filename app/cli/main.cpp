@@ -16,7 +16,7 @@ ExitCode run(int argc, char** argv) {
     OptionParser parser("warptally-cli", "Exact histograms of pictures and of any other file, on the GPU or the "
                                          "CPU.\nEach command has a --help of its own.");
     std::vector<std::pair<Options, Command>> commands;
-    const auto add = [&](const char* name, const char* description, Command (*make)(Options&)) {
+    const auto add = [&](const char* name, const char* description, const auto& make) {
         Options options = parser.options().command(name, description);
         commands.emplace_back(options, make(options));
     };
@@ -26,9 +26,9 @@ ExitCode run(int argc, char** argv) {
     add("bench", "Race methods on a file or on synthetic data", benchCommand);
     add("explain", "Run a kernel in the emulator, and count its atomics, conflicts and sectors", explainCommand);
     add("generate", "Write synthetic samples", generateCommand);
-    add("methods", "List the counting methods and their parameters", methodsCommand);
-    add("formats", "List the file formats that are decoded", formatsCommand);
-    add("devices", "List the processor and the cards", devicesCommand);
+    add("methods", "List the counting methods and their parameters", std::bind_front(listingCommand, methodsReport));
+    add("formats", "List the file formats that are decoded", std::bind_front(listingCommand, formatsReport));
+    add("devices", "List the processor and the cards", std::bind_front(listingCommand, devicesReport));
     if (!parser.parse(argc, argv)) {
         return Success;
     }

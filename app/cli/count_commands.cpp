@@ -1,10 +1,15 @@
-#include "app/cli/count_report.h"
-
+// The commands that print counts: those of a file, or the sum of saved ones.
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "app/options/count_options.h"
 #include "app/options/shell_command.h"
+#include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/report/count_json.h"
 #include "engine/report/count_table.h"
 #include "engine/report/descriptions.h"
+#include "engine/saved/result.h"
+#include "engine/saved/values.h"
 
 #include <fmt/format.h>
 
@@ -106,14 +111,72 @@ std::string countText(const Result& result, const std::vector<unsigned>& channel
     return text;
 }
 
-} // namespace
-
+/// Of the channel that was chosen, or else of all.
 std::string countReport(const Result& result, ReportFormat format) {
     const std::vector<unsigned> channels = reportedChannels(result);
     if (format == ReportFormat::Json) {
         return countJson(result, channels);
     }
     return format == ReportFormat::Csv ? countTable(result, channels, ',') : countText(result, channels);
+}
+
+Result countWithProgress(Engine& engine, const Request& request, bool analyze) {
+    ProgressLine progress;
+    const std::function<void(Result)> show = [&](const Result& partial) {
+        progress.show(partial.stage == Stage::FindingRange ? "finding the range" : "counting", partial.progress);
+    };
+    Result result = engine.count(request, {{}, progress.visible() ? show : nullptr});
+    if (analyze && needsData(result.countedData())) {
+        progress.show("finding percentiles", 1);
+        result.analysis = std::make_shared<Analysis>(engine.analyze(result, {}));
+    }
+    return result;
+}
+
+} // namespace
+
+Command countCommand(Options& options) {
+    const auto count = std::make_shared<CountOptions>();
+    const auto destination = std::make_shared<Destination>();
+    options.value("FILE", "", "The file, or - for standard input",
+                  [count](const std::string& path) { count->file.path = path; });
+    count->addDataOptions(options);
+    count->addMethodOptions(options);
+    destination->addOptions(options, true);
+    const auto quick = std::make_shared<bool>(false);
+    options.flag("--quick", *quick, "Leave out the percentiles and findings that take further passes");
+    return [count, destination, quick](Engine& engine) {
+        count->requireOneInput("count");
+        destination->prepare({count->file.path, count->file.mask.value_or("")});
+        const Result result =
+            countWithProgress(engine, count->request(), !*quick && destination->format() != ReportFormat::Csv);
+        printNotices(result.source.path, result.notices);
+        if (result.source.content == Content::Bytes && count->file.raw == RawOptions{} &&
+            isSavedResult(count->file.path)) {
+            printMessage(count->file.path + ": It looks like a saved result. To print that, use merge.");
+        }
+        destination->deliver(countReport(result, destination->format()));
+    };
+}
+
+Command mergeCommand(Options& options) {
+    const auto paths = std::make_shared<std::vector<std::string>>();
+    const auto destination = std::make_shared<Destination>();
+    options.value("FILE", "...", "Results of count --format json, with equal bins",
+                  [paths](const std::string& path) { paths->push_back(path); });
+    const auto shown = std::make_shared<CountOptions>();
+    shown->addChannelOption(options);
+    shown->addBinOptions(options);
+    destination->addOptions(options, true);
+    return [paths, destination, shown](Engine& /*engine*/) {
+        if (paths->empty()) {
+            throw UsageError("merge needs at least one FILE.");
+        }
+        destination->prepare(*paths);
+        const Result result = inBinsOf({.source = FileSource{}, .bins = shown->givenBins(), .channel = shown->channel},
+                                       mergeResults(*paths));
+        destination->deliver(countReport(result, destination->format()));
+    };
 }
 
 } // namespace warptally
