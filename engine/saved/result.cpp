@@ -186,8 +186,7 @@ Result resultFrom(const Json& json, const std::string& path) {
     return result;
 }
 
-} // namespace
-
+/// One with a bin for each value has a bin for every value of its type, so that results can be added up.
 Result readResult(const std::string& path) {
     constexpr std::uint64_t mostBytes = std::uint64_t{1} << 30;
     const InputFile file(path, {});
@@ -200,6 +199,7 @@ Result readResult(const std::string& path) {
                      [&](const Json& json) { return resultFrom(json, path); });
 }
 
+/// Derives what the counts still tell. An analysis that was saved with them knew more, and stays.
 Result withDerived(Result result) {
     if (result.exactValues) {
         result.histogram = withoutUnusedValues(result);
@@ -213,6 +213,21 @@ Result withDerived(Result result) {
     }
     return result;
 }
+
+void requireAlike(const Result& first, const Result& shard) {
+    const auto refuse = [&](const char* what, const char* remedy) {
+        throw FileError(shard.source.path, fmt::format("its {} from those of {}. {}", what, first.source.path, remedy));
+    };
+    if (shard.source.type != first.source.type || shard.source.channels != first.source.channels ||
+        shard.source.unit() != first.source.unit()) {
+        refuse("sample type, channels or unit differ", "Merge only results of one kind of data.");
+    }
+    if (shard.histogram.bins() != first.histogram.bins() || shard.exactValues != first.exactValues) {
+        refuse("bins differ", "Count every shard with the same bins and range.");
+    }
+}
+
+} // namespace
 
 bool isSavedResult(const std::string& path) {
     std::error_code unreadable;
@@ -229,6 +244,31 @@ bool isSavedResult(const std::string& path) {
 
 Result loadResult(const std::string& path) {
     return withDerived(readResult(path));
+}
+
+Result mergeResults(const std::vector<std::string>& paths) {
+    Result all = readResult(paths.at(0));
+    for (const std::string& path : std::span(paths).subspan(1)) {
+        const Result shard = readResult(path);
+        all.analysis.reset();
+        requireAlike(all, shard);
+        for (unsigned channel = 0; channel < all.histogram.channels(); ++channel) {
+            const std::uint64_t before = all.histogram.samples(channel) + all.ignored[channel];
+            if (before + shard.histogram.samples(channel) + shard.ignored[channel] < before) {
+                throw FileError(path, "with it, the counts add up past 64 bits.");
+            }
+            const std::span<std::uint64_t> sums = all.histogram.counters(channel);
+            std::ranges::transform(sums, shard.histogram.counters(channel), sums.begin(), std::plus());
+            all.ignored[channel] += shard.ignored[channel];
+            all.summaries[channel].append(shard.summaries[channel], before);
+        }
+        all.source.pixels += shard.source.pixels;
+        all.execution.reliable = all.execution.reliable && shard.execution.reliable;
+    }
+    all.notices.clear(); // They were about one shard.
+    all.source.savedFrom.clear();
+    all.source.path = counted(paths.size(), "result");
+    return withDerived(std::move(all));
 }
 
 } // namespace warptally

@@ -1,4 +1,4 @@
-// Results that `count --format json` wrote, read back.
+// Results that `count --format json` wrote, read back alone or added up.
 #pragma once
 
 #include "engine/run/request.h"
@@ -11,10 +11,8 @@ bool isSavedResult(const std::string& path);
 /// Throws FileError, which names the file and the cause.
 Result loadResult(const std::string& path);
 
-// The two halves of that, between which results can be added up.
-/// One with a bin for each value has a bin for every value of its type.
-Result readResult(const std::string& path);
-/// Derives what the counts still tell. An analysis that was saved with them knew more, and stays.
-Result withDerived(Result result);
+/// As if the shards' data had been counted one after another. Throws FileError for a shard whose type, channels or bins
+/// are not the first's.
+Result mergeResults(const std::vector<std::string>& paths);
 
 } // namespace warptally

@@ -1,6 +1,6 @@
 // What is left out, and of what shapes a mask may be. The conformance suite holds every method to the same.
 #include "engine/report/count_json.h"
-#include "engine/saved/merging.h"
+#include "engine/saved/result.h"
 #include "tests/support/counting.h"
 
 #include <cfloat>

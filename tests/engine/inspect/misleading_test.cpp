@@ -1,7 +1,7 @@
 // Figures and findings that are easy to get wrong in a way that misleads.
 #include "engine/core/wording.h"
 #include "engine/report/count_json.h"
-#include "engine/saved/merging.h"
+#include "engine/saved/result.h"
 #include "tests/support/counting.h"
 
 #include <random>
