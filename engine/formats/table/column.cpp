@@ -1,7 +1,7 @@
-#include "engine/formats/table/column.h"
-
+// The numbers in one column of a table.
 #include "engine/core/wording.h"
 #include "engine/dataset/container.h"
+#include "engine/formats/table/table.h"
 
 #include <fmt/format.h>
 

@@ -10,12 +10,13 @@ constexpr auto keyNames =
     "|case|cell|channel|count|cycle|day|event|frame|hour|i|id|idx|index|item|key|label|month|n|name|no|"
     "nr|num|number|obs|point|record|row|run|sample|scan|second|site|step|subject|t|time|trial|week|well|x|";
 
-std::optional<CellNumber> numberAt(const TableRow& row, std::size_t column) {
+/// Its value is NaN where the cell has no finite number.
+CellNumber numberAt(const TableRow& row, std::size_t column) {
     const std::string_view cell = column < row.cells.size() ? std::string_view(row.cells[column]) : "";
     // "1,250" is taken as a fraction here, which makes it no likelier as a name.
     const char mark = cell.find(',') != cell.npos && numberIn(cell, ',') ? ',' : '.';
     const std::optional<CellNumber> number = numberIn(cell, mark);
-    return number && std::isfinite(number->value) ? number : std::nullopt;
+    return number && std::isfinite(number->value) ? *number : CellNumber{std::nan("")};
 }
 
 /// What the numbers of a row would be as names.
@@ -29,7 +30,7 @@ Labels labelsIn(const TableRow& row, std::span<const std::size_t> columns) {
     Labels labels;
     std::vector<double> values;
     for (const std::size_t column : columns) {
-        const CellNumber number = numberAt(row, column).value_or(CellNumber{std::nan("")});
+        const CellNumber number = numberAt(row, column);
         values.push_back(number.value);
         labels.years &= number.magnitude && number.value >= 1800 && number.value <= 2100;
         labels.even &= number.magnitude.has_value();
@@ -59,9 +60,9 @@ Contrast contrastOf(RowSpan rows, std::span<const std::size_t> columns) {
         std::vector<double> values;
         std::size_t fractions = 0;
         for (const TableRow& row : rows) {
-            if (const std::optional<CellNumber> number = numberAt(row, column)) {
-                values.push_back(number->value);
-                fractions += number->magnitude ? 0 : 1;
+            if (const CellNumber number = numberAt(row, column); !std::isnan(number.value)) {
+                values.push_back(number.value);
+                fractions += number.magnitude ? 0 : 1;
             }
         }
         if (values.size() > 1) {
@@ -117,10 +118,10 @@ FirstRow judgeFirstRow(RowSpan rows, const TableShape& shape) {
 }
 
 std::optional<double> firstRowNumber(RowSpan rows, std::size_t column, double most) {
-    const double first = rows.size() > 1 ? numberAt(rows[0], column).value_or(CellNumber{-1}).value : -1;
+    const double first = rows.size() > 1 ? numberAt(rows[0], column).value : -1;
     double next = first;
-    const bool counts = std::ranges::all_of(
-        rows, [&](const TableRow& row) { return numberAt(row, column).value_or(CellNumber{-1}).value == next++; });
+    const bool counts =
+        std::ranges::all_of(rows, [&](const auto& row) { return numberAt(row, column).value == next++; });
     return counts && first >= 0 && first <= most && first == std::floor(first) ? std::optional(first) : std::nullopt;
 }
 

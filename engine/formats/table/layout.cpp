@@ -1,8 +1,8 @@
-#include "engine/formats/table/layout.h"
-
+// The header of a table, the names of its columns, and where its data starts.
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/formats/table/header.h"
+#include "engine/formats/table/table.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,7 @@
 // Where the data ends: at notes, at a total, or with the text.
+#include "engine/core/errors.h"
 #include "engine/core/wording.h"
-#include "engine/formats/table/column.h"
+#include "engine/formats/table/table.h"
 
 #include <fmt/format.h>
 
@@ -70,9 +71,8 @@ Remedy linesRemedy(std::optional<std::uint64_t> first, std::optional<std::uint64
 
 TakenRows visitRows(std::string_view text, const TableLayout& layout, const FileSource& source,
                     const std::stop_token& stop, const std::function<double(const TableRow&)>& visit) {
-    RowSplitter splitter(text, layout.separator);
+    RowSplitter splitter(text, layout.separator, layout.columns.size() == 1 && !layout.oneRowList);
     splitter.select(layout.firstLine, source.lines.last.value_or(endOfText));
-    splitter.keepQuotedEmptyRows(layout.columns.size() == 1 && !layout.oneRowList);
     TakenRows taken{{layout.headerLine}};
     const auto linesUpTo = [&](auto last) { return linesRemedy(source.lines.first, last); };
     const auto linesFrom = [&](auto first) { return linesRemedy(first, source.lines.last); };

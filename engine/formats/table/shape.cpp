@@ -44,7 +44,21 @@ TableShape shapeOf(RowSpan run) {
     }
     // A word in a list is a bad cell, and not a row of another kind.
     shape.opening = shape.width == 1 ? Opening::Label : shape.opening;
-    shape.findKinds(run);
+
+    std::vector<std::array<std::size_t, 3>> counts(shape.width); // Of text, per cents and plain numbers.
+    for (const TableRow& row : run) {
+        const bool isWhole = row.cells.size() >= shape.width && row.numbers() != 0;
+        for (std::size_t column = 0; isWhole && column < shape.width; ++column) {
+            const std::string& cell = row.cells[column];
+            counts[column][!isNumber(cell)       ? 0
+                           : cell.ends_with('%') ? 1
+                                                 : 2] += cell.empty() || isMissing(cell) ? 0 : 1;
+        }
+    }
+    for (const auto& [text, percent, plain] : counts) {
+        const ColumnKind other = percent != 0 && percent + plain > text ? ColumnKind::Percent : ColumnKind::Text;
+        shape.kinds.push_back(plain != 0 && plain >= text + percent ? ColumnKind::Numbers : other);
+    }
     return shape;
 }
 
@@ -152,24 +166,6 @@ Opening openingOf(const TableRow& row) {
     const bool prose = std::ranges::count(cell, ' ') >= 3 || cell.find(": ") != cell.npos || cell.ends_with(':') ||
                        (row.cells.size() == 1 && cell.find_first_of("=,;\t") != cell.npos);
     return prose ? Opening::Prose : Opening::Label;
-}
-
-void TableShape::findKinds(RowSpan rows) {
-    std::vector<std::array<std::size_t, 3>> counts(width); // Of text, per cents and plain numbers.
-    for (const TableRow& row : rows) {
-        const bool isWhole = row.cells.size() >= width && row.numbers() != 0;
-        for (std::size_t column = 0; isWhole && column < width; ++column) {
-            const std::string& cell = row.cells[column];
-            counts[column][!isNumber(cell)       ? 0
-                           : cell.ends_with('%') ? 1
-                                                 : 2] += cell.empty() || isMissing(cell) ? 0 : 1;
-        }
-    }
-    kinds.clear();
-    for (const auto& [text, percent, plain] : counts) {
-        const ColumnKind other = percent != 0 && percent + plain > text ? ColumnKind::Percent : ColumnKind::Text;
-        kinds.push_back(plain != 0 && plain >= text + percent ? ColumnKind::Numbers : other);
-    }
 }
 
 bool TableShape::fits(const TableRow& row) const {

@@ -21,7 +21,6 @@ struct TableShape {
     std::vector<ColumnKind> kinds; ///< What most cells of each column are.
     Opening opening = Opening::Number;
 
-    void findKinds(RowSpan rows);
     bool hasNumbersIn(std::size_t column) const { return column < kinds.size() && kinds[column] != ColumnKind::Text; }
     /// Whether it starts with words where the data has a number, or with prose where the data has a label.
     bool isUnlike(const TableRow& row) const { return openingOf(row) > opening; }

@@ -1,7 +1,7 @@
 // One column of a CSV or TSV table, or a plain list of numbers.
+#include "engine/formats/table/table.h"
 #include "engine/core/wording.h"
 #include "engine/formats/format.h"
-#include "engine/formats/table/column.h"
 #include "engine/io/file_bytes.h"
 
 #include <fmt/format.h>

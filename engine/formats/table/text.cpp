@@ -72,13 +72,12 @@ void RowSplitter::readCell(TableRow& row) {
     skipPadding();
 }
 
-bool RowSplitter::select(std::uint64_t first, std::uint64_t last) {
+void RowSplitter::select(std::uint64_t first, std::uint64_t last) {
     for (m_lastLine = last; m_line < first && !m_rest.empty(); ++m_line) {
         const auto endsLine = [](char letter) { return letter == '\n' || letter == '\r'; };
         m_rest.remove_prefix(std::ranges::find_if(m_rest, endsLine) - m_rest.begin());
         m_rest.remove_prefix(lineEndBytes(m_rest));
     }
-    return !m_rest.empty();
 }
 
 bool RowSplitter::next(TableRow& row) {
@@ -95,7 +94,7 @@ bool RowSplitter::next(TableRow& row) {
         row.hasLineEnd = !m_rest.empty();
         row.lastLine = m_line++;
         m_rest.remove_prefix(lineEndBytes(m_rest));
-        if (row.filledCells() != 0 || row.openQuote || (m_keepsQuotedEmptyRows && row.startsQuoted)) {
+        if (row.filledCells() != 0 || row.openQuote || (m_oneColumn && row.startsQuoted)) {
             return true;
         }
     }

@@ -49,12 +49,12 @@ public:
     static constexpr char runsOfSpace = ' ';
     static constexpr char noSeparator = '\n';
 
-    RowSplitter(std::string_view text, char separator) : m_rest(text), m_separator(separator) {}
+    /// In a table of `oneColumn`, a line of just "" is a row: that is how an empty cell differs from an empty row.
+    RowSplitter(std::string_view text, char separator, bool oneColumn = false)
+        : m_rest(text), m_separator(separator), m_oneColumn(oneColumn) {}
 
-    /// In a table of one column, a line of just "" is how an empty cell differs from an empty row.
-    void keepQuotedEmptyRows(bool keep) { m_keepsQuotedEmptyRows = keep; }
-    /// Goes forward to line `first`, and gives no row that starts below `last`. Returns whether there is such a line.
-    bool select(std::uint64_t first, std::uint64_t last);
+    /// Goes forward to line `first`, and gives no row that starts below `last`.
+    void select(std::uint64_t first, std::uint64_t last);
     /// Returns false at the end.
     bool next(TableRow& row);
 
@@ -64,9 +64,9 @@ private:
 
     std::string_view m_rest;
     char m_separator;
+    bool m_oneColumn;
     std::uint64_t m_line = 1;
     std::uint64_t m_lastLine = endOfText;
-    bool m_keepsQuotedEmptyRows = false;
 };
 
 } // namespace warptally
