@@ -156,40 +156,35 @@ std::vector<BenchCase> ladder() {
     return cases;
 }
 
-const std::vector<std::pair<std::string, std::vector<BenchCase> (*)()>>& presets() {
-    static const std::vector<std::pair<std::string, std::vector<BenchCase> (*)()>> all{
-        {"quick", quick},     {"trish", trish},   {"alphabets", alphabets},
-        {"ceiling", ceiling}, {"ladder", ladder}, {"bins", bins},
-        {"types", types},     {"cpu", cpu},       {"coalescing", coalescing}};
-    return all;
-}
+using Preset = std::pair<std::string_view, std::vector<BenchCase> (*)()>;
+constexpr std::array presets{Preset("quick", quick),     Preset("trish", trish),   Preset("alphabets", alphabets),
+                             Preset("ceiling", ceiling), Preset("ladder", ladder), Preset("bins", bins),
+                             Preset("types", types),     Preset("cpu", cpu),       Preset("coalescing", coalescing)};
 
 } // namespace
 
 std::vector<std::string> presetNames() {
     std::vector<std::string> names;
-    for (const auto& preset : presets()) {
-        names.push_back(preset.first);
+    for (const auto& preset : presets) {
+        names.emplace_back(preset.first);
     }
     return names;
 }
 
 std::vector<BenchCase> presetCases(const std::string& name, bool hasCard) {
-    for (const auto& [known, make] : presets()) {
-        if (known != name) {
-            continue;
-        }
-        std::vector<BenchCase> cases = make();
-        for (BenchCase& benchCase : cases) {
-            auto& data = std::get<Synthetic>(benchCase.source);
-            if (!hasCard && benchCase.sweep != "size") {
-                data.samples = std::min(data.samples, 16 * mebibyte / bytesOf(data.type));
-            }
-        }
-        return cases;
+    const auto* const preset = std::ranges::find(presets, name, &Preset::first);
+    if (preset == presets.end()) {
+        throw UsageError(Option::Preset,
+                         fmt::format("there is no preset '{}'. Choose from {}.", name, fmt::join(presetNames(), " ")));
     }
-    throw UsageError(Option::Preset,
-                     fmt::format("there is no preset '{}'. Choose from {}.", name, fmt::join(presetNames(), " ")));
+    std::vector<BenchCase> cases = preset->second();
+    for (BenchCase& benchCase : cases) {
+        auto& data = std::get<Synthetic>(benchCase.source);
+        if (!hasCard && benchCase.sweep != "size") {
+            data.samples = std::min(data.samples, 16 * mebibyte / bytesOf(data.type));
+        }
+    }
+    return cases;
 }
 
 std::vector<MethodConfig> allMethodConfigs() {
