@@ -1,5 +1,4 @@
-#include "app/window/explore_menus.h"
-
+// The menus that work on the open data.
 #include "app/document/file_kinds.h"
 #include "app/views/explore/chart_card.h"
 #include "app/views/explore/explore_view.h"
@@ -8,12 +7,11 @@
 #include "app/views/explore/statistics.h"
 #include "app/window/main_window.h"
 #include "app/window/menu_entries.h"
+#include "app/window/menus.h"
 #include "app/window/synthetic_dialog.h"
 #include "engine/core/wording.h"
 #include "engine/report/descriptions.h"
 #include "engine/synthetic/built_in_samples.h"
-
-#include <QMenuBar>
 
 namespace warptally {
 namespace {
@@ -23,15 +21,16 @@ struct ExploreEntries {
     MainWindow& window;
     Document& document;
     QMenu* menu;
+    std::function<bool()> applies = [] { return true; };
 
-    QAction* add(
-        const QString& text, const QKeySequence& shortcut, const std::function<void()>& act,
-        const std::function<bool()>& applies = [] { return true; }) const {
+    ExploreEntries onlyWhile(const std::function<bool()>& holds) const { return {window, document, menu, holds}; }
+
+    QAction* add(const QString& text, const QKeySequence& shortcut, const std::function<void()>& act) const {
         QAction* const action = addEntry(menu, text, shortcut, [&shown = window, act] {
             shown.showView(MainWindow::Explore);
             act();
         });
-        const auto holds = [&open = document, applies] { return open.result() && applies(); };
+        const auto holds = [&open = document, also = applies] { return open.result() && also(); };
         enableWhile(action, document, holds);
         enableWhile(action, window.explore().inspection(), holds);
         enableWhile(action, window.explore().overlay(), holds);
@@ -58,8 +57,7 @@ void addOpenEntries(QMenu* menu, MainWindow& window, Document& document) {
         addEntry(samples, qt(sample.title), {},
                  [&document, id = std::string(sample.id)] { document.open(SampleSource{id}); });
     }
-    addEntry(menu, "Open S&ynthetic…", QKeySequence("Ctrl+G"),
-             [&] { (new SyntheticDialog(document, &window))->open(); });
+    addEntry(menu, "Open S&ynthetic…", QKeySequence("Ctrl+G"), [&] { askForSynthetic(window, document); });
 }
 
 void addExportEntries(QMenu* parent, MainWindow& window, Document& document) {
@@ -79,17 +77,14 @@ void addExportEntries(QMenu* parent, MainWindow& window, Document& document) {
 
 void addPreviewEntries(const ExploreEntries& entries, ExploreView& explore) {
     PreviewPanel& preview = explore.preview();
-    const auto isStack = [&open = entries.document] { return open.result()->source.pages > 1; };
-    entries.add(
-        "Ne&xt Page", QKeySequence("Ctrl+]"), [&preview] { preview.pages()->step(1); }, isStack);
-    entries.add(
-        "Pre&vious Page", QKeySequence("Ctrl+["), [&preview] { preview.pages()->step(-1); }, isStack);
+    const auto ofStack = entries.onlyWhile([&open = entries.document] { return open.result()->source.pages > 1; });
+    ofStack.add("Ne&xt Page", QKeySequence("Ctrl+]"), [&preview] { preview.pages()->step(1); });
+    ofStack.add("Pre&vious Page", QKeySequence("Ctrl+["), [&preview] { preview.pages()->step(-1); });
     const auto mirror = [](QAction* action, QPushButton* button) {
         action->setCheckable(true);
         QObject::connect(button, &QPushButton::toggled, action, &QAction::setChecked);
     };
-    mirror(entries.add(
-               "&All Pages", QKeySequence("Ctrl+\\"), [&preview] { preview.allPages()->click(); }, isStack),
+    mirror(ofStack.add("&All Pages", QKeySequence("Ctrl+\\"), [&preview] { preview.allPages()->click(); }),
            preview.allPages());
     entries.menu->addSeparator();
     mirror(entries.add("&Enlarge Preview", QKeySequence("F4"), [&preview] { preview.enlarge()->click(); }),
@@ -104,20 +99,17 @@ void addFileMenu(MainWindow& window, Document& document, Comparison& comparison)
     QMenu* const menu = window.menuBar()->addMenu("&File");
     const ExploreEntries entries{window, document, menu};
     addOpenEntries(menu, window, document);
-    const auto isFile = [&document] { return document.file() != nullptr; };
-    entries.add(
-        "&Next in Folder", QKeySequence("Alt+Right"), [&document] { document.stepThroughFolder(1); }, isFile);
-    entries.add(
-        "&Previous in Folder", QKeySequence("Alt+Left"), [&document] { document.stepThroughFolder(-1); }, isFile);
+    const auto ofFile = entries.onlyWhile([&document] { return document.file() != nullptr; });
+    ofFile.add("&Next in Folder", QKeySequence("Alt+Right"), [&document] { document.stepThroughFolder(1); });
+    ofFile.add("&Previous in Folder", QKeySequence("Alt+Left"), [&document] { document.stepThroughFolder(-1); });
     menu->addSeparator();
     Overlay& overlay = window.explore().overlay();
     entries.add("O&verlay a Second File…", QKeySequence("Ctrl+D"), [&window, &overlay] {
         askToOpen(window, "Overlay a second file", window.folder(), openFilters(),
                   [&overlay](const QString& path) { overlay.open(QFile::encodeName(path).toStdString()); });
     });
-    entries.add(
-        "Close Overla&y", QKeySequence("Ctrl+Shift+D"), [&overlay] { overlay.close(); },
-        [&overlay] { return overlay.path().has_value(); });
+    const auto ofOverlay = entries.onlyWhile([&overlay] { return overlay.path().has_value(); });
+    ofOverlay.add("Close Overla&y", QKeySequence("Ctrl+Shift+D"), [&overlay] { overlay.close(); });
     addExportEntries(menu, window, document);
     menu->addSeparator();
     QAction* const asBytes = addEntry(menu, "Read as Raw &Bytes", QKeySequence("Ctrl+B"), [&document] {
@@ -151,23 +143,17 @@ void addEditMenu(MainWindow& window, Document& document) {
     entries.add("Copy Co&mmand", QKeySequence("Ctrl+Alt+C"), [&explore] { explore.exporter().copyCommand(); });
     addEntry(entries.menu, "&Paste", QKeySequence::Paste, [&window] { window.paste(); });
     entries.menu->addSeparator();
-    const auto hasSelection = [&explore] { return explore.inspection().selection().has_value(); };
-    entries.add(
-        "&Next Match", QKeySequence("F3"), [&explore] { explore.selection().step(1); }, hasSelection);
-    entries.add(
-        "Pre&vious Match", QKeySequence("Shift+F3"), [&explore] { explore.selection().step(-1); }, hasSelection);
-    entries.add(
-        "&Leave Out Selected Values", QKeySequence::Delete, [&explore] { explore.selection().leaveOutValues(); },
-        [&explore] { return explore.selection().canLeaveOut(); });
+    const auto ofSelection = entries.onlyWhile([&explore] { return explore.inspection().selection().has_value(); });
+    ofSelection.add("&Next Match", QKeySequence("F3"), [&explore] { explore.selection().step(1); });
+    ofSelection.add("Pre&vious Match", QKeySequence("Shift+F3"), [&explore] { explore.selection().step(-1); });
+    const auto ofValues = entries.onlyWhile([&explore] { return explore.selection().canLeaveOut(); });
+    ofValues.add("&Leave Out Selected Values", QKeySequence::Delete, [&] { explore.selection().leaveOutValues(); });
     entries.add("Go to M&inimum", {}, [&explore] { explore.statistics().goToExtreme(false); });
     entries.add("Go to M&aximum", {}, [&explore] { explore.statistics().goToExtreme(true); });
     entries.menu->addSeparator();
-    entries.add(
-        "Clear &Selection", QKeySequence("Ctrl+Shift+A"), [&explore] { explore.inspection().select({}); },
-        hasSelection);
-    entries.add(
-        "Clear &Region", QKeySequence("Ctrl+A"), [&document] { document.setRegion({}); },
-        [&document] { return document.result()->subset().roi.has_value(); });
+    ofSelection.add("Clear &Selection", QKeySequence("Ctrl+Shift+A"), [&explore] { explore.inspection().select({}); });
+    const auto ofRegion = entries.onlyWhile([&document] { return document.result()->subset().roi.has_value(); });
+    ofRegion.add("Clear &Region", QKeySequence("Ctrl+A"), [&document] { document.setRegion({}); });
 }
 
 void addExploreMenu(MainWindow& window, Document& document) {

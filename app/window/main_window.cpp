@@ -7,10 +7,9 @@
 #include "app/views/welcome_view.h"
 #include "app/widgets/logo.h"
 #include "app/window/banner.h"
-#include "app/window/header_bar.h"
+#include "app/window/bars.h"
 #include "app/window/menu_entries.h"
 #include "app/window/menus.h"
-#include "app/window/status_line.h"
 #include "engine/report/descriptions.h"
 
 #include <QDropEvent>
@@ -38,7 +37,7 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     auto* views = new QStackedWidget;
     QLayout* const middle =
         makeColumn({new Banner(document), {views, 1}}, {.spacing = 10, .margins = {12, 10, 12, 10}});
-    auto* status = new StatusLine(document, comparison, m_views);
+    QWidget* const status = makeStatusLine(document, comparison, m_views);
     setCentralWidget(makeFrame(makeColumn({header, {middle, 1}, status}, {.spacing = 0})));
     // The views go in last, because Qt styles a whole tree of widgets again each time that it gets a new parent.
     for (QWidget* const view : std::initializer_list<QWidget*>{welcome, m_explore, m_compare, m_learn}) {

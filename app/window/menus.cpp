@@ -3,7 +3,6 @@
 #include "app/views/compare/compare_view.h"
 #include "app/views/learn/learn_view.h"
 #include "app/widgets/theme.h"
-#include "app/window/explore_menus.h"
 #include "app/window/main_window.h"
 #include "app/window/menu_entries.h"
 

@@ -5,10 +5,11 @@
 
 namespace warptally {
 
-SyntheticDialog::SyntheticDialog(Document& document, QWidget* parent) : QDialog(parent) {
-    setWindowTitle("Open synthetic data");
-    setAttribute(Qt::WA_DeleteOnClose);
-    setMinimumWidth(340);
+void askForSynthetic(QWidget& window, Document& document) {
+    auto* dialog = new QDialog(&window);
+    dialog->setWindowTitle("Open synthetic data");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setMinimumWidth(340);
     auto* distribution = new Select;
     for (const Distribution each : allDistributions) {
         distribution->addItem(qt(nameOf(each)));
@@ -35,10 +36,10 @@ SyntheticDialog::SyntheticDialog(Document& document, QWidget* parent) : QDialog(
     QPushButton* const close = makeButton("Close");
     QPushButton* const open = makeButton("Generate", "primary");
     open->setDefault(true);
-    fillBox(new QVBoxLayout(this), {form, makeRow({Stretch{}, close, open})})->setSpacing(16);
+    fillBox(new QVBoxLayout(dialog), {form, makeRow({Stretch{}, close, open})})->setSpacing(16);
 
-    connect(close, &QPushButton::clicked, this, &QDialog::reject);
-    connect(open, &QPushButton::clicked, this, [=, this, &document] {
+    QObject::connect(close, &QPushButton::clicked, dialog, &QDialog::reject);
+    QObject::connect(open, &QPushButton::clicked, dialog, [=, &document] {
         const auto text = [](const Select* field) { return field->currentText().toStdString(); };
         const std::optional<Diagnostic> failure = attempt([&] {
             document.open(Synthetic{distributionNamed(text(distribution)), sampleTypeNamed(text(type)),
@@ -46,8 +47,9 @@ SyntheticDialog::SyntheticDialog(Document& document, QWidget* parent) : QDialog(
                                     text(alphabet) == "None" ? 0 : parseCount(text(alphabet)), parseCount(text(seed)),
                                     generatorNamed(text(generator))});
         });
-        failure ? document.reportFailure(*failure) : accept();
+        failure ? document.reportFailure(*failure) : dialog->accept();
     });
+    dialog->open();
 }
 
 } // namespace warptally

@@ -7,11 +7,6 @@
 namespace warptally {
 
 /// Asks for a recipe, and opens its data like a file.
-class SyntheticDialog : public QDialog {
-    Q_OBJECT
-
-public:
-    SyntheticDialog(Document& document, QWidget* parent);
-};
+void askForSynthetic(QWidget& window, Document& document);
 
 } // namespace warptally
