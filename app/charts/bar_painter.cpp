@@ -19,11 +19,10 @@ QFont boldOf(QFont font) {
 } // namespace
 
 QColor BarPainter::colorOf(const ChartTrace& trace) const {
-    if (trace.outline && content.channels.size() == 1) {
-        return theme().channelColor(content.result->source.channels, trace.channel).hue() < 60 ? theme().text
-                                                                                               : theme().warning;
-    }
     const QColor color = theme().channelColor(content.result->source.channels, trace.channel);
+    if (trace.outline && content.channels.size() == 1) {
+        return color.hue() < 60 ? theme().text : theme().warning;
+    }
     return trace.outline ? color.lighter(theme().dark ? 125 : 80) : color;
 }
 

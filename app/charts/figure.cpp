@@ -13,9 +13,8 @@ namespace {
 constexpr QSize figureSize(900, 520);
 
 void paintFigure(const ChartContent& content, QPaintDevice& target, double density) {
-    const LightTheme onWhite;
-    HistogramChart chart;
-    chart.makeFigure(density);
+    const auto onWhite = useLightTheme();
+    HistogramChart chart(density);
     chart.setAttribute(Qt::WA_DontShowOnScreen);
     chart.resize(figureSize);
     chart.show();

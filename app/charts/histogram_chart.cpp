@@ -3,6 +3,7 @@
 #include "app/charts/bar_painter.h"
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
+#include "engine/core/wording.h"
 
 #include <QKeyEvent>
 
@@ -21,7 +22,7 @@ Value narrowestView(SampleType type, Value near) {
 
 } // namespace
 
-HistogramChart::HistogramChart() {
+HistogramChart::HistogramChart(std::optional<double> figureDensity) : m_figureDensity(figureDensity) {
     setName(this, "Histogram");
     setMouseTracking(true);
     setRenderHint(QPainter::Antialiasing, false); // Its grid lines are level, and smoothing them costs 2 ms a frame.
@@ -41,10 +42,6 @@ void HistogramChart::setSelection(const std::optional<ValueSelection>& selection
     if (selection != std::exchange(m_selection, selection)) {
         viewport()->update();
     }
-}
-
-void HistogramChart::makeFigure(double density) {
-    m_figureDensity = density;
 }
 
 int HistogramChart::plotPixels() const {
@@ -128,11 +125,6 @@ void HistogramChart::hover(std::optional<double> place) {
     }
     setAccessibleDescription(spoken.join("; "));
     viewport()->update();
-}
-
-void HistogramChart::hoverBar(std::ptrdiff_t bar) {
-    const Bar& pointed = m_layout.bars[std::clamp<std::ptrdiff_t>(bar, 0, std::ssize(m_layout.bars) - 1)];
-    hover((pointed.left + pointed.right) / 2.0 / plotPixels());
 }
 
 /// Asks for what lies between two places of `view`, moved to within the extent.
@@ -236,7 +228,8 @@ void HistogramChart::keyPressEvent(QKeyEvent* event) {
         const std::ptrdiff_t target = targets.at(key);
         const bool extends = event->modifiers().testFlag(Qt::ShiftModifier);
         m_anchor = extends ? std::optional(m_anchor.value_or(m_pointer.value_or(0))) : std::nullopt;
-        hoverBar(target);
+        const Bar& pointed = m_layout.bars[std::clamp<std::ptrdiff_t>(target, 0, last)];
+        hover((pointed.left + pointed.right) / 2.0 / plotPixels());
         if (m_anchor) {
             selectBetween(*m_anchor, m_pointer.value_or(0));
         } else if (m_content.zoom && now >= 0 && (target < 0 || target > last)) {

@@ -11,12 +11,11 @@ class HistogramChart : public Plot {
     Q_OBJECT
 
 public:
-    HistogramChart();
+    /// With a `figureDensity` it has captions, and bars that many times as fine as its pixels.
+    explicit HistogramChart(std::optional<double> figureDensity = {});
 
     void setContent(ChartContent content);
     void setSelection(const std::optional<ValueSelection>& selection);
-    /// With captions, and bars this many times as fine as its pixels.
-    void makeFigure(double density);
     const ChartContent& content() const { return m_content; }
     const BarLayout& barLayout() const { return m_layout; }
 
@@ -54,7 +53,6 @@ private:
     void layOut();
     std::vector<Tick> valueTicks() const;
     void hover(std::optional<double> place);
-    void hoverBar(std::ptrdiff_t bar);
     void showPart(const Scale& view, double from, double to);
     void selectBetween(double from, double to, bool leavesOut = false);
 

@@ -9,16 +9,8 @@
 namespace warptally {
 namespace {
 
-enum class Marker { Circle, Square, Triangle, Diamond };
-
-QPolygonF outlineOf(Marker marker) {
-    struct Regular {
-        int corners;
-        double radius;
-        double firstCorner; ///< In turns, from straight up.
-    };
-    constexpr std::array<Regular, 4> shapes{{{16, 3, 0}, {4, 4, 0.125}, {3, 4.5, 0}, {4, 4.2, 0}}};
-    const auto [corners, radius, firstCorner] = shapes.at(static_cast<std::size_t>(marker));
+/// `firstCorner` is in turns, from straight up.
+QPolygonF regularPolygon(int corners, double radius, double firstCorner = 0) {
     QPolygonF outline;
     for (int corner = 0; corner < corners; ++corner) {
         const double angle = 2 * std::numbers::pi * (firstCorner + static_cast<double>(corner) / corners);
@@ -38,21 +30,22 @@ LineStyle lineStyleOf(const std::string& name) {
     }
     // Few hues that lie far apart. Methods that share one are akin, or far apart in speed.
     const auto hue = [](int degrees) { return QColor::fromHsl(degrees, 150, theme().dark ? 170 : 105); };
-    using enum Marker;
-    const std::map<std::string, std::pair<QColor, Marker>> styles{
-        {"auto", {theme().text, Circle}},       {"lanes", {theme().accent, Diamond}},
-        {"global", {theme().accent, Square}},   {"aggregated", {theme().accent, Triangle}},
-        {"cub", {theme().warning, Circle}},     {"racy", {theme().bad, Diamond}},
-        {"shared", {theme().good, Square}},     {"scalar", {theme().good, Circle}},
-        {"tiled", {hue(188), Triangle}},        {"replicated", {hue(188), Diamond}},
-        {"packed", {hue(80), Triangle}},        {"partitioned", {hue(80), Square}},
-        {"podlozhnyuk256", {hue(265), Square}}, {"podlozhnyuk64", {hue(265), Triangle}},
-        {"trish", {hue(320), Circle}},          {"cpu", {theme().muted, Circle}},
-        {"plain", {theme().muted, Triangle}},   {"reference", {theme().muted, Square}}};
-    if (const auto found = styles.find(id); found != styles.end()) {
-        return {found->second.first, outlineOf(found->second.second)};
-    }
-    return {hue(static_cast<int>(std::hash<std::string>{}(id) % 360)), outlineOf(Diamond)};
+    static const QPolygonF circle = regularPolygon(16, 3);
+    static const QPolygonF square = regularPolygon(4, 4, 0.125);
+    static const QPolygonF triangle = regularPolygon(3, 4.5);
+    static const QPolygonF diamond = regularPolygon(4, 4.2);
+    const std::map<std::string, LineStyle> styles{
+        {"auto", {theme().text, circle}},       {"lanes", {theme().accent, diamond}},
+        {"global", {theme().accent, square}},   {"aggregated", {theme().accent, triangle}},
+        {"cub", {theme().warning, circle}},     {"racy", {theme().bad, diamond}},
+        {"shared", {theme().good, square}},     {"scalar", {theme().good, circle}},
+        {"tiled", {hue(188), triangle}},        {"replicated", {hue(188), diamond}},
+        {"packed", {hue(80), triangle}},        {"partitioned", {hue(80), square}},
+        {"podlozhnyuk256", {hue(265), square}}, {"podlozhnyuk64", {hue(265), triangle}},
+        {"trish", {hue(320), circle}},          {"cpu", {theme().muted, circle}},
+        {"plain", {theme().muted, triangle}},   {"reference", {theme().muted, square}}};
+    return styles.contains(id) ? styles.at(id)
+                               : LineStyle{hue(static_cast<int>(std::hash<std::string>{}(id) % 360)), diamond};
 }
 
 } // namespace warptally

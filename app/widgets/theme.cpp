@@ -104,10 +104,8 @@ const Theme& theme() {
     return current();
 }
 
-LightTheme::LightTheme() : m_before(std::exchange(current(), makeTheme(false))) {}
-
-LightTheme::~LightTheme() {
-    current() = m_before;
+QScopedValueRollback<Theme> useLightTheme() {
+    return QScopedValueRollback(current(), makeTheme(false));
 }
 
 void applyTheme(std::optional<bool> dark) {

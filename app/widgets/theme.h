@@ -2,6 +2,7 @@
 
 #include "engine/dataset/channel.h"
 
+#include <QScopedValueRollback>
 #include <QWidget>
 
 #include <functional>
@@ -31,17 +32,8 @@ struct Theme {
 
 const Theme& theme();
 
-/// Makes `theme()` the light one while it lives, for painting something that goes on paper.
-class LightTheme {
-public:
-    LightTheme();
-    LightTheme(const LightTheme&) = delete;
-    LightTheme& operator=(const LightTheme&) = delete;
-    ~LightTheme();
-
-private:
-    Theme m_before;
-};
+/// Makes `theme()` the light one while the result lives, for painting something that goes on paper.
+[[nodiscard]] QScopedValueRollback<Theme> useLightTheme();
 
 /// With nothing, light or dark as the system's palette was when the program started.
 void applyTheme(std::optional<bool> dark);
