@@ -39,13 +39,12 @@ void Comparison::cancel() {
 void Comparison::receive(const std::optional<Diagnostic>& failure) {
     if (failure) {
         emit failed(*failure);
+        emit changed();
     } else {
         m_run = *m_race.answer();
         m_run->cases.insert(m_run->cases.begin(), m_kept.begin(), m_kept.end());
-        m_loaded.reset();
-        m_loadedFrom.clear();
+        closeLoaded();
     }
-    emit changed();
 }
 
 void Comparison::load(const QString& path) {

@@ -48,13 +48,6 @@ bool Inspection::isWorking() const {
            m_entries.isWorking();
 }
 
-void Inspection::forgetPreview() {
-    m_thumbnail.forget();
-    m_closeThumbnail.forget();
-    m_envelope.forget();
-    m_closeEnvelope.forget();
-}
-
 void Inspection::followDocument() {
     const std::shared_ptr<const Result>& result = m_document.result();
     if (result == m_analysis.subject() && result) {
@@ -63,7 +56,8 @@ void Inspection::followDocument() {
     const std::shared_ptr<const SourceInfo> whole = result ? result->whole : nullptr;
     if (whole != m_whole) {
         if (!whole || !m_whole || !isAlike(whole->info, m_whole->info)) {
-            forgetPreview();
+            m_thumbnail.forget();
+            m_closeThumbnail.forget();
             m_selection.reset();
             m_sight = {};
         }

@@ -55,7 +55,6 @@ private:
     void followDocument();
     void askForPreview();
     void askForMatches();
-    void forgetPreview();
     OnNews onNews();
 
     Document& m_document;

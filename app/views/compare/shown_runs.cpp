@@ -75,7 +75,10 @@ std::vector<RaceTable::Section> ShownRuns::sections(int race) const {
         }
     }
     if (m_hasStandIn && !m_setup.configs().empty()) {
-        all.push_back(standInSection());
+        const auto& open = m_document.result();
+        const auto [run, result] = nearestRecordedCase(m_setup.benchCase(), open ? &open->source : nullptr);
+        const char* const whose = m_setup.usesOpenData() ? ", on synthetic data, not yours: " : ": ";
+        all.push_back({qt(provenanceOf(*run, false) + whose + result.title()), result});
     }
     std::erase_if(all, [](const RaceTable::Section& section) { return section.result.rows.empty(); });
     return all;
@@ -90,13 +93,6 @@ RaceTable::Section ShownRuns::sectionOf(const BenchRun& run, const CaseResult& r
         return (row.onGpu && run.machine.card.empty()) || m_setup.leavesOut(row.config.method);
     });
     return section;
-}
-
-RaceTable::Section ShownRuns::standInSection() const {
-    const auto& open = m_document.result();
-    const auto [run, result] = nearestRecordedCase(m_setup.benchCase(), open ? &open->source : nullptr);
-    const char* const whose = m_setup.usesOpenData() ? ", on synthetic data, not yours: " : ": ";
-    return {qt(provenanceOf(*run, false) + whose + result.title()), result};
 }
 
 std::vector<SweepLine> ShownRuns::tickedLines(const BenchRun& run, const std::string& axis) const {

@@ -29,7 +29,6 @@ public:
 private:
     std::vector<const CaseResult*> races() const;
     RaceTable::Section sectionOf(const BenchRun& run, const CaseResult& result, bool measuredNow) const;
-    RaceTable::Section standInSection() const;
     std::vector<SweepLine> tickedLines(const BenchRun& run, const std::string& axis) const;
 
     const Document& m_document;

@@ -44,13 +44,11 @@ BusPanel::BusPanel() : m_times(new BarList("Times", 2.2)), m_ratios(new BarList(
     onThemeChange(this, [this] { refresh(); });
 }
 
-void BusPanel::setRun(const BenchRun& run) {
-    if (std::exchange(m_run, &run) == &run) {
+void BusPanel::showRecorded() {
+    if (!m_sizes.empty()) {
         return;
     }
-    m_sizes.clear();
-    m_size->clear();
-    for (const CaseResult& result : run.cases) {
+    for (const CaseResult& result : Comparison::standIn().cases) {
         if (result.sweep == "size") {
             m_sizes.push_back(&result);
             m_size->addItem(qt(byteSize(result.bytes)));
@@ -60,10 +58,10 @@ void BusPanel::setRun(const BenchRun& run) {
 }
 
 void BusPanel::refresh() {
-    if (m_run == nullptr) {
+    if (m_sizes.empty()) {
         return;
     }
-    const BenchRun& run = *m_run;
+    const BenchRun& run = Comparison::standIn();
     const CaseResult& result = *m_sizes.at(m_size->currentIndex());
     const double start = m_started->current() == 1 ? run.machine.startSeconds : 0;
     constexpr std::array phases{Phase::Start, Phase::Upload, Phase::Count, Phase::Download};

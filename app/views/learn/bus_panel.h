@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/document/comparison.h"
 #include "app/widgets/controls.h"
-#include "engine/measure/bench_run.h"
 
 namespace warptally {
 
@@ -14,13 +14,12 @@ class BusPanel : public QFrame {
 public:
     BusPanel();
 
-    /// It has a sweep over size, and outlives this.
-    void setRun(const BenchRun& run);
+    /// It is empty until then, because the recorded runs are slow to read.
+    void showRecorded();
 
 private:
     void refresh();
 
-    const BenchRun* m_run = nullptr;
     std::vector<const CaseResult*> m_sizes;
     Select* m_size = new Select;
     Segments* m_started = new Segments("CUDA", {"CUDA is running", "CUDA must start"});

@@ -56,21 +56,12 @@ void LearnView::resizeEvent(QResizeEvent* /*event*/) {
 
 void LearnView::showExhibit() {
     const Lesson& lesson = m_model.lesson();
-    switch (lesson.exhibit) {
-    case Exhibit::Kernels:
-        m_exhibits->setCurrentWidget(m_player);
-        break;
-    case Exhibit::Occupancy:
+    if (lesson.exhibit == Exhibit::Occupancy) {
         m_occupancy->setBlock(lesson.block);
-        m_exhibits->setCurrentWidget(m_occupancy);
-        break;
-    case Exhibit::Bus:
-        if (!m_model.isWorking()) { // By then, the recorded runs have been read in the background.
-            m_bus->setRun(Comparison::standIn());
-        }
-        m_exhibits->setCurrentWidget(m_bus);
-        break;
+    } else if (lesson.exhibit == Exhibit::Bus && !m_model.isWorking()) {
+        m_bus->showRecorded(); // By now, the recorded runs have been read in the background.
     }
+    m_exhibits->setCurrentIndex(static_cast<int>(lesson.exhibit));
     hideSpoilers();
 }
 

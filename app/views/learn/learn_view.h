@@ -43,7 +43,7 @@ private:
     LessonModel m_model;
     LessonList* m_list;
     LessonPanel* m_lesson;
-    QStackedWidget* m_exhibits = new QStackedWidget;
+    QStackedWidget* m_exhibits = new QStackedWidget; ///< In the order of Exhibit.
     Player* m_player;
     OccupancyPanel* m_occupancy;
     BusPanel* m_bus;

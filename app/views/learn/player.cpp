@@ -69,25 +69,19 @@ QWidget* Player::makeControls() {
         row->addWidget(button);
         return button;
     };
-    const auto moving = [this](std::ptrdiff_t (*target)(const KernelPane&)) {
-        return [this, target] {
+    const auto moving = [this](const Move& move) {
+        return [this, move] {
             setPlaying(false);
-            moveTo(target);
+            moveTo(move);
         };
     };
-    using StepIndex = std::ptrdiff_t;
-    addButton("Rewind", "Rewind", Qt::Key_Home, moving([](const KernelPane&) { return StepIndex{0}; }));
-    addButton("Back", "Step Back", Qt::Key_Left,
-              moving([](const KernelPane& pane) { return static_cast<StepIndex>(pane.position()) - 1; }));
+    addButton("Rewind", "Rewind", Qt::Key_Home, moving([](const Trace&, auto) { return 0; }));
+    addButton("Back", "Step Back", Qt::Key_Left, moving([](const Trace&, auto at) { return at == 0 ? 0 : at - 1; }));
     m_play = addButton("Play", "Play or Pause", Qt::Key_P, [this] { setPlaying(!m_timer.isActive()); });
     m_play->setMinimumWidth(m_play->fontMetrics().horizontalAdvance("Pause") + 20);
-    addButton("Step", "Step", Qt::Key_Right,
-              moving([](const KernelPane& pane) { return static_cast<StepIndex>(pane.position()) + 1; }));
-    addButton("Skip", "Skip to a New Line", Qt::Key_PageDown, moving([](const KernelPane& pane) {
-                  return static_cast<StepIndex>(pane.trace()->afterLoop(pane.position()));
-              }));
-    addButton("End", "Go to the End", Qt::Key_End,
-              moving([](const KernelPane& pane) { return static_cast<StepIndex>(pane.trace()->size()); }));
+    addButton("Step", "Step", Qt::Key_Right, moving([](const Trace&, auto at) { return at + 1; }));
+    addButton("Skip", "Skip to a New Line", Qt::Key_PageDown, moving(&Trace::afterLoop));
+    addButton("End", "Go to the End", Qt::Key_End, moving([](const Trace& trace, auto) { return trace.size(); }));
     row->addWidget(m_speed);
     m_second = addButton("Side by side", "Two Kernels Side by Side", Qt::Key_T, [this] { toggleSecond(); });
     m_second->setCheckable(true);
@@ -97,10 +91,10 @@ QWidget* Player::makeControls() {
     return makeFrame(row, "card");
 }
 
-void Player::moveTo(const std::function<std::ptrdiff_t(const KernelPane&)>& target) {
+void Player::moveTo(const Move& move) {
     for (KernelPane* const pane : m_panes) {
         if (pane->trace() != nullptr) {
-            pane->goTo(target(*pane));
+            pane->goTo(static_cast<std::ptrdiff_t>(move(*pane->trace(), pane->position())));
         }
     }
 }
@@ -113,7 +107,7 @@ bool Player::atEnd() const {
 
 void Player::setPlaying(bool playing) {
     if (playing && atEnd()) {
-        moveTo([](const KernelPane&) { return 0; });
+        moveTo([](const Trace&, auto) { return 0; });
     }
     playing ? m_timer.start(1000 / std::min(stepsPerSecond.at(m_speed->currentIndex()), mostTicksPerSecond))
             : m_timer.stop();
@@ -122,7 +116,7 @@ void Player::setPlaying(bool playing) {
 
 void Player::tick() {
     const int steps = std::max(stepsPerSecond.at(m_speed->currentIndex()) / mostTicksPerSecond, 1);
-    moveTo([steps](const KernelPane& pane) { return static_cast<std::ptrdiff_t>(pane.position()) + steps; });
+    moveTo([steps](const Trace&, auto at) { return at + steps; });
     if (atEnd()) {
         setPlaying(false);
     }

@@ -26,9 +26,11 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
+    using Move = std::function<std::size_t(const Trace&, std::size_t from)>;
+
     QWidget* makeControls();
     QAction* addCommand(const QString& text, const QKeySequence& key, const std::function<void()>& act);
-    void moveTo(const std::function<std::ptrdiff_t(const KernelPane&)>& target);
+    void moveTo(const Move& move);
     bool atEnd() const;
     void setPlaying(bool playing);
     void tick();
