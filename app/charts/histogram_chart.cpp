@@ -161,8 +161,14 @@ void HistogramChart::selectBetween(double from, double to, bool leavesOut) {
     const unsigned first = m_layout.bars[barNear(std::min(from, to))].firstBin;
     const unsigned last = m_layout.bars[barNear(std::max(from, to))].endBin - 1;
     const SampleType type = m_content.result->source.type;
-    const std::optional<unsigned> channel = m_content.result->channel;
-    const std::string among = channel ? " in " + printable(m_content.result->source.channels[*channel].name) : "";
+    const Channels& all = m_content.result->source.channels;
+    std::string among;
+    for (const unsigned channel : all.size() > 1 ? m_content.channels : std::vector<unsigned>()) {
+        among += (among.empty()                          ? " in "
+                  : channel == m_content.channels.back() ? " or "
+                                                         : ", ") +
+                 printable(all[channel].name);
+    }
     if (const std::optional<KeyRange> keys = keysOfBins(type, m_content.result->histogram.bins(), first, last)) {
         const ValueSelection values{
             binsTitle(m_content, first, last).toStdString() + among, type, m_content.channels, {*keys}};

@@ -11,11 +11,13 @@ using Text = const std::string&;
 
 void CountOptions::addBinOptions(Options& options) {
     options.group("Bins");
-    options.value("--bins", "N|auto", "This many bins of equal width, or ones that suit the steps between the values",
-                  [this](Text text) {
-                      automaticBins = lowerCase(text) == "auto";
-                      bins.bins = automaticBins ? std::nullopt : std::optional(parseCount(text, maxBins));
-                  });
+    options.value(
+        "--bins", "N|auto",
+        "This many bins of equal width; count and the window also take auto, which suits the steps between the values",
+        [this](Text text) {
+            automaticBins = lowerCase(text) == "auto";
+            bins.bins = automaticBins ? std::nullopt : std::optional(parseCount(text, maxBins));
+        });
     options.value("--bin-width", "W", "Bins of this width", [this](Text text) { bins.width = parseNumber(text); });
     options.flag("--exact", bins.exact, "A bin for each distinct value (types of at most 16 bits)");
     options.value("--edges", "E0,E1,E2", "Bins between these edges", [this](Text text) {
@@ -52,11 +54,14 @@ void CountOptions::addDataOptions(Options& options) {
     options.value("--roi", "X,Y,W,H", "Count only this rectangle of a picture",
                   [this](Text text) { file.subset.roi = parseRegion(text); });
     options.flag("--luma", file.subset.luma, "Count the luma that is derived from red, green and blue");
-    options.value("--page", "N|all", "Page of a stack or plane of an array, from 0, or all together",
-                  [this](Text text) {
-                      file.selection.allPages = lowerCase(text) == "all";
-                      file.selection.page = file.selection.allPages ? std::nullopt : std::optional(parseCount(text));
-                  });
+    options.value(
+        "--page", "N|all|each",
+        "Page of a stack or plane of an array, from 0, or all together; with each, a region is cut from every plane",
+        [this](Text text) {
+            eachPage = lowerCase(text) == "each";
+            file.selection.allPages = eachPage || lowerCase(text) == "all";
+            file.selection.page = file.selection.allPages ? std::nullopt : std::optional(parseCount(text));
+        });
     options.value("--entry,--tensor", "NAME", "An array of the file: a tensor, a FITS image or a column",
                   [this](Text text) { file.selection.entry = text; });
     options.value("--column", "NAME", "Column of a table, by name or by number from 1", [this](Text text) {
@@ -127,8 +132,10 @@ Source CountOptions::source() const {
         throw UsageError(Option::Mask, "a built-in sample takes none.");
     }
     FileSource chosen = file;
-    // Without --page, a region of an array is a run of its samples.
-    chosen.selection.asOneRow = file.subset.roi && !file.selection.page && !file.selection.allPages;
+    // Unless planes are asked for, a region of an array is a run of its samples. A taller one can only be a rectangle.
+    const std::optional<PixelRegion>& roi = file.subset.roi;
+    const bool isRectangle = eachPage || (file.selection.allPages && roi && (roi->y != 0 || roi->height != 1));
+    chosen.selection.asOneRow = roi && !file.selection.page && !isRectangle;
     return sample ? Source(SampleSource{*sample, file.subset}) : Source(chosen);
 }
 

@@ -17,6 +17,7 @@ struct CountOptions {
     unsigned sharedKilobytes = 0;
     std::optional<std::string> channel;
     bool automaticBins = false;
+    bool eachPage = false;
 
     void addBinOptions(Options& options);
     void addChannelOption(Options& options);

@@ -58,7 +58,8 @@ void addReading(Words& words, const FileSource& file, const DatasetInfo& info) {
     words.value("--stride", raw.stride);
     const Selection& selection = file.selection;
     const bool allPages = selection.allPages || (file.subset.roi && !info.page);
-    words.flag(allPages, "--page all");
+    words.flag(allPages,
+               file.subset.roi && info.layout != Layout::Pages && !selection.asOneRow ? "--page each" : "--page all");
     words.value("--page", allPages ? std::nullopt : selection.page);
     words.value("--channel-axis", selection.channelAxis);
     words.value(info.content == Content::Table ? "--column" : "--entry",

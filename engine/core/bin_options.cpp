@@ -182,7 +182,9 @@ BinSpec chooseBins(const BinOptions& options, SampleType type, const Summary& da
         const bool isDefault = !options.bins && !options.width && !options.exact && options.edges.empty();
         const Interval span = options.zoom.value_or(options.range.value_or(spanOf(data, options)));
         const bool combs = isDefault && areUnequal(bins, *options.grid, type, span.low, span.high);
-        return combs ? binsOnGrid(*options.grid, type, span.low, span.high, defaultBins) : bins;
+        // Where the data may go on, a value on the last edge would be one too many for its bin.
+        const UpperEnd end = options.range || options.zoom ? UpperEnd::Open : UpperEnd::Closed;
+        return combs ? binsOnGrid(*options.grid, type, span.low, span.high, defaultBins, end) : bins;
     }
     if (options.zoom) {
         return zoomedBins(options, type, *options.zoom);

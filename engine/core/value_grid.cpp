@@ -27,7 +27,7 @@ std::optional<ValueGrid> fitted(const std::vector<double>& values, SampleType ty
     const Value magnitude = std::max(-values.front(), values.back());
     const bool isExact = unit == 1 && origin == 0;
     const Value slack = isExact ? 0 : std::ldexp(magnitude, 2 - static_cast<int>(precisionOf(type))) / unit;
-    if (slack > 0.05L || magnitude / unit > 0x1p50L) {
+    if (slack > 0.05L || (isFloat(type) && magnitude / unit > 0x1p50L)) {
         return std::nullopt;
     }
     const Value first = std::round((values.front() - origin) / unit);
@@ -38,6 +38,10 @@ std::optional<ValueGrid> fitted(const std::vector<double>& values, SampleType ty
             return std::nullopt;
         }
         step = std::gcd(step, static_cast<std::uint64_t>(std::round(units) - first));
+    }
+    if (!isFloat(type) && magnitude > 0x1p50L &&
+        step < magnitude * 0x1p-46L) { // Then it may come from rounding to float64.
+        return std::nullopt;
     }
     const Value scale = divisor > 1 ? 1 : unit;
     return ValueGrid{static_cast<double>(origin + first * scale),
@@ -116,7 +120,7 @@ bool areUnequal(const BinSpec& bins, const ValueGrid& grid, SampleType type, Val
         const double gap = widestGap(grid, type, low, high);
         return width < mostValuesInABin / 10 * gap && (std::fmod(width, gap) != 0 || std::fmod(bins.low(), gap) != 0);
     }
-    if (width > mostValuesInABin * grid.step / grid.divisor || std::max(-low, high) > 0x1p52L) {
+    if (width > mostValuesInABin * grid.step / grid.divisor || std::max(-low, high) > 0x1p52L * grid.step) {
         return false;
     }
     const auto valuesIn = [&](unsigned bin) {
@@ -134,7 +138,7 @@ bool areUnequal(const BinSpec& bins, const ValueGrid& grid, SampleType type, Val
     return valuesIn(last) != usual || usual == 0;
 }
 
-BinSpec binsOnGrid(const ValueGrid& grid, SampleType type, double low, double high, std::uint64_t most) {
+BinSpec binsOnGrid(const ValueGrid& grid, SampleType type, double low, double high, std::uint64_t most, UpperEnd end) {
     // Floats of few bits are spaced evenly only between powers of two. With two of the widest gaps to a bin, and edges
     // on their multiples, a bin at such a power is off by an eighth at most.
     const double gap = widestGap(grid, type, low, high);
@@ -149,7 +153,7 @@ BinSpec binsOnGrid(const ValueGrid& grid, SampleType type, double low, double hi
     const double first = std::floor((low - start) / width);
     const double beyond = std::floor((high - start) / width) + 1;
     return BinSpec::even(static_cast<std::uint64_t>(beyond - first), std::min(start + first * width, low),
-                         std::max(start + beyond * width, high));
+                         std::max(start + beyond * width, high), end);
 }
 
 } // namespace warptally

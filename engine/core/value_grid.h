@@ -25,6 +25,6 @@ std::optional<ValueGrid> finestGridOf(std::vector<double> samples, SampleType ty
 bool areUnequal(const BinSpec& bins, const ValueGrid& grid, SampleType type, Value low, Value high);
 
 /// At most about `most` bins that cover `low` to `high`, and hold equal shares of the grid.
-BinSpec binsOnGrid(const ValueGrid& grid, SampleType type, double low, double high, std::uint64_t most);
+BinSpec binsOnGrid(const ValueGrid& grid, SampleType type, double low, double high, std::uint64_t most, UpperEnd end);
 
 } // namespace warptally

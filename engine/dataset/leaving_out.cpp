@@ -37,6 +37,19 @@ KeyRange keysOfZero(SampleType type) {
     return keysIn({0, 0}, type).value_or(KeyRange{});
 }
 
+/// Scaling rounds: -9999 × 0.1 is -999.9000000000001, which a user knows as -999.9.
+std::vector<ValueRange> widened(std::vector<ValueRange> ranges, const Declared& declared) {
+    double offset = 0;
+    for (const Polynomial& scale : declared.scales) {
+        offset = std::max(offset, std::abs(scale[0]));
+    }
+    const auto slack = [&](Value end) { return std::isfinite(end) ? std::ldexp(std::abs(end) + offset, -50) : 0; };
+    for (ValueRange& range : ranges) {
+        range = {range.low - slack(range.low), range.high + slack(range.high)};
+    }
+    return ranges;
+}
+
 class LeavingOut final : public Dataset {
 public:
     LeavingOut(DatasetInfo description, std::shared_ptr<Dataset> counted, std::shared_ptr<Dataset> stored, Rules rules)
@@ -148,7 +161,8 @@ std::shared_ptr<Dataset> leavingOut(std::shared_ptr<Dataset> counted, std::share
         }
     };
     add(stored->info().noData, stored->info().type, counted == stored ? rules.values : rules.colors);
-    add(ignored.values, info.type, rules.values);
+    const bool isRounded = info.isScaled && isFloat(info.type) && !info.declared.scales.empty();
+    add(isRounded ? widened(ignored.values, info.declared) : ignored.values, info.type, rules.values);
 
     // The filler is a finite value that is left out anyway. Where there is none, zero stands in, and flags tell.
     const kernels::Encoding& encoding = encodingOf(info.type);

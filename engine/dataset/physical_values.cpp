@@ -123,10 +123,11 @@ void markNoData(Dataset& dataset, bool blanksToo) {
         listed += (listed.empty() ? "" : ", and ") + spell(info.noData.back(), info.type);
     }
     if (!listed.empty()) {
-        info.notices.push_back({"Left out, because this file marks them as no data: " + listed + ".",
-                                Diagnostic::Part,
-                                Option::None,
-                                {{Option::Ignore, "none"}}});
+        info.notices.push_back(
+            {"Left out wherever they occur, because this file marks them as no data: " + listed + ".",
+             Diagnostic::Part,
+             Option::None,
+             {{Option::Ignore, "none"}}});
     }
 }
 

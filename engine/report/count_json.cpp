@@ -103,6 +103,9 @@ std::string countJson(const Result& result, const std::vector<unsigned>& channel
     if (const std::optional<PixelRegion> roi = result.subset().roi) {
         json["source"]["roi"] = {roi->x, roi->y, roi->width, roi->height};
     }
+    if (info.declared.significantBits != 0) {
+        json["source"]["significant_bits"] = info.declared.significantBits;
+    }
     if (!info.unit().empty()) {
         json["source"]["unit"] = info.unit();
     }

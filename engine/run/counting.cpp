@@ -60,6 +60,9 @@ public:
                 counts.outside(channel, kernels::PlusInfinity) - counts.outside(channel, kernels::MinusInfinity));
         }
         noteComb(result);
+        if (subsetOf(m_request.source).ignored.transparent && !m_info.leftOut.any()) {
+            result.notices.emplace_back("This data has no alpha channel or colour key, so no pixel is transparent.");
+        }
         if (!m_stats->analysis || m_stats->analyzedChannel != m_channel) {
             m_stats->analyzedChannel = m_channel;
             m_stats->analysis = std::make_shared<Analysis>(analyzeCounts(result.countedData()));
@@ -83,9 +86,8 @@ private:
             areUnequal(bins, m_grid, m_info.type, all.min->value, all.max->value)) {
             result.notices.push_back({"These bins hold unequal numbers of the values that this data can have, so a "
                                       "comb or a spike in the bars may not be in the data.",
-                                      Diagnostic::Comb,
-                                      Option::None,
-                                      {{Option::Bins, "auto"}}});
+                                      Diagnostic::Comb, Option::None,
+                                      std::vector<Remedy>(m_options.grid ? 0 : 1, {Option::Bins, "auto"})});
         }
     }
 

@@ -161,6 +161,7 @@ Result resultFrom(const Json& json, const std::string& path) {
         }
     }
     info.declared.unit = source.value("unit", "");
+    info.declared.significantBits = source.value("significant_bits", 0U);
     const bool exact = first.contains("values");
     const BinSpec bins = exact ? everyValueOf(info.type) : savedBins(first.at("edges"), json.value("open_end", false));
     Result result{info, Histogram(bins, static_cast<unsigned>(channels.size())), {}, {}, {{"merge"}}, {}, exact};
@@ -262,6 +263,8 @@ Result mergeResults(const std::vector<std::string>& paths) {
             all.ignored[channel] += shard.ignored[channel];
             all.summaries[channel].append(shard.summaries[channel], before);
         }
+        unsigned& bits = all.source.declared.significantBits;
+        bits = bits == shard.source.declared.significantBits ? bits : 0;
         all.source.pixels += shard.source.pixels;
         all.execution.reliable = all.execution.reliable && shard.execution.reliable;
     }

@@ -35,6 +35,14 @@ private slots:
         VERIFY_CONTAINS(run("explain five.bin --raw --method cpu").errors, "no kernel to explain");
     }
 
+    void aRegionOfAnArrayIsARunUnlessPlanesAreAskedFor() {
+        const std::string header = "{'descr': '|u1', 'fortran_order': False, 'shape': (2, 2, 3), }\n";
+        const std::string file = std::string("\x93NUMPY\1\0", 8) + char(header.size()) + '\0' + header + "abcdefghijkl";
+        m_folder.write("cube.npy", bytesFrom(std::vector(file.begin(), file.end())));
+        VERIFY_CONTAINS(run("count cube.npy --format json --page all --roi 1,0,5,1").out, R"("samples":5,"ignored")");
+        VERIFY_CONTAINS(run("count cube.npy --format json --page each --roi 1,0,2,1").out, R"("samples":4,"ignored")");
+    }
+
     void shardsMergeToTheWhole() {
         for (const QString bins : {"--bins 7 --range 0:100", "--exact"}) {
             const QString count = "count five.bin --raw " + bins;

@@ -108,6 +108,11 @@ struct Column {
         if (std::max(outside(kernels::Below), outside(kernels::Above)) > *tallest) {
             return beyondTheBins();
         }
+        const auto bin = static_cast<unsigned>(tallest - counts.begin());
+        if (const std::optional<Value> only = onlyValueOf(result.source.type, result.histogram.bins(), bin);
+            only && *tallest != 0) {
+            return {exact(*only).text, "The only value in the tallest bin."};
+        }
         return *tallest == 0 ? nothing() : estimate(std::midpoint(edge[0], edge[1]), "The middle of the tallest bin.");
     }
 

@@ -101,7 +101,7 @@ std::vector<std::string> columnNames(const TableRow* header, const TableSample& 
     return names;
 }
 
-/// Plain numbers come before per cents. Row numbers that are skipped come only where there is nothing else.
+/// Plain numbers come before per cents. Row numbers that are skipped come last.
 std::vector<std::size_t> defaultColumns(RowSpan data, const TableShape& shape, bool hasRowNames,
                                         const FileSource& source) {
     constexpr std::size_t most = 8; // Each costs a pass over the table.
@@ -109,12 +109,12 @@ std::vector<std::size_t> defaultColumns(RowSpan data, const TableShape& shape, b
     std::vector<std::size_t> columns;
     for (const ColumnKind kind : {ColumnKind::Numbers, ColumnKind::Percent}) {
         for (std::size_t column = first; column < shape.kinds.size() && columns.size() < most; ++column) {
-            if (shape.kinds[column] == kind &&
-                !(source.skipRowNumbers && firstRowNumber(data, column, source.lines.first.value_or(1)))) {
-                columns.push_back(column);
-            }
+            columns.insert(columns.end(), shape.kinds[column] == kind ? 1 : 0, column);
         }
     }
+    std::stable_partition(columns.begin(), columns.end(), [&](std::size_t column) {
+        return !source.skipRowNumbers || !firstRowNumber(data, column, source.lines.first.value_or(1));
+    });
     const std::size_t numbers = std::ranges::find(shape.kinds, ColumnKind::Numbers) - shape.kinds.begin();
     return columns.empty() ? std::vector{numbers < shape.kinds.size() ? numbers : 0} : columns;
 }

@@ -35,27 +35,36 @@ bool isRemark(const TableRow& row, const TableLayout& layout) {
                                         : apart && (row.cells.size() != layout.columns.size() || row.numbers() == 0);
 }
 
+/// Whether it has the data's width and numbers. Its first cell may be a label, as X is among chromosomes.
+bool isLikeData(const TableRow& row, TableShape shape) {
+    shape.opening = std::max(shape.opening, Opening::Label);
+    shape.kinds[0] = shape.width > 1 && openingOf(row) != Opening::Number ? ColumnKind::Text : shape.kinds[0];
+    return row.cells.size() == shape.width && shape.fits(row);
+}
+
 /// A damaged or cut row still starts like the data, or follows it at once and in its width. Notes differ in two ways.
 bool startsNotes(const TableRow& row, const TableShape& shape) {
     const bool otherWidth = row.cells.size() != shape.width;
-    const bool goesOn = isDigit(row.cells[0][0]) || row.numbers() != 0 || (!otherWidth && !row.cells.back().empty());
-    if ((!row.afterGap && goesOn) || (!otherWidth && shape.fits(row)) ||
-        (namesStatistic(row.cells[0]) && row.numbers() != 0)) {
+    const bool hasValues = row.numbers() != 0 && !(otherWidth && shape.isUnlike(row));
+    const bool goesOn = isDigit(row.cells[0][0]) || hasValues || (!otherWidth && !row.cells.back().empty());
+    if ((!row.afterGap && goesOn) || isLikeData(row, shape) || (namesStatistic(row.cells[0]) && row.numbers() != 0)) {
         return false;
     }
     return shape.isUnlike(row) ||
            (row.afterGap && otherWidth && (row.numbers() == 0 || openingOf(row) != Opening::Number));
 }
 
-/// The line where data goes on, from `row`: one of the data's shape, or the first of two that start with a number.
+/// The line where data goes on, from `row`: one of the data's shape, or the first of two that start with a number, or
+/// of more labelled ones than settings come to.
 std::uint64_t nextDataLine(TableRow row, RowSplitter below, const TableLayout& layout, const std::stop_token& stop) {
-    for (std::uint64_t numbered = 0; !row.openQuote; throwIfStopped(stop)) {
+    for (std::uint64_t start = row.line, weight = 0; !row.openQuote; throwIfStopped(stop)) {
         const bool numeric = openingOf(row) == Opening::Number && row.cells[0].find(' ') == std::string::npos;
-        if ((numeric && numbered != 0) || (layout.shape.fits(row) && row.cells.size() >= layout.shape.width &&
-                                           !isRemark(row, layout) && !namesStatistic(row.cells[0]))) {
-            return numeric && numbered != 0 ? numbered : row.line;
+        start = weight == 0 ? row.line : start;
+        weight = numeric ? weight + 50 : isLikeData(row, layout.shape) ? weight + 1 : 0;
+        if (weight >= 100 || (layout.shape.fits(row) && row.cells.size() >= layout.shape.width &&
+                              !isRemark(row, layout) && !namesStatistic(row.cells[0]))) {
+            return weight >= 100 ? start : row.line;
         }
-        numbered = numeric ? row.line : 0;
         if (!below.next(row)) {
             return 0;
         }
@@ -104,10 +113,10 @@ TakenRows visitRows(std::string_view text, const TableLayout& layout, const File
         try {
             const double value = visit(row);
             sum += std::exchange(last, std::isnan(value) ? 0 : value);
-        } catch (DecodeError& error) { // A bad row at either end of the data can be left out.
+        } catch (DecodeError& error) { // A bad row at either end of a block can be left out.
             std::vector<Remedy>& remedies = error.diagnostic.remedies;
-            if (const bool isLast = !splitter.next(row); isLast == taken.lines.last.has_value()) {
-                remedies.insert(remedies.begin(), isLast ? linesUpTo(taken.lines.last) : linesFrom(row.line));
+            if (const bool ends = (row.afterGap && beforeLast) || !splitter.next(row); ends == bool(taken.lines.last)) {
+                remedies.insert(remedies.begin(), ends ? linesUpTo(taken.lines.last) : linesFrom(row.line));
             }
             throw;
         }

@@ -23,7 +23,7 @@ namespace {
 
 /// The factor by which both sides have shrunk, rounded either way, where it is one that pyramids use. Otherwise zero.
 unsigned pyramidFactor(const TiffDirectory& larger, const TiffDirectory& smaller) {
-    for (const unsigned factor : {2U, 3U, 4U, 8U}) {
+    for (const unsigned factor : {2U, 3U, 4U, 8U, 16U, 32U, 64U}) {
         const auto shrinks = [&](std::uint64_t from, std::uint64_t to) {
             return from >= factor && (to == from / factor || to == (from + factor - 1) / factor);
         };
@@ -143,11 +143,13 @@ private:
 
     void requireNoPyramid() const {
         for (std::size_t at = 1; at < m_numbers.size(); ++at) {
-            if (const unsigned factor = pyramidFactor(directoryOf(m_numbers[at - 1]), directoryOf(m_numbers[at]))) {
+            const auto [smaller, larger] = std::ranges::minmax({m_numbers[at - 1], m_numbers[at]}, {},
+                                                               [this](auto page) { return directoryOf(page).width; });
+            if (const unsigned factor = pyramidFactor(directoryOf(larger), directoryOf(smaller))) {
                 throw UsageError(Option::Page,
                                  fmt::format("page {} of {} has 1/{} of the width and height of page {}, so it may be "
                                              "a level of a pyramid, though it is not marked as one. Choose one page.",
-                                             m_numbers[at], m_file.path(), factor, m_numbers[at - 1]));
+                                             smaller, m_file.path(), factor, larger));
             }
         }
     }

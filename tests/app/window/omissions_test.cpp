@@ -51,8 +51,10 @@ private slots:
     void aSelectionNamesItsChannelAndCanBeLeftOut() {
         DrivenWindow driven;
         QVERIFY(driven.openAndSettle(photo("a.png", 0)));
+        QTest::mouseClick(driven.chart()->viewport(), Qt::LeftButton, {}, driven.barAt(3.5));
         driven.click("R");
         QVERIFY(driven.settle());
+        QCOMPARE(driven.text("Selected"), "Value 3 in red, green or blue");
         QTest::mouseClick(driven.chart()->viewport(), Qt::LeftButton, {}, driven.barAt(255.5));
         driven.click("G");
         QVERIFY(driven.settle());

@@ -40,6 +40,7 @@ class GridTest : public QObject {
             {"bytes over 255", [] { return level<float>(F32, 200, 3, 1, 255); }},
             {"a scale and an offset", [] { return level<double>(F64, 900, -0.2, 2.75e-5 / 3); }},
             {"multiples of 257", [] { return level<std::uint16_t>(U16, 100, 0, 257); }},
+            {"seconds as nanoseconds", [] { return level<std::int64_t>(I64, 700, 1.7e18, 1e9); }},
             {"tens in i32", [] { return level<std::int32_t>(I32, 777, -3003, 10); }}};
         return makers.at(name)();
     }
@@ -52,16 +53,15 @@ class GridTest : public QObject {
     }
 
     static bool warns(const Result& result) {
-        return std::ranges::any_of(result.notices, [](const Diagnostic& notice) {
-            return notice.remedies == std::vector<Remedy>{{Option::Bins, "auto"}};
-        });
+        return std::ranges::count(result.notices, Diagnostic::Comb, &Diagnostic::kind) != 0;
     }
 
 private slots:
     void levelDataGivesLevelBars_data() {
         QTest::addColumn<double>("most");
-        for (const char* const name : {"whole floats", "tenths", "hundredths in f32", "bytes over 255",
-                                       "a scale and an offset", "multiples of 257", "tens in i32"}) {
+        for (const char* const name :
+             {"whole floats", "tenths", "hundredths in f32", "bytes over 255", "a scale and an offset",
+              "multiples of 257", "tens in i32", "seconds as nanoseconds"}) {
             QTest::newRow(name) << 1.0;
         }
         QTest::newRow("bf16") << 1.35;
@@ -99,6 +99,23 @@ private slots:
         QFETCH(const double, high);
         QTEST(warns(analyzedCount({level<std::uint8_t>(SampleType::U8, 256, 0, 1), {bins, Interval{0, high}}})),
               "warned");
+    }
+
+    void aGridIsFoundInDataThatIsMostlyBackground() {
+        std::vector<double> samples(1'000'000, NAN);
+        for (unsigned i = 0; i < 7000; ++i) {
+            samples[10'000 + i] = i % 700 / 10.0;
+        }
+        const Result result = analyzedCount({.source = rawFileOf(samples, SampleType::F64), .automaticBins = true});
+        QCOMPARE(unevenness(result), 1.0);
+    }
+
+    void theLastAutomaticBinOfARangeIsNoTaller() {
+        const Result result = analyzedCount({.source = level<std::uint16_t>(SampleType::U16, 256, 0, 257),
+                                             .bins = {.range = Interval{10'000, 60'000}},
+                                             .automaticBins = true});
+        QCOMPARE(result.histogram.counts(0).back(), 5U);
+        QVERIFY(!warns(result));
     }
 
     void dataOnNoGridKeepsTheDefault() {

@@ -1,6 +1,7 @@
 // What is left out, and of what shapes a mask may be. The conformance suite holds every method to the same.
 #include "engine/report/count_json.h"
 #include "engine/saved/result.h"
+#include "tests/engine/formats/tiff_writer.h"
 #include "tests/support/counting.h"
 
 #include <cfloat>
@@ -33,6 +34,20 @@ private slots:
         QTEST(
             unsigned(analyzedCount({ignoring(rawFileOf(values, SampleType::F32), QTest::currentDataTag())}).leftOut(0)),
             "leftOut");
+    }
+
+    void aScaledValueIsFoundAsItIsWritten() {
+        const std::string scale = "<GDALMetadata><Item name='SCALE' sample='0' role='scale'>0.1</Item></GDALMetadata>";
+        FileSource file = tiffWith({TiffPage{4, 1, {packed({1, 2, 3, 4}, 1)}, {{42112, scale}}}});
+        file.values = ValueKind::Physical;
+        QCOMPARE(analyzedCount({ignoring(file, "0.3")}).leftOut(0), 1U); // 3 × 0.1 is above 0.3.
+        QCOMPARE(analyzedCount({ignoring(file, "0.1:0.3")}).leftOut(0), 3U);
+    }
+
+    void transparencyThatIsAbsentIsTold() {
+        FileSource file = rawFileOf(std::vector<std::uint8_t>{0, 1}, SampleType::U8);
+        file.subset.ignored.transparent = true;
+        VERIFY_CONTAINS(QString::fromStdString(analyzedCount({file}).notices.at(0).text), "no alpha");
     }
 
     void largeIntegersAreToldApart() {

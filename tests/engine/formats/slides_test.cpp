@@ -177,6 +177,8 @@ private slots:
             QVERIFY(refusesToPool(file));
             VERIFY_CONTAINS(refusalOf<UsageError>(file), "pyramid");
         }
+        QVERIFY(refusesToPool(allPagesWith({flatPage(4, 2, 1), flatPage(8, 4, 2)})));
+        QVERIFY(refusesToPool(allPagesWith({flatPage(64, 32, 1), flatPage(4, 2, 2)})));
         QCOMPARE(numbersOf(allPagesWith({flatPage(17, 9, 1), flatPage(8, 7, 2)})).size(), 17U * 9 + 8 * 7);
         VERIFY_NUMBERS(allPagesWith({flatPage(2, 2, 1), flatPage(1, 1, 2, {{TIFFTAG_OSUBFILETYPE, 2}})}), 1, 1, 1, 1);
     }

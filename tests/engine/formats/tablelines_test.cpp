@@ -68,6 +68,7 @@ private slots:
         add("settings below", data + "\n[Info]\nGain,5\nRate,7\n", "1 2:4", "Line 6");
         add("notes below labels", "well,v\nA,7\nB,8\nC,6\nSource: the survey\n", "1 2:4", "Line 5");
         add("notes below a list", "v\n7\n8\n6\n\nSource: the survey\n", "1 2:4", "Line 6");
+        add("a short setting below", "t,v,w\n0,7,1\n5,8,1\n9,6,1\nTemperature,23\n", "1 2:4", "Line 5");
         add("a total", data + "Total,21\n", "1 2:4", "Line 5");
         add("row numbers", "v\tw\n1\t7\t3\n2\t8\t3\n3\t6\t3\n", "1 2:4", "one cell short");
         add("row names", "v\tw\nA\t7\t3\nB\t8\t3\nC\t6\t3\n", "1 2:4", "one cell short");
@@ -111,6 +112,7 @@ private slots:
         add("a bad first row", "t,v\n0,<0.5\n5,8\n9,6\n", "line 2", "3:");
         add("a bad last row", data + "ERR,ERR\n", "line 5", ":4");
         add("a cut last row", data + "1", "line 5", ":4");
+        add("words below labels", "well,v\nA,7\nB,8\nC,6\n\nOperator,Bob\nDate,today\n", "line 6", ":4");
         add("a cut label", "well,v\nA 1,7\nA 2,8\nA", "line 4", ":3");
         add("a word that ends a list", "v\n7\n8\nfailed\n", "line 4", ":3");
         add("decimal commas", "well,v\nA,7,5\nB,8,5\n", "line 2", "3:");
@@ -118,6 +120,7 @@ private slots:
         add("a second block", data + "\nRun 2\n" + data, "line 6", ":4 8:");
         add("a second block with no header", data + "\nRun 2\n0,1\n5,2\n", "line 6", ":4 7:");
         add("a longer block of another shape", data + "\na,b,c\n" + many("%1,x,4\n", 30), "line 6", ":4 7:");
+        add("many labelled rows under a title", data + "\nMore\n" + many("X,%1\n", 100), "line 6", ":4 7:");
         add("a second block far down", "t,v\n" + many("%1,7\n", 3000) + "\n" + data, "line 3003", ":3001 3004:");
     }
 
@@ -127,6 +130,18 @@ private slots:
         QFETCH(QString, offered);
         VERIFY_CONTAINS(refusalOf(table(text)), place + ":");
         QCOMPARE(linesOffered(failureOf(table(text))), offered);
+    }
+
+    void labelsAfterAnEmptyLineAreStillData() {
+        VERIFY_NUMBERS(table("chr,v\n1,1\n1,2\n22,4\n\nX,5\nY,6\n"), 1, 2, 4, 5, 6);
+        VERIFY_NUMBERS(table("id,v\n1,1\n2,2\n3,3\n\n3b,4\n4,5\n"), 1, 2, 3, 4, 5);
+        VERIFY_CONTAINS(noticesOf(table("chr,v\n1,1\n1,2\n22,4\n\nX,5\n")), "second block");
+    }
+
+    void rowNumbersAreCountedWhereNothingElseCanBe() {
+        FileSource file = table("t,v\n0.5,1\n1.5,2\n2.5,3\nMean,2\n", {});
+        file.skipRowNumbers = true;
+        VERIFY_NUMBERS(file, 1, 2, 3, 2);
     }
 
     void anOfferKeepsTheEndThatWasGiven() {

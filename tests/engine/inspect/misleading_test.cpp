@@ -65,6 +65,8 @@ private slots:
         }
         writePng(file.path, picture);
         QCOMPARE(findingOf(analyzedCount({file}), "bits")->title, "12 of 16 bits are significant");
+        const std::string shard = fileWith("a.json", countJson(analyzedCount({file, {.exact = true}}), {0})).path;
+        QCOMPARE(findingOf(mergeResults({shard, shard}), "bits")->title, "12 of 16 bits are significant");
     }
 
     void largeIntegersKeepTheirDeviationAlsoInAMerge() {
