@@ -27,7 +27,7 @@ target_link_libraries(warptally_formats
     PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF nlohmann_json::nlohmann_json
             GIF::GIF ZLIB::ZLIB EXPAT::EXPAT Iconv::Iconv PkgConfig::FORMATS)
 
-add_layer(warptally_engine synthetic run inspect measure trace learn report saved)
+add_layer(warptally_engine synthetic run inspect measure trace kernel_file learn report saved)
 target_link_libraries(warptally_engine PUBLIC warptally_formats PRIVATE nlohmann_json::nlohmann_json)
 
 # Without this, a comparison of floats may trap, and so keeps its loop from being vectorised.

@@ -36,7 +36,9 @@ function(wrap_kernels result folder extension batches)
     set(${result} ${names} PARENT_SCOPE)
 endfunction()
 
+file(GLOB interpreter CONFIGURE_DEPENDS ptx/*.cpp)
 add_library(warptally_kernels STATIC
+    ${interpreter}
     emulator/emulated_device.cpp
     emulator/machine.cpp
     runtime/cards.cpp
@@ -44,7 +46,8 @@ add_library(warptally_kernels STATIC
     runtime/occupancy.cpp)
 target_include_directories(warptally_kernels PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(warptally_kernels SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
-target_link_libraries(warptally_kernels PRIVATE Boost::context)
+target_link_libraries(warptally_kernels PRIVATE Boost::context fmt::fmt)
+set_source_files_properties(ptx/floats.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)
 
 # A source has one language, so the emulator's build goes through C++ files that include them.
 wrap_kernels(wrappers emulated cpp 1 ${kernel_sources})
@@ -57,7 +60,7 @@ endif()
 if(WARPTALLY_HAS_CUDA)
     # With warnings as errors, a kernel of ours that spills registers fails the build. CUB's may.
     list(REMOVE_ITEM kernel_sources methods/cub.cu)
-    wrap_kernels(wrappers native cu 2 ${kernel_sources} runtime/card.cu)
+    wrap_kernels(wrappers native cu 2 ${kernel_sources} runtime/card.cu runtime/loaded_ptx.cu)
     set_source_files_properties(${wrappers} PROPERTIES COMPILE_OPTIONS -Xptxas=-warn-spills)
     add_library(warptally_cuda OBJECT ${wrappers} methods/cub.cu)
     set_target_properties(warptally_cuda PROPERTIES UNITY_BUILD OFF)

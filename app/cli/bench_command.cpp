@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "app/options/count_options.h"
+#include "app/options/kernel_options.h"
 #include "app/options/values.h"
 #include "engine/core/errors.h"
 #include "engine/measure/presets.h"
@@ -23,6 +23,7 @@ public:
         options.value("--runs", "N", "Timed runs of each method; by default, 20", [this](const std::string& text) {
             m_settings.runs = static_cast<unsigned>(parseCount(text, 100000));
         });
+        addKernelFileOption(options, m_count);
         m_count.addTuningOptions(options);
         options.group("Synthetic data");
         options.value("--distribution", "A,B", "By default, uniform,constant",
@@ -39,7 +40,8 @@ public:
             throw UsageError("--runs: there must be at least 1.");
         }
         m_settings.sharedKilobytes = m_count.sharedKilobytes;
-        m_destination.prepare({m_count.file.path, m_count.file.mask.value_or("")});
+        m_destination.prepare({m_count.file.path, m_count.file.mask.value_or(""), m_count.kernelFile.value_or("")});
+        addOwnKernel(engine);
         const kernels::CardList cards = engine.cards();
         if (cards.cards.empty() && m_count.device) {
             throw NoCard(cards.whyNone);
@@ -55,12 +57,30 @@ public:
         }
         m_destination.deliver(benchReport(result, m_destination.format()));
         if (!result.verified()) {
-            throw DeviceError(
-                "Some counts differ from the CPU's: see the rows marked 'differ'. Check the card's memory.");
+            throw DeviceError(std::string("Some counts differ from the CPU's: see the rows marked 'differ'.") +
+                              (m_count.kernelFile ? "" : " Check the card's memory."));
         }
     }
 
 private:
+    /// Synthetic data is made to suit it.
+    void addOwnKernel(Engine& engine) {
+        const Judgement judgement = useKernelFile(engine, m_count);
+        if (!judgement.kernel) {
+            return;
+        }
+        if (!judgement.passes()) {
+            throw Declined(m_count.method + " has not passed in the emulator, so it is not raced. " +
+                           titleOf(judgement.problems[0]) + ": " + judgement.problems[0].message);
+        }
+        m_methods.insert(m_methods.end(), m_methods.empty() ? 0 : 1, m_count.method);
+        if (m_count.file.path.empty() && !m_count.sample) {
+            const Synthetic suited = syntheticFor(judgement.kernel->file().histogram);
+            m_count.file.raw.type = m_count.file.raw.type.value_or(suited.type);
+            m_data.alphabet = m_data.alphabet != 0 ? m_data.alphabet : suited.alphabet;
+        }
+    }
+
     BenchRun raceWithProgress(Engine& engine, bool hasCard) const {
         ProgressLine progress;
         const auto show = [&](const BenchRun& soFar) { progress.show(soFar.cases.back().title(), soFar.progress); };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/options/option_parser.h"
+#include "app/options/count_options.h"
 #include "engine/report/text_table.h"
 #include "engine/run/engine.h"
 
@@ -14,6 +14,7 @@ using Listing = std::string (*)(Engine&, ReportFormat);
 Command countCommand(Options& options);
 Command benchCommand(Options& options);
 Command explainCommand(Options& options);
+Command kernelCommand(Options& options);
 Command mergeCommand(Options& options);
 Command tensorsCommand(Options& options);
 Command generateCommand(Options& options);
@@ -22,6 +23,11 @@ Command listingCommand(Listing report, Options& options);
 std::string methodsReport(Engine& engine, ReportFormat format);
 std::string formatsReport(Engine& engine, ReportFormat format);
 std::string devicesReport(Engine& engine, ReportFormat format);
+
+void addKernelFileOption(Options& options, CountOptions& count);
+/// Where a kernel file was given: judges it, and makes it the method, with its bins unless others were given. Throws
+/// FileError where it does not compile.
+Judgement useKernelFile(Engine& engine, CountOptions& count);
 
 /// What `generate` and `bench` both take to describe synthetic data.
 void addRecipeOptions(Options& options, Synthetic& data);

@@ -142,12 +142,14 @@ Command countCommand(Options& options) {
                   [count](const std::string& path) { count->file.path = path; });
     count->addDataOptions(options);
     count->addMethodOptions(options);
+    addKernelFileOption(options, *count);
     destination->addOptions(options, true);
     const auto quick = std::make_shared<bool>(false);
     options.flag("--quick", *quick, "Leave out the percentiles and findings that take further passes");
     return [count, destination, quick](Engine& engine) {
         count->requireOneInput("count");
-        destination->prepare({count->file.path, count->file.mask.value_or("")});
+        destination->prepare({count->file.path, count->file.mask.value_or(""), count->kernelFile.value_or("")});
+        useKernelFile(engine, *count);
         const Result result =
             countWithProgress(engine, count->request(), !*quick && destination->format() != ReportFormat::Csv);
         printNotices(result.source.path, result.notices);

@@ -9,45 +9,8 @@
 
 #include <fmt/format.h>
 
-#include <map>
-
 namespace warptally {
 namespace {
-
-struct LineCost {
-    Site site;
-    std::uint64_t steps = 0;
-    Counters cost = {};
-};
-
-struct Explanation {
-    Outcome outcome;
-    std::vector<LineCost> lines; ///< In the order that they first ran.
-};
-
-/// It keeps no steps, so it takes any input that the emulator does.
-Explanation explain(const Experiment& experiment, const TraceInput& input) {
-    Explanation made;
-    std::map<std::pair<std::string_view, unsigned>, std::size_t> places;
-    made.outcome = runExperiment(experiment, input, [&](const Step& step, const Counters& cost, unsigned) {
-        const auto [place, isNew] = places.try_emplace({sourceOf(step.site), step.site.line}, made.lines.size());
-        LineCost& line = isNew ? made.lines.emplace_back(LineCost{step.site}) : made.lines[place->second];
-        ++line.steps;
-        line.cost += cost;
-    });
-    for (LineCost& line : made.lines) {
-        line.cost.lostUpdates = made.outcome.retried ? 0 : line.cost.lostUpdates;
-    }
-    return made;
-}
-
-Json countersJson(const Counters& counters) {
-    Json json = Json::object();
-    for (const CounterInfo& counter : allCounters()) {
-        json[std::string(counter.id)] = counters.*counter.field;
-    }
-    return json;
-}
 
 std::string explainJson(const TraceInput& input, const Explanation& made) {
     const LaunchPlan& launch = made.outcome.launch;
@@ -105,15 +68,26 @@ Command explainCommand(Options& options) {
     options.group("Kernel");
     options.value("--method", "ID", "A GPU method of 'warptally-cli methods'; by default, what auto picks",
                   [count](const std::string& id) { count->method = id; });
+    addKernelFileOption(options, *count);
     count->addKernelOptions(options);
     destination->addOptions(options, false);
     return [count, destination](Engine& engine) {
         count->requireOneInput("explain");
         validate(count->givenBins());
-        destination->prepare({count->file.path});
+        destination->prepare({count->file.path, count->kernelFile.value_or("")});
+        const Judgement judgement = useKernelFile(engine, *count);
         const TraceInput input = engine.read({count->source()}, count->bins, {});
         printNotices(count->file.path, input.notices);
-        const Explanation made = explain({count->method, count->settings, count->sharedKilobytes}, input);
+        const Explanation made =
+            explain({count->method, count->settings, count->sharedKilobytes, judgement.kernel}, input);
+        if (const std::optional<kernels::ptx::Run>& run = made.outcome.run; run && !run->finished) {
+            throw FileError(count->kernelFile.value_or(""),
+                            titleOf(run->problems.back()) + ": " + run->problems.back().message);
+        }
+        if (!judgement.passes()) {
+            printMessage(count->method + " is not right. " + titleOf(judgement.problems[0]) + ": " +
+                         judgement.problems[0].message);
+        }
         destination->deliver((destination->format() == ReportFormat::Json ? explainJson : explainText)(input, made));
     };
 }

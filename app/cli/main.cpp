@@ -2,6 +2,7 @@
 #include "app/cli/terminal.h"
 #include "app/options/shell_command.h"
 #include "engine/core/errors.h"
+#include "engine/kernel_file/card_process.h"
 #include "engine/run/local_engine.h"
 
 #include <cstdio>
@@ -25,6 +26,7 @@ ExitCode run(int argc, char** argv) {
     add("tensors", "List a file's tensors, with the range and the NaN count of each", tensorsCommand);
     add("bench", "Race methods on a file or on synthetic data", benchCommand);
     add("explain", "Run a kernel in the emulator, and count its atomics, conflicts and sectors", explainCommand);
+    add("kernel", "Try your own kernels in the emulator, and say what is wrong or slow", kernelCommand);
     add("generate", "Write synthetic samples", generateCommand);
     add("methods", "List the counting methods and their parameters", std::bind_front(listingCommand, methodsReport));
     add("formats", "List the file formats that are decoded", std::bind_front(listingCommand, formatsReport));
@@ -46,6 +48,9 @@ ExitCode run(int argc, char** argv) {
 } // namespace
 
 int main(int argc, char** argv) {
+    if (serveAsCardProcess(argc, argv)) {
+        return Success;
+    }
     platform::reportFileSizeLimit();
     ExitCode code = Success;
     if (const std::optional<Diagnostic> failure = attempt([&] { code = run(argc, argv); })) {

@@ -11,6 +11,7 @@ struct CountOptions {
     std::optional<std::string> sample;
     BinOptions bins;
     std::string method = "auto";
+    std::optional<std::string> kernelFile; ///< Takes the place of `method`.
     Settings settings;
     std::optional<int> device;
     bool emulate = false;

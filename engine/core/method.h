@@ -7,6 +7,8 @@
 #include "kernels/runtime/method_info.h"
 #include "kernels/runtime/occupancy.h"
 
+#include <stop_token>
+
 namespace warptally {
 
 using kernels::Device;
@@ -22,6 +24,7 @@ struct CountSpec {
     Settings settings = {};
     bool nothingOutside = false; ///< Every sample is known to be in range and below the last edge.
     bool mayDiffer = false;      ///< A peer that is being timed may follow its own counting rule.
+    std::stop_token stop = {};   ///< For a method that may take long over one chunk.
 };
 
 /// How a count will be done.
@@ -45,6 +48,18 @@ public:
     /// A GPU accumulator takes host or device memory, a CPU accumulator only host memory.
     virtual void accumulate(const SampleView& chunk) = 0;
     virtual Histogram read() = 0;
+
+    struct OwnTiming {
+        double seconds;
+        std::uint64_t bytes; ///< That its kernel saw.
+    };
+
+    /// One that counts in another process cannot be timed from outside. It counts this data afresh, and says how long
+    /// its kernels took. Any other does nothing.
+    virtual std::optional<OwnTiming> timeItself(const SampleView& /*data*/) { return std::nullopt; }
+
+protected:
+    void setLaunch(LaunchPlan launch) { m_plan.launch = std::move(launch); }
 
 private:
     Plan m_plan;

@@ -62,6 +62,7 @@ public:
         try {
             measure(row, method, input);
         } catch (const Declined& refusal) {
+            row.verdict = Verdict::NotRun;
             row.note = refusal.what();
         } catch (const UsageError& misfit) {
             row.note = misfit.what(); // A setting that only the method itself can rule out.
@@ -87,6 +88,11 @@ private:
 
     double once(Accumulator& accumulator, const SampleView& view) {
         throwIfStopped(m_stop);
+        const std::optional<Accumulator::OwnTiming> own = accumulator.timeItself(view);
+        m_bytesSeen = own ? own->bytes : view.bytes();
+        if (own) {
+            return own->seconds;
+        }
         const auto count = [&] {
             accumulator.reset();
             accumulator.accumulate(view);
@@ -124,7 +130,8 @@ private:
 
     void measure(Row& row, const Method& method, BenchInput& input) {
         const SampleView all = input.share(1, row.onGpu);
-        const CountSpec spec{all.type, all.channels, input.bins(), all.samples(), row.config.settings, false, true};
+        const CountSpec spec{all.type, all.channels, input.bins(), all.samples(), row.config.settings,
+                             false,    true,         m_stop};
         const std::unique_ptr<Accumulator> accumulator = method.start(spec, row.onGpu ? m_card : nullptr);
         const std::uint64_t parts = partsWithinBudget(*accumulator, input, row.onGpu);
         const SampleView view = input.share(parts, row.onGpu);
@@ -134,7 +141,14 @@ private:
         row.downloadSeconds = row.onGpu ? download.seconds() : 0;
         judge(row, method.info().reliable, counts, input.expected(parts));
         row.plan = accumulator->plan();
-        row.bytes = view.bytes();
+        row.bytes = m_bytesSeen;
+        if (m_bytesSeen == 0 && view.bytes() != 0) {
+            throw Declined("No sample lies inside its range.");
+        }
+        if (m_bytesSeen != view.bytes() && row.note.empty()) {
+            row.note = fmt::format("It saw only the {} of the samples that lie inside its range.",
+                                   percent(static_cast<double>(m_bytesSeen) / static_cast<double>(view.bytes())));
+        }
         row.seconds = repeated([&] { return once(*accumulator, view); });
         if (row.verdict == Verdict::Exact) {
             judge(row, true, accumulator->read(), input.expected(parts)); // The last timed run counts too.
@@ -146,6 +160,7 @@ private:
     std::stop_token m_stop;
     std::unique_ptr<kernels::Stopwatch> m_stopwatch;
     kernels::Buffer m_flush;
+    std::uint64_t m_bytesSeen = 0; ///< In the last run.
 };
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/sample_type.h"
 #include "engine/report/text_table.h" // First, or its ReportFormat::Json would shadow the name below.
+#include "engine/trace/counters.h"
 
 #include <nlohmann/json.hpp>
 
@@ -54,6 +55,14 @@ inline Json exactNumber(Value value) {
         return static_cast<double>(value);
     }
     return value < 0 ? Json(static_cast<std::int64_t>(value)) : Json(static_cast<std::uint64_t>(value));
+}
+
+inline Json countersJson(const Counters& counters) {
+    Json json = Json::object();
+    for (const CounterInfo& counter : allCounters()) {
+        json[std::string(counter.id)] = counters.*counter.field;
+    }
+    return json;
 }
 
 template <class T>

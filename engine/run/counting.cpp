@@ -99,6 +99,7 @@ private:
                        m_request.settings};
         spec.nothingOutside = !isFloat(m_info.type) && !m_info.leftOut.any() && all.min && all.max &&
                               all.min->value >= bins.low() && all.max->value < bins.high();
+        spec.stop = m_progress.stop;
         m_count.emplace(m_method, spec, m_feed.device());
     }
 

@@ -4,6 +4,7 @@
 #include "engine/inspect/envelope.h"
 #include "engine/inspect/matches.h"
 #include "engine/inspect/thumbnail.h"
+#include "engine/kernel_file/judge.h"
 #include "engine/measure/bench_run.h"
 #include "engine/run/entry_table.h"
 #include "engine/run/request.h"
@@ -58,6 +59,8 @@ public:
     /// The first few hundred lines of a text, each cut to a readable length.
     virtual std::vector<std::string> head(const std::string& path, const std::stop_token& stop) = 0;
     virtual TraceInput read(const Excerpt& excerpt, const BinOptions& bins, const std::stop_token& stop) = 0;
+    /// Compiles a kernel file, and tries it in the emulator.
+    virtual Judgement judge(const KernelFile& file, const Assignment& assignment, const std::stop_token& stop) = 0;
     /// Without a card, only the CPU is timed.
     virtual BenchRun benchmark(const BenchRequest& request, const Progress<BenchRun>& progress) = 0;
 };

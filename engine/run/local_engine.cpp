@@ -118,6 +118,10 @@ TraceInput LocalEngine::read(const Excerpt& excerpt, const BinOptions& bins, con
                         count);
 }
 
+Judgement LocalEngine::judge(const KernelFile& file, const Assignment& assignment, const std::stop_token& stop) {
+    return judgeKernel(file, assignment, findCompiler(), stop);
+}
+
 BenchRun LocalEngine::benchmark(const BenchRequest& request, const Progress<BenchRun>& progress) {
     RaceCard card = openRaceCard([&] { return m_openCard(request.device); });
     card.startSeconds += card.device ? m_driverSeconds.load() : 0;

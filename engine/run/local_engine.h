@@ -28,6 +28,7 @@ public:
     Matches find(const DataQuery& query, const Progress<Matches>& progress) override;
     std::vector<std::string> head(const std::string& path, const std::stop_token& stop) override;
     TraceInput read(const Excerpt& excerpt, const BinOptions& bins, const std::stop_token& stop) override;
+    Judgement judge(const KernelFile& file, const Assignment& assignment, const std::stop_token& stop) override;
     BenchRun benchmark(const BenchRequest& request, const Progress<BenchRun>& progress) override;
 
 private:

@@ -50,6 +50,11 @@ void addMethod(std::unique_ptr<Method> method) {
     (same == listed.end() ? listed.emplace_back() : *same) = owned.emplace_back(std::move(method)).get();
 }
 
+bool isBuiltInMethod(std::string_view id) {
+    const std::vector<const Method*> all = allMethods();
+    return std::ranges::find(all, id, &Method::id) - all.begin() < registry().builtIn;
+}
+
 const Method& methodNamed(std::string_view id) {
     std::string known;
     for (const Method* const method : allMethods()) {

@@ -12,6 +12,8 @@ std::vector<const Method*> allMethods();
 /// way goes on. Throws UsageError for the id of a built-in method.
 void addMethod(std::unique_ptr<Method> method);
 
+bool isBuiltInMethod(std::string_view id);
+
 /// Throws UsageError.
 const Method& methodNamed(std::string_view id);
 

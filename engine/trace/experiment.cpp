@@ -4,6 +4,7 @@
 #include "engine/core/wording.h"
 #include "engine/cpu/cpu_methods.h"
 #include "engine/gpu/gpu_methods.h"
+#include "engine/kernel_file/compiled_kernel.h"
 #include "engine/run/registry.h"
 #include "kernels/emulator/emulated_device.h"
 #include "kernels/runtime/kernel_set.h"
@@ -12,6 +13,7 @@
 
 #include <bit>
 #include <map>
+#include <utility>
 
 namespace warptally {
 namespace {
@@ -91,6 +93,43 @@ void runMethod(const Experiment& experiment, const TraceInput& input, Device& de
     }
 }
 
+/// Its arrays are numbered as a trace wants them, and the channels are counted as one.
+void runKernelFile(const Experiment& experiment, const TraceInput& input, const StepObserver& observer,
+                   const std::stop_token& stop, Outcome& outcome) {
+    static_assert(regionShift == kernels::ptx::windowShift && inputRegion == kernels::ptx::InputArray);
+    const CompiledKernel& kernel = *experiment.own;
+    if (const KernelHistogram& own = kernel.file().histogram; !own.serves(input.type, input.bins)) {
+        throw Declined(fmt::format("{} counts {}, and not {}.", experiment.kernel, own.description(),
+                                   KernelHistogram{input.type, input.bins}.description()));
+    }
+    DeviceProperties device = kernels::emulator::emulatedProperties();
+    device.smCount = experiment.sms;
+    const KernelInput samples =
+        kernelInputOf({input.data.data(), input.type, 1, input.view().samples()}, 0, input.bins);
+    CostMeter meter;
+    const auto watch = [&, last = 0U](const Step& step, unsigned launch) mutable {
+        launch != std::exchange(last, launch) ? meter.forgetLoads() : void();
+        const bool readsInput =
+            step.space == Space::Global && step.addresses[std::countr_zero(step.lanes)] >> regionShift == inputRegion;
+        const Counters cost = meter.costOf(step, readsInput);
+        outcome.total += cost;
+        ++outcome.steps;
+        observer(step, cost, launch);
+    };
+    const kernels::ptx::Run& run = outcome.run.emplace(
+        kernel.emulate(samples.samples, device, {.observer = watch, .poll = [&] { throwIfStopped(stop); }}));
+    outcome.resultRegion = kernels::ptx::ResultArray;
+    outcome.counterBytes = sizeof(std::uint32_t);
+    std::vector<std::uint64_t> slots = samples.outside;
+    std::ranges::transform(run.counts, slots, slots.begin(), std::plus());
+    outcome.histogram.emplace(input.bins, std::move(slots));
+    if (outcome.steps != 0) {
+        outcome.launch = kernel.planOf(kernel.jobFor(samples.samples.size() / bytesOf(input.type), device), device);
+    }
+    outcome.retried = outcome.total.lostUpdates != 0 && std::ranges::equal(run.counts, samples.inside);
+    outcome.total.lostUpdates = outcome.retried ? 0 : outcome.total.lostUpdates;
+}
+
 void runTallest(const TraceInput& input, Device& device, Outcome& outcome) {
     const Histogram histogram = countOnCpu(input.view(), input.bins);
     outcome.heights.assign(histogram.counts(0).begin(), histogram.counts(0).end());
@@ -140,6 +179,11 @@ Outcome runExperiment(const Experiment& experiment, const TraceInput& input, con
                       const std::stop_token& stop) {
     Outcome outcome;
     outcome.picked = experiment.kernel;
+    if (experiment.own) {
+        runKernelFile(
+            experiment, input, observer ? observer : [](const Step&, const Counters&, unsigned) {}, stop, outcome);
+        return outcome;
+    }
     TracingDevice device(observer, stop, outcome);
     device.capSharedMemory(std::size_t{1024} * experiment.sharedKilobytes);
     if (experiment.kernel != tallestKernel && experiment.kernel != generateKernel) {
@@ -150,6 +194,24 @@ Outcome runExperiment(const Experiment& experiment, const TraceInput& input, con
         (experiment.kernel == tallestKernel ? runTallest : runGenerate)(input, device, outcome);
     }
     return outcome;
+}
+
+Explanation explain(const Experiment& experiment, const TraceInput& input, const std::stop_token& stop) {
+    Explanation made;
+    std::map<std::pair<std::string_view, unsigned>, std::size_t> places;
+    const auto add = [&](const Step& step, const Counters& cost, unsigned /*launch*/) {
+        const auto [place, isNew] = places.try_emplace({sourceOf(step.site), step.site.line}, made.lines.size());
+        LineCost& line = isNew ? made.lines.emplace_back(LineCost{step.site}) : made.lines[place->second];
+        ++line.steps;
+        line.sharedSteps += step.space == Space::Shared ? 1 : 0;
+        line.inputSteps += cost.inputSectors != 0 ? 1 : 0;
+        line.cost += cost;
+    };
+    made.outcome = runExperiment(experiment, input, add, stop);
+    for (LineCost& line : made.lines) {
+        line.cost.lostUpdates = made.outcome.retried ? 0 : line.cost.lostUpdates;
+    }
+    return made;
 }
 
 std::string_view sourceOf(const Site& site) {

@@ -4,10 +4,13 @@
 #include "engine/core/method.h"
 #include "engine/synthetic/synthetic.h"
 #include "engine/trace/counters.h"
+#include "kernels/ptx/interpreter.h"
 
 #include <stop_token>
 
 namespace warptally {
+
+class CompiledKernel;
 
 /// Besides the methods, an experiment can run these two kernels.
 inline constexpr std::string_view tallestKernel = "tallest";   ///< Finds the tallest bin of the input's histogram.
@@ -31,6 +34,9 @@ struct Experiment {
     std::string kernel; ///< A method's id, or one of the two above.
     Settings settings = {};
     unsigned sharedKilobytes = 0;
+    /// A kernel file, which `kernel` then only names. It need not be right: its steps end where it fails.
+    std::shared_ptr<const CompiledKernel> own = {};
+    unsigned sms = 2; ///< For that file's launch lines.
 
     bool operator==(const Experiment&) const = default;
 };
@@ -53,10 +59,12 @@ struct Outcome {
     Counters total;
     std::uint64_t steps = 0;
     std::uintptr_t resultRegion = 0;
-    std::optional<Histogram> histogram; ///< For a method.
-    std::optional<unsigned> tallestBin; ///< For `tallest`.
-    std::vector<std::uint64_t> heights; ///< For `tallest`: the counts that it searched.
-    std::uint64_t bytesLikeTheCpus = 0; ///< For `generate`.
+    unsigned counterBytes = sizeof(std::uint64_t);
+    std::optional<kernels::ptx::Run> run; ///< For a kernel file.
+    std::optional<Histogram> histogram;   ///< For a method.
+    std::optional<unsigned> tallestBin;   ///< For `tallest`.
+    std::vector<std::uint64_t> heights;   ///< For `tallest`: the counts that it searched.
+    std::uint64_t bytesLikeTheCpus = 0;   ///< For `generate`.
     /// Stores wiped out counts, but none is missing in the end: the kernel tried again. `total` says none was lost.
     bool retried = false;
 };
@@ -67,6 +75,22 @@ using StepObserver = std::function<void(const Step&, const Counters& cost, unsig
 /// Throws UsageError, Declined or Cancelled.
 Outcome runExperiment(const Experiment& experiment, const TraceInput& input, const StepObserver& observer,
                       const std::stop_token& stop = {});
+
+struct LineCost {
+    Site site;
+    std::uint64_t steps = 0;
+    std::uint64_t sharedSteps = 0;
+    std::uint64_t inputSteps = 0;
+    Counters cost = {};
+};
+
+struct Explanation {
+    Outcome outcome;
+    std::vector<LineCost> lines; ///< In the order that they first ran. A kernel file's sites live as long as it does.
+};
+
+/// It keeps no steps, so it takes any input that the emulator does.
+Explanation explain(const Experiment& experiment, const TraceInput& input, const std::stop_token& stop = {});
 
 /// The path of a site's file from the kernels' folder, as "methods/lanes.cu".
 std::string_view sourceOf(const Site& site);

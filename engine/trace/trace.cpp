@@ -18,20 +18,20 @@ std::uintptr_t regionOf(const Step& step) {
     return step.addresses[std::countr_zero(step.lanes)] >> regionShift;
 }
 
-unsigned slotOfResult(std::uintptr_t address) {
-    return static_cast<unsigned>(offsetInRegion(address) / sizeof(std::uint64_t));
-}
-
 bool writes(const Step& step) {
     return step.operation == Operation::Store || step.operation == Operation::Atomic;
 }
 
 } // namespace
 
-Trace::Trace(const Experiment& experiment, TraceInput input, const std::stop_token& stop) : m_input(std::move(input)) {
+Trace::Trace(const Experiment& experiment, TraceInput input, const std::stop_token& stop)
+    : m_input(std::move(input)), m_own(experiment.own) {
     Counters soFar;
     const auto keep = [&](const Step& step, const Counters& cost, unsigned launch) {
         if (m_moments.size() == maxTraceSteps) {
+            if (m_own) {
+                return;
+            }
             throw Declined(fmt::format("{} takes more than {} steps on this. Use fewer samples, bins or blocks.",
                                        experiment.kernel, grouped(maxTraceSteps)));
         }
@@ -39,7 +39,10 @@ Trace::Trace(const Experiment& experiment, TraceInput input, const std::stop_tok
     };
     m_outcome = runExperiment(experiment, m_input, keep, stop);
     if (m_moments.empty()) {
-        throw Declined("There are no samples, so no kernel runs.");
+        const bool failed = m_outcome.run && !m_outcome.run->problems.empty();
+        throw Declined(failed  ? m_outcome.run->problems.back().message
+                       : m_own ? "The kernel touches no memory."
+                               : "There are no samples, so no kernel runs.");
     }
     for (Moment& moment : m_moments) {
         moment.soFar.lostUpdates = m_outcome.retried ? 0 : moment.soFar.lostUpdates;
@@ -70,6 +73,10 @@ void Trace::followMerges() {
             }
         });
     }
+}
+
+unsigned Trace::slotOfResult(std::uintptr_t address) const {
+    return static_cast<unsigned>(offsetInRegion(address) / m_outcome.counterBytes);
 }
 
 Counters Trace::costOf(std::size_t index) const {
@@ -126,10 +133,12 @@ std::vector<std::uint64_t> Trace::resultAfter(std::size_t index) const {
         return {};
     }
     std::vector<std::uint64_t> slots(m_outcome.histogram->counters(0).size() * m_input.channels);
+    const unsigned spare = 64 - 8 * m_outcome.counterBytes;
     for (std::size_t i = 0; i <= index; ++i) {
         if (const Step& step = at(i).step; writes(step) && touchesResult(step)) {
-            forEachLane(step.lanes,
-                        [&](unsigned lane) { slots.at(slotOfResult(step.addresses[lane])) = step.after[lane]; });
+            forEachLane(step.lanes, [&](unsigned lane) {
+                slots.at(slotOfResult(step.addresses[lane])) = step.after[lane] << spare >> spare;
+            });
         }
     }
     return slots;

@@ -19,10 +19,12 @@ public:
         unsigned launch = 0;
     };
 
-    /// Throws what `runExperiment` does, and Declined past `maxTraceSteps`.
+    /// Throws what `runExperiment` does, and Declined past `maxTraceSteps`. Of a kernel file, it keeps that many.
     Trace(const Experiment& experiment, TraceInput input, const std::stop_token& stop = {});
 
     const TraceInput& input() const { return m_input; }
+    /// The kernel file that it is of, if any.
+    const CompiledKernel* own() const { return m_own.get(); }
     const Outcome& outcome() const { return m_outcome; }
 
     std::size_t size() const { return m_moments.size(); }
@@ -37,7 +39,7 @@ public:
     /// The next step on another line of the source, past any loop over the lines since `index` that it has met.
     std::size_t afterLoop(std::size_t index) const;
 
-    /// The result's 64-bit counters after a step.
+    /// The result's counters after a step.
     std::vector<std::uint64_t> resultAfter(std::size_t index) const;
     /// The slot of the result that an address counts for, where the run shows it.
     std::optional<unsigned> slotAt(Space space, std::uintptr_t address) const;
@@ -45,9 +47,11 @@ public:
     std::optional<std::size_t> lastRead(std::size_t index) const;
 
 private:
+    unsigned slotOfResult(std::uintptr_t address) const;
     void followMerges();
 
     TraceInput m_input;
+    std::shared_ptr<const CompiledKernel> m_own;
     std::deque<Moment> m_moments;
     Outcome m_outcome;
     std::map<std::uintptr_t, std::optional<unsigned>> m_slotOfShared; ///< Nothing for a word that feeds several.

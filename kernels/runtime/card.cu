@@ -50,7 +50,7 @@ private:
     std::size_t m_used = 0;
 };
 
-DeviceProperties propertiesOf(const cudaDeviceProp& card) {
+DeviceProperties propertiesOf(const cudaDeviceProp& card, int index) {
     return {.name = card.name,
             .major = card.major,
             .minor = card.minor,
@@ -62,7 +62,8 @@ DeviceProperties propertiesOf(const cudaDeviceProp& card) {
             .sharedPerBlock = card.sharedMemPerBlockOptin,
             .sharedReserved = card.reservedSharedMemPerBlock,
             .l2Bytes = static_cast<std::size_t>(card.l2CacheSize),
-            .memoryBytes = card.totalGlobalMem};
+            .memoryBytes = card.totalGlobalMem,
+            .index = index};
 }
 
 } // namespace
@@ -162,7 +163,7 @@ CardList listCards() {
         cudaDeviceProp card{};
         status = cudaGetDeviceProperties(&card, index);
         if (status == cudaSuccess) {
-            list.cards.push_back(propertiesOf(card));
+            list.cards.push_back(propertiesOf(card, index));
         }
     }
     cudaGetLastError();

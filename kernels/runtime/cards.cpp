@@ -2,6 +2,7 @@
 
 #include "kernels/runtime/caller.h"
 #include "kernels/runtime/errors.h"
+#include "kernels/runtime/loaded_ptx.h"
 
 namespace warptally::kernels {
 
@@ -37,6 +38,10 @@ int currentCard() {
 }
 
 void useStream(Device& /*card*/, CUstream_st* /*stream*/) {
+    throw NoCard(driverProblem({}));
+}
+
+std::unique_ptr<LoadedPtx> loadPtx(Device& /*card*/, const std::string& /*text*/) {
     throw NoCard(driverProblem({}));
 }
 #endif

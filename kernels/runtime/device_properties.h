@@ -23,6 +23,7 @@ struct DeviceProperties {
     std::size_t l2Bytes = 0;
     std::size_t memoryBytes = 0;
     bool emulated = false;
+    int index = 0; ///< Among this machine's cards.
 
     bool operator==(const DeviceProperties&) const = default;
 };

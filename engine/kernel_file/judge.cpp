@@ -1,0 +1,225 @@
+#include "engine/kernel_file/judge.h"
+
+#include "engine/core/clock.h"
+#include "engine/core/errors.h"
+#include "engine/core/wording.h"
+#include "engine/cpu/cpu_methods.h"
+#include "kernels/emulator/emulated_device.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace warptally {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 11> kindNames{
+    {{"compile", "Does not compile"},
+     {"launch", "Launch refused"},
+     {"unsupported", "Not supported"},
+     {"barrier", "Threads do not meet"},
+     {"race", "Race"},
+     {"uninitialised", "Uninitialised memory"},
+     {"out_of_bounds", "Out of bounds"},
+     {"misaligned", "Misaligned access"},
+     {"no_end", "No end"},
+     {"wrong_counts", "Wrong counts"},
+     {"over_limit", "Over the limit"}}};
+
+const char* hintForCounts(std::uint64_t total, std::uint64_t samples) {
+    return total == 0 && samples > 32 ? "Nothing reaches the result. Check the order of the arguments in the launch "
+                                        "line, and that the counts are added to out."
+           : total < samples
+               ? "Check that the threads cover every sample: the last few that do not fill a word or a block, and "
+                 "those beyond the grid. Check too that every bin is merged, and that no counter overflows."
+           : total > samples
+               ? "Some samples are counted more than once, or a counter does not start at zero. A grid-stride "
+                 "loop moves on by gridDim.x * blockDim.x."
+               : "Every sample is counted, but some in the wrong bin. Check the formula against the histogram line.";
+}
+
+std::optional<Problem> wrongCountsOf(const std::vector<std::uint32_t>& counts, const TraceInput& input,
+                                     const Trial& trial) {
+    const Histogram right = countOnCpu(input.view(), input.bins);
+    std::string first;
+    std::uint64_t wrong = 0;
+    for (unsigned bin = 0; bin < counts.size(); ++bin) {
+        if (counts[bin] != right.counts(0)[bin] && ++wrong <= 3) {
+            first += fmt::format("{}bin {} has {} and should have {}", wrong == 1 ? "" : "; ", bin,
+                                 grouped(counts[bin]), grouped(right.counts(0)[bin]));
+        }
+    }
+    if (wrong == 0) {
+        return std::nullopt;
+    }
+    const std::uint64_t total = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
+    return Problem{Problem::WrongCounts, 0,
+                   fmt::format("On {}, {}.{} The counts add up to {}.", trial.description(), first,
+                               wrong > 3 ? fmt::format(" In all, {} differ.", counted(wrong, "bin")) : "",
+                               grouped(total)),
+                   hintForCounts(total, trial.samples)};
+}
+
+class Judge {
+public:
+    Judge(Judgement& judgement, const Assignment& assignment, std::stop_token stop)
+        : m_judgement(judgement), m_kernel(*judgement.kernel), m_assignment(assignment), m_stop(std::move(stop)) {}
+
+    /// Short inputs come first, because their steps are easy to follow. Long ones wait until those are right.
+    void run() {
+        using enum Trial::Pattern;
+        const std::uint64_t block = firstLaunchFor(1000).block.size();
+        const std::uint64_t bins = m_kernel.file().histogram.bins.size();
+        const std::uint64_t fixedCost = attempt({block + 1});
+        for (const Trial& trial : {Trial{1},
+                                   {std::max<std::uint64_t>(block, 3) - 1},
+                                   {block},
+                                   {2 * block + 3, UpperHalf},
+                                   {3 * block + 5, Lowest}}) {
+            attempt(trial);
+        }
+        constexpr std::uint64_t ragged = 4099;
+        const std::uint64_t costOfSample = (std::max(attempt({ragged}), fixedCost) - fixedCost) / ragged + 1;
+        attempt({2053, Runs});
+        const std::uint64_t most = std::clamp<std::uint64_t>(6'000'000 / costOfSample, ragged, 1'200'000);
+        const kernels::ptx::Launch largest = firstLaunchFor(std::uint64_t{1} << 30);
+        const std::uint64_t threads = std::min(largest.grid.size(), most) * largest.block.size();
+        // More than the grid has threads, more than 16-bit counters hold, and a grid as large as a card's.
+        for (Trial trial : {Trial{std::max(4 * bins, ragged), Ramp},
+                            {threads < most ? 2 * threads + 37 : 20'011},
+                            {70'001, Highest},
+                            {20'011, Runs, 132}}) {
+            trial.samples = std::min(trial.samples, most);
+            m_judgement.passes() ? attempt(trial) : 0;
+        }
+        if (!has(Problem::NoEnd)) {
+            measure();
+        }
+        std::ranges::stable_sort(m_judgement.problems, {}, &Problem::kind);
+        // What follows from another problem needs no remedy of its own.
+        for (TriedProblem& problem : m_judgement.problems) {
+            problem.hint = problem.kind == Problem::WrongCounts && m_judgement.problems[0].kind != problem.kind
+                               ? ""
+                               : problem.hint;
+        }
+    }
+
+private:
+    /// One of 256 threads where it is refused, which the trials then report.
+    kernels::ptx::Launch firstLaunchFor(std::uint64_t samples) const {
+        try {
+            return m_kernel.jobFor(samples, kernels::emulator::emulatedProperties()).launches.front();
+        } catch (const Fault&) {
+            return {.kernel = {}, .block = {{256, 1, 1}}};
+        }
+    }
+
+    bool has(Problem::Kind kind) const { return std::ranges::count(m_judgement.problems, kind, &Problem::kind) != 0; }
+
+    void note(const Problem& problem, const Trial& trial) {
+        constexpr std::ptrdiff_t mostOfOneKind = 3;
+        const auto isSame = [&](const Problem& known) {
+            return known.kind == problem.kind &&
+                   std::minmax(known.line, known.otherLine) == std::minmax(problem.line, problem.otherLine);
+        };
+        std::vector<TriedProblem>& all = m_judgement.problems;
+        if (std::ranges::none_of(all, isSame) &&
+            std::ranges::count(all, problem.kind, &Problem::kind) < mostOfOneKind) {
+            all.push_back({problem, trial});
+        }
+    }
+
+    /// Returns the instructions that it took.
+    std::uint64_t attempt(Trial trial) {
+        if (has(Problem::NoEnd) || has(Problem::Unsupported)) {
+            return 0;
+        }
+        trial.seed = m_assignment.seed;
+        const TraceInput input = inputOf(trial, m_kernel.file().histogram);
+        DeviceProperties device = kernels::emulator::emulatedProperties();
+        device.smCount = trial.sms;
+        const kernels::ptx::Run run =
+            m_kernel.emulate(input.data, device, {.poll = [this] { throwIfStopped(m_stop); }});
+        noteAll(run, input, trial);
+        return run.instructions;
+    }
+
+    void noteAll(const kernels::ptx::Run& run, const TraceInput& input, const Trial& trial) {
+        ++m_judgement.trials;
+        for (const Problem& problem : run.problems) {
+            note(problem, trial);
+        }
+        const std::optional<Problem> wrong = run.finished ? wrongCountsOf(run.counts, input, trial) : std::nullopt;
+        for (const Problem& suspicion :
+             run.problems.empty() == wrong.has_value() ? run.suspicions : std::vector<Problem>()) {
+            note(suspicion, trial);
+        }
+        if (wrong) {
+            note(*wrong, trial);
+        }
+    }
+
+    void measure() {
+        const Trial trial = m_judgement.measuredOn = {.samples = m_assignment.samples, .seed = m_assignment.seed};
+        const TraceInput input = inputOf(trial, m_kernel.file().histogram);
+        Explanation costs = explain({.kernel = m_kernel.file().name, .own = m_judgement.kernel}, input, m_stop);
+        noteAll(costs.outcome.run.value(), input, trial);
+        if (!costs.outcome.run->finished) {
+            return;
+        }
+        m_judgement.advice = m_judgement.passes() ? adviceFor(m_kernel, costs, trial.samples) : std::vector<Advice>();
+        for (const CounterInfo& counter : allCounters()) {
+            const auto limit = m_assignment.limits.find(std::string(counter.id));
+            if (limit != m_assignment.limits.end() && costs.outcome.total.*counter.field > limit->second) {
+                const LineCost& worst = *std::ranges::max_element(
+                    costs.lines, {}, [&](const LineCost& line) { return line.cost.*counter.field; });
+                m_judgement.problems.push_back(
+                    {{Problem::OverLimit, worst.site.line,
+                      fmt::format("On {} there are {} {}, and the limit is {}. This line has {} of them.",
+                                  trial.description(), readable(costs.outcome.total.*counter.field), counter.name,
+                                  readable(limit->second), readable(worst.cost.*counter.field))},
+                     trial});
+            }
+        }
+        m_judgement.costs = std::move(costs);
+    }
+
+    Judgement& m_judgement;
+    const CompiledKernel& m_kernel;
+    const Assignment& m_assignment;
+    std::stop_token m_stop;
+};
+
+} // namespace
+
+Judgement judgeKernel(const KernelFile& file, const Assignment& assignment, const Compiler& compiler,
+                      const std::stop_token& stop) {
+    Judgement judgement{.kernel = {}, .compiler = compiler.name()};
+    try {
+        const Clock clock;
+        judgement.kernel = std::make_shared<CompiledKernel>(file, compiler, stop);
+        judgement.compileSeconds = clock.seconds();
+        Judge(judgement, assignment, stop).run();
+    } catch (const Fault& fault) {
+        judgement.kernel.reset();
+        judgement.problems = {{fault.problem}};
+    }
+    return judgement;
+}
+
+std::string_view nameOf(Problem::Kind kind) {
+    return kindNames.at(kind).first;
+}
+
+std::string titleOf(const Problem& problem) {
+    const auto [first, second] = std::minmax(problem.line, problem.otherLine);
+    const std::string place =
+        second == 0 ? ""
+        : first == 0 || first == second
+            ? fmt::format(" on line {}", second)
+            : fmt::format(" {} lines {} and {}", problem.kind == Problem::Race ? "between" : "on", first, second);
+    return std::string(problem.kind == Problem::Compile && second != 0 ? "Error" : kindNames.at(problem.kind).second) +
+           place;
+}
+
+} // namespace warptally

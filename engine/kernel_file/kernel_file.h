@@ -1,0 +1,56 @@
+// A user's own kernel: ordinary CUDA device code, with its launches in comments. docs/kernels.md has the contract.
+#pragma once
+
+#include "engine/core/bin_spec.h"
+#include "kernels/ptx/problem.h"
+
+namespace warptally {
+
+using kernels::ptx::Fault;
+using kernels::ptx::Problem;
+
+inline constexpr std::size_t maxKernelFileBytes = 256 << 10;
+inline constexpr unsigned maxKernelBins = 1 << 20;
+
+/// What a kernel counts.
+struct KernelHistogram {
+    SampleType type = SampleType::U8;
+    BinSpec bins = BinSpec::even(256, 0, 256, UpperEnd::Open);
+
+    /// "u8 samples in 256 bins from 0 to 256"
+    std::string description() const;
+    /// The last edge may be closed, because samples on it never reach the kernel.
+    bool serves(SampleType itsType, const BinSpec& itsBins) const;
+    bool operator==(const KernelHistogram&) const = default;
+};
+
+struct KernelFile {
+    std::string name; ///< Without its folder.
+    std::string text;
+    KernelHistogram histogram = {};
+    std::optional<Problem> problem = {}; ///< Of reading it, or of its `histogram:` line.
+
+    bool operator==(const KernelFile&) const = default;
+};
+
+/// A line such as `// launch: count<<<4, 64>>>(in, n, out)`.
+struct Directive {
+    std::string text; ///< After the colon.
+    unsigned line = 0;
+};
+
+std::vector<Directive> directivesIn(std::string_view source, std::string_view key);
+
+/// Whatever its encoding and its line ends. Throws FileError.
+std::string readKernelText(const std::string& path);
+
+/// The first line with host code, or zero.
+unsigned hostCodeLineOf(std::string_view source);
+/// One that suits the file's first kernel, as far as its parameters tell.
+std::string suggestedLaunchLine(std::string_view source);
+/// Empty where its definition is not found.
+std::vector<std::string> parameterNamesOf(std::string_view source, std::string_view kernel);
+/// The second length of `array[…][…]`, where it is a number or the name of one. Otherwise zero.
+std::uint64_t rowLengthOf(std::string_view source, std::string_view array);
+
+} // namespace warptally

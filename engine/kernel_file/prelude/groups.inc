@@ -1,0 +1,42 @@
+// For Clang without the CUDA Toolkit: of cooperative groups, the block, the ranks of a grid, and tiles of a warp.
+R"cuda(
+#pragma once
+namespace cooperative_groups {
+struct thread_block {
+    static WT_INLINE void sync() { __syncthreads(); }
+    static WT_INLINE unsigned size() { return blockDim.x * blockDim.y * blockDim.z; }
+    static WT_INLINE unsigned num_threads() { return size(); }
+    static WT_INLINE unsigned thread_rank() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+    static WT_INLINE dim3 group_index() { return {blockIdx.x, blockIdx.y, blockIdx.z}; }
+    static WT_INLINE dim3 thread_index() { return {threadIdx.x, threadIdx.y, threadIdx.z}; }
+};
+struct grid_group {
+    static WT_INLINE unsigned long long size() { return 1ULL * gridDim.x * gridDim.y * gridDim.z * thread_block::size(); }
+    static WT_INLINE unsigned long long num_threads() { return size(); }
+    static WT_INLINE unsigned long long block_rank() { return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
+    static WT_INLINE unsigned long long thread_rank() { return block_rank() * thread_block::size() + thread_block::thread_rank(); }
+};
+template <unsigned N, class Parent = void> struct thread_block_tile {
+    static WT_INLINE unsigned size() { return N; }
+    static WT_INLINE unsigned num_threads() { return N; }
+    static WT_INLINE unsigned thread_rank() { return thread_block::thread_rank() % N; }
+    static WT_INLINE unsigned meta_group_rank() { return thread_block::thread_rank() / N; }
+    static WT_INLINE unsigned meta_group_size() { return (thread_block::size() + N - 1) / N; }
+    static WT_INLINE unsigned firstLane() { return thread_block::thread_rank() % 32 / N * N; }
+    static WT_INLINE unsigned mask() { return ~0u >> (32 - N) << firstLane(); }
+    static WT_INLINE void sync() { __syncwarp(mask()); }
+    static WT_INLINE int any(int vote) { return __any_sync(mask(), vote); }
+    static WT_INLINE int all(int vote) { return __all_sync(mask(), vote); }
+    static WT_INLINE unsigned ballot(int vote) { return __ballot_sync(mask(), vote) >> firstLane(); }
+    template <class T> static WT_INLINE unsigned match_any(T value) { return __match_any_sync(mask(), value) >> firstLane(); }
+    template <class T> static WT_INLINE T shfl(T value, int lane) { return __shfl_sync(mask(), value, lane, N); }
+    template <class T> static WT_INLINE T shfl_up(T value, int by) { return __shfl_up_sync(mask(), value, by, N); }
+    template <class T> static WT_INLINE T shfl_down(T value, int by) { return __shfl_down_sync(mask(), value, by, N); }
+    template <class T> static WT_INLINE T shfl_xor(T value, int by) { return __shfl_xor_sync(mask(), value, by, N); }
+};
+WT_INLINE thread_block this_thread_block() { return {}; }
+WT_INLINE grid_group this_grid() { return {}; }
+template <unsigned N, class Parent> WT_INLINE thread_block_tile<N> tiled_partition(const Parent&) { return {}; }
+template <class Group> WT_INLINE void sync(const Group& group) { group.sync(); }
+}
+)cuda"
