@@ -3,6 +3,7 @@
 #include "app/options/values.h"
 #include "app/views/compare/compare_view.h"
 #include "app/views/explore/explore_view.h"
+#include "app/views/learn/kernel_panel.h"
 #include "app/views/learn/learn_view.h"
 #include "app/widgets/snapshot.h"
 #include "app/widgets/theme.h"
@@ -10,6 +11,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/io/output_file.h"
+#include "engine/kernel_file/card_process.h"
 #include "engine/run/local_engine.h"
 #include "engine/run/registry.h"
 
@@ -47,6 +49,8 @@ struct WindowOptions {
                           lesson = text;
                           view = MainWindow::Learn;
                       });
+        options.value("--kernel", "FILE.cu", "Start in Learn, with your own kernel in the editor",
+                      [this](Text path) { count.kernelFile = path; });
         options.choice("--theme", {"light", "dark"}, "By default, as the system",
                        [this](std::size_t index) { dark = index == 1; });
         options.value("--size", "WxH", "The window's size", [this](Text text) {
@@ -92,7 +96,7 @@ void openLesson(LessonModel& model, const std::string& which) {
 void saveScreenshot(MainWindow& window, const Document& document, const Comparison& comparison, OutputFile& file) {
     const auto finishWork = [&] {
         while (window.explore().isWorking() || comparison.isRacing() || window.learn().model().isWorking() ||
-               comparison.isReadingRecorded() || !document.cards()) {
+               window.learn().draft().isChecking() || comparison.isReadingRecorded() || !document.cards()) {
             QApplication::processEvents(QEventLoop::WaitForMoreEvents);
         }
     };
@@ -126,8 +130,8 @@ int run(int argc, char** argv) {
     std::optional<OutputFile> screenshot;
     if (options.screenshot) {
         std::vector<std::string> inputs = options.files;
-        inputs.insert(inputs.end(),
-                      {options.overlay.value_or(""), count.file.mask.value_or(""), options.lesson.value_or("")});
+        inputs.insert(inputs.end(), {options.overlay.value_or(""), count.file.mask.value_or(""),
+                                     options.lesson.value_or(""), count.kernelFile.value_or("")});
         screenshot.emplace(*options.screenshot, inputs);
     }
     requireDisplay(screenshot.has_value());
@@ -146,6 +150,9 @@ int run(int argc, char** argv) {
     window.showView(options.view);
     if (options.lesson) {
         openLesson(window.learn().model(), *options.lesson);
+    }
+    if (count.kernelFile) {
+        window.writeKernel().open(QFile::decodeName(count.kernelFile->c_str()));
     }
     window.resize(options.size.value_or(window.size()));
     for (auto file = options.files.rbegin(); file != options.files.rend() && options.files.size() > 1; ++file) {
@@ -169,6 +176,9 @@ int run(int argc, char** argv) {
 } // namespace
 
 int main(int argc, char** argv) {
+    if (serveAsCardProcess(argc, argv)) {
+        return 0;
+    }
     int code = 0;
     if (const std::optional<Diagnostic> failure = attempt([&] { code = run(argc, argv); })) {
         std::fprintf(stderr, "warptally: %s\n", printable(inFlags(*failure)).c_str());

@@ -34,7 +34,10 @@ std::vector<LessonModel::Run> runAll(Engine& engine, const LessonInput& input,
                                      const std::vector<Experiment>& experiments, const std::stop_token& stop) {
     std::vector<LessonModel::Run> runs;
     std::optional<TraceInput> samples;
-    for (const Experiment& experiment : experiments) {
+    for (Experiment experiment : experiments) {
+        if (const auto* const tried = std::get_if<KernelTrial>(&input.data)) {
+            experiment.sms = tried->trial.sms;
+        }
         LessonModel::Run& run = runs.emplace_back();
         run.problem = attempt([&] {
             samples = samples ? samples : traceInputOf(engine, input, stop);
@@ -72,6 +75,9 @@ void LessonModel::openLesson(std::size_t index) {
     m_input = lessons().at(index).input;
     m_experiments = m_lessons[index].experiments;
     m_index = index;
+    m_showsOwn = false;
+    m_own.reset();
+    m_wantedStep.reset();
     m_lessonText.reset();
     submit();
 }
@@ -90,7 +96,22 @@ void LessonModel::addLesson(const QString& path) {
     openLesson(index);
 }
 
+void LessonModel::showOwnKernel(const std::shared_ptr<const CompiledKernel>& kernel, const Trial& trial,
+                                std::optional<std::uint64_t> step) {
+    m_experiments.resize(!kernel ? 0 : m_own && m_experiments.size() == 2 ? 2 : 1);
+    m_showsOwn = true;
+    m_wantedStep = step;
+    m_own.reset();
+    if (kernel) {
+        m_own = m_experiments[0] = {.kernel = kernel->file().name, .own = kernel};
+        m_experiments.back() = m_experiments.back().own ? *m_own : m_experiments.back();
+        m_input = {KernelTrial{trial, kernel->file().histogram}};
+    }
+    submit();
+}
+
 void LessonModel::setInput(const LessonInput& input) {
+    m_wantedStep.reset();
     if (input != std::exchange(m_input, input)) {
         submit();
     }
@@ -131,8 +152,8 @@ LessonModel::Report LessonModel::work(Engine& engine, const Work& asked, const P
 
 void LessonModel::submit() {
     m_runs.clear();
-    m_query.start(
-        {m_input, m_experiments, m_index && !m_lessonText ? std::optional(m_lessons[*m_index]) : std::nullopt});
+    m_query.start({m_input, m_experiments,
+                   m_index && !m_showsOwn && !m_lessonText ? std::optional(m_lessons[*m_index]) : std::nullopt});
     emit changed();
 }
 

@@ -21,6 +21,8 @@ public:
     /// The index of the choice that was made, by a key that changes when the lesson's title or question does.
     using Answers = QMap<QString, int>;
 
+    static constexpr Trial firstOwnTrial{300};
+
     explicit LessonModel(Engine& engine);
 
     /// Those that ship are read at the first call.
@@ -34,6 +36,11 @@ public:
     const std::optional<LessonText>& lessonText() const { return m_lessonText; }
     const LessonInput& input() const { return m_input; }
     const std::vector<Experiment>& experiments() const { return m_experiments; }
+    bool showsOwnKernel() const { return m_showsOwn; }
+    /// The user's kernel, while it takes the lesson's place and compiles.
+    const std::optional<Experiment>& ownExperiment() const { return m_own; }
+    /// Where its trace should open.
+    std::optional<std::uint64_t> wantedStep() const { return m_wantedStep; }
     /// One for each experiment, once `isWorking` is over.
     const std::vector<Run>& runs() const { return m_runs; }
     bool isWorking() const { return m_query.isWorking(); }
@@ -44,6 +51,9 @@ public:
     void resume();
     /// Adds a lesson to the list, and opens it. Throws FileError.
     void addLesson(const QString& path);
+    /// Sets the lesson aside, until one is opened again. A kernel beside it stays. `kernel` may be null.
+    void showOwnKernel(const std::shared_ptr<const CompiledKernel>& kernel, const Trial& trial = firstOwnTrial,
+                       std::optional<std::uint64_t> step = {});
     void setInput(const LessonInput& input);
     void setExperiments(const std::vector<Experiment>& experiments);
 
@@ -81,6 +91,9 @@ private:
     std::map<QString, std::size_t> m_added;
     std::optional<std::size_t> m_index;
     std::optional<LessonText> m_lessonText;
+    bool m_showsOwn = false;
+    std::optional<Experiment> m_own;
+    std::optional<std::uint64_t> m_wantedStep;
     LessonInput m_input;
     std::vector<Experiment> m_experiments;
     std::vector<Run> m_runs;

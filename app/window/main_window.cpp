@@ -3,6 +3,7 @@
 #include "app/document/file_kinds.h"
 #include "app/views/compare/compare_view.h"
 #include "app/views/explore/explore_view.h"
+#include "app/views/learn/kernel_panel.h"
 #include "app/views/learn/learn_view.h"
 #include "app/views/welcome_view.h"
 #include "app/widgets/logo.h"
@@ -66,6 +67,9 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     m_learn->model().setAnswers(preferences.answers());
     connect(&m_learn->model(), &LessonModel::answersChanged, this,
             [this] { m_preferences.setAnswers(m_learn->model().answers()); });
+    m_learn->draft().restore(preferences.kernel());
+    connect(&m_learn->draft(), &KernelDraft::stateChanged, this,
+            [this] { m_preferences.setKernel(m_learn->draft().state()); });
     connect(m_learn, &LearnView::raceWanted, this, [this](const BenchCase& benchCase) {
         showView(Compare);
         m_compare->race(benchCase);
@@ -93,6 +97,13 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
 
 void MainWindow::showView(View view) {
     m_views->setCurrent(view);
+}
+
+KernelPanel& MainWindow::writeKernel() {
+    KernelPanel& editor = m_learn->writeKernel();
+    showView(Learn);
+    editor.setFocus();
+    return editor;
 }
 
 void MainWindow::openFile(const QString& path) {
@@ -126,6 +137,10 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
     event->setDropAction(Qt::CopyAction);
     event->accept();
+    if (m_learn->isVisible() && droppedFile(*event).endsWith(".cu")) {
+        writeKernel().open(droppedFile(*event));
+        return;
+    }
     // With two files, the second is overlaid.
     openFile(droppedFile(*event));
     if (const QString second = event->mimeData()->urls().value(1).toLocalFile();
@@ -137,6 +152,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {
     m_document.cancel();
     m_comparison.cancel();
+    m_learn->draft().finishKeeping();
     m_preferences.setLayout("window", saveGeometry());
     if (m_document.result()) {
         m_preferences.setLayout("explore", m_explore->splitter()->saveState());

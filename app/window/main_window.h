@@ -11,6 +11,7 @@ namespace warptally {
 
 class CompareView;
 class ExploreView;
+class KernelPanel;
 class LearnView;
 class Segments;
 
@@ -29,6 +30,7 @@ public:
     LearnView& learn() const { return *m_learn; }
 
     void showView(View view);
+    KernelPanel& writeKernel();
 
     void openFile(const QString& path);
     /// Counting goes on behind the dialog.

@@ -5,18 +5,6 @@
 #include <QActionGroup>
 
 namespace warptally {
-namespace {
-
-QFileDialog* makeFileDialog(QWidget& window, const QString& title, const QString& start, const QString& filters,
-                            const UsePath& use) {
-    auto* dialog = new QFileDialog(&window, title, start, filters);
-    dialog->resize(860, 520);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QFileDialog::fileSelected, &window, use);
-    return dialog;
-}
-
-} // namespace
 
 QAction* addEntry(QMenu* menu, const QString& text, const QKeySequence& shortcut, const std::function<void()>& act) {
     QAction* const action = menu->addAction(text);
@@ -45,20 +33,6 @@ QAction* addChoices(QMenu* menu, const QString& title, const QStringList& entrie
     follow(segments->current());
     QObject::connect(segments, &Segments::currentChanged, group, follow);
     return choices->menuAction();
-}
-
-void askToOpen(QWidget& window, const QString& title, const QString& start, const QString& filters,
-               const UsePath& use) {
-    QFileDialog* const dialog = makeFileDialog(window, title, start, filters, use);
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    dialog->open();
-}
-
-void askToSave(QWidget& window, const QString& title, const QString& start, const QString& suffix, const UsePath& use) {
-    QFileDialog* const dialog = makeFileDialog(window, title, start, suffix.toUpper() + " (*." + suffix + ")", use);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(suffix);
-    dialog->open();
 }
 
 } // namespace warptally

@@ -1,7 +1,9 @@
 // What every menu is made with.
 #pragma once
 
-#include <QFileDialog>
+#include "app/widgets/file_dialogs.h"
+
+#include <QDir>
 #include <QMenu>
 
 #include <functional>
@@ -23,11 +25,5 @@ void enableWhile(QAction* action, State& state, const std::function<bool()>& hol
     action->setEnabled(holds());
     QObject::connect(&state, &State::changed, action, [action, holds] { action->setEnabled(holds()); });
 }
-
-using UsePath = std::function<void(const QString&)>;
-
-// Work goes on behind these dialogs. `start` is a folder, or a suggested file.
-void askToOpen(QWidget& window, const QString& title, const QString& start, const QString& filters, const UsePath& use);
-void askToSave(QWidget& window, const QString& title, const QString& start, const QString& suffix, const UsePath& use);
 
 } // namespace warptally

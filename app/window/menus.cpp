@@ -1,6 +1,7 @@
 #include "app/window/menus.h"
 
 #include "app/views/compare/compare_view.h"
+#include "app/views/learn/kernel_panel.h"
 #include "app/views/learn/learn_view.h"
 #include "app/widgets/theme.h"
 #include "app/window/main_window.h"
@@ -66,6 +67,27 @@ void addCompareMenu(MainWindow& window, Comparison& comparison) {
     addEntry(menu, "Export &Picture…", {}, saving("Export a picture", "png"));
 }
 
+/// While the editor is in sight, it has the shortcuts that other menus use for the same verbs.
+void addKernelEntries(QMenu* menu, MainWindow& window) {
+    LearnView& view = window.learn();
+    const auto add = [&](const char* text, const QKeySequence& key, void (KernelPanel::*act)()) {
+        QAction* const own = addEntry(menu, text, {}, [&window, act] { (window.writeKernel().*act)(); });
+        const QList<QAction*> all = window.findChildren<QAction*>();
+        const auto lender = std::ranges::find(all, key, &QAction::shortcut);
+        QObject::connect(&view, &LearnView::writingChanged, own,
+                         [&view, own, key, other = lender == all.end() || key.isEmpty() ? nullptr : *lender] {
+                             own->setShortcut(view.isWriting() ? key : QKeySequence());
+                             other != nullptr ? other->setShortcut(view.isWriting() ? QKeySequence() : key) : void();
+                         });
+    };
+    addEntry(menu, "&Write a Kernel", QKeySequence("Ctrl+Shift+K"), [&window] { window.writeKernel(); });
+    add("Open &Kernel…", QKeySequence::Open, &KernelPanel::askToOpen);
+    add("&Save Kernel", QKeySequence::Save, &KernelPanel::save);
+    add("Save Kernel &As…", QKeySequence("Ctrl+Shift+S"), &KernelPanel::askToSaveAs);
+    add("&Check Kernel", QKeySequence("Ctrl+Return"), &KernelPanel::check);
+    add("&Race Kernel", QKeySequence("Ctrl+R"), &KernelPanel::race);
+}
+
 void addLearnMenu(MainWindow& window) {
     QMenu* const menu = window.menuBar()->addMenu("&Learn");
     LearnView& view = window.learn();
@@ -83,6 +105,8 @@ void addLearnMenu(MainWindow& window) {
         });
     });
     addEntry(menu, "&Forget Answers", {}, [&view] { view.model().setAnswers({}); });
+    menu->addSeparator();
+    addKernelEntries(menu, window);
     menu->addSeparator();
     menu->addActions(view.playerCommands());
 }

@@ -52,6 +52,18 @@ void Preferences::setDark(std::optional<bool> dark) {
     setValue("theme", dark ? chosen : "system");
 }
 
+KernelDraft::State Preferences::kernel() const {
+    return {value("kernel/path").toString(),
+            value("kernel/unsaved").toBool() ? std::optional(value("kernel/text").toString()) : std::nullopt};
+}
+
+void Preferences::setKernel(const KernelDraft::State& state) {
+    setValue("kernel/path", state.path);
+    setValue("kernel/unsaved", state.unsavedText.has_value());
+    setValue("kernel/text", state.unsavedText.value_or(""));
+    m_settings ? m_settings->sync() : void();
+}
+
 QMap<QString, int> Preferences::answers() const {
     QMap<QString, int> all;
     for (const QString& entry : value("answers").toStringList()) {

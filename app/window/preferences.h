@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/document/kernel_draft.h"
+
 #include <QMap>
 #include <QSettings>
 
@@ -31,6 +33,10 @@ public:
     /// The choices made in Learn, by the key of their question.
     QMap<QString, int> answers() const;
     void setAnswers(const QMap<QString, int>& answers);
+
+    KernelDraft::State kernel() const;
+    /// It is on disk on return.
+    void setKernel(const KernelDraft::State& state);
 
 private:
     QVariant value(const QString& key) const { return m_settings ? m_settings->value(key) : QVariant(); }

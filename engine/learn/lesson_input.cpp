@@ -27,6 +27,9 @@ TraceInput traceInputOf(Engine& engine, const LessonInput& input, const std::sto
         samples.recipe = *synthetic;
         return samples;
     }
+    if (const auto* const tried = std::get_if<KernelTrial>(&input.data)) {
+        return inputOf(tried->trial, tried->histogram);
+    }
     return engine.read(std::get<Excerpt>(input.data), input.bins, stop);
 }
 

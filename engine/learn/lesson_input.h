@@ -14,8 +14,15 @@ struct Phrase {
     bool operator==(const Phrase&) const = default;
 };
 
+struct KernelTrial {
+    Trial trial;
+    KernelHistogram histogram;
+
+    bool operator==(const KernelTrial&) const = default;
+};
+
 struct LessonInput {
-    std::variant<Phrase, Synthetic, Excerpt> data;
+    std::variant<Phrase, Synthetic, Excerpt, KernelTrial> data;
     /// Left empty, a phrase gets bins of four letters from `a`, and other data gets its defaults.
     BinOptions bins = {};
 

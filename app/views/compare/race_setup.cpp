@@ -14,6 +14,10 @@ namespace {
 
 constexpr int openData = -1;
 
+unsigned binCountOf(const BinOptions& bins) {
+    return static_cast<unsigned>(bins.edges.empty() ? bins.bins.value_or(defaultBins) : bins.edges.size() - 1);
+}
+
 /// Unlike a menu entry, it leaves the menu open. All of its row takes a click.
 class MenuBox : public QCheckBox {
 public:
@@ -49,19 +53,7 @@ RaceSetup::RaceSetup(Document& document) : m_document(document) {
         });
     }
     m_methods->addSeparator();
-    for (const Method* const method : allMethods()) {
-        auto* box = new MenuBox(qt(method->id()));
-        box->setObjectName(box->text());
-        box->setToolTip(plainToolTip(qt(method->info().summary)));
-        box->setChecked(true);
-        connect(box, &QCheckBox::clicked, this, [this, id = method->id()] {
-            std::erase_if(m_variants, [&](const MethodConfig& variant) { return variant.method == id; });
-        });
-        connect(box, &QCheckBox::toggled, this, &RaceSetup::refresh);
-        auto* action = new QWidgetAction(m_methods);
-        action->setDefaultWidget(box);
-        m_methods->addAction(action);
-    }
+    offerMethods();
     m_methodsButton->setMenu(m_methods);
     m_methodsButton->setToolTip("The methods that race, and whose results are shown");
 
@@ -86,6 +78,26 @@ RaceSetup::RaceSetup(Document& document) : m_document(document) {
         }
     });
     refresh();
+}
+
+/// Gives a box to each that has none yet.
+void RaceSetup::offerMethods() {
+    for (const Method* const method : allMethods()) {
+        if (boxOf(method->id()) != nullptr) {
+            continue;
+        }
+        auto* box = new MenuBox(qt(method->id()).replace("&", "&&"));
+        box->setObjectName(qt(method->id()));
+        box->setToolTip(plainToolTip(qt(method->info().summary)));
+        box->setChecked(true);
+        connect(box, &QCheckBox::clicked, this, [this, id = method->id()] {
+            std::erase_if(m_variants, [&](const MethodConfig& variant) { return variant.method == id; });
+        });
+        connect(box, &QCheckBox::toggled, this, &RaceSetup::refresh);
+        auto* action = new QWidgetAction(m_methods);
+        action->setDefaultWidget(box);
+        m_methods->addAction(action);
+    }
 }
 
 void RaceSetup::followDocument() {
@@ -157,9 +169,16 @@ BenchCase RaceSetup::benchCase() const {
         return {request->source, result && result->request == *request ? result->plainBins() : request->bins,
                 configs()};
     }
-    return caseInBins(static_cast<Distribution>(m_data->currentData().toInt()),
-                      sampleTypeNamed(m_type->currentText().toStdString()), m_size->currentData().toULongLong(),
-                      m_bins->currentData().toUInt(), configs());
+    BenchCase made = caseInBins(static_cast<Distribution>(m_data->currentData().toInt()),
+                                sampleTypeNamed(m_type->currentText().toStdString()),
+                                m_size->currentData().toULongLong(), m_bins->currentData().toUInt(), configs());
+    auto& recipe = std::get<Synthetic>(made.source);
+    if (m_ownCase && std::get<Synthetic>(m_ownCase->source).type == recipe.type &&
+        binCountOf(m_ownCase->bins) == made.bins.bins) {
+        recipe.alphabet = std::get<Synthetic>(m_ownCase->source).alphabet;
+        made.bins = m_ownCase->bins;
+    }
+    return made;
 }
 
 std::vector<BenchCase> RaceSetup::sweep(const std::string& axis) const {
@@ -179,7 +198,10 @@ std::vector<BenchCase> RaceSetup::sweep(const std::string& axis) const {
 
 void RaceSetup::choose(const BenchCase& benchCase) {
     const auto& recipe = std::get<Synthetic>(benchCase.source);
-    const auto bins = static_cast<unsigned>(benchCase.bins.bins.value_or(256));
+    const unsigned bins = binCountOf(benchCase.bins);
+    const bool hasOwnKernel = !std::ranges::all_of(benchCase.configs, isBuiltInMethod, &MethodConfig::method);
+    m_ownCase = hasOwnKernel ? std::optional(benchCase) : std::nullopt;
+    offerMethods();
     if (m_bins->findData(bins) < 0) {
         m_bins->addItem(qt(counted(bins, "bin")), bins);
     }
@@ -188,7 +210,7 @@ void RaceSetup::choose(const BenchCase& benchCase) {
     m_bins->setCurrentIndex(m_bins->findData(bins));
     m_variants = benchCase.configs;
     for (QCheckBox* const box : m_methods->findChildren<QCheckBox*>()) {
-        const std::string method = box->text().toStdString();
+        const std::string method = box->objectName().toStdString();
         const bool standsIn = method == "cpu" && m_document.lacksCard(); // So that something is measured.
         box->setChecked(standsIn || std::ranges::count(m_variants, method, &MethodConfig::method) != 0);
     }

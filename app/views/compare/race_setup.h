@@ -35,6 +35,7 @@ signals:
 
 private:
     QCheckBox* boxOf(const std::string& method) const;
+    void offerMethods();
     void followDocument();
     void refresh();
 
@@ -46,6 +47,8 @@ private:
     QPushButton* m_methodsButton = makeButton("Methods");
     QMenu* m_methods = new QMenu(this);
     std::vector<MethodConfig> m_variants; ///< Those of `choose`, with their parameters, until their boxes are clicked.
+    std::optional<BenchCase>
+        m_ownCase; ///< A kernel file fixes its edges. They hold while its type and bins are chosen.
     bool m_sized = false;
 };
 

@@ -67,18 +67,23 @@ QWidget* KernelPane::makeStepPage() {
     }
     QLayout* const when = makeRow({{m_timeline, 1}, m_stepNumber});
     QLayout* const where = makeRow({{m_place, 1}, m_file});
-    return makeFrame(makeColumn({when, where, {m_picture, 2}, m_narration, {m_source, 3}, counters}, {.spacing = 4}));
+    return makeFrame(
+        makeColumn({when, where, {m_picture, 2}, m_narration, {m_source, 3}, counters, Stretch{}}, {.spacing = 4}));
 }
 
 /// The launch stays as small as it was, so that the new trace is as easy to follow.
 void KernelPane::chooseKernel() {
+    if (m_own && m_kernel->currentIndex() == 0) {
+        emit experimentChosen(*m_own);
+        return;
+    }
     Experiment chosen{m_kernel->currentText().toStdString()};
     for (const Parameter& parameter : parametersOf(chosen.kernel)) {
         if (parameter.name == "grid" || parameter.name == "block") {
             chosen.settings[parameter.name] = settingOr(m_experiment.settings, parameter.name, parameter.least);
         }
     }
-    if (chosen.kernel != m_experiment.kernel) {
+    if (chosen.kernel != m_experiment.kernel || m_experiment.own) {
         emit experimentChosen(chosen);
     }
 }
@@ -95,12 +100,25 @@ void KernelPane::chooseSettings() {
     emit experimentChosen(chosen);
 }
 
+void KernelPane::offer(const std::optional<Experiment>& own) {
+    if (std::exchange(m_own, own)) {
+        m_kernel->removeItem(0);
+    }
+    if (own) {
+        m_kernel->insertItem(0, qt(own->kernel));
+    }
+}
+
 void KernelPane::setRun(const Experiment& experiment, const LessonModel::Run* run, bool asLetters, bool early) {
     m_experiment = experiment;
     m_asLetters = asLetters;
     m_kernel->showText(qt(experiment.kernel));
     m_settings->setText(qt(MethodConfig{"", experiment.settings}.label()).trimmed());
     m_settings->setCursorPosition(0);
+    // The editor shows its source.
+    for (QWidget* const part : std::initializer_list<QWidget*>{m_source, m_settings}) {
+        part->setVisible(!experiment.own);
+    }
     QStringList help;
     attempt([&] {
         for (const Parameter& parameter : parametersOf(experiment.kernel)) {
@@ -136,14 +154,15 @@ void KernelPane::showStep() {
     }
     const auto& [step, soFar, launch] = m_trace->at(position());
     const bool severalKernels = m_trace->at(m_trace->size() - 1).launch != 0;
-    const QString ofAll = " of " + qt(grouped(m_trace->size()));
+    const QString ofAll =
+        " of " + qt(grouped(m_trace->size())) + (m_trace->outcome().steps > m_trace->size() ? "+" : "");
     m_stepNumber->setText("Step " + qt(grouped(position() + 1)) + ofAll);
     m_stepNumber->setFixedWidth(fontMetrics().horizontalAdvance("Step " + ofAll.mid(3) + ofAll));
     m_place->setText((severalKernels ? QString("Kernel %1, block").arg(launch + 1) : "Block") +
                      QString(" %1, warp %2").arg(step.block).arg(step.warp));
     m_narration->setText(qt(narrate(*m_trace, position())));
     m_picture->showStep({m_trace, position(), m_asLetters});
-    m_source->showSite(step.site);
+    m_trace->own() != nullptr ? void() : m_source->showSite(step.site);
     m_file->setText(qt(sourceOf(step.site)).section('/', -1) + QString(":%1").arg(step.site.line));
     const Counters cost = m_trace->costOf(position());
     for (const CounterInfo& counter : allCounters()) {

@@ -21,6 +21,8 @@ public:
 
     /// With no `run`, the trace is still being made. A new one is shown at its first count, or `early`, a step before.
     void setRun(const Experiment& experiment, const LessonModel::Run* run, bool asLetters, bool early);
+    /// The user's own kernel joins the list of methods.
+    void offer(const std::optional<Experiment>& own);
     /// Null where there is none.
     const Trace* trace() const { return m_trace.get(); }
     std::size_t position() const { return static_cast<std::size_t>(m_timeline->value()); }
@@ -38,6 +40,7 @@ private:
     void showStep();
 
     Experiment m_experiment;
+    std::optional<Experiment> m_own;
     std::shared_ptr<const Trace> m_trace;
     bool m_asLetters = false;
     Select* m_kernel = new Select;

@@ -32,7 +32,12 @@ LessonList::LessonList(LessonModel& model) : m_model(model) {
     setName(this, "Lessons");
     setItemDelegate(new FinishedDelegate(this));
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    connect(this, &QListWidget::currentRowChanged, this, [this](int row) { m_model.openLesson(row); });
+    // Not the current row, which a list without one also takes when it only gets the focus.
+    connect(this, &QListWidget::itemSelectionChanged, this, [this] {
+        if (const QListWidgetItem* const chosen = selectedItems().value(0)) {
+            m_model.openLesson(row(chosen));
+        }
+    });
     connect(&model, &LessonModel::changed, this, &LessonList::refresh);
     connect(&model, &LessonModel::answersChanged, this, &LessonList::refresh);
     fitInto(0);
@@ -48,7 +53,7 @@ void LessonList::fitInto(int room) {
 
 void LessonList::refresh() {
     const std::optional<std::size_t> open = m_model.lessonIndex();
-    if (!open) {
+    if (!open && !m_model.showsOwnKernel()) {
         return;
     }
     const QSignalBlocker quiet(this);
@@ -64,7 +69,7 @@ void LessonList::refresh() {
         entry->setData(Qt::AccessibleTextRole, spoken);
         entry->setData(finishedRole, finished);
     }
-    setCurrentRow(static_cast<int>(*open));
+    setCurrentRow(open && !m_model.showsOwnKernel() ? static_cast<int>(*open) : -1);
 }
 
 } // namespace warptally

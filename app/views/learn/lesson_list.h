@@ -15,6 +15,7 @@ public:
 
     /// With the titles, where they fit in `room`. Otherwise it has only the numbers.
     void fitInto(int room);
+    bool hasTitles() const { return m_hasTitles; }
 
 private:
     void refresh();

@@ -16,9 +16,17 @@ constexpr int mostTicksPerSecond = 30;
 Player::Player(Document& document, LessonModel& model)
     : m_document(document), m_model(model), m_panes{new KernelPane("Left"), new KernelPane("Right")},
       m_darts(new DartsPanel) {
-    QLayout* const panes = makeRow({{m_panes[0], 1}, {m_panes[1], 1}, {m_darts, 1}});
-    setLayout(makeColumn({makeControls(), {panes, 1}}, {.spacing = 10}));
+    QLabel* const why = makeLabel("Once your kernel compiles, you can step through it here.", "muted");
+    m_nothing = makeFrame(makeRow({{why, 1, Qt::AlignCenter}}), "card");
+    m_controls = makeControls();
+    QLayout* const panes = makeRow({{m_panes[0], 1}, {m_panes[1], 1}, {m_darts, 1}, {m_nothing, 1}});
+    setLayout(makeColumn({m_controls, {panes, 1}}, {.spacing = 10}));
     for (std::size_t side = 0; side < m_panes.size(); ++side) {
+        connect(m_panes.at(side), &KernelPane::moved, this, [this, pane = m_panes.at(side)] {
+            if (pane->trace()->own() != nullptr) {
+                emit ownLineChanged(pane->trace()->at(pane->position()).step.site.line);
+            }
+        });
         connect(m_panes.at(side), &KernelPane::experimentChosen, this, [this, side](const Experiment& experiment) {
             if (std::vector<Experiment> experiments = m_model.experiments(); side < experiments.size()) {
                 experiments[side] = experiment;
@@ -122,17 +130,21 @@ void Player::tick() {
     }
 }
 
-void Player::offerInputs() {
-    if (!m_model.lessonIndex()) {
-        return;
+void Player::offerTrials(const Offer& offer) const {
+    const KernelHistogram& histogram = m_model.ownExperiment().value().own->file().histogram;
+    const auto* const shown = std::get_if<KernelTrial>(&m_model.input().data);
+    const Trial first = LessonModel::firstOwnTrial;
+    for (const Trial& trial : {shown != nullptr ? shown->trial : first,
+                               first,
+                               {1},
+                               {first.samples, Trial::Lowest},
+                               {first.samples, Trial::Ramp},
+                               {4099}}) {
+        offer(qt(trial.description()), {KernelTrial{trial, histogram}});
     }
-    m_inputs.clear();
-    m_input->clear();
-    const auto offer = [this](const QString& name, const LessonInput& input) {
-        if (m_inputs.emplace(name, input).second) {
-            m_input->addItem(name);
-        }
-    };
+}
+
+void Player::offerPrepared(const Offer& offer) const {
     const LessonInput& prepared = m_model.lesson().input;
     LessonInput synthetic{Synthetic{Distribution::Uniform, SampleType::U8, excerptSamples}};
     if (const auto* const phrase = std::get_if<Phrase>(&prepared.data)) {
@@ -144,9 +156,31 @@ void Player::offerInputs() {
         std::get<Synthetic>(synthetic.data).distribution = distribution;
         offer("Synthetic: " + qt(nameOf(distribution)), synthetic);
     }
+}
+
+LessonInput Player::withOwnBins(LessonInput input) const {
+    if (const std::optional<Experiment>& own = m_model.ownExperiment()) {
+        input.bins = optionsFor(own->own->file().histogram.bins);
+    }
+    return input;
+}
+
+void Player::offerInputs() {
+    if (m_model.showsOwnKernel() ? !m_model.ownExperiment() : !m_model.lessonIndex()) {
+        return;
+    }
+    m_inputs.clear();
+    m_input->clear();
+    const auto offer = [this](const QString& name, const LessonInput& input) {
+        if (m_inputs.emplace(name, input).second) {
+            m_input->addItem(name);
+        }
+    };
+    m_model.showsOwnKernel() ? offerTrials(offer) : offerPrepared(offer);
     if (const auto& open = m_document.result(); open && open->whole) {
         for (const auto& [part, place] : {std::pair("start", 0.0), {"middle", 0.5}, {"end", 1.0}}) {
-            offer(QString("Open file: its ") + part, {Excerpt{open->whole->source, place, excerptSamples}});
+            offer(QString("Open file: its ") + part,
+                  withOwnBins({Excerpt{open->whole->source, place, excerptSamples}}));
         }
     }
     const auto shown = std::ranges::find(m_inputs, m_model.input(), &decltype(m_inputs)::value_type::second);
@@ -157,7 +191,7 @@ void Player::offerInputs() {
 }
 
 void Player::chooseInput(const QString& text) {
-    m_model.setInput(m_inputs.contains(text) ? m_inputs.at(text) : LessonInput{Phrase{text.toStdString()}});
+    m_model.setInput(m_inputs.contains(text) ? m_inputs.at(text) : withOwnBins({Phrase{text.toStdString()}}));
     setFocus(); // Or the keys that step would move the cursor.
 }
 
@@ -165,8 +199,9 @@ void Player::toggleSecond() {
     std::vector<Experiment> experiments = m_model.experiments();
     const std::vector<Experiment>& prepared = m_model.lesson().experiments;
     if (!experiments.empty()) {
-        experiments.resize(3 - experiments.size(),
-                           prepared.size() == 2 ? prepared[1] : Experiment{"scalar", {{"block", 32}, {"grid", 2}}});
+        experiments.resize(3 - experiments.size(), prepared.size() == 2 && !m_model.showsOwnKernel()
+                                                       ? prepared[1]
+                                                       : Experiment{"scalar", {{"block", 32}, {"grid", 2}}});
         m_model.setExperiments(experiments);
     }
 }
@@ -175,12 +210,19 @@ void Player::refresh() {
     setPlaying(false);
     const std::vector<Experiment>& experiments = m_model.experiments();
     const LessonModel::Run none;
+    m_nothing->setVisible(experiments.empty());
+    m_controls->setEnabled(!experiments.empty());
+    emit ownLineChanged(0);
     for (std::size_t side = 0; side < m_panes.size(); ++side) {
         const bool used = side < experiments.size();
         const LessonModel::Run* const run = side < m_model.runs().size() ? &m_model.runs()[side] : nullptr;
         m_panes.at(side)->setVisible(used);
+        m_panes.at(side)->offer(m_model.ownExperiment());
         m_panes.at(side)->setRun(used ? experiments[side] : Experiment{"global"}, used ? run : &none,
-                                 m_model.input().isPhrase(), m_model.lesson().startsEarly);
+                                 m_model.input().isPhrase(), !m_model.showsOwnKernel() && m_model.lesson().startsEarly);
+    }
+    if (const std::optional<std::uint64_t> step = m_model.wantedStep(); step && m_panes[0]->trace() != nullptr) {
+        m_panes[0]->goTo(static_cast<std::ptrdiff_t>(*step));
     }
     const auto* const recipe = std::get_if<Synthetic>(&m_model.input().data);
     const bool throwsDarts = experiments.size() == 1 && experiments[0].kernel == generateKernel && recipe != nullptr &&

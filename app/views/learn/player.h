@@ -21,12 +21,17 @@ public:
     /// They have their shortcuts, and work while this is in view.
     const QList<QAction*>& commands() const { return m_commands; }
 
+signals:
+    /// The line of the user's own kernel at the step that is shown, or zero.
+    void ownLineChanged(unsigned line);
+
 protected:
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
 
 private:
     using Move = std::function<std::size_t(const Trace&, std::size_t from)>;
+    using Offer = std::function<void(const QString& name, const LessonInput&)>;
 
     QWidget* makeControls();
     QAction* addCommand(const QString& text, const QKeySequence& key, const std::function<void()>& act);
@@ -35,6 +40,9 @@ private:
     void setPlaying(bool playing);
     void tick();
     void offerInputs();
+    void offerPrepared(const Offer& offer) const;
+    void offerTrials(const Offer& offer) const;
+    LessonInput withOwnBins(LessonInput input) const;
     void chooseInput(const QString& text);
     void toggleSecond();
     void refresh();
@@ -50,6 +58,8 @@ private:
     QTimer m_timer;
     std::array<KernelPane*, 2> m_panes;
     DartsPanel* m_darts;
+    QWidget* m_controls;
+    QFrame* m_nothing;
 };
 
 } // namespace warptally

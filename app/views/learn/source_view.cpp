@@ -1,5 +1,6 @@
 #include "app/views/learn/source_view.h"
 
+#include "app/views/learn/cuda_highlighter.h"
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
 #include "engine/trace/experiment.h"
@@ -7,56 +8,19 @@
 #include <QAbstractTextDocumentLayout>
 #include <QFile>
 #include <QPainter>
-#include <QRegularExpression>
 #include <QScrollBar>
-#include <QSyntaxHighlighter>
+#include <QTextBlock>
 
 namespace warptally {
-namespace {
-
-class CudaHighlighter : public QSyntaxHighlighter {
-public:
-    using QSyntaxHighlighter::QSyntaxHighlighter;
-
-protected:
-    void highlightBlock(const QString& text) override {
-        // Later rules win.
-        static const std::array<std::pair<QRegularExpression, QColor Theme::*>, 4> rules{
-            {{QRegularExpression(
-                  R"(\b(auto|bool|class|const|constexpr|do|else|for|if|inline|namespace|return|)"
-                  R"(sizeof|static_cast|struct|template|typename|unsigned|using|void|while)\b|^\s*#\w+)"),
-              &Theme::accent},
-             {QRegularExpression(R"(\b\d[\dxa-f']*U?\b|"[^"]*")"), &Theme::good},
-             {QRegularExpression(R"(\b(__\w+|atomic\w+|threadIdx|blockIdx|blockDim|gridDim)\b)"), &Theme::warning},
-             {QRegularExpression("//.*"), &Theme::muted}}};
-        for (const auto& [pattern, color] : rules) {
-            for (const QRegularExpressionMatch& match : pattern.globalMatch(text)) {
-                setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()),
-                          theme().*color);
-            }
-        }
-    }
-};
-
-} // namespace
 
 SourceView::SourceView() {
     setName(this, "Kernel source");
     setReadOnly(true);
     setUndoRedoEnabled(false);
     setFocusPolicy(Qt::ClickFocus);
-    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    fixed.setStyleHint(QFont::Monospace);
-    fixed.setPointSizeF(font().pointSizeF() * 0.9);
-    setFont(fixed);
+    showAsCuda(this, document(), 0.9);
     setMinimumHeight(4 * fontMetrics().height());
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
-    auto* highlighter = new CudaHighlighter(document());
-    onThemeChange(this, [this, highlighter] {
-        if (!m_path.empty()) {
-            highlighter->rehighlight();
-        }
-    });
 }
 
 void SourceView::showSite(const kernels::emulator::Site& site) {

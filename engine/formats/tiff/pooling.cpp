@@ -143,8 +143,8 @@ private:
 
     void requireNoPyramid() const {
         for (std::size_t at = 1; at < m_numbers.size(); ++at) {
-            const auto [smaller, larger] = std::ranges::minmax({m_numbers[at - 1], m_numbers[at]}, {},
-                                                               [this](auto page) { return directoryOf(page).width; });
+            const auto isNarrower = [this](auto a, auto b) { return directoryOf(a).width < directoryOf(b).width; };
+            const auto [smaller, larger] = std::minmax(m_numbers[at - 1], m_numbers[at], isNarrower);
             if (const unsigned factor = pyramidFactor(directoryOf(larger), directoryOf(smaller))) {
                 throw UsageError(Option::Page,
                                  fmt::format("page {} of {} has 1/{} of the width and height of page {}, so it may be "

@@ -70,12 +70,12 @@ inline std::string tiffContent(const std::vector<TiffPage>& pages) {
     return content;
 }
 
-inline FileSource tiffWith(std::vector<TiffPage> pages, const Selection& selection = {}) {
-    return fileWith("a.tif", tiffContent(std::move(pages)), {.path = {}, .selection = selection});
+inline FileSource tiffWith(const std::vector<TiffPage>& pages, const Selection& selection = {}) {
+    return fileWith("a.tif", tiffContent(pages), {.path = {}, .selection = selection});
 }
 
-inline FileSource allPagesWith(std::vector<TiffPage> pages) {
-    return tiffWith(std::move(pages), {.allPages = true});
+inline FileSource allPagesWith(const std::vector<TiffPage>& pages) {
+    return tiffWith(pages, {.allPages = true});
 }
 
 /// Of noise.

@@ -1,0 +1,82 @@
+// The kernel file that is being written: its text, its file, and the verdict on it.
+#pragma once
+
+#include "app/document/async_query.h"
+#include "engine/run/engine.h"
+
+#include <QFileSystemWatcher>
+#include <QTimer>
+
+namespace warptally {
+
+class KernelDraft : public QObject {
+    Q_OBJECT
+
+public:
+    /// What outlives the program.
+    struct State {
+        QString path;                       ///< Empty before it is saved.
+        std::optional<QString> unsavedText; ///< Nothing where it is the file's.
+    };
+
+    explicit KernelDraft(Engine& engine);
+
+    const QString& path() const { return m_path; }
+    QString name() const;
+    const QString& text() const { return m_text; }
+    bool hasUnsavedWork() const { return m_text != m_savedText; }
+    /// The file has changed outside, and was not reloaded because of unsaved work.
+    bool isInConflict() const { return m_conflict; }
+
+    State state() const { return {m_path, hasUnsavedWork() ? std::optional(m_text) : std::nullopt}; }
+    /// Unsaved text comes back even where its file has gone.
+    void restore(const State& state);
+
+    /// Emits `stateChanged` now, where it is due.
+    void finishKeeping();
+
+    void edit(const QString& text);
+    // These two throw FileError, and then change nothing. Opening drops unsaved work.
+    void open(const QString& path);
+    void saveAs(const QString& path);
+
+    void check();
+    void cancel();
+    bool isChecking() const { return m_query.isWorking(); }
+    /// Of the last check that ended. Null before the first, and where there is no compiler.
+    const Judgement* judgement() const { return m_judgement.get(); }
+    const std::optional<Diagnostic>& failure() const { return m_failure; }
+    bool isEditedSinceCheck() const { return m_text != m_judgedText; }
+
+    /// Makes it a method, which from then on follows each check, and returns a race of it. It must have passed.
+    BenchCase enterRace();
+
+signals:
+    void changed();
+    /// Other than by `edit`.
+    void textReplaced();
+    void judged();
+    /// Soon after a change, and not after each key.
+    void stateChanged();
+
+private:
+    void setFile(const QString& path, const QString& savedText);
+    void replaceText(const QString& text);
+    void followFile();
+    void receive(const std::optional<Diagnostic>& failure);
+
+    QString m_path;
+    QString m_text;
+    QString m_savedText;
+    QString m_judgedText;
+    bool m_conflict = false;
+    std::string m_racedName;
+    std::shared_ptr<const Judgement> m_judgement;
+    std::optional<Diagnostic> m_failure;
+    std::optional<QFileSystemWatcher> m_watcher;
+    QTimer m_settling; ///< Editors save in several steps.
+    QTimer m_keeping;
+    AsyncQuery<KernelFile, Judgement> m_query;
+};
+
+} // namespace warptally

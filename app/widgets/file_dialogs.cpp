@@ -1,0 +1,33 @@
+#include "app/widgets/file_dialogs.h"
+
+#include <QFileDialog>
+
+namespace warptally {
+namespace {
+
+QFileDialog* makeFileDialog(QWidget& window, const QString& title, const QString& start, const QString& filters,
+                            const UsePath& use) {
+    auto* dialog = new QFileDialog(&window, title, start, filters);
+    dialog->resize(860, 520);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QFileDialog::fileSelected, &window, use);
+    return dialog;
+}
+
+} // namespace
+
+void askToOpen(QWidget& window, const QString& title, const QString& start, const QString& filters,
+               const UsePath& use) {
+    QFileDialog* const dialog = makeFileDialog(window, title, start, filters, use);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->open();
+}
+
+void askToSave(QWidget& window, const QString& title, const QString& start, const QString& suffix, const UsePath& use) {
+    QFileDialog* const dialog = makeFileDialog(window, title, start, suffix.toUpper() + " (*." + suffix + ")", use);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(suffix);
+    dialog->open();
+}
+
+} // namespace warptally
