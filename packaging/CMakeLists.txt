@@ -43,7 +43,7 @@ if(TARGET warptally)
     install(FILES warptally.xml DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/mime/packages)
     # Qt loads its platform plugins at run time, so dpkg-shlibdeps cannot see them.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, hicolor-icon-theme")
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, shared-mime-info")
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, shared-mime-info, clang")
 endif()
 
 if(NOT PROJECT_IS_TOP_LEVEL)

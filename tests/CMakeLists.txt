@@ -35,7 +35,8 @@ add_suites(warptally-tests ${sources} app/cli_test.cpp app/interruption_test.cpp
     support/main.cpp)
 add_dependencies(warptally-tests warptally-cli)
 file(GLOB saved CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} saved/*)
-qt_add_resources(warptally-tests saved PREFIX / FILES ${saved})
+qt_add_resources(warptally-tests saved PREFIX / FILES ${saved} engine/kernel_file/right.txt engine/kernel_file/wrong.txt)
+target_compile_definitions(warptally-tests PRIVATE WARPTALLY_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
 # The tests write their files with the libraries of each format.
 find_package(GIF REQUIRED)
 find_package(PkgConfig REQUIRED)

@@ -15,7 +15,7 @@ QString textOfFile(const QString& path) {
 } // namespace
 
 KernelDraft::KernelDraft(Engine& engine)
-    : m_text(readSmallFile(":/starter.cu", maxKernelFileBytes, "a kernel")), m_savedText(m_text),
+    : m_text(readSmallFile(":/starter.txt", maxKernelFileBytes, "a kernel")), m_savedText(m_text),
       m_query(this, std::bind_front(&KernelDraft::receive, this),
               [&engine](const KernelFile& file, const Progress<Judgement>& progress) {
                   return engine.judge(file, {}, progress.stop);

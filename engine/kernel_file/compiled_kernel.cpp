@@ -56,12 +56,13 @@ CompiledKernel::CompiledKernel(KernelFile file, const Compiler& compiler, const 
         throw Fault(*m_file.problem);
     }
     const std::vector<Directive> launches = directivesIn(text, "launch");
-    const std::string howToLaunch = "say how to launch it in a comment such as: " + suggestedLaunchLine(text);
+    const std::string howToLaunch =
+        "give its grid, block and arguments in a comment such as: " + suggestedLaunchLine(text);
     if (const unsigned line = hostCodeLineOf(text); line != 0) {
         throw Fault({Problem::Compile, line,
                      "This is host code. Keep only the __global__ and __device__ functions and their constants. Remove "
-                     "main, the allocations and the copies, which are done for you, and " +
-                         howToLaunch});
+                     "main, the allocations, the copies and the launches, which are done for you" +
+                         (launches.empty() ? ", and " + howToLaunch : ".")});
     }
     if (launches.empty() || launches.size() > maxLaunches) {
         throw Fault(launches.empty()

@@ -33,6 +33,7 @@ const std::initializer_list<std::pair<const char*, const char*>> clangHeaders{
         "cooperative_groups.h",
 #include "engine/kernel_file/prelude/groups.inc"
     },
+    {"cooperative_groups/reduce.h", "#include <cooperative_groups.h>\n"},
     {"cuda_bf16.h", "#include <cuda_fp16.h>\n"},
     {"cuda.h", ""},
     {"cuda_runtime_api.h", ""},
@@ -98,11 +99,23 @@ Complaint firstErrorIn(const std::string& output) {
     return first ? Complaint{first->file, includedAt, first->text} : Complaint{};
 }
 
+const char* hintFor(const std::string& error) {
+    const auto has = [&](const char* words) { return error.find(words) != std::string::npos; };
+    if (has("No such file") || has("file not found")) {
+        return "A kernel file stands alone. Copy into it what it needs from that header. Libraries such as CUB need "
+               "the CUDA Toolkit.";
+    }
+    return (has("__shfl") || has("__ballot") || has("__any") || has("__all")) && !has("_sync")
+               ? "The warp's functions now end in _sync, and take a mask first: __shfl_down_sync(0xffffffff, value, 1)."
+               : "";
+}
+
 /// Returns the PTX, or sets `output` to what the compiler said.
 std::optional<std::string> runCompiler(const Compiler& compiler, const std::string& source, std::string& output,
                                        const std::stop_token& stop) {
     const platform::TemporaryFolder folder;
     const auto put = [&](std::string_view name, std::string_view text) {
+        std::filesystem::create_directory((folder.path() / name).parent_path());
         platform::File::createNew(folder.path() / name).write(std::as_bytes(std::span(text)));
     };
     put(compiledFileName, source);
@@ -194,15 +207,9 @@ std::string compileToPtx(const Compiler& compiler, const std::string& source, co
             {Problem::Compile, 0,
              "The compiler gave up, as it does past its limit of " + byteSize(compiler.memoryLimit) + " of memory."});
     }
-    const bool lacksHeader =
-        error.text.find("No such file") != std::string::npos || error.text.ends_with("file not found");
     const auto lastLine = static_cast<unsigned>(std::ranges::count(source, '\n')) + (source.ends_with('\n') ? 0 : 1);
     throw Fault({Problem::Compile, std::min(error.line, lastLine),
-                 compiler.name() + " says: " + printable(error.text.substr(0, 400)),
-                 lacksHeader
-                     ? "A kernel file stands alone. Copy into it what it needs from that header. Libraries such as "
-                       "CUB need the CUDA Toolkit."
-                     : ""});
+                 compiler.name() + " says: " + printable(error.text.substr(0, 400)), hintFor(error.text)});
 }
 
 } // namespace warptally

@@ -27,8 +27,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 11> kindName
      {"over_limit", "Over the limit"}}};
 
 const char* hintForCounts(std::uint64_t total, std::uint64_t samples) {
-    return total == 0 && samples > 32 ? "Nothing reaches the result. Check the order of the arguments in the launch "
-                                        "line, and that the counts are added to out."
+    return total == 0 && samples > 32 ? "Nothing reaches the result. Check that every count, also the last of a run, "
+                                        "is added to out, and the order of the arguments in the launch line."
            : total < samples
                ? "Check that the threads cover every sample: the last few that do not fill a word or a block, and "
                  "those beyond the grid. Check too that every bin is merged, and that no counter overflows."
@@ -81,19 +81,21 @@ public:
         constexpr std::uint64_t ragged = 4099;
         const std::uint64_t costOfSample = (std::max(attempt({ragged}), fixedCost) - fixedCost) / ragged + 1;
         attempt({2053, Runs});
-        const std::uint64_t most = std::clamp<std::uint64_t>(6'000'000 / costOfSample, ragged, 1'200'000);
+        const std::uint64_t most = std::clamp<std::uint64_t>(5'000'000 / costOfSample, ragged, 1'200'000);
         const kernels::ptx::Launch largest = firstLaunchFor(std::uint64_t{1} << 30);
         const std::uint64_t threads = std::min(largest.grid.size(), most) * largest.block.size();
-        // More than the grid has threads, more than 16-bit counters hold, and a grid as large as a card's.
+        const std::uint64_t overflowing = std::max(256 * threads, 65'536 * threads / largest.block.size()) + 1;
+        // More than the grid has threads, more than narrow counters hold, and a grid as large as a card's.
         for (Trial trial : {Trial{std::max(4 * bins, ragged), Ramp},
                             {threads < most ? 2 * threads + 37 : 20'011},
-                            {70'001, Highest},
+                            {overflowing <= most ? overflowing : 70'001, Highest},
                             {20'011, Runs, 132}}) {
             trial.samples = std::min(trial.samples, most);
             m_judgement.passes() ? attempt(trial) : 0;
         }
         if (!has(Problem::NoEnd)) {
             measure();
+            tryUpperEnd();
         }
         std::ranges::stable_sort(m_judgement.problems, {}, &Problem::kind);
         // What follows from another problem needs no remedy of its own.
@@ -129,7 +131,7 @@ private:
         }
     }
 
-    /// Returns the instructions that it took.
+    /// Returns its cost, in units of about the time of one instruction.
     std::uint64_t attempt(Trial trial) {
         if (has(Problem::NoEnd) || has(Problem::Unsupported)) {
             return 0;
@@ -141,7 +143,7 @@ private:
         const kernels::ptx::Run run =
             m_kernel.emulate(input.data, device, {.poll = [this] { throwIfStopped(m_stop); }});
         noteAll(run, input, trial);
-        return run.instructions;
+        return run.instructions + run.accesses / 2;
     }
 
     void noteAll(const kernels::ptx::Run& run, const TraceInput& input, const Trial& trial) {
@@ -156,6 +158,29 @@ private:
         }
         if (wrong) {
             note(*wrong, trial);
+        }
+    }
+
+    /// Rounding may lift the last float of the range into a bin that is not there. Few inputs have that value, so it is
+    /// only advice.
+    void tryUpperEnd() {
+        const KernelHistogram& histogram = m_kernel.file().histogram;
+        const std::optional<std::uint64_t> end = firstKeyFrom(histogram.type, histogram.bins.high());
+        if (!isFloat(histogram.type) || !end || !m_judgement.passes()) {
+            return;
+        }
+        const std::uint64_t bits = encodingOf(histogram.type).bitsOf(*end - 1);
+        const kernels::ptx::Run run =
+            m_kernel.emulate(std::as_bytes(std::span(&bits, 1)).first(bytesOf(histogram.type)),
+                             kernels::emulator::emulatedProperties(), {.poll = [this] { throwIfStopped(m_stop); }});
+        if (run.counts.back() != 1) {
+            const unsigned line = run.problems.empty() ? directivesIn(m_kernel.file().text, "launch").front().line
+                                                       : run.problems.front().line;
+            m_judgement.advice.insert(
+                m_judgement.advice.begin(),
+                {line, "Rounding at the upper end",
+                 fmt::format("{} is inside the range, but does not reach the last bin. Clamp the bin to {}.",
+                             readable(valueOfKey(histogram.type, *end - 1), 9), histogram.bins.size() - 1)});
         }
     }
 
@@ -218,7 +243,10 @@ std::string titleOf(const Problem& problem) {
         : first == 0 || first == second
             ? fmt::format(" on line {}", second)
             : fmt::format(" {} lines {} and {}", problem.kind == Problem::Race ? "between" : "on", first, second);
-    return std::string(problem.kind == Problem::Compile && second != 0 ? "Error" : kindNames.at(problem.kind).second) +
+    const bool isAssertion = problem.kind == Problem::WrongCounts && second != 0;
+    return std::string(problem.kind == Problem::Compile && second != 0 ? "Error"
+                       : isAssertion                                   ? "Failed assertion"
+                                                                       : kindNames.at(problem.kind).second) +
            place;
 }
 

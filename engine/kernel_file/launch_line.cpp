@@ -28,6 +28,7 @@ public:
         expect(",");
         call.block = extent();
         call.sharedBytes = takeIf(",") ? sum() : 0;
+        takeIf(",") ? expect("0") : void(); // The default stream.
         expect(">>>");
         expect("(");
         for (bool more = !takeIf(")"); more; more = takeIf(",") || (expect(")"), false)) {
@@ -179,7 +180,8 @@ private:
         std::int64_t value = 0;
         const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, isHex ? 16 : 10);
         if (error != std::errc() || end != digits.data() + digits.size()) {
-            fail("An integer, n, bins or sms is missing");
+            fail(word.empty() ? "A number is missing"
+                              : "A launch line knows only integers, n, bins and sms, and none of the file's own names");
         }
         m_rest.remove_prefix(word.size());
         return value;

@@ -164,10 +164,8 @@ constexpr std::array presets{Preset("quick", quick),     Preset("trish", trish),
 } // namespace
 
 std::vector<std::string> presetNames() {
-    std::vector<std::string> names;
-    for (const auto& preset : presets) {
-        names.emplace_back(preset.first);
-    }
+    std::vector<std::string> names(presets.size());
+    std::ranges::transform(presets, names.begin(), [](const auto& preset) { return std::string(preset.first); });
     return names;
 }
 

@@ -168,7 +168,7 @@ private:
         if (const std::optional<Register> fixed = fixedRegisterNamed(name)) {
             return *fixed;
         }
-        m_lacking = name;
+        m_lacking = name.starts_with("%envreg") ? "(a cooperative launch, as for grid.sync)" : name;
         return name == "WARP_SZ" ? constantOf(m_kernel, warpLanes) : throw Unsupported();
     }
 
@@ -250,7 +250,11 @@ private:
         if (tokens.takeIf(",")) {
             std::ranges::copy(readOperand(tokens).parts, std::back_inserter(arguments));
         }
-        if (name == "vprintf") {
+        if (name == "vprintf" && arguments.size() == 3) { // It prints nothing, and returns zero.
+            common.kind = Instruction::Store;
+            common.type.bits = 32;
+            common.address = arguments[0];
+            m_kernel.instructions.push_back(common);
             return;
         }
         if (name == "__assertfail" || name == "__assert_fail") {

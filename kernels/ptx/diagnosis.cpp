@@ -49,6 +49,10 @@ const char* nameOfWait(const Instruction& instruction) {
                                                         : "the warp-wide call";
 }
 
+constexpr const char* fenceHint =
+    " If a lock or a count of finished blocks is meant to order them, the writers need __threadfence() "
+    "before the atomic that tells the others, and __syncthreads() after it where one thread makes that atomic for all.";
+
 const char* hintForRace(const Instruction& earlier, const Instruction& later, bool sameBlock, bool sameWarp) {
     if (earlier.blockWide || later.blockWide) {
         return "An atomic whose name ends in _block is atomic only within one block.";
@@ -88,7 +92,8 @@ void Diagnosis::fail(Problem problem) const {
     throw Fault(std::move(problem));
 }
 
-void Diagnosis::race(const Touch& touch, const Instruction& earlier, std::uint64_t itsBlock, unsigned itsThread) {
+void Diagnosis::race(const Touch& touch, const Instruction& earlier, std::uint64_t itsBlock, unsigned itsThread,
+                     bool hasWaited) {
     const Instruction& later = touch.instruction;
     if (!isNew(Problem::Race, later.line, earlier.line)) {
         return;
@@ -111,19 +116,21 @@ void Diagnosis::race(const Touch& touch, const Instruction& earlier, std::uint64
                      subjectOf(touch), later.line,
                      threadName(itsThread, sameBlock ? std::nullopt : std::optional(itsBlock)), verbOf(earlier),
                      earlier.line, losesCount || clears ? ", so a count can be lost" : ", so either can come first"),
-         hintForRace(earlier, later, sameBlock, sameWarp), earlier.line, steps});
+         std::string(hintForRace(earlier, later, sameBlock, sameWarp)) + (hasWaited ? fenceHint : ""), earlier.line,
+         steps});
 }
 
 void Diagnosis::uninitialised(const Touch& touch, Variable::Space space) {
     if (isNew(Problem::Uninitialised, touch.instruction.line)) {
         (space == Variable::Local ? m_run.suspicions : m_run.problems)
-            .push_back(
-                {Problem::Uninitialised, touch.instruction.line, subjectOf(touch) + " before anything has written it.",
-                 space == Variable::Shared  ? "Shared memory starts with garbage. Have the block's threads set every "
-                                              "element to zero, and then call __syncthreads()."
-                 : space == Variable::Local ? "A local array starts with garbage. Declare it with = {}."
-                                            : "Scratch memory starts with garbage. Write it before you read it.",
-                 0, steps});
+            .push_back({Problem::Uninitialised, touch.instruction.line,
+                        subjectOf(touch) + " before anything has written it.",
+                        space == Variable::Shared
+                            ? "Shared memory starts with garbage. Set every element to zero, in a loop where the block "
+                              "has fewer threads than there are bins, and then call __syncthreads()."
+                        : space == Variable::Local ? "A local array starts with garbage. Declare it with = {}."
+                                                   : "Scratch memory starts with garbage. Write it before you read it.",
+                        0, steps});
     }
 }
 
@@ -151,7 +158,10 @@ void Diagnosis::outOfBounds(const Touch& touch, bool isInput) const {
     fail({Problem::OutOfBounds, touch.instruction.line, subjectOf(touch) + size + ".",
           offset < 0 ? "The index is negative. A signed char makes bytes above 127 so: use unsigned char."
           : isInput
-              ? "The grid has more threads than there are samples. Compare the index with the length before you read."
+              ? (touch.array.elementBytes > 1 ? "Compare the index with the length before you read. Check too that the "
+                                                "pointer has the type of the histogram line, whose samples n counts."
+                                              : "The grid may have more threads than there are samples. Compare the "
+                                                "index with the length before you read.")
           : touch.array.dynamic
               ? "An extern __shared__ array has as many bytes as the third figure of the launch line says."
               : "Compare the index with the array's size. A block may have more threads than there are bins."});

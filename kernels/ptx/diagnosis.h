@@ -33,7 +33,9 @@ public:
     std::uint64_t block = 0;
     std::uint64_t steps = 0;
 
-    void race(const Touch& touch, const Instruction& earlier, std::uint64_t itsBlock, unsigned itsThread);
+    /// `hasWaited`: the thread has taken a lock or a ticket.
+    void race(const Touch& touch, const Instruction& earlier, std::uint64_t itsBlock, unsigned itsThread,
+              bool hasWaited);
     void uninitialised(const Touch& touch, Variable::Space space);
     void absentLane(const Instruction& shuffle, unsigned thread, unsigned lane);
 

@@ -146,6 +146,13 @@ bool decodeFloat(Statement& statement) {
     if (!converts && (!statement.type().isFloat() || operation == floatOperations().end())) {
         return false;
     }
+    if ((statement.opcode() == "min" || statement.opcode() == "max") && statement.take("NaN")) {
+        statement.emit(
+            statement.opcode() == "min"
+                ? floating([](auto a, auto b, auto) { return std::isunordered(a, b) ? a + b : extreme(a, b, true); })
+                : floating([](auto a, auto b, auto) { return std::isunordered(a, b) ? a + b : extreme(a, b, false); }));
+        return true;
+    }
     const bool saturates = statement.take("sat");
     const bool truncates = converts && !saturates && !statement.type().isFloat() && !statement.sourceType().isFloat();
     Instruction& instruction = statement.emit(truncates  ? lanewise([](Inputs in) { return in.of.type.extended(in.a); })

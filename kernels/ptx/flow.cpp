@@ -105,6 +105,8 @@ void markResults(Kernel& kernel) {
         }
     }
     for (Instruction& instruction : kernel.instructions) {
+        instruction.publishes =
+            instruction.kind == Instruction::Atomic || (instruction.kind == Instruction::Store && instruction.polls);
         instruction.indivisible |= instruction.kind == Instruction::Load && isGuess[instruction.targets[0]];
         instruction.polls = instruction.kind == Instruction::Atomic
                                 ? isRead[instruction.targets[0]]

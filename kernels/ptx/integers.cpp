@@ -89,8 +89,13 @@ Word highestBit(const Inputs& in) {
     return width == 0 ? 0xffffffff : in.of.mode == 1 ? in.bits() - width : width - 1;
 }
 
+/// A number of bits, which wraps at 32, or in mode 1 stops there.
+std::uint8_t countOf(const Inputs& in, Word value) {
+    return static_cast<std::uint8_t>(in.of.mode == 1 ? std::min<Word>(value & 0xffffffff, 32) : value & 31);
+}
+
 Word funnelShift(const Inputs& in, bool left) {
-    const Word count = in.of.mode == 1 ? std::min<Word>(in.c & 0xffffffff, 32) : in.c & 31;
+    const Word count = countOf(in, in.c);
     return (in.b << 32 | in.a) >> (left ? 32 - count : count);
 }
 
@@ -152,6 +157,14 @@ bool decodeInteger(Statement& statement) {
                                        : lanewise([](Inputs in) { return clampedTo32(in.a - in.b); }));
     } else if (opcode == "bfind") {
         statement.emit(lanewise([](Inputs in) { return highestBit(in); })).mode = statement.take("shiftamt") ? 1 : 0;
+    } else if (opcode == "bmsk" || opcode == "szext") {
+        statement
+            .emit(opcode == "bmsk"
+                      ? lanewise([](Inputs in) { return lowBits(countOf(in, in.b)) << countOf(in, in.a); })
+                      : lanewise([](Inputs in) {
+                            return countOf(in, in.b) == 0 ? 0 : Type{in.of.type.kind, countOf(in, in.b)}.extended(in.a);
+                        }))
+            .mode = statement.takeOneOf({"wrap", "clamp"}).value_or(0);
     } else if (opcode == "shf") {
         const bool left = statement.takeOneOf({"l", "r"}) == 0U;
         statement

@@ -38,7 +38,10 @@ public:
 private:
     void setUp(Warp& warp, const Launch& launch) const {
         std::vector<Row>& registers = warp.registers;
-        registers.resize(m_kernel->registers);
+        Row garbage;
+        garbage.fill(0xa5a5a5a5a5a5a5a5);
+        registers.assign(m_kernel->registers, garbage);
+        registers[Zero].fill(0);
         for (const auto& [value, place] : m_kernel->constants) {
             registers[place].fill(value);
         }
@@ -159,6 +162,7 @@ private:
         case Instruction::Atomic:
             warp.changedMemory |= m_memory.access(index, warp.index, lanes, warp.registers.data(), m_step);
             warp.polled |= instruction.polls;
+            m_run.accesses += static_cast<unsigned>(std::popcount(lanes));
             if (m_step.lanes != 0) {
                 report(instruction, warp, static_cast<Operation>(instruction.kind - Instruction::Load));
             }

@@ -58,8 +58,9 @@ struct Run {
     std::vector<Problem> problems; ///< As they were found, each pair of lines once.
     /// Uses of undefined values, which are harmless where the kernel drops them. They matter if the counts are wrong.
     std::vector<Problem> suspicions;
-    bool finished = false; ///< Otherwise the last problem stopped it.
-    std::uint64_t instructions = 0;
+    bool finished = false;          ///< Otherwise the last problem stopped it.
+    std::uint64_t instructions = 0; ///< Of warps.
+    std::uint64_t accesses = 0;     ///< Of lanes, to any memory.
 };
 
 /// Blocks run one after another, and their warps take turns of random length, the same each time.

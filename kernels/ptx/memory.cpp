@@ -1,6 +1,7 @@
 #include "kernels/ptx/memory.h"
 
 #include "kernels/ptx/lanewise.h"
+#include "kernels/runtime/encoding.h"
 
 #include <algorithm>
 #include <cstring>
@@ -19,11 +20,10 @@ std::uint64_t placed(std::uint64_t& end, std::uint64_t bytes) {
 }
 
 std::uint64_t loaded(const std::byte* data, unsigned bytes) {
-    std::uint64_t value = 0;
-    bytes == 4   ? std::memcpy(&value, data, 4)
-    : bytes == 1 ? std::memcpy(&value, data, 1)
-                 : std::memcpy(&value, data, std::min(bytes, 8U));
-    return value;
+    return withWord(std::min(bytes, 8U), [&]<class Word>(Word word) -> std::uint64_t {
+        std::memcpy(&word, data, sizeof word);
+        return word;
+    });
 }
 
 /// Returns whether it changes memory.
@@ -39,7 +39,7 @@ bool perform(const Instruction& instruction, std::byte* data, Row* registers, un
                                             ? source(element)
                                             : combined(instruction.atomic, type, old, source(0), source(1));
             changes |= type.extended(value) != old;
-            std::memcpy(data, &value, bytes);
+            withWord(bytes, [&]<class Word>(Word) { std::memcpy(data, &value, sizeof(Word)); });
         }
         registers[instruction.targets.at(element)][lane] = old;
     }
@@ -147,15 +147,15 @@ std::pair<unsigned, std::uint64_t> Memory::locate(const Instruction& instruction
     const Array& array = m_arrays[index];
     const std::uint64_t offset = address - windowMiddle(window, shift);
     const unsigned bytes = instruction.type.bits / 8U * instruction.elements;
+    if (instruction.kind != Instruction::Load &&
+        (array.space == Variable::Input || array.space == Variable::Constant)) {
+        m_diagnosis.readOnly({instruction, thread, array.naming, offset});
+    }
     if (offset >= array.naming.bytes || offset + bytes > array.naming.bytes) {
         m_diagnosis.outOfBounds({instruction, thread, array.naming, offset}, index == InputArray);
     }
     if ((offset & (bytes - 1)) != 0) {
         m_diagnosis.misaligned({instruction, thread, array.naming, offset});
-    }
-    if (instruction.kind != Instruction::Load &&
-        (array.space == Variable::Input || array.space == Variable::Constant)) {
-        m_diagnosis.readOnly({instruction, thread, array.naming, offset});
     }
     return {index, offset};
 }
@@ -180,7 +180,11 @@ void Memory::check(unsigned instruction, unsigned index, std::uint64_t offset, s
         const bool isShared = array.space == Variable::Shared;
         const std::uint64_t address = (isShared ? RaceDetector::inShared : std::uint64_t{index} << windowShift) + place;
         if (const std::optional<Access> earlier = m_races->touch(address, bytes, instruction, thread, !changes)) {
-            m_diagnosis.race(touch, m_kernel->instructions[earlier->instruction], earlier->block, earlier->thread);
+            m_diagnosis.race(touch, m_kernel->instructions[earlier->instruction], earlier->block, earlier->thread,
+                             m_races->hasAcquired(thread));
+        }
+        if (own.publishes) {
+            m_races->publish(thread);
         }
         if (own.polls) {
             m_races->acquire(thread);

@@ -97,6 +97,7 @@ struct Instruction {
     bool inShared = false;    ///< The address is one of shared memory, and not a generic one.
     bool indivisible = false; ///< A load or store that cannot race with an atomic.
     bool blockWide = false;   ///< Atomic only among the threads of one block.
+    bool publishes = false;   ///< Another thread may learn from it what this one has done.
     bool polls = false;       ///< The thread may learn from it what another has done.
 
     unsigned branchTarget = 0;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 namespace warptally::kernels::ptx {
 namespace {
@@ -25,6 +26,7 @@ void RaceDetector::startBlock(std::uint64_t block) {
     m_block = block;
     m_blockStart = m_lastBarrier = ++m_time;
     m_acquiredByBlock = m_lastAcquire = 0;
+    m_fences.clear();
 }
 
 void RaceDetector::passBarrier() {
@@ -49,9 +51,27 @@ void RaceDetector::synchronizeWarp(unsigned warp, std::uint32_t lanes) {
 }
 
 void RaceDetector::fence(unsigned thread, bool blockWide) {
-    for (const auto& [who, time] : {std::pair(thread, ++m_time), {wholeBlock, m_lastBarrier}}) {
-        Release& release = m_releases[{m_block, who}];
-        release = {time, blockWide ? release.toGrid : time};
+    auto& [own, ofBlock] = m_fences[thread];
+    ++m_time;
+    own = {m_time, blockWide ? own.toGrid : m_time};
+    ofBlock = {m_lastBarrier, blockWide ? ofBlock.toGrid : m_lastBarrier};
+}
+
+void RaceDetector::publish(unsigned thread) {
+    // The first after a barrier also speaks for the fences that the other threads made before it.
+    const bool isFirst = std::exchange(m_lastPublication, m_time) < m_lastBarrier;
+    for (auto fence = isFirst ? m_fences.begin() : m_fences.lower_bound(thread);
+         fence != m_fences.end() && (isFirst || fence->first == thread);) {
+        const auto& [who, times] = *fence;
+        if (who != thread && times[0].toBlock > m_lastBarrier) {
+            ++fence;
+            continue;
+        }
+        for (const auto& [owner, time] : {std::pair(who, times[0]), {wholeBlock, times[1]}}) {
+            Release& release = m_releases[{m_block, owner}];
+            release = {std::max(release.toBlock, time.toBlock), std::max(release.toGrid, time.toGrid)};
+        }
+        fence = m_fences.erase(fence);
     }
 }
 
@@ -59,8 +79,8 @@ void RaceDetector::acquire(unsigned thread) {
     m_acquired[thread] = m_lastAcquire = ++m_time;
 }
 
-/// The rule of locks and of "the last block adds up": a fence after the one access, and an atomic or a volatile load
-/// before the other. Which word carried the news is not followed.
+/// The rule of locks and of "the last block adds up": a fence and an atomic after the one access, and an atomic or a
+/// volatile load before the other. Which word carried the news is not followed.
 bool RaceDetector::isPublished(const Access& earlier, unsigned thread) const {
     const std::uint64_t acquired = std::max(m_acquired[thread], m_acquiredByBlock);
     return acquired > std::max<std::uint64_t>(earlier.time, m_blockStart) &&
@@ -120,8 +140,13 @@ std::optional<Access> RaceDetector::touch(std::uint64_t address, unsigned bytes,
     Page& page = pageFor(address, bytes);
     std::optional<Access> race;
     for (Cell& cell : std::span(page.cells).subspan(address % pageBytes >> page.shift, bytes >> page.shift)) {
+        // A thread that has read a counter by an atomic has seen all the atomics before that, and may reset it.
+        const Access& lastAtomic = cell[Indivisible][0];
+        const bool sawAtomics = kind == Write && lastAtomic.time >= m_blockStart &&
+                                m_kernel.instructions[lastAtomic.instruction].polls &&
+                                isOrdered(lastAtomic, thread, isShared);
         for (const Kind its : {Write, Indivisible, Read}) {
-            for (const Access& earlier : cell[its]) {
+            for (const Access& earlier : std::span(cell[its]).first(its == Indivisible && sawAtomics ? 0 : 2)) {
                 if (earlier.time != 0 && !race && conflicts(earlier, its) && !isOrdered(earlier, thread, isShared)) {
                     race = earlier;
                 }

@@ -28,8 +28,11 @@ public:
     void passBarrier();
     void synchronizeWarp(unsigned warp, std::uint32_t lanes);
     void fence(unsigned thread, bool blockWide);
+    /// The thread has made an atomic or a volatile store, which tells others of the fences before it.
+    void publish(unsigned thread);
     /// The thread has read what another may have published after a fence.
     void acquire(unsigned thread);
+    bool hasAcquired(unsigned thread) const { return std::max(m_acquired[thread], m_acquiredByBlock) > m_blockStart; }
 
     /// Notes an access, and returns an earlier one that it races with. Stores of what is there already do not race
     /// with other stores. Throws Fault past the memory that it may take.
@@ -69,6 +72,8 @@ private:
     /// For each thread, when it last synchronised with each lane of its warp. Empty until only some lanes do.
     std::vector<Row> m_lastLaneSync;
     std::map<std::pair<std::uint64_t, unsigned>, Release> m_releases; ///< By block and thread.
+    std::map<unsigned, std::array<Release, 2>> m_fences; ///< Not yet published: for the thread, and for its block.
+    std::uint64_t m_lastPublication = 0;
     std::vector<std::uint64_t> m_acquired = std::vector<std::uint64_t>(maxBlockThreads);
     std::uint64_t m_lastAcquire = 0;
     std::uint64_t m_acquiredByBlock = 0;

@@ -43,6 +43,26 @@ private slots:
         VERIFY_CONTAINS(run("count cube.npy --format json --page each --roi 1,0,2,1").out, R"("samples":4,"ignored")");
     }
 
+    void kernelFilesAreGradedARowEach() {
+        const std::string right = "// launch: k<<<n, 1>>>(in, out)\n__global__ void k(unsigned char* in, int* out) { "
+                                  "atomicAdd(out + in[blockIdx.x], 1); }";
+        m_folder.write("=a.cu", bytesFrom(std::vector(right.begin(), right.end())));
+        const Outcome graded = run("kernel =a.cu absent.cu bad.png --format csv --samples 100");
+        QCOMPARE(graded.code, 1);
+        VERIFY_CONTAINS(graded.out, "\n'=a.cu,pass,,,,100,0,");
+        QCOMPARE(graded.out.count(",fail,compile,"), 2);
+        VERIFY_CONTAINS(run("kernel =a.cu --limit global_atomics=99 --samples 100 --format json").out, "over_limit");
+        QCOMPARE(run("kernel =a.cu --limit atomics=1").code, 2);
+        QCOMPARE(run("count five.bin --raw --kernel =a.cu --emulate --format csv").out,
+                 run("count five.bin --raw --format csv").out);
+        QCOMPARE(run("explain five.bin --raw --kernel =a.cu --format json")
+                     .json()["counters"]
+                     .toObject()["global_atomics"]
+                     .toInt(),
+                 5);
+        VERIFY_CONTAINS(run("bench --kernel =a.cu --methods cpu --samples 1000 --runs 1").out, "=a");
+    }
+
     void shardsMergeToTheWhole() {
         for (const QString bins : {"--bins 7 --range 0:100", "--exact"}) {
             const QString count = "count five.bin --raw " + bins;

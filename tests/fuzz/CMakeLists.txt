@@ -51,3 +51,8 @@ add_fuzzer(strips strips_fuzzer.cpp warptally_fuzzed_tiff)
 add_fuzzer(descriptions descriptions_fuzzer.cpp warptally_fuzzed_tiff)
 add_fuzzer(chunks chunks_fuzzer.cpp warptally_fuzzed)
 add_fuzzer(saved saved_fuzzer.cpp warptally_fuzzed_saved)
+
+add_fuzzed(warptally_fuzzed_kernels kernel_file/kernel_file kernel_file/launch_line ../kernels/ptx/*)
+target_link_libraries(warptally_fuzzed_kernels PUBLIC warptally_fuzzed)
+add_fuzzer(ptx ptx_fuzzer.cpp warptally_fuzzed_kernels)
+add_fuzzer(launch launch_fuzzer.cpp warptally_fuzzed_kernels)

@@ -64,7 +64,7 @@ QLayout* KernelPanel::makeButtons() {
     setName(open, "Open a kernel");
     save->setToolTip("Save the kernel (Ctrl+S)");
     m_check->setToolTip("Compile it, and try it in the emulator (Ctrl+Enter)");
-    m_check->setMinimumWidth(m_check->fontMetrics().horizontalAdvance("Cancel") + 56);
+    m_check->setMinimumWidth(m_check->fontMetrics().horizontalAdvance("Cancel") + 52);
     m_name->setObjectName("Kernel name");
     connect(open, &QPushButton::clicked, this, &KernelPanel::askToOpen);
     connect(save, &QPushButton::clicked, this, &KernelPanel::save);

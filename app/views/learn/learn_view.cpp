@@ -46,7 +46,7 @@ KernelPanel& LearnView::writeKernel() {
     if (m_editor == nullptr) {
         m_editor = new KernelPanel(m_draft, m_document);
         m_editor->setMinimumWidth(fontMetrics().averageCharWidth() * 60);
-        static_cast<QBoxLayout*>(layout())->insertWidget(1, m_editor, 5);
+        static_cast<QBoxLayout*>(layout())->insertWidget(1, m_editor, 4);
         connect(m_editor, &KernelPanel::raceWanted, this, &LearnView::raceWanted);
         connect(m_player, &Player::ownLineChanged, m_editor, &KernelPanel::showStepAt);
         connect(m_editor, &KernelPanel::stepWanted, this, [this](const TriedProblem& problem) {
@@ -113,7 +113,7 @@ void LearnView::showExhibit() {
     if (m_editor != nullptr) {
         m_editor->setVisible(isOwn);
         // Two kernels need more of the width.
-        static_cast<QBoxLayout*>(layout())->setStretchFactor(m_editor, m_model.experiments().size() == 2 ? 3 : 5);
+        static_cast<QBoxLayout*>(layout())->setStretchFactor(m_editor, m_model.experiments().size() == 2 ? 3 : 4);
         fitList();
         emit writingChanged();
     }

@@ -211,7 +211,8 @@ void Player::refresh() {
     const std::vector<Experiment>& experiments = m_model.experiments();
     const LessonModel::Run none;
     m_nothing->setVisible(experiments.empty());
-    m_controls->setEnabled(!experiments.empty());
+    m_controls->setVisible(!experiments.empty());
+    m_speed->setVisible(!m_model.showsOwnKernel()); // Beside the editor, the input needs its room.
     emit ownLineChanged(0);
     for (std::size_t side = 0; side < m_panes.size(); ++side) {
         const bool used = side < experiments.size();

@@ -15,7 +15,7 @@ VerdictList::VerdictList(const KernelDraft& draft) : m_draft(draft) {
 
 QWidget* VerdictList::makeEntry(const char* role, const QString& title, const QString& text, QLayout* more) {
     QLabel* const heading = makeParagraph("title", "Heading");
-    QLabel* const body = makeParagraph("", "Explanation");
+    QLabel* const body = makeParagraph("", "Verdict text");
     heading->setText(title);
     body->setText(text);
     body->setTextInteractionFlags(Qt::TextSelectableByMouse);

@@ -1,4 +1,4 @@
-// For Clang without the CUDA Toolkit: of cooperative groups, the block, the ranks of a grid, and tiles of a warp.
+// For Clang without the CUDA Toolkit: of cooperative groups, the block, the ranks of a grid, and parts of a warp.
 R"cuda(
 #pragma once
 namespace cooperative_groups {
@@ -34,6 +34,31 @@ template <unsigned N, class Parent = void> struct thread_block_tile {
     template <class T> static WT_INLINE T shfl_down(T value, int by) { return __shfl_down_sync(mask(), value, by, N); }
     template <class T> static WT_INLINE T shfl_xor(T value, int by) { return __shfl_xor_sync(mask(), value, by, N); }
 };
+struct coalesced_group {
+    unsigned lanes;
+    WT_INLINE unsigned size() const { return __popc(lanes); }
+    WT_INLINE unsigned num_threads() const { return size(); }
+    WT_INLINE unsigned thread_rank() const { return __popc(lanes & ((1u << thread_block::thread_rank() % 32) - 1)); }
+    WT_INLINE unsigned mask() const { return lanes; }
+    WT_INLINE void sync() const { __syncwarp(lanes); }
+    WT_INLINE int any(int vote) const { return __any_sync(lanes, vote); }
+    WT_INLINE int all(int vote) const { return __all_sync(lanes, vote); }
+    template <class T> WT_INLINE T shfl(T value, unsigned rank) const {
+        unsigned rest = lanes;
+        for (rank %= size(); rank != 0; --rank) rest &= rest - 1;
+        return __shfl_sync(lanes, value, __ffs(rest) - 1);
+    }
+};
+WT_INLINE coalesced_group coalesced_threads() { return {__activemask()}; }
+template <class Group, class T> WT_INLINE coalesced_group labeled_partition(const Group& group, T label) { return {__match_any_sync(group.mask(), label)}; }
+template <class T> struct plus { WT_INLINE T operator()(T a, T b) const { return a + b; } };
+template <class T> struct less { WT_INLINE T operator()(T a, T b) const { return b < a ? b : a; } };
+template <class T> struct greater { WT_INLINE T operator()(T a, T b) const { return a < b ? b : a; } };
+template <class Group, class T, class Join> WT_INLINE T reduce(const Group& group, T value, Join join) {
+    T all = group.shfl(value, 0);
+    for (unsigned rank = 1; rank < group.size(); ++rank) all = join(all, group.shfl(value, rank));
+    return all;
+}
 WT_INLINE thread_block this_thread_block() { return {}; }
 WT_INLINE grid_group this_grid() { return {}; }
 template <unsigned N, class Parent> WT_INLINE thread_block_tile<N> tiled_partition(const Parent&) { return {}; }

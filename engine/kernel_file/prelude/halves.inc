@@ -24,6 +24,11 @@ typedef __nv_bfloat16 nv_bfloat16;
 WT_INLINE float __half2float(__half value) { return value; }
 WT_INLINE float2 __half22float2(__half2 pair) { return {pair.x, pair.y}; }
 WT_INLINE __half __float2half(float value) { return value; }
+WT_INLINE __half __hadd(__half a, __half b) { return float(a) + float(b); }
+WT_INLINE __half __hsub(__half a, __half b) { return float(a) - float(b); }
+WT_INLINE __half __hmul(__half a, __half b) { return float(a) * float(b); }
+WT_INLINE int __half2int_rz(__half value) { return __float2int_rz(value); }
+WT_INLINE int __half2int_rd(__half value) { return __float2int_rd(value); }
 WT_INLINE unsigned short __half_as_ushort(__half value) { return value.bits; }
 WT_INLINE __half __ushort_as_half(unsigned short bits) { return wt_bits<__half>(bits); }
 WT_INLINE float __bfloat162float(__nv_bfloat16 value) { return value; }

@@ -32,6 +32,9 @@ WT_INLINE unsigned long long __umul64hi(unsigned long long a, unsigned long long
 WT_INLINE unsigned __funnelshift_l(unsigned lo, unsigned hi, unsigned by) { return ((unsigned long long)hi << 32 | lo) << (by & 31) >> 32; }
 WT_INLINE unsigned __funnelshift_r(unsigned lo, unsigned hi, unsigned by) { return ((unsigned long long)hi << 32 | lo) >> (by & 31); }
 
+WT_INLINE unsigned __dp4a(unsigned a, unsigned b, unsigned c) { asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b)); return c; }
+WT_INLINE int __dp4a(int a, int b, int c) { asm("dp4a.s32.s32 %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b)); return c; }
+
 WT_INLINE int __float_as_int(float a) { return wt_bits<int>(a); }
 WT_INLINE unsigned __float_as_uint(float a) { return wt_bits<unsigned>(a); }
 WT_INLINE float __int_as_float(int a) { return wt_bits<float>(a); }
@@ -53,6 +56,8 @@ WT_INLINE double __longlong_as_double(long long a) { return wt_bits<double>(a); 
     WT_BINARY(__fadd_##mode, float, "f", "add." ptx ".f32")                          \
     WT_BINARY(__fsub_##mode, float, "f", "sub." ptx ".f32")                          \
     WT_BINARY(__fmul_##mode, float, "f", "mul." ptx ".f32")                          \
+    WT_BINARY(__dadd_##mode, double, "d", "add." ptx ".f64")                         \
+    WT_BINARY(__dmul_##mode, double, "d", "mul." ptx ".f64")                         \
     WT_BINARY(__fdiv_##mode, float, "f", "div." ptx ".f32")
 WT_ROUNDED(rn, "rn")
 WT_ROUNDED(rz, "rz")
@@ -89,6 +94,7 @@ WT_INLINE float abs(float a) { return fabs(a); }
 WT_INLINE double abs(double a) { return fabs(a); }
 WT_INLINE float fmaf(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 WT_INLINE double fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
+WT_INLINE float fma(float a, float b, float c) { return fmaf(a, b, c); }
 WT_INLINE float __fmaf_rn(float a, float b, float c) { return fmaf(a, b, c); }
 WT_INLINE long lroundf(float a) { return long(roundf(a)); }
 WT_INLINE long lrintf(float a) { return long(rintf(a)); }
@@ -115,6 +121,13 @@ WT_MATH1(log, wt_log2(a) * M_LN2)
 WT_MATH1(log10, wt_log2(a) * (M_LN2 / M_LN10))
 WT_MATH1(exp2, wt_exp2(a))
 WT_MATH1(exp, wt_exp2(a * M_LOG2E))
+WT_INLINE int ilogbf(float a) { return a == 0 || a != a ? INT_MIN : fabs(a) > FLT_MAX ? INT_MAX : int(wt_bits<long long>(double(fabs(a))) >> 52) - 1023; }
+WT_INLINE float ldexpf(float a, int power) { return a * wt_exp2(power); }
+WT_INLINE float powf(float a, float b) {
+    const float size = b == 0 || a == 1 ? 1 : wt_exp2(b * wt_log2(fabs(a)));
+    return a >= 0 ? size : b != rint(b) ? __builtin_nanf("") : b / 2 != rint(b / 2) ? -size : size;
+}
+#define __powf(a, b) powf(a, b)
 #define __log2f(a) log2f(a)
 #define __logf(a) logf(a)
 #define __log10f(a) log10f(a)

@@ -1,12 +1,17 @@
 // For Clang without the CUDA Toolkit: barriers, atomics and the functions of a warp.
 R"cuda(
-WT_INLINE int __syncthreads_count(int vote) { return __nvvm_bar0_popc(vote); }
-WT_INLINE int __syncthreads_and(int vote) { return __nvvm_bar0_and(vote); }
-WT_INLINE int __syncthreads_or(int vote) { return __nvvm_bar0_or(vote); }
-WT_INLINE void __syncwarp(unsigned mask = ~0u) { __nvvm_bar_warp_sync(mask); }
-WT_INLINE void __threadfence_block() { __nvvm_membar_cta(); }
-WT_INLINE void __threadfence() { __nvvm_membar_gl(); }
-WT_INLINE void __threadfence_system() { __nvvm_membar_sys(); }
+// Clang 14 moves a load of shared memory across its own barriers, but not across these.
+WT_INLINE void wt_fence() { asm volatile("" ::: "memory"); }
+WT_INLINE void wt_barrier() { asm volatile("bar.sync 0;" ::: "memory"); }
+#define __syncthreads wt_barrier
+WT_INLINE int wt_after(int result) { return wt_fence(), result; }
+WT_INLINE int __syncthreads_count(int vote) { return wt_fence(), wt_after(__nvvm_bar0_popc(vote)); }
+WT_INLINE int __syncthreads_and(int vote) { return wt_fence(), wt_after(__nvvm_bar0_and(vote)); }
+WT_INLINE int __syncthreads_or(int vote) { return wt_fence(), wt_after(__nvvm_bar0_or(vote)); }
+WT_INLINE void __syncwarp(unsigned mask = ~0u) { asm volatile("bar.warp.sync %0;" ::"r"(mask) : "memory"); }
+WT_INLINE void __threadfence_block() { asm volatile("membar.cta;" ::: "memory"); }
+WT_INLINE void __threadfence() { asm volatile("membar.gl;" ::: "memory"); }
+WT_INLINE void __threadfence_system() { asm volatile("membar.sys;" ::: "memory"); }
 
 // As assembly, which the optimiser leaves as it is written.
 #define WT_ATOMIC_IN(name, scope, T, op, r)                                                            \

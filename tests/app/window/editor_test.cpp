@@ -1,0 +1,174 @@
+// Writing a kernel in Learn.
+#include "app/views/compare/race_setup.h"
+#include "app/views/learn/code_editor.h"
+#include "app/views/learn/kernel_pane.h"
+#include "app/views/learn/kernel_panel.h"
+#include "app/views/learn/learn_view.h"
+#include "app/views/learn/verdict_list.h"
+#include "engine/io/output_file.h"
+#include "tests/app/window/driven_window.h"
+
+#include <QMessageBox>
+
+namespace warptally::tests {
+
+class EditorTest : public QObject {
+    Q_OBJECT
+
+    static CodeEditor* editorOf(DrivenWindow& driven) {
+        driven.trigger("Write a Kernel");
+        return driven.find<CodeEditor>("Your kernel");
+    }
+
+    static bool finishCheck(DrivenWindow& driven) {
+        LearnView& view = driven.window.learn();
+        return DrivenWindow::waitUntil(view.draft(), [&] { return !view.draft().isChecking(); }) &&
+               DrivenWindow::waitUntil(view.model(), [&] { return !view.model().isWorking(); });
+    }
+
+    static QString headings(const DrivenWindow& driven) {
+        QStringList texts;
+        for (const QLabel* const heading : driven.find<VerdictList>("Verdict")->findChildren<QLabel*>("Heading")) {
+            texts += heading->text();
+        }
+        return texts.join("; ");
+    }
+
+    std::string save(const std::string& name, const QString& text) const {
+        OutputFile file(m_folder.path(name));
+        file.write(text.toStdString());
+        file.commit();
+        return m_folder.path(name);
+    }
+
+    Folder m_folder;
+
+private slots:
+    void aMistakeIsMarkedSteppedToAndMended() {
+        DrivenWindow driven;
+        CodeEditor* const editor = editorOf(driven);
+        const QString right = editor->toPlainText();
+        editor->replaceText(QString(right).replace("atomicAdd(&bins[data[i]], 1)", "++bins[data[i]]"));
+        driven.click("Check");
+        QVERIFY(finishCheck(driven));
+        QCOMPARE(headings(driven), "Race on line 9; Wrong counts");
+        QCOMPARE(editor->problemLines().at(0), 9U);
+        QVERIFY(!driven.find<KernelPanel>(QString())->findChild<QPushButton*>("Race")->isEnabled());
+        driven.trigger("Rewind");
+        driven.click("Show the step");
+        QVERIFY(finishCheck(driven));
+        QCOMPARE(driven.find<KernelPane>("Left")->position(),
+                 driven.window.learn().draft().judgement()->problems[0].step.value());
+
+        editor->goToLine(1);
+        QTest::keyClick(editor, Qt::Key_Return);
+        QCOMPARE(editor->problemLines().at(0), 10U);
+        VERIFY_CONTAINS(driven.text("Check status"), "Edited");
+        editor->undo();
+        editor->undo();
+        QCOMPARE(editor->toPlainText(), right);
+        driven.trigger("Check Kernel");
+        QVERIFY(finishCheck(driven));
+        VERIFY_CONTAINS(headings(driven), "inputs; Global atomics on line 9");
+        QVERIFY(editor->problemLines().empty());
+
+        driven.trigger("Two Kernels Side by Side");
+        QVERIFY(finishCheck(driven));
+        QVERIFY(driven.find<KernelPane>("Left")->trace()->outcome().histogram ==
+                driven.find<KernelPane>("Right")->trace()->outcome().histogram);
+        driven.clickItem("Lessons", 0);
+        QVERIFY(finishCheck(driven) && !editor->isVisible() && driven.window.learn().model().lessonText());
+    }
+
+    void linesAreIndented() {
+        DrivenWindow driven;
+        CodeEditor* const editor = editorOf(driven);
+        editor->clear();
+        QTest::keyClicks(editor, "if (a) {\rb;\r}\rc;");
+        QCOMPARE(editor->toPlainText(), "if (a) {\n    b;\n}\nc;");
+        editor->selectAll();
+        QTest::keyClick(editor, Qt::Key_Tab);
+        QCOMPARE(editor->toPlainText(), "    if (a) {\n        b;\n    }\n    c;");
+        QTest::keyClick(editor, Qt::Key_Backtab);
+        QTest::keyClick(editor, Qt::Key_Backtab);
+        QCOMPARE(editor->toPlainText(), "if (a) {\nb;\n}\nc;");
+    }
+
+    void aFileIsFollowedAndWorkIsNeverDropped() {
+        DrivenWindow driven;
+        CodeEditor* const editor = editorOf(driven);
+        KernelDraft& draft = driven.window.learn().draft();
+        driven.chooseFile("Open Kernel…", save("a.cu", "one"));
+        QCOMPARE(editor->toPlainText(), "one");
+        save("a.cu", "two");
+        QVERIFY(DrivenWindow::waitUntil(draft, [&] { return editor->toPlainText() == "two"; }));
+        editor->replaceText("mine");
+        save("a.cu", "three");
+        QVERIFY(DrivenWindow::waitUntil(draft, [&] { return draft.isInConflict(); }));
+        driven.chooseFile("Open Kernel…", save("b.cu", "other"));
+        delete driven.find<QMessageBox>(QString());
+        QCOMPARE(editor->toPlainText(), "mine");
+        driven.trigger("Save Kernel");
+        QCOMPARE(readKernelText(m_folder.path("a.cu")), "mine");
+        QCOMPARE(driven.text("Kernel name"), "a.cu");
+        QVERIFY(!draft.isInConflict());
+    }
+
+    void unsavedWorkOutlivesAWindowThatIsNeverClosed() {
+        QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, qt(m_folder.path("settings")));
+        const QString text = "@Invalid(\"ü\"), ;\n\tx = 1;\n";
+        {
+            DrivenWindow first(noCard, true);
+            QSignalSpy kept(&first.window.learn().draft(), &KernelDraft::stateChanged);
+            editorOf(first)->replaceText(text);
+            QVERIFY(kept.wait(DrivenWindow::patienceMilliseconds));
+        }
+        DrivenWindow second(noCard, true);
+        QCOMPARE(editorOf(second)->toPlainText(), text);
+        QCOMPARE(second.text("Kernel name"), "mine.cu (unsaved)");
+    }
+
+    void aCheckCanBeCancelled() {
+        DrivenWindow driven;
+        editorOf(driven);
+        driven.click("Check");
+        QCOMPARE(driven.find<QPushButton>("Check")->text(), "Cancel");
+        driven.click("Check");
+        QVERIFY(finishCheck(driven));
+        QCOMPARE(headings(driven), "Not checked yet");
+    }
+
+    void theEditorBorrowsTheShortcutsOfOtherMenus() {
+        DrivenWindow driven;
+        const auto keyOf = [&](const char* entry) { return driven.find<QAction>(entry)->shortcut(); };
+        editorOf(driven);
+        QVERIFY(keyOf("Save Kernel") == QKeySequence::Save && keyOf("Save Run as JSON…").isEmpty());
+        driven.window.showView(MainWindow::Compare);
+        QVERIFY(keyOf("Save Kernel").isEmpty() && keyOf("Save Run as JSON…") == QKeySequence::Save);
+    }
+
+    /// WARPTALLY_KERNEL may name another kernel, and WARPTALLY_SCREENSHOT a picture to save of the race.
+    void itRacesOnACard() {
+        if (kernels::listCards().cards.empty()) {
+            QSKIP("There is no NVIDIA card.");
+        }
+        DrivenWindow driven(kernels::openCard);
+        QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards() != nullptr; }));
+        if (const QString path = qEnvironmentVariable("WARPTALLY_KERNEL"); !path.isEmpty()) {
+            driven.window.writeKernel().open(path);
+        }
+        driven.trigger("Race Kernel");
+        QVERIFY(finishCheck(driven));
+        QVERIFY(DrivenWindow::waitUntil(driven.comparison, [&] { return !driven.comparison.isRacing(); }));
+        const Row& own = driven.comparison.run()->cases.at(0).rows.back();
+        QCOMPARE(qt(own.config.method) + ".cu", driven.window.learn().draft().name());
+        QCOMPARE(own.verdict, Verdict::Exact);
+        QCoreApplication::processEvents();
+        driven.window.grab().save(qEnvironmentVariable("WARPTALLY_SCREENSHOT"));
+    }
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(editor, EditorTest)
+#include "editor_test.moc"
