@@ -192,10 +192,10 @@ std::string compileToPtx(const Compiler& compiler, const std::string& source, co
     // An open brace or comment also shows only in the appendix. And a compiler that fails on nothing is broken.
     if (error.file == launchFileName) {
         if (runCompiler(compiler, source + "\n", output, stop)) {
-            throw Fault(
-                {Problem::Compile, error.line,
-                 "The launch line names no kernel of this file: " + printable(error.text) + ".",
-                 "Give the name of one __global__ function. A template needs all its arguments, as in count<256>."});
+            throw Fault({Problem::Compile, error.line,
+                         "The launch line names no kernel of this file: " + printable(error.text) + ".",
+                         "Give the name of one __global__ function, with its namespace. A template needs all its "
+                         "arguments, as in count<256>."});
         }
         error = firstErrorIn(output);
     } else if (error.line == 0 && !runCompiler(compiler, "", output, stop)) {

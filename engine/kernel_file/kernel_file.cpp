@@ -22,7 +22,7 @@ bool isNameLetter(char letter) {
     return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
 }
 
-/// Names, numbers and signs, without comments and strings.
+/// Names, numbers and signs, without comments, strings and what `#if 0` switches off.
 std::vector<Word> wordsOf(std::string_view source) {
     std::vector<Word> words;
     for (unsigned line = 1; !source.empty();) {
@@ -30,6 +30,8 @@ std::vector<Word> wordsOf(std::string_view source) {
         std::size_t length = source.starts_with("<<<") ? 3 : 1;
         if (source.starts_with("//") || source.starts_with("/*")) {
             length = source[1] == '/' ? upTo(source.find('\n')) : upTo(upTo(source.find("*/", 2)) + 2);
+        } else if (source.starts_with("#if 0")) {
+            length = upTo(std::min(source.find("#endif"), source.find("#else")));
         } else if (source[0] == '"') {
             length = upTo(upTo(source.find_first_of("\"\n", 1)) + 1);
         } else if (std::isspace(static_cast<unsigned char>(source[0])) == 0) {

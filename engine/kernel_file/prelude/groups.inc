@@ -43,6 +43,13 @@ struct coalesced_group {
     WT_INLINE void sync() const { __syncwarp(lanes); }
     WT_INLINE int any(int vote) const { return __any_sync(lanes, vote); }
     WT_INLINE int all(int vote) const { return __all_sync(lanes, vote); }
+    WT_INLINE unsigned ranksOf(unsigned some) const {
+        unsigned ranks = 0;
+        for (; some != 0; some &= some - 1) ranks |= 1u << __popc(lanes & ((some & -some) - 1));
+        return ranks;
+    }
+    WT_INLINE unsigned ballot(int vote) const { return ranksOf(__ballot_sync(lanes, vote)); }
+    template <class T> WT_INLINE unsigned match_any(T value) const { return ranksOf(__match_any_sync(lanes, value)); }
     template <class T> WT_INLINE T shfl(T value, unsigned rank) const {
         unsigned rest = lanes;
         for (rank %= size(); rank != 0; --rank) rest &= rest - 1;
