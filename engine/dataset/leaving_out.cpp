@@ -3,6 +3,7 @@
 #include "engine/core/host_buffer.h"
 #include "engine/core/parallel.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace warptally {

@@ -3,6 +3,8 @@
 #include "engine/core/wording.h"
 #include "engine/saved/run.h"
 
+#include "engine/run/registry.h"
+
 #include <fmt/format.h>
 
 namespace warptally {
@@ -120,7 +122,10 @@ RowText rowText(const CaseResult& result, const Row& row) {
     text.launch = launch.grid == 0 ? "its own" : grouped(launch.grid) + " × " + grouped(launch.block.threads);
     text.launch = row.onGpu ? text.launch : counted(row.plan.cpuThreads, "core");
     text.remark = row.plan.method == row.config.method ? "" : fmt::format("Picked {}. ", row.plan.method);
-    text.remark += row.bytes == result.bytes ? "" : fmt::format("Timed on the first {}. ", byteSize(row.bytes));
+    text.remark += row.bytes == result.bytes
+                       ? ""
+                       : fmt::format("Timed on {}{}. ", isBuiltInMethod(row.config.method) ? "the first " : "",
+                                     byteSize(row.bytes));
     text.remark += row.note;
     return text;
 }

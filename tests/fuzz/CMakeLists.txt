@@ -17,9 +17,9 @@ function(add_fuzzed target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
 endfunction()
 
-add_fuzzed(warptally_fuzzed core/errors core/parallel core/platform core/sample_type core/wording io/file_bytes
-    io/input_file io/platform io/text_file dataset/* formats/arrays/npy* formats/arrays/safetensors formats/pictures/bmp
-    formats/pictures/pnm formats/sound/chunks formats/table/*)
+add_fuzzed(warptally_fuzzed core/bin_spec core/errors core/histogram core/parallel core/platform core/sample_type
+    core/value_range core/wording io/file_bytes io/input_file io/platform io/text_file dataset/* formats/arrays/npy*
+    formats/arrays/safetensors formats/pictures/bmp formats/pictures/pnm formats/sound/chunks formats/table/*)
 target_include_directories(warptally_fuzzed PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(warptally_fuzzed PUBLIC _GLIBCXX_ASSERTIONS)
 target_compile_options(warptally_fuzzed PUBLIC -g1 -ffunction-sections -fsanitize=fuzzer-no-link,address,undefined
@@ -31,7 +31,7 @@ add_fuzzed(warptally_fuzzed_tiff formats/tiff/*)
 target_link_libraries(warptally_fuzzed_tiff PUBLIC warptally_fuzzed TIFF::TIFF EXPAT::EXPAT ZLIB::ZLIB PkgConfig::WEBP)
 
 # No unity build, so that only the files that are called are linked. Others would need the rest of the engine.
-add_fuzzed(warptally_fuzzed_saved saved/result saved/values core/bin_spec core/histogram core/summary core/value_table
+add_fuzzed(warptally_fuzzed_saved saved/result saved/values core/summary core/value_grid core/value_table
     core/bin_options core/zoom inspect/*)
 target_link_libraries(warptally_fuzzed_saved PUBLIC warptally_fuzzed)
 set_target_properties(warptally_fuzzed_saved PROPERTIES UNITY_BUILD OFF)

@@ -1,12 +1,18 @@
 // PTX: its parser, and the interpreter on whatever that takes.
 #include "kernels/ptx/interpreter.h"
+#include "kernels/runtime/errors.h"
 #include "tests/fuzz/input.h"
 
 namespace warptally {
 
 void fuzz(const std::string& /*path*/, std::string_view content) {
     using namespace kernels::ptx;
-    const Module module = parseModule(content, "kernel.cu");
+    Module module;
+    try {
+        module = parseModule(content, "kernel.cu");
+    } catch (const Error&) {
+        return;
+    }
     Job job{{}, 256, 1024};
     for (const auto& [name, kernel] : module.kernels) {
         if (staticSharedBytes(module, kernel) <= 48 << 10 && job.launches.size() < 2) {
