@@ -41,6 +41,10 @@ std::vector<LessonModel::Run> runAll(Engine& engine, const LessonInput& input,
         LessonModel::Run& run = runs.emplace_back();
         run.problem = attempt([&] {
             samples = samples ? samples : traceInputOf(engine, input, stop);
+            // A kernel file knows no channels, and one beside it must count the same.
+            samples->channels = std::ranges::any_of(experiments, [](const Experiment& each) { return bool(each.own); })
+                                    ? 1
+                                    : samples->channels;
             run.trace = std::make_shared<const Trace>(experiment, *samples, stop);
         });
     }

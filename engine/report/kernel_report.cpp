@@ -28,7 +28,7 @@ Json kernelJson(const JudgedFile& file) {
                                     {"line", lineOrNull(problem.line)},
                                     {"other_line", lineOrNull(problem.otherLine)},
                                     {"message", problem.message},
-                                    {"hint", problem.hint},
+                                    {"hint", problem.hint.empty() ? Json() : Json(problem.hint)},
                                     {"input", problem.trial ? Json(problem.trial->description()) : Json()},
                                     {"step", problem.step ? Json(*problem.step + 1) : Json()}});
     }

@@ -116,13 +116,14 @@ void Warp::move(const Kernel& kernel, unsigned from, unsigned to, std::uint32_t 
 }
 
 void Warp::release(const Kernel& kernel, std::uint32_t lanes) {
-    for (std::size_t at = 0, count = paths.size(); at < count; ++at) {
-        if (const Path path = paths[at]; path.state == Path::Waiting) {
-            paths[at].lanes &= ~lanes;
-            move(kernel, path.next, path.next + 1, path.lanes & lanes);
-        }
+    const std::vector<Path> before = paths;
+    for (Path& path : paths) {
+        path.lanes &= path.state == Path::Waiting ? ~lanes : ~0U;
     }
     std::erase_if(paths, [](const Path& path) { return path.lanes == 0; });
+    for (const Path& path : before) {
+        move(kernel, path.next, path.next + 1, path.state == Path::Waiting ? path.lanes & lanes : 0);
+    }
 }
 
 const Instruction* Warp::waitOf(const Kernel& kernel, unsigned lane) const {

@@ -80,6 +80,22 @@ private slots:
         QVERIFY(finishCheck(driven) && !editor->isVisible() && driven.window.learn().model().lessonText());
     }
 
+    void itStepsThroughTheOpenFile() {
+        DrivenWindow driven;
+        writePng(m_folder.path("rgb.png"), {2, 2, 8, 2, std::vector<std::uint16_t>(12, 9)});
+        QVERIFY(driven.openAndSettle(m_folder.path("rgb.png")));
+        editorOf(driven);
+        driven.click("Check");
+        QVERIFY(finishCheck(driven));
+        driven.pick("Input", "Open file: its start");
+        QCoreApplication::processEvents();
+        QVERIFY(finishCheck(driven));
+        auto* const pane = driven.find<KernelPane>("Left");
+        driven.trigger("Go to the End");
+        QVERIFY(!pane->grab().isNull());
+        QCOMPARE(pane->trace()->resultAfter(pane->position()).at(9), 12U);
+    }
+
     void linesAreIndented() {
         DrivenWindow driven;
         CodeEditor* const editor = editorOf(driven);
