@@ -3,6 +3,7 @@
 #include "app/cli/terminal.h"
 #include "app/options/kernel_options.h"
 #include "app/options/values.h"
+#include "engine/core/errors.h"
 #include "engine/core/parallel.h"
 #include "engine/core/wording.h"
 #include "engine/kernel_file/kernel_method.h"

@@ -97,7 +97,7 @@ private:
             number = at < cells && !row.cells[at].empty() ? numberOf(row.cells[at], row) : CellNumber{std::nan("")};
             addValue(number);
         }
-        return number.value;
+        return std::isnan(number.value) ? 0 : number.value;
     }
 
     CellNumber numberOf(const std::string& cell, const TableRow& row) {

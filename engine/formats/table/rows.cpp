@@ -111,8 +111,7 @@ TakenRows visitRows(std::string_view text, const TableLayout& layout, const File
             }
         }
         try {
-            const double value = visit(row);
-            sum += std::exchange(last, std::isnan(value) ? 0 : value);
+            sum += std::exchange(last, visit(row));
         } catch (DecodeError& error) { // A bad row at either end of a block can be left out.
             std::vector<Remedy>& remedies = error.diagnostic.remedies;
             if (const bool ends = (row.afterGap && beforeLast) || !splitter.next(row); ends == bool(taken.lines.last)) {

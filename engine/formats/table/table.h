@@ -30,7 +30,7 @@ struct TakenRows {
     bool withoutLast = false;             ///< The last row that was visited is the total of the others.
 };
 
-/// `visit` returns the row's value. Throws DecodeError where a second block of data follows the first.
+/// `visit` returns what the row adds to a total. Throws DecodeError where a second block of data follows the first.
 TakenRows visitRows(std::string_view text, const TableLayout& layout, const FileSource& source,
                     const std::stop_token& stop, const std::function<double(const TableRow&)>& visit);
 

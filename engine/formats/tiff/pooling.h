@@ -1,6 +1,7 @@
 // Which of a TIFF's pages are counted together.
 #pragma once
 
+#include "engine/core/diagnostic.h"
 #include "engine/formats/tiff/axes.h"
 #include "engine/formats/tiff/chain.h"
 

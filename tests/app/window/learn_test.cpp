@@ -91,7 +91,8 @@ private slots:
         DrivenWindow driven;
         QVERIFY(open(driven, 1) && open(driven, 0) && QTest::qWaitForWindowActive(&driven.window));
         driven.find<QListWidget>("Lessons")->setFocus();
-        for (const char* const name : {"0", "1", "16", "32", "Try it in Compare", "Next lesson", "Input"}) {
+        for (const char* const name :
+             {"Write your own kernel", "0", "1", "16", "32", "Try it in Compare", "Next lesson", "Input"}) {
             QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
             QCOMPARE(QApplication::focusWidget()->objectName(), name);
         }
