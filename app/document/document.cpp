@@ -158,6 +158,11 @@ void Document::reportFailure(Diagnostic failure) {
     emit changed();
 }
 
+void Document::guarded(const std::function<void()>& work) {
+    const std::optional<Diagnostic> problem = attempt(work);
+    problem ? reportFailure(*problem) : dismissFailure();
+}
+
 void Document::dismissFailure() {
     m_failure.reset();
     emit changed();

@@ -57,6 +57,8 @@ public:
     void cancel();
     void reportFailure(Diagnostic failure);
     void dismissFailure();
+    /// Does `work`, whose failure or success takes the place of any earlier failure.
+    void guarded(const std::function<void()>& work);
 
 signals:
     void changed();

@@ -110,8 +110,10 @@ std::string KernelHistogram::description() const {
                        readable(bins.low()), readable(bins.high()));
 }
 
-bool KernelHistogram::serves(SampleType itsType, const BinSpec& itsBins) const {
-    return itsType == type && std::ranges::equal(itsBins.edges(), bins.edges());
+void KernelHistogram::require(const std::string& kernel, const KernelHistogram& asked) const {
+    if (asked.type != type || !std::ranges::equal(asked.bins.edges(), bins.edges())) {
+        throw Declined(fmt::format("{} counts {}, and not {}.", kernel, description(), asked.description()));
+    }
 }
 
 std::vector<Directive> directivesIn(std::string_view source, std::string_view key) {

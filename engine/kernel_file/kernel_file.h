@@ -19,8 +19,8 @@ struct KernelHistogram {
 
     /// "u8 samples in 256 bins from 0 to 256"
     std::string description() const;
-    /// The last edge may be closed, because samples on it never reach the kernel.
-    bool serves(SampleType itsType, const BinSpec& itsBins) const;
+    /// Throws Declined for another count. Its last edge may be closed, because samples on it never reach the kernel.
+    void require(const std::string& kernel, const KernelHistogram& asked) const;
     bool operator==(const KernelHistogram&) const = default;
 };
 

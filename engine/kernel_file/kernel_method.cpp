@@ -130,10 +130,7 @@ private:
             throw Declined(fmt::format("{} has not passed in the emulator. {}: {}", id(), titleOf(*m_problem),
                                        m_problem->message));
         }
-        if (const KernelHistogram& own = m_kernel->file().histogram; !own.serves(spec.type, spec.bins)) {
-            throw Declined(fmt::format("{} counts {}, and not {}.", id(), own.description(),
-                                       KernelHistogram{spec.type, spec.bins}.description()));
-        }
+        m_kernel->file().histogram.require(id(), {spec.type, spec.bins});
         if (device == nullptr) {
             throw Declined(fmt::format("{} needs an NVIDIA card or the emulator.", id()));
         }

@@ -98,10 +98,7 @@ void runKernelFile(const Experiment& experiment, const TraceInput& input, const 
                    const std::stop_token& stop, Outcome& outcome) {
     static_assert(regionShift == kernels::ptx::windowShift && inputRegion == kernels::ptx::InputArray);
     const CompiledKernel& kernel = *experiment.own;
-    if (const KernelHistogram& own = kernel.file().histogram; !own.serves(input.type, input.bins)) {
-        throw Declined(fmt::format("{} counts {}, and not {}.", experiment.kernel, own.description(),
-                                   KernelHistogram{input.type, input.bins}.description()));
-    }
+    kernel.file().histogram.require(experiment.kernel, {input.type, input.bins});
     DeviceProperties device = kernels::emulator::emulatedProperties();
     device.smCount = experiment.sms;
     const KernelInput samples =

@@ -87,17 +87,12 @@ QWidget* CompareView::makeSweepCard() {
     return makeFrame(makeColumn({heading, {m_chart, 1}}, {.spacing = 2, .margins = {16, 8, 14, 4}}), "card");
 }
 
-void CompareView::guarded(const std::function<void()>& work) {
-    const std::optional<Diagnostic> failure = attempt(work);
-    failure ? m_document.reportFailure(*failure) : m_document.dismissFailure();
-}
-
 std::string CompareView::axis() const {
     return sweepAxes().at(m_axis->current());
 }
 
 void CompareView::start(bool withRace, bool withSweep) {
-    guarded([&] {
+    m_document.guarded([&] {
         std::vector<BenchCase> cases = withSweep ? m_setup->sweep(axis()) : std::vector<BenchCase>();
         if (withRace) {
             cases.insert(cases.begin(), m_setup->benchCase());
@@ -119,7 +114,7 @@ void CompareView::race(const BenchCase& benchCase) {
 }
 
 void CompareView::load(const QString& path) {
-    guarded([&] {
+    m_document.guarded([&] {
         m_comparison.load(path);
         m_setup->tickMethodsOf(*m_comparison.run());
         for (int index = 0; m_chart->lines().empty() && index <= std::ssize(sweepAxes()); ++index) {
@@ -156,7 +151,7 @@ std::unique_ptr<QWidget> CompareView::makePicture() const {
 }
 
 void CompareView::save(const QString& path) {
-    guarded([&] {
+    m_document.guarded([&] {
         const FileSource* const open = m_document.file();
         OutputFile file(QFile::encodeName(path).toStdString(), {open != nullptr ? open->path : ""});
         if (path.endsWith(".png", Qt::CaseInsensitive)) {

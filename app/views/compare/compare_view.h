@@ -39,7 +39,6 @@ private:
     QWidget* makeRaceCard();
     QWidget* makeSweepCard();
     std::unique_ptr<QWidget> makePicture() const;
-    void guarded(const std::function<void()>& work);
     std::string axis() const;
     void refresh();
     void showRace(const ShownRuns& shownRuns);

@@ -49,7 +49,8 @@ KernelPanel::KernelPanel(KernelDraft& draft, Document& document)
     connect(&draft, &KernelDraft::judged, this, &KernelPanel::showVerdict);
     connect(&draft, &KernelDraft::changed, this, &KernelPanel::refresh);
     connect(&document, &Document::changed, this, &KernelPanel::refresh);
-    connect(m_reload, &QPushButton::clicked, this, [this] { guarded([this] { m_draft.open(m_draft.path()); }); });
+    connect(m_reload, &QPushButton::clicked, this,
+            [this] { m_document.guarded([this] { m_draft.open(m_draft.path()); }); });
     connect(verdict, &VerdictList::stepWanted, this, &KernelPanel::stepWanted);
     connect(verdict, &VerdictList::lineWanted, this, [this](unsigned line) {
         m_editor->goToLine(line);
@@ -76,13 +77,8 @@ QLayout* KernelPanel::makeButtons() {
     return makeRow({{m_name, 1}, open, save, Gap{4}, m_check, m_race}, {.spacing = 6});
 }
 
-void KernelPanel::guarded(const std::function<void()>& work) {
-    const std::optional<Diagnostic> failure = attempt(work);
-    failure ? m_document.reportFailure(*failure) : m_document.dismissFailure();
-}
-
 void KernelPanel::open(const QString& path) {
-    const auto replace = [this, path] { guarded([&] { m_draft.open(path); }); };
+    const auto replace = [this, path] { m_document.guarded([&] { m_draft.open(path); }); };
     if (!m_draft.hasUnsavedWork()) {
         replace();
     } else if (QFileInfo(path).absoluteFilePath() != m_draft.path()) {
@@ -105,12 +101,12 @@ void KernelPanel::askToOpen() {
 }
 
 void KernelPanel::save() {
-    m_draft.path().isEmpty() ? askToSaveAs() : guarded([this] { m_draft.saveAs(m_draft.path()); });
+    m_draft.path().isEmpty() ? askToSaveAs() : m_document.guarded([this] { m_draft.saveAs(m_draft.path()); });
 }
 
 void KernelPanel::askToSaveAs() {
     askToSave(*window(), "Save the kernel", m_draft.path().isEmpty() ? m_draft.name() : m_draft.path(), "cu",
-              [this](const QString& path) { guarded([&] { m_draft.saveAs(path); }); });
+              [this](const QString& path) { m_document.guarded([&] { m_draft.saveAs(path); }); });
 }
 
 void KernelPanel::race() {

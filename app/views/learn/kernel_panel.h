@@ -32,7 +32,6 @@ signals:
 
 private:
     QLayout* makeButtons();
-    void guarded(const std::function<void()>& work);
     void showVerdict();
     void refresh();
 

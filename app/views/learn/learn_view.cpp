@@ -79,8 +79,7 @@ void LearnView::stepThroughLessons(int by) {
 }
 
 void LearnView::addLesson(const QString& path) {
-    const std::optional<Diagnostic> failure = attempt([&] { m_model.addLesson(path); });
-    failure ? m_document.reportFailure(*failure) : m_document.dismissFailure();
+    m_document.guarded([&] { m_model.addLesson(path); });
 }
 
 void LearnView::showEvent(QShowEvent* /*event*/) {
