@@ -71,7 +71,7 @@ private:
         }
         if (!judgement.passes()) {
             throw Declined(m_count.method + " has not passed in the emulator, so it is not raced. " +
-                           titleOf(judgement.problems[0]) + ": " + judgement.problems[0].message);
+                           inOneLine(judgement.problems[0]));
         }
         m_methods.insert(m_methods.end(), m_methods.empty() ? 0 : 1, m_count.method);
         if (m_count.file.path.empty() && !m_count.sample) {

@@ -81,12 +81,10 @@ Command explainCommand(Options& options) {
         const Explanation made =
             explain({count->method, count->settings, count->sharedKilobytes, judgement.kernel}, input);
         if (const std::optional<kernels::ptx::Run>& run = made.outcome.run; run && !run->finished) {
-            throw FileError(count->kernelFile.value_or(""),
-                            titleOf(run->problems.back()) + ": " + run->problems.back().message);
+            throw FileError(count->kernelFile.value_or(""), inOneLine(run->problems.back()));
         }
         if (!judgement.passes()) {
-            printMessage(count->method + " is not right. " + titleOf(judgement.problems[0]) + ": " +
-                         judgement.problems[0].message);
+            printMessage(count->method + " is not right. " + inOneLine(judgement.problems[0]));
         }
         destination->deliver((destination->format() == ReportFormat::Json ? explainJson : explainText)(input, made));
     };

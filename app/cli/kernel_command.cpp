@@ -119,7 +119,7 @@ Judgement useKernelFile(Engine& engine, CountOptions& count) {
     const KernelFile file = kernelFileOf(path, readKernelText(path));
     Judgement judgement = engine.judge(file, {}, {});
     if (!judgement.kernel) {
-        throw FileError(path, titleOf(judgement.problems[0]) + ": " + judgement.problems[0].message);
+        throw FileError(path, inOneLine(judgement.problems[0]));
     }
     count.method = addKernelMethod(file.name, judgement);
     if (count.bins == BinOptions{} && !count.automaticBins) {

@@ -10,10 +10,6 @@
 namespace warptally {
 namespace {
 
-const LineCost& lineWithMost(const Explanation& costs, std::int64_t Counters::*field) {
-    return *std::ranges::max_element(costs.lines, {}, [&](const LineCost& line) { return line.cost.*field; });
-}
-
 /// Of the first launch, on much data and a large card.
 std::optional<Advice> tooFewThreads(const CompiledKernel& kernel) {
     DeviceProperties card = kernels::emulator::emulatedProperties();
@@ -53,7 +49,7 @@ std::vector<Advice> adviceFor(const CompiledKernel& kernel, const Explanation& c
             return std::uint64_t{0};
         }
     };
-    if (const LineCost& line = lineWithMost(costs, &Counters::globalAtomics);
+    if (const LineCost& line = costs.lineWithMost(&Counters::globalAtomics);
         8 * line.cost.globalAtomics >= count && (!countsInShared || gridFor(1 << 25) > gridFor(1 << 24))) {
         advice.push_back(
             {line.site.line, "Global atomics",
@@ -67,7 +63,7 @@ std::vector<Advice> adviceFor(const CompiledKernel& kernel, const Explanation& c
     if (std::optional<Advice> idle = tooFewThreads(kernel)) {
         advice.push_back(*idle);
     }
-    const LineCost& read = lineWithMost(costs, &Counters::inputSectors);
+    const LineCost& read = costs.lineWithMost(&Counters::inputSectors);
     const std::int64_t fetched = costs.outcome.total.inputSectors * sectorBytes;
     if (fetched >= 3 * inputBytes) {
         advice.push_back({read.site.line, "Scattered reads",
@@ -82,7 +78,7 @@ std::vector<Advice> adviceFor(const CompiledKernel& kernel, const Explanation& c
                          "as a uint4.",
                          read.cost.inputSectors * sectorBytes / static_cast<std::int64_t>(read.inputSteps))});
     }
-    if (const LineCost& line = lineWithMost(costs, &Counters::bankConflicts);
+    if (const LineCost& line = costs.lineWithMost(&Counters::bankConflicts);
         line.cost.bankConflicts * kernels::warpLanes >= count) {
         advice.push_back(
             {line.site.line, "Bank conflicts",

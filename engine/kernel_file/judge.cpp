@@ -197,8 +197,7 @@ private:
         for (const CounterInfo& counter : allCounters()) {
             const auto limit = m_assignment.limits.find(std::string(counter.id));
             if (limit != m_assignment.limits.end() && costs.outcome.total.*counter.field > limit->second) {
-                const LineCost& worst = *std::ranges::max_element(
-                    costs.lines, {}, [&](const LineCost& line) { return line.cost.*counter.field; });
+                const LineCost& worst = costs.lineWithMost(counter.field);
                 m_judgement.problems.push_back(
                     {{Problem::OverLimit, worst.site.line,
                       fmt::format("On {} there are {} {}, and the limit is {}. This line has {} of them.",
@@ -249,6 +248,10 @@ std::string titleOf(const Problem& problem) {
                        : isAssertion                                   ? "Failed assertion"
                                                                        : kindNames.at(problem.kind).second) +
            place;
+}
+
+std::string inOneLine(const Problem& problem) {
+    return titleOf(problem) + ": " + problem.message;
 }
 
 } // namespace warptally

@@ -48,5 +48,7 @@ std::vector<Advice> adviceFor(const CompiledKernel& kernel, const Explanation& c
 std::string_view nameOf(Problem::Kind kind);
 /// "Race between lines 6 and 10"
 std::string titleOf(const Problem& problem);
+/// The title and the message.
+std::string inOneLine(const Problem& problem);
 
 } // namespace warptally

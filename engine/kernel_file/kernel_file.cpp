@@ -19,10 +19,6 @@ struct Word {
 
 using Words = std::span<const Word>;
 
-bool isNameLetter(char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
 /// Names, numbers and signs, without comments, strings and what `#if 0` switches off.
 std::vector<Word> wordsOf(std::string_view source) {
     std::vector<Word> words;

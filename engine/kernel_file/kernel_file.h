@@ -4,6 +4,8 @@
 #include "engine/core/bin_spec.h"
 #include "kernels/ptx/problem.h"
 
+#include <cctype>
+
 namespace warptally {
 
 using kernels::ptx::Fault;
@@ -32,6 +34,10 @@ struct KernelFile {
 
     bool operator==(const KernelFile&) const = default;
 };
+
+inline bool isNameLetter(char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
 
 /// A line such as `// launch: count<<<4, 64>>>(in, n, out)`.
 struct Directive {

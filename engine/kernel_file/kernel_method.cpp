@@ -77,8 +77,7 @@ private:
         const kernels::ptx::Run run =
             m_kernel->emulate(input.samples, device, {.poll = [this] { throwIfStopped(m_spec.stop); }});
         if (!run.problems.empty()) {
-            throw Declined(fmt::format("{} fails on this data. {}: {}", plan().method, titleOf(run.problems[0]),
-                                       run.problems[0].message));
+            throw Declined(fmt::format("{} fails on this data. {}", plan().method, inOneLine(run.problems[0])));
         }
         if (!input.samples.empty()) {
             setLaunch(m_kernel->planOf(m_kernel->jobFor(input.samples.size() / bytesOf(m_spec.type), device), device));
@@ -127,8 +126,7 @@ public:
 private:
     std::unique_ptr<Accumulator> makeAccumulator(const CountSpec& spec, Device* device) const override {
         if (m_problem) {
-            throw Declined(fmt::format("{} has not passed in the emulator. {}: {}", id(), titleOf(*m_problem),
-                                       m_problem->message));
+            throw Declined(fmt::format("{} has not passed in the emulator. {}", id(), inOneLine(*m_problem)));
         }
         m_kernel->file().histogram.require(id(), {spec.type, spec.bins});
         if (device == nullptr) {

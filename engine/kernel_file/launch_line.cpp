@@ -57,10 +57,6 @@ public:
     }
 
 private:
-    static bool isNameLetter(char letter) {
-        return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-    }
-
     [[noreturn]] void fail(std::string_view problem) const {
         const std::string_view rest = trimmed(m_rest);
         throw Fault(

@@ -87,6 +87,11 @@ struct LineCost {
 struct Explanation {
     Outcome outcome;
     std::vector<LineCost> lines; ///< In the order that they first ran. A kernel file's sites live as long as it does.
+
+    /// There must be a line.
+    const LineCost& lineWithMost(std::int64_t Counters::*field) const {
+        return *std::ranges::max_element(lines, {}, [&](const LineCost& line) { return line.cost.*field; });
+    }
 };
 
 /// It keeps no steps, so it takes any input that the emulator does.
