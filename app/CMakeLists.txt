@@ -32,7 +32,22 @@ target_link_libraries(warptally_window PUBLIC warptally_options Qt6::Widgets Qt6
 target_compile_options(warptally_window PRIVATE $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(warptally_window PRIVATE <QtWidgets> <filesystem> <thread>)
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
+list(FILTER resources EXCLUDE REGEX "/\\.clang-format$")
 qt_add_resources(warptally_window resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})
+
+# The lessons' kernels are compiled now, so that they run where there is no compiler. Naming the program through an
+# expression orders the build, and does not compile them again whenever it is linked again.
+list(FILTER resources INCLUDE REGEX "/lessons/[^/]*\\.cu$")
+file(GLOB compiler_sources ${PROJECT_SOURCE_DIR}/engine/kernel_file/compile*.cpp)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/lessons)
+foreach(kernel ${resources})
+    get_filename_component(name ${kernel} NAME)
+    set(ptx ${CMAKE_CURRENT_BINARY_DIR}/lessons/${name}.ptx)
+    add_custom_command(OUTPUT ${ptx} DEPENDS ${kernel} ${compiler_sources} VERBATIM
+        COMMAND $<TARGET_FILE:warptally-cli> kernel ${kernel} --ptx ${ptx})
+    list(APPEND compiled_kernels ${ptx})
+endforeach()
+qt_add_resources(warptally_window compiled_kernels PREFIX / BASE ${CMAKE_CURRENT_BINARY_DIR} FILES ${compiled_kernels})
 
 # Learn shows the very text that was compiled.
 file(GLOB kernel_texts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*/*.cu ${PROJECT_SOURCE_DIR}/kernels/device/*)

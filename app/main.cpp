@@ -44,8 +44,8 @@ struct WindowOptions {
                        [this](std::size_t index) { view = static_cast<MainWindow::View>(index); });
         options.value("--overlay", "FILE", "A second file, counted in the same bins",
                       [this](Text path) { overlay = path; });
-        options.value("--lesson", "N|FILE.md", "Start in Learn, with a lesson from its list or from a file",
-                      [this](Text text) {
+        options.value("--lesson", "N|FILE.md|FOLDER",
+                      "Start in Learn, with a lesson from its list or a file, or with a course", [this](Text text) {
                           lesson = text;
                           view = MainWindow::Learn;
                       });
@@ -84,8 +84,8 @@ void requireDisplay(bool forScreenshot) {
 
 void openLesson(LessonModel& model, const std::string& which) {
     if (which.find_first_not_of("0123456789") != std::string::npos) {
-        model.addLesson(QFile::decodeName(which.c_str()));
-    } else if (const std::uint64_t number = parseCount(which, model.lessons().size()); number != 0) {
+        model.open(QFile::decodeName(which.c_str()));
+    } else if (const std::uint64_t number = parseCount(which, model.course().lessons().size()); number != 0) {
         model.openLesson(number - 1);
     } else {
         throw UsageError("--lesson: lessons count from 1.");
@@ -96,7 +96,7 @@ void openLesson(LessonModel& model, const std::string& which) {
 void saveScreenshot(MainWindow& window, const Document& document, const Comparison& comparison, OutputFile& file) {
     const auto finishWork = [&] {
         while (window.explore().isWorking() || comparison.isRacing() || window.learn().model().isWorking() ||
-               window.learn().draft().isChecking() || comparison.isReadingRecorded() || !document.cards()) {
+               window.learn().model().ownDraft().isChecking() || comparison.isReadingRecorded() || !document.cards()) {
             QApplication::processEvents(QEventLoop::WaitForMoreEvents);
         }
     };

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "app/options/kernel_options.h"
+#include "app/options/lesson_files.h"
 #include "app/options/values.h"
 #include "engine/core/errors.h"
 #include "engine/measure/presets.h"
@@ -18,6 +19,8 @@ public:
         options.group("Race");
         options.choice("--preset", presetNames(), "A fixed set of races",
                        [this](std::size_t index) { m_preset = presetNames().at(index); });
+        options.value("--lessons", "FOLDER", "The races of these lessons, for a speeds.json beside them",
+                      [this](const std::string& path) { m_lessons = path; });
         options.value("--methods", "A,B", "By default, all. cub always runs where there is a card",
                       [this](const std::string& text) { m_methods = splitAtCommas(text); });
         options.value("--runs", "N", "Timed runs of each method; by default, 20", [this](const std::string& text) {
@@ -77,6 +80,9 @@ private:
         if (m_count.file.path.empty() && !m_count.sample) {
             const Synthetic suited = syntheticFor(judgement.kernel->file().histogram);
             m_count.file.raw.type = m_count.file.raw.type.value_or(suited.type);
+            if (!m_distributions && judgement.kernel->file().histogram.distribution) {
+                m_distributions = {{std::string(nameOf(suited.distribution))}};
+            }
             m_data.alphabet = m_data.alphabet != 0 ? m_data.alphabet : suited.alphabet;
         }
     }
@@ -114,7 +120,7 @@ private:
     }
 
     std::vector<BenchCase> cases(bool hasCard) const {
-        if (!m_preset.empty()) {
+        if (!m_preset.empty() || m_lessons) {
             return preset(hasCard);
         }
         if (!m_count.file.path.empty() || m_count.sample) {
@@ -141,14 +147,15 @@ private:
         CountOptions allowed;
         allowed.device = m_count.device;
         allowed.sharedKilobytes = m_count.sharedKilobytes;
-        if (m_count.request() != allowed.request()) {
-            throw UsageError("--preset has its own data, bins and parameters. Leave those out, or leave it out.");
+        const std::string option = m_lessons ? "--lessons" : "--preset";
+        if (m_count.request() != allowed.request() || (m_lessons && !m_preset.empty())) {
+            throw UsageError(option + " has its own data, bins and parameters. Leave those out, or leave it out.");
         }
         if (m_distributions || m_samples || m_data != Synthetic{}) {
-            throw UsageError("--preset has its own synthetic data. Leave those options out, or leave it out.");
+            throw UsageError(option + " has its own synthetic data. Leave those options out, or leave it out.");
         }
+        std::vector<BenchCase> list = m_lessons ? enterRaces(loadCourse(*m_lessons)) : presetCases(m_preset, hasCard);
         const std::vector<MethodConfig> wanted = configs(hasCard);
-        std::vector<BenchCase> list = presetCases(m_preset, hasCard);
         for (BenchCase& benchCase : list) {
             if (!hasCard && std::ranges::count(benchCase.configs, MethodConfig{"cpu"}) == 0) {
                 benchCase.configs.push_back({"cpu"});
@@ -165,6 +172,7 @@ private:
     BenchSettings m_settings;
     std::vector<std::string> m_methods;
     std::string m_preset;
+    std::optional<std::string> m_lessons;
     std::optional<std::vector<std::string>> m_distributions;
     std::optional<std::uint64_t> m_samples;
     Synthetic m_data;

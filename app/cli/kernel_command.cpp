@@ -2,6 +2,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "app/options/kernel_options.h"
+#include "app/options/lesson_files.h"
 #include "app/options/values.h"
 #include "engine/core/errors.h"
 #include "engine/core/parallel.h"
@@ -16,37 +17,29 @@
 namespace warptally {
 namespace {
 
-void parseLimit(const std::string& text, Assignment& assignment) {
-    const std::size_t equals = text.find('=');
-    const std::string id = text.substr(0, equals);
-    if (equals == std::string::npos || std::ranges::count(allCounters(), id, &CounterInfo::id) == 0) {
-        std::string known;
-        for (const CounterInfo& counter : allCounters()) {
-            known.append(" ").append(counter.id);
-        }
-        throw UsageError(fmt::format("'{}' is not of the form COUNTER=N. The counters are{}.", text, known));
-    }
-    assignment.limits[id] = static_cast<std::int64_t>(parseCount(text.substr(equals + 1), INT64_MAX));
-}
-
 class Grading {
 public:
     void addOptions(Options& options) {
         options.value("FILE", "...", "Kernel files", [this](const std::string& path) {
             m_kernels.push_back({path, {}});
         });
-        addHistogramOptions(options, m_fixed);
+        m_fixed.addTo(options);
         options.group("Assignment");
         options.value("--limit", "COUNTER=N...",
                       "The most that a counter of explain may be, such as global_atomics=1024",
-                      [this](const std::string& text) { parseLimit(text, m_assignment); });
+                      [this](const std::string& text) { addLimit(m_assignment, text); });
         options.value("--samples", "N", "The counters are taken on this many random samples; by default, 16384",
                       [this](const std::string& text) {
-                          m_assignment.samples = parseCount(text, 1 << 22);
-                          m_assignment.samples == 0 ? throw UsageError("there must be at least 1.") : void();
+                          m_assignment.measuredOn.samples = parseCount(text, maxMeasuredSamples);
+                          m_assignment.measuredOn.samples == 0 ? throw UsageError("there must be at least 1.") : void();
                       });
         options.value("--seed", "N", "Of the inputs; by default, 1",
-                      [this](const std::string& text) { m_assignment.seed = parseCount(text); });
+                      [this](const std::string& text) { m_assignment.measuredOn.seed = parseCount(text); });
+        options.value("--lesson", "FILE.md", "The assignment is this lesson's exercise",
+                      [this](const std::string& path) { m_lesson = path; });
+        options.group("Compiling");
+        options.value("--ptx", "OUT", "Write the PTX of one file, and judge nothing",
+                      [this](const std::string& path) { m_ptx = path; });
         m_destination.addOptions(options, true);
     }
 
@@ -54,9 +47,14 @@ public:
         if (m_kernels.empty()) {
             throw UsageError("kernel needs at least one FILE.cu.");
         }
-        const std::optional<KernelHistogram> fixed = histogramOf(m_fixed);
+        if (m_ptx) {
+            writePtx(*m_ptx);
+            return;
+        }
+        const std::optional<KernelHistogram> fixed = m_lesson ? takeExercise(*m_lesson) : m_fixed.histogram();
         std::vector<std::string> paths(m_kernels.size());
         std::ranges::transform(m_kernels, paths.begin(), &JudgedFile::path);
+        paths.push_back(m_lesson.value_or(""));
         m_destination.prepare(paths);
         judgeAll(engine, fixed);
         m_destination.deliver(kernelReport(m_kernels, m_destination.format()));
@@ -69,6 +67,33 @@ public:
     }
 
 private:
+    void writePtx(const std::string& target) const {
+        const std::string& path =
+            m_kernels.size() == 1 ? m_kernels[0].path : throw UsageError("--ptx takes one FILE.cu.");
+        OutputFile file(target, {path});
+        try {
+            file.write(CompiledKernel(kernelFileOf(path, readKernelText(path)), findCompiler()).file().ptx);
+        } catch (const Fault& fault) {
+            throw FileError(path, inOneLine(fault.problem));
+        }
+        file.commit();
+    }
+
+    KernelHistogram takeExercise(const std::string& path) {
+        if (m_fixed.histogram() || !m_assignment.limits.empty() ||
+            m_assignment.measuredOn.samples != Assignment().measuredOn.samples) {
+            throw UsageError("--lesson has its own type, bins, limits and samples. Leave those out, or leave it out.");
+        }
+        const std::optional<Exercise> exercise = loadLesson(path).exercise;
+        if (!exercise) {
+            throw FileError(path, "this lesson has no exercise.");
+        }
+        const std::uint64_t seed = m_assignment.measuredOn.seed;
+        m_assignment = exercise->assignment;
+        m_assignment.measuredOn.seed = seed;
+        return exercise->start.histogram;
+    }
+
     void judgeAll(Engine& engine, const std::optional<KernelHistogram>& fixed) {
         ProgressLine progress;
         std::mutex mutex;
@@ -90,7 +115,9 @@ private:
     }
 
     std::vector<JudgedFile> m_kernels;
-    CountOptions m_fixed;
+    HistogramOptions m_fixed;
+    std::optional<std::string> m_lesson;
+    std::optional<std::string> m_ptx;
     Assignment m_assignment;
     Destination m_destination;
 };

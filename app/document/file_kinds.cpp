@@ -1,9 +1,9 @@
 #include "app/document/file_kinds.h"
 
+#include "engine/core/wording.h"
 #include "engine/formats/formats.h"
 
 #include <QDir>
-#include <QRegularExpression>
 
 #include <array>
 
@@ -22,14 +22,9 @@ int kindOf(const QString& name) {
 
 } // namespace
 
-/// QCollator ignores its numeric mode in the C locale, so numbers are padded instead.
+/// QCollator ignores its numeric mode in the C locale.
 QString sortKey(const QString& name) {
-    static const QRegularExpression parts(R"((\d+)|\D+)");
-    QString key;
-    for (const QRegularExpressionMatch& part : parts.globalMatch(name)) {
-        key += part.capturedLength(1) != 0 ? part.captured().rightJustified(24, '0') : part.captured().toCaseFolded();
-    }
-    return key + QChar() + name;
+    return QString::fromStdString(naturalKey(name.toCaseFolded().toStdString())) + name;
 }
 
 QString openFilters() {

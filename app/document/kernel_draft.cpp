@@ -15,10 +15,16 @@ QString textOfFile(const QString& path) {
 } // namespace
 
 KernelDraft::KernelDraft(Engine& engine)
-    : m_text(readSmallFile(":/starter.txt", maxKernelFileBytes, "a kernel")), m_savedText(m_text),
+    : KernelDraft(engine, {{}, readSmallFile(":/starter.txt", maxKernelFileBytes, "a kernel").toStdString()}, {}) {
+    m_original.reset();
+}
+
+KernelDraft::KernelDraft(Engine& engine, const KernelFile& original, const std::optional<Assignment>& assignment)
+    : m_original(original), m_assignment(assignment), m_text(QString::fromStdString(original.text)),
+      m_savedText(m_text),
       m_query(this, std::bind_front(&KernelDraft::receive, this),
-              [&engine](const KernelFile& file, const Progress<Judgement>& progress) {
-                  return engine.judge(file, {}, progress.stop);
+              [&engine, asked = this->assignment()](const KernelFile& file, const Progress<Judgement>& progress) {
+                  return engine.judge(file, asked, progress.stop);
               }) {
     for (const auto& [timer, milliseconds] : {std::pair(&m_settling, 100), {&m_keeping, 300}}) {
         timer->setSingleShot(true);
@@ -29,7 +35,22 @@ KernelDraft::KernelDraft(Engine& engine)
 }
 
 QString KernelDraft::name() const {
-    return m_path.isEmpty() ? "mine.cu" : QFileInfo(m_path).fileName();
+    return m_original         ? QString::fromStdString(m_original->name)
+           : m_path.isEmpty() ? "mine.cu"
+                              : QFileInfo(m_path).fileName();
+}
+
+KernelFile KernelDraft::file() const {
+    if (m_original && !hasUnsavedWork()) {
+        return *m_original;
+    }
+    KernelFile file = kernelFileOf(name().toStdString(), m_text.toStdString(),
+                                   isExercise() ? std::optional(m_original.value().histogram) : std::nullopt);
+    if (file.text.size() > maxKernelFileBytes) {
+        file.problem = {Problem::Compile, 0,
+                        "It is past the limit of " + byteSize(maxKernelFileBytes) + " for a kernel file."};
+    }
+    return file;
 }
 
 void KernelDraft::restore(const State& state) {
@@ -57,20 +78,26 @@ void KernelDraft::edit(const QString& text) {
     }
 }
 
-void KernelDraft::open(const QString& path) {
-    setFile(path, textOfFile(path));
+void KernelDraft::reset() {
     replaceText(m_savedText);
     emit stateChanged();
     check();
+}
+
+void KernelDraft::open(const QString& path) {
+    setFile(path, textOfFile(path));
+    reset();
 }
 
 void KernelDraft::saveAs(const QString& path) {
     OutputFile file(QFile::encodeName(path).toStdString());
     file.write(m_text.toStdString());
     file.commit();
-    setFile(path, m_text);
-    emit changed();
-    emit stateChanged();
+    if (!m_original) {
+        setFile(path, m_text);
+        emit changed();
+        emit stateChanged();
+    }
 }
 
 /// Its folder is watched too, because a file that is replaced is a new one to the watcher.
@@ -109,12 +136,7 @@ void KernelDraft::followFile() {
 }
 
 void KernelDraft::check() {
-    KernelFile file = kernelFileOf(name().toStdString(), m_text.toStdString());
-    if (file.text.size() > maxKernelFileBytes) {
-        file.problem = {Problem::Compile, 0,
-                        "It is past the limit of " + byteSize(maxKernelFileBytes) + " for a kernel file."};
-    }
-    m_query.start(file);
+    m_query.start(file());
     emit changed();
 }
 
@@ -124,23 +146,27 @@ void KernelDraft::cancel() {
 }
 
 void KernelDraft::receive(const std::optional<Diagnostic>& failure) {
-    const KernelFile& file = m_query.question().value();
     m_failure = failure;
     m_judgement = m_query.answer();
-    m_judgedText = QString::fromStdString(file.text);
-    if (m_judgement && file.name == m_racedName) {
-        addKernelMethod(file.name, *m_judgement);
+    m_judgedText = QString::fromStdString(m_query.question().value().text);
+    if (m_judgement && raceName() == m_racedName) {
+        addKernelMethod(m_racedName, *m_judgement);
     }
     emit judged();
     emit changed();
 }
 
+/// A lesson's kernel races under its own name only as the lesson has it.
+std::string KernelDraft::raceName() const {
+    return (m_original ? "my_" : "") + name().toStdString();
+}
+
 BenchCase KernelDraft::enterRace() {
     const KernelFile& file = m_judgement->kernel->file();
-    m_racedName = file.name;
+    m_racedName = raceName();
     return {syntheticFor(file.histogram),
             optionsFor(file.histogram.bins),
-            {{addKernelMethod(file.name, *m_judgement)}, {"global"}, {"shared"}, {"auto"}, {"cub"}}};
+            {{addKernelMethod(m_racedName, *m_judgement)}, {"global"}, {"shared"}, {"auto"}, {"cub"}}};
 }
 
 } // namespace warptally

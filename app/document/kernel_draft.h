@@ -19,7 +19,16 @@ public:
         std::optional<QString> unsavedText; ///< Nothing where it is the file's.
     };
 
+    /// The user's own.
     explicit KernelDraft(Engine& engine);
+    /// A lesson's, which has no path: saving makes a copy. With an assignment, what it counts is fixed.
+    KernelDraft(Engine& engine, const KernelFile& original, const std::optional<Assignment>& assignment);
+
+    const std::optional<KernelFile>& original() const { return m_original; }
+    Assignment assignment() const { return m_assignment.value_or(Assignment()); }
+    bool isExercise() const { return m_assignment.has_value(); }
+    /// With the text as it is now.
+    KernelFile file() const;
 
     const QString& path() const { return m_path; }
     QString name() const;
@@ -36,6 +45,8 @@ public:
     void finishKeeping();
 
     void edit(const QString& text);
+    /// Brings back a lesson's own text.
+    void reset();
     // These two throw FileError, and then change nothing. Opening drops unsaved work.
     void open(const QString& path);
     void saveAs(const QString& path);
@@ -63,8 +74,11 @@ private:
     void setFile(const QString& path, const QString& savedText);
     void replaceText(const QString& text);
     void followFile();
+    std::string raceName() const;
     void receive(const std::optional<Diagnostic>& failure);
 
+    std::optional<KernelFile> m_original;
+    std::optional<Assignment> m_assignment;
     QString m_path;
     QString m_text;
     QString m_savedText;

@@ -3,8 +3,8 @@
 #include "app/options/shell_command.h"
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
+#include "engine/kernel_file/trials.h"
 
-#include <cmath>
 #include <iterator>
 #include <sstream>
 #include <utility>
@@ -20,28 +20,31 @@ KernelHistogram parseHistogramLine(const std::string& text) {
         const bool asksForText = word.starts_with("-h") || word.starts_with("--help") || word.starts_with("--version");
         arguments.push_back(asksForText ? throw UsageError("it takes only the type and the bins.") : word.c_str());
     }
-    CountOptions count;
+    HistogramOptions given;
     OptionParser parser("warptally-cli kernel", "");
     Options options = parser.options();
-    addHistogramOptions(options, count);
+    given.addTo(options);
     parser.parse(static_cast<int>(arguments.size()), arguments.data());
-    return histogramOf(count).value_or(KernelHistogram{});
+    return given.histogram().value_or(KernelHistogram{});
 }
 
 } // namespace
 
-void addHistogramOptions(Options& options, CountOptions& count) {
-    count.addBinOptions(options);
+void HistogramOptions::addTo(Options& options) {
+    m_count.addBinOptions(options);
     options.value("--type", "T", "Samples: u8 i8 u16 i16 u32 i32 u64 i64 f16 bf16 f32 f64",
-                  [&count](const std::string& text) { count.file.raw.type = sampleTypeNamed(text); });
+                  [this](const std::string& text) { m_count.file.raw.type = sampleTypeNamed(text); });
+    options.value("--distribution", "NAME", "The only input, for a kernel that makes the samples itself",
+                  [this](const std::string& text) { m_distribution = distributionNamed(text); });
+    options.flag("--tallest", m_findsTallest, "The kernel also writes the number of the tallest bin to scratch");
 }
 
-std::optional<KernelHistogram> histogramOf(const CountOptions& count) {
-    BinOptions bins = count.givenBins();
-    if (!count.file.raw.type && bins == BinOptions{}) {
+std::optional<KernelHistogram> HistogramOptions::histogram() const {
+    BinOptions bins = m_count.givenBins();
+    if (!m_count.file.raw.type && bins == BinOptions{} && !m_distribution && !m_findsTallest) {
         return std::nullopt;
     }
-    const SampleType type = count.file.raw.type.value_or(SampleType::U8);
+    const SampleType type = m_count.file.raw.type.value_or(SampleType::U8);
     if (!bins.range && bins.edges.empty()) {
         if (isFloat(type) || !isNarrow(type)) {
             throw UsageError(Option::Range, "a kernel's bins cannot follow the data, so this type needs one.");
@@ -52,7 +55,14 @@ std::optional<KernelHistogram> histogramOf(const CountOptions& count) {
     bins.width = std::exchange(bins.exact, false) ? 1 : bins.width;
     bins.bins = bins.bins || bins.width || !bins.edges.empty() ? bins.bins : defaultBins;
     bins.openEnd = true;
-    const KernelHistogram histogram{type, chooseBins(bins, type)};
+    const KernelHistogram histogram{type, chooseBins(bins, type), m_distribution, m_findsTallest};
+    if (m_distribution) {
+        const Interval made = rangeOf(syntheticFor(histogram));
+        if (made.low < histogram.bins.low() || made.high > histogram.bins.high()) {
+            throw UsageError(Option::Range, "it must cover that distribution, from " + readable(made.low) + " to " +
+                                                readable(made.high) + ".");
+        }
+    }
     return histogram.bins.size() <= maxKernelBins
                ? histogram
                : throw UsageError(Option::Bins, "a kernel file has at most " + grouped(maxKernelBins) + ".");
@@ -76,15 +86,6 @@ KernelFile kernelFileOf(const std::string& path, std::string text, const std::op
         }
     }
     return file;
-}
-
-Synthetic syntheticFor(const KernelHistogram& histogram) {
-    const double high = std::ceil(histogram.bins.high());
-    const bool hasAlphabet =
-        (!isFloat(histogram.type) || high > 1) && high >= 1 &&
-        high <= static_cast<double>(largestAlphabet(histogram.type)) &&
-        high <= static_cast<double>(valueOfKey(histogram.type, encodingOf(histogram.type).lastFinite));
-    return {.type = histogram.type, .alphabet = hasAlphabet ? static_cast<std::uint64_t>(high) : 0};
 }
 
 } // namespace warptally

@@ -6,15 +6,19 @@
 
 namespace warptally {
 
-/// The type and the bins, in the fields that `count` keeps them in.
-void addHistogramOptions(Options& options, CountOptions& count);
-/// Nothing where none of them was given. Throws UsageError.
-std::optional<KernelHistogram> histogramOf(const CountOptions& count);
+class HistogramOptions {
+public:
+    void addTo(Options& options);
+    /// Nothing where none of them was given. Throws UsageError.
+    std::optional<KernelHistogram> histogram() const;
+
+private:
+    CountOptions m_count; ///< For the type and the bins.
+    std::optional<Distribution> m_distribution;
+    bool m_findsTallest = false;
+};
 
 /// A file with no such line counts what an assignment fixes, and one with a line that differs has a problem.
 KernelFile kernelFileOf(const std::string& path, std::string text, const std::optional<KernelHistogram>& fixed = {});
-
-/// Whole numbers where the range is of those, so that none lies outside. Otherwise the type's usual ones.
-Synthetic syntheticFor(const KernelHistogram& histogram);
 
 } // namespace warptally

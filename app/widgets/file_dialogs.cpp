@@ -23,6 +23,12 @@ void askToOpen(QWidget& window, const QString& title, const QString& start, cons
     dialog->open();
 }
 
+void askForFolder(QWidget& window, const QString& title, const QString& start, const UsePath& use) {
+    QFileDialog* const dialog = makeFileDialog(window, title, start, {}, use);
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->open();
+}
+
 void askToSave(QWidget& window, const QString& title, const QString& start, const QString& suffix, const UsePath& use) {
     QFileDialog* const dialog = makeFileDialog(window, title, start, suffix.toUpper() + " (*." + suffix + ")", use);
     dialog->setAcceptMode(QFileDialog::AcceptSave);

@@ -10,6 +10,7 @@ using UsePath = std::function<void(const QString&)>;
 
 // Work goes on behind these dialogs. `start` is a folder, or a suggested file.
 void askToOpen(QWidget& window, const QString& title, const QString& start, const QString& filters, const UsePath& use);
+void askForFolder(QWidget& window, const QString& title, const QString& start, const UsePath& use);
 void askToSave(QWidget& window, const QString& title, const QString& start, const QString& suffix, const UsePath& use);
 
 } // namespace warptally

@@ -18,7 +18,7 @@ struct Status {
 
 constexpr const char* learnHint =
     "Steps and counters are emulated from the kernels' own source; speeds never are   ·   "
-    "Ctrl+↑ ↓ turn lessons. In a kernel, ← → step and P plays";
+    "Ctrl+↑ ↓ turn lessons. Outside the editor, ← → step and P plays";
 
 Status raceStatus(const Comparison& comparison) {
     const BenchRun* const run = comparison.run();

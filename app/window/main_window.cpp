@@ -64,12 +64,18 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     }
     m_explore->splitter()->restoreState(preferences.layout("explore"));
 
-    m_learn->model().setAnswers(preferences.answers());
-    connect(&m_learn->model(), &LessonModel::answersChanged, this,
-            [this] { m_preferences.setAnswers(m_learn->model().answers()); });
-    m_learn->draft().restore(preferences.kernel());
-    connect(&m_learn->draft(), &KernelDraft::stateChanged, this,
-            [this] { m_preferences.setKernel(m_learn->draft().state()); });
+    Course& course = m_learn->model().course();
+    course.restore(preferences.course());
+    connect(&course, &Course::stateChanged, this, [this, &course] { m_preferences.setCourse(course.state()); });
+    KernelDraft& draft = m_learn->model().ownDraft();
+    draft.restore(preferences.kernel());
+    connect(&draft, &KernelDraft::stateChanged, this, [this, &draft] { m_preferences.setKernel(draft.state()); });
+    connect(m_learn, &LearnView::presentingChanged, this, [this, header, status](bool presenting) {
+        header->setVisible(!presenting);
+        status->setVisible(!presenting);
+        menuBar()->setMaximumHeight(presenting ? 0 : QWIDGETSIZE_MAX); // A hidden one would lose its shortcuts.
+        setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
+    });
     connect(m_learn, &LearnView::raceWanted, this, [this](const BenchCase& benchCase) {
         showView(Compare);
         m_compare->race(benchCase);
@@ -79,6 +85,7 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
         QWidget* const exploring = result ? m_explore : welcome;
         QWidget* const view = std::array<QWidget*, 3>{exploring, m_compare, m_learn}.at(m_views->current());
         if (view != views->currentWidget()) {
+            m_learn->setPresenting(false);
             centralWidget()->setFocus();
             views->setCurrentWidget(view);
         }
@@ -141,6 +148,10 @@ void MainWindow::dropEvent(QDropEvent* event) {
         writeKernel().open(droppedFile(*event));
         return;
     }
+    if (m_learn->isVisible() && (droppedFile(*event).endsWith(".md") || QFileInfo(droppedFile(*event)).isDir())) {
+        m_learn->open(droppedFile(*event));
+        return;
+    }
     // With two files, the second is overlaid.
     openFile(droppedFile(*event));
     if (const QString second = event->mimeData()->urls().value(1).toLocalFile();
@@ -152,7 +163,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {
     m_document.cancel();
     m_comparison.cancel();
-    m_learn->draft().finishKeeping();
+    m_learn->model().finishKeeping();
+    m_learn->setPresenting(false);
     m_preferences.setLayout("window", saveGeometry());
     if (m_document.result()) {
         m_preferences.setLayout("explore", m_explore->splitter()->saveState());

@@ -67,17 +67,23 @@ void addCompareMenu(MainWindow& window, Comparison& comparison) {
     addEntry(menu, "Export &Picture…", {}, saving("Export a picture", "png"));
 }
 
-/// While the editor is in sight, it has the shortcuts that other menus use for the same verbs.
+/// While an editor is in sight, it has the shortcuts that other menus use for the same verbs. With none in sight, they
+/// act on the user's own kernel.
 void addKernelEntries(QMenu* menu, MainWindow& window) {
     LearnView& view = window.learn();
     const auto add = [&](const char* text, const QKeySequence& key, void (KernelPanel::*act)()) {
-        QAction* const own = addEntry(menu, text, {}, [&window, act] { (window.writeKernel().*act)(); });
+        const auto takesIt = [&view, opens = act == &KernelPanel::askToOpen] {
+            return view.editorInSight() != nullptr && (!opens || view.model().showsOwnKernel());
+        };
+        QAction* const own = addEntry(menu, text, {}, [&window, &view, takesIt, act] {
+            ((takesIt() ? *view.editorInSight() : window.writeKernel()).*act)();
+        });
         const QList<QAction*> all = window.findChildren<QAction*>();
         const auto lender = std::ranges::find(all, key, &QAction::shortcut);
-        QObject::connect(&view, &LearnView::writingChanged, own,
-                         [&view, own, key, other = lender == all.end() || key.isEmpty() ? nullptr : *lender] {
-                             own->setShortcut(view.isWriting() ? key : QKeySequence());
-                             other != nullptr ? other->setShortcut(view.isWriting() ? QKeySequence() : key) : void();
+        QObject::connect(&view, &LearnView::editorChanged, own,
+                         [takesIt, own, key, other = lender == all.end() ? nullptr : *lender] {
+                             own->setShortcut(takesIt() ? key : QKeySequence());
+                             other != nullptr ? other->setShortcut(takesIt() ? QKeySequence() : key) : void();
                          });
     };
     addEntry(menu, "&Write a Kernel", QKeySequence("Ctrl+Shift+K"), [&window] { window.writeKernel(); });
@@ -98,17 +104,25 @@ void addLearnMenu(MainWindow& window) {
             view.stepThroughLessons(by);
         });
     }
-    addEntry(menu, "&Open Lesson…", {}, [&window, &view] {
-        askToOpen(window, "Open a lesson", {}, "Lessons (*.md)", [&window, &view](const QString& path) {
-            window.showView(MainWindow::Learn);
-            view.addLesson(path);
-        });
+    addEntry(menu, "Pr&esent", Qt::Key_F11, [&window, &view] {
+        window.showView(MainWindow::Learn);
+        view.setPresenting(!view.isPresenting());
     });
-    addEntry(menu, "&Forget Answers", {}, [&view] { view.model().setAnswers({}); });
+    menu->addSeparator();
+    const auto open = [&window, &view](const QString& path) {
+        window.showView(MainWindow::Learn);
+        view.open(path);
+    };
+    addEntry(menu, "&Open Lesson…", {},
+             [&window, open] { askToOpen(window, "Open a lesson", {}, "Lessons (*.md)", open); });
+    addEntry(menu, "Open Co&urse…", {},
+             [&window, open] { askForFolder(window, "Open a folder of lessons", {}, open); });
+    addEntry(menu, "&Built-in Course", {}, [open] { open({}); });
+    addEntry(menu, "&Forget Answers", {}, [&view] { view.model().course().forgetAnswers(); });
     menu->addSeparator();
     addKernelEntries(menu, window);
     menu->addSeparator();
-    menu->addActions(view.playerCommands());
+    menu->addMenu("S&tep")->addActions(view.playerCommands());
 }
 
 } // namespace

@@ -64,23 +64,33 @@ void Preferences::setKernel(const KernelDraft::State& state) {
     m_settings ? m_settings->sync() : void();
 }
 
-QMap<QString, int> Preferences::answers() const {
-    QMap<QString, int> all;
+Course::State Preferences::course() const {
+    Course::State state{value("course/folder").toString(), {}, value("course/solved").toStringList(), {}};
     for (const QString& entry : value("answers").toStringList()) {
         bool isNumber = false;
         if (const int choice = entry.section(':', 1).toInt(&isNumber); isNumber) {
-            all[entry.section(':', 0, 0)] = choice;
+            state.answers[entry.section(':', 0, 0)] = choice;
         }
     }
-    return all;
+    for (const QString& entry : value("course/edits").toStringList()) {
+        state.edits[entry.section(':', 0, 0)] = entry.section(':', 1);
+    }
+    return state;
 }
 
-void Preferences::setAnswers(const QMap<QString, int>& answers) {
-    QStringList entries;
-    for (auto answer = answers.begin(); answer != answers.end(); ++answer) {
-        entries += answer.key() + ':' + QString::number(answer.value());
-    }
-    setValue("answers", entries);
+void Preferences::setCourse(const Course::State& state) {
+    const auto entriesOf = [](const auto& map) {
+        QStringList entries;
+        for (auto entry = map.begin(); entry != map.end(); ++entry) {
+            entries += entry.key() + ':' + QVariant(entry.value()).toString();
+        }
+        return entries;
+    };
+    setValue("answers", entriesOf(state.answers));
+    setValue("course/folder", state.folder);
+    setValue("course/solved", state.solved);
+    setValue("course/edits", entriesOf(state.edits));
+    m_settings ? m_settings->sync() : void();
 }
 
 } // namespace warptally

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/document/course.h"
 #include "app/document/kernel_draft.h"
 
-#include <QMap>
 #include <QSettings>
 
 #include <optional>
@@ -30,9 +30,9 @@ public:
     QByteArray layout(const QString& part) const { return value("layout/" + part).toByteArray(); }
     void setLayout(const QString& part, const QByteArray& state) { setValue("layout/" + part, state); }
 
-    /// The choices made in Learn, by the key of their question.
-    QMap<QString, int> answers() const;
-    void setAnswers(const QMap<QString, int>& answers);
+    Course::State course() const;
+    /// It is on disk on return.
+    void setCourse(const Course::State& state);
 
     KernelDraft::State kernel() const;
     /// It is on disk on return.

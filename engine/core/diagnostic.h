@@ -9,8 +9,8 @@ namespace warptally {
 /// Something that a user can set.
 // clang-format off
 enum class Option {
-    None, Bins, BinWidth, Exact, Edges, Range, LogBins, Raw, Type, Endian, Offset, Length, Channels, ChannelAxis, Width,
-    Stride, Region, Luma, Page, Entry, Column, Decimal, Header, Lines, Ignore, Mask, Values,
+    None, Bins, BinWidth, Exact, Edges, Range, LogBins, Raw, Type, Endian, Offset, Length, ChannelCount, ChannelAxis,
+    Width, Stride, Region, Luma, Page, Entry, Column, Decimal, Header, Lines, Ignore, Mask, Values,
     Channel, Sample, Method, Parameter, Emulate, Distribution, Generator, Samples, Alphabet, Preset
 };
 // clang-format on

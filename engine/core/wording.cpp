@@ -104,6 +104,19 @@ std::string lowerCase(std::string text) {
     return text;
 }
 
+std::string naturalKey(std::string_view name) {
+    std::string key;
+    for (std::string_view rest = name; !rest.empty();) {
+        // With its length in front, a number sorts as text does.
+        const std::size_t digits = std::min(rest.find_first_not_of("0123456789"), rest.size());
+        const std::size_t zeros = std::min(rest.find_first_not_of('0'), digits);
+        key += digits == 0 ? std::string(1, rest[0])
+                           : fmt::format("{:04}{}", digits - zeros, rest.substr(zeros, digits - zeros));
+        rest.remove_prefix(std::max<std::size_t>(digits, 1));
+    }
+    return (lowerCase(key) + '\0').append(name);
+}
+
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blank = " \t\r\n";
     text.remove_prefix(std::min(text.find_first_not_of(blank), text.size()));

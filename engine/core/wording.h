@@ -30,6 +30,8 @@ std::string percent(double share);
 std::string someNames(const std::vector<std::string>& names);
 /// Of the letters A to Z.
 std::string lowerCase(std::string text);
+/// To sort names by. Runs of digits compare as numbers, so that "2" comes before "10", and letter case counts last.
+std::string naturalKey(std::string_view name);
 /// Without the spaces, tabs and line ends around it.
 std::string_view trimmed(std::string_view text);
 bool isUtf8(std::string_view text);

@@ -106,7 +106,7 @@ std::size_t axisOfLength(DatasetInfo& info, unsigned channels) {
     if (chosen == axes.size()) {
         if (axes.empty() || shape.back() % channels != 0 || (axes.size() > 1 && info.layout == Layout::ColumnMajor)) {
             throw UsageError(
-                Option::Channels,
+                Option::ChannelCount,
                 fmt::format(
                     "the array in {} has the shape ({}), and {} is not the length of its last or its first axis.",
                     info.path, fmt::join(shape, ", "), channels),
@@ -129,7 +129,7 @@ std::size_t axisOfLength(DatasetInfo& info, unsigned channels) {
 std::optional<std::size_t> channelAxisOf(DatasetInfo& info, const FileSource& source) {
     const unsigned channels = source.raw.channels;
     if (channels < 1 || channels > maxChannels) {
-        throw UsageError(Option::Channels, fmt::format("there must be from 1 to {}.", grouped(maxChannels)));
+        throw UsageError(Option::ChannelCount, fmt::format("there must be from 1 to {}.", grouped(maxChannels)));
     }
     const std::optional<std::int64_t> asked = source.selection.channelAxis;
     if (!asked) {

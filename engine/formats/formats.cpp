@@ -63,7 +63,7 @@ void requireOptionsSuit(const FileSource& source, const Format& format, const Co
     for (const auto& [given, option] : {std::pair(raw.bigEndian, Option::Endian),
                                         {raw.offset != 0, Option::Offset},
                                         {raw.length.has_value(), Option::Length},
-                                        {raw.channels != 1 && !hasArrays, Option::Channels},
+                                        {raw.channels != 1 && !hasArrays, Option::ChannelCount},
                                         {raw.width.has_value(), Option::Width},
                                         {raw.stride.has_value(), Option::Stride}}) {
         if (given) {

@@ -34,7 +34,7 @@ std::uint64_t arrangeRows(DatasetInfo& info, std::uint64_t width, std::optional<
 
 std::unique_ptr<Dataset> openRaw(InputFile file, const RawOptions& options) {
     if (options.channels < 1 || options.channels > maxChannels) {
-        throw UsageError(Option::Channels, fmt::format("there must be from 1 to {}.", grouped(maxChannels)));
+        throw UsageError(Option::ChannelCount, fmt::format("there must be from 1 to {}.", grouped(maxChannels)));
     }
     if (options.offset > file.size()) {
         throw FileError(Option::Offset,

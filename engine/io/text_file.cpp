@@ -64,6 +64,23 @@ std::optional<std::string> asUtf8(std::string bytes) {
     return text;
 }
 
+std::string readSmallText(const std::string& path, std::size_t mostBytes, const std::string& what) {
+    const InputFile file(path, {}, mostBytes + 1);
+    if (file.size() > mostBytes) {
+        throw FileError(path, "it is past the limit of " + byteSize(mostBytes) + " for " + what + ".");
+    }
+    const std::optional<std::string> text = asUtf8(wholeContent(file));
+    if (!text) {
+        throw FileError(path, "it is not UTF-8, UTF-16 or Windows-1252 text.");
+    }
+    std::string lines;
+    for (std::size_t at = 0; at < text->size(); ++at) {
+        const char letter = (*text)[at];
+        lines.append(text->compare(at, 2, "\r\n") == 0 ? 0 : 1, letter == '\r' ? '\n' : letter);
+    }
+    return lines;
+}
+
 std::string foldedName(std::string_view name) {
     std::string wide = recoded(name, "UTF-8", "WCHAR_T").value_or("");
     for (std::size_t at = 0; at < wide.size(); at += sizeof(wchar_t)) {

@@ -11,6 +11,10 @@ namespace warptally {
 /// From UTF-8, UTF-16 or Windows-1252, without a byte-order mark. Nothing where the bytes are not text.
 std::optional<std::string> asUtf8(std::string bytes);
 
+/// In UTF-8, with a line feed at the end of each line. Throws FileError; past `mostBytes`, its message calls the file
+/// `what`.
+std::string readSmallText(const std::string& path, std::size_t mostBytes, const std::string& what);
+
 /// In lower case, for the alphabets that have one, so that names compare in any letter case.
 std::string foldedName(std::string_view name);
 

@@ -1,9 +1,9 @@
 #include "engine/kernel_file/card_process.h"
 
 #include "engine/core/wording.h"
+#include "engine/gpu/cold_stopwatch.h"
 #include "engine/report/json.h"
 #include "kernels/runtime/cards.h"
-#include "kernels/runtime/kernel_set.h"
 #include "kernels/runtime/loaded_ptx.h"
 
 #include <fmt/format.h>
@@ -43,8 +43,7 @@ public:
         if (request.contains("card")) {
             m_card = kernels::openCard(request["card"]);
             m_ptx.assign(reinterpret_cast<const char*>(data.data()), data.size());
-            m_flush = m_card->allocate(flushBytes());
-            m_card->zero(m_flush.get(), flushBytes());
+            m_stopwatch.emplace(*m_card);
         } else if (!request.contains("launches")) {
             m_inputs[request["slot"]] = m_card->uploaded(data);
         } else {
@@ -54,8 +53,6 @@ public:
     }
 
 private:
-    std::size_t flushBytes() const { return 4 * m_card->properties().l2Bytes; }
-
     Json run(const Json& request) {
         if (!m_loaded || request["fresh"]) {
             m_loaded = kernels::loadPtx(*m_card, m_ptx);
@@ -68,15 +65,12 @@ private:
         const std::size_t bins = request["bins"];
         const kernels::Buffer counters = m_card->allocate(bins * sizeof(std::uint32_t));
         const kernels::Buffer scratch = m_card->allocate(request["scratch"]);
-        const std::unique_ptr<kernels::Stopwatch> stopwatch = m_card->makeStopwatch();
-        m_card->kernels().flushCache(*m_card, m_flush.get(), flushBytes());
-        stopwatch->start();
-        m_card->zero(counters.get(), bins * sizeof(std::uint32_t));
-        for (const ptx::Launch& launch : launches) {
-            m_loaded->launch(launch, {m_inputs.at(request["slot"]).get(), counters.get(), scratch.get()});
-        }
-        stopwatch->stop();
-        const double seconds = stopwatch->take();
+        const double seconds = m_stopwatch.value().time([&] {
+            m_card->zero(counters.get(), bins * sizeof(std::uint32_t));
+            for (const ptx::Launch& launch : launches) {
+                m_loaded->launch(launch, {m_inputs.at(request["slot"]).get(), counters.get(), scratch.get()});
+            }
+        });
         return {{"seconds", seconds},
                 {"registers", registers.front()},
                 {"counts", m_card->downloaded<std::uint32_t>(counters, bins)}};
@@ -85,7 +79,7 @@ private:
     std::unique_ptr<kernels::Device> m_card;
     std::string m_ptx;
     std::unique_ptr<kernels::LoadedPtx> m_loaded;
-    kernels::Buffer m_flush;
+    std::optional<ColdStopwatch> m_stopwatch;
     std::map<unsigned, kernels::Buffer> m_inputs;
 };
 
@@ -95,7 +89,7 @@ CardProcess::CardProcess(const CompiledKernel& kernel, kernels::DeviceProperties
     : m_kernel(kernel), m_card(std::move(card)),
       m_child({.words = {platform::ownProgram(), std::string(childArgument)}, .converses = true}, stop) {
     // An older card takes the same PTX, unless it uses what that card lacks.
-    std::string text = kernel.ptx();
+    std::string text = kernel.file().ptx;
     if (const std::size_t target = text.find(".target sm_80"); m_card.major < 8 && target != std::string::npos) {
         text.replace(target, 13, fmt::format(".target sm_{}{}", m_card.major, m_card.minor));
     }

@@ -85,9 +85,11 @@ CompiledKernel::CompiledKernel(KernelFile file, const Compiler& compiler, const 
                 m_sites.size(), evaluateLaunch(line, {}).kernel);
         m_sites.push_back({line});
     }
-    m_ptx = compileToPtx(compiler, text, appendix, stop);
+    if (m_file.ptx.empty()) {
+        m_file.ptx = compileToPtx(compiler, text, appendix, stop);
+    }
     try {
-        m_module = ptx::parseModule(m_ptx, compiledFileName);
+        m_module = ptx::parseModule(m_file.ptx, compiledFileName);
     } catch (const Error& error) {
         throw Fault({Problem::Unsupported, 0, error.what()});
     }
@@ -138,6 +140,11 @@ void CompiledKernel::bind(LaunchSite& site, std::size_t number) const {
                                std::array{"a number", "a fraction", "a pointer"}.at(argument.index())));
         }
     }
+}
+
+std::string CompiledKernel::sharedArrayName() const {
+    const std::vector<unsigned>& shared = m_module.sharedVariables;
+    return shared.size() == 1 && m_module.variables[shared[0]].rowLength == 0 ? m_module.variables[shared[0]].name : "";
 }
 
 bool CompiledKernel::keepsState() const {

@@ -13,8 +13,10 @@ public:
     /// Throws Fault, Error or Cancelled.
     CompiledKernel(KernelFile file, const Compiler& compiler, const std::stop_token& stop = {});
 
+    /// With its PTX.
     const KernelFile& file() const { return m_file; }
-    const std::string& ptx() const { return m_ptx; }
+    /// Empty unless it has exactly one.
+    std::string sharedArrayName() const;
     /// Whether it has `__device__` variables, which a run may change.
     bool keepsState() const;
 
@@ -48,7 +50,6 @@ private:
                                   const kernels::DeviceProperties& device) const;
 
     KernelFile m_file;
-    std::string m_ptx;
     kernels::ptx::Module m_module;
     std::vector<LaunchSite> m_sites;
     std::optional<Directive> m_scratch;

@@ -18,7 +18,7 @@ struct Compiler {
     std::uint64_t memoryLimit = std::uint64_t{3} << 30;
 
     bool isNvcc() const { return program.filename().string().find("nvcc") != std::string::npos; }
-    std::string name() const { return isNvcc() ? "nvcc" : "Clang"; }
+    std::string name() const { return program.empty() ? "" : isNvcc() ? "nvcc" : "Clang"; }
 };
 
 /// These two have no program where there is none.
@@ -26,6 +26,10 @@ Compiler findNvcc();
 Compiler findClang();
 /// The one that WARPTALLY_COMPILER names, or else the first of those. Throws Error.
 Compiler findCompiler();
+/// None for a file that is compiled already.
+inline Compiler compilerFor(const KernelFile& file) {
+    return file.ptx.empty() ? findCompiler() : Compiler{};
+}
 
 /// `appendix` follows the source, and its `#line` directives say what each part is for. Throws Fault with the first
 /// error, Error where the compiler itself is broken, or Cancelled.

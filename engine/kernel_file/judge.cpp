@@ -2,6 +2,7 @@
 
 #include "engine/core/clock.h"
 #include "engine/core/errors.h"
+#include "engine/core/number_text.h"
 #include "engine/core/wording.h"
 #include "engine/cpu/cpu_methods.h"
 #include "kernels/emulator/emulated_device.h"
@@ -61,6 +62,23 @@ std::optional<Problem> wrongCountsOf(const std::vector<std::uint32_t>& counts, c
                    hintForCounts(total, trial.samples)};
 }
 
+std::optional<Problem> wrongWinnerOf(const kernels::ptx::Run& run, const Trial& trial) {
+    const auto right = static_cast<std::uint32_t>(std::ranges::max_element(run.counts) - run.counts.begin());
+    const std::uint32_t given = run.firstScratchWord.value_or(UINT32_MAX);
+    if (given == right) {
+        return std::nullopt;
+    }
+    const bool isBin = given < run.counts.size();
+    return Problem{
+        Problem::WrongCounts, 0,
+        fmt::format("On {}, the counts are right, and the tallest is bin {}, with {}. {}", trial.description(), right,
+                    grouped(run.counts[right]),
+                    isBin ? fmt::format("The kernel names bin {}, with {}.", given, grouped(run.counts[given]))
+                          : "The first word of scratch memory holds no bin's number."),
+        isBin && run.counts[given] == run.counts[right] ? "In a tie, the lower bin wins."
+                                                        : "A count and the number of its bin must travel together."};
+}
+
 class Judge {
 public:
     Judge(Judgement& judgement, const Assignment& assignment, std::stop_token stop)
@@ -78,6 +96,10 @@ public:
                                    {2 * block + 3, UpperHalf},
                                    {3 * block + 5, Lowest}}) {
             attempt(trial);
+        }
+        // So few samples make ties.
+        for (std::uint64_t few = 2; few < 10 && m_kernel.file().histogram.findsTallest; ++few) {
+            attempt({few});
         }
         constexpr std::uint64_t ragged = 4099;
         const std::uint64_t costOfSample = (std::max(attempt({ragged}), fixedCost) - fixedCost) / ragged + 1;
@@ -137,7 +159,8 @@ private:
         if (has(Problem::NoEnd) || has(Problem::Unsupported)) {
             return 0;
         }
-        trial.seed = m_assignment.seed;
+        trial.seed = m_assignment.measuredOn.seed;
+        trial.pattern = m_kernel.file().histogram.distribution ? Trial::Random : trial.pattern;
         const TraceInput input = inputOf(trial, m_kernel.file().histogram);
         DeviceProperties device = kernels::emulator::emulatedProperties();
         device.smCount = trial.sms;
@@ -152,9 +175,12 @@ private:
         for (const Problem& problem : run.problems) {
             note(problem, trial);
         }
-        const std::optional<Problem> wrong = run.finished ? wrongCountsOf(run.counts, input, trial) : std::nullopt;
-        for (const Problem& suspicion :
-             run.problems.empty() == wrong.has_value() ? run.suspicions : std::vector<Problem>()) {
+        std::optional<Problem> wrong = run.finished ? wrongCountsOf(run.counts, input, trial) : std::nullopt;
+        if (run.finished && !wrong && m_kernel.file().histogram.findsTallest) {
+            wrong = wrongWinnerOf(run, trial);
+        }
+        const bool lacksCause = !run.finished || (wrong && run.problems.empty());
+        for (const Problem& suspicion : lacksCause ? run.suspicions : std::vector<Problem>()) {
             note(suspicion, trial);
         }
         if (wrong) {
@@ -186,7 +212,7 @@ private:
     }
 
     void measure() {
-        const Trial trial = m_judgement.measuredOn = {.samples = m_assignment.samples, .seed = m_assignment.seed};
+        const Trial trial = m_judgement.measuredOn = m_assignment.measuredOn;
         const TraceInput input = inputOf(trial, m_kernel.file().histogram);
         Explanation costs = explain({.kernel = m_kernel.file().name, .own = m_judgement.kernel}, input, m_stop);
         noteAll(costs.outcome.run.value(), input, trial);
@@ -230,6 +256,24 @@ Judgement judgeKernel(const KernelFile& file, const Assignment& assignment, cons
         judgement.problems = {{fault.problem}};
     }
     return judgement;
+}
+
+void addLimit(Assignment& assignment, std::string_view text) {
+    const std::size_t equals = text.find('=');
+    const auto most = equals == text.npos ? std::nullopt : numberSpelt<std::int64_t>(trimmed(text.substr(equals + 1)));
+    if (!most || *most < 0) {
+        throw UsageError(fmt::format("'{}' is not of the form COUNTER=N.", text));
+    }
+    assignment.limits[std::string(counterNamed(trimmed(text.substr(0, equals))).id)] = *most;
+}
+
+std::string limitsOf(const Assignment& assignment) {
+    std::string text;
+    for (const auto& [id, most] : assignment.limits) {
+        text += fmt::format("{}{} {}", text.empty() ? "" : " and ", most == 0 ? "no" : "at most " + readable(most),
+                            counterNamed(id).name);
+    }
+    return text.empty() ? text : text + " on " + assignment.measuredOn.description();
 }
 
 std::string_view nameOf(Problem::Kind kind) {

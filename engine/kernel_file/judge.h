@@ -6,12 +6,19 @@
 
 namespace warptally {
 
+inline constexpr std::uint64_t maxMeasuredSamples = 1 << 22;
+
 /// What a teacher asks beyond right counts.
 struct Assignment {
     std::map<std::string, std::int64_t> limits = {}; ///< The most that each counter may be, by its id.
-    std::uint64_t samples = 16'384;                  ///< Of the random input on which the counters are taken.
-    std::uint64_t seed = 1;
+    /// The input on which the counters are taken. Its seed is that of all the others too.
+    Trial measuredOn = {16'384};
 };
+
+/// From "global_atomics=1024". Throws UsageError.
+void addLimit(Assignment& assignment, std::string_view text);
+/// "at most 1,024 global atomics on 16,384 random samples". Empty where there is no limit.
+std::string limitsOf(const Assignment& assignment);
 
 struct TriedProblem : Problem {
     std::optional<Trial> trial = {}; ///< The first on which it showed.
@@ -27,7 +34,7 @@ struct Advice {
 struct Judgement {
     std::shared_ptr<const CompiledKernel> kernel; ///< Null where it does not compile.
     std::vector<TriedProblem> problems = {};      ///< Causes first.
-    std::string compiler = {};
+    std::string compiler = {};                    ///< Empty where it was compiled beforehand.
     double compileSeconds = 0;
     unsigned trials = 0;
     Trial measuredOn = {};

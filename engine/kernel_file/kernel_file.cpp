@@ -1,8 +1,7 @@
 #include "engine/kernel_file/kernel_file.h"
 
+#include "engine/core/errors.h"
 #include "engine/core/wording.h"
-#include "engine/io/file_bytes.h"
-#include "engine/io/text_file.h"
 
 #include <fmt/format.h>
 
@@ -102,8 +101,10 @@ std::uint64_t numberIn(std::string_view word) {
 } // namespace
 
 std::string KernelHistogram::description() const {
-    return fmt::format("{} samples in {} from {} to {}", nameOf(type), counted(bins.size(), "bin"),
-                       readable(bins.low()), readable(bins.high()));
+    return fmt::format("{}{} samples in {} from {} to {}{}",
+                       distribution ? std::string(nameOf(*distribution)) + " " : "", nameOf(type),
+                       counted(bins.size(), "bin"), readable(bins.low()), readable(bins.high()),
+                       findsTallest ? ", and finds the tallest" : "");
 }
 
 void KernelHistogram::require(const std::string& kernel, const KernelHistogram& asked) const {
@@ -124,23 +125,6 @@ std::vector<Directive> directivesIn(std::string_view source, std::string_view ke
         }
     }
     return found;
-}
-
-std::string readKernelText(const std::string& path) {
-    const InputFile file(path, {}, maxKernelFileBytes + 1);
-    if (file.size() > maxKernelFileBytes) {
-        throw FileError(path, "it is past the limit of " + byteSize(maxKernelFileBytes) + " for a kernel file.");
-    }
-    const std::optional<std::string> text = asUtf8(wholeContent(file));
-    if (!text) {
-        throw FileError(path, "it is not UTF-8, UTF-16 or Windows-1252 text.");
-    }
-    std::string lines;
-    for (std::size_t at = 0; at < text->size(); ++at) {
-        const char letter = (*text)[at];
-        lines.append(text->compare(at, 2, "\r\n") == 0 ? 0 : 1, letter == '\r' ? '\n' : letter);
-    }
-    return lines;
 }
 
 unsigned hostCodeLineOf(std::string_view source) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "engine/core/bin_spec.h"
+#include "engine/io/text_file.h"
+#include "engine/synthetic/synthetic.h"
 #include "kernels/ptx/problem.h"
 
 #include <cctype>
@@ -18,6 +20,10 @@ inline constexpr unsigned maxKernelBins = 1 << 20;
 struct KernelHistogram {
     SampleType type = SampleType::U8;
     BinSpec bins = BinSpec::even(256, 0, 256, UpperEnd::Open);
+    /// The only input that it is given, so that it may make the samples itself.
+    std::optional<Distribution> distribution = {};
+    /// It also leaves the number of the tallest bin, the lowest in a tie, in the first word of scratch memory.
+    bool findsTallest = false;
 
     /// "u8 samples in 256 bins from 0 to 256"
     std::string description() const;
@@ -31,9 +37,15 @@ struct KernelFile {
     std::string text;
     KernelHistogram histogram = {};
     std::optional<Problem> problem = {}; ///< Of reading it, or of its `histogram:` line.
+    std::string ptx = {};                ///< Where it is compiled already. It then needs no compiler.
 
     bool operator==(const KernelFile&) const = default;
 };
+
+/// Throws FileError.
+inline std::string readKernelText(const std::string& path) {
+    return readSmallText(path, maxKernelFileBytes, "a kernel file");
+}
 
 inline bool isNameLetter(char letter) {
     return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
@@ -46,9 +58,6 @@ struct Directive {
 };
 
 std::vector<Directive> directivesIn(std::string_view source, std::string_view key);
-
-/// Whatever its encoding and its line ends. Throws FileError.
-std::string readKernelText(const std::string& path);
 
 /// The first line with host code, or zero.
 unsigned hostCodeLineOf(std::string_view source);

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 namespace warptally {
@@ -119,24 +120,31 @@ private:
 
 class KernelFileMethod final : public Method {
 public:
-    KernelFileMethod(const std::string& id, const Judgement& judgement)
-        : Method({id, "Your own kernel."}, RunsOn::Gpu), m_kernel(judgement.kernel),
-          m_problem(judgement.passes() ? std::nullopt : std::optional<Problem>(judgement.problems.front())) {}
+    using Judge = std::function<Judgement(const std::stop_token&)>;
+
+    KernelFileMethod(MethodInfo info, Judge judge) : Method(std::move(info), RunsOn::Gpu), m_judge(std::move(judge)) {}
 
 private:
     std::unique_ptr<Accumulator> makeAccumulator(const CountSpec& spec, Device* device) const override {
-        if (m_problem) {
-            throw Declined(fmt::format("{} has not passed in the emulator. {}", id(), inOneLine(*m_problem)));
+        const std::scoped_lock lock(m_mutex);
+        if (!m_judgement) {
+            m_judgement = m_judge(spec.stop);
         }
-        m_kernel->file().histogram.require(id(), {spec.type, spec.bins});
+        for (const Problem& problem : m_judgement->problems) {
+            if (info().reliable || (problem.kind != Problem::Race && problem.kind != Problem::WrongCounts)) {
+                throw Declined(fmt::format("{} has not passed in the emulator. {}", id(), inOneLine(problem)));
+            }
+        }
+        m_judgement->kernel->file().histogram.require(id(), {spec.type, spec.bins});
         if (device == nullptr) {
             throw Declined(fmt::format("{} needs an NVIDIA card or the emulator.", id()));
         }
-        return std::make_unique<KernelFileAccumulator>(id(), m_kernel, spec, *device);
+        return std::make_unique<KernelFileAccumulator>(id(), m_judgement->kernel, spec, *device);
     }
 
-    std::shared_ptr<const CompiledKernel> m_kernel;
-    std::optional<Problem> m_problem;
+    Judge m_judge;
+    mutable std::mutex m_mutex;
+    mutable std::optional<Judgement> m_judgement;
 };
 
 } // namespace
@@ -144,8 +152,15 @@ private:
 std::string addKernelMethod(const std::string& fileName, const Judgement& judgement) {
     std::string id = printable(std::filesystem::path(fileName).stem().string());
     id += isBuiltInMethod(id) ? ".cu" : "";
-    addMethod(std::make_unique<KernelFileMethod>(id, judgement));
+    addMethod(std::make_unique<KernelFileMethod>(MethodInfo{id, "Your own kernel."},
+                                                 [judgement](const std::stop_token&) { return judgement; }));
     return id;
+}
+
+void addLessonMethod(const KernelFile& file, bool reliable) {
+    addMethod(std::make_unique<KernelFileMethod>(
+        MethodInfo{file.name, "A lesson's kernel.", {}, reliable},
+        [file](const std::stop_token& stop) { return judgeKernel(file, {}, compilerFor(file), stop); }));
 }
 
 } // namespace warptally

@@ -9,4 +9,8 @@ namespace warptally {
 /// `.cu` unless a built-in method has that. One that has not passed declines every count.
 std::string addKernelMethod(const std::string& fileName, const Judgement& judgement);
 
+/// For a lesson's race. Its id is the file's whole name, and it is judged when it first counts. Unless it is
+/// `reliable`, it may have races and so wrong counts, but no other problem.
+void addLessonMethod(const KernelFile& file, bool reliable);
+
 } // namespace warptally

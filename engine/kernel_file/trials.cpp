@@ -1,5 +1,6 @@
 #include "engine/kernel_file/trials.h"
 
+#include "engine/core/errors.h"
 #include "engine/core/wording.h"
 
 #include <cmath>
@@ -45,10 +46,37 @@ std::string Trial::description() const {
            (sms == Trial().sms ? "" : ", with " + counted(sms, "SM"));
 }
 
+Synthetic syntheticFor(const KernelHistogram& histogram) {
+    if (histogram.distribution) {
+        return {*histogram.distribution, histogram.type};
+    }
+    const double high = std::ceil(histogram.bins.high());
+    const bool hasAlphabet =
+        (!isFloat(histogram.type) || high > 1) && high >= 1 &&
+        high <= static_cast<double>(largestAlphabet(histogram.type)) &&
+        high <= static_cast<double>(valueOfKey(histogram.type, encodingOf(histogram.type).lastFinite));
+    return {.type = histogram.type, .alphabet = hasAlphabet ? static_cast<std::uint64_t>(high) : 0};
+}
+
+Trial::Pattern patternNamed(std::string_view name) {
+    constexpr std::array<std::string_view, 6> names{"random", "upper", "lowest", "highest", "ramp", "runs"};
+    const auto* const found = std::ranges::find(names, name);
+    return found != names.end() ? static_cast<Trial::Pattern>(found - names.begin())
+                                : throw UsageError("choose from random, upper, lowest, highest, ramp and runs.");
+}
+
 TraceInput inputOf(const Trial& trial, const KernelHistogram& histogram) {
+    if (histogram.distribution) {
+        const Synthetic recipe{*histogram.distribution, histogram.type, trial.samples};
+        TraceInput made = traceInputOf(*openSynthetic(recipe), optionsFor(histogram.bins), 0, trial.samples);
+        made.recipe = recipe;
+        made.sms = trial.sms;
+        return made;
+    }
     const std::vector<KeyRange> ranges = usableKeys(histogram);
     const unsigned bytes = bytesOf(histogram.type);
     TraceInput input{std::vector<std::byte>(trial.samples * bytes), histogram.type, 1, histogram.bins};
+    input.sms = trial.sms;
     std::mt19937_64 random(trial.seed * 1'000'003 + trial.samples);
     const auto anyIn = [&](std::size_t bin) {
         const std::uint64_t span = ranges[bin].last - ranges[bin].first;

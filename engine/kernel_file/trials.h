@@ -19,6 +19,12 @@ struct Trial {
     bool operator==(const Trial&) const = default;
 };
 
+/// For a race: whole numbers where the range is of those, so that none lies outside. Otherwise the type's usual ones.
+Synthetic syntheticFor(const KernelHistogram& histogram);
+
+/// Throws UsageError.
+Trial::Pattern patternNamed(std::string_view name);
+
 /// Floats keep away from the edges, where a kernel's own rounding may rightly differ. Throws Fault where no value of
 /// the type lies in the range.
 TraceInput inputOf(const Trial& trial, const KernelHistogram& histogram);

@@ -1,8 +1,10 @@
 #include "engine/learn/facts.h"
 
 #include "engine/core/errors.h"
+#include "engine/core/number_text.h"
 #include "engine/core/wording.h"
 #include "engine/learn/known_cards.h"
+#include "engine/learn/markdown.h"
 #include "engine/synthetic/darts.h"
 
 #include <fmt/format.h>
@@ -21,36 +23,63 @@ public:
         m_facts[name] = {number, text.empty() ? rounded(number) : std::move(text)};
     }
 
-    /// A name, or one name over another.
+    /// A name; or names and numbers that multiply and divide, from left to right.
     std::string textOf(const std::string& expression) const {
-        const std::size_t slash = expression.find('/');
-        if (slash == std::string::npos) {
+        if (expression.find_first_of("*/") == expression.npos) {
             return at(expression).second;
         }
-        return rounded(at(expression.substr(0, slash)).first / at(expression.substr(slash + 1)).first);
+        double value = 1;
+        for (std::size_t start = 0; start <= expression.size();) {
+            const std::size_t end = std::min(expression.find_first_of("*/", start), expression.size());
+            const std::string term = expression.substr(start, end - start);
+            const std::optional<double> number = numberSpelt<double>(term);
+            const double factor = number ? *number : at(term).first;
+            value = start != 0 && expression[start - 1] == '/' ? value / factor : value * factor;
+            start = end + 1;
+        }
+        return rounded(value);
     }
 
     std::string filled(const std::string& text) const {
         std::string result;
-        std::size_t done = 0;
-        for (std::size_t open = text.find('{'); open != std::string::npos; open = text.find('{', done)) {
-            const std::size_t close = std::min(text.find('}', open), text.size());
-            const bool escaped = open > 0 && text[open - 1] == '\\';
-            result += text.substr(done, open - done - (escaped ? 1 : 0));
-            result += escaped ? "{" : textOf(text.substr(open + 1, close - open - 1));
-            done = std::min((escaped ? open : close) + 1, text.size());
+        Fences fences;
+        for (std::size_t start = 0; start < text.size();) {
+            const std::string line = text.substr(start, std::min(text.find('\n', start), text.size()) - start + 1);
+            result += filledLine(line, fences.isCode(line));
+            start += line.size();
         }
-        return result + text.substr(done);
+        return result;
     }
 
 private:
+    /// In code, a brace is only a brace unless a fact's name follows it.
+    std::string filledLine(const std::string& line, bool isFenced) const {
+        std::string result;
+        bool isQuoted = false;
+        for (std::size_t at = 0; at < line.size(); ++at) {
+            const bool isEscape = line.compare(at, 2, "\\{") == 0;
+            const std::size_t close = line[at] == '{' ? std::min(line.find('}', at), line.size()) : at;
+            const std::string inside = close == at ? "" : line.substr(at + 1, close - at - 1);
+            isQuoted = isQuoted != (line[at] == '`');
+            if (line[at] == '{' && (!(isFenced || isQuoted) || m_facts.contains(inside.substr(0, inside.find('/'))))) {
+                result += textOf(inside);
+                at = close;
+            } else {
+                at += isEscape ? 1 : 0;
+                result += line[at];
+            }
+        }
+        return result;
+    }
+
     static std::string rounded(double number) { return readable(number >= 100 ? std::round(number) : number, 3); }
 
     const std::pair<double, std::string>& at(const std::string& name) const {
         const auto found = m_facts.find(name);
         if (found == m_facts.end()) {
             throw UsageError(
-                fmt::format("This lesson asks for {{{}}}, and there is no such fact.", name.substr(0, 40)));
+                fmt::format("This lesson asks for {{{}}}, and there is no such fact. For a brace, write \\{{.",
+                            trimmed(name).substr(0, 40)));
         }
         return found->second;
     }
@@ -72,6 +101,7 @@ void addTrace(Facts& facts, const std::string& side, const Trace& trace) {
     facts.add(side + "shared_kb", static_cast<double>(outcome.launch.block.sharedBytes) / 1024);
     if (outcome.histogram) {
         facts.add(side + "counted", outcome.histogram->samples(0));
+        facts.add(side + "bins_used", std::ranges::count_if(outcome.histogram->counts(0), std::identity()));
     }
     if (outcome.tallestBin) {
         facts.add(side + "tallest_bin", *outcome.tallestBin);
@@ -105,6 +135,8 @@ void addCards(Facts& facts, const kernels::BlockNeeds& block) {
         facts.add(name + "sms", card.smCount);
         facts.add(name + "threads", card.threadsPerSm);
         facts.add(name + "shared_kb", card.sharedPerBlock / 1024);
+        facts.add(name + "sm_shared_kb", card.sharedPerSm / 1024);
+        facts.add(name + "reserved_kb", card.sharedReserved / 1024);
         facts.add(name + "counters", card.sharedPerBlock / sizeof(std::uint32_t));
         facts.add(name + "blocks", plan.occupancy.blocksPerSm);
         facts.add(name + "grid", plan.grid);
@@ -113,11 +145,18 @@ void addCards(Facts& facts, const kernels::BlockNeeds& block) {
     }
 }
 
-void addSpeeds(Facts& facts, const Match& match) {
-    const CaseResult& race = match.result;
+/// `data` is a distribution and a dot, or nothing.
+void addRows(Facts& facts, const std::string& data, const CaseResult& race) {
     for (std::size_t row = 0; row < race.rows.size(); ++row) {
-        facts.add(fmt::format("speed.{}", row + 1), race.rows[row].gigabytesPerSecond());
+        const double seconds = race.countSeconds(race.rows[row]);
+        facts.add(fmt::format("speed.{}{}", data, row + 1), race.rows[row].gigabytesPerSecond());
+        facts.add(fmt::format("time.{}{}", data, row + 1), seconds, duration(seconds));
     }
+}
+
+void addFirstRace(Facts& facts, const Match& match) {
+    const CaseResult& race = match.result;
+    addRows(facts, "", race);
     if (!race.ceiling || race.rows.empty()) {
         return;
     }
@@ -125,6 +164,8 @@ void addSpeeds(Facts& facts, const Match& match) {
     facts.add("speed.ceiling", race.ceiling->gigabytesPerSecond());
     facts.add("speed.bus", bytes / race.uploadSeconds / 1e9);
     facts.add("race.size", bytes, byteSize(race.bytes));
+    facts.add("race.samples", race.bytes / bytesOf(race.type));
+    facts.add("time.ceiling", race.countSeconds(*race.ceiling), duration(race.countSeconds(*race.ceiling)));
     facts.add("race.cores", match.run->machine.cores);
     const std::map<double, std::string> steps{{race.uploadSeconds, "upload"},
                                               {race.countSeconds(race.rows.front()), "kernel"},
@@ -138,7 +179,7 @@ void addSpeeds(Facts& facts, const Match& match) {
 
 } // namespace
 
-LessonText readLesson(const Lesson& lesson, std::span<const Trace* const> traces, std::span<const BenchRun> recorded) {
+LessonText readLesson(const Lesson& lesson, std::span<const Trace* const> traces, const RecordedRuns& recorded) {
     Facts facts;
     facts.add("lanes", kernels::warpLanes);
     facts.add("banks", sharedBanks);
@@ -147,22 +188,28 @@ LessonText readLesson(const Lesson& lesson, std::span<const Trace* const> traces
         addTrace(facts, side == 0 ? "left." : "right.", *traces[side]);
     }
     addCards(facts, lesson.block);
-    if (const std::optional<Match> match = findMatch(recorded, lesson.race)) {
-        addSpeeds(facts, *match);
+    for (const BenchCase& race : lesson.races) {
+        if (const std::optional<Match> match = speedsOf(lesson, race, recorded)) {
+            addRows(facts, match->result.data + ".", match->result);
+            &race == lesson.races.data() ? addFirstRace(facts, *match) : void();
+        }
     }
-    LessonText lessonText{
-        facts.filled(lesson.body), facts.filled(lesson.question), {}, 0, facts.filled(lesson.explanation)};
-    for (const std::string& choice : lesson.choices) {
-        lessonText.choices.push_back(facts.filled(choice));
+    LessonText text = lesson.text;
+    for (std::string* const part : {&text.body, &text.question, &text.explanation, &text.task}) {
+        *part = facts.filled(*part);
     }
-    const std::string answer = facts.textOf(lesson.answer);
-    if (std::ranges::count(lessonText.choices, answer) != 1) {
-        throw UsageError(
-            fmt::format("This lesson's answer is {}, and exactly one of its choices must be that.", answer));
+    for (std::vector<std::string>* const list : {&text.choices, &text.hints}) {
+        std::ranges::transform(*list, list->begin(), std::bind_front(&Facts::filled, &facts));
     }
-    lessonText.rightChoice =
-        static_cast<std::size_t>(std::ranges::find(lessonText.choices, answer) - lessonText.choices.begin());
-    return lessonText;
+    if (!text.choices.empty() && !text.rightChoice) {
+        const std::string answer = facts.textOf(lesson.answer);
+        if (std::ranges::count(text.choices, answer) != 1) {
+            throw UsageError(
+                fmt::format("This lesson's answer is {}, and exactly one of its choices must be that.", answer));
+        }
+        text.rightChoice = std::ranges::find(text.choices, answer) - text.choices.begin();
+    }
+    return text;
 }
 
 } // namespace warptally

@@ -6,17 +6,8 @@
 
 namespace warptally {
 
-/// A lesson with its facts filled in.
-struct LessonText {
-    std::string body;
-    std::string question;
-    std::vector<std::string> choices;
-    std::size_t rightChoice = 0;
-    std::string explanation;
-};
-
-/// `traces` are those of the lesson's experiments. Throws UsageError for a fact that there is none of, and unless
-/// exactly one choice is right.
-LessonText readLesson(const Lesson& lesson, std::span<const Trace* const> traces, std::span<const BenchRun> recorded);
+/// Its text with the facts filled in. `traces` are those of its kernels. Throws UsageError for a fact that there is
+/// none of, and unless exactly one choice is right.
+LessonText readLesson(const Lesson& lesson, std::span<const Trace* const> traces, const RecordedRuns& recorded);
 
 } // namespace warptally

@@ -3,10 +3,13 @@
 #include "engine/core/errors.h"
 #include "engine/core/number_text.h"
 #include "engine/core/wording.h"
+#include "engine/kernel_file/kernel_method.h"
+#include "engine/learn/markdown.h"
 #include "engine/measure/presets.h"
 #include "engine/run/registry.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 #include <sstream>
@@ -41,78 +44,177 @@ std::vector<std::string> wordsOf(const std::string& text, std::size_t fewest, st
     return words;
 }
 
-void setInput(Lesson& lesson, const std::string& value) {
-    if (value.starts_with("text ")) {
-        lesson.input.data = Phrase{value.substr(5)};
-        return;
-    }
-    const std::vector<std::string> words =
-        wordsOf(value, 3, 4, "'text PHRASE' or 'DISTRIBUTION TYPE SAMPLES [ALPHABET]'");
-    lesson.input.data = Synthetic{distributionNamed(words[0]), sampleTypeNamed(words[1]), wholeNumber(words[2]),
-                                  words.size() > 3 ? wholeNumber(words[3]) : 0};
+std::size_t choiceOf(const std::string& value, std::initializer_list<const char*> choices) {
+    const auto* const found = std::ranges::find(choices, value);
+    return found != choices.end() ? static_cast<std::size_t>(found - choices.begin())
+                                  : throw UsageError(fmt::format("choose from {}.", fmt::join(choices, ", ")));
 }
 
-void setRace(Lesson& lesson, const std::string& value) {
-    const std::size_t colon = std::min(value.find(':'), value.size());
-    const std::vector<std::string> words = wordsOf(value.substr(0, colon), 3, 3, "'DISTRIBUTION TYPE BINS: METHOD, …'");
-    std::vector<MethodConfig> configs;
-    for (const std::string& text : piecesOf(value.substr(std::min(colon + 1, value.size())), ',')) {
-        configs.push_back(parseConfig(text));
-        methodNamed(configs.back().method).validate(configs.back().settings);
-    }
-    lesson.race =
-        caseInBins(distributionNamed(words[0]), sampleTypeNamed(words[1]), 1 << 30, wholeNumber(words[2]), configs);
-}
+/// Sets a lesson's fields. Everything throws UsageError, and for a kernel file FileError.
+class Fields {
+public:
+    Fields(Lesson& lesson, const KernelReader& readKernel) : m_lesson(lesson), m_readKernel(readKernel) {}
 
-void setField(Lesson& lesson, const std::string& key, const std::string& value) {
-    // "darts" stays for the lessons that teachers have saved. The board shows whenever `generate` runs on darts.
-    static const std::map<std::string, Exhibit> exhibits{{"kernels", Exhibit::Kernels},
-                                                         {"darts", Exhibit::Kernels},
-                                                         {"occupancy", Exhibit::Occupancy},
-                                                         {"bus", Exhibit::Bus}};
-    if (key == "title" || key == "answer") {
-        (key == "title" ? lesson.title : lesson.answer) = value;
-    } else if (key == "input") {
-        setInput(lesson, value);
-    } else if (key == "bins") {
-        lesson.input.bins.bins = wholeNumber(value);
-    } else if (key == "left" || key == "right") {
-        const MethodConfig config = parseConfig(value);
-        lesson.experiments.insert(key == "left" ? lesson.experiments.begin() : lesson.experiments.end(),
-                                  {config.method, config.settings});
-    } else if (key == "start") {
-        if (value != "before" && value != "count") {
-            throw UsageError("choose count or before.");
+    void set(const std::string& key, const std::string& value) {
+        static const std::map<std::string, std::string Lesson::*> texts{{"title", &Lesson::title},
+                                                                        {"answer", &Lesson::answer},
+                                                                        {"replaces", &Lesson::replaces},
+                                                                        {"racy", &Lesson::racy}};
+        static const std::map<std::string, void (Fields::*)(const std::string&)> others{
+            {"exhibit", &Fields::setExhibit}, {"picture", &Fields::setPicture},
+            {"block", &Fields::setBlock},     {"input", &Fields::setInput},
+            {"bins", &Fields::setBins},       {"sms", &Fields::setSms},
+            {"left", &Fields::setLeft},       {"right", &Fields::setRight},
+            {"tuned", &Fields::setTuned},     {"counters", &Fields::setCounters},
+            {"start", &Fields::setStart},     {"race", &Fields::setRace},
+            {"speeds", &Fields::setSpeeds},   {"exercise", &Fields::setExercise},
+            {"limits", &Fields::setLimits},   {"limits on", &Fields::setMeasuredInput}};
+        if (!texts.contains(key) && !others.contains(key)) {
+            throw UsageError("there is no such field.");
         }
-        lesson.startsEarly = value == "before";
-    } else if (key == "race") {
-        setRace(lesson, value);
-    } else if (key == "block") {
+        if (!m_given.insert(key).second) {
+            throw UsageError("it is given twice.");
+        }
+        texts.contains(key) ? void(m_lesson.*texts.at(key) = value) : (this->*others.at(key))(value);
+    }
+
+    /// Returns the name of a field that the others call for, and that is missing.
+    std::optional<std::string> finish() {
+        const auto has = [this](const char* key) { return m_given.contains(key); };
+        if (!has("exhibit") && !has("left") && !has("right") && !has("input") && !has("exercise")) {
+            m_lesson.exhibit = has("picture") ? Exhibit::Picture : Exhibit::None;
+        }
+        if (m_lesson.exercise) {
+            m_lesson.exercise->assignment = m_assignment;
+        }
+        const bool steps =
+            m_lesson.exhibit == Exhibit::Kernels && (!has("exercise") || has("left") || has("right") || has("tuned"));
+        for (const auto& [key, isNeeded] : {std::pair("title", true),
+                                            {"input", steps},
+                                            {"left", steps},
+                                            {"exercise", has("limits") || has("limits on")}}) {
+            if (isNeeded && !has(key)) {
+                return key;
+            }
+        }
+        return std::nullopt;
+    }
+
+private:
+    KernelFile fileNamed(const std::string& name) const {
+        return name.find('/') == name.npos
+                   ? m_readKernel(name)
+                   : throw UsageError("a kernel file lies beside the lesson. Give only its name.");
+    }
+
+    static Experiment methodOf(const std::string& text) {
+        const MethodConfig config = parseConfig(text);
+        return {config.method, config.settings};
+    }
+
+    LessonKernel kernelOf(const std::string& text) const {
+        return text.ends_with(".cu") ? LessonKernel(fileNamed(text)) : methodOf(text);
+    }
+
+    void setLeft(const std::string& value) { m_lesson.kernels.insert(m_lesson.kernels.begin(), kernelOf(value)); }
+    void setRight(const std::string& value) { m_lesson.kernels.push_back(kernelOf(value)); }
+    void setTuned(const std::string& value) { m_lesson.tuned = methodOf(value); }
+    void setPicture(const std::string& value) { m_lesson.picture = value; }
+    void setBins(const std::string& value) { m_lesson.input.bins.bins = wholeNumber(value); }
+    void setSpeeds(const std::string& value) { m_lesson.speedsWait = choiceOf(value, {"before", "after"}) == 1; }
+    void setExercise(const std::string& value) { m_lesson.exercise = {fileNamed(value)}; }
+
+    void setSms(const std::string& value) {
+        m_lesson.input.sms = wholeNumber(value);
+        if (m_lesson.input.sms == 0 || m_lesson.input.sms > 1024) {
+            throw UsageError("it is from 1 to 1,024.");
+        }
+    }
+
+    /// "darts" stays for the lessons that teachers have saved. The board shows whenever the input is darts.
+    void setExhibit(const std::string& value) {
+        m_lesson.exhibit =
+            static_cast<Exhibit>(choiceOf(value == "darts" ? "kernels" : value, {"kernels", "occupancy", "bus"}));
+    }
+
+    void setBlock(const std::string& value) {
         const std::vector<std::string> words = wordsOf(value, 3, 3, "'THREADS SHARED_KB REGISTERS'");
-        lesson.block = {std::max(wholeNumber(words[0]), 1U), std::size_t{1024} * wholeNumber(words[1]),
-                        wholeNumber(words[2])};
-    } else if (key == "exhibit" && exhibits.contains(value)) {
-        lesson.exhibit = exhibits.at(value);
-    } else {
-        throw UsageError(key == "exhibit" ? "choose from kernels, occupancy and bus." : "there is no such field.");
+        m_lesson.block = {std::max(wholeNumber(words[0]), 1U), std::size_t{1024} * wholeNumber(words[1]),
+                          wholeNumber(words[2])};
     }
-}
 
-/// After the heading "Predict" come the question, the choices as a list, and the explanation.
-void setTexts(Lesson& lesson, std::span<const std::string> lines) {
-    bool predicting = false;
-    for (const std::string& line : lines) {
-        if (line.starts_with('#') && lowerCase(line).ends_with("# predict")) {
-            predicting = true;
-        } else if (predicting && trimmed(lesson.explanation).empty() &&
-                   (line.starts_with("- ") || line.starts_with("* "))) {
-            lesson.choices.emplace_back(trimmed(std::string_view(line).substr(2)));
-        } else {
-            std::string& ofPrediction = lesson.choices.empty() ? lesson.question : lesson.explanation;
-            (predicting ? ofPrediction : lesson.body) += line + "\n";
+    void setInput(const std::string& value) {
+        if (value.starts_with("text ")) {
+            m_lesson.input.data = Phrase{value.substr(5)};
+            return;
+        }
+        const std::vector<std::string> words =
+            wordsOf(value, 3, 4, "'text PHRASE' or 'DISTRIBUTION TYPE SAMPLES [ALPHABET]'");
+        m_lesson.input.data = Synthetic{distributionNamed(words[0]), sampleTypeNamed(words[1]), wholeNumber(words[2]),
+                                        words.size() > 3 ? wholeNumber(words[3]) : 0};
+    }
+
+    void setCounters(const std::string& value) {
+        for (const std::string& id : piecesOf(value, ',')) {
+            m_lesson.counters.emplace_back(counterNamed(id).id);
         }
     }
-}
+
+    void setStart(const std::string& value) {
+        m_lesson.opening = value.starts_with("line ") ? Opening{.line = value.substr(5)}
+                                                      : Opening{choiceOf(value, {"count", "before", "line TEXT"}) == 1};
+    }
+
+    void setLimits(const std::string& value) {
+        for (const std::string& limit : piecesOf(value, ',')) {
+            addLimit(m_assignment, limit);
+        }
+    }
+
+    void setMeasuredInput(const std::string& value) {
+        const std::vector<std::string> words = wordsOf(value, 2, 2, "'PATTERN SAMPLES'");
+        m_assignment.measuredOn = {wholeNumber(words[1]), patternNamed(words[0])};
+        if (m_assignment.measuredOn.samples == 0 || m_assignment.measuredOn.samples > maxMeasuredSamples) {
+            throw UsageError("there are from 1 to " + counted(maxMeasuredSamples, "sample") + ".");
+        }
+    }
+
+    /// Kernel files bring their own edges.
+    void setRace(const std::string& value) {
+        const std::size_t colon = std::min(value.find(':'), value.size());
+        const std::vector<std::string> words =
+            wordsOf(value.substr(0, colon), 3, 6, "'DISTRIBUTION… TYPE BINS: METHOD, …'");
+        const SampleType type = sampleTypeNamed(words.end()[-2]);
+        const unsigned bins = wholeNumber(words.back());
+        std::vector<MethodConfig> configs;
+        for (const std::string& text : piecesOf(value.substr(std::min(colon + 1, value.size())), ',')) {
+            if (text.ends_with(".cu")) {
+                const KernelHistogram& histogram = m_lesson.racers.emplace_back(fileNamed(text)).histogram;
+                if (histogram.type != type || histogram.bins.size() != bins) {
+                    throw UsageError(text + " counts " + histogram.description() + ".");
+                }
+                configs.push_back({text});
+            } else {
+                configs.push_back(parseConfig(text));
+                methodNamed(configs.back().method).validate(configs.back().settings);
+            }
+        }
+        for (const std::string& name : std::span(words).first(words.size() - 2)) {
+            BenchCase& race =
+                m_lesson.races.emplace_back(caseInBins(distributionNamed(name), type, 1 << 30, bins, configs));
+            if (!m_lesson.racers.empty()) {
+                const KernelHistogram& histogram = m_lesson.racers.front().histogram;
+                race.bins = optionsFor(histogram.bins);
+                std::get<Synthetic>(race.source).alphabet = syntheticFor(histogram).alphabet;
+            }
+        }
+    }
+
+    Lesson& m_lesson;
+    const KernelReader& m_readKernel;
+    Assignment m_assignment;
+    std::set<std::string> m_given;
+};
 
 } // namespace
 
@@ -129,7 +231,7 @@ MethodConfig parseConfig(const std::string& text) {
     return config;
 }
 
-Lesson parseLesson(std::string_view text, const std::string& path) {
+Lesson parseLesson(std::string_view text, const std::string& path, const KernelReader& readKernel) {
     std::vector<std::string> lines;
     std::istringstream stream{std::string(text)};
     for (std::string line; std::getline(stream, line);) {
@@ -141,33 +243,51 @@ Lesson parseLesson(std::string_view text, const std::string& path) {
         throw FileError(path, "a lesson begins with its fields, between two lines of ---.");
     }
     Lesson lesson;
-    std::set<std::string> given;
+    lesson.path = path;
+    Fields fields(lesson, readKernel);
     for (auto line = begin + 1; line != end; ++line) {
         const std::size_t colon = std::min(line->find(':'), line->size());
         const std::string key = lowerCase(std::string(trimmed(line->substr(0, colon))));
-        try {
-            if (!key.empty() && !given.insert(key).second) {
-                throw UsageError("it is given twice.");
-            }
-            if (!key.empty()) {
-                setField(lesson, key, std::string(trimmed(line->substr(std::min(colon + 1, line->size())))));
-            }
-        } catch (const UsageError& error) {
-            throw FileError(path, fmt::format("line {}, {}: {}", line - lines.begin() + 1, key, error.what()));
+        const std::string value(trimmed(line->substr(std::min(colon + 1, line->size()))));
+        if (const std::optional<Diagnostic> failure = attempt([&] { key.empty() ? void() : fields.set(key, value); })) {
+            throw FileError(path, fmt::format("line {}, {}: {}", line - lines.begin() + 1, key, failure->text));
         }
     }
-    const bool runsKernels = lesson.exhibit == Exhibit::Kernels;
-    for (const char* const key :
-         {"title", "race", "answer", runsKernels ? "input" : "title", runsKernels ? "left" : "title"}) {
-        if (!given.contains(key)) {
-            throw FileError(path, fmt::format("this lesson lacks the field '{}'.", key));
-        }
+    if (const std::optional<std::string> missing = fields.finish()) {
+        throw FileError(path, fmt::format("this lesson lacks the field '{}'.", *missing));
     }
-    setTexts(lesson, {end + 1, lines.end()});
-    if (lesson.choices.size() < 2) {
-        throw FileError(path, "a lesson ends with '## Predict', a question, and a list of at least two choices.");
+    if (const std::optional<Diagnostic> failure = attempt([&] {
+            lesson.text = splitLessonText({end + 1, lines.end()}, lesson.exercise.has_value());
+        })) {
+        throw FileError(path, failure->text);
+    }
+    if (!lesson.text.choices.empty() && lesson.answer.empty() != lesson.text.rightChoice.has_value()) {
+        throw FileError(path, "either mark the right choice with [x], or name a fact in the field 'answer'.");
     }
     return lesson;
+}
+
+std::vector<BenchCase> enterRaces(std::span<const Lesson> lessons) {
+    std::vector<BenchCase> cases;
+    for (const Lesson& lesson : lessons) {
+        for (const KernelFile& file : lesson.racers) {
+            addLessonMethod(file, file.name != lesson.racy);
+        }
+        for (const BenchCase& race : lesson.races) {
+            const auto known = std::ranges::find_if(
+                cases, [&](const BenchCase& other) { return other.source == race.source && other.bins == race.bins; });
+            BenchCase& joined = known != cases.end() ? *known : cases.emplace_back(BenchCase{race.source, race.bins});
+            std::ranges::copy_if(race.configs, std::back_inserter(joined.configs), [&](const MethodConfig& config) {
+                return std::ranges::count(joined.configs, config) == 0;
+            });
+        }
+    }
+    return cases;
+}
+
+std::optional<Match> speedsOf(const Lesson& lesson, const BenchCase& race, const RecordedRuns& recorded) {
+    const std::optional<Match> own = findMatch(std::span(lesson.speeds.get(), lesson.speeds ? 1 : 0), race);
+    return own ? own : findMatch(recorded(), race);
 }
 
 } // namespace warptally

@@ -6,8 +6,9 @@
 #include <fmt/format.h>
 
 namespace warptally {
+namespace {
 
-TraceInput traceInputOf(Engine& engine, const LessonInput& input, const std::stop_token& stop) {
+TraceInput samplesOf(Engine& engine, const LessonInput& input, const std::stop_token& stop) {
     const bool ownBins = input.bins != BinOptions{};
     if (const auto* const phrase = std::get_if<Phrase>(&input.data)) {
         if (phrase->text.size() > mostPhraseBytes) {
@@ -16,12 +17,12 @@ TraceInput traceInputOf(Engine& engine, const LessonInput& input, const std::sto
         const std::span bytes = std::as_bytes(std::span(phrase->text));
         const BinOptions letters{.bins = 7, .range = Interval{'a', 'a' + 28}, .openEnd = true};
         BinOptions bins = ownBins ? input.bins : letters;
-        bins.range = bins.range.value_or(Interval{0, 256});
+        bins.range = bins.edges.empty() ? bins.range.value_or(Interval{0, 256}) : bins.range;
         return {{bytes.begin(), bytes.end()}, SampleType::U8, 1, chooseBins(bins, SampleType::U8)};
     }
     if (const auto* const synthetic = std::get_if<Synthetic>(&input.data)) {
         BinOptions bins = ownBins ? input.bins : naturalBins(*synthetic);
-        bins.range = bins.range.value_or(rangeOf(*synthetic));
+        bins.range = bins.edges.empty() ? bins.range.value_or(rangeOf(*synthetic)) : bins.range;
         const std::unique_ptr<Dataset> dataset = openSynthetic(*synthetic);
         TraceInput samples = traceInputOf(*dataset, bins, 0, dataset->info().pixels);
         samples.recipe = *synthetic;
@@ -31,6 +32,14 @@ TraceInput traceInputOf(Engine& engine, const LessonInput& input, const std::sto
         return inputOf(tried->trial, tried->histogram);
     }
     return engine.read(std::get<Excerpt>(input.data), input.bins, stop);
+}
+
+} // namespace
+
+TraceInput traceInputOf(Engine& engine, const LessonInput& input, const std::stop_token& stop) {
+    TraceInput samples = samplesOf(engine, input, stop);
+    samples.sms = std::holds_alternative<KernelTrial>(input.data) ? samples.sms : input.sms;
+    return samples;
 }
 
 } // namespace warptally

@@ -25,6 +25,7 @@ struct LessonInput {
     std::variant<Phrase, Synthetic, Excerpt, KernelTrial> data;
     /// Left empty, a phrase gets bins of four letters from `a`, and other data gets its defaults.
     BinOptions bins = {};
+    unsigned sms = 2; ///< For launch lines. A trial has its own.
 
     bool isPhrase() const { return std::holds_alternative<Phrase>(data); }
     bool operator==(const LessonInput&) const = default;

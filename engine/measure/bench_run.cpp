@@ -26,6 +26,10 @@ Spread spreadOf(std::vector<double> seconds) {
     return {quantile(0.25), quantile(0.5), quantile(0.75), static_cast<unsigned>(seconds.size())};
 }
 
+unsigned BenchCase::binCount() const {
+    return static_cast<unsigned>(bins.edges.empty() ? bins.bins.value_or(defaultBins) : bins.edges.size() - 1);
+}
+
 std::string CaseResult::title() const {
     return fmt::format("{}{} {}{}{}, {}, {}", data, synthetic ? "" : ",", nameOf(type),
                        channels == 1 ? "" : fmt::format(" × {}", channels), strided ? ", unaligned region" : "",
@@ -72,7 +76,7 @@ std::optional<Match> findMatch(std::span<const BenchRun> runs, const BenchCase& 
         for (const CaseResult& result : run.cases) {
             const bool alike = data != nullptr && result.synthetic && result.data == nameOf(data->distribution) &&
                                result.type == data->type && result.channels == data->channels && !result.strided &&
-                               result.bins == benchCase.bins.bins.value_or(256);
+                               result.bins == benchCase.binCount();
             if (!alike || (best && best->result.bytes >= result.bytes)) {
                 continue;
             }

@@ -30,6 +30,9 @@ struct BenchCase {
     std::vector<MethodConfig> configs = {};
     std::optional<StridedRegion> region = {};
     std::string sweep = {}; ///< The axis of the sweep that it is part of, if any.
+
+    /// As far as the options tell it.
+    unsigned binCount() const;
 };
 
 /// Seconds for one run: the median and its quartiles.

@@ -119,7 +119,7 @@ std::vector<BenchCase> types() {
     return cases;
 }
 
-/// The lesson on coalescing: how many samples in a row a thread takes.
+/// How many samples in a row a thread takes.
 std::vector<BenchCase> coalescing() {
     BenchCase benchCase = syntheticCase(Uniform, U8, gibibyte, 0, {{"scalar"}, {"shared"}});
     for (unsigned run = 2; run <= 1024; run *= 2) {

@@ -5,6 +5,7 @@
 #include "engine/core/parallel.h"
 #include "engine/core/platform.h"
 #include "engine/core/wording.h"
+#include "engine/gpu/cold_stopwatch.h"
 #include "engine/gpu/gpu_methods.h"
 #include "engine/measure/bench_input.h"
 #include "engine/run/registry.h"
@@ -37,9 +38,7 @@ public:
         : m_settings(settings), m_card(card), m_stop(std::move(stop)) {
         if (card != nullptr) {
             card->capSharedMemory(std::size_t{1024} * settings.sharedKilobytes);
-            m_stopwatch = card->makeStopwatch();
-            m_flush = card->allocate(flushBytes());
-            card->zero(m_flush.get(), flushBytes());
+            m_stopwatch.emplace(*card);
         }
     }
 
@@ -47,7 +46,7 @@ public:
         const SampleView view = input.share(1, true);
         const auto reading = m_card->kernels().startReading(
             *m_card, kernelSpecOf({view.type, view.channels, input.bins(), view.samples()}));
-        const Spread seconds = repeated([&] { return onCard([&] { reading->add(rowsOf(view)); }); });
+        const Spread seconds = repeated([&] { return m_stopwatch.value().time([&] { reading->add(rowsOf(view)); }); });
         return {{"read ceiling"}, true,   Verdict::Exact, {}, {.method = "read ceiling", .launch = reading->plan()},
                 view.bytes(),     seconds};
     }
@@ -74,18 +73,6 @@ public:
     }
 
 private:
-    /// Several times L2, which also keeps the card busy while the host queues what is timed.
-    std::size_t flushBytes() const { return 4 * m_card->properties().l2Bytes; }
-
-    template <class Work>
-    double onCard(Work work) {
-        m_card->kernels().flushCache(*m_card, m_flush.get(), flushBytes());
-        m_stopwatch->start();
-        work();
-        m_stopwatch->stop();
-        return m_stopwatch->take();
-    }
-
     double once(Accumulator& accumulator, const SampleView& view) {
         throwIfStopped(m_stop);
         const std::optional<Accumulator::OwnTiming> own = accumulator.timeItself(view);
@@ -98,7 +85,7 @@ private:
             accumulator.accumulate(view);
         };
         if (view.onDevice) {
-            return onCard(count);
+            return m_stopwatch.value().time(count);
         }
         const Clock clock;
         count();
@@ -158,8 +145,7 @@ private:
     const BenchSettings& m_settings;
     Device* m_card;
     std::stop_token m_stop;
-    std::unique_ptr<kernels::Stopwatch> m_stopwatch;
-    kernels::Buffer m_flush;
+    std::optional<ColdStopwatch> m_stopwatch;
     std::uint64_t m_bytesSeen = 0; ///< In the last run.
 };
 

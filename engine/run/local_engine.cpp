@@ -119,7 +119,7 @@ TraceInput LocalEngine::read(const Excerpt& excerpt, const BinOptions& bins, con
 }
 
 Judgement LocalEngine::judge(const KernelFile& file, const Assignment& assignment, const std::stop_token& stop) {
-    return judgeKernel(file, assignment, findCompiler(), stop);
+    return judgeKernel(file, assignment, compilerFor(file), stop);
 }
 
 BenchRun LocalEngine::benchmark(const BenchRequest& request, const Progress<BenchRun>& progress) {

@@ -98,7 +98,7 @@ std::unique_ptr<Dataset> openSynthetic(const Synthetic& synthetic) {
         throw UsageError(Option::Samples, fmt::format("there can be at most {}.", grouped(mostSamples)));
     }
     if (synthetic.channels < 1 || synthetic.channels > 4) {
-        throw UsageError(Option::Channels, "synthetic data has from 1 to 4.");
+        throw UsageError(Option::ChannelCount, "synthetic data has from 1 to 4.");
     }
     DatasetInfo info{fmt::format("{} {}", nameOf(synthetic.distribution), nameOf(synthetic.type)),
                      "synthetic",

@@ -1,5 +1,7 @@
 #include "engine/trace/counters.h"
 
+#include "engine/core/errors.h"
+
 #include <bit>
 
 namespace warptally {
@@ -56,6 +58,17 @@ const std::vector<CounterInfo>& allCounters() {
         {"lost_updates", "lost updates", "Increments that a store wiped out, and that nobody made again.",
          &Counters::lostUpdates}};
     return all;
+}
+
+const CounterInfo& counterNamed(std::string_view id) {
+    std::string known;
+    for (const CounterInfo& counter : allCounters()) {
+        if (counter.id == id) {
+            return counter;
+        }
+        known.append(" ").append(counter.id);
+    }
+    throw UsageError("there is no counter '" + std::string(id) + "'. The counters are" + known + ".");
 }
 
 Counters& Counters::operator+=(const Counters& other) {

@@ -40,6 +40,8 @@ struct CounterInfo {
 };
 
 const std::vector<CounterInfo>& allCounters();
+/// By its id. Throws UsageError.
+const CounterInfo& counterNamed(std::string_view id);
 
 /// The different words that some lanes of a step in shared memory ask of each bank.
 std::array<unsigned, sharedBanks> bankLoads(const Step& step, std::uint32_t lanes);

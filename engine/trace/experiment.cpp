@@ -32,9 +32,7 @@ public:
             const Counters cost = m_meter.costOf(step, readsInput);
             m_outcome.total += cost;
             ++m_outcome.steps;
-            if (observer) {
-                observer(step, cost, m_launches - 1);
-            }
+            observer(step, cost, m_launches - 1);
         });
     }
 
@@ -100,7 +98,7 @@ void runKernelFile(const Experiment& experiment, const TraceInput& input, const 
     const CompiledKernel& kernel = *experiment.own;
     kernel.file().histogram.require(experiment.kernel, {input.type, input.bins});
     DeviceProperties device = kernels::emulator::emulatedProperties();
-    device.smCount = experiment.sms;
+    device.smCount = input.sms;
     const KernelInput samples =
         kernelInputOf({input.data.data(), input.type, 1, input.view().samples()}, 0, input.bins);
     CostMeter meter;
@@ -120,6 +118,9 @@ void runKernelFile(const Experiment& experiment, const TraceInput& input, const 
     std::vector<std::uint64_t> slots = samples.outside;
     std::ranges::transform(run.counts, slots, slots.begin(), std::plus());
     outcome.histogram.emplace(input.bins, std::move(slots));
+    if (kernel.file().histogram.findsTallest && run.finished && run.firstScratchWord < run.counts.size()) {
+        outcome.tallestBin = run.firstScratchWord;
+    }
     if (outcome.steps != 0) {
         outcome.launch = kernel.planOf(kernel.jobFor(samples.samples.size() / bytesOf(input.type), device), device);
     }
@@ -147,6 +148,26 @@ void runGenerate(const TraceInput& input, Device& device, Outcome& outcome) {
     }
 }
 
+Outcome runExperiment(const Experiment& experiment, const TraceInput& input, const StepObserver& observer,
+                      const std::stop_token& stop) {
+    Outcome outcome;
+    outcome.picked = experiment.kernel;
+    if (experiment.own) {
+        runKernelFile(experiment, input, observer, stop, outcome);
+        return outcome;
+    }
+    TracingDevice device(observer, stop, outcome);
+    device.capSharedMemory(std::size_t{1024} * experiment.sharedKilobytes);
+    if (experiment.kernel != tallestKernel && experiment.kernel != generateKernel) {
+        runMethod(experiment, input, device, outcome);
+    } else if (!experiment.settings.empty()) {
+        throw UsageError(Option::Parameter, fmt::format("{} has no parameters.", experiment.kernel));
+    } else {
+        (experiment.kernel == tallestKernel ? runTallest : runGenerate)(input, device, outcome);
+    }
+    return outcome;
+}
+
 } // namespace
 
 TraceInput traceInputOf(Dataset& dataset, const BinOptions& bins, std::uint64_t first, std::uint64_t count) {
@@ -172,37 +193,20 @@ std::vector<std::string> traceableKernels() {
     return ids;
 }
 
-Outcome runExperiment(const Experiment& experiment, const TraceInput& input, const StepObserver& observer,
-                      const std::stop_token& stop) {
-    Outcome outcome;
-    outcome.picked = experiment.kernel;
-    if (experiment.own) {
-        runKernelFile(
-            experiment, input, observer ? observer : [](const Step&, const Counters&, unsigned) {}, stop, outcome);
-        return outcome;
-    }
-    TracingDevice device(observer, stop, outcome);
-    device.capSharedMemory(std::size_t{1024} * experiment.sharedKilobytes);
-    if (experiment.kernel != tallestKernel && experiment.kernel != generateKernel) {
-        runMethod(experiment, input, device, outcome);
-    } else if (!experiment.settings.empty()) {
-        throw UsageError(Option::Parameter, fmt::format("{} has no parameters.", experiment.kernel));
-    } else {
-        (experiment.kernel == tallestKernel ? runTallest : runGenerate)(input, device, outcome);
-    }
-    return outcome;
-}
-
-Explanation explain(const Experiment& experiment, const TraceInput& input, const std::stop_token& stop) {
+Explanation explain(const Experiment& experiment, const TraceInput& input, const std::stop_token& stop,
+                    const StepObserver& observer) {
     Explanation made;
     std::map<std::pair<std::string_view, unsigned>, std::size_t> places;
-    const auto add = [&](const Step& step, const Counters& cost, unsigned /*launch*/) {
+    const auto add = [&](const Step& step, const Counters& cost, unsigned launch) {
         const auto [place, isNew] = places.try_emplace({sourceOf(step.site), step.site.line}, made.lines.size());
         LineCost& line = isNew ? made.lines.emplace_back(LineCost{step.site}) : made.lines[place->second];
         ++line.steps;
         line.sharedSteps += step.space == Space::Shared ? 1 : 0;
         line.inputSteps += cost.inputSectors != 0 ? 1 : 0;
         line.cost += cost;
+        if (observer) {
+            observer(step, cost, launch);
+        }
     };
     made.outcome = runExperiment(experiment, input, add, stop);
     for (LineCost& line : made.lines) {

@@ -23,6 +23,7 @@ struct TraceInput {
     BinSpec bins = BinSpec::even(256, 0, 256);
     std::optional<Synthetic> recipe = {};
     std::vector<Diagnostic> notices = {}; ///< Of the file that it is from.
+    unsigned sms = 2;                     ///< What `sms` is in a kernel file's launch lines.
 
     SampleView view() const { return {data.data(), type, channels, data.size() / bytesOf(type) / channels}; }
 };
@@ -36,7 +37,6 @@ struct Experiment {
     unsigned sharedKilobytes = 0;
     /// A kernel file, which `kernel` then only names. It need not be right: its steps end where it fails.
     std::shared_ptr<const CompiledKernel> own = {};
-    unsigned sms = 2; ///< For that file's launch lines.
 
     bool operator==(const Experiment&) const = default;
 };
@@ -62,7 +62,7 @@ struct Outcome {
     unsigned counterBytes = sizeof(std::uint64_t);
     std::optional<kernels::ptx::Run> run; ///< For a kernel file.
     std::optional<Histogram> histogram;   ///< For a method.
-    std::optional<unsigned> tallestBin;   ///< For `tallest`.
+    std::optional<unsigned> tallestBin;   ///< For `tallest`, and a kernel file that finds it.
     std::vector<std::uint64_t> heights;   ///< For `tallest`: the counts that it searched.
     std::uint64_t bytesLikeTheCpus = 0;   ///< For `generate`.
     /// Stores wiped out counts, but none is missing in the end: the kernel tried again. `total` says none was lost.
@@ -71,10 +71,6 @@ struct Outcome {
 
 /// Is told of each step, with its cost and the number of its launch.
 using StepObserver = std::function<void(const Step&, const Counters& cost, unsigned launch)>;
-
-/// Throws UsageError, Declined or Cancelled.
-Outcome runExperiment(const Experiment& experiment, const TraceInput& input, const StepObserver& observer,
-                      const std::stop_token& stop = {});
 
 struct LineCost {
     Site site;
@@ -94,8 +90,9 @@ struct Explanation {
     }
 };
 
-/// It keeps no steps, so it takes any input that the emulator does.
-Explanation explain(const Experiment& experiment, const TraceInput& input, const std::stop_token& stop = {});
+/// It keeps no steps, so it takes any input that the emulator does. Throws UsageError, Declined or Cancelled.
+Explanation explain(const Experiment& experiment, const TraceInput& input, const std::stop_token& stop = {},
+                    const StepObserver& observer = {});
 
 /// The path of a site's file from the kernels' folder, as "methods/lanes.cu".
 std::string_view sourceOf(const Site& site);

@@ -37,17 +37,21 @@ Trace::Trace(const Experiment& experiment, TraceInput input, const std::stop_tok
         }
         m_moments.push_back({step, soFar += cost, launch});
     };
-    m_outcome = runExperiment(experiment, m_input, keep, stop);
+    m_explanation = explain(experiment, m_input, stop, keep);
     if (m_moments.empty()) {
-        const bool failed = m_outcome.run && !m_outcome.run->problems.empty();
-        throw Declined(failed  ? m_outcome.run->problems.back().message
+        const bool failed = outcome().run && !outcome().run->problems.empty();
+        throw Declined(failed  ? outcome().run->problems.back().message
                        : m_own ? "The kernel touches no memory."
                                : "There are no samples, so no kernel runs.");
     }
     for (Moment& moment : m_moments) {
-        moment.soFar.lostUpdates = m_outcome.retried ? 0 : moment.soFar.lostUpdates;
+        moment.soFar.lostUpdates = outcome().retried ? 0 : moment.soFar.lostUpdates;
     }
     followMerges();
+    // Where a word holds several counters, its value is no count.
+    if (std::ranges::any_of(m_slotInBlock, [](const auto& word) { return !word.second; })) {
+        m_slotInBlock.clear();
+    }
 }
 
 /// What a thread reads from shared memory, and then adds to one slot of the result, counts for that slot.
@@ -55,7 +59,7 @@ void Trace::followMerges() {
     std::vector<std::vector<std::uintptr_t>> read(kernels::maxBlockThreads);
     for (const Moment& moment : m_moments) {
         const Step& step = moment.step;
-        forEachLane(m_outcome.histogram ? step.lanes : 0, [&](unsigned lane) {
+        forEachLane(outcome().histogram ? step.lanes : 0, [&](unsigned lane) {
             std::vector<std::uintptr_t>& mine = read[step.warp * kernels::warpLanes + lane];
             if (step.space == Space::Shared && step.operation == Operation::Load) {
                 mine.insert(mine.end(), step.before[lane] != 0 ? 1 : 0, step.addresses[lane]);
@@ -67,7 +71,7 @@ void Trace::followMerges() {
             for (const std::uintptr_t word : std::exchange(mine, {})) {
                 if (touchesResult(step) && moment.launch == 0) {
                     const unsigned slot = slotOfResult(step.addresses[lane]);
-                    const auto known = m_slotOfShared.emplace(word, slot).first;
+                    const auto known = m_slotInBlock.emplace(std::pair(step.block, word), slot).first;
                     known->second = known->second == slot ? known->second : std::nullopt;
                 }
             }
@@ -76,7 +80,7 @@ void Trace::followMerges() {
 }
 
 unsigned Trace::slotOfResult(std::uintptr_t address) const {
-    return static_cast<unsigned>(offsetInRegion(address) / m_outcome.counterBytes);
+    return static_cast<unsigned>(offsetInRegion(address) / outcome().counterBytes);
 }
 
 Counters Trace::costOf(std::size_t index) const {
@@ -92,7 +96,7 @@ bool Trace::readsInput(const Step& step) const {
 }
 
 bool Trace::touchesResult(const Step& step) const {
-    return step.space == Space::Global && regionOf(step) == m_outcome.resultRegion;
+    return step.space == Space::Global && regionOf(step) == outcome().resultRegion;
 }
 
 std::size_t Trace::firstCount() const {
@@ -102,7 +106,7 @@ std::size_t Trace::firstCount() const {
         const Step& step = at(index).step;
         const bool adds = writes(step) && (step.space == Space::Shared || touchesResult(step)) &&
                           step.after[std::countr_zero(step.lanes)] != 0;
-        if (m_outcome.histogram ? adds : step.operation == Operation::WarpExchange) {
+        if (outcome().histogram ? adds : step.operation == Operation::WarpExchange) {
             return index;
         }
     }
@@ -128,12 +132,22 @@ std::size_t Trace::afterLoop(std::size_t index) const {
     return std::min(next, size() - 1);
 }
 
+std::size_t Trace::nextNewLine(std::size_t index) const {
+    std::set<std::pair<std::string_view, unsigned>> met;
+    for (std::size_t next = 0; next < size(); ++next) {
+        if (const Site& site = at(next).step.site; met.emplace(site.file, site.line).second && next > index) {
+            return next;
+        }
+    }
+    return size() - 1;
+}
+
 std::vector<std::uint64_t> Trace::resultAfter(std::size_t index) const {
-    if (!m_outcome.histogram) {
+    if (!outcome().histogram) {
         return {};
     }
-    std::vector<std::uint64_t> slots(m_outcome.histogram->counters(0).size() * m_input.channels);
-    const unsigned spare = 64 - 8 * m_outcome.counterBytes;
+    std::vector<std::uint64_t> slots(outcome().histogram->counters(0).size() * m_input.channels);
+    const unsigned spare = 64 - 8 * outcome().counterBytes;
     for (std::size_t i = 0; i <= index; ++i) {
         if (const Step& step = at(i).step; writes(step) && touchesResult(step)) {
             forEachLane(step.lanes, [&](unsigned lane) {
@@ -144,13 +158,32 @@ std::vector<std::uint64_t> Trace::resultAfter(std::size_t index) const {
     return slots;
 }
 
-std::optional<unsigned> Trace::slotAt(Space space, std::uintptr_t address) const {
-    if (space == Space::Global) {
-        const bool inResult = m_outcome.histogram && address >> regionShift == m_outcome.resultRegion;
+std::map<unsigned, std::map<unsigned, std::uint64_t>> Trace::privateCountsAfter(std::size_t index) const {
+    std::map<std::pair<unsigned, std::uintptr_t>, std::uint32_t> words;
+    for (std::size_t i = 0; i <= index && at(i).launch == 0 && hasPrivateCounts(); ++i) {
+        if (const Step& step = at(i).step; writes(step) && step.space == Space::Shared) {
+            forEachLane(step.lanes, [&](unsigned lane) {
+                words[{step.block, step.addresses[lane]}] = static_cast<std::uint32_t>(step.after[lane]);
+            });
+        }
+    }
+    std::map<unsigned, std::map<unsigned, std::uint64_t>> blocks;
+    for (const auto& [word, count] : words) {
+        auto& slots = blocks[word.first];
+        if (const auto known = m_slotInBlock.find(word); known != m_slotInBlock.end() && known->second) {
+            slots[*known->second] += count;
+        }
+    }
+    return blocks;
+}
+
+std::optional<unsigned> Trace::slotAt(const Step& step, std::uintptr_t address) const {
+    if (step.space == Space::Global) {
+        const bool inResult = outcome().histogram && address >> regionShift == outcome().resultRegion;
         return inResult ? std::optional(slotOfResult(address)) : std::nullopt;
     }
-    const auto found = m_slotOfShared.find(address);
-    return found == m_slotOfShared.end() ? std::nullopt : found->second;
+    const auto found = m_slotInBlock.find({step.block, address});
+    return found == m_slotInBlock.end() ? std::nullopt : found->second;
 }
 
 std::optional<std::size_t> Trace::lastRead(std::size_t index) const {

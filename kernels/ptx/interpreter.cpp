@@ -33,7 +33,7 @@ public:
         }
     }
 
-    std::vector<std::uint32_t> counts() const { return m_memory.counts(); }
+    const Memory& memory() const { return m_memory; }
 
 private:
     void setUp(Warp& warp, const Launch& launch) const {
@@ -291,7 +291,13 @@ Run interpret(const Module& module, const Job& job, std::span<const std::byte> i
     } catch (const Fault& fault) {
         run.problems.push_back(fault.problem);
     }
-    run.counts = interpreter ? interpreter->counts() : std::vector<std::uint32_t>(job.bins);
+    run.counts.resize(job.bins);
+    if (interpreter) {
+        run.counts = interpreter->memory().wordsOf(ResultArray, job.bins);
+        for (const std::uint32_t word : interpreter->memory().wordsOf(ScratchArray, 1)) {
+            run.firstScratchWord = word;
+        }
+    }
     return run;
 }
 

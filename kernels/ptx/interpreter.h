@@ -61,6 +61,7 @@ struct Run {
     bool finished = false;          ///< Otherwise the last problem stopped it.
     std::uint64_t instructions = 0; ///< Of warps.
     std::uint64_t accesses = 0;     ///< Of lanes, to any memory.
+    std::optional<std::uint32_t> firstScratchWord = {};
 };
 
 /// Blocks run one after another, and their warps take turns of random length, the same each time.

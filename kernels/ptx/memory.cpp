@@ -224,11 +224,11 @@ bool Memory::access(unsigned instruction, unsigned warp, std::uint32_t lanes, Ro
     return changed;
 }
 
-std::vector<std::uint32_t> Memory::counts() const {
-    const std::vector<std::byte>& bytes = m_globals.at(ResultArray).bytes;
-    std::vector<std::uint32_t> counts(bytes.size() / sizeof(std::uint32_t));
-    std::ranges::copy(bytes, reinterpret_cast<std::byte*>(counts.data()));
-    return counts;
+std::vector<std::uint32_t> Memory::wordsOf(FixedVariable array, std::size_t most) const {
+    const std::vector<std::byte>& bytes = m_globals.at(array).bytes;
+    std::vector<std::uint32_t> words(std::min(most, bytes.size() / sizeof(std::uint32_t)));
+    std::copy_n(bytes.begin(), words.size() * sizeof(std::uint32_t), reinterpret_cast<std::byte*>(words.data()));
+    return words;
 }
 
 } // namespace warptally::kernels::ptx

@@ -19,7 +19,8 @@ public:
     /// space stays `None` for memory that no other thread can change. Returns whether any byte changed. Throws Fault.
     bool access(unsigned instruction, unsigned warp, std::uint32_t lanes, Row* registers, emulator::Step& step);
 
-    std::vector<std::uint32_t> counts() const;
+    /// At most this many of the first words of an array.
+    std::vector<std::uint32_t> wordsOf(FixedVariable array, std::size_t most) const;
 
 private:
     struct Storage {

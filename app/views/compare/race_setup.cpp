@@ -14,10 +14,6 @@ namespace {
 
 constexpr int openData = -1;
 
-unsigned binCountOf(const BinOptions& bins) {
-    return static_cast<unsigned>(bins.edges.empty() ? bins.bins.value_or(defaultBins) : bins.edges.size() - 1);
-}
-
 /// Unlike a menu entry, it leaves the menu open. All of its row takes a click.
 class MenuBox : public QCheckBox {
 public:
@@ -174,7 +170,7 @@ BenchCase RaceSetup::benchCase() const {
                                 m_size->currentData().toULongLong(), m_bins->currentData().toUInt(), configs());
     auto& recipe = std::get<Synthetic>(made.source);
     if (m_ownCase && std::get<Synthetic>(m_ownCase->source).type == recipe.type &&
-        binCountOf(m_ownCase->bins) == made.bins.bins) {
+        m_ownCase->binCount() == made.bins.bins) {
         recipe.alphabet = std::get<Synthetic>(m_ownCase->source).alphabet;
         made.bins = m_ownCase->bins;
     }
@@ -198,7 +194,7 @@ std::vector<BenchCase> RaceSetup::sweep(const std::string& axis) const {
 
 void RaceSetup::choose(const BenchCase& benchCase) {
     const auto& recipe = std::get<Synthetic>(benchCase.source);
-    const unsigned bins = binCountOf(benchCase.bins);
+    const unsigned bins = benchCase.binCount();
     const bool hasOwnKernel = !std::ranges::all_of(benchCase.configs, isBuiltInMethod, &MethodConfig::method);
     m_ownCase = hasOwnKernel ? std::optional(benchCase) : std::nullopt;
     offerMethods();

@@ -93,7 +93,7 @@ ReadingPanel::ReadingPanel(Document& document) : m_document(document) {
     m_offset = addRawChoice("Offset", Option::Offset, new Select({"0"}, true),
                             [](RawOptions& raw, Text text) { raw.offset = parseCount(text); });
     m_channels = addRawChoice(
-        "Channels", Option::Channels, new Select({"1", "2", "3", "4"}, true),
+        "Channels", Option::ChannelCount, new Select({"1", "2", "3", "4"}, true),
         [](RawOptions& raw, Text text) { raw.channels = static_cast<unsigned>(parseCount(text, maxChannels)); });
     m_width = addRawChoice("Width", Option::Width, new Select({noRows, "512", "1024", "1920"}, true),
                            [](RawOptions& raw, Text text) {

@@ -15,7 +15,7 @@ public:
     };
     struct Bar {
         QString name;
-        std::vector<Part> parts;
+        std::vector<Part> parts; ///< With none, it is the heading of those below.
         QString figure;
     };
 
@@ -24,6 +24,7 @@ public:
 
     void setBars(std::vector<Bar> bars);
     const std::vector<Bar>& bars() const { return m_bars; }
+    QSize sizeHint() const override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;

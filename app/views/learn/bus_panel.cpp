@@ -13,13 +13,13 @@ const Row& rowOf(const CaseResult& result, const char* method) {
     return *std::ranges::find(result.rows, MethodConfig{method}, &Row::config);
 }
 
-std::vector<BarList::Bar> ratiosBySize(const std::vector<const CaseResult*>& sizes, double startSeconds) {
+std::vector<BarList::Bar> ratiosBySize(const std::vector<CaseResult>& sizes, double startSeconds) {
     std::vector<BarList::Bar> bars;
-    for (const CaseResult* const result : sizes) {
-        const Row& gpu = rowOf(*result, "lanes");
-        const double ratio = (startSeconds + result->uploadSeconds + result->countSeconds(gpu) + gpu.downloadSeconds) /
-                             result->countSeconds(rowOf(*result, "cpu"));
-        bars.push_back({qt(byteSize(result->bytes)),
+    for (const CaseResult& result : sizes) {
+        const Row& gpu = rowOf(result, "lanes");
+        const double ratio = (startSeconds + result.uploadSeconds + result.countSeconds(gpu) + gpu.downloadSeconds) /
+                             result.countSeconds(rowOf(result, "cpu"));
+        bars.push_back({qt(byteSize(result.bytes)),
                         {{ratio, ratio < 1 ? theme().accent : theme().muted}},
                         qt(readable(ratio, 2)) + "×"});
     }
@@ -31,27 +31,32 @@ std::vector<BarList::Bar> ratiosBySize(const std::vector<const CaseResult*>& siz
 BusPanel::BusPanel() : m_times(new BarList("Times", 2.2)), m_ratios(new BarList("Ratios", 1.3)) {
     setName(m_size, "Amount of data");
     m_size->setToolTip("Amount of data");
-    QLabel* const ratiosTitle =
-        makeLabel("The GPU's time on new data, over that of all the cores. Below 1, in blue, the GPU wins.", "muted");
-    ratiosTitle->setWordWrap(true);
+    m_ratiosTitle->setText("The GPU's time on new data, over that of all the cores. Below 1, in blue, the GPU wins.");
     QLabel* const legend =
         makePhaseLegend("Phases on the bus", {Phase::Start, Phase::Upload, Phase::Count, Phase::Download});
     fillBox(makeCard(this, "Counting bytes that start in host memory"),
-            {makeRow({m_size, m_started, Stretch{}}), m_times, legend, m_verdict, Gap{12}, ratiosTitle, m_ratios,
+            {makeRow({m_size, m_started, Stretch{}}), m_times, legend, m_verdict, Gap{12}, m_ratiosTitle, m_ratios,
              Stretch{}, m_provenance});
     connect(m_size, &Select::chosen, this, &BusPanel::refresh);
     connect(m_started, &Segments::currentChanged, this, &BusPanel::refresh);
     onThemeChange(this, [this] { refresh(); });
 }
 
-void BusPanel::showRecorded() {
-    if (!m_sizes.empty()) {
-        return;
-    }
+void BusPanel::showFor(const Lesson& lesson, bool waits) {
+    BenchCase race = lesson.races.empty() ? BenchCase() : lesson.races.front();
+    race.configs = {{"lanes"}, {"cpu"}, {"plain"}};
+    const std::optional<Match> own =
+        lesson.races.empty() ? std::nullopt : speedsOf(lesson, race, &Comparison::recorded);
+    m_startSeconds = (own ? *own->run : Comparison::standIn()).machine.startSeconds;
+    m_waits = waits;
+    m_sizes.clear();
     for (const CaseResult& result : Comparison::standIn().cases) {
         if (result.sweep == "size") {
-            m_sizes.push_back(&result);
-            m_size->addItem(qt(byteSize(result.bytes)));
+            m_sizes.push_back(own && own->result.bytes == result.bytes ? own->result : result);
+            if (m_size->count() < std::ssize(m_sizes)) {
+                m_size->addItem(qt(byteSize(result.bytes)));
+                own && own->result.bytes == result.bytes ? m_size->setCurrentIndex(m_size->count() - 1) : void();
+            }
         }
     }
     refresh();
@@ -62,8 +67,8 @@ void BusPanel::refresh() {
         return;
     }
     const BenchRun& run = Comparison::standIn();
-    const CaseResult& result = *m_sizes.at(m_size->currentIndex());
-    const double start = m_started->current() == 1 ? run.machine.startSeconds : 0;
+    const CaseResult& result = m_sizes.at(m_size->currentIndex());
+    const double start = m_started->current() == 1 ? m_startSeconds : 0;
     constexpr std::array phases{Phase::Start, Phase::Upload, Phase::Count, Phase::Download};
     std::vector<BarList::Bar> bars;
     std::map<double, QString> ranking;
@@ -84,9 +89,13 @@ void BusPanel::refresh() {
         true);
     add("The GPU", {start, result.uploadSeconds, result.countSeconds(gpu), gpu.downloadSeconds}, true);
     add("The GPU, a second time", {0, 0, result.countSeconds(gpu), gpu.downloadSeconds}, false);
+    bars.resize(m_waits ? 2 : bars.size());
+    m_ratiosTitle->setVisible(!m_waits);
+    m_ratios->setVisible(!m_waits);
     m_times->setBars(std::move(bars));
     m_ratios->setBars(ratiosBySize(m_sizes, start));
-    m_verdict->setText("First to a result on new data: t" + ranking.begin()->second.mid(1) + ".");
+    m_verdict->setText(m_waits ? "Make your prediction, and the GPU's times show here."
+                               : "First to a result on new data: t" + ranking.begin()->second.mid(1) + ".");
     m_provenance->setText(qt(provenanceOf(run, false)) +
                           ", on uniform bytes. The second time, the data is on the card already.");
 }

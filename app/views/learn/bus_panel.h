@@ -2,6 +2,7 @@
 
 #include "app/document/comparison.h"
 #include "app/widgets/controls.h"
+#include "engine/learn/lesson.h"
 
 namespace warptally {
 
@@ -14,13 +15,17 @@ class BusPanel : public QFrame {
 public:
     BusPanel();
 
-    /// It is empty until then, because the recorded runs are slow to read.
-    void showRecorded();
+    /// It is empty until then, because the recorded runs are slow to read. The lesson's race stands in for theirs of
+    /// its size, so that both give the same figures. While `waits`, the GPU's times are withheld.
+    void showFor(const Lesson& lesson, bool waits);
 
 private:
     void refresh();
 
-    std::vector<const CaseResult*> m_sizes;
+    std::vector<CaseResult> m_sizes;
+    double m_startSeconds = 0;
+    bool m_waits = false;
+    QLabel* m_ratiosTitle = makeParagraph("muted");
     Select* m_size = new Select;
     Segments* m_started = new Segments("CUDA", {"CUDA is running", "CUDA must start"});
     BarList* m_times;

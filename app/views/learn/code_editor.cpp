@@ -8,6 +8,8 @@
 #include <QScrollBar>
 #include <QTextBlock>
 
+#include <cmath>
+
 namespace warptally {
 namespace {
 
@@ -20,11 +22,10 @@ QString indentOf(const QString& line) {
 } // namespace
 
 CodeEditor::CodeEditor() {
-    setName(this, "Your kernel");
+    setName(this, "Kernel text");
     setAccessibleDescription("Tab indents. Escape leaves the editor.");
-    showAsCuda(this, document(), 1);
+    highlightCuda(this, document());
     setLineWrapMode(NoWrap);
-    setTabStopDistance(indentWidth * QFontMetricsF(font()).horizontalAdvance(' '));
     m_margin->installEventFilter(this);
     connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::placeMargin);
     connect(this, &QPlainTextEdit::updateRequest, m_margin, qOverload<>(&QWidget::update));
@@ -85,9 +86,32 @@ void CodeEditor::markStep(unsigned line) {
     m_margin->update();
 }
 
-void CodeEditor::setNotes(std::map<unsigned, QString> notes) {
+void CodeEditor::setNotes(std::map<unsigned, QStringList> notes) {
     m_notes = std::move(notes);
     viewport()->update();
+}
+
+void CodeEditor::fit(const QString& text, QSize room, double mostPoints) {
+    constexpr double leastPoints = 7.5;
+    const QStringList lines = text.trimmed().split('\n');
+    // A line of this length, which most counting is on, leaves room for its note.
+    qsizetype columns = 60;
+    for (const QString& line : lines) {
+        columns = std::max(columns, line.size());
+    }
+    QFont tried(codeFamily());
+    tried.setPointSizeF(std::floor(mostPoints * 4) / 4);
+    while (tried.pointSizeF() > leastPoints) {
+        const QFontMetricsF metrics(tried);
+        if (metrics.horizontalAdvance(QString(columns + 2, '0')) + 28 <= room.width() &&
+            std::ceil(metrics.height()) * static_cast<double>(lines.size() + 1) + 12 <= room.height()) {
+            break;
+        }
+        tried.setPointSizeF(tried.pointSizeF() - 0.25);
+    }
+    setCodeFont(this, tried.pointSizeF());
+    setTabStopDistance(indentWidth * QFontMetricsF(tried).horizontalAdvance(' '));
+    placeMargin();
 }
 
 void CodeEditor::forEachLineInSight(
@@ -130,13 +154,30 @@ bool CodeEditor::eventFilter(QObject* watched, QEvent* event) {
     return true;
 }
 
+void CodeEditor::paintNotes(QPainter& painter, QStringList notes, const QRectF& room) const {
+    const auto widthOf = [&](const QString& text) { return painter.fontMetrics().horizontalAdvance(text) + 10.0; };
+    while (notes.size() > 1 && widthOf(notes.join(" · ")) > room.width()) {
+        notes.removeLast();
+    }
+    QString text = notes.join(" · ");
+    text = widthOf(text) > room.width() ? text.section(' ', 0, 0) : text;
+    if (!text.isEmpty() && widthOf(text) <= room.width()) {
+        const QRectF pill(room.right() - widthOf(text), room.top() + 0.5, widthOf(text), room.height() - 1);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(theme().grid);
+        painter.drawRoundedRect(pill, 4, 4);
+        painter.setPen(theme().text);
+        painter.drawText(pill, Qt::AlignCenter, text);
+    }
+}
+
 void CodeEditor::paintEvent(QPaintEvent* event) {
     {
         QPainter painter(viewport());
+        painter.setRenderHint(QPainter::Antialiasing);
         QFont small = parentWidget()->font();
-        small.setPointSizeF(small.pointSizeF() * 0.85);
+        small.setPointSizeF(font().pointSizeF() * 0.9);
         painter.setFont(small);
-        painter.setPen(theme().muted);
         QColor wrong = theme().bad;
         wrong.setAlphaF(0.2F);
         const std::vector<unsigned> problems = problemLines();
@@ -144,10 +185,9 @@ void CodeEditor::paintEvent(QPaintEvent* event) {
             if (const bool isWrong = std::ranges::count(problems, line) != 0; isWrong || line == m_step) {
                 painter.fillRect(area, isWrong ? wrong : theme().selected);
             }
-            const QString note = m_notes.contains(line) ? m_notes.at(line) : "";
-            const double end = contentOffset().x() + block.layout()->maximumWidth();
-            if (end + painter.fontMetrics().horizontalAdvance(note) + 20 < area.width()) {
-                painter.drawText(area.adjusted(0, 0, -8, 0), Qt::AlignRight | Qt::AlignVCenter, note);
+            if (const auto notes = m_notes.find(line); notes != m_notes.end()) {
+                paintNotes(painter, notes->second,
+                           area.adjusted(contentOffset().x() + block.layout()->maximumWidth() + 2, 0, -4, 0));
             }
         });
     }

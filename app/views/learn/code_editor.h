@@ -22,8 +22,11 @@ public:
     std::vector<unsigned> problemLines() const;
     /// Zero for none.
     void markStep(unsigned line);
-    /// Each stands at the right of its line, where there is room.
-    void setNotes(std::map<unsigned, QString> notes);
+    /// They stand at the right of their lines, as many as there is room for.
+    void setNotes(std::map<unsigned, QStringList> notes);
+    const std::map<unsigned, QStringList>& notes() const { return m_notes; }
+    /// Takes the largest font, up to `mostPoints`, in which `text` is whole in `room`.
+    void fit(const QString& text, QSize room, double mostPoints);
 
 protected:
     bool event(QEvent* event) override;
@@ -35,12 +38,13 @@ protected:
 private:
     void forEachLineInSight(const std::function<void(const QTextBlock&, unsigned line, const QRectF&)>& visit) const;
     void placeMargin();
+    void paintNotes(QPainter& painter, QStringList notes, const QRectF& room) const;
     void shiftLines(bool right);
 
     QWidget* m_margin = new QWidget(this);
     std::vector<QTextCursor> m_problems;
     unsigned m_step = 0;
-    std::map<unsigned, QString> m_notes;
+    std::map<unsigned, QStringList> m_notes;
 };
 
 } // namespace warptally

@@ -11,11 +11,15 @@ namespace {
 
 class CudaHighlighter : public QSyntaxHighlighter {
 public:
-    using QSyntaxHighlighter::QSyntaxHighlighter;
+    CudaHighlighter(QTextDocument* document, bool onlyFenced)
+        : QSyntaxHighlighter(document), m_onlyFenced(onlyFenced) {}
 
 protected:
     /// A line's state is 1 where it ends inside a comment.
     void highlightBlock(const QString& text) override {
+        if (m_onlyFenced && !currentBlock().blockFormat().hasProperty(QTextFormat::BlockCodeLanguage)) {
+            return;
+        }
         // Later rules win.
         static const std::array<std::pair<QRegularExpression, QColor Theme::*>, 3> rules{
             {{QRegularExpression(
@@ -42,17 +46,30 @@ protected:
             setCurrentBlockState(match.capturedStart(2) >= 0 ? 1 : 0);
         }
     }
+
+private:
+    bool m_onlyFenced;
 };
 
 } // namespace
 
-void showAsCuda(QWidget* editor, QTextDocument* document, double fontScale) {
+void highlightCuda(QWidget* editor, QTextDocument* document, bool onlyFenced) {
+    auto* highlighter = new CudaHighlighter(document, onlyFenced);
+    onThemeChange(editor, [document, highlighter] { document->isEmpty() ? void() : highlighter->rehighlight(); });
+}
+
+QString codeFamily() {
     QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     fixed.setStyleHint(QFont::Monospace);
-    fixed.setPointSizeF(editor->font().pointSizeF() * fontScale);
-    editor->setFont(fixed);
-    auto* highlighter = new CudaHighlighter(document);
-    onThemeChange(editor, [document, highlighter] { document->isEmpty() ? void() : highlighter->rehighlight(); });
+    return QFontInfo(fixed).family();
+}
+
+void setCodeFont(QWidget* editor, double points) {
+    const QString sheet =
+        QString("%1 { font-family: \"%2\"; font-size: %3pt; }")
+            .arg(QString(editor->inherits("QTextEdit") ? "QTextEdit" : "QPlainTextEdit"), codeFamily())
+            .arg(points);
+    sheet != editor->styleSheet() ? editor->setStyleSheet(sheet) : void();
 }
 
 } // namespace warptally

@@ -38,8 +38,9 @@ private:
 
 DartsPanel::DartsPanel() : m_board(new DartBoard) {
     setName(m_board, "Dart board");
-    fillBox(makeCard(this, "Darts so far"), {{m_board, 1}, m_estimate});
-    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    fillBox(makeCard(this), {{m_board, 1}, m_estimate});
+    m_estimate->setAlignment(Qt::AlignCenter);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
 }
 
 void DartsPanel::setTrace(const Trace* trace) {
@@ -51,6 +52,11 @@ void DartsPanel::setTrace(const Trace* trace) {
         return;
     }
     const std::vector<Dart> all = dartsOf(trace->input().recipe.value());
+    if (trace->outcome().picked != generateKernel) {
+        m_darts = all;
+        m_thrownAfter.assign(trace->size(), all.size());
+        return;
+    }
     for (std::size_t index = 0; index < trace->size(); ++index) {
         const Step& step = trace->at(index).step;
         kernels::emulator::forEachLane(step.lanes, [&](unsigned lane) {

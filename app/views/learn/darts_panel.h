@@ -8,14 +8,14 @@ namespace warptally {
 
 class DartBoard;
 
-/// The darts that the `generate` kernel has thrown so far, and the estimate of π that they give.
+/// Darts, and the estimate of π that they give. Those of the `generate` kernel land as it stores them.
 class DartsPanel : public QFrame {
     Q_OBJECT
 
 public:
     DartsPanel();
 
-    /// Throws all the darts of a trace, which must be of `generate` on darts. Null clears the board.
+    /// Its input must be darts. Null clears the board.
     void setTrace(const Trace* trace);
     void showStep(std::size_t index);
 

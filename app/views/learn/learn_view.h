@@ -2,22 +2,23 @@
 
 #include "app/document/comparison.h"
 #include "app/document/document.h"
-#include "app/document/kernel_draft.h"
 #include "app/document/lesson_model.h"
+#include "app/widgets/controls.h"
 
-#include <QPushButton>
 #include <QStackedWidget>
 
 namespace warptally {
 
 class BusPanel;
+class Clicker;
 class KernelPanel;
-class LessonList;
 class LessonPanel;
 class OccupancyPanel;
+class PicturePanel;
 class Player;
+class SourceTabs;
 
-/// The list of lessons, the open one's text, and its exhibit. The user's own kernel can take the text's place.
+/// A toolbar over three panes: a lesson's text, a kernel's source, and a picture of its step or another exhibit.
 class LearnView : public QWidget {
     Q_OBJECT
 
@@ -25,42 +26,48 @@ public:
     LearnView(Document& document, Comparison& comparison);
 
     LessonModel& model() { return m_model; }
-    KernelDraft& draft() { return m_draft; }
-    /// Puts the editor in the place of the lesson, and returns it.
+    /// Puts the user's own kernel in the place of the lesson, and returns its editor.
     KernelPanel& writeKernel();
-    bool isWriting() const { return isVisible() && m_model.showsOwnKernel(); }
+    /// It may be null.
+    KernelPanel* editorInSight() const;
     const QList<QAction*>& playerCommands() const;
     /// Stays within the list.
     void stepThroughLessons(int by);
-    /// Failures show in the window's banner.
-    void addLesson(const QString& path);
+    /// As LessonModel::open. Failures show in the window's banner.
+    void open(const QString& path);
+
+    bool isPresenting() const { return m_clicker != nullptr; }
+    void setPresenting(bool presenting);
 
 signals:
     void raceWanted(const warptally::BenchCase& benchCase);
-    void writingChanged();
+    void editorChanged();
+    void presentingChanged(bool presenting);
 
 protected:
     void hideEvent(QHideEvent* event) override;
     void showEvent(QShowEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void showJudgedKernel();
-    void fitList();
-    void showExhibit();
-    void hideSpoilers();
+    QWidget* makeToolbar();
+    void click(bool forward);
+    void prepareExhibit();
+    void refresh();
 
     Document& m_document;
     LessonModel m_model;
-    KernelDraft m_draft;
-    LessonList* m_list;
-    QPushButton* m_write;
-    KernelPanel* m_editor = nullptr; ///< Made when it is first wanted.
     LessonPanel* m_lesson;
-    QStackedWidget* m_exhibits = new QStackedWidget; ///< In the order of Exhibit.
+    SourceTabs* m_sources;
     Player* m_player;
     OccupancyPanel* m_occupancy;
     BusPanel* m_bus;
+    PicturePanel* m_picture;
+    QStackedWidget* m_exhibits = new QStackedWidget; ///< In the order of Exhibit.
+    QWidget* m_panes = nullptr;
+    QPushButton* m_write = makeButton("Your kernel", "compact");
+    QPushButton* m_present = makeButton("Present", "compact");
+    std::array<QPushButton*, 3> m_switches{}; ///< For the panes, while presenting.
+    Clicker* m_clicker = nullptr;
 };
 
 } // namespace warptally

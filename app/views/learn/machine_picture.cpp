@@ -10,13 +10,12 @@ namespace warptally {
 
 MachinePicture::MachinePicture() {
     setName(this, "Lanes and memory");
-    setMinimumHeight(StepDrawing::leastLines * fontMetrics().height());
-    setMaximumHeight(2 * minimumHeight());
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 }
 
 void MachinePicture::showStep(StepScene scene) {
-    setAccessibleDescription(qt(narrate(*scene.trace, scene.index)));
+    setAccessibleDescription(qt(narrate(*scene.trace, scene.index, scene.telling)));
+    setMaximumHeight(StepDrawing::mostLines(scene) * fontMetrics().height());
     m_scene = std::move(scene);
     update();
 }

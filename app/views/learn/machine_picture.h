@@ -22,7 +22,7 @@ protected:
 
 private:
     std::optional<StepScene> m_scene;
-    StepDrawing::Tips m_tips; ///< Of the last painting.
+    Sketch::Tips m_tips; ///< Of the last painting.
 };
 
 } // namespace warptally

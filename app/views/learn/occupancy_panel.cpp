@@ -20,7 +20,6 @@ OccupancyPanel::OccupancyPanel(Document& document)
                                                   {&m_registers, "Registers a thread", 16, 255}}) {
         setName(dial->slider, name);
         dial->slider->setRange(least, most);
-        dial->figure->setFixedWidth(fontMetrics().horizontalAdvance("0,000 KB"));
         dial->figure->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
         form->addRow(makeLabel(name, "muted"), makeRow({{dial->slider, 1}, dial->figure}));
         connect(dial->slider, &QSlider::valueChanged, this, &OccupancyPanel::refresh);
@@ -57,6 +56,9 @@ void OccupancyPanel::refresh() {
     const kernels::BlockNeeds block{m_warps.slider->value() * kernels::warpLanes,
                                     std::size_t{1024} * m_kilobytes.slider->value(),
                                     static_cast<unsigned>(m_registers.slider->value())};
+    for (const Dial* const dial : {&m_warps, &m_kilobytes, &m_registers}) {
+        dial->figure->setFixedWidth(fontMetrics().horizontalAdvance("0,000 KB"));
+    }
     m_warps.figure->setText(qt(grouped(block.threads)));
     m_kilobytes.figure->setText(QString("%1 KB").arg(m_kilobytes.slider->value()));
     m_registers.figure->setText(qt(grouped(block.registersPerThread)));

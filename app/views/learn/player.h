@@ -11,46 +11,39 @@ namespace warptally {
 class DartsPanel;
 class KernelPane;
 
-/// One or two kernels on the same input, and the controls that play them.
+/// One or two kernels on the same input, one above the other.
 class Player : public QWidget {
     Q_OBJECT
 
 public:
     Player(Document& document, LessonModel& model);
 
-    /// They have their shortcuts, and work while this is in view.
+    /// The input and the buttons, for a toolbar.
+    QWidget* controls() const { return m_controls; }
+    /// They have their shortcuts, and work while the controls are in view.
     const QList<QAction*>& commands() const { return m_commands; }
+    /// Goes to the next line that has not run yet, or back to the last such stop. False where there is none.
+    bool moveByLine(bool forward);
 
 signals:
-    /// The line of the user's own kernel at the step that is shown, or zero.
-    void ownLineChanged(unsigned line);
+    /// Of the step that is shown of the model's current tab.
+    void siteChanged(const warptally::Site& site);
 
 protected:
-    void showEvent(QShowEvent* event) override;
-    void hideEvent(QHideEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     using Move = std::function<std::size_t(const Trace&, std::size_t from)>;
-    using Offer = std::function<void(const QString& name, const LessonInput&)>;
 
-    QWidget* makeControls();
+    QWidget* makeControls(Document& document);
     QAction* addCommand(const QString& text, const QKeySequence& key, const std::function<void()>& act);
     void moveTo(const Move& move);
     bool atEnd() const;
     void setPlaying(bool playing);
     void tick();
-    void offerInputs();
-    void offerPrepared(const Offer& offer) const;
-    void offerTrials(const Offer& offer) const;
-    LessonInput withOwnBins(LessonInput input) const;
-    void chooseInput(const QString& text);
-    void toggleSecond();
     void refresh();
 
-    Document& m_document;
     LessonModel& m_model;
-    Select* m_input = new Select({}, true);
-    std::map<QString, LessonInput> m_inputs;
     Select* m_speed = new Select;
     QPushButton* m_play = nullptr;
     QPushButton* m_second = nullptr;
@@ -59,7 +52,6 @@ private:
     std::array<KernelPane*, 2> m_panes;
     DartsPanel* m_darts;
     QWidget* m_controls;
-    QFrame* m_nothing;
 };
 
 } // namespace warptally

@@ -5,10 +5,9 @@
 
 namespace warptally {
 
-/// A label for a lesson's Markdown.
-QLabel* makeProse(const QString& name);
+class Prose;
 
-/// The open lesson's question and its choices. Once one is chosen, also the verdict and the explanation.
+/// The open lesson's question and its choices. Once it is answered, also the right choice and the explanation.
 class PredictionBox : public QFrame {
     Q_OBJECT
 
@@ -18,20 +17,23 @@ public:
     /// Each is a stop for Tab, since the arrow keys step through the kernel.
     const QList<QPushButton*>& choices() const { return m_choices; }
     void showQuestion(const LessonText& lessonText);
+    void showAnswer();
+    /// Shows the answer with no choice made.
+    void reveal();
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
     void arrangeChoices();
-    void showAnswer();
 
     LessonModel& m_model;
-    QLabel* m_question = makeProse("Question");
+    Prose* m_question;
     QBoxLayout* m_row = new QHBoxLayout;
     QList<QPushButton*> m_choices;
+    QPushButton* m_reveal = makeButton("Show the answer", "compact");
     QLabel* m_verdict = makeParagraph("", "Right or wrong");
-    QLabel* m_explanation = makeProse("Explanation");
+    Prose* m_explanation;
 };
 
 } // namespace warptally

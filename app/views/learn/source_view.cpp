@@ -18,7 +18,7 @@ SourceView::SourceView() {
     setReadOnly(true);
     setUndoRedoEnabled(false);
     setFocusPolicy(Qt::ClickFocus);
-    showAsCuda(this, document(), 0.9);
+    highlightCuda(this, document());
     setMinimumHeight(4 * fontMetrics().height());
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
 }

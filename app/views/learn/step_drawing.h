@@ -1,35 +1,18 @@
 #pragma once
 
-#include "engine/trace/trace.h"
-
-#include <QPainter>
+#include "app/views/learn/sketch.h"
 
 namespace warptally {
-
-/// A step, and what it takes a walk through the trace to find. Painting it again needs no second walk.
-struct StepScene {
-    /// `letters` shows bytes as characters.
-    StepScene(std::shared_ptr<const Trace> whole, std::size_t step, bool letters);
-
-    std::shared_ptr<const Trace> trace;
-    std::size_t index;
-    bool asLetters;
-    std::vector<std::uint64_t> result;
-    std::optional<std::size_t> lastRead;
-};
 
 /// Paints one step of a trace. Lanes that collide are amber, and words that conflict in a bank are red.
 class StepDrawing {
 public:
-    using Tips = std::vector<std::pair<QRectF, QString>>;
-
-    /// The height that it needs, in lines of text.
-    static constexpr int leastLines = 12;
+    /// The height that it has a use for, in lines of text. With less, it leaves out the blocks, and then the result.
+    static int mostLines(const StepScene& scene);
 
     StepDrawing(QPainter& painter, const QRectF& area, const StepScene& scene);
 
-    /// Returns what each part of the picture says when it is pointed at.
-    Tips draw();
+    Sketch::Tips draw();
 
 private:
     /// An address of this step, and the lanes that go there.
@@ -41,34 +24,30 @@ private:
         bool conflicts = false;
     };
 
+    using Texts = std::array<QString, kernels::warpLanes>;
+
     std::vector<Target> targets() const;
     QColor colorOf(const Target& target) const;
     QString nameOf(const Target& target) const;
-    QString sampleText(std::uint64_t bits) const;
-    QRectF laneRect(unsigned lane, double top) const;
+    QRectF columnOf(unsigned lane, double top, double height) const;
+    /// Boxes are staggered where a text is too long for one row.
+    int rowsFor(const Texts& texts) const;
 
-    bool fits(const QString& text, const QRectF& place) const;
-    void caption(double top, const QString& text);
-    void box(const QRectF& place, const QColor& edge, const QString& upper, const QString& lower = {});
     void connect(const Target& target, const QRectF& place);
+    void drawBoxes(double top, const Texts& texts, std::uint32_t lanes, const QColor& edge);
     void drawLanes();
     void drawFewTargets(const std::vector<Target>& all);
     void drawBanks(const std::vector<Target>& all);
     void drawSectors(const std::vector<Target>& all);
     void drawExchange();
     void drawBarrier();
-    void drawResult();
-    void drawBars(std::span<const std::uint64_t> heights, std::span<const std::uint64_t> scale, const QColor& color);
 
-    QPainter& m_painter;
+    Sketch m_sketch;
     const StepScene& m_scene;
     const Trace& m_trace;
     const Step& m_step;
-    double m_line; ///< The height of a line of text.
-    QRectF m_lanes;
+    double m_lanesEnd = 0; ///< Where the lines from the lanes start.
     QRectF m_targets;
-    QRectF m_result;
-    Tips m_tips;
 };
 
 } // namespace warptally

@@ -58,15 +58,20 @@ void VerdictList::refresh() {
             "Check compiles the kernel, and tries it on the lengths and data that break kernels. It needs no GPU."));
     } else {
         if (judgement->passes()) {
-            column->addWidget(makeEntry("good", "Right on all " + qt(counted(judgement->trials, "input")),
-                                        judgement->advice.empty()
-                                            ? "Nothing in its counters stands out."
-                                            : "On " + qt(judgement->measuredOn.description()) + ", this limits it:"));
+            const std::string limits = limitsOf(m_draft.assignment());
+            column->addWidget(makeEntry(
+                "good",
+                (m_draft.isExercise() ? "Solved: right on all " : "Right on all ") +
+                    qt(counted(judgement->trials, "input")),
+                qt(m_draft.isExercise()        ? (limits.empty() ? "That was the goal." : "It has " + limits + ".")
+                   : judgement->advice.empty() ? "Nothing in its counters stands out."
+                                               : "On " + judgement->measuredOn.description() + ", this limits it:")));
         }
         for (const TriedProblem& problem : judgement->problems) {
             column->addWidget(makeEntry("conflict", qt(titleOf(problem)), qt(problem.message), makeLinks(problem)));
         }
-        for (const Advice& advice : judgement->advice) {
+        // It would speak of what later lessons teach.
+        for (const Advice& advice : m_draft.isExercise() ? std::vector<Advice>() : judgement->advice) {
             column->addWidget(
                 makeEntry("warning", qt(advice.title) + QString(" on line %1").arg(advice.line), qt(advice.text)));
         }

@@ -1,38 +1,23 @@
 // Writing a kernel in Learn.
 #include "app/views/compare/race_setup.h"
-#include "app/views/learn/code_editor.h"
 #include "app/views/learn/kernel_pane.h"
-#include "app/views/learn/kernel_panel.h"
-#include "app/views/learn/learn_view.h"
-#include "app/views/learn/verdict_list.h"
 #include "engine/io/output_file.h"
-#include "tests/app/window/driven_window.h"
+#include "tests/app/window/driven_lessons.h"
 
 #include <QMessageBox>
+#include <QTabBar>
 
 namespace warptally::tests {
 
 class EditorTest : public QObject {
     Q_OBJECT
 
-    static CodeEditor* editorOf(DrivenWindow& driven) {
+    static CodeEditor* editorOf(DrivenLessons& driven) {
         driven.trigger("Write a Kernel");
-        return driven.find<CodeEditor>("Your kernel");
+        return driven.editor();
     }
 
-    static bool finishCheck(DrivenWindow& driven) {
-        LearnView& view = driven.window.learn();
-        return DrivenWindow::waitUntil(view.draft(), [&] { return !view.draft().isChecking(); }) &&
-               DrivenWindow::waitUntil(view.model(), [&] { return !view.model().isWorking(); });
-    }
-
-    static QString headings(const DrivenWindow& driven) {
-        QStringList texts;
-        for (const QLabel* const heading : driven.find<VerdictList>("Verdict")->findChildren<QLabel*>("Heading")) {
-            texts += heading->text();
-        }
-        return texts.join("; ");
-    }
+    static QString title(const DrivenLessons& driven) { return driven.find<QTabBar>("Sources")->tabText(0); }
 
     std::string save(const std::string& name, const QString& text) const {
         OutputFile file(m_folder.path(name));
@@ -45,20 +30,20 @@ class EditorTest : public QObject {
 
 private slots:
     void aMistakeIsMarkedSteppedToAndMended() {
-        DrivenWindow driven;
+        DrivenLessons driven;
         CodeEditor* const editor = editorOf(driven);
         const QString right = editor->toPlainText();
         editor->replaceText(QString(right).replace("atomicAdd(&bins[data[i]], 1)", "++bins[data[i]]"));
         driven.click("Check");
-        QVERIFY(finishCheck(driven));
-        QCOMPARE(headings(driven), "Race on line 9; Wrong counts");
+        QVERIFY(driven.finish());
+        QCOMPARE(driven.verdict(), "Race on line 9; Wrong counts");
         QCOMPARE(editor->problemLines().at(0), 9U);
-        QVERIFY(!driven.find<KernelPanel>(QString())->findChild<QPushButton*>("Race")->isEnabled());
+        QVERIFY(!driven.view.editorInSight()->findChild<QPushButton*>("Race")->isEnabled());
         driven.trigger("Rewind");
         driven.click("Show the step");
-        QVERIFY(finishCheck(driven));
+        QVERIFY(driven.finish());
         QCOMPARE(driven.find<KernelPane>("Left")->position(),
-                 driven.window.learn().draft().judgement()->problems[0].step.value());
+                 driven.model.ownDraft().judgement()->problems[0].step.value());
 
         editor->goToLine(1);
         QTest::keyClick(editor, Qt::Key_Return);
@@ -68,28 +53,28 @@ private slots:
         editor->undo();
         QCOMPARE(editor->toPlainText(), right);
         driven.trigger("Check Kernel");
-        QVERIFY(finishCheck(driven));
-        VERIFY_CONTAINS(headings(driven), "inputs; Global atomics on line 9");
+        QVERIFY(driven.finish());
+        VERIFY_CONTAINS(driven.verdict(), "inputs; Global atomics on line 9");
         QVERIFY(editor->problemLines().empty());
 
         driven.trigger("Two Kernels Side by Side");
-        QVERIFY(finishCheck(driven));
+        QVERIFY(driven.finish());
         QVERIFY(driven.find<KernelPane>("Left")->trace()->outcome().histogram ==
                 driven.find<KernelPane>("Right")->trace()->outcome().histogram);
-        driven.clickItem("Lessons", 0);
-        QVERIFY(finishCheck(driven) && !editor->isVisible() && driven.window.learn().model().lessonText());
+        driven.click("Your kernel");
+        QVERIFY(driven.finish() && !editor->isVisible() && driven.model.lessonText());
     }
 
     void itStepsThroughTheOpenFile() {
-        DrivenWindow driven;
+        DrivenLessons driven;
         writePng(m_folder.path("rgb.png"), {2, 2, 8, 2, std::vector<std::uint16_t>(12, 9)});
         QVERIFY(driven.openAndSettle(m_folder.path("rgb.png")));
         editorOf(driven);
         driven.click("Check");
-        QVERIFY(finishCheck(driven));
+        QVERIFY(driven.finish());
         driven.pick("Input", "Open file: its start");
         QCoreApplication::processEvents();
-        QVERIFY(finishCheck(driven));
+        QVERIFY(driven.finish());
         auto* const pane = driven.find<KernelPane>("Left");
         driven.trigger("Go to the End");
         QVERIFY(!pane->grab().isNull());
@@ -97,7 +82,7 @@ private slots:
     }
 
     void linesAreIndented() {
-        DrivenWindow driven;
+        DrivenLessons driven;
         CodeEditor* const editor = editorOf(driven);
         editor->clear();
         QTest::keyClicks(editor, "if (a) {\rb;\r}\rc;");
@@ -111,9 +96,9 @@ private slots:
     }
 
     void aFileIsFollowedAndWorkIsNeverDropped() {
-        DrivenWindow driven;
+        DrivenLessons driven;
         CodeEditor* const editor = editorOf(driven);
-        KernelDraft& draft = driven.window.learn().draft();
+        KernelDraft& draft = driven.model.ownDraft();
         driven.chooseFile("Open Kernel…", save("a.cu", "one"));
         QCOMPARE(editor->toPlainText(), "one");
         save("a.cu", "two");
@@ -126,7 +111,7 @@ private slots:
         QCOMPARE(editor->toPlainText(), "mine");
         driven.trigger("Save Kernel");
         QCOMPARE(readKernelText(m_folder.path("a.cu")), "mine");
-        QCOMPARE(driven.text("Kernel name"), "a.cu");
+        QCOMPARE(title(driven), "a.cu");
         QVERIFY(!draft.isInConflict());
     }
 
@@ -134,28 +119,28 @@ private slots:
         QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, qt(m_folder.path("settings")));
         const QString text = "@Invalid(\"ü\"), ;\n\tx = 1;\n";
         {
-            DrivenWindow first(noCard, true);
-            QSignalSpy kept(&first.window.learn().draft(), &KernelDraft::stateChanged);
+            DrivenLessons first(noCard, true);
+            QSignalSpy kept(&first.model.ownDraft(), &KernelDraft::stateChanged);
             editorOf(first)->replaceText(text);
             QVERIFY(kept.wait(DrivenWindow::patienceMilliseconds));
         }
-        DrivenWindow second(noCard, true);
+        DrivenLessons second(noCard, true);
         QCOMPARE(editorOf(second)->toPlainText(), text);
-        QCOMPARE(second.text("Kernel name"), "mine.cu (unsaved)");
+        QCOMPARE(title(second), "mine.cu (unsaved)");
     }
 
     void aCheckCanBeCancelled() {
-        DrivenWindow driven;
+        DrivenLessons driven;
         editorOf(driven);
         driven.click("Check");
         QCOMPARE(driven.find<QPushButton>("Check")->text(), "Cancel");
         driven.click("Check");
-        QVERIFY(finishCheck(driven));
-        QCOMPARE(headings(driven), "Not checked yet");
+        QVERIFY(driven.finish());
+        QCOMPARE(driven.verdict(), "Not checked yet");
     }
 
     void theEditorBorrowsTheShortcutsOfOtherMenus() {
-        DrivenWindow driven;
+        DrivenLessons driven;
         const auto keyOf = [&](const char* entry) { return driven.find<QAction>(entry)->shortcut(); };
         editorOf(driven);
         QVERIFY(keyOf("Save Kernel") == QKeySequence::Save && keyOf("Save Run as JSON…").isEmpty());
@@ -168,16 +153,16 @@ private slots:
         if (kernels::listCards().cards.empty()) {
             QSKIP("There is no NVIDIA card.");
         }
-        DrivenWindow driven(kernels::openCard);
+        DrivenLessons driven(kernels::openCard);
         QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards() != nullptr; }));
         if (const QString path = qEnvironmentVariable("WARPTALLY_KERNEL"); !path.isEmpty()) {
             driven.window.writeKernel().open(path);
         }
         driven.trigger("Race Kernel");
-        QVERIFY(finishCheck(driven));
+        QVERIFY(driven.finish());
         QVERIFY(DrivenWindow::waitUntil(driven.comparison, [&] { return !driven.comparison.isRacing(); }));
         const Row& own = driven.comparison.run()->cases.at(0).rows.back();
-        QCOMPARE(qt(own.config.method) + ".cu", driven.window.learn().draft().name());
+        QCOMPARE(qt(own.config.method) + ".cu", driven.model.ownDraft().name());
         QCOMPARE(own.verdict, Verdict::Exact);
         QCoreApplication::processEvents();
         driven.window.grab().save(qEnvironmentVariable("WARPTALLY_SCREENSHOT"));

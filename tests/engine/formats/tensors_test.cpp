@@ -22,7 +22,7 @@ private slots:
         VERIFY_NUMBERS(fileWith("a", npy("|u1", "3, 2", data), two), 1, 2, 3, 4, 5, 6);
         VERIFY_NUMBERS(fileWith("a", npy("|u1", "3, 2", data, true), two), 1, 4, 2, 5, 3, 6);
         VERIFY_NUMBERS(fileWith("a", npy("|u1", "2, 3", data), two), 1, 4, 2, 5, 3, 6);
-        QCOMPARE(failureOf(fileWith("a", npy("|u1", "5,", data), two)).option, Option::Channels);
+        QCOMPARE(failureOf(fileWith("a", npy("|u1", "5,", data), two)).option, Option::ChannelCount);
     }
 
     void npzIsChosenFromAndVerified() {

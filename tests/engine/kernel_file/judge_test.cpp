@@ -64,7 +64,7 @@ private slots:
     }
 
     void countersAreThoseOfTheEmulator() {
-        const Counters counters = judged(privatised(), {.samples = 4096}).costs.value().outcome.total;
+        const Counters counters = judged(privatised(), {.measuredOn = {4096}}).costs.value().outcome.total;
         QCOMPARE(counters.sharedAtomics, 4096);
         QCOMPARE(counters.globalAtomics, 8 * 256);
         QCOMPARE(counters.inputSectors, 4096 / 32);

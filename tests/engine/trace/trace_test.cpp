@@ -37,8 +37,7 @@ private slots:
         QCOMPARE(narrate(oneWarp, oneWarp.firstCount()),
                  "32 lanes store 8 bytes each to 1 place in the result. 31 collide. 31 updates lost. 1 sector.");
         for (const Distribution distribution : allDistributions) {
-            const Outcome outcome =
-                runExperiment(experiment("racy grid=2 block=256"), synthetic(distribution, 9000), {});
+            const Outcome outcome = explain(experiment("racy grid=2 block=256"), synthetic(distribution, 9000)).outcome;
             QCOMPARE(outcome.total.lostUpdates, 9000 - static_cast<std::int64_t>(outcome.histogram.value().samples(0)));
         }
     }
@@ -53,14 +52,14 @@ private slots:
         for (const Distribution distribution : allDistributions) {
             for (const std::uint64_t samples : {1, 100, 5003}) {
                 const TraceInput traceInput = synthetic(distribution, samples);
-                const Counters trish = runExperiment({"trish"}, traceInput, {}).total;
+                const Counters trish = explain({"trish"}, traceInput).outcome.total;
                 QCOMPARE(trish.globalAtomics + trish.sharedAtomics, 0);
                 Counters counting;
-                runExperiment(
-                    experiment("lanes copies=32"), traceInput, [&](const Step& step, const Counters& cost, unsigned) {
-                        counting +=
-                            step.operation == Operation::Atomic && step.space == Space::Shared ? cost : Counters{};
-                    });
+                explain(experiment("lanes copies=32"), traceInput, {},
+                        [&](const Step& step, const Counters& cost, unsigned) {
+                            counting +=
+                                step.operation == Operation::Atomic && step.space == Space::Shared ? cost : Counters{};
+                        });
                 QCOMPARE(counting.sharedAtomics, static_cast<std::int64_t>(samples));
                 QCOMPARE(counting.bankConflicts + counting.collisions, 0);
             }
@@ -98,8 +97,14 @@ private slots:
         const Trace trace(experiment("scalar grid=3 block=96"), {Bytes(500, std::byte{9})});
         QCOMPARE(trace.outcome().total.barriers, 6);
         QCOMPARE(trace.outcome().total.globalAtomics, 3);
-        QCOMPARE(trace.slotAt(Space::Shared, 36), 9U);
+        QCOMPARE(trace.slotAt(trace.at(trace.firstCount()).step, 36), 9U);
         QCOMPARE(trace.resultAfter(trace.firstCount()).at(9), 0U);
+        std::uint64_t merged = 0;
+        for (const auto& [block, counts] : trace.privateCountsAfter(trace.size() - 1)) {
+            merged += counts.at(9);
+        }
+        QCOMPARE(merged, 500U);
+        QCOMPARE(trace.privateCountsAfter(trace.firstCount()).at(0).at(9), 32U);
     }
 
     void aTraceRepeatsAndHasALimit() {
@@ -120,19 +125,9 @@ private slots:
         data.insert(data.end(), 50, std::byte{200});
         std::erase(data, std::byte{77});
         data.insert(data.end(), std::ranges::count(data, std::byte{200}), std::byte{77});
-        const Outcome outcome = runExperiment({"tallest"}, {data}, {});
+        const Outcome outcome = explain({"tallest"}, {data}).outcome;
         QCOMPARE(outcome.tallestBin, 77U);
         QCOMPARE(outcome.total.lostUpdates, 0); // It stores at the shared offset that its input has in global memory.
-    }
-
-    void aFaultyLessonNamesItsLine() {
-        const auto problem = [](const std::string& text) {
-            return messageOf<FileError>([&] { parseLesson(text, "x.md"); });
-        };
-        VERIFY_CONTAINS(problem("# Title"), "between two lines of ---");
-        VERIFY_CONTAINS(problem("---\ntitle: a\ninput: uniform u8 many\n---\n"), "line 3, input: 'many' is not");
-        VERIFY_CONTAINS(problem("---\ntitle: a\nTitle: b\n---\n"), "given twice");
-        VERIFY_CONTAINS(problem("---\ntitle: a\n---\n"), "lacks the field 'race'");
     }
 
 private:
