@@ -47,7 +47,9 @@ void BusPanel::showFor(const Lesson& lesson, bool waits) {
     race.configs = {{"lanes"}, {"cpu"}, {"plain"}};
     const std::optional<Match> own =
         lesson.races.empty() ? std::nullopt : speedsOf(lesson, race, &Comparison::recorded);
-    m_startSeconds = (own ? *own->run : Comparison::standIn()).machine.startSeconds;
+    m_ownRun = own ? own->run : &Comparison::standIn();
+    m_ownSpeeds = lesson.speeds;
+    m_ownBytes = own ? own->result.bytes : 0;
     m_waits = waits;
     m_sizes.clear();
     for (const CaseResult& result : Comparison::standIn().cases) {
@@ -66,9 +68,9 @@ void BusPanel::refresh() {
     if (m_sizes.empty()) {
         return;
     }
-    const BenchRun& run = Comparison::standIn();
     const CaseResult& result = m_sizes.at(m_size->currentIndex());
-    const double start = m_started->current() == 1 ? m_startSeconds : 0;
+    const BenchRun& run = result.bytes == m_ownBytes ? *m_ownRun : Comparison::standIn();
+    const double start = m_started->current() == 1 ? m_ownRun->machine.startSeconds : 0;
     constexpr std::array phases{Phase::Start, Phase::Upload, Phase::Count, Phase::Download};
     std::vector<BarList::Bar> bars;
     std::map<double, QString> ranking;

@@ -23,7 +23,9 @@ private:
     void refresh();
 
     std::vector<CaseResult> m_sizes;
-    double m_startSeconds = 0;
+    std::shared_ptr<const BenchRun> m_ownSpeeds; ///< Keeps the next alive.
+    const BenchRun* m_ownRun = nullptr;
+    std::uint64_t m_ownBytes = 0;
     bool m_waits = false;
     QLabel* m_ratiosTitle = makeParagraph("muted");
     Select* m_size = new Select;

@@ -78,7 +78,7 @@ void KernelPane::showStep() {
         " of " + qt(grouped(m_trace->size())) + (m_trace->outcome().steps > m_trace->size() ? "+" : "");
     m_stepNumber->setText("Step " + qt(grouped(position() + 1)) + ofAll);
     m_stepNumber->setFixedWidth(fontMetrics().horizontalAdvance("Step " + ofAll.mid(3) + ofAll));
-    m_narration->setFixedHeight(2 * fontMetrics().lineSpacing() + 2);
+    m_narration->setFixedHeight((m_telling.tellsOf("bank_conflicts") ? 3 : 2) * fontMetrics().lineSpacing() + 2);
     m_narration->setText(qt(narrate(*m_trace, position(), m_telling)));
     m_picture->showStep({m_trace, position(), m_telling});
     const Counters cost = m_trace->costOf(position());

@@ -53,7 +53,7 @@ QWidget* LearnView::makeToolbar() {
     QSizePolicy keepsPlace = m_player->controls()->sizePolicy();
     keepsPlace.setRetainSizeWhenHidden(true);
     m_player->controls()->setSizePolicy(keepsPlace);
-    fillBox(row, {m_write, Gap{14}, {m_player->controls(), 10}, Gap{14}});
+    fillBox(row, {m_write, Gap{8}, {m_player->controls(), 10}, Gap{8}});
     for (std::size_t pane = 0; const char* const name : {"Text", "Source", "Picture"}) {
         QPushButton* const button = m_switches.at(pane++) = makeButton(name, "compact");
         setName(button, QString(name) + " pane");

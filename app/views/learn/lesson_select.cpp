@@ -7,7 +7,6 @@ LessonSelect::LessonSelect(LessonModel& model) : m_model(model) {
     setToolTip("The lessons. ✓ marks an answered question, and ★ a solved exercise.");
     setPlaceholderText("Lessons");
     setMaxVisibleItems(24);
-    setMinimumContentsLength(12);
     connect(this, &Select::activated, this, [this](int index) {
         m_model.openLesson(index);
         clearFocus(); // Or the keys that step would turn lessons.

@@ -52,7 +52,7 @@ QWidget* Player::makeControls(Document& document) {
     m_speed->setCurrentIndex(1);
     m_speed->setMinimumContentsLength(3);
     QLayout* const row =
-        makeRow({makeLabel("Input", "muted"), {new InputSelect(document, m_model), 1}}, {.spacing = 4});
+        makeRow({makeLabel("Input", "muted"), {new InputSelect(document, m_model), 1}}, {.spacing = 3});
     const auto addButton = [&, this](const QString& label, const QString& text, const QKeySequence& key,
                                      const std::function<void()>& act) {
         QAction* const action = addCommand(text, key, act);
