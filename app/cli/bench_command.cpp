@@ -151,10 +151,12 @@ private:
         if (m_count.request() != allowed.request() || (m_lessons && !m_preset.empty())) {
             throw UsageError(option + " has its own data, bins and parameters. Leave those out, or leave it out.");
         }
-        if (m_distributions || m_samples || m_data != Synthetic{}) {
+        if (m_distributions || m_samples ||
+            m_data != Synthetic{.seed = m_preset == "classes" ? m_data.seed : Synthetic().seed}) {
             throw UsageError(option + " has its own synthetic data. Leave those options out, or leave it out.");
         }
-        std::vector<BenchCase> list = m_lessons ? enterRaces(loadCourse(*m_lessons)) : presetCases(m_preset, hasCard);
+        std::vector<BenchCase> list =
+            m_lessons ? enterRaces(loadCourse(*m_lessons)) : presetCases(m_preset, hasCard, m_data.seed);
         const std::vector<MethodConfig> wanted = configs(hasCard);
         for (BenchCase& benchCase : list) {
             if (!hasCard && std::ranges::count(benchCase.configs, MethodConfig{"cpu"}) == 0) {

@@ -92,7 +92,7 @@ std::size_t LessonModel::firstStep(std::size_t side) const {
         return std::min<std::size_t>(*m_wantedStep, trace.size() - 1);
     }
     return openingStep(trace,
-                       m_tabs[m_stepped[side]].kind == Tab::Prepared && m_lesson ? m_lesson->opening : Opening());
+                       m_tabs[m_stepped[side]].kind <= Tab::Exercise && m_lesson ? m_lesson->opening : Opening());
 }
 
 LessonModel::Tab LessonModel::tabFor(Tab::Kind kind, const LessonKernel& kernel) {

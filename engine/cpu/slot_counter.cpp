@@ -18,27 +18,6 @@ struct SlotFinder {
     Simd simd;
 };
 
-/// Has no branch, and so vectorises.
-template <class Word, LookupKind Kind>
-kernels::QuickSlot quickSlotOf(const Lookup& lookup, Word bits) {
-    using Key = kernels::KeyFor<Word>;
-    if constexpr (Kind == LookupKind::Linear) {
-        return {kernels::slotOf<Kind>(lookup, nullptr, nullptr, bits), 1};
-    } else if constexpr (Kind == LookupKind::GuessF32) {
-        return kernels::quickSlot(lookup, kernels::bitCast<float>(bits));
-    } else {
-        const Key key = lookup.encoding.keyOf(bits);
-        const kernels::QuickSlot inside = kernels::quickBin(lookup, kernels::positionOf(lookup, bits, key));
-        const bool under = key < static_cast<Key>(lookup.first);
-        const bool over = key > static_cast<Key>(lookup.last);
-        const bool finite = key - static_cast<Key>(lookup.encoding.firstFinite) <=
-                            static_cast<Key>(lookup.encoding.lastFinite - lookup.encoding.firstFinite);
-        const unsigned notUnder = over ? lookup.overLast : inside.slot;
-        return {under ? lookup.underFirst : notUnder,
-                (finite ? 1U : 0) & (inside.sure | (under ? 1U : 0) | (over ? 1U : 0))};
-    }
-}
-
 constexpr unsigned unsure = ~0U;
 constexpr std::size_t blockSamples = 512;
 
@@ -47,7 +26,7 @@ template <class Word, LookupKind Kind>
 bool findQuickSlots(const Lookup lookup, const std::byte* data, std::span<unsigned> found) {
     unsigned allSure = 1;
     for (std::size_t i = 0; i < found.size(); ++i) {
-        const auto [slot, sure] = quickSlotOf<Word, Kind>(lookup, wordAt<Word>(data, i));
+        const auto [slot, sure] = kernels::quickSlotOf<Kind>(lookup, wordAt<Word>(data, i));
         found[i] = sure != 0 ? slot : unsure;
         allSure &= sure;
     }
@@ -120,7 +99,9 @@ void countSlots(const SlotFinder& finder, const RunCounter& layout, const Sample
                 withSimd(finder.simd,
                          [&] { allSure = findQuickSlots<Word, Kind>(finder.plan.lookup, block.data, found); });
                 for (std::size_t i = 0; i < found.size() && !allSure; ++i) {
-                    found[i] = found[i] == unsure ? slotAt(i) : found[i];
+                    found[i] = found[i] != unsure ? found[i]
+                                                  : kernels::carefulSlotOf<Kind>(finder.plan.lookup, nullptr, nullptr,
+                                                                                 wordAt<Word>(block.data, i));
                 }
                 // The next block arrives while this one is counted.
                 add(layout, found.size(), oneTable, count, counters,
@@ -151,7 +132,7 @@ auto countSlotsFor(const Lookup& lookup) {
             if (lookup.kind == Linear) {
                 return &countSlots<Word, Linear>;
             }
-            return lookup.kind == Guess ? &countSlots<Word, Guess> : &countSlots<Word, Search>;
+            return lookup.kind == Search ? &countSlots<Word, Search> : &countSlots<Word, Guess>;
         }
     });
 }

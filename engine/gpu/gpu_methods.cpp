@@ -152,6 +152,26 @@ std::vector<std::unique_ptr<Method>> gpuMethods() {
     return methods;
 }
 
+std::unique_ptr<Accumulator> startQuickest(const CountSpec& spec, Device& device) {
+    const kernels::CountSpec asked = kernelSpecOf(spec);
+    const kernels::KernelMethod* quickest = nullptr;
+    kernels::Estimate least{};
+    for (const kernels::KernelMethod& method : device.kernels().methods) {
+        const auto estimate = method.estimate != nullptr ? method.estimate(device.properties(), asked) : std::nullopt;
+        if (estimate && (quickest == nullptr || estimate->seconds < least.seconds)) {
+            quickest = &method;
+            least = *estimate;
+        }
+    }
+    if (quickest == nullptr) {
+        throw Declined("No method can count this.");
+    }
+    auto accumulator =
+        std::make_unique<GpuAccumulator>(quickest->info.id, device, spec.bins, quickest->start(device, asked));
+    accumulator->setReason(least.reason);
+    return accumulator;
+}
+
 std::unique_ptr<Summarizer> gpuSummarizer(Device& device) {
     return std::make_unique<GpuSummarizer>(device);
 }

@@ -37,7 +37,8 @@ const char* hintForCounts(std::uint64_t total, std::uint64_t samples) {
            : total > samples
                ? "Some samples are counted more than once, or a counter does not start at zero. A grid-stride "
                  "loop moves on by gridDim.x * blockDim.x."
-               : "Every sample is counted, but some in the wrong bin. Check the formula against the histogram line.";
+               : "Every sample is counted, but some in the wrong bin. Check how a sample is come by, and that its bin "
+                 "follows the histogram line.";
 }
 
 std::optional<Problem> wrongCountsOf(const std::vector<std::uint32_t>& counts, const TraceInput& input,
@@ -270,8 +271,9 @@ void addLimit(Assignment& assignment, std::string_view text) {
 std::string limitsOf(const Assignment& assignment) {
     std::string text;
     for (const auto& [id, most] : assignment.limits) {
+        const std::string_view plural = counterNamed(id).name;
         text += fmt::format("{}{} {}", text.empty() ? "" : " and ", most == 0 ? "no" : "at most " + readable(most),
-                            counterNamed(id).name);
+                            plural.substr(0, plural.size() - (most == 1 ? 1 : 0)));
     }
     return text.empty() ? text : text + " on " + assignment.measuredOn.description();
 }

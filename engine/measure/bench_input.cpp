@@ -50,6 +50,11 @@ BenchInput::BenchInput(const BenchCase& benchCase, Device* card, const std::stop
     m_description.data = synthetic != nullptr ? std::string(nameOf(synthetic->distribution))
                                               : std::filesystem::path(info.path).filename().string();
     m_description.sweep = benchCase.sweep;
+    m_description.requestClass = benchCase.requestClass;
+    if (!benchCase.requestClass.empty()) {
+        note(fmt::format("{} edges from {:.6g} to {:.6g}.", m_bins.spacing() == Spacing::Even ? "Even" : "Uneven",
+                         m_bins.low(), m_bins.high()));
+    }
     m_description.type = info.type;
     m_description.channels = info.channelCount();
     m_description.bins = m_bins.size();

@@ -29,7 +29,8 @@ struct BenchCase {
     BinOptions bins = {};
     std::vector<MethodConfig> configs = {};
     std::optional<StridedRegion> region = {};
-    std::string sweep = {}; ///< The axis of the sweep that it is part of, if any.
+    std::string sweep = {};        ///< The axis of the sweep that it is part of, if any.
+    std::string requestClass = {}; ///< In the preset `classes`.
 
     /// As far as the options tell it.
     unsigned binCount() const;
@@ -66,6 +67,7 @@ struct CaseResult {
     std::string data; ///< The file's name, or the distribution.
     bool synthetic = false;
     std::string sweep;
+    std::string requestClass;
     SampleType type = SampleType::U8;
     unsigned channels = 1;
     unsigned bins = 0;

@@ -2,6 +2,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/host_buffer.h"
+#include "engine/measure/request_classes.h"
 #include "engine/measure/sweep.h"
 #include "engine/run/registry.h"
 
@@ -159,7 +160,8 @@ std::vector<BenchCase> ladder() {
 using Preset = std::pair<std::string_view, std::vector<BenchCase> (*)()>;
 constexpr std::array presets{Preset("quick", quick),     Preset("trish", trish),   Preset("alphabets", alphabets),
                              Preset("ceiling", ceiling), Preset("ladder", ladder), Preset("bins", bins),
-                             Preset("types", types),     Preset("cpu", cpu),       Preset("coalescing", coalescing)};
+                             Preset("types", types),     Preset("cpu", cpu),       Preset("coalescing", coalescing),
+                             Preset("classes", nullptr)};
 
 } // namespace
 
@@ -169,13 +171,13 @@ std::vector<std::string> presetNames() {
     return names;
 }
 
-std::vector<BenchCase> presetCases(const std::string& name, bool hasCard) {
+std::vector<BenchCase> presetCases(const std::string& name, bool hasCard, std::uint64_t seed) {
     const auto* const preset = std::ranges::find(presets, name, &Preset::first);
     if (preset == presets.end()) {
         throw UsageError(Option::Preset,
                          fmt::format("there is no preset '{}'. Choose from {}.", name, fmt::join(presetNames(), " ")));
     }
-    std::vector<BenchCase> cases = preset->second();
+    std::vector<BenchCase> cases = preset->second != nullptr ? preset->second() : classCases(seed);
     for (BenchCase& benchCase : cases) {
         auto& data = std::get<Synthetic>(benchCase.source);
         if (!hasCard && benchCase.sweep != "size") {

@@ -8,7 +8,7 @@ namespace warptally {
 std::vector<std::string> presetNames();
 
 /// Without a card, sizes shrink to what a CPU counts in reasonable time. Throws UsageError.
-std::vector<BenchCase> presetCases(const std::string& name, bool hasCard);
+std::vector<BenchCase> presetCases(const std::string& name, bool hasCard, std::uint64_t seed = 1);
 
 /// Every method, as it chooses its own parameters.
 std::vector<MethodConfig> allMethodConfigs();

@@ -1,6 +1,7 @@
 #include "engine/report/bench_report.h"
 
 #include "engine/core/wording.h"
+#include "engine/measure/request_classes.h"
 #include "engine/saved/run.h"
 
 #include "engine/run/registry.h"
@@ -52,6 +53,14 @@ std::string benchText(const BenchRun& run) {
     }
     for (const CaseResult& result : run.cases) {
         text += caseText(result);
+    }
+    for (const char* heading = "\nThe worst cell of each class\n";
+         const CaseResult* const worst : worstOfEachClass(run)) {
+        text += std::exchange(heading, "") +
+                printable(fmt::format("  {}: {} of the ceiling, on {}. {}", worst->requestClass,
+                                      percent(worst->shareOfCeiling(worst->rows.front()).value_or(0)), worst->title(),
+                                      worst->note)) +
+                "\n";
     }
     return text;
 }

@@ -46,6 +46,7 @@ Json caseJson(const CaseResult& result) {
     return {{"data", result.data},
             {"synthetic", result.synthetic},
             {"sweep", result.sweep},
+            {"class", result.requestClass},
             {"type", nameOf(result.type)},
             {"channels", result.channels},
             {"bins", result.bins},
@@ -104,6 +105,7 @@ CaseResult caseFrom(const Json& json) {
     result.data = json.at("data");
     result.synthetic = json.at("synthetic");
     result.sweep = json.at("sweep");
+    result.requestClass = json.value("class", "");
     result.type = sampleTypeNamed(json.at("type").get<std::string>());
     result.channels = figure<unsigned>(json.at("channels"), 1);
     result.bins = figure<unsigned>(json.at("bins"), 1);

@@ -48,7 +48,8 @@ private:
 } // namespace
 
 std::string_view nameOf(Distribution distribution) {
-    constexpr std::array names{"uniform", "constant", "normal", "zipf", "hot90", "runs", "ramp", "image", "darts"};
+    constexpr std::array names{"uniform", "constant", "normal", "zipf",   "hot90", "runs", "ramp",
+                               "image",   "darts",    "sorted", "binary", "flat",  "relu"};
     return names.at(static_cast<std::size_t>(distribution));
 }
 
@@ -115,7 +116,8 @@ std::unique_ptr<Dataset> openSynthetic(const Synthetic& synthetic) {
     addPixelAxes(info);
     return std::make_unique<SyntheticDataset>(
         std::move(info), kernels::Recipe{synthetic.distribution, synthetic.generator, encodingOf(synthetic.type),
-                                         synthetic.alphabet, synthetic.seed});
+                                         synthetic.alphabet, synthetic.seed, synthetic.channels,
+                                         ~std::uint64_t{0} / std::max<std::uint64_t>(synthetic.samples, 1)});
 }
 
 } // namespace warptally

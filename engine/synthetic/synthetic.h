@@ -9,9 +9,10 @@ namespace warptally {
 using kernels::Distribution;
 using kernels::Generator;
 
-inline constexpr std::array allDistributions{Distribution::Uniform, Distribution::Constant, Distribution::Normal,
-                                             Distribution::Zipf,    Distribution::Hot90,    Distribution::Runs,
-                                             Distribution::Ramp,    Distribution::Image,    Distribution::Darts};
+inline constexpr std::array allDistributions{
+    Distribution::Uniform, Distribution::Constant, Distribution::Normal, Distribution::Zipf,  Distribution::Hot90,
+    Distribution::Runs,    Distribution::Ramp,     Distribution::Image,  Distribution::Darts, Distribution::Sorted,
+    Distribution::Binary,  Distribution::Flat,     Distribution::Relu};
 
 struct Synthetic {
     Distribution distribution = Distribution::Uniform;

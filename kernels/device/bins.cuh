@@ -22,8 +22,8 @@ struct SampleTraits {
 
 struct Bins {
     Lookup lookup;
-    Span<const std::byte> starts; ///< Keys, of the width that the samples need.
-    Span<const unsigned> hints;
+    Span<const std::byte> starts = {}; ///< Keys, of the width that the samples need.
+    Span<const unsigned> hints = {};
     unsigned channels = 1;
     unsigned slotsPerChannel = 0;
     unsigned cellsPerChannel = 0;
@@ -34,8 +34,39 @@ struct Bins {
     __device__ __forceinline__ unsigned cellInChannel(typename F::Word bits) const {
         if constexpr (F::kind == LookupKind::ByValue) {
             return sizeof bits <= 2 ? bits : lesser<unsigned>(bits, lookup.values - 1);
+        } else if constexpr (F::kind == LookupKind::Table) {
+            return hints.as<const std::uint16_t>()[bits];
         } else {
             return kernels::slotOf<F::kind>(lookup, starts.as<const KeyFor<typename F::Word>>(), hints, bits);
+        }
+    }
+
+    /// The same for a whole vector, with one branch for all samples that need care.
+    template <class F>
+    __device__ __forceinline__ void cellsInChannel(const Vector<typename F::Word>& vector,
+                                                   unsigned (&found)[perVector<typename F::Word>]) const {
+        // Eight samples of Guess at once would not fit in the registers.
+        constexpr bool together = hasQuickSlot<F::kind> && !(F::kind == LookupKind::Guess && sizeof vector[0] == 2);
+        unsigned allSure = 1;
+#pragma unroll
+        for (const unsigned i : upTo(perVector<typename F::Word>)) {
+            if constexpr (together) {
+                const QuickSlot quick = quickSlotOf<F::kind>(lookup, vector[i]);
+                found[i] = quick.slot;
+                allSure &= quick.sure;
+            } else {
+                found[i] = cellInChannel<F>(vector[i]);
+            }
+        }
+        if constexpr (together) {
+            if (allSure == 0) {
+#pragma unroll
+                for (const unsigned i : upTo(perVector<typename F::Word>)) {
+                    found[i] = F::kind == LookupKind::Affine
+                                   ? cellInChannel<F>(vector[i])
+                                   : carefulSlotOf<F::kind>(lookup, nullptr, nullptr, vector[i]);
+                }
+            }
         }
     }
 
@@ -56,16 +87,23 @@ struct Bins {
     /// Calls `visit` with the cell of each sample of a vector, in order.
     template <class F, class Visit>
     __device__ __forceinline__ void forEachCell(const Vector<typename F::Word>& vector, Visit visit) const {
-        unsigned channelStart = channelAt<F>(vector.column) * cellsPerChannel;
+        unsigned found[perVector<typename F::Word>];
+        cellsInChannel<F>(vector, found);
+        forEachChannel<F>(vector.column, cellsPerChannel, [&](unsigned i, unsigned start) { visit(start + found[i]); });
+    }
+
+    /// Calls `visit(i, channel * size)` for each sample of a vector that starts at `column`.
+    template <class F, class Visit>
+    __device__ __forceinline__ void forEachChannel(unsigned column, unsigned size, Visit visit) const {
+        unsigned start = channelAt<F>(column) * size;
 #pragma unroll
         for (const unsigned i : upTo(perVector<typename F::Word>)) {
             if constexpr (F::channels != 0) {
                 // The channels repeat with a known period, so each start is worked out once a vector.
-                visit(channelAt<F>(vector.column + i % F::channels) * cellsPerChannel + cellInChannel<F>(vector[i]));
+                visit(i, channelAt<F>(column + i % F::channels) * size);
             } else {
-                visit(channelStart + cellInChannel<F>(vector[i]));
-                channelStart += cellsPerChannel;
-                channelStart = channelStart == cells ? 0 : channelStart;
+                visit(i, start);
+                start = start + size == channels * size ? 0 : start + size;
             }
         }
     }

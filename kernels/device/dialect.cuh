@@ -70,6 +70,24 @@ __device__ __forceinline__ unsigned loadAcquire(const unsigned* flag) {
 }
 #endif
 
+/// Keeps the compiler from folding this into the arithmetic around it. It favours shifts and masks, which all share one
+/// of the SM's pipes, over multiplications, which have another.
+__device__ __forceinline__ unsigned unfolded(unsigned value) {
+#ifdef __CUDACC__
+    asm("" : "+r"(value));
+#endif
+    return value;
+}
+
+/// 1 << place % 32, in one instruction.
+__device__ __forceinline__ unsigned bitAt(unsigned place) {
+#ifdef __CUDACC__
+    return __funnelshift_l(0, 1, place);
+#else
+    return 1U << place % 32;
+#endif
+}
+
 __device__ __forceinline__ unsigned laneIndex() {
     return threadIdx.x % warpLanes;
 }

@@ -2,19 +2,24 @@
 // prove right for the thresholds at hand.
 #pragma once
 
+#include "kernels/device/rounding.h"
 #include "kernels/runtime/thresholds.h"
-
-#include <cmath>
 
 namespace warptally::kernels {
 
 enum class LookupKind {
-    ByValue,  ///< Count the values themselves, and find their slots when the counts are merged.
-    Linear,   ///< Integers: one fixed-point multiplication.
-    Guess,    ///< An f32 multiplication, and one threshold where the result is within rounding of an edge.
+    ByValue, ///< Count the values themselves, and find their slots when the counts are merged.
+    Table,   ///< 16 bits: the slot of each value is in a table.
+    Linear,  ///< Integers: one fixed-point multiplication.
+    Affine,  ///< 16-bit floats: a multiplication with twice the digits of f32. Where it is planned, Guess is right too.
+    Guess,   ///< An f32 multiplication. Where that is within rounding of an edge, the edge is worked out in f64.
+    GuessF32, ///< Guess, for f32 samples, which mostly need no key. Where it is planned, Guess is right too.
     Search,   ///< Any edges: a table gives a nearby bin, and a short binary search the right one.
-    GuessF32, ///< Guess, for f32 samples, which mostly need no key. Where this is planned, Guess is right too.
 };
+
+inline constexpr unsigned linearFractionBits = 40;
+/// A hint of Search has a bin in this many bits, and above them the number of steps that the search takes from there.
+inline constexpr unsigned hintBinBits = 24;
 
 /// The constants of a lookup. Its two tables stay apart, because host and device reach memory differently.
 struct Lookup {
@@ -30,7 +35,7 @@ struct Lookup {
     unsigned values = 0;   ///< ByValue: how many are told apart. The last stands for all above it too.
     unsigned ownSlots = 0; ///< ByValue: values below this are their own slots.
 
-    std::uint32_t multiplier = 0; ///< Linear.
+    std::uint64_t multiplier = 0; ///< Linear.
     std::uint64_t addend = 0;     ///< Linear.
 
     unsigned shift = 0;       ///< Guess and Search: the low bits that are dropped from a key's distance to `first`.
@@ -40,30 +45,22 @@ struct Lookup {
     float scale = 1;
     float tolerance = 0; ///< Guess: no position is wrong by this much.
 
-    float lowest = 0; ///< GuessF32: the values of `first` and `last`.
+    double low = 0; ///< Guess: edge `i` is i * step + low.
+    double step = 0;
+    double binsPerUnit = 0;
+
+    float lowest = 0; ///< GuessF32 and Affine: the values of `first` and `last`.
     float highest = 0;
 
-    unsigned firstStep = 0; ///< Search: zero or a power of two.
+    /// Affine: the bin of x is anchor + floor(x * slope + x * slopeRest + |x| * lean + fraction).
+    float slope = 0;
+    float slopeRest = 0;
+    float lean = 0;
+    float fraction = 0;
+    int anchor = 0;
+
+    unsigned lastHint = 0; ///< Search: not zero where hints go by position, and not by key.
 };
-
-/// A product that is rounded by itself. The host proves the tolerance, so the device must not fuse what the host did
-/// not.
-WARPTALLY_HOST_DEVICE float roundedProduct(float a, float b) {
-#ifdef __CUDA_ARCH__
-    return __fmul_rn(a, b);
-#else
-    return a * b;
-#endif
-}
-
-/// NaN gives `low`.
-WARPTALLY_HOST_DEVICE float clamped(float value, float low, float high) {
-#ifdef __CUDA_ARCH__
-    return fminf(fmaxf(value, low), high);
-#else
-    return lesser(greater(low, value), high);
-#endif
-}
 
 /// Roughly where a sample in range stands among the bins. It never falls as the key rises, and takes no f64 arithmetic.
 template <class Word>
@@ -82,31 +79,45 @@ WARPTALLY_HOST_DEVICE float positionOf(const Lookup& lookup, Word bits, KeyFor<W
     return roundedProduct(roundedProduct(sample, lookup.prescale) - lookup.origin, lookup.scale);
 }
 
-template <class Word, class Starts>
-WARPTALLY_HOST_DEVICE unsigned guessBin(const Lookup& lookup, const Starts& starts, Word bits, KeyFor<Word> key) {
+/// The bin of a value in range, among even edges. It works out the nearest edge just as the edges were made.
+WARPTALLY_HOST_DEVICE unsigned evenBin(const Lookup& lookup, double value) {
     // Adding this leaves the nearest whole number in the low mantissa bits.
-    constexpr float rounder = 0x1.8p23F;
-    const float ceiling = static_cast<float>(lookup.lastBin) + 0.49F;
-    const float position = lesser(greater(positionOf(lookup, bits, key), 0.0F), ceiling);
-    const float rounded = position + rounder;
-    const unsigned edge = bitCast<unsigned>(rounded) - bitCast<unsigned>(rounder);
-    const float beyondEdge = position - (rounded - rounder);
-    bool under = beyondEdge < 0;
-    if (fabsf(beyondEdge) < lookup.tolerance) {
-        const KeyFor<Word> start = starts[edge];
-        under = key < start;
-    }
-    return edge - (under ? 1 : 0);
+    constexpr double rounder = 0x1.8p52;
+    const double rounded = roundedProduct(value - lookup.low, lookup.binsPerUnit) + rounder;
+    const bool under = value < roundedProduct(rounded - rounder, lookup.step) + lookup.low;
+    return lesser(static_cast<unsigned>(bitCast<std::uint64_t>(rounded)) - (under ? 1 : 0), lookup.lastBin);
 }
 
-/// Every lane takes the same number of steps, so a warp does not diverge.
-template <class Key, class Starts, class Hints>
-WARPTALLY_HOST_DEVICE unsigned searchBin(const Lookup& lookup, const Starts& starts, const Hints& hints, Key key) {
-    unsigned bin = hints[static_cast<unsigned>((key - static_cast<Key>(lookup.first)) >> lookup.shift)];
+/// It compares with any edge as the sample itself does.
+template <class Word>
+WARPTALLY_HOST_DEVICE double comparableValue(const Encoding& encoding, Word bits) {
+    if (encoding.isFloat()) {
+        return floatValue(encoding, bits);
+    }
+    if constexpr (sizeof(Word) == 8) {
+        return encoding.flip == 0 ? roundedDown(bits) : roundedDown(static_cast<std::int64_t>(bits));
+    } else {
+        return static_cast<double>(static_cast<Word>(bits ^ encoding.flip)) - static_cast<double>(encoding.flip);
+    }
+}
+
+template <class Word>
+WARPTALLY_HOST_DEVICE unsigned hintIndexOf(const Lookup& lookup, Word bits, KeyFor<Word> key) {
+    if (lookup.lastHint != 0) {
+        return static_cast<unsigned>(clamped(positionOf(lookup, bits, key), 0, static_cast<float>(lookup.lastHint)));
+    }
+    return static_cast<unsigned>((key - static_cast<KeyFor<Word>>(lookup.first)) >> lookup.shift);
+}
+
+template <class Word, class Starts, class Hints>
+WARPTALLY_HOST_DEVICE unsigned searchBin(const Lookup& lookup, const Starts& starts, const Hints& hints, Word bits,
+                                         KeyFor<Word> key) {
+    const unsigned hint = hints[hintIndexOf(lookup, bits, key)];
+    unsigned bin = hint % (1U << hintBinBits);
 #pragma unroll 1
-    for (unsigned step = lookup.firstStep; step != 0; step /= 2) {
+    for (unsigned step = 1U << (hint >> hintBinBits) >> 1; step != 0; step /= 2) {
         const unsigned probe = lesser(bin + step, lookup.lastBin);
-        const Key start = starts[probe];
+        const KeyFor<Word> start = starts[probe];
         bin = start <= key ? probe : bin;
     }
     return bin;
@@ -134,7 +145,7 @@ struct QuickSlot {
 /// For a sample in range. It is sure unless the position is within rounding of an edge.
 WARPTALLY_HOST_DEVICE QuickSlot quickBin(const Lookup& lookup, float roughPosition) {
     constexpr float rounder = 0x1.8p23F;
-    // The ends of the range are not in doubt, so no position needs to be near them. Every tolerance is below 0.4.
+    // The ends of the range are not in doubt, so no position needs to be near them. A finite tolerance is below 0.4.
     const float position = clamped(roughPosition, 0.45F, static_cast<float>(lookup.lastBin) + 0.49F);
     const float rounded = position + rounder;
     const float beyondEdge = position - (rounded - rounder);
@@ -142,39 +153,80 @@ WARPTALLY_HOST_DEVICE QuickSlot quickBin(const Lookup& lookup, float roughPositi
             fabsf(beyondEdge) >= lookup.tolerance ? 1U : 0};
 }
 
-/// For GuessF32, which needs no key either.
-WARPTALLY_HOST_DEVICE QuickSlot quickSlot(const Lookup& lookup, float sample) {
-    const QuickSlot inside =
-        quickBin(lookup, roundedProduct(roundedProduct(sample, lookup.prescale) - lookup.origin, lookup.scale));
-    const unsigned notUnder = sample > lookup.highest ? lookup.overLast : inside.slot;
-    const bool finite = fabsf(sample) <= 0x1.fffffep127F;
-    return {sample < lookup.lowest ? lookup.underFirst : notUnder, finite ? inside.sure : 0};
+WARPTALLY_HOST_DEVICE unsigned slotByValue(const Lookup& lookup, float value, unsigned bin) {
+    const unsigned notUnder = value > lookup.highest ? lookup.overLast : bin;
+    return value < lookup.lowest ? lookup.underFirst : notUnder;
+}
+
+template <LookupKind Kind>
+inline constexpr bool hasQuickSlot = Kind == LookupKind::Linear || Kind == LookupKind::Affine ||
+                                     Kind == LookupKind::Guess || Kind == LookupKind::GuessF32;
+
+template <LookupKind Kind, class Word>
+WARPTALLY_HOST_DEVICE QuickSlot quickSlotOf(const Lookup& lookup, Word bits) {
+    using Key = KeyFor<Word>;
+    const Encoding& encoding = lookup.encoding;
+    const auto first = static_cast<Key>(lookup.first);
+    const auto last = static_cast<Key>(lookup.last);
+    if constexpr (Kind == LookupKind::Linear) {
+        const Key key = bits ^ static_cast<Key>(encoding.flip);
+        // For narrower keys, subtracting `first` is folded into the addend.
+        const auto factor = static_cast<std::uint32_t>(sizeof(Word) == 8 ? key - first : key);
+        const auto bin = static_cast<unsigned>((factor * lookup.multiplier + lookup.addend) >> linearFractionBits);
+        const unsigned notUnder = key > last ? lookup.overLast : lesser(bin, lookup.lastBin);
+        return {key < first ? lookup.underFirst : notUnder, 1};
+    } else if constexpr (Kind == LookupKind::Affine) {
+        const float value = narrowFloatValue(encoding, bits);
+        const float small = fmaf(fabsf(value), lookup.lean, fmaf(value, lookup.slopeRest, lookup.fraction));
+        const unsigned bin = static_cast<unsigned>(floorOfSum(value, lookup.slope, small)) + lookup.anchor;
+        const bool finite =
+            fabsf(value) < narrowFloatValue(encoding, static_cast<Word>(encoding.flip - encoding.firstFinite));
+        return {slotByValue(lookup, value, lesser(bin, lookup.lastBin)), finite ? 1U : 0};
+    } else if constexpr (Kind == LookupKind::GuessF32) {
+        const auto value = bitCast<float>(bits);
+        const QuickSlot inside =
+            quickBin(lookup, roundedProduct(roundedProduct(value, lookup.prescale) - lookup.origin, lookup.scale));
+        return {slotByValue(lookup, value, inside.slot), fabsf(value) <= 0x1.fffffep127F ? inside.sure : 0};
+    } else {
+        const Key key = encoding.keyOf(bits);
+        const QuickSlot inside = quickBin(lookup, positionOf(lookup, bits, key));
+        const bool finite = key - static_cast<Key>(encoding.firstFinite) <=
+                            static_cast<Key>(encoding.lastFinite - encoding.firstFinite);
+        const unsigned notUnder = key > last ? lookup.overLast : inside.slot;
+        return {key < first ? lookup.underFirst : notUnder, finite ? inside.sure : 0};
+    }
+}
+
+/// For a sample whose quick slot is not sure, or that has none.
+template <LookupKind Kind, class Word, class Starts, class Hints>
+WARPTALLY_HOST_DEVICE unsigned carefulSlotOf(const Lookup& lookup, const Starts& starts, const Hints& hints,
+                                             Word bits) {
+    using Key = KeyFor<Word>;
+    if constexpr (Kind == LookupKind::GuessF32) {
+        if (const auto value = bitCast<float>(bits); fabsf(value) <= 0x1.fffffep127F) {
+            return slotByValue(lookup, value, evenBin(lookup, value));
+        }
+    }
+    const Key key = lookup.encoding.keyOf(bits);
+    if (Kind == LookupKind::Affine || Kind == LookupKind::GuessF32 || key < static_cast<Key>(lookup.first) ||
+        key > static_cast<Key>(lookup.last)) {
+        return outsideSlot(lookup, key);
+    }
+    if constexpr (Kind == LookupKind::Search) {
+        return searchBin(lookup, starts, hints, bits, key);
+    } else {
+        return evenBin(lookup, comparableValue(lookup.encoding, bits));
+    }
 }
 
 template <LookupKind Kind, class Word, class Starts, class Hints>
 WARPTALLY_HOST_DEVICE unsigned slotOf(const Lookup& lookup, const Starts& starts, const Hints& hints, Word bits) {
-    using Key = KeyFor<Word>;
-    const auto first = static_cast<Key>(lookup.first);
-    const auto last = static_cast<Key>(lookup.last);
-    if constexpr (Kind == LookupKind::Linear) {
-        const Key key = bits ^ static_cast<Key>(lookup.encoding.flip);
-        const auto bin = static_cast<unsigned>((std::uint64_t{key} * lookup.multiplier + lookup.addend) >> 32);
-        const unsigned notUnder = key > last ? lookup.overLast : lesser(bin, lookup.lastBin);
-        return key < first ? lookup.underFirst : notUnder;
-    } else if constexpr (Kind == LookupKind::GuessF32) {
-        const QuickSlot quick = quickSlot(lookup, bitCast<float>(bits));
-        return quick.sure != 0 ? quick.slot : slotOf<LookupKind::Guess>(lookup, starts, hints, bits);
-    } else {
-        const Key key = lookup.encoding.keyOf(bits);
-        if (key < first || key > last) {
-            return outsideSlot(lookup, key);
-        }
-        if constexpr (Kind == LookupKind::Guess) {
-            return guessBin(lookup, starts, bits, key);
-        } else {
-            return searchBin(lookup, starts, hints, key);
+    if constexpr (hasQuickSlot<Kind>) {
+        if (const QuickSlot quick = quickSlotOf<Kind>(lookup, bits); quick.sure != 0) {
+            return quick.slot;
         }
     }
+    return carefulSlotOf<Kind>(lookup, starts, hints, bits);
 }
 
 } // namespace warptally::kernels

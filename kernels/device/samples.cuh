@@ -77,6 +77,13 @@ struct Samples {
         return {__ldcs(&memory.as<const uint4>((rowStart + column) * sizeof(Word))[0]), column};
     }
 
+    /// Sample `i` of those that the vectors hold.
+    template <class Word>
+    __device__ __forceinline__ Sample<Word> inVectors(unsigned i) const {
+        const unsigned row = i / (vectorsPerRow * perVector<Word>);
+        return at<Word>(row, headOf<Word>(row) + i - row * vectorsPerRow * perVector<Word>);
+    }
+
     /// Of byte samples: 32-bit word `i` of the `4 * vectors()` that the vectors hold.
     __device__ __forceinline__ unsigned quarterOfBytes(unsigned i) const {
         const unsigned row = rows == 1 ? 0 : i / (4 * vectorsPerRow);

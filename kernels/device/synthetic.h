@@ -112,6 +112,16 @@ WARPTALLY_HOST_DEVICE uint64_t fractionOf(const Recipe& recipe, uint64_t index) 
         return imageFraction(recipe, index);
     case Distribution::Darts:
         return dartsFraction(randomBits(recipe, index));
+    case Distribution::Sorted:
+        return index * recipe.sortedStep;
+    case Distribution::Binary:
+        return randomBits(recipe, index) >> 63 == 0 ? 0 : ~uint64_t{0};
+    case Distribution::Flat:
+        return randomBits(recipe, index % recipe.channels);
+    case Distribution::Relu: {
+        const uint64_t bell = normalFraction(recipe, index);
+        return bell >> 63 == 0 ? 0 : bell << 1;
+    }
     default:
         return randomBits(recipe, index);
     }

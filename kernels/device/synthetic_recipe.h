@@ -4,7 +4,21 @@
 
 namespace warptally::kernels {
 
-enum class Distribution { Uniform, Constant, Normal, Zipf, Hot90, Runs, Ramp, Image, Darts };
+enum class Distribution {
+    Uniform,
+    Constant,
+    Normal,
+    Zipf,
+    Hot90,
+    Runs,
+    Ramp,
+    Image,
+    Darts,
+    Sorted,
+    Binary,
+    Flat,
+    Relu
+};
 enum class Generator { Threefry2x64, Threefry2x32 };
 
 /// The row length, in samples, of the picture that Distribution::Image draws.
@@ -18,6 +32,8 @@ struct Recipe {
     /// Samples are the whole numbers below this. With zero, integers span their type, and floats 0 to 1.
     std::uint64_t alphabet = 0;
     std::uint64_t seed = 0;
+    unsigned channels = 1;
+    std::uint64_t sortedStep = 0; ///< Distribution::Sorted rises by this fraction of 2^64 with each sample.
 };
 
 } // namespace warptally::kernels

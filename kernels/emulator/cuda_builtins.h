@@ -107,10 +107,6 @@ T atomicAdd(emulator::Pointer<T> pointer, std::type_identity_t<T> value) {
     return pointer.atomically([value](T old) { return old + value; });
 }
 
-inline unsigned atomicAnd(emulator::Pointer<unsigned> pointer, unsigned mask) {
-    return pointer.atomically([mask](unsigned old) { return old & mask; });
-}
-
 inline unsigned atomicExch(emulator::Pointer<unsigned> pointer, unsigned value) {
     return pointer.atomically([value](unsigned /*old*/) { return value; });
 }
@@ -157,9 +153,17 @@ inline unsigned __match_any_sync(unsigned lanes, unsigned value, Site site = Sit
     return peers & exchange.lanes;
 }
 
+inline unsigned __ballot_sync(unsigned lanes, bool vote, Site site = Site::here()) {
+    const unsigned agreeing = __match_any_sync(lanes, vote ? 1 : 0, site);
+    return vote ? agreeing : lanes & ~agreeing;
+}
+
 inline bool __any_sync(unsigned lanes, bool vote, Site site = Site::here()) {
-    const bool unanimous = __match_any_sync(lanes, vote ? 1 : 0, site) == lanes;
-    return vote || !unanimous;
+    return __ballot_sync(lanes, vote, site) != 0;
+}
+
+inline int __clz(unsigned bits) {
+    return std::countl_zero(bits);
 }
 
 inline int __popc(unsigned bits) {

@@ -26,11 +26,18 @@ KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
     return accumulator.launcher(accumulator.pick([]<class F>(F) { return &countAggregated<F>; }), {.threads = 256});
 }
 
+/// Its worst data has a few common values, but seldom the same one twice in a warp.
+std::optional<Estimate> estimate(const DeviceProperties& /*device*/, const CountSpec& spec) {
+    return Estimate{8e-6 + 200e-12 * static_cast<double>(spec.samplesAtOnce),
+                    "There are too many counters for so few samples to be worth a private histogram."};
+}
+
 } // namespace
 
 KernelMethod method() {
     return {{"aggregated", "One global atomic for each distinct bin in a warp.", {gridParameter(), blockParameter()}},
-            startWith<prepare>};
+            startWith<prepare>,
+            estimate};
 }
 
 } // namespace warptally::kernels::WARPTALLY_BUILD::methods::aggregated

@@ -1,149 +1,134 @@
-// Packed: two 16-bit counters in each word of shared memory.
+// Packed: counters of 16, 8 or 4 bits, several to a word of shared memory.
 //
 // Before: at four bytes a counter, shared memory ran out below 60,000 bins, and counting fell back to global atomics.
-// Now:    twice as many counters fit, and their top bits spill to global memory before they can overflow. These atomics
-//         must return a value, so lanes on one word take turns, so each thread has its own for its commonest bin.
+// Now:    up to eight times as many counters fit. They wrap, and each wrap is noted in global memory. These atomics
+// must
+//         return a value, so lanes on one word take turns, so common values are counted apart.
 // Beaten by: still more bins. Each slice of them has its own blocks, and all of those read all of the data.
-#include "kernels/device/block_scan.cuh"
+#include "kernels/device/hot_places.cuh"
 #include "kernels/device/private_counts.cuh"
 #include "kernels/device/streaming.cuh"
 #include "kernels/runtime/kernel_accumulator.cuh"
 
+#include <bit>
+
 namespace warptally::kernels::WARPTALLY_BUILD::methods::packed {
 namespace {
 
-// Why a counter cannot overflow, under any schedule. A thread adds in turns of at most `longestTurn`, and if any word
-// that it met in a turn had a spill bit set, it clears those bits before its next turn. Take the moment that a counter
-// last reached 2^14: it was then below 2^14 + longestTurn. Whoever adds to it from there on meets a spill bit, so
-// until that is cleared, each of the block's threads adds to it in one turn at most.
-constexpr unsigned spillBits = 0xc000c000U;
-constexpr unsigned longestTurn = 47;
-static_assert((1U << 14) + longestTurn + maxBlockThreads * longestTurn <= 0xffff);
+// Why it is exact, under any schedule. Each addition to a word is atomic and returns the word as it was, so the thread
+// that makes it knows just which counters it wrapped: its own if that was full, and then each full one above, through
+// which the carry ran. It notes one wrap for each. A counter has then been raised once for each of its samples and once
+// for each wrap of the counter below it in the word, and has dropped by 2^bits for each of its own. So
+//
+//     samples = counter + (wraps << bits) - wraps of the counter below.
+//
+// That is linear, so it holds for the sums over all blocks, and modulo 2^32, which the samples of a launch stay below.
 
-/// Global memory between the two kernels. The low byte of each counter is stored plainly, because an atomic from every
-/// block for every bin would take longer than counting a photograph.
+/// Global memory between the two kernels. Blocks store their words plainly, because an atomic from every block for
+/// every bin would take longer than counting a photograph.
 struct Partials {
-    Span<unsigned> carries;  ///< For each cell, what spilled and what a byte did not hold. Zero between launches.
-    Span<unsigned> lowBytes; ///< A row of cells for each set of `slices` blocks.
+    Span<unsigned> wraps;   ///< For each cell. Zero between launches.
+    Span<unsigned> evicted; ///< For each cell, what was counted apart. Zero between launches.
+    Span<unsigned> words;   ///< A row for each set of `slices` blocks.
     unsigned slices;
-    unsigned sliceCells; ///< A multiple of 4.
+    unsigned sliceWords; ///< A multiple of 64.
+    unsigned bits;
 };
 
-/// One thread's way into its block's slice. A "place" is a cell within the slice.
-template <bool Sliced>
+/// A thread's way into its block's slice. A "place" is the number of a counter's lowest bit, in the slice.
 struct PackedCounters {
-    Span<unsigned> pairs;
-    Span<unsigned> carries;
-    unsigned size;
-    /// Two places past the slice that are this thread's alone: one stands in for `held`, and the next takes what
-    /// belongs to other slices. That costs less than a branch. They are emptied too often to reach a spill bit.
-    unsigned own = size + 2 * threadIdx.x;
-    unsigned held = 0;
-    unsigned vectors = 0;
+    Span<unsigned> wraps;
+    unsigned firstCell;
+    unsigned end;
+    unsigned bits;
+    unsigned ones = (1U << bits) - 1;
 
-    __device__ __forceinline__ bool has(unsigned place) const { return !Sliced || place < size; }
+    __device__ __forceinline__ unsigned cellOf(unsigned place) const { return place >> __popc(bits - 1); }
+
+    /// Past the slice, each lane has a word in its own bank for what is not counted here.
+    __device__ __forceinline__ unsigned dump() const { return end + 32 * laneIndex(); }
 
     /// Returns the word as it was.
-    __device__ __forceinline__ unsigned add(unsigned place, unsigned count) const {
-        return atomicAdd(&pairs[place / 2], count * (1 + place % 2 * 0xffffU));
+    __device__ __forceinline__ static unsigned add(unsigned place) {
+        return atomicAdd(&sharedMemory<unsigned>()[unfolded(place / 32)], bitAt(place));
     }
 
-    __device__ __forceinline__ void carry(unsigned word, unsigned pair) const {
-        if ((pair & 0xffffU) != 0) {
-            atomicAdd(&carries[2 * word], pair & 0xffffU);
-        }
-        if (pair >> 16 != 0) {
-            atomicAdd(&carries[2 * word + 1], pair >> 16);
-        }
+    /// Zero where the counter is full.
+    __device__ __forceinline__ unsigned roomOf(unsigned word, unsigned place) const {
+        return ~word & unfolded(bitAt(place)) * ones;
     }
 
-    /// Of the threads that saw the bits, only the first gets them.
-    __device__ __forceinline__ void spill(unsigned place) const {
-        carry(place / 2, atomicAnd(&pairs[place / 2], ~spillBits) & spillBits);
-    }
-
-    /// Moves this thread's own count to its place, and starts to hold `place`.
-    __device__ __forceinline__ void hold(unsigned place) {
-        const unsigned heldCount = atomicExch(&pairs[own / 2], 0U) & 0xffffU;
-#pragma unroll 1
-        for (const unsigned added : Range(0, has(held) ? heldCount : 0, longestTurn)) {
-            if ((add(held, lesser(heldCount - added, longestTurn)) & spillBits) != 0) {
-                spill(held);
-            }
-        }
-        held = place;
-    }
-
-    /// All lanes call it. Where they hold the same place, one atomic does for the warp.
-    __device__ __forceinline__ void finish() {
-        if (__any_sync(allLanes, held != __shfl_sync(allLanes, held, 0))) {
-            hold(0);
-            return;
-        }
-        const unsigned sum = sumUpToLane(atomicExch(&pairs[own / 2], 0U) & 0xffffU);
-        if (laneIndex() == warpLanes - 1 && sum != 0 && has(held)) {
-            atomicAdd(&carries[held], sum);
+    __device__ __forceinline__ void noteWraps(unsigned word, unsigned place) const {
+        if (place < end && roomOf(word, place) == 0) {
+            do {
+                atomicAdd(&wraps[firstCell + cellOf(place)], 1U);
+                place += bits;
+            } while (place % 32 != 0 && roomOf(word, place) == 0);
         }
     }
 
+    /// All lanes call it.
     template <unsigned Size>
-    __device__ __forceinline__ void count(const unsigned (&places)[Size]) {
-        // A vector that begins, goes on and ends alike is likely to be part of a run, or to show a value that
-        // dominates.
-        const bool alike = places[0] == places[Size / 2] && places[0] == places[Size - 1];
-        // All lanes empty their own counts at the same time, so that the warp seldom takes this branch.
-        if (const Rejoin rejoin; ++vectors % 32 == 0 || (alike && places[0] != held)) {
-            hold(alike ? places[0] : held);
-        }
-        unsigned seen[Size];
-        unsigned allSeen = 0;
+    __device__ __forceinline__ void count(const unsigned* all, const HotPlaces& hot) const {
+        unsigned places[Size];
 #pragma unroll
         for (const unsigned i : upTo(Size)) {
-            const unsigned inSlice = places[i] == held ? own : places[i];
-            seen[i] = add(has(places[i]) ? inSlice : own + 1, 1);
-            allSeen |= seen[i];
+            places[i] = lesser(all[i], dump());
         }
-        if ((allSeen & spillBits) != 0) {
+        if (hot.isInUse() && !__any_sync(allLanes, hot.add(places, dump()))) {
+            return;
+        }
+        unsigned words[Size];
+        unsigned leastRoom = ~0U;
+#pragma unroll
+        for (const unsigned i : upTo(Size)) {
+            words[i] = add(places[i]);
+            leastRoom = lesser(leastRoom, roomOf(words[i], places[i]));
+        }
+        if (const Rejoin rejoin; leastRoom == 0) {
 #pragma unroll
             for (const unsigned i : upTo(Size)) {
-                if ((seen[i] & spillBits) != 0) {
-                    spill(places[i]);
-                }
+                noteWraps(words[i], places[i]);
             }
         }
     }
 };
 
-template <class F, bool Sliced>
+template <class F>
 __global__ void __launch_bounds__(maxBlockThreads, 1)
     countPacked(Samples in, Bins bins, Partials partials, Counts stale) {
-    using Word = typename F::Word;
-    const unsigned slices = Sliced ? partials.slices : 1;
-    const unsigned first = blockIdx.x % slices * partials.sliceCells;
-    VectorStream<Word> stream(in, {blockIdx.x / slices * blockDim.x + threadIdx.x, threadsInGrid() / slices});
-    PackedCounters<Sliced> mine{sharedMemory<unsigned>(), partials.carries.as<unsigned>(first), partials.sliceCells};
+    constexpr unsigned inVector = perVector<typename F::Word>;
+    constexpr unsigned atOnce = inVector > 8 ? 4 : inVector;
+    VectorStream<F, (inVector > 8 || (inVector == 8 && F::kind > LookupKind::Affine)) ? 1 : 2> stream(
+        in, shareOfStretch(in, blockIdx.x / partials.slices, gridDim.x / partials.slices));
+    const unsigned firstCell = blockIdx.x % partials.slices * partials.sliceWords * (32 / partials.bits);
+    const PackedCounters counters{partials.wraps, firstCell, 32 * partials.sliceWords, partials.bits};
+    const auto evict = [&](unsigned place, unsigned count) {
+        atomicAdd(&partials.evicted[firstCell + counters.cellOf(place)], count);
+    };
     for (const unsigned slot : gridStride(static_cast<unsigned>(stale.size))) {
         stale[slot] = 0; // Only the merge adds to the result, so this is in time.
     }
-    clear(sharedMemory<uint4>(), (mine.size + 2 * blockDim.x + 7) / 8);
+    HotPlaces hot(4 * (partials.sliceWords + warpLanes), bins.channels);
+    clear(sharedMemory<uint4>(), (partials.sliceWords + warpLanes) / 4);
     __syncthreads(); // Cleared before anyone counts.
 
-    stream.forEach(
-        [&](const Vector<Word>& vector) {
-            unsigned places[perVector<Word>];
-            unsigned found = 0;
-            bins.forEachCell<F>(vector, [&](unsigned cell) { places[found++] = cell - first; });
-            mine.count(places);
+    stream.forEachPlace(
+        bins, 0 - firstCell * partials.bits, partials.bits,
+        [&](const unsigned(&places)[inVector]) {
+            hot.watch(places, counters.end, evict);
+#pragma unroll
+            for (const unsigned first : Range(0, inVector, atOnce)) {
+                counters.count<atOnce>(places + first, hot);
+            }
         },
-        [&](Sample<Word> sample) { mine.count({bins.cellOf<F>(sample) - first}); });
-    mine.finish();
+        [&](unsigned place) { place < counters.end ? counters.noteWraps(counters.add(place), place) : void(); });
     __syncthreads(); // Complete before it is stored.
 
-    for (const unsigned quad : blockStride(mine.size / 4)) {
-        const uint2 four = sharedMemory<uint2>()[quad];
-        partials.lowBytes[blockIdx.x * (mine.size / 4) + quad] = __byte_perm(four.x, four.y, 0x6420);
-        mine.carry(2 * quad, four.x & 0xff00ff00U);
-        mine.carry(2 * quad + 1, four.y & 0xff00ff00U);
+    hot.finish(evict);
+    for (const unsigned quad : blockStride(partials.sliceWords / 4)) {
+        partials.words.as<uint4>()[blockIdx.x * (partials.sliceWords / 4) + quad] =
+            static_cast<uint4>(sharedMemory<uint4>()[quad]);
     }
 }
 
@@ -151,102 +136,153 @@ __global__ void __launch_bounds__(maxBlockThreads, 1)
 constexpr unsigned mergeWidth = 64;
 constexpr unsigned mergeThreads = 8 * mergeWidth;
 
+template <unsigned Bits>
 __global__ void __launch_bounds__(mergeThreads, 2)
     mergePacked(Partials partials, unsigned rows, Bins bins, Counts out) {
+    constexpr unsigned inWord = 32 / Bits;
     const Span<unsigned> sums = sharedMemory<unsigned>();
-    clear(sums, 4 * mergeWidth);
+    clear(sums, inWord * mergeWidth);
     __syncthreads(); // Cleared before anyone adds.
 
-    const unsigned rowWords = partials.slices * partials.sliceCells / 4;
-    const unsigned column = blockIdx.x * mergeWidth + threadIdx.x % mergeWidth;
-    unsigned mine[4] = {};
+    const unsigned cell = blockIdx.x * inWord * mergeWidth + threadIdx.x;
+    const bool hasCell = threadIdx.x < inWord * mergeWidth;
+    const unsigned wraps = hasCell ? atomicExch(&partials.wraps[cell], 0U) : 0;
+    const unsigned evicted = hasCell ? atomicExch(&partials.evicted[cell], 0U) : 0;
+    const unsigned column = threadIdx.x % mergeWidth;
+    unsigned mine[inWord] = {};
 #pragma unroll 17
-    for (const unsigned row : Range(threadIdx.x / mergeWidth, column < rowWords ? rows : 0, 8)) {
-        const unsigned bytes = partials.lowBytes[row * rowWords + column];
+    for (const unsigned row : Range(threadIdx.x / mergeWidth, rows, 8)) {
+        const unsigned word = partials.words[(row * gridDim.x + blockIdx.x) * mergeWidth + column];
 #pragma unroll
-        for (const unsigned i : upTo(4)) {
-            mine[i] += bytes >> 8 * i & 0xffU;
+        for (const unsigned i : upTo(inWord)) {
+            mine[i] += word >> Bits * i & ((1U << Bits) - 1);
         }
     }
 #pragma unroll
-    for (const unsigned i : upTo(4)) {
-        atomicAdd(&sums[threadIdx.x % mergeWidth * 4 + i], mine[i]);
+    for (const unsigned i : upTo(inWord)) {
+        atomicAdd(&sums[column * inWord + i], mine[i]);
     }
-    const unsigned cell = blockIdx.x * 4 * mergeWidth + threadIdx.x;
-    const bool hasCell = threadIdx.x < 4 * mergeWidth && cell < bins.cells;
-    const unsigned carried = hasCell ? atomicExch(&partials.carries[cell], 0U) : 0;
     __syncthreads(); // All rows are in before a sum is read.
 
     if (hasCell) {
-        addToResult(out, bins, cell, carried + sums[threadIdx.x]);
+        const unsigned below = __shfl_up_sync(allLanes, wraps, 1);
+        addNeighboursToResult(out, bins, cell,
+                              sums[threadIdx.x] + evicted + (wraps << Bits) - (cell % inWord == 0 ? 0 : below));
     }
 }
 
-constexpr std::size_t ownBytes = maxBlockThreads * sizeof(unsigned);
-
-unsigned slicesFor(std::uint64_t cells, std::size_t sharedBytes) {
-    return static_cast<unsigned>(divideUp(cells, (sharedBytes - ownBytes) / sizeof(std::uint16_t)));
+std::size_t extraBytesFor(std::size_t threads) {
+    return warpLanes * sizeof(unsigned) + threads * HotPlaces::bytesPerThread;
 }
 
-auto kernelFor(const KernelAccumulator& accumulator, unsigned slices) {
-    using Halves = SampleTraits<std::uint16_t, LookupKind::ByValue, 1>;
-    using Words = SampleTraits<std::uint32_t, LookupKind::ByValue, 1>;
-    if (slices == 1 && accumulator.fits<Halves>()) {
-        return &countPacked<Halves, false>;
-    }
-    if (slices == 1 && accumulator.fits<Words>()) {
-        return &countPacked<Words, false>;
-    }
-    return accumulator.pick<Halves, SampleTraits<std::uint16_t, LookupKind::ByValue>, Words,
-                            SampleTraits<std::uint32_t, LookupKind::GuessF32>>(
-        []<class F>(F) { return &countPacked<F, true>; });
+struct Layout {
+    unsigned bits = 0;
+    unsigned threads = 0;
+    unsigned slices = 0;
+    unsigned sliceWords = 0;
+    double seconds = HUGE_VAL;
+};
+
+Layout layoutWith(unsigned bits, const DeviceProperties& device, const Bins& bins, std::uint64_t samples) {
+    const std::uint64_t words = divideUp(std::uint64_t{bins.cells} * bits, 32);
+    const auto slicesWith = [&](unsigned threads) {
+        const std::uint64_t room = (device.sharedPerBlock - extraBytesFor(threads)) / 256 * 64;
+        return static_cast<unsigned>(divideUp(words, room));
+    };
+    // With a multiple of three, each thread's vectors all start with the same channel. Fewer threads leave more room.
+    const unsigned most = bins.channels % 3 == 0 ? 960 : maxBlockThreads;
+    const unsigned threads = slicesWith(768) < slicesWith(most) ? 768 : most;
+    const unsigned slices = slicesWith(threads);
+    SampleWork work = workOf(bins.lookup);
+    work.instructions += bits == 16 ? 16 : bits == 8 ? 21 : 32;
+    work.passes += 4.5;
+    work.bytes *= slices == 1 ? 1 : 0.75; // All slices but one find the input in L2.
+    const std::uint64_t rows = lesser(divideUp(device.smCount, slices), divideUp(samples, 8 * threads));
+    const double seconds = 9e-6 + 3e-12 * static_cast<double>(rows * words) + 10e-12 * bins.cells +
+                           work.seconds() * slices * static_cast<double>(samples);
+    return {bits, threads, slices, static_cast<unsigned>(roundUp(divideUp(words, slices), 64)), seconds};
+}
+
+Layout quickestLayout(const DeviceProperties& device, const Bins& bins, std::uint64_t samples) {
+    return std::ranges::min({layoutWith(16, device, bins, samples), layoutWith(8, device, bins, samples),
+                             layoutWith(4, device, bins, samples)},
+                            {}, &Layout::seconds);
 }
 
 KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
     Device& device = accumulator.device();
-    const unsigned cells = accumulator.bins().cells;
-    const unsigned slices = slicesFor(cells, device.properties().sharedPerBlock);
-    const auto sliceCells = static_cast<unsigned>(roundUp(divideUp(cells, slices), 4));
-    const auto kernel = kernelFor(accumulator, slices);
+    const Bins& bins = accumulator.bins();
+    const unsigned bits =
+        accumulator.setting("bits", quickestLayout(device.properties(), bins, accumulator.samplesAtOnce()).bits);
+    const Layout layout = layoutWith(bits, device.properties(), bins, accumulator.samplesAtOnce());
+    const unsigned slices = layout.slices;
+    KernelAccumulator::requireAtMost(1U << 31, "bits of counters", std::uint64_t{slices} * layout.sliceWords * 32);
+    using enum LookupKind;
+    const auto kernel =
+        accumulator.pick<SampleTraits<std::uint16_t, ByValue, 1>, SampleTraits<std::uint16_t, ByValue>,
+                         SampleTraits<std::uint16_t, Affine>, SampleTraits<std::uint32_t, ByValue, 1>,
+                         SampleTraits<std::uint32_t, GuessF32>>([]<class F>(F) { return &countPacked<F>; });
     const LaunchPlan plan = accumulator.plan(
-        kernel, {.sharedBytes = roundUp(sliceCells * sizeof(std::uint16_t) + ownBytes, vectorBytes),
-                 .samplesPerThread = greater(accumulator.samplesPerVector() / slices, 1U),
-                 .gridMultiple = slices,
-                 .detail = slices == 1 ? "16-bit" : "16-bit, in " + std::to_string(slices) + " slices"});
-    KernelAccumulator::requireAtMost(~0U, "counters in all its blocks", std::uint64_t{plan.grid} * sliceCells);
-    const Partials partials{accumulator.zeroed<unsigned>(std::size_t{slices} * sliceCells),
-                            accumulator.scratch<unsigned>(std::size_t{plan.grid} * sliceCells / 4), slices, sliceCells};
-    LaunchPlan merge = planFor(device, mergePacked, {mergeThreads, 4 * mergeWidth * sizeof(unsigned)}, 1);
-    merge.grid = static_cast<unsigned>(divideUp(cells, std::uint64_t{4} * mergeWidth));
+        kernel,
+        {.threads = layout.threads,
+         .sharedBytes =
+             layout.sliceWords * sizeof(unsigned) + extraBytesFor(accumulator.setting("block", layout.threads)),
+         .samplesPerThread = greater(accumulator.samplesPerVector() / slices, 1U),
+         .gridMultiple = slices,
+         .detail = std::to_string(bits) + (slices == 1 ? "-bit" : "-bit, in " + std::to_string(slices) + " slices")});
+    KernelAccumulator::requireAtMost(~0U, "words in all its blocks", std::uint64_t{plan.grid} * layout.sliceWords);
+    const std::size_t cells = std::size_t{slices} * layout.sliceWords * (32 / bits);
+    const Partials partials{accumulator.zeroed<unsigned>(cells),
+                            accumulator.zeroed<unsigned>(cells),
+                            accumulator.scratch<unsigned>(std::size_t{plan.grid} * layout.sliceWords),
+                            slices,
+                            layout.sliceWords,
+                            bits};
+    const auto mergeKernel = bits == 16 ? &mergePacked<16> : bits == 8 ? &mergePacked<8> : &mergePacked<4>;
+    LaunchPlan merge = planFor(device, mergeKernel, {mergeThreads, mergeThreads * sizeof(unsigned)}, 1);
+    merge.grid = slices * layout.sliceWords / mergeWidth;
     accumulator.resetInKernel(~0U);
     return [=, &accumulator, &device](const Samples& in) {
         launch(device, kernel, plan, in, accumulator.bins(), partials,
                accumulator.takeReset().round != 0 ? accumulator.counts() : Counts{});
-        launch(device, mergePacked, merge, partials, plan.grid / slices, accumulator.bins(), accumulator.counts());
+        launch(device, mergeKernel, merge, partials, plan.grid / slices, accumulator.bins(), accumulator.counts());
     };
 }
 
-/// Counting by value needs no bin arithmetic, so it is chosen unless it takes more slices.
+double secondsWith(const Lookup& lookup, const DeviceProperties& device, const CountSpec& spec) {
+    const std::uint64_t cells = spec.cells(lookup);
+    return cells > 1U << 26
+               ? HUGE_VAL
+               : quickestLayout(device,
+                                {.lookup = lookup, .channels = spec.channels, .cells = static_cast<unsigned>(cells)},
+                                spec.samplesAtOnce)
+                     .seconds;
+}
+
+/// Counting by value needs no bin arithmetic, but may need more counters.
 LookupPlan lookup(const CountSpec& spec, const DeviceProperties& device) {
-    const auto slicesOf = [&](unsigned cells) {
-        return slicesFor(std::uint64_t{cells} * spec.channels, device.sharedPerBlock);
-    };
     std::optional<LookupPlan> byValue = planValueLookup(spec.thresholds, spec.channels);
-    if (byValue && slicesOf(byValue->lookup.values) <= slicesOf(spec.thresholds.slotCount())) {
+    if (byValue && secondsWith(byValue->lookup, device, spec) <= secondsWith(spec.lookup().lookup, device, spec)) {
         return *std::move(byValue);
     }
-    return planLookup(spec.thresholds);
+    return spec.lookup();
+}
+
+std::optional<Estimate> estimate(const DeviceProperties& device, const CountSpec& spec) {
+    const double seconds = secondsWith(lookup(spec, device).lookup, device, spec);
+    return std::isinf(seconds)
+               ? std::nullopt
+               : std::optional(Estimate{seconds, "Narrow counters fit in shared memory, and are quick to merge."});
 }
 
 } // namespace
 
 KernelMethod method() {
     return {{"packed",
-             "Two 16-bit counters in each word of shared memory, for many bins.",
-             {gridParameter(), blockParameter()},
-             true,
-             slicesFor},
-            startWith<prepare, lookup>};
+             "Counters of 16, 8 or 4 bits in shared memory, which wrap, for many bins.",
+             {{"bits", "Bits in a counter: 4, 8 or 16", 4, 16, 1, true}, gridParameter(), blockParameter()}},
+            startWith<prepare, lookup>,
+            estimate};
 }
 
 } // namespace warptally::kernels::WARPTALLY_BUILD::methods::packed

@@ -134,7 +134,7 @@ __global__ void __launch_bounds__(sortThreads, F::kind == LookupKind::ByValue ? 
 }
 
 /// A block counts every `parts`th tile of one bucket.
-struct Share {
+struct BucketShare {
     unsigned bucket;
     unsigned part;
     unsigned parts; ///< Zero for a block with nothing to do.
@@ -142,10 +142,11 @@ struct Share {
 };
 
 /// Each bucket gets a block for every `quota` samples that it has begun.
-__device__ __forceinline__ Share shareOfBlock(const Sorted& sorted, unsigned quota, const Span<unsigned>& scratch) {
-    const Span<Share> found = scratch.as<Share>(warpLanes);
+__device__ __forceinline__ BucketShare shareOfBlock(const Sorted& sorted, unsigned quota,
+                                                    const Span<unsigned>& scratch) {
+    const Span<BucketShare> found = scratch.as<BucketShare>(warpLanes);
     if (threadIdx.x == 0) {
-        found[0] = Share{};
+        found[0] = BucketShare{};
     }
     const unsigned each = (sorted.buckets + blockDim.x - 1) / blockDim.x;
     const auto mine = [&] { return Range(threadIdx.x * each, lesser((threadIdx.x + 1) * each, sorted.buckets), 1); };
@@ -158,7 +159,7 @@ __device__ __forceinline__ Share shareOfBlock(const Sorted& sorted, unsigned quo
         const unsigned samples = sorted.totals[bucket];
         const unsigned parts = (samples + quota - 1) / quota;
         if (blockIdx.x - blocks < parts) {
-            found[0] = Share{bucket, blockIdx.x - blocks, parts, samples};
+            found[0] = BucketShare{bucket, blockIdx.x - blocks, parts, samples};
         }
         blocks += parts;
     }
@@ -166,13 +167,13 @@ __device__ __forceinline__ Share shareOfBlock(const Sorted& sorted, unsigned quo
     return found[0];
 }
 
-constexpr unsigned spareWords = 1 + warpLanes + sizeof(Share) / sizeof(unsigned);
+constexpr unsigned spareWords = 1 + warpLanes + sizeof(BucketShare) / sizeof(unsigned);
 
 __global__ void __launch_bounds__(maxBlockThreads, 1)
     countBuckets(Sorted sorted, unsigned tiles, unsigned quota, Bins bins, Counts out) {
     const unsigned places = 1U << sorted.placeBits;
     const Span<unsigned> counters = sharedMemory<unsigned>();
-    const Share share = shareOfBlock(sorted, quota, counters.as<unsigned>(places + 1));
+    const BucketShare share = shareOfBlock(sorted, quota, counters.as<unsigned>(places + 1));
     if (share.parts == 0) {
         return;
     }
@@ -232,12 +233,6 @@ std::size_t sortBytesFor(unsigned buckets) {
     return (tileSamples / 2 + warpLanes + buckets + (buckets << copyBitsFor(buckets)) + 1) * sizeof(unsigned);
 }
 
-/// One to sort, and one to count.
-unsigned passesFor(std::uint64_t cells, std::size_t sharedBytes) {
-    return sortBytesFor(static_cast<unsigned>(divideUp(cells, 1U << mostPlaceBits(sharedBytes)))) <= sharedBytes ? 2
-                                                                                                                 : 0;
-}
-
 KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
     Device& device = accumulator.device();
     const unsigned placeBits =
@@ -245,7 +240,8 @@ KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
     const auto buckets = static_cast<unsigned>(divideUp(accumulator.bins().cells, 1U << placeBits));
     const unsigned copyBits = copyBitsFor(buckets);
     const auto kernel =
-        accumulator.pick<SampleTraits<std::uint32_t, LookupKind::ByValue, 1>>([]<class F>(F) { return &sortTiles<F>; });
+        accumulator.pick<SampleTraits<std::uint32_t, LookupKind::ByValue, 1>,
+                         SampleTraits<std::uint32_t, LookupKind::GuessF32>>([]<class F>(F) { return &sortTiles<F>; });
     const LaunchPlan sort =
         accumulator.plan(kernel, {.threads = sortThreads,
                                   .sharedBytes = sortBytesFor(buckets),
@@ -281,7 +277,22 @@ KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
 LookupPlan lookup(const CountSpec& spec, const DeviceProperties& /*device*/) {
     const bool wide = spec.thresholds.encoding.bytes == 4;
     std::optional<LookupPlan> byValue = wide ? planValueLookup(spec.thresholds, spec.channels) : std::nullopt;
-    return byValue ? *std::move(byValue) : planLookup(spec.thresholds, true);
+    return byValue                               ? *std::move(byValue)
+           : spec.thresholds.encoding.bytes == 1 ? planLookup(spec.thresholds, true)
+                                                 : spec.lookup();
+}
+
+std::optional<Estimate> estimate(const DeviceProperties& device, const CountSpec& spec) {
+    const std::uint64_t cells = spec.cells(spec.lookup().lookup);
+    if (sortBytesFor(static_cast<unsigned>(divideUp(cells, 1U << mostPlaceBits(device.sharedPerBlock)))) >
+        device.sharedPerBlock) {
+        return std::nullopt;
+    }
+    const SampleWork finding = workOf(spec.lookup().lookup);
+    const double sorting = SampleWork{(finding.bytes + 2) * 1.3, finding.instructions + 45, finding.passes}.seconds();
+    return Estimate{25e-6 + 10e-12 * static_cast<double>(cells) +
+                        (sorting + 0.9e-12) * static_cast<double>(spec.samplesAtOnce),
+                    "The counters fit in shared memory only a bucket at a time."};
 }
 
 } // namespace
@@ -289,10 +300,9 @@ LookupPlan lookup(const CountSpec& spec, const DeviceProperties& /*device*/) {
 KernelMethod method() {
     return {{"partitioned",
              "Sorts samples into buckets of bins that fit in shared memory, for millions of bins.",
-             {{"bits", "A bucket has at most two to this power of bins", 8, 15}, gridParameter()},
-             true,
-             passesFor},
-            startWith<prepare, lookup>};
+             {{"bits", "A bucket has at most two to this power of bins", 8, 15}, gridParameter()}},
+            startWith<prepare, lookup>,
+            estimate};
 }
 
 } // namespace warptally::kernels::WARPTALLY_BUILD::methods::partitioned

@@ -79,7 +79,8 @@ KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
     accumulator.requireAtMost(threads, "counters, with those for samples outside the bins", bins.cells);
     const bool topSixBits = lookup.kind == LookupKind::Linear && lookup.encoding.lastFinite == 255 &&
                             lookup.encoding.flip == 0 && lookup.first == 0 && lookup.last == 255 &&
-                            lookup.lastBin == 63 && lookup.multiplier == 1U << 30 && lookup.addend < lookup.multiplier;
+                            lookup.lastBin == 63 && lookup.multiplier == 1ULL << (linearFractionBits - 2) &&
+                            lookup.addend < lookup.multiplier;
     const auto kernel = topSixBits ? &countPerThread<SampleTraits<std::uint8_t, LookupKind::Linear, 1>, true>
                                    : accumulator.pick([]<class F>(F) { return &countPerThread<F, false>; });
     const LaunchPlan plan = accumulator.plan(

@@ -139,9 +139,10 @@ void Diagnosis::absentLane(const Instruction& shuffle, unsigned thread, unsigned
         m_run.suspicions.push_back(
             {Problem::Barrier, shuffle.line,
              fmt::format(
-                 "{} takes a value from lane {}, which has ended or is not in the mask. That value is undefined.",
+                 "{} takes a value from lane {}, which does not take part in this shuffle. That value is undefined.",
                  capitalised(threadName(thread, block)), lane),
-             "Keep all lanes of the warp going, and let those without a sample offer zero.", 0, steps});
+             "Every lane must run the same shuffle. Move it out of any if, and let lanes without a sample offer zero.",
+             0, steps});
     }
 }
 

@@ -66,6 +66,15 @@ WARPTALLY_HOST_DEVICE To bitCast(From from) {
     return to;
 }
 
+/// The value of a 16-bit float. One that is not finite gives NaN, or more than any that is.
+WARPTALLY_HOST_DEVICE float narrowFloatValue(const Encoding& encoding, std::uint32_t bits) {
+    // With its mantissa lined up in an f32, it is off only by the difference of the two biases.
+    const unsigned shift = encoding.mantissaBits - 7;
+    const auto wide = static_cast<std::uint32_t>(static_cast<std::int32_t>(bits << 16) >> shift);
+    return bitCast<float>(wide & (0x80000000U | 0x7fff0000U >> shift)) *
+           bitCast<float>(static_cast<std::uint32_t>(254 - encoding.exponentBias()) << 23);
+}
+
 /// The value of a finite float sample.
 template <class Word>
 WARPTALLY_HOST_DEVICE double floatValue(const Encoding& encoding, Word bits) {
@@ -74,9 +83,7 @@ WARPTALLY_HOST_DEVICE double floatValue(const Encoding& encoding, Word bits) {
     } else if constexpr (sizeof(Word) == 4) {
         return bitCast<float>(bits);
     } else {
-        // With its mantissa lined up in an f32, a 16-bit float is off only by the difference of the two biases.
-        const std::uint32_t wide = (bits & 0x8000U) << 16 | (bits & 0x7fffU) << (23 - encoding.mantissaBits);
-        return bitCast<float>(wide) * bitCast<float>(static_cast<std::uint32_t>(254 - encoding.exponentBias()) << 23);
+        return narrowFloatValue(encoding, bits);
     }
 }
 

@@ -18,7 +18,7 @@ KernelAccumulator::KernelAccumulator(Device& device, const CountSpec& spec, Prep
     const LookupKind kind = lookup.lookup.kind;
     m_bins.lookup = lookup.lookup;
     m_bins.hints = keep(lookup.hints);
-    if (kind != LookupKind::ByValue && kind != LookupKind::Linear) {
+    if (kind == LookupKind::Search) {
         const std::vector<std::uint64_t>& starts = thresholds.starts;
         m_bins.starts = thresholds.encoding.bytes == 8
                             ? keep(starts).as<const std::byte>()
@@ -26,9 +26,8 @@ KernelAccumulator::KernelAccumulator(Device& device, const CountSpec& spec, Prep
     }
     m_bins.channels = spec.channels;
     m_bins.slotsPerChannel = thresholds.slotCount();
-    const unsigned outsideSlots = thresholds.encoding.isFloat() ? OutsideSlots : Above + 1;
-    m_bins.cellsPerChannel = kind == LookupKind::ByValue ? m_bins.lookup.values : thresholds.bins + outsideSlots;
-    m_bins.cells = m_bins.cellsPerChannel * spec.channels;
+    m_bins.cells = static_cast<unsigned>(spec.cells(m_bins.lookup));
+    m_bins.cellsPerChannel = m_bins.cells / spec.channels;
     m_counts = scratch<Count>(std::size_t{spec.channels} * thresholds.slotCount());
     m_launcher = prepare(*this);
 }

@@ -102,7 +102,8 @@ public:
             return kind == Linear ? instance(SampleTraits<std::uint32_t, Linear>{})
                                   : guessOrSearch<std::uint32_t>(instance);
         default:
-            return guessOrSearch<std::uint64_t>(instance);
+            return kind == Linear ? instance(SampleTraits<std::uint64_t, Linear>{})
+                                  : guessOrSearch<std::uint64_t>(instance);
         }
     }
 
@@ -166,7 +167,7 @@ private:
 
 /// For methods in which a cell must be its slot.
 inline LookupPlan lookupOfSlots(const CountSpec& spec, const DeviceProperties& /*device*/) {
-    return planLookup(spec.thresholds);
+    return spec.lookup();
 }
 
 template <KernelAccumulator::Prepare Prepare, auto PlanLookup = lookupOfSlots>

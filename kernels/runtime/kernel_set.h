@@ -2,8 +2,10 @@
 #pragma once
 
 #include "kernels/device/synthetic_recipe.h"
+#include "kernels/runtime/cost.h"
 #include "kernels/runtime/device.h"
 #include "kernels/runtime/errors.h"
+#include "kernels/runtime/lookup_plan.h"
 #include "kernels/runtime/method_info.h"
 #include "kernels/runtime/occupancy.h"
 #include "kernels/runtime/sample_rows.h"
@@ -20,6 +22,15 @@ struct CountSpec {
     Settings settings;
     bool nothingOutside = false; ///< The caller knows that every sample is in range and below the last edge.
     bool mayDiffer = false;      ///< A peer that is being timed may follow its own counting rule.
+    mutable std::optional<LookupPlan> planned = {};
+
+    /// That of `planLookup`. With many bins it takes long to find, so it is kept.
+    const LookupPlan& lookup() const { return planned ? *planned : planned.emplace(planLookup(thresholds)); }
+    /// Of a private histogram for all channels, with a lookup of that kind.
+    std::uint64_t cells(const Lookup& with) const {
+        const unsigned outside = thresholds.encoding.isFloat() ? OutsideSlots : Above + 1;
+        return std::uint64_t{with.kind == LookupKind::ByValue ? with.values : thresholds.bins + outside} * channels;
+    }
 };
 
 /// One count's counters on a device.
@@ -41,6 +52,8 @@ struct KernelMethod {
     MethodInfo info;
     /// Throws Declined where the method cannot serve the count. The accumulator needs a `reset` before its first use.
     std::unique_ptr<Accumulator> (*start)(Device&, const CountSpec&);
+    /// Nothing where it cannot serve the count. `auto` picks among the methods that have this.
+    std::optional<Estimate> (*estimate)(const DeviceProperties&, const CountSpec&) = nullptr;
 };
 
 struct KernelSet {

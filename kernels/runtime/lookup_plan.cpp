@@ -11,34 +11,89 @@ namespace {
 
 __extension__ using Wide = __int128;
 
-bool fitMultiplier(const Thresholds& thresholds, std::uint32_t multiplier, Lookup& lookup) {
+bool fitMultiplier(const Thresholds& thresholds, std::uint64_t multiplier, Lookup& lookup) {
     Wide least = 0;
     Wide most = Wide{std::numeric_limits<std::uint64_t>::max()} - Wide{lookup.last - lookup.first} * multiplier;
     for (std::size_t bin = 1; bin < thresholds.starts.size() && least <= most; ++bin) {
         const std::uint64_t distance = thresholds.starts[bin] - lookup.first;
-        const Wide reaches = (Wide{bin} << 32) - Wide{distance} * multiplier;
+        const Wide reaches = (Wide{bin} << linearFractionBits) - Wide{distance} * multiplier;
         least = std::max(least, reaches);
         if (distance > 0) {
             most = std::min(most, reaches + multiplier - 1);
         }
     }
-    // Subtracting `first` is folded into the addend, modulo 2^64.
     lookup.multiplier = multiplier;
-    lookup.addend = static_cast<std::uint64_t>(least) - lookup.first * multiplier;
+    lookup.addend =
+        static_cast<std::uint64_t>(least) - (thresholds.encoding.bytes == 8 ? 0 : lookup.first * multiplier);
     return least <= most;
 }
 
 bool fitLinear(const Thresholds& thresholds, Lookup& lookup) {
-    if (thresholds.encoding.isFloat() || thresholds.encoding.bytes > 4) {
+    const long double width = static_cast<long double>(thresholds.high) - thresholds.low;
+    const long double ideal = std::ldexp(thresholds.bins / width, linearFractionBits);
+    if (thresholds.encoding.isFloat() || (lookup.last - lookup.first) >> 32 != 0 || ideal >= 0x1p63) {
         return false;
     }
-    const double ideal = std::min(0x1p32 * thresholds.bins / (thresholds.high - thresholds.low), 0x1p32 - 1);
-    return fitMultiplier(thresholds, static_cast<std::uint32_t>(std::ceil(ideal)), lookup) ||
-           fitMultiplier(thresholds, static_cast<std::uint32_t>(ideal), lookup);
+    return fitMultiplier(thresholds, static_cast<std::uint64_t>(std::ceil(ideal)), lookup) ||
+           fitMultiplier(thresholds, static_cast<std::uint64_t>(ideal), lookup);
 }
 
-/// Sets the constants of `positionOf`, scaled so that the range is about 1 wide in f32.
-void aimGuess(const Thresholds& thresholds, Lookup& lookup) {
+template <class Visit>
+auto withSampleOf(const Encoding& encoding, std::uint64_t key, Visit visit) {
+    return withWord(encoding.bytes, [&]<class Word>(Word) {
+        return visit(static_cast<Word>(encoding.bitsOf(key)), static_cast<KeyFor<Word>>(key));
+    });
+}
+
+/// Whether `evenBin` is right at both ends of every bin.
+bool fitEvenEdges(const Thresholds& thresholds, Lookup& lookup) {
+    lookup.low = thresholds.low;
+    lookup.step = (thresholds.high - thresholds.low) / thresholds.bins;
+    lookup.binsPerUnit = 1 / lookup.step;
+    const auto binOf = [&](std::uint64_t key) {
+        return withSampleOf(lookup.encoding, key, [&](auto bits, auto) { //
+            return evenBin(lookup, comparableValue(lookup.encoding, bits));
+        });
+    };
+    for (unsigned bin = 0; bin <= lookup.lastBin; ++bin) {
+        const std::uint64_t start = thresholds.starts[bin];
+        const bool isEmpty = bin < lookup.lastBin && thresholds.starts[bin + 1] == start;
+        if (!isEmpty && (binOf(start) != bin ||
+                         binOf(bin < lookup.lastBin ? thresholds.starts[bin + 1] - 1 : lookup.last) != bin)) {
+            return false;
+        }
+    }
+    return std::isfinite(lookup.step) && std::isfinite(lookup.binsPerUnit);
+}
+
+/// It is tried on every value. It is measured from the edge nearest to zero, where the values are densest. Values on
+/// other edges may all belong above them, or all below, which is what `lean` is for.
+bool fitAffine(const Thresholds& thresholds, Lookup& lookup) {
+    const long double slope = thresholds.bins / (static_cast<long double>(thresholds.high) - thresholds.low);
+    const double anchor = std::round(-lookup.low * lookup.binsPerUnit);
+    if (!(std::abs(anchor) < 0x1p23 && thresholds.bins < 1U << 23 && slope < 0x1p100 && slope > 0x1p-80)) {
+        return false;
+    }
+    lookup.anchor = static_cast<int>(anchor);
+    lookup.slope = static_cast<float>(slope);
+    lookup.slopeRest = static_cast<float>(slope - lookup.slope);
+    lookup.fraction = static_cast<float>(-(anchor * lookup.step + lookup.low) * slope);
+    for (const float lean : {0x1p-36F, -0x1p-36F, 0.0F}) {
+        lookup.lean = lean * lookup.slope;
+        bool isRight = true;
+        forEachKey(thresholds, lookup.first, lookup.last + 1, [&](std::uint64_t key, unsigned slot) {
+            const auto bits = static_cast<std::uint16_t>(lookup.encoding.bitsOf(key));
+            isRight = isRight && quickSlotOf<LookupKind::Affine>(lookup, bits).slot == slot;
+        });
+        if (isRight) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Sets the constants of `positionOf`, so that the range is `parts` wide. Returns whether f32 can hold them.
+bool aimPosition(const Thresholds& thresholds, unsigned parts, Lookup& lookup) {
     const Encoding& encoding = thresholds.encoding;
     long double low = thresholds.low;
     int exponent = 0; // A sample is its f32 stand-in, prescaled, times two to this power.
@@ -60,26 +115,18 @@ void aimGuess(const Thresholds& thresholds, Lookup& lookup) {
     }
     const long double width = static_cast<long double>(thresholds.high) - thresholds.low;
     lookup.origin = static_cast<float>(std::ldexp(low, -exponent));
-    lookup.scale = static_cast<float>(std::ldexp(thresholds.bins / width, exponent));
+    lookup.scale = static_cast<float>(std::ldexp(parts / width, exponent));
+    return std::isfinite(lookup.origin) && std::isnormal(lookup.scale);
 }
 
-bool fitGuess(const Thresholds& thresholds, Lookup& lookup) {
-    // Past this, f32 has too few bits left after the point to tell a position from the nearest edge.
-    constexpr unsigned mostBins = 1U << 18;
-    if (thresholds.encoding.bytes == 1 || thresholds.bins > mostBins) {
-        return false;
-    }
-    aimGuess(thresholds, lookup);
-    if (!std::isfinite(lookup.origin) || !std::isnormal(lookup.scale)) {
-        return false;
-    }
+/// Infinite where f32 cannot tell a position from the nearest edge. No quick slot is then sure.
+float toleranceOf(const Thresholds& thresholds, const Lookup& lookup) {
     const auto position = [&](std::uint64_t key) {
-        return withWord(lookup.encoding.bytes, [&]<class Word>(Word) -> double {
-            return positionOf(lookup, static_cast<Word>(lookup.encoding.bitsOf(key)), static_cast<KeyFor<Word>>(key));
-        });
+        return withSampleOf(lookup.encoding, key,
+                            [&](auto bits, auto own) -> double { return positionOf(lookup, bits, own); });
     };
-    double worst = -1;
-    for (std::size_t bin = 1; bin < thresholds.starts.size(); ++bin) {
+    double worst = thresholds.bins > 1U << 21 ? 1 : -1;
+    for (std::size_t bin = 1; bin < thresholds.starts.size() && worst < 1; ++bin) {
         const std::uint64_t start = thresholds.starts[bin];
         const auto edge = static_cast<double>(bin);
         if (const double shortfall = edge - position(start); shortfall > 0) {
@@ -89,33 +136,73 @@ bool fitGuess(const Thresholds& thresholds, Lookup& lookup) {
             worst = std::max(worst, position(start - 1) - edge);
         }
     }
-    lookup.tolerance = worst < 0 ? 0 : static_cast<float>(worst) * 1.01F + 0x1p-30F;
-    return lookup.tolerance < 0.4F;
+    return worst < 0 ? 0 : worst < 0.39 ? static_cast<float>(worst) * 1.01F + 0x1p-30F : HUGE_VALF;
 }
 
-std::vector<unsigned> fitSearch(const Thresholds& thresholds, Lookup& lookup) {
-    if (thresholds.starts.empty()) {
-        return {};
+bool fitGuess(const Thresholds& thresholds, Lookup& lookup) {
+    const Encoding& encoding = thresholds.encoding;
+    if (encoding.bytes == 1 || !fitEvenEdges(thresholds, lookup)) {
+        return false;
     }
-    // About four hints a bin leave one step of search for most edges.
-    const int hintBits = std::clamp(static_cast<int>(std::bit_width(thresholds.bins)) + 1, 10, 22);
-    const std::uint64_t span = lookup.last - lookup.first;
-    lookup.shift = static_cast<unsigned>(std::max(static_cast<int>(std::bit_width(span)) - hintBits, 0));
-    std::vector<unsigned> hints((span >> lookup.shift) + 1);
-    unsigned bin = 0;
-    const auto advanceTo = [&](std::uint64_t distance) {
-        while (bin < lookup.lastBin && thresholds.starts[bin + 1] - lookup.first <= distance) {
-            ++bin;
-        }
-        return bin;
+    lookup.tolerance = aimPosition(thresholds, thresholds.bins, lookup) ? toleranceOf(thresholds, lookup) : HUGE_VALF;
+    lookup.kind = LookupKind::Guess;
+    if (encoding.isFloat() && encoding.bytes <= 4) {
+        const auto valueOf = [&](std::uint64_t key) {
+            return withSampleOf(encoding, key,
+                                [&](auto bits, auto) { return static_cast<float>(floatValue(encoding, bits)); });
+        };
+        lookup.lowest = valueOf(lookup.first);
+        lookup.highest = valueOf(lookup.last);
+        lookup.kind = encoding.bytes == 4             ? LookupKind::GuessF32
+                      : fitAffine(thresholds, lookup) ? LookupKind::Affine
+                                                      : lookup.kind;
+    }
+    return true;
+}
+
+/// Fills in the hints for the stretches that the plan's lookup has. Returns the steps that finding each bin once takes.
+std::uint64_t fillHints(const Thresholds& thresholds, LookupPlan& plan) {
+    const Lookup& lookup = plan.lookup;
+    const auto stretchOf = [&](std::uint64_t key) {
+        return withSampleOf(lookup.encoding, key, [&](auto bits, auto own) { return hintIndexOf(lookup, bits, own); });
     };
-    unsigned widest = 0;
-    for (std::uint64_t hint = 0; hint < hints.size(); ++hint) {
-        hints[hint] = advanceTo(hint << lookup.shift);
-        widest = std::max(widest, advanceTo(((hint + 1) << lookup.shift) - 1) - hints[hint]);
+    plan.hints.resize(stretchOf(lookup.last) + 1);
+    std::uint64_t allSteps = 0;
+    for (unsigned stretch = 0, lowest = 0, highest = 0; stretch < plan.hints.size(); ++stretch) {
+        for (; lowest < lookup.lastBin; ++lowest) {
+            if (const std::uint64_t next = thresholds.starts[lowest + 1];
+                next != lookup.first && stretchOf(next - 1) >= stretch) {
+                break;
+            }
+        }
+        while (highest < lookup.lastBin && stretchOf(thresholds.starts[highest + 1]) <= stretch) {
+            ++highest;
+        }
+        const unsigned edges = std::max(highest, lowest) - lowest;
+        const auto steps = static_cast<unsigned>(std::bit_width(edges));
+        plan.hints[stretch] = lowest | steps << hintBinBits;
+        allSteps += std::uint64_t{steps} * edges;
     }
-    lookup.firstStep = std::bit_floor(widest);
-    return hints;
+    return allSteps;
+}
+
+/// The keys of floats are spaced as their logarithms are. That suits some edges, and their values suit others.
+LookupPlan planSearch(const Thresholds& thresholds, const Lookup& range) {
+    LookupPlan byKey{range, {}};
+    if (thresholds.starts.empty()) {
+        return byKey;
+    }
+    // Most stretches then have no edge. For a few thousand bins, the hints still fit in shared memory.
+    const auto binBits = static_cast<int>(std::bit_width(thresholds.bins));
+    const int hintBits = std::clamp(binBits + 4, 10, std::clamp(binBits + 1, 14, 22));
+    LookupPlan byPosition = byKey;
+    byPosition.lookup.lastHint = (1U << hintBits) - 1;
+    byKey.lookup.shift =
+        static_cast<unsigned>(std::max(static_cast<int>(std::bit_width(range.last - range.first)) - hintBits, 0));
+    const std::uint64_t steps = fillHints(thresholds, byKey);
+    const bool isBeaten = range.encoding.isFloat() && aimPosition(thresholds, 1U << hintBits, byPosition.lookup) &&
+                          fillHints(thresholds, byPosition) < steps;
+    return std::move(isBeaten ? byPosition : byKey);
 }
 
 } // namespace
@@ -173,18 +260,20 @@ LookupPlan planLookup(const Thresholds& thresholds, bool byValue) {
             return {linear, {}};
         }
         if (Lookup guess = plain; fitGuess(thresholds, guess)) {
-            guess.kind = LookupKind::Guess;
-            if (encoding.isFloat() && encoding.bytes == 4) {
-                guess.kind = LookupKind::GuessF32;
-                guess.lowest = bitCast<float>(static_cast<std::uint32_t>(encoding.bitsOf(guess.first)));
-                guess.highest = bitCast<float>(static_cast<std::uint32_t>(encoding.bitsOf(guess.last)));
-            }
             return {guess, {}};
         }
     }
-    LookupPlan search{plain, {}};
-    search.hints = fitSearch(thresholds, search.lookup);
-    return search;
+    return planSearch(thresholds, plain);
+}
+
+LookupPlan planTableLookup(const Thresholds& thresholds) {
+    LookupPlan plan{rangeLookup(thresholds), std::vector<unsigned>(1 << 15)};
+    plan.lookup.kind = LookupKind::Table;
+    forEachKey(thresholds, 0, 1 << 16, [&](std::uint64_t key, unsigned slot) {
+        const std::uint64_t bits = thresholds.encoding.bitsOf(key);
+        plan.hints[bits / 2] |= slot << 16 * (bits % 2);
+    });
+    return plan;
 }
 
 } // namespace warptally::kernels

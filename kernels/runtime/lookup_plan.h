@@ -9,7 +9,8 @@ namespace warptally::kernels {
 
 struct LookupPlan {
     Lookup lookup;
-    /// Search: the bin of the lowest key in each stretch of 2^shift keys.
+    /// Search: for each stretch of keys, its lowest bin and the steps that reach its highest.
+    /// Table: the slot of each value, in 16 bits.
     /// ByValue: the slot of each value from `ownSlots` on.
     std::vector<unsigned> hints;
 };
@@ -19,6 +20,9 @@ Lookup rangeLookup(const Thresholds& thresholds);
 
 /// The cheapest lookup that agrees with every threshold. `byValue` asks for ByValue on bytes, whatever their bins.
 LookupPlan planLookup(const Thresholds& thresholds, bool byValue = false);
+
+/// Table, for a type of 16 bits and fewer than 2^16 slots.
+LookupPlan planTableLookup(const Thresholds& thresholds);
 
 /// ByValue, for any type of at most 16 bits, and for one channel of u32 whose bins are the values from 0 up.
 std::optional<LookupPlan> planValueLookup(const Thresholds& thresholds, unsigned channels);

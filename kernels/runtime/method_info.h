@@ -29,9 +29,6 @@ struct MethodInfo {
     std::string summary;
     std::vector<Parameter> parameters = {};
     bool reliable = true; ///< False for a method that loses counts on purpose.
-    /// For a method that splits its counters: how often it reads each sample, where a block has this much shared
-    /// memory. Zero where it cannot count so many.
-    unsigned (*passes)(std::uint64_t counters, std::size_t sharedBytes) = nullptr;
 };
 
 } // namespace warptally

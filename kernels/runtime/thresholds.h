@@ -24,7 +24,7 @@ struct Thresholds {
     /// does.
     std::vector<std::uint64_t> starts;
 
-    /// The edges themselves, where they are evenly spaced. They only inform a guess.
+    /// The outer edges, and whether those between are evenly spaced. They only inform a guess.
     bool even = false;
     double low = 0;
     double high = 0;

@@ -2,7 +2,7 @@
 // launch: count<<<(n + 255) / 256, 256>>>(in, n, out)
 
 // Counts saturated pixels in bin 1, and the rest in bin 0.
-// A block takes a row of the picture.
+// A block goes along the rows of the picture.
 __global__ void count(const unsigned char* data, int n,
                       unsigned* bins) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -5,6 +5,8 @@
 
 #include <QPainter>
 
+#include <utility>
+
 namespace warptally {
 
 class DartBoard : public QWidget {
@@ -48,6 +50,7 @@ void DartsPanel::setTrace(const Trace* trace) {
     m_estimate->clear();
     m_darts.clear();
     m_thrownAfter.clear();
+    m_throwsOthers = false;
     if (trace == nullptr) {
         return;
     }
@@ -55,6 +58,9 @@ void DartsPanel::setTrace(const Trace* trace) {
     if (trace->outcome().picked != generateKernel) {
         m_darts = all;
         m_thrownAfter.assign(trace->size(), all.size());
+        const std::optional<Histogram>& counted = trace->outcome().histogram;
+        m_throwsOthers = counted && counted->bins().size() == 2 &&
+                         std::cmp_not_equal(counted->counts(0)[0], std::ranges::count(all, true, &Dart::inside));
         return;
     }
     for (std::size_t index = 0; index < trace->size(); ++index) {
@@ -73,7 +79,8 @@ void DartsPanel::showStep(std::size_t index) {
     const std::span thrown = std::span(m_darts).first(m_thrownAfter[index]);
     const auto inside = static_cast<std::size_t>(std::ranges::count(thrown, true, &Dart::inside));
     m_estimate->setText(qt(grouped(inside) + " of " + counted(thrown.size(), "dart") + " are inside, so π ≈ " +
-                           readable(4.0L * inside / thrown.size(), 3)));
+                           readable(4.0L * inside / thrown.size(), 3) +
+                           (m_throwsOthers ? ". These are the CPU's darts. Your kernel's differ." : "")));
     m_board->setDarts(thrown);
 }
 

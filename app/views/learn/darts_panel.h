@@ -22,6 +22,7 @@ public:
 private:
     std::vector<Dart> m_darts;              ///< In the order in which they are thrown.
     std::vector<std::size_t> m_thrownAfter; ///< How many, after each step.
+    bool m_throwsOthers = false;
     DartBoard* m_board;
     QLabel* m_estimate = makeParagraph("", "Estimate");
 };

@@ -66,6 +66,14 @@ void KernelPane::setRun(const QString& title, const LessonModel::Run* run, const
     showStep();
 }
 
+void KernelPane::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::FontChange) {
+        QMetaObject::invokeMethod(this, &KernelPane::showStep,
+                                  Qt::QueuedConnection); // Once its parts have the font too.
+    }
+    QFrame::changeEvent(event);
+}
+
 void KernelPane::goTo(std::size_t position) {
     m_timeline->setValue(static_cast<int>(std::min<std::size_t>(position, m_timeline->maximum())));
 }
@@ -88,6 +96,7 @@ void KernelPane::showStep() {
             counter.id == "collisions" || counter.id == "bank_conflicts" || counter.id == "lost_updates";
         QLabel* const figure = m_counters.at(counter.id).first;
         figure->setText(qt(readable(m_trace->at(position()).soFar.*counter.field)));
+        m_counters.at(counter.id).second->setText(qt(counter.name).chopped(figure->text() == "1" ? 1 : 0));
         figure->setMinimumWidth(
             fontMetrics().horizontalAdvance(qt(readable(m_trace->outcome().total.*counter.field)) + "0"));
         setRole(figure, wasteful && cost.*counter.field != 0 ? alert : "title");

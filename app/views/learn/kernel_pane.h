@@ -29,6 +29,9 @@ public:
 signals:
     void moved();
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
     void placeCounters();
     void showStep();

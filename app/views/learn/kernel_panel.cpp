@@ -80,7 +80,7 @@ QLayout* KernelPanel::makeButtons() {
 bool KernelPanel::event(QEvent* event) {
     if (event->type() == QEvent::Resize || event->type() == QEvent::FontChange) {
         const std::optional<KernelFile>& original = m_draft->original();
-        const int below = m_check->sizeHint().height() + 6 + (m_draft->isExercise() ? height() / 3 : 0);
+        const int below = m_check->sizeHint().height() + 6 + (m_draft->isExercise() ? height() / 6 : 0);
         m_editor->fit(original ? qt(original->text) : "", size() - QSize(0, below),
                       font().pointSizeF() * (original ? 1.35 : 1));
     }

@@ -57,6 +57,7 @@ void LessonPanel::revealAnswer() {
 void LessonPanel::showText(const LessonText& lessonText) {
     const Lesson& lesson = *m_model.lesson();
     m_body->showMarkdown(qt(lessonText.body), lesson.path);
+    m_scroller->verticalScrollBar()->setValue(0);
     m_prediction->showQuestion(lessonText);
     lesson.exercise ? m_exercise->showExercise(lesson, lessonText) : void();
     // New widgets join the order of Tab at its very end. Each goes after the button, and the button after them.
@@ -101,7 +102,11 @@ void LessonPanel::showSpeeds() {
     }
     const bool hasRace = !lesson->races.empty() && !m_model.isOnExercise();
     const bool waits = lesson->speedsWait && m_model.awaitsAnswer();
-    m_race->setVisible(hasRace && (lesson->racers.empty() || !m_document.lacksCard()));
+    // With no card, Compare has only the CPU and its own recorded runs to add.
+    const bool addsWithoutCard =
+        hasRace && lesson->racers.empty() &&
+        (!lesson->speeds || std::ranges::count(lesson->races.front().configs, MethodConfig{"cpu"}) != 0);
+    m_race->setVisible(addsWithoutCard || (hasRace && !m_document.lacksCard()));
     m_speedPart->setVisible(hasRace && m_model.lessonText() && !waits);
     if (!m_model.lessonText()) {
         return;

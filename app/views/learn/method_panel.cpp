@@ -90,8 +90,9 @@ void MethodPanel::setMethod(const Experiment& method) {
 
 void MethodPanel::showSite(const Site& site) {
     m_source->showSite(site);
-    m_file->setText(
-        QString("WarpTally's own source, for every type and size: %1:%2").arg(qt(sourceOf(site))).arg(site.line));
+    m_file->setText(QString("%1:%2. This is production code, for every type and size: read it last")
+                        .arg(qt(sourceOf(site)))
+                        .arg(site.line));
 }
 
 } // namespace warptally

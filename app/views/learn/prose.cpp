@@ -32,9 +32,12 @@ Prose::Prose(const QString& name) {
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     document()->setDocumentMargin(0);
     highlightCuda(this, document(), true);
-    connect(document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
-            [this](QSizeF size) { setFixedHeight(document()->isEmpty() ? 0 : size.toSize().height() + 1); });
-    setFixedHeight(0);
+    connect(document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this, &Prose::fitHeight);
+    fitHeight();
+}
+
+void Prose::fitHeight() {
+    setFixedHeight(m_markdown.trimmed().isEmpty() ? 0 : document()->size().toSize().height() + 1);
 }
 
 void Prose::showMarkdown(const QString& markdown, const std::string& lessonPath) {
@@ -71,6 +74,7 @@ void Prose::render() {
             }
         }
     }
+    fitHeight(); // One line is as tall as none, so the layout may not have told.
 }
 
 /// A null value would let Qt look for the file elsewhere.

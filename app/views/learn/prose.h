@@ -23,6 +23,7 @@ protected:
 
 private:
     void render();
+    void fitHeight();
 
     QString m_markdown;
     std::string m_lessonPath;

@@ -90,8 +90,8 @@ QString StepDrawing::nameOf(const Target& target) const {
 }
 
 QRectF StepDrawing::columnOf(unsigned lane, double top, double height) const {
-    const double pitch = m_sketch.area.width() / (warpLanes + 1); // Staggered boxes stand out at the ends.
-    return {m_sketch.area.left() + (lane + 0.5) * pitch + 0.75, top, pitch - 1.5, height};
+    const double pitch = m_sketch.area.width() / (warpLanes + 2); // Staggered boxes stand out at the ends.
+    return {m_sketch.area.left() + (lane + 1) * pitch + 0.75, top, pitch - 1.5, height};
 }
 
 int StepDrawing::rowsFor(const Texts& texts) const {
@@ -130,7 +130,7 @@ void StepDrawing::drawBoxes(double top, const Texts& texts, std::uint32_t lanes,
         const bool isActive = (lanes >> lane & 1) != 0;
         QRectF place = columnOf(lane, top + lane % rows * height, height - 2);
         const double wider = (rows - 1) * (place.width() + 1) / 2;
-        place = place.adjusted(-wider, 0, wider, 0) & m_sketch.area;
+        place.adjust(-wider, 0, wider, 0);
         m_sketch.box(place, isActive ? edge : theme().grid, texts.at(lane));
         m_sketch.tips.emplace_back(place, QString("Lane %1").arg(lane) + (isActive ? "" : ", idle") +
                                               (texts.at(lane).isEmpty() ? "" : ": " + texts.at(lane)));
@@ -199,10 +199,9 @@ void StepDrawing::drawBanks(const std::vector<Target>& all) {
         }
         m_sketch.tips.emplace_back(column, QString("Bank %1: ").arg(bank) + qt(counted(banks.at(bank).size(), "word")));
     }
-    m_sketch.caption(m_targets.bottom() + 2,
-                     m_step.bytes <= bankBytes
-                         ? "The banks, with a mark for each word. The tallest stack sets the passes"
-                         : "The banks. Each access starts in the one shown");
+    m_sketch.caption(m_targets.bottom() + 2, m_step.bytes <= bankBytes
+                                                 ? "The banks, with a mark for each different word"
+                                                 : "The banks. Each access starts in the one shown");
 }
 
 void StepDrawing::drawSectors(const std::vector<Target>& all) {

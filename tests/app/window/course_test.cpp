@@ -102,6 +102,8 @@ private slots:
             const auto& [kind, words, patch] = exercises.at(lesson.exercise->start.name);
             driven.click("Go on");
             QVERIFY(lesson.text.hints.size() >= 2 && edit(driven, {}) && !driven.model.course().isSolved(lesson));
+            driven.click("Next hint");
+            QVERIFY(driven.find<Prose>("Hints")->height() > 0 && driven.find<Prose>("Goal")->height() > 0);
             const Problem first = driven.view.editorInSight()->draft().judgement()->problems.at(0);
             QCOMPARE(first.kind, kind);
             VERIFY_CONTAINS(qt(inOneLine(first)), words);
@@ -167,7 +169,7 @@ private slots:
         QVERIFY(pickInput(driven, "constant"));
         QCOMPARE(total(driven).globalAtomics, 8 * 256);
         QVERIFY(driven.openLesson("wide-loads") && speeds(driven, 1)[1] > speeds(driven)[1]);
-        QCOMPARE(total(driven).inputSectors, 4096 / 32);
+        QCOMPARE(total(driven).inputSectors, 8192 / 32);
         const Trace& wide = *driven.model.runs().at(0).trace;
         QCOMPARE(wide.costOf(driven.model.firstStep(0)).inputSectors, 16);
     }
@@ -209,11 +211,16 @@ private slots:
         VERIFY_CONTAINS(driven.text("Verdict"), "132 SMs × 13 = 1,716 blocks");
         driven.find<QSlider>("Threads a block")->setValue(32);
         VERIFY_CONTAINS(driven.text("Verdict"), "264 blocks. Occupancy 100%, limited by threads");
-        QVERIFY(driven.openLesson("reductions") && speeds(driven)[1] >= speeds(driven)[0]);
+        QVERIFY(driven.openLesson("reductions") && std::abs(speeds(driven)[1] / speeds(driven)[0] - 1) < 0.5);
+        QVERIFY(edit(driven, {"int b = __shfl_down_sync(~0u, bin, step);",
+                              "int b = bin; if (h > height) b = __shfl_down_sync(~0u, bin, step);"}));
+        VERIFY_CONTAINS(qt(driven.view.editorInSight()->draft().judgement()->problems.at(0).hint), "out of any if");
         QVERIFY(driven.openLesson("random-numbers"));
         const Histogram darts = driven.model.runs().at(0).trace->outcome().histogram.value();
         QVERIFY(edit(driven, {"sms), 256>>>", "sms), 512>>>"}));
         QVERIFY(driven.model.runs().at(0).trace->outcome().histogram == darts);
+        QVERIFY(!driven.text("Estimate").contains("differ") && edit(driven, {"scramble(i, 1)", "scramble(i, 2)"}));
+        VERIFY_CONTAINS(driven.text("Estimate"), "differ");
         QVERIFY(driven.openLesson("ceiling-and-bus"));
         VERIFY_CONTAINS(driven.text("Winner"), "Make your prediction");
         driven.choices().at(0)->click();
@@ -221,7 +228,9 @@ private slots:
         driven.pick("Amount of data", "1 MiB");
         VERIFY_CONTAINS(driven.text("Winner"), "the GPU");
         driven.click("CUDA must start");
-        VERIFY_CONTAINS(driven.text("Winner"), "the CPU");
+        for (const BarList::Bar& ratio : driven.find<BarList>("Ratios")->bars()) {
+            QVERIFY(ratio.parts.at(0).length > 1);
+        }
     }
 };
 

@@ -1,0 +1,58 @@
+// Float arithmetic that rounds alike on the host and on the device. The host proves a lookup right, so the device must
+// not fuse what the host did not.
+#pragma once
+
+#include "kernels/runtime/arithmetic.h"
+
+#include <cmath>
+#include <type_traits>
+
+namespace warptally::kernels {
+
+template <class Float>
+WARPTALLY_HOST_DEVICE Float roundedProduct(Float a, Float b) {
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(Float) == 4) {
+        return __fmul_rn(a, b);
+    } else {
+        return __dmul_rn(a, b);
+    }
+#else
+    return a * b;
+#endif
+}
+
+/// NaN gives `low`.
+WARPTALLY_HOST_DEVICE float clamped(float value, float low, float high) {
+#ifdef __CUDA_ARCH__
+    return fminf(fmaxf(value, low), high);
+#else
+    return lesser(greater(low, value), high);
+#endif
+}
+
+/// The greatest f64 that is not above a 64-bit integer.
+template <class Integer>
+WARPTALLY_HOST_DEVICE double roundedDown(Integer value) {
+#ifdef __CUDA_ARCH__
+    return std::is_signed_v<Integer> ? __ll2double_rd(value) : __ull2double_rd(value);
+#else
+    const auto nearest = static_cast<double>(value);
+    return nearest > static_cast<long double>(value) ? std::nextafter(nearest, -HUGE_VAL) : nearest;
+#endif
+}
+
+/// The floor of a * b + c, with nothing rounded before. It must lie within ±2^24.
+WARPTALLY_HOST_DEVICE int floorOfSum(float a, float b, float c) {
+#ifdef __CUDA_ARCH__
+    return __float2int_rd(__fmaf_rd(a, b, c));
+#else
+    const double product = double{a} * b;
+    const double sum = product + c;
+    const double lost = (product - (sum - (sum - product))) + (c - (sum - product)); // Knuth's two-sum.
+    const double whole = std::floor(sum);
+    return std::abs(whole) <= 0x1p24 ? static_cast<int>(whole) - (whole == sum && lost < 0 ? 1 : 0) : 0;
+#endif
+}
+
+} // namespace warptally::kernels
