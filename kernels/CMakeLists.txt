@@ -6,6 +6,7 @@ file(GLOB methods CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} methods
 set(kernel_sources
     ${methods}
     passes/generate.cu
+    passes/matches.cu
     passes/read_ceiling.cu
     passes/summary.cu
     passes/tallest.cu

@@ -33,7 +33,7 @@ std::string bar(std::uint64_t count, std::uint64_t tallest) {
     return text + parts.at(eighths % 8);
 }
 
-std::string channelText(const Result& result, unsigned channel, unsigned binsPerRow) {
+std::string channelText(const Result& result, const Summary& all, unsigned channel, unsigned binsPerRow) {
     const Histogram& histogram = result.histogram;
     const Summary& summary = result.summaries[channel];
     const std::uint64_t samples = histogram.samples(channel);
@@ -63,7 +63,7 @@ std::string channelText(const Result& result, unsigned channel, unsigned binsPer
     const std::span<const std::uint64_t> counts = histogram.counts(channel);
     for (unsigned first = 0; first < counts.size() && samples != 0; first += binsPerRow) {
         const unsigned end = std::min(first + binsPerRow, histogram.bins().size());
-        groups.emplace_back(describeBins(result, first, end - 1),
+        groups.emplace_back(describeBins(result, all, first, end - 1),
                             std::reduce(counts.begin() + first, counts.begin() + end));
     }
     constexpr std::array labels{"below", "above", "NaN", "+infinity", "-infinity"};
@@ -97,8 +97,9 @@ std::string countText(const Result& result, const std::vector<unsigned>& channel
         text +=
             fmt::format("{}, drawn {} to a row; --format csv lists each\n", counted(bins, "bin"), grouped(binsPerRow));
     }
+    const Summary all = pooled(result.summaries);
     for (const unsigned channel : channels) {
-        text += channelText(result, channel, binsPerRow);
+        text += channelText(result, all, channel, binsPerRow);
     }
     const std::vector<Finding> findings = findingsFor(result, channels);
     text += findings.empty() ? "" : "\nFindings\n";

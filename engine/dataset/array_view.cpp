@@ -2,6 +2,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
+#include "engine/dataset/interleave.h"
 #include "engine/dataset/pages.h"
 #include "engine/dataset/read_cache.h"
 
@@ -56,9 +57,10 @@ public:
                 cursor(channel).read((first - within) * channels + channel * m_run + within, run,
                                      stored.get() + channel * run * bytesOf(info().type));
             }
-            interleave(stored.get(), blocks, run, target);
-            first += blocks * run;
-            target += blocks * run * info().pixelBytes();
+            const std::uint64_t blockBytes = run * info().pixelBytes();
+            for (std::uint64_t block = 0; block < blocks; ++block, first += run, target += blockBytes) {
+                interleave(stored.get() + block * blockBytes, channels, run, bytesOf(info().type), target);
+            }
         }
     }
 
@@ -69,19 +71,6 @@ private:
             m_cursors[channel] = m_reopen();
         }
         return *m_cursors[channel];
-    }
-
-    void interleave(const std::byte* stored, std::uint64_t blocks, std::uint64_t run, std::byte* target) const {
-        const std::size_t channels = info().channelCount();
-        kernels::withWord(bytesOf(info().type), [&]<class Word>(Word) {
-            for (std::uint64_t row = 0; row < blocks * channels; ++row) {
-                std::byte* const start = target + (row / channels * run * channels + row % channels) * sizeof(Word);
-                for (std::uint64_t i = 0; i < run; ++i) {
-                    std::memcpy(start + i * channels * sizeof(Word), stored + (row * run + i) * sizeof(Word),
-                                sizeof(Word));
-                }
-            }
-        });
     }
 
     std::shared_ptr<Dataset> m_samples;

@@ -63,6 +63,15 @@ MemoryDataset::MemoryDataset(DatasetInfo description) : Dataset(std::move(descri
     m_pixels = std::make_unique_for_overwrite<std::byte[]>(info().bytes());
 }
 
+std::unique_ptr<MemoryDataset> MemoryDataset::topRows(std::uint64_t rows) const {
+    auto top = std::make_unique<MemoryDataset>(
+        pictureInfo(info().path, info().format, info().type, info().channels, info().width, rows));
+    top->mutableInfo().declared = info().declared;
+    top->mutableInfo().storedBits = info().storedBits;
+    std::copy_n(m_pixels.get(), top->info().bytes(), top->row(0));
+    return top;
+}
+
 void MemoryDataset::read(std::uint64_t first, std::uint64_t count, std::byte* target) {
     const std::byte* const source = m_pixels.get() + first * info().pixelBytes();
     parallelPieces(count * info().pixelBytes(), 1 << 20,

@@ -37,6 +37,7 @@ struct DatasetInfo {
     std::vector<Diagnostic> notices = {}; ///< What a user should know about how it was read.
     Declared declared = {};
     bool isScaled = false;               ///< Its values are the physical ones of a declared scale.
+    bool isCompressed = false;           ///< Each pass over it decodes it again.
     bool hasMaskBand = false;            ///< Its file has one, whether or not it is used.
     std::vector<ValueRange> noData = {}; ///< The values, as they are counted, that a subset is to leave out.
     LeftOut leftOut = {};                ///< What a subset does leave out.
@@ -116,6 +117,8 @@ public:
     virtual std::uint64_t granule() const { return 1; }
     /// Whether several threads may read at once, and any pixels cost the same.
     virtual bool readsAnywhere() const { return false; }
+    /// Whether several threads may read at once, if only in turns.
+    virtual bool mayBeShared() const { return readsAnywhere(); }
     /// All the pixels, where they are in memory already.
     virtual const std::byte* memory() const { return nullptr; }
     /// Where a device can make the samples itself.
@@ -132,6 +135,8 @@ public:
     explicit MemoryDataset(DatasetInfo description);
 
     std::byte* row(std::uint64_t y) { return m_pixels.get() + y * info().width * info().pixelBytes(); }
+    /// A copy, as a picture of its own.
+    std::unique_ptr<MemoryDataset> topRows(std::uint64_t rows) const;
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override;
     bool readsAnywhere() const override { return true; }
     const std::byte* memory() const override { return m_pixels.get(); }

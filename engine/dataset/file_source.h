@@ -1,6 +1,7 @@
 // A file, and how to read it.
 #pragma once
 
+#include "engine/dataset/glimpses.h"
 #include "engine/dataset/subset.h"
 
 namespace warptally {
@@ -48,6 +49,7 @@ struct FileSource {
     bool keepsNoData = false;             ///< Also counts what the file marks as no data.
     std::optional<std::string> mask = {}; ///< The path of a picture or array. Pixels where it is 0 are left out.
     Subset subset = {};
+    Glimpses glimpses = {};
 
     bool operator==(const FileSource&) const = default;
 };

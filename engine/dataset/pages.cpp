@@ -4,6 +4,7 @@
 #include "engine/core/host_buffer.h"
 #include "engine/core/parallel.h"
 #include "engine/core/wording.h"
+#include "engine/dataset/interleave.h"
 
 #include <fmt/format.h>
 
@@ -90,6 +91,14 @@ public:
 
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
         const std::size_t channels = info().channelCount();
+        if (const unsigned bytes = bytesOf(info().type); m_planes.size() == channels) {
+            const HostBuffer planar(count * info().pixelBytes());
+            for (std::size_t plane = 0; plane < channels; ++plane) {
+                m_planes[plane]->read(first, count, planar.get() + plane * count * bytes);
+            }
+            interleave(planar.get(), channels, count, bytes, target);
+            return;
+        }
         std::size_t channel = 0;
         for (const std::unique_ptr<Dataset>& plane : m_planes) {
             const std::size_t ofPlane = plane->info().channelCount();

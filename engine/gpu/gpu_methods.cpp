@@ -152,8 +152,8 @@ std::vector<std::unique_ptr<Method>> gpuMethods() {
     return methods;
 }
 
-std::unique_ptr<Accumulator> startQuickest(const CountSpec& spec, Device& device) {
-    const kernels::CountSpec asked = kernelSpecOf(spec);
+std::pair<const kernels::KernelMethod*, kernels::Estimate> quickestMethod(const kernels::CountSpec& asked,
+                                                                          const Device& device) {
     const kernels::KernelMethod* quickest = nullptr;
     kernels::Estimate least{};
     for (const kernels::KernelMethod& method : device.kernels().methods) {
@@ -166,6 +166,12 @@ std::unique_ptr<Accumulator> startQuickest(const CountSpec& spec, Device& device
     if (quickest == nullptr) {
         throw Declined("No method can count this.");
     }
+    return {quickest, least};
+}
+
+std::unique_ptr<Accumulator> startQuickest(const CountSpec& spec, Device& device) {
+    const kernels::CountSpec asked = kernelSpecOf(spec);
+    const auto [quickest, least] = quickestMethod(asked, device);
     auto accumulator =
         std::make_unique<GpuAccumulator>(quickest->info.id, device, spec.bins, quickest->start(device, asked));
     accumulator->setReason(least.reason);

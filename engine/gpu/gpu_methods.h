@@ -10,7 +10,9 @@ namespace warptally {
 /// One for each kernel in the list. The device that they are given decides between card and emulator.
 std::vector<std::unique_ptr<Method>> gpuMethods();
 
-/// Asks the methods whether they can serve the count and at what cost, and starts the cheapest.
+/// Asks the methods whether they can serve the count and at what cost.
+std::pair<const kernels::KernelMethod*, kernels::Estimate> quickestMethod(const kernels::CountSpec& asked,
+                                                                          const Device& device);
 std::unique_ptr<Accumulator> startQuickest(const CountSpec& spec, Device& device);
 
 /// Takes runs in the device's memory, always of the same number of channels.

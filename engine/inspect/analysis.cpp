@@ -63,7 +63,7 @@ bool needsData(const CountedData& counts) {
 }
 
 Analysis analyzeData(const CountedData& counts, const std::shared_ptr<Dataset>& whole, const Subset& subset,
-                     const Progress<Analysis>& progress) {
+                     const Progress<Analysis>& progress, const std::optional<std::vector<Profile>>& known) {
     const auto from = [&](const std::vector<Profile>& profiles, bool estimated) {
         return Analysis{profiles, findingsOf(counts, profiles), estimated};
     };
@@ -75,7 +75,9 @@ Analysis analyzeData(const CountedData& counts, const std::shared_ptr<Dataset>& 
     Analysis analysis =
         counts.values != nullptr
             ? analyzeCounts(counts)
-            : from(refineProfiles(*openSubset(whole, subset), counts.summaries, progress.stop, estimate), false);
+            : from(known ? *known
+                         : refineProfiles(*openSubset(whole, subset), counts.summaries, progress.stop, estimate),
+                   false);
     if (isStack(counts.info)) {
         addPages(analysis.findings, whole, subset, progress.stop);
     }

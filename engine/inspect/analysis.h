@@ -19,8 +19,9 @@ Analysis analyzeCounts(const CountedData& counts);
 /// Whether `analyzeData` has more to say.
 bool needsData(const CountedData& counts);
 
-/// All of it, also the pages that each finding is on. Throws FileError or Cancelled.
+/// All of it, also the pages that each finding is on. The profiles may be `known` already. Throws FileError or
+/// Cancelled.
 Analysis analyzeData(const CountedData& counts, const std::shared_ptr<Dataset>& whole, const Subset& subset,
-                     const Progress<Analysis>& progress = {});
+                     const Progress<Analysis>& progress = {}, const std::optional<std::vector<Profile>>& known = {});
 
 } // namespace warptally

@@ -1,7 +1,9 @@
 #include "engine/inspect/matches.h"
 
 #include "engine/core/clock.h"
+#include "engine/core/errors.h"
 #include "engine/dataset/read_cache.h"
+#include "engine/inspect/on_device.h"
 
 #include <numeric>
 
@@ -51,6 +53,35 @@ std::vector<Matches> findMatches(const std::shared_ptr<Dataset>& whole, const Su
         }
     });
     return all;
+}
+
+Matches matchesInTiles(const std::shared_ptr<Dataset>& whole, const Subset& subset, const ValueSelection& selection,
+                       std::span<const unsigned> tiles, const std::stop_token& stop) {
+    const std::shared_ptr<Dataset> dataset = openSubset(whole, subset);
+    const DatasetInfo& info = whole->info();
+    ReadCache cache(*dataset, matchTilePixels);
+    Matches matches;
+    std::vector<std::uint8_t> hits;
+    for (std::uint64_t tile = 0; tile < tiles.size(); ++tile) {
+        if (tiles[tile] == 0) {
+            continue;
+        }
+        const std::uint64_t end = std::min((tile + 1) * matchTilePixels, dataset->info().pixels);
+        std::uint64_t first = tile * matchTilePixels;
+        const std::uint64_t page = placeOf(info, subset, first).page;
+        if (matches.first.size() == mostListedMatches && !info.isColumnMajor() &&
+            placeOf(info, subset, end - 1).page == page) {
+            matches.byPage[page] += tiles[tile];
+            matches.pixels += tiles[tile];
+            continue;
+        }
+        for (; first < end; first += hits.size()) {
+            throwIfStopped(stop);
+            findHits(cache.run(first, end - first), selection, hits);
+            addMatches(matches, hits, first, info, subset);
+        }
+    }
+    return matches;
 }
 
 Marks markMatches(const std::shared_ptr<Dataset>& page, const Subset& subset, const ValueSelection& selection,

@@ -21,6 +21,10 @@ std::vector<Matches> findMatches(const std::shared_ptr<Dataset>& whole, const Su
                                  const std::vector<ValueSelection>& selections,
                                  const Progress<std::vector<Matches>>& progress = {});
 
+/// The same for one selection, given how many pixels of each tile match. It reads only the tiles that it must.
+Matches matchesInTiles(const std::shared_ptr<Dataset>& whole, const Subset& subset, const ValueSelection& selection,
+                       std::span<const unsigned> tiles, const std::stop_token& stop);
+
 /// A cell is 1 where any of its pixels in the subset matches, so that a single one shows however far the view is
 /// reduced.
 struct Marks {

@@ -27,6 +27,13 @@ struct RankedPlace {
     Value between(Value atRank, Value atNext) const { return atRank + (atNext - atRank) * fraction; }
 };
 
+/// Keys among which the sample of some rank is.
+struct RankBracket {
+    KeyRange keys;
+    std::uint64_t before = 0; ///< Samples under its first key.
+    std::uint64_t count = 0;
+};
+
 /// The samples at the least or the greatest value, and at the nearest other value that occurs.
 struct Tail {
     std::uint64_t outer = 0;

@@ -2,24 +2,20 @@
 // counts each bracket in finer cells and keeps the right one, until a bracket has so few samples that they are sorted.
 #include "engine/core/errors.h"
 #include "engine/core/parallel.h"
+#include "engine/cpu/simd.h"
 #include "engine/dataset/read_cache.h"
 #include "engine/inspect/profile.h"
 #include "engine/inspect/value_selection.h"
 
 #include <bit>
 #include <cmath>
+#include <deque>
 #include <map>
 #include <numeric>
 #include <utility>
 
 namespace warptally {
 namespace {
-
-struct Bracket {
-    KeyRange keys;
-    std::uint64_t before = 0; ///< Samples under its first key.
-    std::uint64_t count = 0;
-};
 
 /// What one thread has seen of one bracket: its keys themselves where they are few, and otherwise counts by cell.
 struct BracketCounts {
@@ -46,6 +42,16 @@ struct TailTracker {
         see(0, other.tail.outer);
         see(other.nearest, other.tail.inner);
     }
+};
+
+/// Keys, as distances from the lowest. Those that do not count have the cell past the last.
+template <class Key>
+struct Block {
+    static constexpr std::size_t most = 1024;
+
+    std::size_t size;
+    std::array<Key, most> distances;
+    std::array<std::uint32_t, most> cells;
 };
 
 struct ThreadState {
@@ -86,52 +92,38 @@ public:
     void begin(std::uint64_t cells, unsigned threads) {
         m_cells = cells;
         m_threads.assign(threads, {std::vector<BracketCounts>(m_open.size()), {}, {}});
-        m_wanted.assign(cells, 0);
+        m_wanted.assign(cells + 1, 0);
         const unsigned shift = shiftFor(m_all, cells);
-        for (const Bracket& bracket : m_open) {
+        for (const RankBracket& bracket : m_open) {
             std::fill(&m_wanted[(bracket.keys.first - m_all.first) >> shift],
                       &m_wanted[(bracket.keys.last - m_all.first) >> shift] + 1, 1);
         }
     }
 
+    /// Vector instructions find the keys and cells of a block, and a scalar loop counts or picks them.
     template <class Word>
     void look(const SampleView& run, unsigned channel, unsigned thread) {
-        ThreadState& state = m_threads[thread];
-        const kernels::Encoding encoding = encodingOf(m_type);
-        const auto keyAt = [=](std::uint64_t pixel) -> std::uint64_t {
-            return encoding.rankOf(wordAt<Word>(run.data, pixel * run.channels + channel));
-        };
-        const kernels::Skipped skipped = skippedIn(run);
-        const auto counts = [=, flags = run.flags, stride = run.channels](std::uint64_t pixel, std::uint64_t key) {
-            return flags != nullptr ? flags[pixel * stride + channel] == 0 : !skipped.exists || key != skipped.rank;
-        };
-        if (m_open.empty()) {
-            return;
-        }
-        if (m_first) { // It tests every sample, so each kind of test gets a loop of its own.
-            const auto pass = [&](auto test) { firstPass(state, run.width, keyAt, test); };
-            return run.flags != nullptr ? pass(counts)
-                   : skipped.exists     ? pass([rank = skipped.rank](auto, auto key) { return key != rank; })
-                                        : pass([](auto, auto) { return true; });
-        }
-        const KeyRange all = m_all;
-        const unsigned shift = shiftFor(all, m_cells);
-        const std::uint8_t* const wanted = m_wanted.data();
-        for (std::uint64_t pixel = 0; pixel < run.width; ++pixel) {
-            const std::uint64_t key = keyAt(pixel);
-            if (key - all.first <= all.last - all.first && wanted[(key - all.first) >> shift] != 0 &&
-                counts(pixel, key)) {
-                record(state, key);
-            }
+        using Key = kernels::KeyFor<Word>;
+        Block<Key> block;
+        const Simd simd = bestSimd();
+        for (std::uint64_t first = 0; first < run.width && !m_open.empty(); first += block.size) {
+            const SampleView part = run.run(first, block.distances.size());
+            withSimd(simd, [&] {
+                findDistances<Word>(part, channel, block);
+                m_first && !isExactAtOnce() ? watchTails(block, m_threads[thread]) : void();
+            });
+            m_first ? countFirst(block, m_threads[thread]) : pickWanted(block, m_threads[thread]);
         }
     }
 
     /// Returns false where the samples are not those that were counted.
     bool narrow() {
         for (std::size_t which = 0; which < m_open.size(); ++which) {
-            if (!narrow(m_open[which], together(which))) {
+            const BracketCounts seen = together(which);
+            if (!narrow(m_open[which], seen)) {
                 return false;
             }
+            m_first&& isExactAtOnce() ? readTails(seen.words, m_threads.front()) : void();
         }
         if (std::exchange(m_first, false)) {
             ThreadState& all = m_threads.front();
@@ -168,44 +160,123 @@ public:
 
 private:
     Value valueOfRank(std::uint64_t rank) const {
-        const Bracket& bracket = m_byRank.at(rank);
+        const RankBracket& bracket = m_byRank.at(rank);
         return std::lerp(valueOfKey(m_type, bracket.keys.first), valueOfKey(m_type, bracket.keys.last),
                          (static_cast<Value>(rank - bracket.before) + 0.5L) / bracket.count);
     }
 
-    bool isSorted(const Bracket& bracket) const { return bracket.count <= m_cells; }
+    bool isSorted(const RankBracket& bracket) const { return bracket.count <= m_cells; }
 
-    /// The first pass has one bracket, and also watches the tails.
-    template <class KeyAt, class Counts>
-    void firstPass(ThreadState& state, std::uint64_t pixels, KeyAt keyAt, Counts counts) const {
-        const KeyRange all = m_all;
-        const unsigned shift = shiftFor(all, m_cells);
-        const bool sorted = isSorted(m_open.front());
-        BracketCounts& seen = state.brackets.front();
-        seen = {std::move(seen.words), all.first, all.last};
-        seen.words.resize(sorted ? seen.words.size() : m_cells);
-        TailTracker bottom = state.bottom;
-        TailTracker top = state.top;
-        std::uint64_t step = isFloat(m_type) ? 1 : state.step;
-        for (std::uint64_t pixel = 0; pixel < pixels; ++pixel) {
-            const std::uint64_t key = keyAt(pixel);
-            if (key - all.first <= all.last - all.first && counts(pixel, key)) {
-                bottom.see(key - all.first);
-                top.see(all.last - key);
-                if (step != 1 && (step == 0 || (key - all.first) % step != 0)) {
-                    step = std::gcd(step, key - all.first);
-                }
-                sorted ? seen.words.push_back(key) : void(++seen.words[(key - all.first) >> shift]);
+    /// Where each key has a cell, the tails can be read from the counts.
+    bool isExactAtOnce() const { return shiftFor(m_all, m_cells) == 0 && !isSorted(m_open.front()); }
+
+    template <class Word, class Key>
+    void findDistances(const SampleView& run, unsigned channel, Block<Key>& block) const {
+        const kernels::Encoding encoding = encodingOf(m_type);
+        const auto first = static_cast<Key>(m_all.first);
+        const auto span = static_cast<Key>(m_all.last - m_all.first);
+        const unsigned shift = shiftFor(m_all, m_cells);
+        const auto none = static_cast<std::uint32_t>(m_cells);
+        const std::size_t size = block.size = run.width;
+        const std::byte* const data = run.data + channel * sizeof(Word);
+        const auto find = [&](auto channels) {
+            for (std::size_t i = 0; i < size; ++i) {
+                const Key distance = encoding.rankOf(wordAt<Word>(data, i * channels)) - first;
+                block.distances[i] = distance;
+                block.cells[i] = distance <= span ? static_cast<std::uint32_t>(distance >> shift) : none;
+            }
+        };
+        run.channels == 1 ? find(std::integral_constant<std::size_t, 1>()) : find(std::size_t{run.channels});
+        if (const kernels::Skipped skipped = skippedIn(run); run.flags != nullptr) {
+            for (std::size_t i = 0; i < size; ++i) {
+                block.cells[i] = run.flags[i * run.channels + channel] == 0 ? block.cells[i] : none;
+            }
+        } else if (skipped.exists) {
+            const auto distance = static_cast<Key>(skipped.rank - first);
+            for (std::size_t i = 0; i < size; ++i) {
+                block.cells[i] = block.distances[i] != distance ? block.cells[i] : none;
             }
         }
-        state.bottom = bottom;
-        state.top = top;
-        state.step = step;
+    }
+
+    /// Few blocks come as near to an end as any before, and only those are looked at again.
+    template <class Key>
+    void watchTails(const Block<Key>& block, ThreadState& state) const {
+        const auto span = static_cast<Key>(m_all.last - m_all.first);
+        const auto none = static_cast<std::uint32_t>(m_cells);
+        Key least = ~Key{0};
+        Key most = 0;
+        for (std::size_t i = 0; i < block.size; ++i) {
+            const Key counts = block.cells[i] != none ? ~Key{0} : 0;
+            least = std::min<Key>(least, block.distances[i] | ~counts);
+            most = std::max<Key>(most, block.distances[i] & counts);
+        }
+        if (least <= state.bottom.nearest || span - most <= state.top.nearest) {
+            for (std::size_t i = 0; i < block.size; ++i) {
+                if (block.cells[i] != none) {
+                    state.bottom.see(block.distances[i]);
+                    state.top.see(span - block.distances[i]);
+                }
+            }
+        }
+        for (std::size_t i = 0; i < block.size && !isFloat(m_type) && state.step != 1; ++i) {
+            if (block.cells[i] != none && (state.step == 0 || block.distances[i] % state.step != 0)) {
+                state.step = std::gcd<std::uint64_t>(state.step, block.distances[i]);
+            }
+        }
+    }
+
+    /// The first pass has one bracket.
+    template <class Key>
+    void countFirst(const Block<Key>& block, ThreadState& state) const {
+        BracketCounts& seen = state.brackets.front();
+        seen.lowest = m_all.first;
+        seen.highest = m_all.last;
+        if (isSorted(m_open.front())) {
+            for (std::size_t i = 0; i < block.size; ++i) {
+                block.cells[i] != m_cells ? seen.words.push_back(m_all.first + block.distances[i]) : void();
+            }
+            return;
+        }
+        seen.words.resize(m_cells + 1);
+        std::uint64_t* const counts = seen.words.data();
+        const std::size_t size = block.size;
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < size; ++i) {
+            ++counts[block.cells[i]];
+        }
+    }
+
+    template <class Key>
+    void pickWanted(Block<Key>& block, ThreadState& state) const {
+        constexpr std::size_t group = 8;
+        const std::uint8_t* const wanted = m_wanted.data();
+        std::fill(&block.cells[0] + block.size, &block.cells[0] + roundUp(block.size, group), m_cells);
+        for (std::size_t first = 0; first < block.size; first += group) {
+            unsigned hits = 0;
+#pragma GCC unroll 8
+            for (std::size_t i = 0; i < group; ++i) {
+                hits = 2 * hits + wanted[block.cells[first + group - 1 - i]];
+            }
+            for (; hits != 0; hits &= hits - 1) {
+                record(state, m_all.first + block.distances[first + std::countr_zero(hits)]);
+            }
+        }
+    }
+
+    void readTails(const std::vector<std::uint64_t>& upTo, ThreadState& state) const {
+        for (std::uint64_t distance = 0; distance <= m_all.last - m_all.first; ++distance) {
+            if (const std::uint64_t count = upTo[distance] - (distance == 0 ? 0 : upTo[distance - 1]); count != 0) {
+                state.bottom.see(distance, count);
+                state.top.see(m_all.last - m_all.first - distance, count);
+                state.step = std::gcd(state.step, distance);
+            }
+        }
     }
 
     void record(ThreadState& state, std::uint64_t key) const {
         const auto bracket =
-            std::ranges::partition_point(m_open, [key](const Bracket& each) { return each.keys.last < key; });
+            std::ranges::partition_point(m_open, [key](const RankBracket& each) { return each.keys.last < key; });
         if (bracket == m_open.end() || key < bracket->keys.first) {
             return;
         }
@@ -238,7 +309,7 @@ private:
         return all;
     }
 
-    bool narrow(const Bracket& old, const BracketCounts& seen) {
+    bool narrow(const RankBracket& old, const BracketCounts& seen) {
         const std::vector<std::uint64_t>& words = seen.words;
         if ((isSorted(old) ? words.size() : words.back()) != old.count) {
             return false;
@@ -266,11 +337,11 @@ private:
     SampleType m_type;
     std::uint64_t m_samples;
     KeyRange m_all;
-    std::map<std::uint64_t, Bracket> m_byRank;
+    std::map<std::uint64_t, RankBracket> m_byRank;
     Profile m_profile;
     bool m_first = true;
     // Of the pass that is under way:
-    std::vector<Bracket> m_open;
+    std::vector<RankBracket> m_open;
     std::uint64_t m_cells = 0;
     std::vector<std::uint8_t> m_wanted; ///< Over all keys: most samples are in no bracket, which this tells at once.
     std::vector<ThreadState> m_threads;
@@ -287,13 +358,40 @@ void passOver(Dataset& dataset, std::vector<RankSearch>& searches, std::size_t b
     }
     const auto look =
         kernels::withWord(bytesOf(dataset.info().type), []<class Word>(Word) { return &RankSearch::look<Word>; });
-    forEachRun(dataset, 0, dataset.info().pixels, stop, [&](const SampleView& run, std::uint64_t /*first*/) {
-        const std::uint64_t piece = byChannel ? run.width : divideUp(128 << 10, run.pixelBytes());
-        parallelFor(divideUp(run.width, piece) * run.channels, [&](std::size_t task, unsigned worker) {
-            const auto channel = static_cast<unsigned>(task % run.channels);
-            (searches[channel].*look)(run.run(task / run.channels * piece, piece), channel, byChannel ? 0 : worker);
+    const DatasetInfo& info = dataset.info();
+    const std::uint64_t piece = divideUp(256 << 10, info.pixelBytes());
+    const auto lookAtAll = [&](const SampleView& run, unsigned worker) {
+        for (unsigned channel = 0; channel < run.channels; ++channel) {
+            (searches[channel].*look)(run, channel, worker);
+        }
+    };
+    if (dataset.readsAnywhere() && !byChannel) {
+        // Each thread reads its own pieces, which are then in its cache.
+        std::deque<ReadBuffer> buffers;
+        std::generate_n(std::back_inserter(buffers), threads, [&] { return ReadBuffer(dataset, piece); });
+        for (std::uint64_t first = 0; first < info.pixels; first += 64 * piece * threads) {
+            throwIfStopped(stop);
+            parallelFor(std::min<std::uint64_t>(64 * threads, divideUp(info.pixels - first, piece)),
+                        [&](std::size_t task, unsigned worker) {
+                            const std::uint64_t start = first + task * piece;
+                            lookAtAll(buffers[worker].read(start, std::min(piece, info.pixels - start)), worker);
+                        });
+        }
+    } else {
+        forEachRun(dataset, 0, info.pixels, stop, [&](const SampleView& run, std::uint64_t /*first*/) {
+            // Neighbouring channels share lines of the cache, so one thread takes them.
+            const std::uint64_t together = std::min<std::uint64_t>(32, divideUp(run.channels, 2 * workerCount()));
+            parallelFor(byChannel ? divideUp(run.channels, together) : divideUp(run.width, piece),
+                        [&](std::size_t task, unsigned worker) {
+                            for (std::uint64_t channel = task * together;
+                                 byChannel && channel < std::min<std::uint64_t>((task + 1) * together, run.channels);
+                                 ++channel) {
+                                (searches[channel].*look)(run, static_cast<unsigned>(channel), 0);
+                            }
+                            byChannel ? void() : lookAtAll(run.run(task * piece, piece), worker);
+                        });
         });
-    });
+    }
     for (RankSearch& search : searches) {
         if (!search.narrow()) {
             throw FileError(dataset.info().path, "it has changed since it was counted. Count it again.");

@@ -177,13 +177,17 @@ std::string describeShared(std::size_t bytes) {
 }
 
 std::string describeBins(const Result& result, unsigned first, unsigned last) {
+    return describeBins(result, pooled(result.summaries), first, last);
+}
+
+std::string describeBins(const Result& result, const Summary& all, unsigned first, unsigned last) {
     const BinSpec& bins = result.histogram.bins();
     const SampleType type = result.source.type;
     const double low = bins.edges()[first];
     const double high = bins.edges()[result.exactValues ? last : last + 1];
     if (!isFloat(type)) {
         // The last edge is named only where a sample may be on it.
-        const std::optional<Extreme> max = last + 1 == bins.size() ? pooled(result.summaries).max : std::nullopt;
+        const std::optional<Extreme> max = last + 1 == bins.size() ? all.max : std::nullopt;
         const bool closed = result.exactValues || (max && max->value >= high && bins.upperEnd() == UpperEnd::Closed);
         const Value lowest = std::max<Value>(std::ceil(low), valueOfKey(type, 0));
         const Value highest = std::min(closed ? std::floor(high) : Value{std::ceil(high)} - 1,

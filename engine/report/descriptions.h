@@ -33,6 +33,8 @@ std::string describeShared(std::size_t bytes);
 
 /// The whole numbers that bins `first` to `last` hold ("192", "16 to 31"), or for floats their edges.
 std::string describeBins(const Result& result, unsigned first, unsigned last);
+/// The same, for whoever asks often. `all` is the result's summaries, pooled.
+std::string describeBins(const Result& result, const Summary& all, unsigned first, unsigned last);
 /// "≈ 0" where large values cancel, and leave less than the rounding of their sum.
 std::string describeMean(const Summary& summary, SampleType type, int digits);
 /// As `describeValue`, but with as many digits as tell the minimum from the maximum.

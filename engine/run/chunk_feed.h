@@ -24,8 +24,8 @@ public:
     ChunkFeed(Dataset& part, const ChunkFeed& whole, const PixelRegion& region);
 
     Device* device() const { return m_device; }
-    /// Whether a pass has left the data on the device.
-    bool isResident() const { return m_resident.has_value(); }
+    /// What a pass has left on the device: all the data, or a region's first page.
+    const std::optional<SampleView>& resident() const { return m_resident; }
     /// The size of the chunks that the next pass will deliver.
     std::uint64_t chunkPixels() const;
 

@@ -72,8 +72,24 @@ std::shared_ptr<Dataset> LocalEngine::open(const std::shared_ptr<const SourceInf
     return source.dataset(stop);
 }
 
+/// The CPU takes over while the card is counting, and where it fails.
+template <class Answer, class Ask>
+std::optional<Answer> LocalEngine::askCard(const std::shared_ptr<const SourceInfo>& whole, const Subset& subset,
+                                           Ask ask) {
+    const std::unique_lock idle(m_counting, std::try_to_lock);
+    try {
+        const std::optional<OnDevice> data = idle ? m_session.onDevice(whole, subset) : std::nullopt;
+        return data ? ask(*data) : std::nullopt;
+    } catch (const DeviceError&) {
+        return std::nullopt;
+    }
+}
+
 Analysis LocalEngine::analyze(const Result& result, const Progress<Analysis>& progress) {
-    return analyzeData(result.countedData(), open(result.whole, progress.stop), result.subset(), progress);
+    const auto profiles = askCard<std::vector<Profile>>(result.whole, result.subset(), [&](const OnDevice& data) {
+        return result.values ? std::nullopt : profilesOn(data, result.summaries, progress.stop);
+    });
+    return analyzeData(result.countedData(), open(result.whole, progress.stop), result.subset(), progress, profiles);
 }
 
 Thumbnail LocalEngine::thumbnail(const DataQuery& query, const Progress<Thumbnail>& progress) {
@@ -97,11 +113,15 @@ Marks LocalEngine::mark(const DataQuery& query, const Progress<Marks>& progress)
 }
 
 Matches LocalEngine::find(const DataQuery& query, const Progress<Matches>& progress) {
+    const std::shared_ptr<Dataset> whole = open(query.data, progress.stop);
+    if (const auto tiles = askCard<std::vector<unsigned>>(
+            query.data, query.subset, [&](const OnDevice& data) { return matchesByTileOn(data, query.selection); })) {
+        return matchesInTiles(whole, query.subset, query.selection, *tiles, progress.stop);
+    }
     const auto onPartial = [&](const std::vector<Matches>& all) {
         progress.onPartial ? progress.onPartial(all.front()) : void();
     };
-    return findMatches(open(query.data, progress.stop), query.subset, {query.selection}, {progress.stop, onPartial})
-        .front();
+    return findMatches(whole, query.subset, {query.selection}, {progress.stop, onPartial}).front();
 }
 
 std::vector<std::string> LocalEngine::head(const std::string& path, const std::stop_token& stop) {

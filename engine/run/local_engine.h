@@ -34,6 +34,8 @@ public:
 private:
     Result savedResult(const Request& request, const std::string& path);
     void keepOpen(Stage stage);
+    template <class Answer, class Ask>
+    std::optional<Answer> askCard(const std::shared_ptr<const SourceInfo>& whole, const Subset& subset, Ask ask);
     std::shared_ptr<Dataset> open(const std::shared_ptr<const SourceInfo>& data, const std::stop_token& stop);
 
     FallbackPolicy m_policy;

@@ -10,6 +10,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace warptally {
 namespace {
 
@@ -32,7 +34,43 @@ void Session::dropFeeds() {
     m_all.feed.reset();
 }
 
-void Session::open(const Request& request, const std::stop_token& stop) {
+/// The window may ask for the glimpse's pixels, so it stands in for what is open while it is told.
+void Session::showGlimpse(const Request& request, const std::shared_ptr<Dataset>& beginning, double share,
+                          const Progress<Result>& progress) {
+    OpenData glimpse;
+    glimpse.replace(openSubset(beginning, subsetOf(request.source)));
+    glimpse.feed.emplace(*glimpse.dataset, nullptr, false);
+    Request onCpu = request;
+    onCpu.method = "auto";
+    onCpu.settings.clear();
+    Result partial = countOpenData(glimpse, onCpu, {progress.stop});
+    partial.stage = Stage::Counting;
+    partial.progress = share;
+    partial.request = request;
+    partial.whole = std::make_shared<SourceInfo>(SourceInfo{wholeOf(request.source), {}, beginning->info()});
+    const OpenSource held = std::exchange(m_whole, {partial.whole, beginning});
+    attempt([&] { progress.onPartial(std::move(partial)); });
+    m_whole = held;
+}
+
+std::shared_ptr<Dataset> Session::openWatched(const Request& request, const Progress<Result>& progress) {
+    Source whole = wholeOf(request.source);
+    const Clock clock;
+    double next = 0.08; // A file that opens sooner shows only its result.
+    const auto watcher = std::make_shared<const Glimpses::Watcher>([&](double share, const Glimpses::Make& make) {
+        if (const double began = clock.seconds(); began >= next) {
+            attempt(
+                [&] { showGlimpse(request, make(), share, progress); }); // The whole may suit where a part does not.
+            next = began + std::max(0.2, 10 * (clock.seconds() - began));
+        }
+    });
+    if (auto* const file = std::get_if<FileSource>(&whole); file != nullptr && progress.onPartial && !file->mask) {
+        file->glimpses.watcher = watcher;
+    }
+    return openWhole(whole, progress.stop);
+}
+
+void Session::open(const Request& request, const Progress<Result>& progress) {
     const Source& source = request.source;
     // A file that has changed is read afresh. One that has gone keeps what was learnt of it, until it is reloaded.
     const FileStamp stamp = stampOf(source);
@@ -44,16 +82,26 @@ void Session::open(const Request& request, const std::stop_token& stop) {
         return;
     }
 
-    const std::shared_ptr<Dataset> all = isOpen ? m_all.dataset : openWhole(whole, stop);
+    const std::shared_ptr<Dataset> all = isOpen ? m_all.dataset : openWatched(request, progress);
     const std::shared_ptr<Dataset> part = openSubset(all, subsetOf(source));
     m_part.replace(part == all ? nullptr : part);
     if (!isOpen) {
         m_all.replace(all);
-        const bool isShared = all->readsAnywhere() && std::ranges::all_of(all->masks(), &Dataset::readsAnywhere);
+        const bool isShared = all->mayBeShared() && std::ranges::all_of(all->masks(), &Dataset::mayBeShared);
         m_whole = {std::make_shared<SourceInfo>(SourceInfo{whole, stamp, all->info()}), isShared ? all : nullptr};
     }
     m_source = source;
     m_reloads = request.reloads;
+}
+
+std::optional<OnDevice> Session::onDevice(const std::shared_ptr<const SourceInfo>& whole, const Subset& subset) {
+    const std::optional<ChunkFeed>& feed = data().feed;
+    const bool isOpen = m_source && m_whole.description == whole && subsetOf(*m_source) == subset;
+    if (!isOpen || !feed || !feed->resident() || feed->resident()->pixels() != data().dataset->info().pixels ||
+        feed->resident()->leftOut.flagged || feed->device()->properties().emulated) {
+        return std::nullopt;
+    }
+    return OnDevice{*feed->device(), *feed->resident()};
 }
 
 Device& Session::card(int index) {
@@ -118,13 +166,13 @@ Result Session::countOn(Device* device, const Request& request, const Progress<R
     if (!open.feed || open.feed->device() != device) {
         const Subset subset = subsetOf(request.source);
         if (subset.roi && !subset.luma && !open.dataset->info().leftOut.any() && m_all.feed &&
-            m_all.feed->device() == device && m_all.feed->isResident() &&
+            m_all.feed->device() == device && m_all.feed->resident() &&
             isWorthCountingInPlace(*subset.roi, open.dataset->info())) {
             open.feed.emplace(*open.dataset, *m_all.feed, *subset.roi);
         } else {
-            // A script that needs two passes saves the second upload too.
-            const bool keep =
-                m_policy == FallbackPolicy::Lenient || needsExtremes(request.bins, open.dataset->info().type);
+            // A script that needs a second pass, or percentiles, saves the later uploads too.
+            const bool keep = m_policy == FallbackPolicy::Lenient || !hasValueTable(open.dataset->info()) ||
+                              needsExtremes(request.bins, open.dataset->info().type);
             open.feed.emplace(*open.dataset, device, keep);
         }
     }
@@ -136,7 +184,7 @@ Result Session::count(const Request& request, const Progress<Result>& progress) 
     const Clock clock;
     validate(request.bins);
     methodNamed(request.method).validate(request.settings);
-    open(request, stop);
+    open(request, progress);
     const double openSeconds = clock.seconds();
 
     std::vector<Diagnostic> notices;

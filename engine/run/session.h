@@ -1,6 +1,7 @@
 // Serves one request after another, and keeps what the next may use: the open file, its statistics, and the card.
 #pragma once
 
+#include "engine/inspect/on_device.h"
 #include "engine/run/counting.h"
 #include "engine/run/open_source.h"
 #include "kernels/emulator/emulated_device.h"
@@ -31,11 +32,17 @@ public:
 
     const OpenSource& whole() const { return m_whole; }
 
+    /// Where a count has left all of that on a card. It lasts until the next count.
+    std::optional<OnDevice> onDevice(const std::shared_ptr<const SourceInfo>& whole, const Subset& subset);
+
     /// Starts CUDA ahead of the first request. Throws DeviceError.
     Device& card(int index);
 
 private:
-    void open(const Request& request, const std::stop_token& stop);
+    void showGlimpse(const Request& request, const std::shared_ptr<Dataset>& beginning, double share,
+                     const Progress<Result>& progress);
+    std::shared_ptr<Dataset> openWatched(const Request& request, const Progress<Result>& progress);
+    void open(const Request& request, const Progress<Result>& progress);
     Device* deviceFor(const Request& request, const std::stop_token& stop, std::vector<Diagnostic>& notices);
     Device& emulator(const std::stop_token& stop);
     void dropFeeds();

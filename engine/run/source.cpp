@@ -1,5 +1,6 @@
 #include "engine/run/source.h"
 
+#include "engine/dataset/decoded_once.h"
 #include "engine/dataset/masks.h"
 #include "engine/formats/formats.h"
 #include "engine/synthetic/built_in_samples.h"
@@ -41,7 +42,7 @@ Source withSubset(Source source, const Subset& subset) {
 
 std::shared_ptr<Dataset> openWhole(const Source& source, const std::stop_token& stop) {
     if (const auto* file = std::get_if<FileSource>(&source)) {
-        std::shared_ptr<Dataset> whole = select(openContainer(*file, stop), *file, stop);
+        std::shared_ptr<Dataset> whole = decodedOnce(select(openContainer(*file, stop), *file, stop));
         if (file->mask) {
             whole->masks().push_back(openMask(*file->mask, whole->info(), stop));
         }

@@ -45,27 +45,60 @@ struct Bins {
     template <class F>
     __device__ __forceinline__ void cellsInChannel(const Vector<typename F::Word>& vector,
                                                    unsigned (&found)[perVector<typename F::Word>]) const {
-        // Eight samples of Guess at once would not fit in the registers.
-        constexpr bool together = hasQuickSlot<F::kind> && !(F::kind == LookupKind::Guess && sizeof vector[0] == 2);
+        using Word = typename F::Word;
         unsigned allSure = 1;
+        const auto findAll = [&](auto find) {
 #pragma unroll
-        for (const unsigned i : upTo(perVector<typename F::Word>)) {
-            if constexpr (together) {
-                const QuickSlot quick = quickSlotOf<F::kind>(lookup, vector[i]);
+            for (const unsigned i : upTo(perVector<Word>)) {
+                const QuickSlot quick = find(i);
                 found[i] = quick.slot;
                 allSure &= quick.sure;
-            } else {
-                found[i] = cellInChannel<F>(vector[i]);
             }
+        };
+        const auto findEach = [&](unsigned i) { return QuickSlot{cellInChannel<F>(vector[i]), 1}; };
+        if constexpr (F::kind == LookupKind::Even) {
+            lookup.encoding.isFloat() ? findAll([&](unsigned i) { return evenSlotOf<true>(lookup, vector[i]); })
+                                      : findAll([&](unsigned i) { return evenSlotOf<false>(lookup, vector[i]); });
+        } else if constexpr (F::kind == LookupKind::Search && sizeof(Word) >= 4) {
+            KeyFor<Word> keys[perVector<Word>];
+            BinSearch searches[perVector<Word>];
+            searchTogether(vector, keys, searches);
+            findAll([&](unsigned i) { return slotByKey(lookup, keys[i], searches[i].bin); });
+        } else if constexpr (hasQuickSlot<F::kind> && (F::kind != LookupKind::Guess || sizeof(Word) >= 4)) {
+            findAll([&](unsigned i) { return quickSlotOf<F::kind>(lookup, vector[i]); });
+        } else {
+            findAll(findEach); // So many samples at once would not fit in the registers.
         }
-        if constexpr (together) {
-            if (allSure == 0) {
-#pragma unroll
-                for (const unsigned i : upTo(perVector<typename F::Word>)) {
-                    found[i] = F::kind == LookupKind::Affine
-                                   ? cellInChannel<F>(vector[i])
-                                   : carefulSlotOf<F::kind>(lookup, nullptr, nullptr, vector[i]);
+        if (allSure == 0) {
+            findAll([&](unsigned i) {
+                if constexpr (F::kind == LookupKind::Even ||
+                              F::kind == LookupKind::Search) { // Only NaN and infinities are left.
+                    const KeyFor<Word> key = lookup.encoding.keyOf(vector[i]);
+                    return QuickSlot{slotByKey(lookup, key, 0).sure != 0 ? found[i] : outsideSlot(lookup, key), 1};
+                } else {
+                    return findEach(i);
                 }
+            });
+        }
+    }
+
+    /// The reads of a step are all under way at once.
+    template <class Word>
+    __device__ __forceinline__ void searchTogether(const Vector<Word>& vector, KeyFor<Word> (&keys)[perVector<Word>],
+                                                   BinSearch (&searches)[perVector<Word>]) const {
+        unsigned steps = 0;
+#pragma unroll
+        for (const unsigned i : upTo(perVector<Word>)) {
+            keys[i] = lookup.encoding.keyOf(vector[i]);
+            searches[i] =
+                BinSearch::from(hints[lesser<unsigned>(hintIndexOf(lookup, vector[i], keys[i]), hints.size - 1)]);
+            steps |= searches[i].step;
+        }
+#pragma unroll 1
+        for (; steps != 0; steps /= 2) {
+#pragma unroll
+            for (const unsigned i : upTo(perVector<Word>)) {
+                searches[i].advance(lookup, starts.as<const KeyFor<Word>>(), keys[i]);
             }
         }
     }

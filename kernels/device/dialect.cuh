@@ -70,6 +70,20 @@ __device__ __forceinline__ unsigned loadAcquire(const unsigned* flag) {
 }
 #endif
 
+/// For a pair of kernels of which the second is started with `launchOverlapping`. Once all blocks of the first have
+/// allowed it, the second may start, but sees the first's results only after it has waited.
+__device__ __forceinline__ void allowNextKernel() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+__device__ __forceinline__ void awaitEarlierKernel() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" : : : "memory");
+#endif
+}
+
 /// Keeps the compiler from folding this into the arithmetic around it. It favours shifts and masks, which all share one
 /// of the SM's pipes, over multiplications, which have another.
 __device__ __forceinline__ unsigned unfolded(unsigned value) {

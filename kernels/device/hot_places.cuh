@@ -1,21 +1,25 @@
-// Counters for the few places that many lanes of a warp want at once.
+// What a warp does about lanes that want the same counter.
 //
 // A card merges the lanes that add one to the same word and ignore the result. Any other atomics on one word take
-// turns. So each warp has a small cache of whole words, for values that would make its lanes queue: a constant, flat
-// colour, a few common values, or the run of the moment.
+// turns. So now and then a warp looks at its samples, and picks the way to count the next ones.
 #pragma once
 
-#include "kernels/device/loops.cuh"
+#include "kernels/device/block_scan.cuh"
 
 namespace warptally::kernels::WARPTALLY_BUILD {
 
-/// An entry's tally counts for the place that is its tag. Tags change only in `adopt`, with the whole warp there, and
-/// the old tally is then evicted. So the hash may change at any time: it only says which entry is looked at.
+enum class Crowding : unsigned {
+    OneValue,  ///< At most one place is common. Each lane counts it in a register.
+    FewValues, ///< Several are, as in flat colour. They have whole words, in a small cache of the warp's own.
+    Runs,      ///< The common places change all the time. Of neighbours with equal vectors, one counts for all.
+};
+
+/// An entry's tally counts for the place that is its tag. Tags change only in `look`, with the whole warp there, and
+/// the old tally is then evicted. So the hash may change at any time: it only says which entry is tried.
 class HotPlaces {
 public:
     /// A tag and a tally for each lane.
     static constexpr unsigned bytesPerThread = 8;
-    static constexpr unsigned none = ~0U;
 
     /// They start at byte `offset` of shared memory. A barrier must follow.
     __device__ __forceinline__ HotPlaces(unsigned offset, unsigned channels)
@@ -24,14 +28,30 @@ public:
         tallyAt(ownEntry()) = 0;
     }
 
-    /// Whether common places have been seen of late. If not, `add` is not worth its time.
-    __device__ __forceinline__ bool isInUse() const { return m_looksLeft != 0; }
+    /// All lanes call it before they count a vector's places, of which only those below `end` count.
+    template <unsigned Size, class Evict>
+    __device__ __forceinline__ Crowding watch(const unsigned (&places)[Size], unsigned end, Evict evict) {
+        if (--m_wait == 0) {
+            look(places, end, evict);
+        }
+        return static_cast<Crowding>(m_crowding);
+    }
 
-    /// Counts those of the places that are here, and puts `counted`, which none exceeds, in their stead. Returns
-    /// whether any other is left. Every lane makes every atomic, because the card can skip one only by a branch, which
-    /// costs more.
+    // These three count some of the places, or leave them to another lane, and put `counted` in their stead.
+
     template <unsigned Size>
-    __device__ __forceinline__ bool add(unsigned (&places)[Size], unsigned counted) const {
+    __device__ __forceinline__ void countHeld(unsigned (&places)[Size], unsigned counted) {
+#pragma unroll
+        for (const unsigned i : upTo(Size)) {
+            m_heldCount += places[i] == m_held ? 1 : 0;
+            places[i] = places[i] == m_held ? counted : places[i];
+        }
+    }
+
+    /// Returns whether any other is left. None exceeds `counted`. Every lane makes every atomic, because the card can
+    /// skip one only by a branch, which costs more.
+    template <unsigned Size>
+    __device__ __forceinline__ bool countCached(unsigned (&places)[Size], unsigned counted) const {
         unsigned tags[Size];
 #pragma unroll
         for (const unsigned i : upTo(Size)) {
@@ -45,23 +65,31 @@ public:
             places[i] = isHere ? counted : places[i];
             least = lesser(least, places[i]);
         }
-        return least != counted;
+        return __any_sync(allLanes, least != counted);
     }
 
-    /// All lanes call it before they add a vector's places, of which only those below `end` count. It seldom looks at
-    /// them, unless it found new ones last time.
-    template <unsigned Size, class Evict>
-    __device__ __forceinline__ void watch(const unsigned (&places)[Size], unsigned end, Evict evict) {
-        if (--m_wait == 0) {
-            m_wait = adopt(places, end, evict) ? 1 : 16;
+    /// Returns how many times each of the lane's places counts.
+    template <unsigned InVector, unsigned Size>
+    __device__ __forceinline__ unsigned foldRuns(unsigned (&places)[Size], unsigned counted) const {
+        const unsigned onward = followers<InVector>(places) >> laneIndex();
+        const unsigned peers = periodOf<InVector>() == 1 ? ~0U : periodOf<InVector>() == 2 ? 0x55555555U : 0x49249249U;
+        const unsigned breaks = ~onward & peers & ~1U;
+#pragma unroll
+        for (const unsigned i : upTo(Size)) {
+            places[i] = onward % 2 != 0 ? counted : places[i];
         }
+        return onward % 2 != 0 ? 1 : __popc(peers & ((breaks & (0 - breaks)) - 1));
     }
 
-    /// After a barrier, one warp evicts for the whole block. Warps mostly agree on their tags, and few atomics remain.
+    /// All threads call it. One warp evicts for the whole block: warps mostly agree on their tags, and few atomics
+    /// remain.
     template <class Evict>
-    __device__ __forceinline__ void finish(Evict evict) const {
+    __device__ __forceinline__ void finish(Evict evict) {
+        release();
+        __syncthreads(); // Every tally and counter is complete before it is read.
         unsigned place = none;
         unsigned sum = 0;
+#pragma unroll 8
         for (const unsigned warp : upTo(threadIdx.x < spareLane ? blockDim.x / warpLanes : 0)) {
             const unsigned entry = ownEntry() + warp * warpLanes * bytesPerThread;
             const unsigned tag = tagAt(entry);
@@ -77,6 +105,7 @@ public:
     }
 
 private:
+    static constexpr unsigned none = ~0U;
     static constexpr unsigned spareLane = warpLanes - 1; ///< Its entry has no tag, and takes the misses.
     static constexpr unsigned goldenRatio = 0x9e3779b9U;
 
@@ -95,14 +124,45 @@ private:
         return unfolded(m_first + 4 * unfolded(place * m_hash >> 27));
     }
 
-    /// Takes in each place that two lanes some way apart both have. Returns whether that changed anything.
+    /// From a lane to the next whose vector starts with the same channel, for up to four of them.
+    template <unsigned InVector>
+    __device__ __forceinline__ unsigned periodOf() const {
+        return m_channels == 3 ? 3 : m_channels > InVector ? 2 : 1;
+    }
+
+    /// The lanes that have the same places as the one a period before.
+    template <unsigned InVector, unsigned Size>
+    __device__ __forceinline__ unsigned followers(const unsigned (&places)[Size]) const {
+        unsigned differences = 0;
+#pragma unroll
+        for (const unsigned i : upTo(Size)) {
+            differences |= __shfl_up_sync(allLanes, places[i], periodOf<InVector>()) ^ places[i];
+        }
+        return __ballot_sync(allLanes, differences == 0 && laneIndex() >= periodOf<InVector>());
+    }
+
+    /// Moves the registers' counts to the tally whose tag the held place is.
+    __device__ __forceinline__ void release() {
+        if (m_held != none) {
+            const unsigned sum = __shfl_sync(allLanes, sumUpToLane(m_heldCount), warpLanes - 1);
+            if (entryOf(m_held) == ownEntry()) {
+                atomicAdd(&tallyAt(ownEntry()), sum);
+            }
+        }
+        m_heldCount = 0;
+        m_held = none;
+    }
+
+    /// Takes each place that two lanes some way apart both have into the cache, and chooses by how common those are.
     template <unsigned Size, class Evict>
-    __device__ __forceinline__ bool adopt(const unsigned (&places)[Size], unsigned end, Evict evict) {
+    __device__ __forceinline__ void look(const unsigned (&places)[Size], unsigned end, Evict evict) {
+        constexpr int crowd = 5; // Fewer lanes on one word cost no more than the banks do anyway.
         const unsigned apart = m_channels <= 3 ? 6 : m_channels == 4 ? 8 : m_channels; // In the same channel.
-        const unsigned held = tagAt(ownEntry());
+        release();
+        m_hash *= m_clashed ? goldenRatio : 1;
         unsigned wanted = none;
-        bool clashes = false;
-        m_looksLeft -= m_looksLeft != 0 ? 1 : 0;
+        unsigned wanting = 0;
+        unsigned crowds = 0;
 #pragma unroll
         for (const unsigned i : upTo(lesser(Size, 4U))) {
             if (i == 0 || (i < m_channels && m_channels != 3)) { // Three channels come first in turns, lane by lane.
@@ -110,32 +170,48 @@ private:
                 unsigned twins = __ballot_sync(allLanes, isTwin && laneIndex() + apart < warpLanes && places[i] < end);
                 while (twins != 0) {
                     const unsigned place = __shfl_sync(allLanes, places[i], warpLanes - 1 - __clz(twins));
-                    twins &= __ballot_sync(allLanes, places[i] != place);
-                    const bool isMine = entryOf(place) == ownEntry();
-                    clashes = clashes || (isMine && (wanted != none || laneIndex() == spareLane));
-                    wanted = isMine && laneIndex() != spareLane ? place : wanted;
-                    m_looksLeft = 8;
+                    const unsigned alike = __ballot_sync(allLanes, places[i] == place);
+                    twins &= ~alike;
+                    crowds += __popc(alike) >= crowd ? 1 : 0;
+                    m_held = __popc(alike) >= crowd ? place : m_held;
+                    wanting += entryOf(place) == ownEntry() ? 1 : 0;
+                    wanted = entryOf(place) == ownEntry() && laneIndex() != spareLane ? place : wanted;
                 }
             }
         }
-        const bool changes = wanted != none && wanted != held;
+        const unsigned tag = tagAt(ownEntry());
+        const bool changes = wanted != none && wanted != tag;
         __syncwarp(); // Every lane's counts are in before a tally is read.
         if (changes) {
             const unsigned tally = tallyAt(ownEntry());
-            tally == 0 ? void() : evict(held, tally);
+            tally == 0 ? void() : evict(tag, tally);
             tagAt(ownEntry()) = wanted;
             tallyAt(ownEntry()) = 0;
         }
         __syncwarp(); // And the new tags, before one is looked at.
-        m_hash *= __any_sync(allLanes, clashes) ? goldenRatio : 1;
-        return __any_sync(allLanes, changes || clashes);
+        m_clashed = __any_sync(allLanes, wanting > (laneIndex() == spareLane ? 0 : 1));
+        const bool wasUnsettled = m_unsettled;
+        m_unsettled = crowds != 0 && (m_clashed || __any_sync(allLanes, changes));
+        m_held = m_held != none && tagAt(entryOf(m_held)) == m_held ? m_held : none;
+        const bool allCached = !__any_sync(allLanes, tagAt(entryOf(places[0])) != places[0] ||
+                                                         tagAt(entryOf(places[Size - 1])) != places[Size - 1]);
+        const Crowding crowding = m_unsettled && wasUnsettled && __popc(followers<Size>(places)) >= 16 ? Crowding::Runs
+                                  : crowds > 1 || allCached ? Crowding::FewValues
+                                                            : Crowding::OneValue;
+        m_crowding = static_cast<unsigned>(crowding);
+        m_wait = m_unsettled && crowding != Crowding::Runs ? 1 : 24;
     }
 
     unsigned m_first;
     unsigned m_channels;
     unsigned m_hash = goldenRatio;
-    unsigned m_wait = 1;
-    unsigned m_looksLeft = 0;
+    unsigned m_held = none;
+    unsigned m_heldCount = 0;
+    // These share a register, of which the kernel has none to spare.
+    unsigned m_wait : 8 = 1; ///< Vectors until the next look.
+    unsigned m_crowding : 8 = 0;
+    unsigned m_clashed : 1 = 0;
+    unsigned m_unsettled : 1 = 0;
 };
 
 } // namespace warptally::kernels::WARPTALLY_BUILD

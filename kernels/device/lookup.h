@@ -8,11 +8,11 @@
 namespace warptally::kernels {
 
 enum class LookupKind {
-    ByValue, ///< Count the values themselves, and find their slots when the counts are merged.
-    Table,   ///< 16 bits: the slot of each value is in a table.
-    Linear,  ///< Integers: one fixed-point multiplication.
-    Affine,  ///< 16-bit floats: a multiplication with twice the digits of f32. Where it is planned, Guess is right too.
-    Guess,   ///< An f32 multiplication. Where that is within rounding of an edge, the edge is worked out in f64.
+    ByValue,  ///< Count the values themselves, and find their slots when the counts are merged.
+    Table,    ///< 16 bits: the slot of each value is in a table.
+    Linear,   ///< Integers: one fixed-point multiplication.
+    Even,     ///< The nearest edge is worked out in f64. Where it is planned, Guess is right too.
+    Guess,    ///< An f32 multiplication. Where that is within rounding of an edge, Even decides.
     GuessF32, ///< Guess, for f32 samples, which mostly need no key. Where it is planned, Guess is right too.
     Search,   ///< Any edges: a table gives a nearby bin, and a short binary search the right one.
 };
@@ -45,19 +45,13 @@ struct Lookup {
     float scale = 1;
     float tolerance = 0; ///< Guess: no position is wrong by this much.
 
-    double low = 0; ///< Guess: edge `i` is i * step + low.
+    double low = 0; ///< Even: edge `i` is i * step + low.
     double step = 0;
     double binsPerUnit = 0;
 
-    float lowest = 0; ///< GuessF32 and Affine: the values of `first` and `last`.
+    float lowest = 0; ///< Floats of up to 32 bits: the values of `first` and `last`.
     float highest = 0;
-
-    /// Affine: the bin of x is anchor + floor(x * slope + x * slopeRest + |x| * lean + fraction).
-    float slope = 0;
-    float slopeRest = 0;
-    float lean = 0;
-    float fraction = 0;
-    int anchor = 0;
+    float greatest = 0; ///< Of the type.
 
     unsigned lastHint = 0; ///< Search: not zero where hints go by position, and not by key.
 };
@@ -90,15 +84,18 @@ WARPTALLY_HOST_DEVICE unsigned evenBin(const Lookup& lookup, double value) {
 
 /// It compares with any edge as the sample itself does.
 template <class Word>
-WARPTALLY_HOST_DEVICE double comparableValue(const Encoding& encoding, Word bits) {
-    if (encoding.isFloat()) {
-        return floatValue(encoding, bits);
-    }
+WARPTALLY_HOST_DEVICE double integerValue(const Encoding& encoding, Word bits) {
     if constexpr (sizeof(Word) == 8) {
         return encoding.flip == 0 ? roundedDown(bits) : roundedDown(static_cast<std::int64_t>(bits));
     } else {
-        return static_cast<double>(static_cast<Word>(bits ^ encoding.flip)) - static_cast<double>(encoding.flip);
+        return static_cast<double>(static_cast<Word>(bits ^ encoding.flip)) -
+               static_cast<double>(static_cast<Word>(encoding.flip));
     }
+}
+
+template <class Word>
+WARPTALLY_HOST_DEVICE double comparableValue(const Encoding& encoding, Word bits) {
+    return encoding.isFloat() ? floatValue(encoding, bits) : integerValue(encoding, bits);
 }
 
 template <class Word>
@@ -109,19 +106,24 @@ WARPTALLY_HOST_DEVICE unsigned hintIndexOf(const Lookup& lookup, Word bits, KeyF
     return static_cast<unsigned>((key - static_cast<KeyFor<Word>>(lookup.first)) >> lookup.shift);
 }
 
-template <class Word, class Starts, class Hints>
-WARPTALLY_HOST_DEVICE unsigned searchBin(const Lookup& lookup, const Starts& starts, const Hints& hints, Word bits,
-                                         KeyFor<Word> key) {
-    const unsigned hint = hints[hintIndexOf(lookup, bits, key)];
-    unsigned bin = hint % (1U << hintBinBits);
-#pragma unroll 1
-    for (unsigned step = 1U << (hint >> hintBinBits) >> 1; step != 0; step /= 2) {
-        const unsigned probe = lesser(bin + step, lookup.lastBin);
-        const KeyFor<Word> start = starts[probe];
-        bin = start <= key ? probe : bin;
+/// A binary search, from a hint on.
+struct BinSearch {
+    unsigned bin = 0;
+    unsigned step = 0; ///< Zero once it has ended.
+
+    WARPTALLY_HOST_DEVICE static BinSearch from(unsigned hint) {
+        return {hint % (1U << hintBinBits), 1U << (hint >> hintBinBits) >> 1};
     }
-    return bin;
-}
+
+    /// Once it has ended, it looks at the first threshold, which costs the other lanes nothing.
+    template <class Starts, class Key>
+    WARPTALLY_HOST_DEVICE void advance(const Lookup& lookup, const Starts& starts, Key key) {
+        const unsigned probe = lesser(bin + step, lookup.lastBin);
+        const Key start = starts[step == 0 ? 0 : probe];
+        bin = start <= key ? probe : bin;
+        step /= 2;
+    }
+};
 
 template <class Key>
 WARPTALLY_HOST_DEVICE unsigned outsideSlot(const Lookup& lookup, Key key) {
@@ -158,42 +160,60 @@ WARPTALLY_HOST_DEVICE unsigned slotByValue(const Lookup& lookup, float value, un
     return value < lookup.lowest ? lookup.underFirst : notUnder;
 }
 
+template <class Key>
+WARPTALLY_HOST_DEVICE QuickSlot slotByKey(const Lookup& lookup, Key key, unsigned bin) {
+    const Encoding& encoding = lookup.encoding;
+    const bool finite =
+        key - static_cast<Key>(encoding.firstFinite) <= static_cast<Key>(encoding.lastFinite - encoding.firstFinite);
+    const unsigned notUnder = key > static_cast<Key>(lookup.last) ? lookup.overLast : bin;
+    return {key < static_cast<Key>(lookup.first) ? lookup.underFirst : notUnder, finite ? 1U : 0};
+}
+
+/// It is sure of every finite sample.
+template <bool IsFloat, class Word>
+WARPTALLY_HOST_DEVICE QuickSlot evenSlotOf(const Lookup& lookup, Word bits) {
+    const Encoding& encoding = lookup.encoding;
+    if constexpr (IsFloat && sizeof(Word) <= 4) {
+        const float value = sizeof(Word) == 4 ? bitCast<float>(std::uint32_t{bits}) : narrowFloatValue(encoding, bits);
+        return {slotByValue(lookup, value, evenBin(lookup, value)), fabsf(value) <= lookup.greatest ? 1U : 0};
+    } else if constexpr (IsFloat) {
+        return slotByKey(lookup, encoding.keyOf(bits), evenBin(lookup, bitCast<double>(bits)));
+    } else {
+        const KeyFor<Word> key = static_cast<Word>(bits ^ encoding.flip);
+        return {slotByKey(lookup, key, evenBin(lookup, integerValue(encoding, bits))).slot, 1};
+    }
+}
+
 template <LookupKind Kind>
-inline constexpr bool hasQuickSlot = Kind == LookupKind::Linear || Kind == LookupKind::Affine ||
-                                     Kind == LookupKind::Guess || Kind == LookupKind::GuessF32;
+inline constexpr bool hasQuickSlot =
+    Kind == LookupKind::Linear || Kind == LookupKind::Guess || Kind == LookupKind::GuessF32;
 
 template <LookupKind Kind, class Word>
 WARPTALLY_HOST_DEVICE QuickSlot quickSlotOf(const Lookup& lookup, Word bits) {
     using Key = KeyFor<Word>;
-    const Encoding& encoding = lookup.encoding;
-    const auto first = static_cast<Key>(lookup.first);
-    const auto last = static_cast<Key>(lookup.last);
     if constexpr (Kind == LookupKind::Linear) {
-        const Key key = bits ^ static_cast<Key>(encoding.flip);
-        // For narrower keys, subtracting `first` is folded into the addend.
-        const auto factor = static_cast<std::uint32_t>(sizeof(Word) == 8 ? key - first : key);
-        const auto bin = static_cast<unsigned>((factor * lookup.multiplier + lookup.addend) >> linearFractionBits);
-        const unsigned notUnder = key > last ? lookup.overLast : lesser(bin, lookup.lastBin);
-        return {key < first ? lookup.underFirst : notUnder, 1};
-    } else if constexpr (Kind == LookupKind::Affine) {
-        const float value = narrowFloatValue(encoding, bits);
-        const float small = fmaf(fabsf(value), lookup.lean, fmaf(value, lookup.slopeRest, lookup.fraction));
-        const unsigned bin = static_cast<unsigned>(floorOfSum(value, lookup.slope, small)) + lookup.anchor;
-        const bool finite =
-            fabsf(value) < narrowFloatValue(encoding, static_cast<Word>(encoding.flip - encoding.firstFinite));
-        return {slotByValue(lookup, value, lesser(bin, lookup.lastBin)), finite ? 1U : 0};
+        const Key key = bits ^ static_cast<Key>(lookup.encoding.flip);
+        const auto distance = static_cast<std::uint32_t>(key - static_cast<Key>(lookup.first));
+        const auto bin = static_cast<unsigned>((distance * lookup.multiplier + lookup.addend) >> linearFractionBits);
+        if constexpr (sizeof(Word) <= 2) {
+            // These have the fewest instructions to spare. Their plan needs no limit on the bin, and the sign of the
+            // distance tells below from above.
+            return {distance > static_cast<unsigned>(lookup.last - lookup.first) ? lookup.overLast - (distance >> 31)
+                                                                                 : bin,
+                    1};
+        } else {
+            return {slotByKey(lookup, key, lesser(bin, lookup.lastBin)).slot, 1};
+        }
     } else if constexpr (Kind == LookupKind::GuessF32) {
         const auto value = bitCast<float>(bits);
         const QuickSlot inside =
             quickBin(lookup, roundedProduct(roundedProduct(value, lookup.prescale) - lookup.origin, lookup.scale));
         return {slotByValue(lookup, value, inside.slot), fabsf(value) <= 0x1.fffffep127F ? inside.sure : 0};
     } else {
-        const Key key = encoding.keyOf(bits);
+        const Key key = lookup.encoding.keyOf(bits);
         const QuickSlot inside = quickBin(lookup, positionOf(lookup, bits, key));
-        const bool finite = key - static_cast<Key>(encoding.firstFinite) <=
-                            static_cast<Key>(encoding.lastFinite - encoding.firstFinite);
-        const unsigned notUnder = key > last ? lookup.overLast : inside.slot;
-        return {key < first ? lookup.underFirst : notUnder, finite ? inside.sure : 0};
+        const QuickSlot found = slotByKey(lookup, key, inside.slot);
+        return {found.slot, found.sure & inside.sure};
     }
 }
 
@@ -202,18 +222,17 @@ template <LookupKind Kind, class Word, class Starts, class Hints>
 WARPTALLY_HOST_DEVICE unsigned carefulSlotOf(const Lookup& lookup, const Starts& starts, const Hints& hints,
                                              Word bits) {
     using Key = KeyFor<Word>;
-    if constexpr (Kind == LookupKind::GuessF32) {
-        if (const auto value = bitCast<float>(bits); fabsf(value) <= 0x1.fffffep127F) {
-            return slotByValue(lookup, value, evenBin(lookup, value));
-        }
-    }
     const Key key = lookup.encoding.keyOf(bits);
-    if (Kind == LookupKind::Affine || Kind == LookupKind::GuessF32 || key < static_cast<Key>(lookup.first) ||
-        key > static_cast<Key>(lookup.last)) {
+    if (key < static_cast<Key>(lookup.first) || key > static_cast<Key>(lookup.last)) {
         return outsideSlot(lookup, key);
     }
     if constexpr (Kind == LookupKind::Search) {
-        return searchBin(lookup, starts, hints, bits, key);
+        BinSearch search = BinSearch::from(hints[hintIndexOf(lookup, bits, key)]);
+#pragma unroll 1
+        while (search.step != 0) {
+            search.advance(lookup, starts, key);
+        }
+        return search.bin;
     } else {
         return evenBin(lookup, comparableValue(lookup.encoding, bits));
     }

@@ -42,17 +42,4 @@ WARPTALLY_HOST_DEVICE double roundedDown(Integer value) {
 #endif
 }
 
-/// The floor of a * b + c, with nothing rounded before. It must lie within ±2^24.
-WARPTALLY_HOST_DEVICE int floorOfSum(float a, float b, float c) {
-#ifdef __CUDA_ARCH__
-    return __float2int_rd(__fmaf_rd(a, b, c));
-#else
-    const double product = double{a} * b;
-    const double sum = product + c;
-    const double lost = (product - (sum - (sum - product))) + (c - (sum - product)); // Knuth's two-sum.
-    const double whole = std::floor(sum);
-    return std::abs(whole) <= 0x1p24 ? static_cast<int>(whole) - (whole == sum && lost < 0 ? 1 : 0) : 0;
-#endif
-}
-
 } // namespace warptally::kernels

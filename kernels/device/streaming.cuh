@@ -54,7 +54,7 @@ public:
         };
         // Where all of a thread's vectors start with the same channel, the channels cost nothing in the loop.
         const bool isSteady =
-            F::channels == 0 &&
+            F::channels == 0 && (sizeof(Word) > 1 || BatchSize > 1) &&
             (bins.channels == 1 || (m_in.rows == 1 && m_share.step * perVector<Word> % bins.channels == 0));
         aim(m_in.firstHead + m_share.first * perVector<Word>);
         for (const unsigned first : Range(m_share.first, m_share.end, BatchSize * m_share.step)) {

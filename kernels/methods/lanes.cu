@@ -91,7 +91,8 @@ auto kernelFor(const KernelAccumulator& accumulator, bool staged) {
         return &countLanes<Bytes, 3>; // On an H100 this reads 1% faster, but starts later.
     }
     return accumulator.pick<SampleTraits<std::uint8_t, ByValue, 3>, SampleTraits<std::uint8_t, ByValue, 4>,
-                            SampleTraits<std::uint16_t, Affine>, SampleTraits<std::uint32_t, GuessF32>>(
+                            SampleTraits<std::uint16_t, Even>, SampleTraits<std::uint32_t, Even>,
+                            SampleTraits<std::uint64_t, Even>, SampleTraits<std::uint32_t, GuessF32>>(
         []<class F>(F) { return &countLanes<F>; });
 }
 
@@ -122,9 +123,9 @@ double secondsWith(const Lookup& lookup, std::size_t hints, const DeviceProperti
         (lookup.kind == LookupKind::Table && layout.stagedBytes == 0)) {
         return HUGE_VAL;
     }
-    SampleWork work = workOf(lookup, layout.stagedBytes != 0);
+    SampleWork work = workOf(device, lookup, layout.stagedBytes != 0);
     work.instructions += 4;
-    work.passes += layout.copies == warpLanes ? 1 : layout.copies == warpLanes / 2 ? 2 : 3.4;
+    work.passes += layout.copies >= warpLanes / 2 ? 2 : 3.4;
     // Each block merges with an atomic for each cell that it has met.
     const auto merged = static_cast<double>(lesser(cells * device.smCount, spec.samplesAtOnce));
     return 4e-6 + 3e-12 * merged + 20e-12 * static_cast<double>(layout.stagedBytes) +

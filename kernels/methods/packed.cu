@@ -1,7 +1,7 @@
-// Packed: counters of 16, 8 or 4 bits, several to a word of shared memory.
+// Packed: counters of 16 or 8 bits, several to a word of shared memory.
 //
 // Before: at four bytes a counter, shared memory ran out below 60,000 bins, and counting fell back to global atomics.
-// Now:    up to eight times as many counters fit. They wrap, and each wrap is noted in global memory. These atomics
+// Now:    two or four times as many counters fit. They wrap, and each wrap is noted in global memory. These atomics
 // must
 //         return a value, so lanes on one word take turns, so common values are counted apart.
 // Beaten by: still more bins. Each slice of them has its own blocks, and all of those read all of the data.
@@ -16,9 +16,9 @@ namespace warptally::kernels::WARPTALLY_BUILD::methods::packed {
 namespace {
 
 // Why it is exact, under any schedule. Each addition to a word is atomic and returns the word as it was, so the thread
-// that makes it knows just which counters it wrapped: its own if that was full, and then each full one above, through
-// which the carry ran. It notes one wrap for each. A counter has then been raised once for each of its samples and once
-// for each wrap of the counter below it in the word, and has dropped by 2^bits for each of its own. So
+// that makes it knows just which counters it wrapped: its own if that had no room, and then each full one above,
+// through which the carry ran. It notes one wrap for each. A counter has then been raised once for each of its samples
+// and once for each wrap of the counter below it in the word, and has dropped by 2^bits for each of its own. So
 //
 //     samples = counter + (wraps << bits) - wraps of the counter below.
 //
@@ -35,6 +35,12 @@ struct Partials {
     unsigned bits;
 };
 
+/// Neighbouring cells lie far apart in `wraps`, because atomics on one line of the cache wait for each other, and
+/// common values are often neighbours.
+__device__ __forceinline__ unsigned wrapsIndexOf(unsigned cell) {
+    return cell ^ (cell % 32 << 5);
+}
+
 /// A thread's way into its block's slice. A "place" is the number of a counter's lowest bit, in the slice.
 struct PackedCounters {
     Span<unsigned> wraps;
@@ -43,54 +49,66 @@ struct PackedCounters {
     unsigned bits;
     unsigned ones = (1U << bits) - 1;
 
-    __device__ __forceinline__ unsigned cellOf(unsigned place) const { return place >> __popc(bits - 1); }
+    __device__ __forceinline__ unsigned cellOf(unsigned place) const { return firstCell + (place >> __popc(bits - 1)); }
 
     /// Past the slice, each lane has a word in its own bank for what is not counted here.
     __device__ __forceinline__ unsigned dump() const { return end + 32 * laneIndex(); }
 
-    /// Returns the word as it was.
-    __device__ __forceinline__ static unsigned add(unsigned place) {
-        return atomicAdd(&sharedMemory<unsigned>()[unfolded(place / 32)], bitAt(place));
-    }
-
-    /// Zero where the counter is full.
+    /// What the counter could still take, in its place in the word.
     __device__ __forceinline__ unsigned roomOf(unsigned word, unsigned place) const {
         return ~word & unfolded(bitAt(place)) * ones;
     }
 
-    __device__ __forceinline__ void noteWraps(unsigned word, unsigned place) const {
-        if (place < end && roomOf(word, place) == 0) {
-            do {
-                atomicAdd(&wraps[firstCell + cellOf(place)], 1U);
-                place += bits;
-            } while (place % 32 != 0 && roomOf(word, place) == 0);
-        }
-    }
-
-    /// All lanes call it.
-    template <unsigned Size>
-    __device__ __forceinline__ void count(const unsigned* all, const HotPlaces& hot) const {
-        unsigned places[Size];
-#pragma unroll
-        for (const unsigned i : upTo(Size)) {
-            places[i] = lesser(all[i], dump());
-        }
-        if (hot.isInUse() && !__any_sync(allLanes, hot.add(places, dump()))) {
-            return;
-        }
+    /// Adds `times`, which is at most 32, at each place.
+    template <bool Weighted, unsigned Size>
+    __device__ __forceinline__ void add(const unsigned (&places)[Size], unsigned times) const {
         unsigned words[Size];
         unsigned leastRoom = ~0U;
 #pragma unroll
         for (const unsigned i : upTo(Size)) {
-            words[i] = add(places[i]);
-            leastRoom = lesser(leastRoom, roomOf(words[i], places[i]));
+            words[i] = atomicAdd(&sharedMemory<unsigned>()[unfolded(places[i] / 32)], bitAt(places[i]) * times);
+            leastRoom = lesser(leastRoom, roomOf(words[i], places[i]) >> (Weighted ? places[i] % 32 : 0));
         }
-        if (const Rejoin rejoin; leastRoom == 0) {
+        if (const Rejoin rejoin; leastRoom < times) {
 #pragma unroll
             for (const unsigned i : upTo(Size)) {
-                noteWraps(words[i], places[i]);
+                if (places[i] < end && roomOf(words[i], places[i]) < bitAt(places[i]) * times) {
+                    noteWraps(words[i], places[i]);
+                }
             }
         }
+    }
+
+    __device__ __forceinline__ void noteWraps(unsigned word, unsigned place) const {
+        do {
+            atomicAdd(&wraps[wrapsIndexOf(cellOf(place))], 1U);
+            place += bits;
+        } while (place % 32 != 0 && roomOf(word, place) == 0);
+    }
+
+    /// All lanes call it, for `Size` places of a vector.
+    template <unsigned InVector, unsigned Size>
+    __device__ __forceinline__ void count(const unsigned* some, Crowding crowding, HotPlaces& hot) const {
+        unsigned places[Size];
+#pragma unroll
+        for (const unsigned i : upTo(Size)) {
+            places[i] = some[i];
+        }
+        const unsigned times = crowding == Crowding::Runs ? hot.foldRuns<InVector>(places, dump()) : 1;
+#pragma unroll
+        for (const unsigned i : upTo(Size)) {
+            places[i] = lesser(places[i], dump());
+        }
+        if (crowding == Crowding::Runs) {
+            add<true>(places, times);
+            return;
+        }
+        if (crowding == Crowding::OneValue) {
+            hot.countHeld(places, dump());
+        } else if (!hot.countCached(places, dump())) {
+            return;
+        }
+        add<false>(places, 1);
     }
 };
 
@@ -99,12 +117,15 @@ __global__ void __launch_bounds__(maxBlockThreads, 1)
     countPacked(Samples in, Bins bins, Partials partials, Counts stale) {
     constexpr unsigned inVector = perVector<typename F::Word>;
     constexpr unsigned atOnce = inVector > 8 ? 4 : inVector;
-    VectorStream<F, (inVector > 8 || (inVector == 8 && F::kind > LookupKind::Affine)) ? 1 : 2> stream(
+    constexpr bool hasRegistersToSpare =
+        inVector < 8 ||
+        (inVector == 8 && (F::kind == LookupKind::ByValue || (F::kind == LookupKind::Linear && F::channels == 1)));
+    VectorStream<F, hasRegistersToSpare ? 2 : 1> stream(
         in, shareOfStretch(in, blockIdx.x / partials.slices, gridDim.x / partials.slices));
     const unsigned firstCell = blockIdx.x % partials.slices * partials.sliceWords * (32 / partials.bits);
     const PackedCounters counters{partials.wraps, firstCell, 32 * partials.sliceWords, partials.bits};
     const auto evict = [&](unsigned place, unsigned count) {
-        atomicAdd(&partials.evicted[firstCell + counters.cellOf(place)], count);
+        atomicAdd(&partials.evicted[counters.cellOf(place)], count);
     };
     for (const unsigned slot : gridStride(static_cast<unsigned>(stale.size))) {
         stale[slot] = 0; // Only the merge adds to the result, so this is in time.
@@ -116,16 +137,16 @@ __global__ void __launch_bounds__(maxBlockThreads, 1)
     stream.forEachPlace(
         bins, 0 - firstCell * partials.bits, partials.bits,
         [&](const unsigned(&places)[inVector]) {
-            hot.watch(places, counters.end, evict);
+            const Crowding crowding = hot.watch(places, counters.end, evict);
 #pragma unroll
             for (const unsigned first : Range(0, inVector, atOnce)) {
-                counters.count<atOnce>(places + first, hot);
+                counters.count<inVector, atOnce>(places + first, crowding, hot);
             }
         },
-        [&](unsigned place) { place < counters.end ? counters.noteWraps(counters.add(place), place) : void(); });
-    __syncthreads(); // Complete before it is stored.
-
+        [&](unsigned place) { counters.add<false>({lesser(place, counters.dump())}, 1); });
+    allowNextKernel();
     hot.finish(evict);
+
     for (const unsigned quad : blockStride(partials.sliceWords / 4)) {
         partials.words.as<uint4>()[blockIdx.x * (partials.sliceWords / 4) + quad] =
             static_cast<uint4>(sharedMemory<uint4>()[quad]);
@@ -146,8 +167,9 @@ __global__ void __launch_bounds__(mergeThreads, 2)
 
     const unsigned cell = blockIdx.x * inWord * mergeWidth + threadIdx.x;
     const bool hasCell = threadIdx.x < inWord * mergeWidth;
-    const unsigned wraps = hasCell ? atomicExch(&partials.wraps[cell], 0U) : 0;
-    const unsigned evicted = hasCell ? atomicExch(&partials.evicted[cell], 0U) : 0;
+    awaitEarlierKernel();
+    const unsigned wraps = hasCell ? partials.wraps[wrapsIndexOf(cell)] : 0U;
+    const unsigned evicted = hasCell ? partials.evicted[cell] : 0U;
     const unsigned column = threadIdx.x % mergeWidth;
     unsigned mine[inWord] = {};
 #pragma unroll 17
@@ -165,6 +187,10 @@ __global__ void __launch_bounds__(mergeThreads, 2)
     __syncthreads(); // All rows are in before a sum is read.
 
     if (hasCell) {
+        if ((wraps | evicted) != 0) {
+            partials.wraps[wrapsIndexOf(cell)] = 0;
+            partials.evicted[cell] = 0;
+        }
         const unsigned below = __shfl_up_sync(allLanes, wraps, 1);
         addNeighboursToResult(out, bins, cell,
                               sums[threadIdx.x] + evicted + (wraps << Bits) - (cell % inWord == 0 ? 0 : below));
@@ -193,8 +219,8 @@ Layout layoutWith(unsigned bits, const DeviceProperties& device, const Bins& bin
     const unsigned most = bins.channels % 3 == 0 ? 960 : maxBlockThreads;
     const unsigned threads = slicesWith(768) < slicesWith(most) ? 768 : most;
     const unsigned slices = slicesWith(threads);
-    SampleWork work = workOf(bins.lookup);
-    work.instructions += bits == 16 ? 16 : bits == 8 ? 21 : 32;
+    SampleWork work = workOf(device, bins.lookup);
+    work.instructions += bits == 16 ? 14 : 18;
     work.passes += 4.5;
     work.bytes *= slices == 1 ? 1 : 0.75; // All slices but one find the input in L2.
     const std::uint64_t rows = lesser(divideUp(device.smCount, slices), divideUp(samples, 8 * threads));
@@ -204,9 +230,8 @@ Layout layoutWith(unsigned bits, const DeviceProperties& device, const Bins& bin
 }
 
 Layout quickestLayout(const DeviceProperties& device, const Bins& bins, std::uint64_t samples) {
-    return std::ranges::min({layoutWith(16, device, bins, samples), layoutWith(8, device, bins, samples),
-                             layoutWith(4, device, bins, samples)},
-                            {}, &Layout::seconds);
+    return std::ranges::min({layoutWith(16, device, bins, samples), layoutWith(8, device, bins, samples)}, {},
+                            &Layout::seconds);
 }
 
 KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
@@ -218,10 +243,10 @@ KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
     const unsigned slices = layout.slices;
     KernelAccumulator::requireAtMost(1U << 31, "bits of counters", std::uint64_t{slices} * layout.sliceWords * 32);
     using enum LookupKind;
-    const auto kernel =
-        accumulator.pick<SampleTraits<std::uint16_t, ByValue, 1>, SampleTraits<std::uint16_t, ByValue>,
-                         SampleTraits<std::uint16_t, Affine>, SampleTraits<std::uint32_t, ByValue, 1>,
-                         SampleTraits<std::uint32_t, GuessF32>>([]<class F>(F) { return &countPacked<F>; });
+    const auto kernel = accumulator.pick<SampleTraits<std::uint16_t, ByValue, 1>, SampleTraits<std::uint16_t, ByValue>,
+                                         SampleTraits<std::uint16_t, Even>, SampleTraits<std::uint32_t, Even>,
+                                         SampleTraits<std::uint64_t, Even>, SampleTraits<std::uint32_t, ByValue, 1>>(
+        []<class F>(F) { return &countPacked<F>; });
     const LaunchPlan plan = accumulator.plan(
         kernel,
         {.threads = layout.threads,
@@ -231,21 +256,22 @@ KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
          .gridMultiple = slices,
          .detail = std::to_string(bits) + (slices == 1 ? "-bit" : "-bit, in " + std::to_string(slices) + " slices")});
     KernelAccumulator::requireAtMost(~0U, "words in all its blocks", std::uint64_t{plan.grid} * layout.sliceWords);
-    const std::size_t cells = std::size_t{slices} * layout.sliceWords * (32 / bits);
+    const std::size_t cells = roundUp(std::size_t{slices} * layout.sliceWords * (32 / bits), 1024);
     const Partials partials{accumulator.zeroed<unsigned>(cells),
                             accumulator.zeroed<unsigned>(cells),
                             accumulator.scratch<unsigned>(std::size_t{plan.grid} * layout.sliceWords),
                             slices,
                             layout.sliceWords,
                             bits};
-    const auto mergeKernel = bits == 16 ? &mergePacked<16> : bits == 8 ? &mergePacked<8> : &mergePacked<4>;
+    const auto mergeKernel = bits == 16 ? &mergePacked<16> : &mergePacked<8>;
     LaunchPlan merge = planFor(device, mergeKernel, {mergeThreads, mergeThreads * sizeof(unsigned)}, 1);
     merge.grid = slices * layout.sliceWords / mergeWidth;
     accumulator.resetInKernel(~0U);
     return [=, &accumulator, &device](const Samples& in) {
         launch(device, kernel, plan, in, accumulator.bins(), partials,
                accumulator.takeReset().round != 0 ? accumulator.counts() : Counts{});
-        launch(device, mergeKernel, merge, partials, plan.grid / slices, accumulator.bins(), accumulator.counts());
+        launchOverlapping(device, mergeKernel, merge, partials, plan.grid / slices, accumulator.bins(),
+                          accumulator.counts());
     };
 }
 
@@ -279,8 +305,8 @@ std::optional<Estimate> estimate(const DeviceProperties& device, const CountSpec
 
 KernelMethod method() {
     return {{"packed",
-             "Counters of 16, 8 or 4 bits in shared memory, which wrap, for many bins.",
-             {{"bits", "Bits in a counter: 4, 8 or 16", 4, 16, 1, true}, gridParameter(), blockParameter()}},
+             "Counters of 16 or 8 bits in shared memory, which wrap, for many bins.",
+             {{"bits", "Bits in a counter: 8 or 16", 8, 16, 8}, gridParameter(), blockParameter()}},
             startWith<prepare, lookup>,
             estimate};
 }

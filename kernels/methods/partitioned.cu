@@ -241,7 +241,8 @@ KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
     const unsigned copyBits = copyBitsFor(buckets);
     const auto kernel =
         accumulator.pick<SampleTraits<std::uint32_t, LookupKind::ByValue, 1>,
-                         SampleTraits<std::uint32_t, LookupKind::GuessF32>>([]<class F>(F) { return &sortTiles<F>; });
+                         SampleTraits<std::uint32_t, LookupKind::Even>, SampleTraits<std::uint64_t, LookupKind::Even>>(
+            []<class F>(F) { return &sortTiles<F>; });
     const LaunchPlan sort =
         accumulator.plan(kernel, {.threads = sortThreads,
                                   .sharedBytes = sortBytesFor(buckets),
@@ -288,7 +289,7 @@ std::optional<Estimate> estimate(const DeviceProperties& device, const CountSpec
         device.sharedPerBlock) {
         return std::nullopt;
     }
-    const SampleWork finding = workOf(spec.lookup().lookup);
+    const SampleWork finding = workOf(device, spec.lookup().lookup);
     const double sorting = SampleWork{(finding.bytes + 2) * 1.3, finding.instructions + 45, finding.passes}.seconds();
     return Estimate{25e-6 + 10e-12 * static_cast<double>(cells) +
                         (sorting + 0.9e-12) * static_cast<double>(spec.samplesAtOnce),

@@ -15,5 +15,7 @@ std::unique_ptr<Accumulator> startReading(Device& device, const CountSpec& spec)
 void flushCache(Device& device, std::byte* buffer, std::size_t bytes);
 
 Located findTallest(Device& device, const std::byte* counts, unsigned bins);
+std::vector<unsigned> countMatches(Device& device, const SampleRows& samples, const Encoding& encoding,
+                                   const std::vector<WantedKeys>& wanted, unsigned tilePixels);
 
 } // namespace warptally::kernels::WARPTALLY_BUILD

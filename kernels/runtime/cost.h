@@ -2,7 +2,7 @@
 // their speed more than in the order that it gives.
 #pragma once
 
-#include "kernels/device/lookup.h"
+#include "kernels/runtime/lookup_plan.h"
 
 #include <algorithm>
 #include <string>
@@ -27,21 +27,21 @@ struct SampleWork {
 };
 
 /// Of finding a sample's cell. A search goes through the cache unless its tables are `staged` in shared memory.
-inline SampleWork workOf(const Lookup& lookup, bool staged = false) {
+inline SampleWork workOf(const DeviceProperties& device, const Lookup& lookup, bool staged = false) {
     const double bytes = lookup.encoding.bytes;
-    switch (lookup.kind) {
+    switch (suitedTo(device, lookup).kind) {
     case LookupKind::ByValue:
         return {bytes, 2};
     case LookupKind::Table:
         return {bytes, 3, 3.5};
     case LookupKind::Linear:
         return {bytes, 9};
-    case LookupKind::Affine:
-        return {bytes, 14};
+    case LookupKind::Even:
+        return {bytes, 18};
     case LookupKind::GuessF32:
-        return {bytes, 30};
+        return {bytes, 18};
     case LookupKind::Guess:
-        return {bytes, 45};
+        return {bytes, 30};
     default:
         return {bytes, 35, staged ? 6.0 : 25.0};
     }

@@ -16,7 +16,7 @@ KernelAccumulator::KernelAccumulator(Device& device, const CountSpec& spec, Prep
     : m_device(device), m_settings(spec.settings), m_samplesAtOnce(spec.samplesAtOnce) {
     const Thresholds& thresholds = spec.thresholds;
     const LookupKind kind = lookup.lookup.kind;
-    m_bins.lookup = lookup.lookup;
+    m_bins.lookup = suitedTo(device.properties(), lookup.lookup);
     m_bins.hints = keep(lookup.hints);
     if (kind == LookupKind::Search) {
         const std::vector<std::uint64_t>& starts = thresholds.starts;

@@ -13,7 +13,7 @@ namespace warptally::kernels::WARPTALLY_BUILD {
 
 const KernelSet& kernelSet() {
     static const KernelSet set = [] {
-        KernelSet made{{}, findExtremes, sumDeviations, generate, startReading, flushCache, findTallest};
+        KernelSet made{{}, findExtremes, sumDeviations, generate, startReading, flushCache, findTallest, countMatches};
 #define METHOD(name) made.methods.push_back(methods::name::method());
 #include "kernels/methods/list.inc"
 #undef METHOD

@@ -56,6 +56,13 @@ struct KernelMethod {
     std::optional<Estimate> (*estimate)(const DeviceProperties&, const CountSpec&) = nullptr;
 };
 
+/// Those of one channel from `first` to `last`.
+struct WantedKeys {
+    std::uint64_t first;
+    std::uint64_t last;
+    unsigned channel;
+};
+
 struct KernelSet {
     std::vector<KernelMethod> methods;
     /// These two take at most `maxLaunchSamples` samples, and answer for each channel.
@@ -69,6 +76,9 @@ struct KernelSet {
     void (*flushCache)(Device&, std::byte* buffer, std::size_t bytes);
     /// The highest of some 64-bit counts in device memory, and the first bin that has it.
     Located (*findTallest)(Device&, const std::byte* counts, unsigned bins);
+    /// For each tile of one row of samples, how many of its pixels have any of the keys.
+    std::vector<unsigned> (*countMatches)(Device&, const SampleRows&, const Encoding&, const std::vector<WantedKeys>&,
+                                          unsigned tilePixels);
 };
 
 namespace native {

@@ -39,6 +39,7 @@ LaunchPlan planFor(Device& device, [[maybe_unused]] void (*kernel)(Parameters...
           "planning a launch");
     // CUDA's answer sizes the grid. Our own arithmetic names the limit, and a test holds the two together.
     LaunchPlan plan = planLaunch(card, block, usefulBlocks);
+    plan.canOverlap = attributes.ptxVersion >= 90;
     plan.occupancy.blocksPerSm = static_cast<unsigned>(resident);
     plan.grid = static_cast<unsigned>(lesser<std::uint64_t>(card.smCount * resident, greater(usefulBlocks, 1UL)));
 #else
@@ -60,6 +61,27 @@ void launch(Device& device, void (*kernel)(Parameters...), const LaunchPlan& pla
 #else
     static_cast<emulator::EmulatedDevice&>(device).run(plan, [&] { kernel(arguments...); });
 #endif
+}
+
+/// The same, but the kernel may start before the last one has ended, which hides the time that a launch takes. It must
+/// call `awaitEarlierKernel`. Not all versions of CUDA can put that in a graph.
+template <class... Parameters>
+void launchOverlapping(Device& device, void (*kernel)(Parameters...), const LaunchPlan& plan,
+                       const std::type_identity_t<Parameters>&... arguments) {
+#ifdef __CUDACC__
+    const cudaStream_t stream = static_cast<Card&>(device).select();
+    cudaStreamCaptureStatus capture{};
+    if (plan.canOverlap && cudaStreamIsCapturing(stream, &capture) == cudaSuccess &&
+        capture == cudaStreamCaptureStatusNone) {
+        cudaLaunchAttribute overlap{};
+        overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        overlap.val.programmaticStreamSerializationAllowed = 1;
+        const cudaLaunchConfig_t config{plan.grid, plan.block.threads, plan.block.sharedBytes, stream, &overlap, 1};
+        check(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
+        return;
+    }
+#endif
+    launch(device, kernel, plan, arguments...);
 }
 
 } // namespace warptally::kernels::WARPTALLY_BUILD

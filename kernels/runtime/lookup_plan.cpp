@@ -22,9 +22,12 @@ bool fitMultiplier(const Thresholds& thresholds, std::uint64_t multiplier, Looku
             most = std::min(most, reaches + multiplier - 1);
         }
     }
+    if (thresholds.encoding.bytes <= 2) {
+        most = std::min(most, (Wide{lookup.lastBin + 1} << linearFractionBits) - 1 -
+                                  Wide{lookup.last - lookup.first} * multiplier);
+    }
     lookup.multiplier = multiplier;
-    lookup.addend =
-        static_cast<std::uint64_t>(least) - (thresholds.encoding.bytes == 8 ? 0 : lookup.first * multiplier);
+    lookup.addend = static_cast<std::uint64_t>(least);
     return least <= most;
 }
 
@@ -34,8 +37,9 @@ bool fitLinear(const Thresholds& thresholds, Lookup& lookup) {
     if (thresholds.encoding.isFloat() || (lookup.last - lookup.first) >> 32 != 0 || ideal >= 0x1p63) {
         return false;
     }
-    return fitMultiplier(thresholds, static_cast<std::uint64_t>(std::ceil(ideal)), lookup) ||
-           fitMultiplier(thresholds, static_cast<std::uint64_t>(ideal), lookup);
+    // A smaller one keeps a value on the last edge in the last bin.
+    const auto multiplier = static_cast<std::uint64_t>(std::ceil(ideal));
+    return fitMultiplier(thresholds, multiplier, lookup) || fitMultiplier(thresholds, multiplier - 1, lookup);
 }
 
 template <class Visit>
@@ -64,32 +68,6 @@ bool fitEvenEdges(const Thresholds& thresholds, Lookup& lookup) {
         }
     }
     return std::isfinite(lookup.step) && std::isfinite(lookup.binsPerUnit);
-}
-
-/// It is tried on every value. It is measured from the edge nearest to zero, where the values are densest. Values on
-/// other edges may all belong above them, or all below, which is what `lean` is for.
-bool fitAffine(const Thresholds& thresholds, Lookup& lookup) {
-    const long double slope = thresholds.bins / (static_cast<long double>(thresholds.high) - thresholds.low);
-    const double anchor = std::round(-lookup.low * lookup.binsPerUnit);
-    if (!(std::abs(anchor) < 0x1p23 && thresholds.bins < 1U << 23 && slope < 0x1p100 && slope > 0x1p-80)) {
-        return false;
-    }
-    lookup.anchor = static_cast<int>(anchor);
-    lookup.slope = static_cast<float>(slope);
-    lookup.slopeRest = static_cast<float>(slope - lookup.slope);
-    lookup.fraction = static_cast<float>(-(anchor * lookup.step + lookup.low) * slope);
-    for (const float lean : {0x1p-36F, -0x1p-36F, 0.0F}) {
-        lookup.lean = lean * lookup.slope;
-        bool isRight = true;
-        forEachKey(thresholds, lookup.first, lookup.last + 1, [&](std::uint64_t key, unsigned slot) {
-            const auto bits = static_cast<std::uint16_t>(lookup.encoding.bitsOf(key));
-            isRight = isRight && quickSlotOf<LookupKind::Affine>(lookup, bits).slot == slot;
-        });
-        if (isRight) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /// Sets the constants of `positionOf`, so that the range is `parts` wide. Returns whether f32 can hold them.
@@ -153,9 +131,8 @@ bool fitGuess(const Thresholds& thresholds, Lookup& lookup) {
         };
         lookup.lowest = valueOf(lookup.first);
         lookup.highest = valueOf(lookup.last);
-        lookup.kind = encoding.bytes == 4             ? LookupKind::GuessF32
-                      : fitAffine(thresholds, lookup) ? LookupKind::Affine
-                                                      : lookup.kind;
+        lookup.greatest = valueOf(encoding.lastFinite);
+        lookup.kind = encoding.bytes == 4 ? LookupKind::GuessF32 : lookup.kind;
     }
     return true;
 }
@@ -190,7 +167,7 @@ std::uint64_t fillHints(const Thresholds& thresholds, LookupPlan& plan) {
 LookupPlan planSearch(const Thresholds& thresholds, const Lookup& range) {
     LookupPlan byKey{range, {}};
     if (thresholds.starts.empty()) {
-        return byKey;
+        return {range, {0}}; // Samples outside the range look at a hint too.
     }
     // Most stretches then have no edge. For a few thousand bins, the hints still fit in shared memory.
     const auto binBits = static_cast<int>(std::bit_width(thresholds.bins));
@@ -264,6 +241,15 @@ LookupPlan planLookup(const Thresholds& thresholds, bool byValue) {
         }
     }
     return planSearch(thresholds, plain);
+}
+
+Lookup suitedTo(const DeviceProperties& device, Lookup lookup) {
+    // Cards for computing do f64 at half the rate of f32. On the others, it is worth a guess unless most warps would
+    // need f64 anyway.
+    const bool hasQuickF64 = device.major >= 7 && device.major <= 10 && device.minor == 0;
+    const bool guesses = lookup.kind == LookupKind::Guess || lookup.kind == LookupKind::GuessF32;
+    lookup.kind = guesses && (hasQuickF64 || lookup.tolerance > 0.004F) ? LookupKind::Even : lookup.kind;
+    return lookup;
 }
 
 LookupPlan planTableLookup(const Thresholds& thresholds) {

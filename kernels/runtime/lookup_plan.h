@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/device/lookup.h"
+#include "kernels/runtime/device_properties.h"
 
 #include <optional>
 #include <vector>
@@ -20,6 +21,9 @@ Lookup rangeLookup(const Thresholds& thresholds);
 
 /// The cheapest lookup that agrees with every threshold. `byValue` asks for ByValue on bytes, whatever their bins.
 LookupPlan planLookup(const Thresholds& thresholds, bool byValue = false);
+
+/// Turns a guess into Even, where that is the quicker.
+Lookup suitedTo(const DeviceProperties& device, Lookup lookup);
 
 /// Table, for a type of 16 bits and fewer than 2^16 slots.
 LookupPlan planTableLookup(const Thresholds& thresholds);

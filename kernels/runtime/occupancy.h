@@ -29,6 +29,7 @@ struct LaunchPlan {
     BlockNeeds block = {};
     Occupancy occupancy = {};
     std::string detail = {}; ///< The method's own choices, such as "32 copies".
+    bool canOverlap = false; ///< The kernel was compiled for a card on which it may start before the last has ended.
 };
 
 /// The blocks that fit on an SM as far as one resource goes.

@@ -119,7 +119,7 @@ Bytes samplesFrom(std::size_t count, ValueAt valueAt) {
     return bytesFrom(values);
 }
 
-/// What tries hardest to overflow a 16-bit counter, in blocks of 1,024 threads that each see over 65,535 of one value.
+/// What tries hardest to break counters that wrap, in blocks of 1,024 threads that each see over 65,535 of one value.
 Cases overflow() {
     const auto halves = [](const char* name, auto valueAt) -> ConformanceCase {
         return {name, U16, BinSpec::even(65536, 0, 65536), samplesFrom<std::uint16_t>(300'000, valueAt), 1, 0, 1,
@@ -129,6 +129,19 @@ Cases overflow() {
         halves("one value", [](std::size_t) { return 40000; }),
         halves("two neighbours that share a word", [](std::size_t i) { return 40000 + i % 2; }),
         halves("one value that never looks like a run", [](std::size_t i) { return i % 8 == 0 ? i : 40001; }),
+        halves("a word of counters that fill in step, unseen by the cache",
+               [](std::size_t i) { return i % 8 < 4 ? i * 7919 : 40000 + i % 4; }),
+        halves("a carry that runs through full counters",
+               [](std::size_t i) { return i % 8 < 4  ? i * 7919 % 30000
+                                          : i < 1530 ? 40001 + i % 3
+                                                     : 40000; }),
+        halves("more common values than the cache has room for",
+               [](std::size_t i) { return (i * i / 8 + i / 64) % 45 * 1021; }),
+        halves("sorted", [](std::size_t i) { return i / 700; }),
+        {"sorted colour", U16, BinSpec::even(65536, 0, 65536),
+         samplesFrom<std::uint16_t>(150'000, [](std::size_t i) { return i / 900 + i % 3; }), 3},
+        {"flat colour", U16, BinSpec::even(65536, 0, 65536),
+         samplesFrom<std::uint16_t>(120'000, [](std::size_t i) { return i % 4 * 20'000; }), 4},
         halves("long runs", [](std::size_t i) { return 6 + i / 9999 % 2; }),
         halves("noise, then one value", [](std::size_t i) { return i < 150'000 ? i * 7919 : 65535; }),
         {"bytes in turn", U8, byteBins(), samplesFrom<std::uint8_t>(450'000, [](std::size_t i) { return 4 + i % 2; })}};

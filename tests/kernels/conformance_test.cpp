@@ -61,6 +61,18 @@ private slots:
         runGroup(device.get());
     }
 
+    /// Such a card guesses in f32 where an H100 does not.
+    void withSlowF64() {
+        DeviceProperties properties = kernels::emulator::emulatedProperties();
+        properties.major = 8;
+        properties.minor = 9;
+        kernels::emulator::EmulatedDevice device(properties);
+        for (const ConformanceCase& test : conformanceGroups().at("types")) {
+            QVERIFY2(count(methodNamed("lanes"), test, &device) == count(methodNamed("reference"), test, nullptr),
+                     test.name.c_str());
+        }
+    }
+
     void leavingOut_data() {
         QTest::addColumn<bool>("onDevice");
         for (const Method* const method : allMethods()) {
@@ -133,6 +145,9 @@ private:
     static bool isTried(const Method& method, const std::string& group, const Settings& settings) {
         if (method.runsOn() == RunsOn::Cpu) {
             return true;
+        }
+        if (group == "overflow" && method.id() == "packed") {
+            return !settings.empty();
         }
         if (group == "overflow" || group == "many" || group == "stretches") {
             return settings.empty() && (method.id() == "packed" || method.id() == "partitioned" ||

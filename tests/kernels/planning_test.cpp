@@ -86,11 +86,15 @@ private slots:
         QCOMPARE(lookup(SampleType::U16, BinSpec::even(1000, 0, 10000)).kind, Linear);
         QCOMPARE(lookup(SampleType::U32, BinSpec::even(100000, 0, 100000)).kind, Linear);
         QCOMPARE(lookup(SampleType::F32, BinSpec::even(4096, 0, 1)).tolerance, 0.0F);
-        for (const SampleType type : {SampleType::F16, SampleType::BF16, SampleType::F64, SampleType::I64}) {
+        for (const SampleType type : {SampleType::F16, SampleType::BF16, SampleType::F64}) {
             QCOMPARE(lookup(type, BinSpec::even(100, -1000, 3000)).kind, Guess);
         }
         QCOMPARE(lookup(SampleType::F32, BinSpec::even(100, -1000, 3000)).kind, GuessF32);
-        QCOMPARE(lookup(SampleType::F64, BinSpec::even(100, 1e9, 1e9 + 1)).kind, Search);
+        QCOMPARE(lookup(SampleType::F64, BinSpec::even(100, 1e9, 1e9 + 1)).kind, Guess);
+        QCOMPARE(lookup(SampleType::F32, BinSpec::even(4'000'000, -1, 3)).kind, GuessF32);
+        QCOMPARE(lookup(SampleType::I64, BinSpec::even(128'256, 0, 128'256)).kind, Linear);
+        QCOMPARE(lookup(SampleType::I16, BinSpec::even(4096, -100, 924)).kind, Linear);
+        QCOMPARE(lookup(SampleType::F64, BinSpec::even(100, -1e308, 1e308)).kind, Search);
     }
 
     void autoClimbsTheLadderAsBinsGrow() {
@@ -101,12 +105,12 @@ private slots:
         };
         QCOMPARE(picked(SampleType::U16, 16384, 1 << 24), "lanes");
         QCOMPARE(picked(SampleType::U16, 65536, 1 << 24), "packed");
-        QCOMPARE(picked(SampleType::F16, 256, 1 << 24), "packed");
-        QCOMPARE(picked(SampleType::U32, 1 << 20, 1 << 20), "partitioned");
+        QCOMPARE(picked(SampleType::I64, 128'256, 1 << 24), "packed");
+        QCOMPARE(picked(SampleType::U32, 1 << 21, 1 << 24), "partitioned");
         QCOMPARE(picked(SampleType::U32, 1 << 20, 1000), "aggregated");
         device.capSharedMemory(48 << 10);
         QCOMPARE(picked(SampleType::U16, 16384, 1 << 24), "packed");
-        QCOMPARE(picked(SampleType::U32, 100000, 1 << 20), "partitioned");
+        QCOMPARE(picked(SampleType::U32, 400000, 1 << 24), "partitioned");
     }
 
     void piecesAreWholePixelsAndCoverEverything() {

@@ -134,7 +134,9 @@ struct ZippedArray {
 class ZippedDataset final : public Dataset {
 public:
     ZippedDataset(DatasetInfo description, std::shared_ptr<ZipArchive> archive, ZippedArray array)
-        : Dataset(std::move(description)), m_archive(std::move(archive)), m_array(std::move(array)) {}
+        : Dataset(std::move(description)), m_archive(std::move(archive)), m_array(std::move(array)) {
+        mutableInfo().isCompressed = true; // Even one that is only stored has its checksum worked out.
+    }
 
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
         const NpyHeader& header = m_array.header;

@@ -18,6 +18,7 @@ public:
     FitsTiles(DatasetInfo description, std::shared_ptr<FitsHandle> fits)
         : Dataset(std::move(description)), m_fits(std::move(fits)), m_unit(m_fits->unit()),
           m_lossless(isFloat(info().type) && (m_unit.cn_zscale == 0 || m_fits->text("ZQUANTIZ") == "NONE")) {
+        mutableInfo().isCompressed = true;
         std::uint64_t tilePixels = 1;
         for (std::size_t axis = 0; axis < static_cast<std::size_t>(m_unit.zndim); ++axis) {
             m_axes[axis] = {static_cast<std::uint64_t>(m_unit.znaxis[axis]),

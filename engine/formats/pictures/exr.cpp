@@ -51,7 +51,9 @@ public:
     ExrDataset(DatasetInfo description, std::shared_ptr<ExrFile> file, int part, const Imf::Header& header)
         : Dataset(std::move(description)), m_file(std::move(file)), m_part(part), m_window(header.dataWindow()),
           m_channels(exrChannels(header)), m_block(exrBlockSizeOf(header)),
-          m_checked(blocksAcross() * divideUp(info().height, m_block.height)) {}
+          m_checked(blocksAcross() * divideUp(info().height, m_block.height)) {
+        mutableInfo().isCompressed = true;
+    }
 
     /// Whole blocks, and several for each core.
     std::uint64_t granule() const override {

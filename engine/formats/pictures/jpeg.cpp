@@ -30,7 +30,7 @@ public:
     JpegDecoder& operator=(const JpegDecoder&) = delete;
     ~JpegDecoder() { jpeg_destroy_decompress(&m_jpeg); }
 
-    std::unique_ptr<Dataset> decode() {
+    std::unique_ptr<Dataset> decode(const Glimpses& glimpses) {
         m_guard.run([this] {
             jpeg_create_decompress(&m_jpeg);
             m_jpeg.src = &m_source;
@@ -43,15 +43,14 @@ public:
                      m_jpeg.arith_code != 0 ? 0 : std::uint64_t{m_jpeg.image_width} * m_jpeg.image_height / 256 / 8);
         auto picture = std::make_unique<MemoryDataset>(pictureInfo(
             m_file.path(), "jpeg", SampleType::U8, channelNames(), m_jpeg.image_width, m_jpeg.image_height));
-        m_guard.run([&] {
-            m_inPixels = true;
-            jpeg_start_decompress(&m_jpeg);
-            while (m_jpeg.output_scanline < m_jpeg.output_height) {
-                auto* row = reinterpret_cast<JSAMPROW>(picture->row(m_jpeg.output_scanline));
-                jpeg_read_scanlines(&m_jpeg, &row, 1);
-            }
-            jpeg_finish_decompress(&m_jpeg);
-        });
+        m_inPixels = true;
+        m_guard.run([this] { jpeg_start_decompress(&m_jpeg); });
+        for (const JDIMENSION& done = m_jpeg.output_scanline; done < m_jpeg.output_height;) {
+            auto* row = reinterpret_cast<JSAMPROW>(picture->row(done));
+            m_guard.run([&] { jpeg_read_scanlines(&m_jpeg, &row, 1); });
+            glimpses.offer(static_cast<double>(done) / m_jpeg.output_height, [&] { return picture->topRows(done); });
+        }
+        m_guard.run([this] { jpeg_finish_decompress(&m_jpeg); });
         if (m_jpeg.out_color_space == JCS_CMYK && m_jpeg.saw_Adobe_marker != 0) {
             picture->addNotice("This JPEG stores its inks as Adobe does, where 255 is no ink. They are counted so.");
         }
@@ -141,8 +140,8 @@ private:
     bool m_strayBytes = false;
 };
 
-std::unique_ptr<Dataset> openJpeg(const InputFile& file, const FileSource& /*source*/, const std::stop_token& stop) {
-    return JpegDecoder(file, stop).decode();
+std::unique_ptr<Dataset> openJpeg(const InputFile& file, const FileSource& source, const std::stop_token& stop) {
+    return JpegDecoder(file, stop).decode(source.glimpses);
 }
 
 } // namespace

@@ -23,17 +23,22 @@ public:
     PngDecoder& operator=(const PngDecoder&) = delete;
     ~PngDecoder() { png_destroy_read_struct(&m_png, &m_info, nullptr); }
 
-    std::unique_ptr<Dataset> decode(PaletteUse paletteUse) {
+    std::unique_ptr<Dataset> decode(const FileSource& source) {
         m_guard.run([this] { readHeader(); });
         auto picture = std::make_unique<MemoryDataset>(describe());
-        m_guard.run([&] { readRows(*picture); });
+        const bool hasPalette =
+            png_get_color_type(m_png, m_info) == PNG_COLOR_TYPE_PALETTE && source.palette != PaletteUse::Index;
+        const auto colored = [&](std::unique_ptr<Dataset> stored) {
+            return hasPalette ? withPalette(std::move(stored), palette()) : std::move(stored);
+        };
+        readRows(*picture, [&](std::uint64_t rows) {
+            source.glimpses.offer(static_cast<double>(rows) / static_cast<double>(picture->info().height),
+                                  [&] { return colored(picture->topRows(rows)); });
+        });
         if (m_animated) {
             picture->addNotice("This PNG is animated. Only its main picture is counted.");
         }
-        if (png_get_color_type(m_png, m_info) == PNG_COLOR_TYPE_PALETTE && paletteUse != PaletteUse::Index) {
-            return withPalette(std::move(picture), palette());
-        }
-        return picture;
+        return colored(std::move(picture));
     }
 
 private:
@@ -115,17 +120,21 @@ private:
         return info;
     }
 
-    void readRows(MemoryDataset& picture) {
-        png_set_packing(m_png); // A byte for each small sample, unscaled.
-        png_set_swap(m_png);
-        const int passes = png_set_interlace_handling(m_png);
-        png_read_update_info(m_png, m_info);
+    void readRows(MemoryDataset& picture, const std::function<void(std::uint64_t)>& onRowsDone) {
+        int passes = 0;
+        m_guard.run([&] {
+            png_set_packing(m_png); // A byte for each small sample, unscaled.
+            png_set_swap(m_png);
+            passes = png_set_interlace_handling(m_png);
+            png_read_update_info(m_png, m_info);
+        });
         for (int pass = 0; pass < passes; ++pass) {
             for (std::uint64_t y = 0; y < picture.info().height; ++y) {
-                png_read_row(m_png, reinterpret_cast<png_bytep>(picture.row(y)), nullptr);
+                m_guard.run([&] { png_read_row(m_png, reinterpret_cast<png_bytep>(picture.row(y)), nullptr); });
+                pass + 1 == passes&& y % 16 == 15 ? onRowsDone(y + 1) : void();
             }
         }
-        png_read_end(m_png, nullptr);
+        m_guard.run([this] { png_read_end(m_png, nullptr); });
     }
 
     Palette palette() const {
@@ -153,7 +162,7 @@ private:
 };
 
 std::unique_ptr<Dataset> openPng(const InputFile& file, const FileSource& source, const std::stop_token& stop) {
-    return PngDecoder(file, stop).decode(source.palette);
+    return PngDecoder(file, stop).decode(source);
 }
 
 } // namespace

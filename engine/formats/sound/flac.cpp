@@ -168,7 +168,9 @@ private:
 class FlacDataset final : public Dataset {
 public:
     FlacDataset(DatasetInfo description, SharedFile file, std::uint64_t endOfFrames)
-        : Dataset(std::move(description)), m_file(std::move(file)), m_endOfFrames(endOfFrames) {}
+        : Dataset(std::move(description)), m_file(std::move(file)), m_endOfFrames(endOfFrames) {
+        mutableInfo().isCompressed = true;
+    }
 
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
         if (count == 0) {

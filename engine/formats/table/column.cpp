@@ -1,13 +1,13 @@
 // The numbers in one column of a table.
 #include "engine/core/wording.h"
 #include "engine/dataset/container.h"
-#include "engine/formats/table/table.h"
+#include "engine/formats/table/column_values.h"
+#include "engine/formats/table/plain_rows.h"
 
 #include <fmt/format.h>
 
 #include <bit>
 #include <cmath>
-#include <deque>
 #include <utility>
 
 namespace warptally {
@@ -17,20 +17,16 @@ namespace {
 struct OtherMark : std::exception {};
 
 /// Reads a column with one decimal mark.
-class ColumnReader {
+class ColumnReader final : RowVisitor {
 public:
     ColumnReader(const TableLayout& layout, std::size_t column, const FileSource& source, char mark)
         : m_layout(layout), m_column(column), m_source(source), m_mark(mark) {}
 
-    std::unique_ptr<Dataset> read(std::string_view text, const std::stop_token& stop) {
-        const TakenRows rows =
-            visitRows(text, m_layout, m_source, stop, [this](const TableRow& row) { return addRow(row); });
+    std::unique_ptr<Dataset> read(const TableText& text, const std::stop_token& stop) {
+        m_textBytes = text.size();
+        const TakenRows rows = visitRows(text, m_layout, m_source, stop, *this);
         requireOneReading();
-        const std::size_t count = m_values.size() - (rows.withoutLast ? 1 : 0);
-        const std::string& name = m_layout.columns[m_column];
-        const bool unnamed = name == std::to_string(m_column + 1) || name == "value";
-        DatasetInfo info{
-            m_source.path, "table", type(), {unnamed ? ChannelRole::Unnamed : Channel(printable(name))}, count};
+        DatasetInfo info = describe(m_values.size() - (rows.withoutLast ? 1 : 0));
         info.lines = rows.lines;
         info.notices = m_layout.notices;
         info.notices.insert(info.notices.end(), rows.notices.begin(), rows.notices.end());
@@ -43,12 +39,39 @@ public:
                                                       cells.line));
             }
         }
-        auto dataset = std::make_unique<MemoryDataset>(std::move(info));
-        std::copy_n(m_values.begin(), count, reinterpret_cast<std::uint64_t*>(dataset->row(0)));
-        return dataset;
+        return openColumnValues(std::move(info), std::move(m_values));
     }
 
 private:
+    DatasetInfo describe(std::uint64_t count) const {
+        const std::string& name = m_layout.columns[m_column];
+        const bool unnamed = name == std::to_string(m_column + 1) || name == "value";
+        return {m_source.path, "table", type(), {unnamed ? ChannelRole::Unnamed : Channel(printable(name))}, count};
+    }
+
+    std::optional<PlainCells> plainCells() const override {
+        const auto fractions = m_proof.count != 0      ? PlainCells::Any
+                               : m_doubtful.count != 0 ? PlainCells::ThreeDigits
+                                                       : PlainCells::None;
+        const PlainCells cells{m_column,       m_mark, type() == SampleType::F64, fractions, m_rounded.count != 0,
+                               m_missing.first};
+        return type() == SampleType::U64 ? std::nullopt : std::optional(cells);
+    }
+
+    void addPlain(const PlainStretch& rows) override {
+        m_values.bits.append(std::as_bytes(std::span(rows.values)));
+        m_values.integers += type() == SampleType::F64 ? 0 : rows.values.size();
+        m_fitsUnsigned &= !rows.hasNegative;
+        m_missing.count += rows.missing;
+        m_source.glimpses.offer(static_cast<double>(rows.offset) / static_cast<double>(m_textBytes), [this] {
+            auto beginning =
+                std::make_unique<MemoryDataset>(describe(std::min<std::uint64_t>(m_values.size(), 1 << 21)));
+            beginning->mutableInfo().content = Content::Table;
+            m_values.read(0, beginning->info().pixels, type(), beginning->row(0));
+            return beginning;
+        });
+    }
+
     /// The cells of some kind, and the first of them.
     struct Cells {
         std::string first;
@@ -87,7 +110,7 @@ private:
         }
     }
 
-    double addRow(const TableRow& row) {
+    double addRow(const TableRow& row) override {
         requireShape(row);
         const std::size_t cells = row.cells.size();
         m_short.addIf(m_column >= cells, row.cells.back(), row.line);
@@ -139,23 +162,19 @@ private:
         return m_fitsSigned ? SampleType::I64 : m_fitsUnsigned ? SampleType::U64 : SampleType::F64;
     }
 
-    /// Values are kept as integers until one is none.
     void addValue(const CellNumber& number) {
-        const SampleType before = type();
         const bool negative = number.value < 0;
         const std::uint64_t magnitude = number.magnitude.value_or(0);
         m_fitsUnsigned &= number.magnitude && !negative;
         m_fitsSigned &= number.magnitude && magnitude - (negative ? 1 : 0) < std::uint64_t{1} << 63;
-        if (type() == SampleType::F64 && before != SampleType::F64) {
-            for (std::uint64_t& bits : m_values) {
-                bits = std::bit_cast<std::uint64_t>(before == SampleType::I64
-                                                        ? static_cast<double>(static_cast<std::int64_t>(bits))
-                                                        : static_cast<double>(bits));
-            }
+        if (type() != SampleType::F64) {
+            ++m_values.integers;
+            m_values.integersAreSigned = m_fitsSigned;
         }
-        m_values.push_back(type() == SampleType::F64 ? std::bit_cast<std::uint64_t>(number.value)
-                           : negative                ? 0 - magnitude
-                                                     : magnitude);
+        const std::uint64_t bits = type() == SampleType::F64 ? std::bit_cast<std::uint64_t>(number.value)
+                                   : negative                ? 0 - magnitude
+                                                             : magnitude;
+        m_values.bits.append(std::as_bytes(std::span(&bits, 1)));
     }
 
     void requireOneReading() const {
@@ -175,7 +194,8 @@ private:
     std::size_t m_column;
     const FileSource& m_source;
     char m_mark;
-    std::deque<std::uint64_t> m_values; ///< The bits of each, as `type` has them.
+    std::uint64_t m_textBytes = 0;
+    ColumnValues m_values;
     bool m_fitsSigned = true;
     bool m_fitsUnsigned = true;
     Cells m_proof;    ///< No numbers with the other mark.
@@ -188,7 +208,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Dataset> readColumn(std::string_view text, const TableLayout& layout, std::size_t column,
+std::unique_ptr<Dataset> readColumn(const TableText& text, const TableLayout& layout, std::size_t column,
                                     const FileSource& source, const std::stop_token& stop) {
     const bool comma = source.decimal == DecimalMark::AsTableSuggests ? layout.provenMark == ','
                                                                       : source.decimal == DecimalMark::Comma;

@@ -121,7 +121,7 @@ std::vector<std::size_t> defaultColumns(RowSpan data, const TableShape& shape, b
 
 } // namespace
 
-TableLayout tableLayoutOf(std::string_view text, const FileSource& source) {
+TableLayout tableLayoutOf(const TableText& text, const FileSource& source) {
     const TableLines& asked = source.lines;
     TableSample sample = sampleOf(text, source);
     const TableRow* const givenHeader = requireLines(sample, source);

@@ -1,7 +1,7 @@
 // Where the data ends: at notes, at a total, or with the text.
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
-#include "engine/formats/table/table.h"
+#include "engine/formats/table/plain_rows.h"
 
 #include <fmt/format.h>
 
@@ -16,11 +16,6 @@ std::string rowName(std::string_view cell) {
     std::string word = cell < "A" ? "" : lowerCase(std::string(cell.substr(0, cell.find('('))));
     std::erase_if(word, [](char letter) { return letter == ' ' || letter == '.' || letter == '_' || letter == ':'; });
     return word.starts_with("total") || word == "grandtotal" || word == "sum" ? "total" : word;
-}
-
-bool namesStatistic(std::string_view cell) {
-    return isAmong(rowName(cell), "|average|avg|geomean|max|maximum|mean|median|min|minimum|sd|sem|standarddeviation|"
-                                  "standarderror|std|stddev|stderr|stdev|total|variance|");
 }
 
 /// Whether it starts with #, or is a Markdown fence.
@@ -78,8 +73,23 @@ Remedy linesRemedy(std::optional<std::uint64_t> first, std::optional<std::uint64
 
 } // namespace
 
-TakenRows visitRows(std::string_view text, const TableLayout& layout, const FileSource& source,
-                    const std::stop_token& stop, const std::function<double(const TableRow&)>& visit) {
+bool namesStatistic(std::string_view cell) {
+    // This is asked of every row, and three letters rule out most.
+    const auto isLetter = [](char letter) { return (letter | 32) >= 'a' && (letter | 32) <= 'z'; };
+    if (cell.size() >= 3 && std::ranges::all_of(cell.substr(0, 3), isLetter)) {
+        constexpr std::string_view starts = "ave avg geo gra max mea med min sem sta std sum tot var";
+        const std::array start{static_cast<char>(cell[0] | 32), static_cast<char>(cell[1] | 32),
+                               static_cast<char>(cell[2] | 32)};
+        if (starts.find(start.data(), 0, start.size()) == starts.npos) {
+            return false;
+        }
+    }
+    return isAmong(rowName(cell), "|average|avg|geomean|max|maximum|mean|median|min|minimum|sd|sem|standarddeviation|"
+                                  "standarderror|std|stddev|stderr|stdev|total|variance|");
+}
+
+TakenRows visitRows(const TableText& text, const TableLayout& layout, const FileSource& source,
+                    const std::stop_token& stop, RowVisitor& visitor) {
     RowSplitter splitter(text, layout.separator, layout.columns.size() == 1 && !layout.oneRowList);
     splitter.select(layout.firstLine, source.lines.last.value_or(endOfText));
     TakenRows taken{{layout.headerLine}};
@@ -93,6 +103,21 @@ TakenRows visitRows(std::string_view text, const TableLayout& layout, const File
     std::uint64_t struckRows = 0; // Remarks that would pass for data.
     double sum = 0;
     double last = 0;
+    PlainRows plain(text, layout);
+    const auto takePlainRows = [&](const PlainCells& cells) {
+        while (const std::optional<PlainStretch> rows = plain.take(splitter.offset(), cells)) {
+            if (splitter.line() + rows->values.size() - 1 > source.lines.last.value_or(endOfText)) {
+                return;
+            }
+            throwIfStopped(stop);
+            visitor.addPlain(*rows);
+            splitter.skip(rows->bytes, rows->values.size());
+            sum += std::exchange(last, 0) + rows->sum;
+            taken.withoutLast = false;
+            beforeLast = rows->values.size() == 1 ? taken.lines.last : splitter.line() - 2;
+            taken.lines.last = splitter.line() - 1;
+        }
+    };
     for (TableRow row; splitter.next(row); throwIfStopped(stop)) {
         if (!row.openQuote && isRemark(row, layout)) {
             struckRows += row.cells.size() == layout.columns.size() && row.numbers() != 0 ? 1 : 0;
@@ -111,7 +136,7 @@ TakenRows visitRows(std::string_view text, const TableLayout& layout, const File
             }
         }
         try {
-            sum += std::exchange(last, visit(row));
+            sum += std::exchange(last, visitor.addRow(row));
         } catch (DecodeError& error) { // A bad row at either end of a block can be left out.
             std::vector<Remedy>& remedies = error.diagnostic.remedies;
             if (const bool ends = (row.afterGap && beforeLast) || !splitter.next(row); ends == bool(taken.lines.last)) {
@@ -131,6 +156,9 @@ TakenRows visitRows(std::string_view text, const TableLayout& layout, const File
         }
         taken.lines.first = taken.lines.first.value_or(row.line);
         beforeLast = std::exchange(taken.lines.last, row.lastLine);
+        if (const std::optional<PlainCells> cells = beforeSummary ? std::nullopt : visitor.plainCells()) {
+            takePlainRows(*cells);
+        }
     }
     if (struckRows != 0) {
         notices.emplace_back(fmt::format("Not counted, for starting with #: {}.", counted(struckRows, "row")));

@@ -85,7 +85,7 @@ void chooseRun(TableSample& sample, std::size_t begin) {
 }
 
 /// Where lines further down are asked for, it has the top of the text, the lines just above those, and their first.
-TableSample sampleAt(std::string_view text, char separator, const FileSource& source) {
+TableSample sampleAt(const TableText& text, char separator, const FileSource& source) {
     const TableLines& lines = source.lines;
     const std::uint64_t header = lines.header.value_or(0);
     const std::uint64_t first = lines.first.value_or(header + 1);
@@ -207,7 +207,7 @@ std::optional<char> markProvenBy(RowSpan rows) {
 }
 
 /// The right separator leaves whole numbers in the cells. A wrong one leaves digits among other letters.
-TableSample sampleOf(std::string_view text, const FileSource& source) {
+TableSample sampleOf(const TableText& text, const FileSource& source) {
     const TableSample whole = sampleAt(text, RowSplitter::noSeparator, source);
     std::optional<TableSample> best;
     for (const char separator : {'\t', ';', '|', ',', RowSplitter::runsOfSpace}) {

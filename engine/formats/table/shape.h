@@ -52,7 +52,7 @@ bool hasWantedName(const TableRow& row, const FileSource& source);
 std::optional<char> markProvenBy(RowSpan rows);
 
 /// Throws DecodeError where commas may separate cells, or be decimal marks.
-TableSample sampleOf(std::string_view text, const FileSource& source);
+TableSample sampleOf(const TableText& text, const FileSource& source);
 
 inline std::vector<Remedy> decimalMarks() {
     return {{Option::Decimal, "point"}, {Option::Decimal, "comma"}};

@@ -34,16 +34,27 @@ std::size_t namedColumn(const std::vector<std::string>& names, const Container& 
     return matches.empty() ? number - 1 : matches[0];
 }
 
-Container openTable(const InputFile& file, const FileSource& source, const std::stop_token& stop) {
-    const auto text = std::make_shared<const std::optional<std::string>>(asUtf8(wholeContent(file)));
-    if (!*text) {
-        throw DecodeError(source.path, "it is not UTF-8, UTF-16 or Windows-1252 text, so it is damaged or no table.");
+/// A file that turns out not to be UTF-8 is decoded in one piece, and read again.
+template <class Read>
+auto withText(const TableText& text, const InputFile& file, Read read) {
+    try {
+        return read(text);
+    } catch (const NotUtf8&) {
+        return read(TableText(file, false));
     }
-    const TableLayout layout = tableLayoutOf(**text, source);
-    Container table{
-        .entries = {},
-        .open = [=](std::size_t column, std::uint64_t) { return readColumn(**text, layout, column, source, stop); },
-        .content = Content::Table};
+}
+
+Container openTable(const InputFile& file, const FileSource& source, const std::stop_token& stop) {
+    const TableText text(file, true);
+    const TableLayout layout = withText(text, file, [&](const TableText& each) { return tableLayoutOf(each, source); });
+    Container table{.entries = {},
+                    .open =
+                        [=](std::size_t column, std::uint64_t) {
+                            return withText(text, file, [&](const TableText& each) {
+                                return readColumn(each, layout, column, source, stop);
+                            });
+                        },
+                    .content = Content::Table};
     for (std::size_t column = 0; column < layout.columns.size(); ++column) {
         const bool isText = layout.shape.kinds[column] == ColumnKind::Text;
         table.entries.push_back({.name = layout.columns[column], .holdsLabels = layout.headerLine != 0 && isText});
@@ -61,7 +72,7 @@ bool beginsLikeNumbers(std::string_view head, std::string_view /*extension*/) {
     }
     std::ranges::replace_if(
         text, [](char letter) { return letter == ',' || letter == ';'; }, ' ');
-    RowSplitter splitter(text, RowSplitter::runsOfSpace);
+    RowSplitter splitter(TableText{text}, RowSplitter::runsOfSpace);
     const auto isPlain = [](const std::string& cell) { return isValue(cell) && !cell.ends_with('%'); };
     std::size_t rows = 0;
     std::size_t headers = 0;

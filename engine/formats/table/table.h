@@ -3,7 +3,6 @@
 
 #include "engine/formats/table/shape.h"
 
-#include <functional>
 #include <stop_token>
 
 namespace warptally {
@@ -22,7 +21,7 @@ struct TableLayout {
 };
 
 /// Throws DecodeError where there is no number or the text can be read in two ways, and UsageError for wrong lines.
-TableLayout tableLayoutOf(std::string_view text, const FileSource& source);
+TableLayout tableLayoutOf(const TableText& text, const FileSource& source);
 
 struct TakenRows {
     TableLines lines = {};
@@ -30,12 +29,29 @@ struct TakenRows {
     bool withoutLast = false;             ///< The last row that was visited is the total of the others.
 };
 
-/// `visit` returns what the row adds to a total. Throws DecodeError where a second block of data follows the first.
-TakenRows visitRows(std::string_view text, const TableLayout& layout, const FileSource& source,
-                    const std::stop_token& stop, const std::function<double(const TableRow&)>& visit);
+/// Whether it is "Mean", "Total" or the like.
+bool namesStatistic(std::string_view cell);
+
+struct PlainCells;
+struct PlainStretch;
+
+/// Takes the rows of the data, in order.
+class RowVisitor {
+public:
+    virtual ~RowVisitor() = default;
+    /// Returns what the row adds to a total.
+    virtual double addRow(const TableRow& row) = 0;
+    /// Nothing where every row must be added by itself.
+    virtual std::optional<PlainCells> plainCells() const = 0;
+    virtual void addPlain(const PlainStretch& rows) = 0;
+};
+
+/// Throws DecodeError where a second block of data follows the first.
+TakenRows visitRows(const TableText& text, const TableLayout& layout, const FileSource& source,
+                    const std::stop_token& stop, RowVisitor& visitor);
 
 /// Throws EntryError at a cell that cannot be counted, and DecodeError at a row that fits no column.
-std::unique_ptr<Dataset> readColumn(std::string_view text, const TableLayout& layout, std::size_t column,
+std::unique_ptr<Dataset> readColumn(const TableText& text, const TableLayout& layout, std::size_t column,
                                     const FileSource& source, const std::stop_token& stop);
 
 } // namespace warptally

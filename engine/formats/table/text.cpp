@@ -72,18 +72,46 @@ void RowSplitter::readCell(TableRow& row) {
     skipPadding();
 }
 
+/// Takes whole lines of about that many bytes, and at least one.
+void RowSplitter::load(std::uint64_t from, std::uint64_t bytes) {
+    for (m_rest = {}; m_rest.empty() && from < m_text.size(); bytes *= 2) {
+        m_window = m_text.window(from, bytes);
+        const std::string_view text = m_window.text;
+        // A last carriage return may be half of a line end.
+        const bool isLast = from + text.size() == m_text.size();
+        m_rest =
+            isLast ? text : text.substr(0, text.find_last_of("\r\n", text.size() - (text.ends_with('\r') ? 2 : 1)) + 1);
+    }
+    m_text.requireUtf8(m_rest);
+    m_windowEnd = from + m_rest.size();
+}
+
+bool RowSplitter::hasMore() {
+    if (m_rest.empty()) {
+        load(m_windowEnd, 32 << 10);
+    }
+    return !m_rest.empty();
+}
+
+void RowSplitter::skip(std::uint64_t bytes, std::uint64_t lines) {
+    m_windowEnd = std::max(m_windowEnd, offset() + bytes);
+    m_rest.remove_prefix(std::min(bytes, m_rest.size()));
+    m_line += lines;
+}
+
 void RowSplitter::select(std::uint64_t first, std::uint64_t last) {
-    for (m_lastLine = last; m_line < first && !m_rest.empty(); ++m_line) {
+    for (m_lastLine = last; m_line < first && hasMore(); ++m_line) {
         const auto endsLine = [](char letter) { return letter == '\n' || letter == '\r'; };
         m_rest.remove_prefix(std::ranges::find_if(m_rest, endsLine) - m_rest.begin());
         m_rest.remove_prefix(lineEndBytes(m_rest));
     }
 }
 
-bool RowSplitter::next(TableRow& row) {
-    for (row.afterGap = false; !m_rest.empty() && m_line <= m_lastLine; row.afterGap = true) {
+/// A quoted cell may go on past the window, which then grows.
+void RowSplitter::readRow(TableRow& row) {
+    const std::uint64_t start = offset();
+    for (row.line = m_line;; m_line = row.line) {
         row.cells.clear();
-        row.line = m_line;
         row.openQuote = false;
         row.startsQuoted = m_rest.starts_with('"');
         readCell(row);
@@ -91,6 +119,16 @@ bool RowSplitter::next(TableRow& row) {
             m_rest.remove_prefix(m_separator == runsOfSpace ? 0 : 1);
             readCell(row);
         }
+        if (!row.openQuote || m_windowEnd == m_text.size()) {
+            return;
+        }
+        load(start, 2 * (m_windowEnd - start + m_window.text.size()));
+    }
+}
+
+bool RowSplitter::next(TableRow& row) {
+    for (row.afterGap = false; m_line <= m_lastLine && hasMore(); row.afterGap = true) {
+        readRow(row);
         row.hasLineEnd = !m_rest.empty();
         row.lastLine = m_line++;
         m_rest.remove_prefix(lineEndBytes(m_rest));

@@ -1,6 +1,7 @@
 // The text of a table: its rows and cells, and the numbers in them.
 #pragma once
 
+#include "engine/formats/table/table_text.h"
 #include "engine/io/text_file.h"
 
 #include <algorithm>
@@ -50,19 +51,31 @@ public:
     static constexpr char noSeparator = '\n';
 
     /// In a table of `oneColumn`, a line of just "" is a row: that is how an empty cell differs from an empty row.
-    RowSplitter(std::string_view text, char separator, bool oneColumn = false)
-        : m_rest(text), m_separator(separator), m_oneColumn(oneColumn) {}
+    RowSplitter(TableText text, char separator, bool oneColumn = false)
+        : m_text(std::move(text)), m_separator(separator), m_oneColumn(oneColumn) {}
 
     /// Goes forward to line `first`, and gives no row that starts below `last`.
     void select(std::uint64_t first, std::uint64_t last);
     /// Returns false at the end.
     bool next(TableRow& row);
 
+    /// Where the next line starts, and its number.
+    std::uint64_t offset() const { return m_windowEnd - m_rest.size(); }
+    std::uint64_t line() const { return m_line; }
+    /// Goes past lines that were read elsewhere.
+    void skip(std::uint64_t bytes, std::uint64_t lines);
+
 private:
+    void load(std::uint64_t from, std::uint64_t bytes);
+    bool hasMore();
+    void readRow(TableRow& row);
     void skipPadding();
     void readCell(TableRow& row);
 
-    std::string_view m_rest;
+    TableText m_text;
+    TableText::Window m_window;
+    std::string_view m_rest; ///< Of the window, which ends with a line.
+    std::uint64_t m_windowEnd = 0;
     char m_separator;
     bool m_oneColumn;
     std::uint64_t m_line = 1;

@@ -116,6 +116,7 @@ void findPieces(const TiffHandle& tiff, const InputFile& file, const std::option
         refuseDamaged(file, "TIFF", "it has a wrong number of strips or tiles");
     }
     const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+    layout.info.isCompressed = compression != COMPRESSION_NONE;
     // A list of them takes two bytes or more for each.
     requireBytes(file, "TIFF", 0, pieces);
     for (std::uint32_t piece = 0; piece < pieces; ++piece) {

@@ -2,6 +2,7 @@
 
 #include "engine/core/host_buffer.h"
 #include "engine/core/parallel.h"
+#include "engine/dataset/interleave.h"
 #include "engine/formats/tiff/rows.h"
 
 #include <algorithm>
@@ -39,15 +40,32 @@ public:
     }
 
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
-        const Wanted wanted{first, first + count, target};
+        if (m_layout.planes() == 1) {
+            readPlanes({first, first + count, target});
+            return;
+        }
+        m_planar.resize(std::max(m_planar.size(), count * info().pixelBytes()));
+        readPlanes({first, first + count, m_planar.data()});
+        interleave(m_planar.data(), m_layout.planes(), count, bytesOf(info().type), target);
+    }
+
+private:
+    /// The planes of these pixels go to `target` one after another.
+    struct Wanted {
+        std::uint64_t first;
+        std::uint64_t end;
+        std::byte* target;
+    };
+
+    void readPlanes(const Wanted& wanted) {
         if (m_layout.readByRows()) {
             readRows(wanted);
             return;
         }
         const std::uint64_t bandPixels = info().width * m_layout.pieceHeight;
-        const std::uint64_t firstBand = first / bandPixels;
+        const std::uint64_t firstBand = wanted.first / bandPixels;
         const std::uint64_t across = m_layout.piecesAcross();
-        const std::uint64_t pieces = (divideUp(first + count, bandPixels) - firstBand) * across;
+        const std::uint64_t pieces = (divideUp(wanted.end, bandPixels) - firstBand) * across;
         // Small pieces go in groups, which share a handle and a buffer.
         const std::uint64_t group = divideUp(128 << 10, pieceBytes(m_layout.pieceHeight));
         parallelPieces(pieces, group, [&](std::uint64_t start, std::uint64_t size) {
@@ -61,13 +79,6 @@ public:
             });
         });
     }
-
-private:
-    struct Wanted {
-        std::uint64_t first;
-        std::uint64_t end;
-        std::byte* target;
-    };
 
     struct Piece {
         unsigned plane;
@@ -148,19 +159,18 @@ private:
         const std::uint64_t from = std::max(start, wanted.first);
         const std::uint64_t to = std::min(start + pixels, wanted.end);
         if (from < to) {
-            copyRow(row, from - start, to - from,
-                    wanted.target + (from - wanted.first) * info().pixelBytes() + plane * bytesOf(info().type));
+            const std::uint64_t place = plane * (wanted.end - wanted.first) + from - wanted.first;
+            copyRow(row, from - start, to - from, wanted.target + place * (info().pixelBytes() / m_layout.planes()));
         }
     }
 
     void copyRow(const std::byte* row, std::uint64_t column, std::uint64_t pixels, std::byte* target) const {
         const std::uint64_t first = column * m_layout.channelsInPiece();
         const std::uint64_t samples = pixels * m_layout.channelsInPiece();
-        const std::size_t planes = m_layout.planes();
         const bool packed = info().storedBits != 0;
         const bool isSigned = encodingOf(info().type).flip != 0;
         kernels::withWord(bytesOf(info().type), [&]<class Word>(Word word) {
-            if (row != nullptr && !packed && planes == 1) {
+            if (row != nullptr && !packed) {
                 std::memcpy(target, row + first * sizeof word, samples * sizeof word);
                 return;
             }
@@ -172,7 +182,7 @@ private:
                 } else {
                     std::memcpy(&word, row + (first + i) * sizeof word, sizeof word);
                 }
-                std::memcpy(target + i * planes * sizeof word, &word, sizeof word);
+                std::memcpy(target + i * sizeof word, &word, sizeof word);
             }
         });
     }
@@ -180,6 +190,7 @@ private:
     TiffLayout m_layout;
     std::shared_ptr<TiffFile> m_file;
     std::uint64_t m_directory;
+    std::vector<std::byte> m_planar;
     std::vector<std::unique_ptr<TiffRows>> m_rows; ///< For each plane, where strips are read by rows.
 };
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/dataset/dataset.h"
+
+namespace warptally {
+
+/// Keeps what is read of compressed data that takes several passes, where that is at most a quarter of the free memory.
+/// Other data is returned as it is.
+std::shared_ptr<Dataset> decodedOnce(std::shared_ptr<Dataset> dataset);
+
+} // namespace warptally
