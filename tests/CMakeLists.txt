@@ -30,7 +30,7 @@ function(add_suites executable)
     endforeach()
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp engine/*/*_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp engine/*/*_test.cpp engine/*/*_bench.cpp)
 add_suites(warptally-tests ${sources} app/cli_test.cpp app/interruption_test.cpp engine/formats/specimens.cpp
     support/main.cpp)
 add_dependencies(warptally-tests warptally-cli)

@@ -25,16 +25,14 @@ double heightToShow(const std::vector<double>& falling) {
 
 double peakOf(const Series& series, unsigned first, unsigned end) {
     const Counts& counts = series.counts;
-    if (series.minus.bins.empty()) {
-        const auto taller = [](std::uint64_t a, std::uint64_t b) { return a < b ? b : a; };
-        return static_cast<double>(
-                   std::reduce(counts.bins.begin() + first, counts.bins.begin() + end, std::uint64_t{0}, taller)) *
-               counts.weight;
+    if (series.minus.bins.empty() && counts.index != nullptr) {
+        return static_cast<double>(counts.index->peak(counts.bins, first, end)) * counts.weight;
     }
     double peak = 0;
     for (unsigned bin = first; bin < end; ++bin) {
-        const double difference = static_cast<double>(counts.bins[bin]) * counts.weight -
-                                  static_cast<double>(series.minus.bins[bin]) * series.minus.weight;
+        const double difference =
+            static_cast<double>(counts.bins[bin]) * counts.weight -
+            (series.minus.bins.empty() ? 0 : static_cast<double>(series.minus.bins[bin]) * series.minus.weight);
         peak = std::abs(difference) > std::abs(peak) ? difference : peak;
     }
     return peak;
@@ -42,7 +40,9 @@ double peakOf(const Series& series, unsigned first, unsigned end) {
 
 /// Takes bins `first` to `end` into `below`, and returns the sum so far.
 double runOn(Counts& counts, unsigned first, unsigned end) {
-    if (!counts.bins.empty()) {
+    if (counts.index != nullptr) {
+        counts.below += counts.index->sumBefore(counts.bins, end) - counts.index->sumBefore(counts.bins, first);
+    } else if (!counts.bins.empty()) {
         counts.below = std::reduce(counts.bins.begin() + first, counts.bins.begin() + end, counts.below);
     }
     return static_cast<double>(counts.below) * counts.weight;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/charts/ticks.h"
-#include "engine/core/histogram.h"
+#include "engine/core/count_index.h"
 
 namespace warptally {
 
@@ -10,6 +10,7 @@ struct Counts {
     std::span<const std::uint64_t> bins = {};
     std::uint64_t below = 0; ///< Where a running sum starts.
     double weight = 1;
+    const CountIndex* index = nullptr; ///< Of `bins`. With millions of them, it saves reading all.
 };
 
 /// The heights of one row of bars: `counts`, less `minus` where that has any bins.

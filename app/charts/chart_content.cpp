@@ -11,14 +11,14 @@ namespace warptally {
 namespace {
 
 Counts countsOf(const Result& result, unsigned channel, bool asShares) {
-
     return {result.histogram.counts(channel), result.histogram.outside(channel, kernels::Below),
-            asShares ? 100 / std::max(static_cast<double>(result.samples(channel)), 1.0) : 1};
+            asShares ? 100 / std::max(static_cast<double>(result.samples(channel)), 1.0) : 1,
+            &result.indexes.at(channel)};
 }
 
 std::uint64_t sumOf(const Counts& counts, const Bar& bar, bool running) {
-    return std::reduce(counts.bins.begin() + (running ? 0 : bar.firstBin), counts.bins.begin() + bar.endBin,
-                       running ? counts.below : 0);
+    const std::uint64_t upToEnd = counts.index->sumBefore(counts.bins, bar.endBin);
+    return running ? counts.below + upToEnd : upToEnd - counts.index->sumBefore(counts.bins, bar.firstBin);
 }
 
 double shareIn(const Result& result, unsigned channel, std::uint64_t count) {

@@ -25,9 +25,11 @@ Document::Document(Engine& engine)
                             this, [this](const auto& /*failure*/) { emit changed(); },
                             [&engine](std::monostate, const auto& /*progress*/) { return engine.cards(); }),
       m_count(this, std::bind_front(&Document::receive, this),
-              [&engine](const CountState::Order& order, const Progress<Result>& progress) {
-                  return order.choices == Choices::Binding ? engine.count(order.request, progress)
-                                                           : countCarriedOver(engine, order.request, progress);
+              [&engine](const CountState::Order& order, const Progress<Result>& told) {
+                  const Progress<Result> progress{
+                      told.stop, [&told](Result partial) { told.onPartial(indexed(std::move(partial))); }};
+                  return indexed(order.choices == Choices::Binding ? engine.count(order.request, progress)
+                                                                   : countCarriedOver(engine, order.request, progress));
               }) {
     m_cards.start({});
     m_firstMoment.setSingleShot(true);

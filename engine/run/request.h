@@ -2,12 +2,14 @@
 #pragma once
 
 #include "engine/core/bin_options.h"
+#include "engine/core/count_index.h"
 #include "engine/core/method.h"
 #include "engine/core/value_table.h"
 #include "engine/inspect/analysis.h"
 #include "engine/run/source.h"
 
 #include <filesystem>
+#include <numeric>
 
 namespace warptally {
 
@@ -92,13 +94,21 @@ struct Result {
     std::vector<std::uint64_t> ignored = {};       ///< The samples of each channel that were left out; or none at all.
     std::optional<unsigned> channel = {};          ///< That the request chose.
     bool binsFollowGrid = false;                   ///< Automatic bins differ from the default ones.
+    /// For each channel, once `indexed` has made them.
+    std::vector<CountIndex> indexes = {};
 
     CountedData countedData() const { return {source, histogram, summaries, values.get(), channel}; }
     std::uint64_t leftOut(unsigned each) const { return each < ignored.size() ? ignored[each] : 0; }
     /// That were counted. It spares the sum over the bins where it can.
     std::uint64_t samples(unsigned each) const {
         return stage == Stage::Complete && execution.reliable && !execution.saved ? source.pixels - leftOut(each)
-                                                                                  : histogram.samples(each);
+                                                                                  : sumOfCounters(each);
+    }
+    std::uint64_t sumOfCounters(unsigned each) const {
+        const std::span outside = histogram.counters(each).last(kernels::OutsideSlots);
+        return indexes.empty() ? histogram.samples(each)
+                               : std::reduce(outside.begin(), outside.end(),
+                                             indexes[each].sumBefore(histogram.counts(each), histogram.bins().size()));
     }
     /// Options that give these bins to whoever knows nothing of grids, channels and what is left out.
     BinOptions plainBins() const {
@@ -106,5 +116,14 @@ struct Result {
     }
     Subset subset() const { return subsetOf(request.source); }
 };
+
+/// For a window, which must not read millions of bins on the thread that draws.
+inline Result indexed(Result result) {
+    result.indexes.clear();
+    for (unsigned channel = 0; channel < result.histogram.channels(); ++channel) {
+        result.indexes.emplace_back(result.histogram, channel);
+    }
+    return result;
+}
 
 } // namespace warptally

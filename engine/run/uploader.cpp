@@ -1,5 +1,5 @@
-// Where a dataset can be read anywhere, each thread reads into a small pinned buffer of its own and sends it at once,
-// while it is still in cache. Otherwise a whole chunk is read, which the dataset itself may spread over all cores.
+// Where a dataset can be read anywhere, each thread has two small pinned buffers, and reads into one while the other is
+// sent from the cache. Otherwise a whole chunk is read, which the dataset itself may spread over all cores.
 #include "engine/run/uploader.h"
 
 #include "engine/core/clock.h"
@@ -14,10 +14,11 @@ Uploader::Uploader(Dataset& dataset, Device& device, std::uint64_t mostPixels)
     : m_dataset(dataset), m_device(device), m_bufferPixels(mostPixels),
       m_buffers(mostPixels < dataset.info().pixels ? 2 : 1) {
     if (dataset.readsAnywhere()) {
-        constexpr std::uint64_t pieceBytes = 2 << 20; // With half as much, the calls to CUDA limit an H100 to 28 GB/s.
-        constexpr std::uint64_t mostThreads = 16;     // These fill the bus.
+        constexpr std::uint64_t pieceBytes =
+            3 << 19;                              // Smaller ones take too many calls, and larger ones leave the cache.
+        constexpr std::uint64_t mostThreads = 16; // These fill the bus.
         m_bufferPixels = std::min(divideUp(pieceBytes, dataset.info().pixelBytes()), mostPixels);
-        m_buffers = std::min<std::uint64_t>({workerCount(), mostThreads, divideUp(mostPixels, m_bufferPixels)});
+        m_buffers = 2 * std::min<std::uint64_t>({workerCount(), mostThreads, divideUp(mostPixels, m_bufferPixels)});
     }
     m_pinned = device.allocatePinned(m_buffers * m_bufferPixels * dataset.info().pixelBytes());
 }
@@ -32,7 +33,14 @@ void Uploader::bringPiece(std::uint64_t first, std::uint64_t count, std::size_t 
     m_dataset.read(first, count, bufferAt(buffer));
     arrival.readSeconds += reading.seconds();
     const Clock uploading;
+    m_device.finishAside(); // That frees the other buffer.
     m_device.uploadAside(target, bufferAt(buffer), count * m_dataset.info().pixelBytes());
+    arrival.uploadSeconds += uploading.seconds();
+}
+
+void Uploader::finish(Arrival& arrival) {
+    const Clock uploading;
+    m_device.finishAside();
     arrival.uploadSeconds += uploading.seconds();
 }
 
@@ -43,21 +51,30 @@ Arrival Uploader::bring(std::uint64_t first, std::uint64_t count, unsigned turn,
     throwIfStopped(stop);
     if (!m_dataset.readsAnywhere()) {
         bringPiece(first, count, turn, target, all);
+        finish(all);
         all.host = bufferAt(turn);
         return all;
     }
-    std::vector<Arrival> ofThreads(m_buffers);
+    const std::size_t threads = m_buffers / 2;
+    std::vector<Arrival> ofThreads(threads);
     std::atomic<std::uint64_t> next = 0;
-    parallelFor(m_buffers, [&](std::size_t thread, unsigned /*worker*/) {
-        for (std::uint64_t done = 0; (done = next.fetch_add(m_bufferPixels)) < count;) {
-            throwIfStopped(stop);
-            bringPiece(first + done, std::min(m_bufferPixels, count - done), thread, target + done * info.pixelBytes(),
-                       ofThreads[thread]);
+    parallelFor(threads, [&](std::size_t thread, unsigned /*worker*/) {
+        try {
+            for (std::uint64_t done = 0, buffer = 2 * thread; (done = next.fetch_add(m_bufferPixels)) < count;
+                 buffer ^= 1) {
+                throwIfStopped(stop);
+                bringPiece(first + done, std::min(m_bufferPixels, count - done), buffer,
+                           target + done * info.pixelBytes(), ofThreads[thread]);
+            }
+        } catch (...) {
+            m_device.finishAside(); // Or it could land on what a later count has put there.
+            throw;
         }
+        finish(ofThreads[thread]);
     });
     for (const Arrival& ofThread : ofThreads) {
-        all.readSeconds += ofThread.readSeconds / static_cast<double>(m_buffers);
-        all.uploadSeconds += ofThread.uploadSeconds / static_cast<double>(m_buffers);
+        all.readSeconds += ofThread.readSeconds / static_cast<double>(threads);
+        all.uploadSeconds += ofThread.uploadSeconds / static_cast<double>(threads);
     }
     all.host = m_dataset.memory() == nullptr ? nullptr : m_dataset.memory() + first * info.pixelBytes();
     return all;

@@ -24,8 +24,9 @@ public:
                   const std::stop_token& stop);
 
 private:
-    /// Adds its times to `arrival`.
+    /// These two add their times to `arrival`.
     void bringPiece(std::uint64_t first, std::uint64_t count, std::size_t buffer, std::byte* target, Arrival& arrival);
+    void finish(Arrival& arrival);
     std::byte* bufferAt(std::size_t buffer) const;
 
     Dataset& m_dataset;

@@ -43,20 +43,23 @@ Json caseJson(const CaseResult& result) {
     for (const Row& row : result.rows) {
         rows.push_back(rowJson(result, row));
     }
-    return {{"data", result.data},
-            {"synthetic", result.synthetic},
-            {"sweep", result.sweep},
-            {"class", result.requestClass},
-            {"type", nameOf(result.type)},
-            {"channels", result.channels},
-            {"bins", result.bins},
-            {"strided", result.strided},
-            {"bytes", result.bytes},
-            {"note", result.note},
-            {"read_seconds", result.readSeconds},
-            {"upload_seconds", result.uploadSeconds},
-            {"ceiling", result.ceiling ? rowJson(result, *result.ceiling) : Json()},
-            {"rows", rows}};
+    Json json{{"data", result.data},
+              {"synthetic", result.synthetic},
+              {"sweep", result.sweep},
+              {"type", nameOf(result.type)},
+              {"channels", result.channels},
+              {"bins", result.bins},
+              {"strided", result.strided},
+              {"bytes", result.bytes},
+              {"note", result.note},
+              {"read_seconds", result.readSeconds},
+              {"upload_seconds", result.uploadSeconds},
+              {"ceiling", result.ceiling ? rowJson(result, *result.ceiling) : Json()},
+              {"rows", rows}};
+    if (!result.requestClass.empty()) {
+        json["class"] = result.requestClass;
+    }
+    return json;
 }
 
 /// A figure that later arithmetic may divide by, where `least` is above zero.

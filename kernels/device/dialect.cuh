@@ -50,7 +50,9 @@ template <class T>
 __device__ __forceinline__ Span<T> sharedMemory() {
 #ifdef __CUDACC__
     extern __shared__ uint4 memory[];
-    return {reinterpret_cast<T*>(memory), 0};
+    unsigned bytes = 0;
+    asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
+    return {reinterpret_cast<T*>(memory), bytes / sizeof(T)};
 #else
     const std::span<std::byte> memory = emulator::sharedMemory();
     return spanOf<T>(memory.data(), memory.size() / sizeof(T));
@@ -91,6 +93,15 @@ __device__ __forceinline__ unsigned unfolded(unsigned value) {
     asm("" : "+r"(value));
 #endif
     return value;
+}
+
+/// The lower or upper half of `pair`, times `factor`, which is below 256, plus `addend`, in one instruction.
+__device__ __forceinline__ unsigned scaledHalf(unsigned pair, unsigned half, unsigned factor, unsigned addend) {
+#ifdef __CUDACC__
+    return __dp2a_lo(pair, factor << 8 * half, addend);
+#else
+    return (pair >> 16 * half & 0xffffU) * factor + addend;
+#endif
 }
 
 /// 1 << place % 32, in one instruction.

@@ -24,17 +24,17 @@ public:
     /// They start at byte `offset` of shared memory. A barrier must follow.
     __device__ __forceinline__ HotPlaces(unsigned offset, unsigned channels)
         : m_first(unfolded(offset + warpIndex() * warpLanes * bytesPerThread)), m_channels(channels) {
-        tagAt(ownEntry()) = none;
+        tagAt(ownEntry()) = laneIndex() == 0 ? m_held : none;
         tallyAt(ownEntry()) = 0;
     }
 
     /// All lanes call it before they count a vector's places, of which only those below `end` count.
     template <unsigned Size, class Evict>
     __device__ __forceinline__ Crowding watch(const unsigned (&places)[Size], unsigned end, Evict evict) {
-        if (--m_wait == 0) {
+        if (m_state -= Tick; m_state < Tick) {
             look(places, end, evict);
         }
-        return static_cast<Crowding>(m_crowding);
+        return static_cast<Crowding>(m_state % Clashed);
     }
 
     // These three count some of the places, or leave them to another lane, and put `counted` in their stead.
@@ -43,15 +43,17 @@ public:
     __device__ __forceinline__ void countHeld(unsigned (&places)[Size], unsigned counted) {
 #pragma unroll
         for (const unsigned i : upTo(Size)) {
-            m_heldCount += places[i] == m_held ? 1 : 0;
-            places[i] = places[i] == m_held ? counted : places[i];
+            if (places[i] == m_held) {
+                m_heldCount += 1;
+                places[i] = counted;
+            }
         }
     }
 
     /// Returns whether any other is left. None exceeds `counted`. Every lane makes every atomic, because the card can
     /// skip one only by a branch, which costs more.
     template <unsigned Size>
-    __device__ __forceinline__ bool countCached(unsigned (&places)[Size], unsigned counted) const {
+    __device__ __forceinline__ bool countCached(unsigned (&places)[Size], unsigned counted) {
         unsigned tags[Size];
 #pragma unroll
         for (const unsigned i : upTo(Size)) {
@@ -65,7 +67,9 @@ public:
             places[i] = isHere ? counted : places[i];
             least = lesser(least, places[i]);
         }
-        return __any_sync(allLanes, least != counted);
+        const bool missed = __any_sync(allLanes, least != counted);
+        m_state = missed && (m_state & AllCached) != 0 ? m_state % Tick + Tick : m_state; // A run has ended.
+        return missed;
     }
 
     /// Returns how many times each of the lane's places counts.
@@ -105,6 +109,7 @@ public:
     }
 
 private:
+    enum State : unsigned { Clashed = 4, Unsettled = 8, AllCached = 16, Tick = 32 };
     static constexpr unsigned none = ~0U;
     static constexpr unsigned spareLane = warpLanes - 1; ///< Its entry has no tag, and takes the misses.
     static constexpr unsigned goldenRatio = 0x9e3779b9U;
@@ -143,14 +148,13 @@ private:
 
     /// Moves the registers' counts to the tally whose tag the held place is.
     __device__ __forceinline__ void release() {
-        if (m_held != none) {
-            const unsigned sum = __shfl_sync(allLanes, sumUpToLane(m_heldCount), warpLanes - 1);
+        if (m_held != none && __any_sync(allLanes, m_heldCount != 0)) {
+            const unsigned sum = __shfl_sync(allLanes, sumUpToLane(static_cast<unsigned>(m_heldCount)), warpLanes - 1);
             if (entryOf(m_held) == ownEntry()) {
                 atomicAdd(&tallyAt(ownEntry()), sum);
             }
         }
         m_heldCount = 0;
-        m_held = none;
     }
 
     /// Takes each place that two lanes some way apart both have into the cache, and chooses by how common those are.
@@ -159,7 +163,7 @@ private:
         constexpr int crowd = 5; // Fewer lanes on one word cost no more than the banks do anyway.
         const unsigned apart = m_channels <= 3 ? 6 : m_channels == 4 ? 8 : m_channels; // In the same channel.
         release();
-        m_hash *= m_clashed ? goldenRatio : 1;
+        m_hash *= (m_state & Clashed) != 0 ? goldenRatio : 1;
         unsigned wanted = none;
         unsigned wanting = 0;
         unsigned crowds = 0;
@@ -189,29 +193,27 @@ private:
             tallyAt(ownEntry()) = 0;
         }
         __syncwarp(); // And the new tags, before one is looked at.
-        m_clashed = __any_sync(allLanes, wanting > (laneIndex() == spareLane ? 0 : 1));
-        const bool wasUnsettled = m_unsettled;
-        m_unsettled = crowds != 0 && (m_clashed || __any_sync(allLanes, changes));
+        const bool clashed = __any_sync(allLanes, wanting > (laneIndex() == spareLane ? 0 : 1));
+        const bool unsettled = crowds != 0 && (clashed || __any_sync(allLanes, changes));
         m_held = m_held != none && tagAt(entryOf(m_held)) == m_held ? m_held : none;
         const bool allCached = !__any_sync(allLanes, tagAt(entryOf(places[0])) != places[0] ||
                                                          tagAt(entryOf(places[Size - 1])) != places[Size - 1]);
-        const Crowding crowding = m_unsettled && wasUnsettled && __popc(followers<Size>(places)) >= 16 ? Crowding::Runs
+        const Crowding crowding = unsettled && (m_state & Unsettled) != 0 && __popc(followers<Size>(places)) >= 16
+                                      ? Crowding::Runs
                                   : crowds > 1 || allCached ? Crowding::FewValues
                                                             : Crowding::OneValue;
-        m_crowding = static_cast<unsigned>(crowding);
-        m_wait = m_unsettled && crowding != Crowding::Runs ? 1 : 24;
+        m_state = static_cast<unsigned>(crowding) + (clashed ? Clashed : 0U) + (unsettled ? Unsettled : 0U) +
+                  (allCached ? AllCached : 0U) + Tick * (unsettled && crowding != Crowding::Runs ? 1 : 32);
     }
 
     unsigned m_first;
     unsigned m_channels;
     unsigned m_hash = goldenRatio;
-    unsigned m_held = none;
-    unsigned m_heldCount = 0;
-    // These share a register, of which the kernel has none to spare.
-    unsigned m_wait : 8 = 1; ///< Vectors until the next look.
-    unsigned m_crowding : 8 = 0;
-    unsigned m_clashed : 1 = 0;
-    unsigned m_unsettled : 1 = 0;
+    unsigned m_held = 0;   ///< Until a crowd shows. Zero is the commonest value in most data.
+    float m_heldCount = 0; ///< Exact, being small. The pipe for floats has time to spare.
+    /// The crowding, what the last look found, and a tick for each vector until the next. The kernel has no register to
+    /// spare for each.
+    unsigned m_state = Tick;
 };
 
 } // namespace warptally::kernels::WARPTALLY_BUILD

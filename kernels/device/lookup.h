@@ -198,9 +198,8 @@ WARPTALLY_HOST_DEVICE QuickSlot quickSlotOf(const Lookup& lookup, Word bits) {
         if constexpr (sizeof(Word) <= 2) {
             // These have the fewest instructions to spare. Their plan needs no limit on the bin, and the sign of the
             // distance tells below from above.
-            return {distance > static_cast<unsigned>(lookup.last - lookup.first) ? lookup.overLast - (distance >> 31)
-                                                                                 : bin,
-                    1};
+            const unsigned outside = static_cast<int>(distance) < 0 ? lookup.underFirst : lookup.overLast;
+            return {distance > static_cast<unsigned>(lookup.last - lookup.first) ? outside : bin, 1};
         } else {
             return {slotByKey(lookup, key, lesser(bin, lookup.lastBin)).slot, 1};
         }

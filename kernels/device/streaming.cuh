@@ -42,8 +42,8 @@ public:
         request(share.first);
     }
 
-    /// A sample's place is `offset + cell * scale`. `visit` gets those of a vector, and `visitOne` that of a sample
-    /// that is in none of the share's vectors.
+    /// A sample's place is `offset + cell * scale`, with `scale` below 256. `visit` gets those of a vector, and
+    /// `visitOne` that of a sample that is in none of the share's vectors.
     template <class Visit, class VisitOne>
     __device__ __forceinline__ void forEachPlace(const Bins& bins, unsigned offset, unsigned scale, Visit visit,
                                                  VisitOne visitOne) {
@@ -68,7 +68,10 @@ public:
                     bins.cellsInChannel<F>(arrived.vectors[i], places);
 #pragma unroll
                     for (const unsigned sample : upTo(perVector<Word>)) {
-                        places[sample] = places[sample] * scale + starts[sample];
+                        places[sample] =
+                            F::kind == LookupKind::ByValue && sizeof(Word) == 2
+                                ? scaledHalf(arrived.vectors[i].quarter(sample / 2), sample % 2, scale, starts[sample])
+                                : places[sample] * scale + starts[sample];
                     }
                     visit(places);
                 }

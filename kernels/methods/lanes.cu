@@ -23,7 +23,7 @@ __device__ __forceinline__ Span<const T> stage(const Span<const T>& table, Span<
         copy[i] = static_cast<unsigned>(words[i]);
     }
     target = target.as<uint4>((words.size + 3) / 4);
-    return copy.as<const T>();
+    return {copy.as<const T>().data, table.size};
 }
 
 /// `copies` is a power of two. With `Staged`, the lookup's tables are in shared memory too.
@@ -73,7 +73,7 @@ Layout layoutFor(const DeviceProperties& device, const Lookup& lookup, std::size
     staged += searches ? roundUp((lookup.lastBin + 1ULL) * lookup.encoding.bytes, vectorBytes) : 0;
     staged = staged + roundUp(copyBytes, vectorBytes) <= device.sharedPerBlock ? staged : 0;
     // An SM splits one memory between shared counters and its L1 cache, where loads in flight need room too.
-    const std::size_t room = lesser(device.sharedPerBlock, device.sharedPerSm * (staged == 0 ? 4 : 5) / 6);
+    const std::size_t room = lesser(device.sharedPerBlock, device.sharedPerSm * (staged == 0 ? 40 : 51) / 60);
     const std::size_t fitting = (room - lesser(room, staged)) / copyBytes;
     return {std::bit_floor(static_cast<unsigned>(std::clamp<std::size_t>(fitting, 1, warpLanes))), staged};
 }
@@ -128,7 +128,7 @@ double secondsWith(const Lookup& lookup, std::size_t hints, const DeviceProperti
     work.passes += layout.copies >= warpLanes / 2 ? 2 : 3.4;
     // Each block merges with an atomic for each cell that it has met.
     const auto merged = static_cast<double>(lesser(cells * device.smCount, spec.samplesAtOnce));
-    return 4e-6 + 3e-12 * merged + 20e-12 * static_cast<double>(layout.stagedBytes) +
+    return 4e-6 + 4.5e-12 * merged + 20e-12 * static_cast<double>(layout.stagedBytes) +
            work.seconds() * static_cast<double>(spec.samplesAtOnce);
 }
 

@@ -2,8 +2,7 @@
 //
 // Before: at four bytes a counter, shared memory ran out below 60,000 bins, and counting fell back to global atomics.
 // Now:    two or four times as many counters fit. They wrap, and each wrap is noted in global memory. These atomics
-// must
-//         return a value, so lanes on one word take turns, so common values are counted apart.
+//         return a value, which makes lanes on one word take turns, so common values are counted apart.
 // Beaten by: still more bins. Each slice of them has its own blocks, and all of those read all of the data.
 #include "kernels/device/hot_places.cuh"
 #include "kernels/device/private_counts.cuh"
@@ -16,8 +15,9 @@ namespace warptally::kernels::WARPTALLY_BUILD::methods::packed {
 namespace {
 
 // Why it is exact, under any schedule. Each addition to a word is atomic and returns the word as it was, so the thread
-// that makes it knows just which counters it wrapped: its own if that had no room, and then each full one above,
-// through which the carry ran. It notes one wrap for each. A counter has then been raised once for each of its samples
+// that makes it knows just which counters it wrapped. It adds less than half of a counter's range, so they are those
+// whose top bit fell: its own if that had no room, and then each full one above, through which the carry ran. It notes
+// one wrap for each. A counter has then been raised once for each of its samples
 // and once for each wrap of the counter below it in the word, and has dropped by 2^bits for each of its own. So
 //
 //     samples = counter + (wraps << bits) - wraps of the counter below.
@@ -41,49 +41,47 @@ __device__ __forceinline__ unsigned wrapsIndexOf(unsigned cell) {
     return cell ^ (cell % 32 << 5);
 }
 
-/// A thread's way into its block's slice. A "place" is the number of a counter's lowest bit, in the slice.
+/// A thread's way into its block's slice. A "place" is the number of a counter's first byte, in the slice.
+template <bool Sliced>
 struct PackedCounters {
     Span<unsigned> wraps;
     unsigned firstCell;
     unsigned end;
     unsigned bits;
-    unsigned ones = (1U << bits) - 1;
+    unsigned topBits = bits == 8 ? 0x80808080U : 0x80008000U;
 
-    __device__ __forceinline__ unsigned cellOf(unsigned place) const { return firstCell + (place >> __popc(bits - 1)); }
+    __device__ __forceinline__ unsigned cellOf(unsigned place) const { return firstCell + (place >> bits / 16); }
 
     /// Past the slice, each lane has a word in its own bank for what is not counted here.
-    __device__ __forceinline__ unsigned dump() const { return end + 32 * laneIndex(); }
-
-    /// What the counter could still take, in its place in the word.
-    __device__ __forceinline__ unsigned roomOf(unsigned word, unsigned place) const {
-        return ~word & unfolded(bitAt(place)) * ones;
-    }
+    __device__ __forceinline__ unsigned dump() const { return end + 4 * laneIndex(); }
+    __device__ __forceinline__ unsigned inSlice(unsigned place) const { return Sliced ? lesser(place, dump()) : place; }
 
     /// Adds `times`, which is at most 32, at each place.
-    template <bool Weighted, unsigned Size>
+    template <unsigned Size>
     __device__ __forceinline__ void add(const unsigned (&places)[Size], unsigned times) const {
-        unsigned words[Size];
-        unsigned leastRoom = ~0U;
+        unsigned before[Size];
+        unsigned after[Size];
+        unsigned allFallen = 0;
 #pragma unroll
         for (const unsigned i : upTo(Size)) {
-            words[i] = atomicAdd(&sharedMemory<unsigned>()[unfolded(places[i] / 32)], bitAt(places[i]) * times);
-            leastRoom = lesser(leastRoom, roomOf(words[i], places[i]) >> (Weighted ? places[i] % 32 : 0));
+            const unsigned addend = bitAt(unfolded(places[i]) * 8) * times;
+            before[i] = atomicAdd(&sharedMemory<std::byte>().as<unsigned>(places[i] & ~3U)[0], addend);
+            after[i] = before[i] + addend;
+            allFallen |= before[i] & ~after[i];
         }
-        if (const Rejoin rejoin; leastRoom < times) {
+        if (const Rejoin rejoin; (allFallen & topBits) != 0) {
 #pragma unroll
             for (const unsigned i : upTo(Size)) {
-                if (places[i] < end && roomOf(words[i], places[i]) < bitAt(places[i]) * times) {
-                    noteWraps(words[i], places[i]);
-                }
+                noteWraps(places[i], unfolded(before[i]) & ~after[i] & unfolded(topBits));
             }
         }
     }
 
-    __device__ __forceinline__ void noteWraps(unsigned word, unsigned place) const {
-        do {
+    __device__ __forceinline__ void noteWraps(unsigned place, unsigned fallen) const {
+#pragma unroll 1
+        for (; fallen != 0 && place < end; fallen &= fallen - 1, place += bits / 8) {
             atomicAdd(&wraps[wrapsIndexOf(cellOf(place))], 1U);
-            place += bits;
-        } while (place % 32 != 0 && roomOf(word, place) == 0);
+        }
     }
 
     /// All lanes call it, for `Size` places of a vector.
@@ -92,38 +90,33 @@ struct PackedCounters {
         unsigned places[Size];
 #pragma unroll
         for (const unsigned i : upTo(Size)) {
-            places[i] = some[i];
-        }
-        const unsigned times = crowding == Crowding::Runs ? hot.foldRuns<InVector>(places, dump()) : 1;
-#pragma unroll
-        for (const unsigned i : upTo(Size)) {
-            places[i] = lesser(places[i], dump());
-        }
-        if (crowding == Crowding::Runs) {
-            add<true>(places, times);
-            return;
+            places[i] = inSlice(some[i]);
         }
         if (crowding == Crowding::OneValue) {
             hot.countHeld(places, dump());
+        } else if (crowding == Crowding::Runs) {
+            add(places, hot.foldRuns<InVector>(places, dump()));
+            return;
         } else if (!hot.countCached(places, dump())) {
             return;
         }
-        add<false>(places, 1);
+        add(places, 1);
     }
 };
 
-template <class F>
+template <class F, bool Sliced>
 __global__ void __launch_bounds__(maxBlockThreads, 1)
     countPacked(Samples in, Bins bins, Partials partials, Counts stale) {
     constexpr unsigned inVector = perVector<typename F::Word>;
-    constexpr unsigned atOnce = inVector > 8 ? 4 : inVector;
+    constexpr unsigned atOnce =
+        inVector > 8 || (F::kind == LookupKind::ByValue && F::channels == 0) ? lesser(inVector, 4U) : inVector;
     constexpr bool hasRegistersToSpare =
         inVector < 8 ||
         (inVector == 8 && (F::kind == LookupKind::ByValue || (F::kind == LookupKind::Linear && F::channels == 1)));
     VectorStream<F, hasRegistersToSpare ? 2 : 1> stream(
         in, shareOfStretch(in, blockIdx.x / partials.slices, gridDim.x / partials.slices));
     const unsigned firstCell = blockIdx.x % partials.slices * partials.sliceWords * (32 / partials.bits);
-    const PackedCounters counters{partials.wraps, firstCell, 32 * partials.sliceWords, partials.bits};
+    const PackedCounters<Sliced> counters{partials.wraps, firstCell, 4 * partials.sliceWords, partials.bits};
     const auto evict = [&](unsigned place, unsigned count) {
         atomicAdd(&partials.evicted[counters.cellOf(place)], count);
     };
@@ -135,15 +128,15 @@ __global__ void __launch_bounds__(maxBlockThreads, 1)
     __syncthreads(); // Cleared before anyone counts.
 
     stream.forEachPlace(
-        bins, 0 - firstCell * partials.bits, partials.bits,
+        bins, 0 - firstCell * (partials.bits / 8), partials.bits / 8,
         [&](const unsigned(&places)[inVector]) {
             const Crowding crowding = hot.watch(places, counters.end, evict);
 #pragma unroll
             for (const unsigned first : Range(0, inVector, atOnce)) {
-                counters.count<inVector, atOnce>(places + first, crowding, hot);
+                counters.template count<inVector, atOnce>(places + first, crowding, hot);
             }
         },
-        [&](unsigned place) { counters.add<false>({lesser(place, counters.dump())}, 1); });
+        [&](unsigned place) { counters.add({counters.inSlice(place)}, 1); });
     allowNextKernel();
     hot.finish(evict);
 
@@ -206,6 +199,7 @@ struct Layout {
     unsigned threads = 0;
     unsigned slices = 0;
     unsigned sliceWords = 0;
+    unsigned rows = 0; ///< How many sets of blocks are worth their merge.
     double seconds = HUGE_VAL;
 };
 
@@ -220,13 +214,15 @@ Layout layoutWith(unsigned bits, const DeviceProperties& device, const Bins& bin
     const unsigned threads = slicesWith(768) < slicesWith(most) ? 768 : most;
     const unsigned slices = slicesWith(threads);
     SampleWork work = workOf(device, bins.lookup);
-    work.instructions += bits == 16 ? 14 : 18;
+    work.instructions += (bits == 16 ? 15 : 25) + (slices == 1 ? 0 : 6);
     work.passes += 4.5;
     work.bytes *= slices == 1 ? 1 : 0.75; // All slices but one find the input in L2.
-    const std::uint64_t rows = lesser(divideUp(device.smCount, slices), divideUp(samples, 8 * threads));
-    const double seconds = 9e-6 + 3e-12 * static_cast<double>(rows * words) + 10e-12 * bins.cells +
-                           work.seconds() * slices * static_cast<double>(samples);
-    return {bits, threads, slices, static_cast<unsigned>(roundUp(divideUp(words, slices), 64)), seconds};
+    // More blocks count sooner, and have more to merge. The sum is least near a square root.
+    const double balanced = 5.5 * std::sqrt(static_cast<double>(samples) / static_cast<double>(words));
+    const auto rows = static_cast<unsigned>(std::clamp<double>(balanced, 1, divideUp(device.smCount, slices)));
+    const double seconds = 9e-6 + 1.5e-12 * static_cast<double>(rows * words) + 10e-12 * bins.cells +
+                           work.seconds() * static_cast<double>(samples) * device.smCount / rows;
+    return {bits, threads, slices, static_cast<unsigned>(roundUp(divideUp(words, slices), 64)), rows, seconds};
 }
 
 Layout quickestLayout(const DeviceProperties& device, const Bins& bins, std::uint64_t samples) {
@@ -241,18 +237,22 @@ KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {
         accumulator.setting("bits", quickestLayout(device.properties(), bins, accumulator.samplesAtOnce()).bits);
     const Layout layout = layoutWith(bits, device.properties(), bins, accumulator.samplesAtOnce());
     const unsigned slices = layout.slices;
-    KernelAccumulator::requireAtMost(1U << 31, "bits of counters", std::uint64_t{slices} * layout.sliceWords * 32);
+    KernelAccumulator::requireAtMost(1U << 31, "bytes of counters", std::uint64_t{slices} * layout.sliceWords * 4);
     using enum LookupKind;
     const auto kernel = accumulator.pick<SampleTraits<std::uint16_t, ByValue, 1>, SampleTraits<std::uint16_t, ByValue>,
                                          SampleTraits<std::uint16_t, Even>, SampleTraits<std::uint32_t, Even>,
                                          SampleTraits<std::uint64_t, Even>, SampleTraits<std::uint32_t, ByValue, 1>>(
-        []<class F>(F) { return &countPacked<F>; });
+        [slices]<class F>(F) {
+            constexpr bool isTight = F::kind == ByValue && sizeof(typename F::Word) == 2; // Each instruction shows.
+            return slices == 1 ? &countPacked<F, !isTight> : &countPacked<F, true>;
+        });
     const LaunchPlan plan = accumulator.plan(
         kernel,
         {.threads = layout.threads,
          .sharedBytes =
              layout.sliceWords * sizeof(unsigned) + extraBytesFor(accumulator.setting("block", layout.threads)),
-         .samplesPerThread = greater(accumulator.samplesPerVector() / slices, 1U),
+         .samplesPerThread = greater<std::uint64_t>(
+             accumulator.samplesAtOnce() / (std::uint64_t{layout.rows} * slices * layout.threads), 1),
          .gridMultiple = slices,
          .detail = std::to_string(bits) + (slices == 1 ? "-bit" : "-bit, in " + std::to_string(slices) + " slices")});
     KernelAccumulator::requireAtMost(~0U, "words in all its blocks", std::uint64_t{plan.grid} * layout.sliceWords);

@@ -135,6 +135,10 @@ void Card::upload(void* target, const void* source, std::size_t bytes) {
 void Card::uploadAside(void* target, const void* pinned, std::size_t bytes) {
     select();
     check(cudaMemcpyAsync(target, pinned, bytes, cudaMemcpyHostToDevice, cudaStreamPerThread), "uploading");
+}
+
+void Card::finishAside() {
+    select();
     check(cudaStreamSynchronize(cudaStreamPerThread), "uploading");
 }
 

@@ -24,6 +24,7 @@ public:
     void zero(void* target, std::size_t bytes) override;
     void upload(void* target, const void* source, std::size_t bytes) override;
     void uploadAside(void* target, const void* pinned, std::size_t bytes) override;
+    void finishAside() override;
     void download(void* target, const void* source, std::size_t bytes) override;
     void finish() override;
     std::unique_ptr<Stopwatch> makeStopwatch() override;

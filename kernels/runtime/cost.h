@@ -37,7 +37,7 @@ inline SampleWork workOf(const DeviceProperties& device, const Lookup& lookup, b
     case LookupKind::Linear:
         return {bytes, 9};
     case LookupKind::Even:
-        return {bytes, 18};
+        return {bytes, 22};
     case LookupKind::GuessF32:
         return {bytes, 18};
     case LookupKind::Guess:

@@ -46,9 +46,10 @@ public:
     virtual void zero(void* target, std::size_t bytes) = 0;
     /// Pinned memory must stay as it is until the queue has passed this point; other memory is free on return.
     virtual void upload(void* target, const void* source, std::size_t bytes) = 0;
-    /// Passes the queue by, and is done on return. Any number of threads may call it, beside the one that uses the
-    /// queue.
+    /// Passes the queue by, and is done when the same thread's `finishAside` returns. Any number of threads may call
+    /// them, beside the one that uses the queue.
     virtual void uploadAside(void* target, const void* pinned, std::size_t bytes) = 0;
+    virtual void finishAside() {}
     /// Waits for the queue.
     virtual void download(void* target, const void* source, std::size_t bytes) = 0;
     virtual void finish() = 0;

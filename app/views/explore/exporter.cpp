@@ -97,7 +97,11 @@ void Exporter::copyPicture() {
 }
 
 void Exporter::copyTable() {
-    if (isComplete()) {
+    constexpr unsigned mostBins = 1'000'000; // A spreadsheet has few more rows.
+    if (m_document.result() && m_document.result()->histogram.bins().size() > mostBins) {
+        m_document.reportFailure(
+            {"At most " + counted(mostBins, "bin") + " can be copied as a table. Use File > Export > Counts as CSV."});
+    } else if (isComplete()) {
         inBackground([content = m_chart.content(),
                       shown = channels()] { return countTable(*content.result, shown, '\t', content.overlay.get()); },
                      [this](const std::string& table) {

@@ -35,6 +35,7 @@ struct Column {
     Inspection* inspection;   ///< Null where its data is not on show.
     Cell heading;
 
+    const CountIndex& index() const { return result.indexes.at(channel); }
     const Summary& summary() const { return result.summaries[channel]; }
     std::uint64_t outside(Outside which) const { return result.histogram.outside(channel, which); }
 
@@ -64,22 +65,19 @@ struct Column {
         return cell;
     }
 
-    Cell percentile(std::size_t index) const {
+    Cell percentile(std::size_t which) const {
         if (const Profile* const known = profile()) {
-            const Value value = known->percentiles[index];
+            const Value value = known->percentiles[which];
             return analysis->estimated ? estimate(value, "It is still being refined.") : exact(value);
         }
         const std::span<const std::uint64_t> counts = result.histogram.counts(channel);
         const std::span<const double> edges = result.histogram.bins().edges();
-        const auto finite = static_cast<double>(
-            std::reduce(counts.begin(), counts.end(), outside(kernels::Below) + outside(kernels::Above)));
-        double toPass = finite * perMilles.at(index) / 1000 - static_cast<double>(outside(kernels::Below));
-        for (std::size_t bin = 0; bin < counts.size() && toPass > 0; ++bin) {
-            const auto count = static_cast<double>(counts[bin]);
-            if (toPass <= count) {
-                return estimate(std::lerp(edges[bin], edges[bin + 1], toPass / count));
-            }
-            toPass -= count;
+        const auto finite = static_cast<double>(index().sumBefore(counts, counts.size()) + outside(kernels::Below) +
+                                                outside(kernels::Above));
+        const double toPass = finite * perMilles.at(which) / 1000 - static_cast<double>(outside(kernels::Below));
+        if (const std::size_t bin = index().binReaching(counts, toPass); toPass > 0 && bin < counts.size()) {
+            const double within = toPass - static_cast<double>(index().sumBefore(counts, bin));
+            return estimate(std::lerp(edges[bin], edges[bin + 1], within / static_cast<double>(counts[bin])));
         }
         return finite == 0 ? nothing() : beyondTheBins();
     }
@@ -91,11 +89,13 @@ struct Column {
         if (const Profile* const known = profile(); known != nullptr && known->peak.count > 1) {
             // No other value can be commoner than what its slot holds.
             const unsigned own = result.histogram.bins().exactSlotOf(known->peak.value);
-            const auto finite =
-                result.histogram.counters(channel).first(result.histogram.bins().size() + kernels::NotANumber);
-            std::uint64_t rival = 0;
-            for (unsigned slot = 0; slot < finite.size(); ++slot) {
-                rival = std::max(rival, finite[slot] - (slot == own ? std::min(finite[slot], known->peak.count) : 0));
+            const std::span<const std::uint64_t> counters = result.histogram.counters(channel);
+            const unsigned bins = result.histogram.bins().size();
+            std::uint64_t rival =
+                std::max(index().peak(counters, 0, std::min(own, bins)), index().peak(counters, own + 1, bins));
+            for (const unsigned slot : {own, bins + kernels::Below, bins + kernels::Above}) {
+                rival =
+                    std::max(rival, counters[slot] - (slot == own ? std::min(counters[slot], known->peak.count) : 0));
             }
             if (known->peak.count > rival) {
                 return {exact(known->peak.value).text,
@@ -103,7 +103,7 @@ struct Column {
             }
         }
         const std::span<const std::uint64_t> counts = result.histogram.counts(channel);
-        const auto tallest = std::ranges::max_element(counts);
+        const auto tallest = counts.begin() + static_cast<std::ptrdiff_t>(index().tallestBin(counts));
         const auto edge = result.histogram.bins().edges().begin() + (tallest - counts.begin());
         if (std::max(outside(kernels::Below), outside(kernels::Above)) > *tallest) {
             return beyondTheBins();
@@ -121,7 +121,7 @@ struct Column {
             return summary().finite == 0 ? nothing() : Cell{qt(text), qt(rounded(value, 15))};
         };
         const double deviation = summary().standardDeviation();
-        const std::optional<Evenness> evenness = result.histogram.evenness(channel);
+        const std::optional<Evenness> evenness = index().evenness();
         const auto [entropy, chiSquare] = evenness.value_or(Evenness{});
         return {extreme(summary().min),
                 extreme(summary().max),
@@ -139,9 +139,9 @@ struct Column {
 
     std::vector<Cell> percentiles() const {
         std::vector<Cell> cells;
-        for (std::size_t index = 0; index < perMilles.size(); ++index) {
-            if (index != medianIndex) {
-                cells.push_back(percentile(index));
+        for (std::size_t which = 0; which < perMilles.size(); ++which) {
+            if (which != medianIndex) {
+                cells.push_back(percentile(which));
             }
         }
         return cells;

@@ -29,6 +29,7 @@ CodeEditor::CodeEditor() {
     m_margin->installEventFilter(this);
     connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::placeMargin);
     connect(this, &QPlainTextEdit::updateRequest, m_margin, qOverload<>(&QWidget::update));
+    placeMargin();
 }
 
 void CodeEditor::replaceText(const QString& text) {
@@ -129,12 +130,13 @@ void CodeEditor::forEachLineInSight(
 void CodeEditor::placeMargin() {
     const int width = fontMetrics().horizontalAdvance(QString::number(std::max(blockCount(), 99))) + 16;
     setViewportMargins(width, 0, 0, 0);
-    m_margin->setGeometry(contentsRect().left(), viewport()->y(), width, viewport()->height());
+    m_margin->resize(width, m_margin->height());
 }
 
 void CodeEditor::resizeEvent(QResizeEvent* event) {
     QPlainTextEdit::resizeEvent(event);
-    placeMargin();
+    // To set the margins here would resize the viewport again, without end where a scroll bar comes and goes.
+    m_margin->setGeometry(contentsRect().left(), viewport()->y(), m_margin->width(), viewport()->height());
 }
 
 bool CodeEditor::eventFilter(QObject* watched, QEvent* event) {

@@ -5,6 +5,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 namespace warptally {
@@ -35,7 +36,7 @@ public:
             PlainStretch& stretch = stretches.back();
             m_at = text.data() + start;
             const bool isPlain = readRow(stretch);
-            m_at = std::find_if(isPlain ? m_at : text.data() + start, m_end, endsLine);
+            m_at = isPlain ? m_at : std::find_if(text.data() + start, m_end, endsLine);
             const std::size_t next =
                 m_at - text.data() + (m_at[0] == '\r' && m_at + 1 != m_end && m_at[1] == '\n' ? 2 : 1);
             if (isPlain) {
@@ -60,6 +61,26 @@ private:
         }
     }
 
+    /// Eight bytes at a time, because a loop over letters mostly guesses wrongly where it ends.
+    const char* endOfCell(const char* at) const {
+        constexpr std::uint64_t each = 0x0101010101010101;
+        for (; std::endian::native == std::endian::little && m_end - at >= 8; at += 8) {
+            std::uint64_t word = 0;
+            std::memcpy(&word, at, sizeof word);
+            const std::uint64_t others = word ^ each * static_cast<unsigned char>(m_layout.separator);
+            // The lowest mark is on the first separator or control character.
+            if (const std::uint64_t marks = (((others - each) & ~others) | ((word - each * 14) & ~word)) & each * 0x80;
+                marks != 0) {
+                at += std::countr_zero(marks) / 8;
+                break;
+            }
+        }
+        while (!m_endsCell[static_cast<unsigned char>(*at)]) {
+            ++at;
+        }
+        return at;
+    }
+
     /// Nothing for a cell with a quote or a line end inside its quotes, or with anything after them.
     std::optional<std::string_view> readCell() {
         skipPadding();
@@ -72,9 +93,7 @@ private:
                 return std::nullopt;
             }
         } else {
-            while (!m_endsCell[static_cast<unsigned char>(*end)]) {
-                ++end;
-            }
+            end = endOfCell(begin);
         }
         m_at = end + (isQuoted ? 1 : 0);
         isSpaced() ? skipPadding() : void();

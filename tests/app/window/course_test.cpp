@@ -142,7 +142,7 @@ private slots:
 
     /// Only names, code and a year have digits. Numbers in words are those of the code, or are tested below.
     void noLessonSpellsOutAFigure() {
-        const QRegularExpression allowed(R"(\{[^}]*\}|`[^`]*`|H100|[GR]TX \d+|16-bit|of 2012)");
+        const QRegularExpression allowed(R"(\{[^}]*\}|`[^`]*`|H100|[GR]TX \d+|16-bit|\bu8\b|of 2012)");
         Course course;
         for (const Lesson& lesson : course.lessons()) {
             const LessonText& text = lesson.text;

@@ -50,7 +50,7 @@ private slots:
         driven.document.open(Synthetic{Distribution::Uniform, SampleType::U16, 3000});
         QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards() != nullptr; }));
         QVERIFY(driven.settle());
-        QCOMPARE(driven.values("Launch", "Counters"), QStringList{"16-bit"});
+        QCOMPARE(driven.values("Launch", "Counters"), QStringList{"32 copies"});
         driven.pick("Card", "1: Second");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Device", "Card"), QStringList{"Second"});

@@ -11,6 +11,11 @@ class FramesBench : public QObject {
     Q_OBJECT
 
 private slots:
+    void initTestCase() {
+        writeTiff(m_folder.path("large.tif"),
+                  {{8192, 8192, SampleType::U16, 1, randomBytes(std::size_t{2} * 8192 * 8192)}});
+    }
+
     void interaction_data() {
         QTest::addColumn<QString>("file");
         QTest::addColumn<int>("bins");
@@ -23,8 +28,6 @@ private slots:
         for (const int bins : {256, 65536, 1'000'000}) {
             QTest::addRow("u16, %d bins", bins) << "large.tif" << bins;
         }
-        writeTiff(m_folder.path("large.tif"),
-                  {{8192, 8192, SampleType::U16, 1, randomBytes(std::size_t{2} * 8192 * 8192)}});
     }
 
     void interaction() {
@@ -57,6 +60,26 @@ private slots:
         });
     }
 
+    /// The longest that the thread which draws is kept from its next event.
+    void blocking() {
+        const std::string path = m_folder.write("noise.f32", randomBytes(64 << 20));
+        DrivenWindow driven(kernels::openCard);
+        Clock sinceTick;
+        double longest = 0;
+        QTimer ticks;
+        connect(&ticks, &QTimer::timeout, this,
+                [&] { longest = std::max(longest, std::exchange(sinceTick, Clock()).seconds()); });
+        ticks.start(1);
+        driven.document.submit({FileSource{path, {.type = SampleType::U32}}, {.bins = maxBins}});
+        QVERIFY(driven.settle() && driven.document.result()->histogram.bins().size() == maxBins);
+        for (const char* const entry : {"Running Sums", "Logarithmic Counts", "Copy Counts as Table", "Zoom In"}) {
+            driven.trigger(entry);
+            QVERIFY(driven.settle());
+            QTest::qWait(20);
+        }
+        fmt::print("{:<61} {:6.1f} ms\n", "The longest block at 16,777,216 bins", 1000 * longest);
+    }
+
     void opening() {
         DrivenWindow driven(kernels::openCard);
         const std::string endless = m_folder.writeSparse("endless.bin", std::uint64_t{1} << 40);
@@ -76,6 +99,23 @@ private slots:
                 fmt::format("1 TiB of {}, first partial chart", nameOf(type)), 11,
                 [&](int) {
                     driven.document.open(FileSource{endless, {.type = type}});
+                    awaitPartial();
+                },
+                reset);
+        }
+        std::string table = "id,value\n";
+        while (table.size() < 400'000'000) {
+            table += fmt::format("{},{}\n", table.size(), static_cast<double>(table.size() % 9973) / 7);
+        }
+        m_folder.write("large.csv", bytesFrom(std::vector(table.begin(), table.end())));
+        std::vector<std::uint16_t> shades(std::size_t{3} * 8000 * 6000);
+        std::ranges::generate(shades, [next = 1U]() mutable { return (next = next * 1664525 + 1013904223) >> 27; });
+        writePng(m_folder.path("large.png"), {8000, 6000, 8, 2, shades});
+        for (const char* const name : {"large.csv", "large.png"}) {
+            report(
+                fmt::format("{}, first partial chart", name), 11,
+                [&](int) {
+                    driven.open(m_folder.path(name));
                     awaitPartial();
                 },
                 reset);

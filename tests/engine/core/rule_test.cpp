@@ -1,4 +1,5 @@
 // The counting rule, with expected values worked out from the rule itself.
+#include "engine/core/count_index.h"
 #include "engine/core/errors.h"
 #include "engine/run/session.h"
 #include "tests/support/files.h"
@@ -17,6 +18,21 @@ class RuleTest : public QObject {
     static constexpr double largest = std::numeric_limits<double>::max();
 
 private slots:
+    void anIndexAnswersAsTheCountsDo() {
+        Histogram histogram(BinSpec::even(1000, 0, 1), 1);
+        std::ranges::generate(histogram.counters(0), [bin = 0U]() mutable { return ++bin * 7919 % 613 / 2; });
+        const std::span counts = std::as_const(histogram).counts(0);
+        const CountIndex index(histogram, 0);
+        QCOMPARE(index.tallestBin(counts), static_cast<std::size_t>(std::ranges::max_element(counts) - counts.begin()));
+        for (const std::size_t end : {1, 255, 256, 257, 513, 1000}) {
+            const std::uint64_t sum = std::reduce(counts.data(), counts.data() + end);
+            QCOMPARE(index.sumBefore(counts, end), sum);
+            QCOMPARE(index.binReaching(counts, static_cast<double>(sum)), end - 1);
+            QCOMPARE(index.peak(counts, end / 5, end), std::ranges::max(counts.first(end).subspan(end / 5)));
+        }
+        QCOMPARE(index.binReaching(counts, 1e9), 1000U);
+    }
+
     void edgesAreThoseOfLinspace() {
         QCOMPARE(evenEdges(10, 0, 1)[3], 0.30000000000000004);
         QVERIFY(evenEdges(10, 0, 1)[3] != 0.3);

@@ -1,5 +1,6 @@
 #include "engine/measure/presets.h"
 #include "engine/measure/race.h"
+#include "engine/measure/request_classes.h"
 #include "engine/measure/sweep.h"
 #include "engine/report/bench_report.h"
 #include "engine/run/registry.h"
@@ -17,6 +18,32 @@ private slots:
     void spreadIsMedianAndQuartiles() {
         const Spread spread = spreadOf({9, 1, 5, 3});
         QCOMPARE((std::vector{spread.lower, spread.median, spread.upper}), (std::vector{2.5, 4.0, 6.0}));
+    }
+
+    void aSeedDrawsTheCellsOfEachClass() {
+        const auto edgesOf = [](std::uint64_t seed) {
+            std::vector<std::size_t> sizes;
+            for (const BenchCase& drawn : classCases(seed, 3)) {
+                sizes.push_back(chooseBins(drawn.bins, std::get<Synthetic>(drawn.source).type).edges().size());
+            }
+            return sizes;
+        };
+        QVERIFY(edgesOf(1) == edgesOf(1) && edgesOf(1) != edgesOf(2));
+        QCOMPARE(classCases(1, 3).size(), classCases(1, 0).size() + std::size_t{8} * 3);
+    }
+
+    void theWorstCellOfEachClassIsFoundAndSaved() {
+        BenchRun run = race({syntheticCase(Distribution::Ramp, SampleType::U8, 1000, 0, {{"cpu"}})}, {2, 0}, {});
+        const CaseResult pattern = run.cases.at(0);
+        run.cases.clear();
+        for (const auto& [name, slowness] : {std::pair("few", 2), {"few", 5}, {"few", 3}, {"many", 4}, {"", 9}}) {
+            CaseResult& cell = run.cases.emplace_back(pattern);
+            cell.requestClass = name;
+            cell.ceiling = cell.rows.at(0);
+            cell.rows.at(0).seconds.median *= slowness;
+        }
+        run = parseBenchJson(benchJson(run), "run.json");
+        QVERIFY(worstOfEachClass(run) == (std::vector<const CaseResult*>{&run.cases.at(1), &run.cases.at(3)}));
     }
 
     void wrongCountsAreCaught() {
