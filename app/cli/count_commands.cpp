@@ -76,7 +76,7 @@ std::string channelText(const Result& result, const Summary& all, unsigned chann
     for (const auto& group : groups) {
         tallest = std::max(tallest, group.second);
     }
-    std::vector<TableRow> rows;
+    std::vector<TextRow> rows;
     rows.reserve(groups.size());
     for (const auto& [label, count] : groups) {
         rows.push_back({"", label, grouped(count), percent(static_cast<double>(count) / static_cast<double>(samples)),
@@ -124,7 +124,10 @@ std::string countReport(const Result& result, ReportFormat format) {
 Result countWithProgress(Engine& engine, const Request& request, bool analyze) {
     ProgressLine progress;
     const std::function<void(Result)> show = [&](const Result& partial) {
-        progress.show(partial.stage == Stage::FindingRange ? "finding the range" : "counting", partial.progress);
+        progress.show(partial.stage == Stage::Reading        ? "reading"
+                      : partial.stage == Stage::FindingRange ? "finding the range"
+                                                             : "counting",
+                      partial.progress);
     };
     Result result = engine.count(request, {{}, progress.visible() ? show : nullptr});
     if (analyze && needsData(result.countedData())) {

@@ -41,8 +41,8 @@ std::string explainText(const TraceInput& input, const Explanation& made) {
                     counted(input.view().samples(), "sample"), counted(input.bins.size(), "bin"),
                     counted(launch.grid, "block"), counted(launch.block.threads, "thread"),
                     describeShared(launch.block.sharedBytes), counted(made.outcome.steps, "step"));
-    std::vector<TableRow> totals;
-    std::vector<TableRow> lines{{"Line", "steps"}};
+    std::vector<TextRow> totals;
+    std::vector<TextRow> lines{{"Line", "steps"}};
     for (const LineCost& line : made.lines) {
         lines.push_back({fmt::format("{}:{}", sourceOf(line.site), line.site.line), grouped(line.steps)});
     }

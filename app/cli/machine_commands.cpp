@@ -17,7 +17,7 @@ namespace warptally {
 std::string methodsReport(Engine& engine, ReportFormat format) {
     const kernels::CardList cards = engine.cards();
     Json methods = Json::array();
-    std::vector<TableRow> rows{{"Method", "Runs on", "What it does"}};
+    std::vector<TextRow> rows{{"Method", "Runs on", "What it does"}};
     const bool hasCard = !cards.cards.empty();
     for (const Method* const method : allMethods()) {
         const MethodInfo& info = method->info();
@@ -55,7 +55,7 @@ std::string methodsReport(Engine& engine, ReportFormat format) {
 
 std::string formatsReport(Engine& /*engine*/, ReportFormat format) {
     Json formats = Json::array();
-    std::vector<TableRow> rows;
+    std::vector<TextRow> rows;
     for (const Format& each : allFormats()) {
         std::vector<std::string_view> suffixes = each.suffixes;
         suffixes.insert(suffixes.end(), each.sharedSuffixes.begin(), each.sharedSuffixes.end());
@@ -68,7 +68,7 @@ std::string formatsReport(Engine& /*engine*/, ReportFormat format) {
 std::string devicesReport(Engine& engine, ReportFormat format) {
     const kernels::CardList cards = engine.cards();
     Json devices = Json::array();
-    std::vector<TableRow> rows{
+    std::vector<TextRow> rows{
         {"CPU", fmt::format("{}, {}", platform::processorName(), counted(workerCount(), "core"))}};
     for (const DeviceProperties& card : cards.cards) {
         const std::string capability = fmt::format("{}.{}", card.major, card.minor);
@@ -96,8 +96,8 @@ std::string devicesReport(Engine& engine, ReportFormat format) {
                          {"cuda_driver", driver},
                          {"cuda_runtime", runtime}});
     }
-    rows.push_back(cards.cards.empty() ? TableRow{"GPU", cards.whyNone}
-                                       : TableRow{"CUDA", fmt::format("driver {}, runtime {}", driver, runtime)});
+    rows.push_back(cards.cards.empty() ? TextRow{"GPU", cards.whyNone}
+                                       : TextRow{"CUDA", fmt::format("driver {}, runtime {}", driver, runtime)});
     return textTable(rows, "ll");
 }
 

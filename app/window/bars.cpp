@@ -40,7 +40,9 @@ Status countStatus(const Document& document) {
     const auto& result = document.result();
     const bool partial = result && result->stage != Stage::Complete;
     if (document.isBusy()) {
-        const QString activity = partial && result->stage == Stage::FindingRange ? "Finding the range…" : "Counting…";
+        const QString activity = partial && result->stage == Stage::Reading        ? "Reading…"
+                                 : partial && result->stage == Stage::FindingRange ? "Finding the range…"
+                                                                                   : "Counting…";
         return partial ? Status{activity + " " + qt(percent(result->progress)), result->progress}
                        : Status{"Working…", 0};
     }
@@ -49,7 +51,9 @@ Status countStatus(const Document& document) {
     }
     const QString samples = qt(counted(result->source.samples(), "sample"));
     if (partial) {
-        return {.text = "Stopped. These counts cover only part of the " + samples + ".", .stopped = true};
+        return {.text = "Stopped. These counts cover only part of the " +
+                        (result->stage == Stage::Reading ? "file" : samples) + ".",
+                .stopped = true};
     }
     const Execution& execution = result->execution;
     const std::uint64_t leftOut = std::reduce(result->ignored.begin(), result->ignored.end());
@@ -81,7 +85,9 @@ QWidget* makeHeaderBar(Document& document, Segments* views, const std::function<
     const auto refresh = [=, &document] {
         const auto& result = document.result();
         name->setText(result ? qt(shortName(result->source)) : "");
-        description->setText(result ? qt(describeData(result->whole ? result->whole->info : result->source)) : "");
+        description->setText(result && result->stage != Stage::Reading
+                                 ? qt(describeData(result->whole ? result->whole->info : result->source))
+                                 : "");
         const std::shared_ptr<const kernels::CardList>& list = document.cards();
         const auto index = static_cast<std::size_t>(document.request() ? document.request()->device.value_or(0) : 0);
         const bool hasCard = list && index < list->cards.size();

@@ -136,8 +136,9 @@ kernels::Thresholds thresholdsOf(std::vector<std::uint64_t> starts, const Sample
     std::erase_if(starts, [&](std::uint64_t key) { return key < encoding.firstFinite || key > encoding.lastFinite; });
     std::ranges::sort(starts);
     starts.erase(std::unique(starts.begin(), starts.end()), starts.end());
+    const auto bins = static_cast<unsigned>(starts.size());
     return {.encoding = encoding,
-            .bins = static_cast<unsigned>(starts.size()),
+            .bins = bins,
             .first = encoding.firstFinite,
             .last = encoding.lastFinite,
             .starts = std::move(starts)};

@@ -14,7 +14,7 @@ namespace warptally {
 namespace {
 
 std::string caseText(const CaseResult& result) {
-    std::vector<TableRow> rows{
+    std::vector<TextRow> rows{
         {"", "Method", "GB/s", "Spread", "Of ceiling", "vs CUB", "Count", "End to end", "Grid × block", "Counts", ""}};
     if (result.ceiling) {
         const RowText text = rowText(result, *result.ceiling);

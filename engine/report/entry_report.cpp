@@ -28,7 +28,7 @@ Json entryJson(const EntryRow& row) {
 std::string entryCsv(const EntryRows& rows) {
     std::string text = "name,type,shape,min,max,mean,stddev,nan,infinite,problem\n";
     for (const EntryRow& row : rows) {
-        TableRow cells;
+        TextRow cells;
         for (const Json& field : entryJson(row)) {
             const std::string unlessText = field.is_array()  ? describeShape(row.entry.axes, "×")
                                            : field.is_null() ? ""
@@ -42,8 +42,8 @@ std::string entryCsv(const EntryRows& rows) {
 
 } // namespace
 
-TableRow entryCells(const EntryRow& row) {
-    TableRow cells{printable(row.entry.name), printable(row.entry.type), describeShape(row.entry.axes, "×")};
+TextRow entryCells(const EntryRow& row) {
+    TextRow cells{printable(row.entry.name), printable(row.entry.type), describeShape(row.entry.axes, "×")};
     if (row.summary) {
         for (const std::optional<Extreme>& extreme : {row.summary->min, row.summary->max}) {
             cells.push_back(extreme ? readable(extreme->value, 4) : "–");
@@ -60,7 +60,7 @@ std::string entryReport(const EntryRows& rows, ReportFormat format) {
         return entryCsv(rows);
     }
     Json json{{"schema", 1}, {"tensors", Json::array()}};
-    std::vector<TableRow> table{{entryHeadings.begin(), entryHeadings.end()}};
+    std::vector<TextRow> table{{entryHeadings.begin(), entryHeadings.end()}};
     for (const EntryRow& row : rows) {
         json["tensors"].push_back(entryJson(row));
         table.push_back(entryCells(row));

@@ -8,7 +8,7 @@ namespace warptally {
 inline constexpr std::array entryHeadings{"Tensor", "Type", "Shape", "Min", "Max", "Peak σ", "NaN", "±∞"};
 
 /// As people read them, for `entryHeadings`. What is not known is empty.
-TableRow entryCells(const EntryRow& row);
+TextRow entryCells(const EntryRow& row);
 
 std::string entryReport(const EntryRows& rows, ReportFormat format);
 

@@ -74,7 +74,7 @@ std::string diagnosisOf(const JudgedFile& file) {
 }
 
 std::string textOf(const std::vector<JudgedFile>& files) {
-    std::vector<TableRow> rows{{"File", "Verdict"}};
+    std::vector<TextRow> rows{{"File", "Verdict"}};
     std::string details;
     for (const JudgedFile& file : files) {
         const Judgement& judgement = file.judgement;

@@ -13,9 +13,9 @@ std::size_t characters(std::string_view text) {
 
 } // namespace
 
-std::string textTable(const std::vector<TableRow>& rows, std::string_view alignment) {
+std::string textTable(const std::vector<TextRow>& rows, std::string_view alignment) {
     std::vector<std::size_t> widths(alignment.size());
-    for (const TableRow& row : rows) {
+    for (const TextRow& row : rows) {
         // The last cell of a short row may run on under the columns that it lacks.
         const std::size_t fitted = row.size() < widths.size() && !row.empty() ? row.size() - 1 : row.size();
         for (std::size_t column = 0; column < fitted; ++column) {
@@ -23,7 +23,7 @@ std::string textTable(const std::vector<TableRow>& rows, std::string_view alignm
         }
     }
     std::string text;
-    for (const TableRow& row : rows) {
+    for (const TextRow& row : rows) {
         std::string line;
         for (std::size_t column = 0; column < row.size(); ++column) {
             const std::string cell = printable(row[column]);

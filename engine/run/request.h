@@ -56,6 +56,7 @@ struct Execution {
 };
 
 enum class Stage {
+    Reading,      ///< A file is being decoded, and its size is not known yet. The result is that of its beginning.
     FindingRange, ///< The histogram is provisional: it covers only the start of the data, in bins that may change.
     Counting,
     Complete,

@@ -44,7 +44,7 @@ void Session::showGlimpse(const Request& request, const std::shared_ptr<Dataset>
     onCpu.method = "auto";
     onCpu.settings.clear();
     Result partial = countOpenData(glimpse, onCpu, {progress.stop});
-    partial.stage = Stage::Counting;
+    partial.stage = Stage::Reading;
     partial.progress = share;
     partial.request = request;
     partial.whole = std::make_shared<SourceInfo>(SourceInfo{wholeOf(request.source), {}, beginning->info()});

@@ -226,8 +226,9 @@ Layout layoutWith(unsigned bits, const DeviceProperties& device, const Bins& bin
 }
 
 Layout quickestLayout(const DeviceProperties& device, const Bins& bins, std::uint64_t samples) {
-    return std::ranges::min({layoutWith(16, device, bins, samples), layoutWith(8, device, bins, samples)}, {},
-                            &Layout::seconds);
+    const Layout wide = layoutWith(16, device, bins, samples);
+    const Layout narrow = layoutWith(8, device, bins, samples);
+    return narrow.seconds < wide.seconds ? narrow : wide;
 }
 
 KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {

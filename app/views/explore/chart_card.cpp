@@ -15,7 +15,7 @@ std::pair<QString, const char*> caveatOf(const Result& result, const std::vector
     if (!result.execution.reliable) {
         return {"Unreliable: this method loses counts", "warning"};
     }
-    if (result.stage == Stage::FindingRange) {
+    if (result.stage <= Stage::FindingRange) {
         return {"Provisional: the start of the data only", "warning"};
     }
     if (result.stage == Stage::Counting) {

@@ -196,7 +196,9 @@ void ReadingPanel::showTable(const FileSource& file, const DatasetInfo& info) {
     const auto span = [&](const TableLines& lines) {
         return (text(lines.first) + " to " + text(lines.last)).trimmed();
     };
-    m_header->showText(file.lines.header ? header(file.lines) : "Automatic (" + header(info.lines).toLower() + ")");
+    m_header->showText(file.lines.header    ? header(file.lines)
+                       : !info.lines.header ? "Automatic"
+                                            : "Automatic (" + header(info.lines).toLower() + ")");
     m_lines->showText(file.lines.first || file.lines.last ? span(file.lines) : "Automatic");
     for (Select* const field : {m_header, m_lines}) {
         showField(field, info.content == Content::Table);

@@ -74,7 +74,7 @@ const TableRow* namesAbove(const TableSample& sample, std::size_t data, const Fi
     bool gap = false;           // Since the last row that may be a header.
     bool amongSettings = false; // The header is one of a list.
     for (const TableRow& row : sample.between(0, data)) {
-        gap = (gap || row.afterGap) && openingOf(row) != Opening::Number;
+        gap = (gap || row.afterGap) && openingOf(row) != LineStart::Number;
         if (!mayBeHeader(row, sample) || (header != nullptr && shape.fits(row))) {
             continue;
         }

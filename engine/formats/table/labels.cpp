@@ -142,7 +142,7 @@ void addCornerCell(TableSample& sample, std::vector<Diagnostic>& notices) {
     const bool quoted = top.startsQuoted && std::ranges::all_of(below, &TableRow::startsQuoted);
     const std::optional<double> from = firstRowNumber(below, 0);
     const bool comma = sample.separator == ',';
-    const bool labelled = !comma && sample.shape.opening == Opening::Label;
+    const bool labelled = !comma && sample.shape.opening == LineStart::Label;
     const bool rowsMayHaveNames = quoted || (width > 2 && (top.numbers() != 0 ? from == 0 : from || labelled));
     const bool endEmpty = std::ranges::all_of(below, [](const TableRow& row) { return row.cells.back().empty(); });
     // Then only the header's words tell whether it has a name for the first cell, or for the last.

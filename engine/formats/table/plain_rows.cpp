@@ -11,7 +11,7 @@
 namespace warptally {
 namespace {
 
-constexpr std::uint64_t pieceBytes = 256 << 10;
+constexpr std::uint64_t textPieceBytes = 256 << 10;
 /// A piece has the lines that start in it. One that goes on further than this is not plain.
 constexpr std::uint64_t overhang = 16 << 10;
 
@@ -190,7 +190,7 @@ private:
 /// `begin` is not zero.
 std::vector<PlainStretch> readPiece(const TableText& all, std::uint64_t begin, const TableLayout& layout,
                                     const PlainCells& cells) {
-    const TableText::Window window = all.window(begin - 1, 1 + pieceBytes + overhang);
+    const TableText::Window window = all.window(begin - 1, 1 + textPieceBytes + overhang);
     std::string_view text = window.text;
     text.remove_suffix(text.ends_with('\r') ? 1 : 0); // It may be half of a line end.
     text = text.substr(0, text.find_last_of("\r\n") + 1);
@@ -198,7 +198,7 @@ std::vector<PlainStretch> readPiece(const TableText& all, std::uint64_t begin, c
     start += lineEndBytes(text.substr(start));
     all.requireUtf8(text.substr(start));
     return PieceReader(layout, cells)
-        .read(text.substr(start), 1 + pieceBytes - std::min(start, 1 + pieceBytes), begin - 1 + start);
+        .read(text.substr(start), 1 + textPieceBytes - std::min(start, 1 + textPieceBytes), begin - 1 + start);
 }
 
 } // namespace
@@ -211,11 +211,12 @@ std::optional<PlainStretch> PlainRows::take(std::uint64_t offset, const PlainCel
         m_pieces = cells != std::exchange(m_cells, cells)
                        ? 1
                        : std::min<std::uint64_t>(2 * m_pieces, 8 * std::min(workerCount(), 16U));
-        std::vector<std::vector<PlainStretch>> pieces(std::min(m_pieces, divideUp(m_text.size() - offset, pieceBytes)));
+        std::vector<std::vector<PlainStretch>> pieces(
+            std::min(m_pieces, divideUp(m_text.size() - offset, textPieceBytes)));
         parallelFor(pieces.size(), [&](std::size_t piece, unsigned /*worker*/) {
-            pieces[piece] = readPiece(m_text, offset + piece * pieceBytes, m_layout, m_cells);
+            pieces[piece] = readPiece(m_text, offset + piece * textPieceBytes, m_layout, m_cells);
         });
-        m_end = offset + pieces.size() * pieceBytes;
+        m_end = offset + pieces.size() * textPieceBytes;
         m_ahead.clear();
         for (std::vector<PlainStretch>& piece : pieces) {
             std::ranges::move(piece, std::back_inserter(m_ahead));

@@ -32,8 +32,8 @@ bool isRemark(const TableRow& row, const TableLayout& layout) {
 
 /// Whether it has the data's width and numbers. Its first cell may be a label, as X is among chromosomes.
 bool isLikeData(const TableRow& row, TableShape shape) {
-    shape.opening = std::max(shape.opening, Opening::Label);
-    shape.kinds[0] = shape.width > 1 && openingOf(row) != Opening::Number ? ColumnKind::Text : shape.kinds[0];
+    shape.opening = std::max(shape.opening, LineStart::Label);
+    shape.kinds[0] = shape.width > 1 && openingOf(row) != LineStart::Number ? ColumnKind::Text : shape.kinds[0];
     return row.cells.size() == shape.width && shape.fits(row);
 }
 
@@ -46,14 +46,14 @@ bool startsNotes(const TableRow& row, const TableShape& shape) {
         return false;
     }
     return shape.isUnlike(row) ||
-           (row.afterGap && otherWidth && (row.numbers() == 0 || openingOf(row) != Opening::Number));
+           (row.afterGap && otherWidth && (row.numbers() == 0 || openingOf(row) != LineStart::Number));
 }
 
 /// The line where data goes on, from `row`: one of the data's shape, or the first of two that start with a number, or
 /// of more labelled ones than settings come to.
 std::uint64_t nextDataLine(TableRow row, RowSplitter below, const TableLayout& layout, const std::stop_token& stop) {
     for (std::uint64_t start = row.line, weight = 0; !row.openQuote; throwIfStopped(stop)) {
-        const bool numeric = openingOf(row) == Opening::Number && row.cells[0].find(' ') == std::string::npos;
+        const bool numeric = openingOf(row) == LineStart::Number && row.cells[0].find(' ') == std::string::npos;
         start = weight == 0 ? row.line : start;
         weight = numeric ? weight + 50 : isLikeData(row, layout.shape) ? weight + 1 : 0;
         if (weight >= 100 || (layout.shape.fits(row) && row.cells.size() >= layout.shape.width &&

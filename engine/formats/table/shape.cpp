@@ -12,7 +12,7 @@ namespace warptally {
 namespace {
 
 bool startsWithWords(const TableRow& row) {
-    return openingOf(row) != Opening::Number;
+    return openingOf(row) != LineStart::Number;
 }
 
 /// The end of the run of rows with numbers that starts at `begin`. It takes two signs to tell that a row is of another
@@ -43,7 +43,7 @@ TableShape shapeOf(RowSpan run) {
         shape.opening = labelled ? std::max(shape.opening, openingOf(row)) : shape.opening;
     }
     // A word in a list is a bad cell, and not a row of another kind.
-    shape.opening = shape.width == 1 ? Opening::Label : shape.opening;
+    shape.opening = shape.width == 1 ? LineStart::Label : shape.opening;
 
     std::vector<std::array<std::size_t, 3>> counts(shape.width); // Of text, per cents and plain numbers.
     for (const TableRow& row : run) {
@@ -155,17 +155,17 @@ bool commasAreDecimal(const TableSample& whole, const TableSample& atCommas, con
 
 } // namespace
 
-Opening openingOf(const TableRow& row) {
+LineStart openingOf(const TableRow& row) {
     const std::string_view cell = row.cells[0];
     const std::size_t digit = std::min(cell.find_first_not_of("+-.<>"), cell.size());
     const auto after = std::find_if_not(cell.begin() + digit, cell.end(), isDigit);
     // "3fa9" is a label.
     if ((after != cell.begin() + digit && (after == cell.end() || *after < 'A')) || isValue(cell)) {
-        return Opening::Number;
+        return LineStart::Number;
     }
     const bool prose = std::ranges::count(cell, ' ') >= 3 || cell.find(": ") != cell.npos || cell.ends_with(':') ||
                        (row.cells.size() == 1 && cell.find_first_of("=,;\t") != cell.npos);
-    return prose ? Opening::Prose : Opening::Label;
+    return prose ? LineStart::Prose : LineStart::Label;
 }
 
 bool TableShape::fits(const TableRow& row) const {

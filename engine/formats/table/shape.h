@@ -11,15 +11,15 @@ namespace warptally {
 using RowSpan = std::span<const TableRow>;
 
 /// How a row starts: "0.5" and "2024-03-01", "well 7", or "Source: the survey".
-enum class Opening { Number, Label, Prose };
-Opening openingOf(const TableRow& row);
+enum class LineStart { Number, Label, Prose };
+LineStart openingOf(const TableRow& row);
 
 enum class ColumnKind { Text, Percent, Numbers };
 
 struct TableShape {
     std::size_t width = 0;
     std::vector<ColumnKind> kinds; ///< What most cells of each column are.
-    Opening opening = Opening::Number;
+    LineStart opening = LineStart::Number;
 
     bool hasNumbersIn(std::size_t column) const { return column < kinds.size() && kinds[column] != ColumnKind::Text; }
     /// Whether it starts with words where the data has a number, or with prose where the data has a label.
