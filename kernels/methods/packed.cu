@@ -220,8 +220,10 @@ Layout layoutWith(unsigned bits, const DeviceProperties& device, const Bins& bin
     // More blocks count sooner, and have more to merge. The sum is least near a square root.
     const double balanced = 5.5 * std::sqrt(static_cast<double>(samples) / static_cast<double>(words));
     const auto rows = static_cast<unsigned>(std::clamp<double>(balanced, 1, divideUp(device.smCount, slices)));
+    // Each slice sees every sample, also where there are more slices than SMs.
+    const double readings = std::max<double>(static_cast<double>(device.smCount) / rows, slices);
     const double seconds = 9e-6 + 1.5e-12 * static_cast<double>(rows * words) + 10e-12 * bins.cells +
-                           work.seconds() * static_cast<double>(samples) * device.smCount / rows;
+                           work.seconds() * static_cast<double>(samples) * readings;
     return {bits, threads, slices, static_cast<unsigned>(roundUp(divideUp(words, slices), 64)), rows, seconds};
 }
 
