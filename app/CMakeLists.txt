@@ -10,6 +10,9 @@ set_source_files_properties(options/option_parser.cpp PROPERTIES COMPILE_OPTIONS
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warptally-cli ${sources})
 target_link_libraries(warptally-cli PRIVATE warptally_options nlohmann_json::nlohmann_json)
+if(NOT WARPTALLY_SANITIZE)
+    add_dependencies(warptally-cli warptally_decoders)
+endif()
 
 if(NOT WARPTALLY_GUI)
     return()

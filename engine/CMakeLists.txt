@@ -7,7 +7,7 @@ find_package(EXPAT REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libwebp libwebpdemux libzip OpenEXR cfitsio sndfile flac)
+pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libwebp libwebpdemux libzip OpenEXR sndfile flac)
 
 function(add_layer target)
     list(TRANSFORM ARGN APPEND /*.cpp)
@@ -15,20 +15,41 @@ function(add_layer target)
     add_library(${target} STATIC ${sources})
 endfunction()
 
+add_layer(warptally_core core)
+target_compile_definitions(warptally_core PUBLIC WARPTALLY_VERSION="${PROJECT_VERSION}")
+target_include_directories(warptally_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(warptally_core PUBLIC Threads::Threads fmt::fmt)
+
 # Counts samples in memory, and links no codec.
-add_layer(warptally_counting core cpu gpu)
-target_compile_definitions(warptally_counting PUBLIC WARPTALLY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(warptally_counting PUBLIC warptally_kernels Threads::Threads fmt::fmt)
+add_layer(warptally_counting cpu gpu)
+target_link_libraries(warptally_counting PUBLIC warptally_core warptally_kernels)
+
+# What the readers of all formats share. It links no kernel, so that a decoder's program is small.
+add_layer(warptally_data io process dataset)
+target_sources(warptally_data PRIVATE decoders/protocol.cpp)
+target_link_libraries(warptally_data PUBLIC warptally_core
+    PRIVATE ZLIB::ZLIB Iconv::Iconv nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+pkg_check_modules(ZSTD IMPORTED_TARGET libzstd)
+pkg_check_modules(XZ IMPORTED_TARGET liblzma)
+find_package(BZip2)
+foreach(optional ZSTD,PkgConfig::ZSTD XZ,PkgConfig::XZ BZIP2,BZip2::BZip2)
+    string(REGEX MATCH "(.*),(.*)" optional ${optional})
+    if(${CMAKE_MATCH_1}_FOUND)
+        target_compile_definitions(warptally_data PRIVATE WARPTALLY_HAS_${CMAKE_MATCH_1})
+        target_link_libraries(warptally_data PRIVATE ${CMAKE_MATCH_2})
+    endif()
+endforeach()
 
 # Turns files into datasets.
-add_layer(warptally_formats io dataset formats)
+add_layer(warptally_formats formats)
+target_sources(warptally_formats PRIVATE decoders/client.cpp)
 target_link_libraries(warptally_formats
-    PUBLIC warptally_counting
-    PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF nlohmann_json::nlohmann_json
-            GIF::GIF ZLIB::ZLIB EXPAT::EXPAT Iconv::Iconv PkgConfig::FORMATS)
+    PUBLIC warptally_data
+    PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF nlohmann_json::nlohmann_json GIF::GIF ZLIB::ZLIB EXPAT::EXPAT PkgConfig::FORMATS)
+add_subdirectory(decoders)
 
 add_layer(warptally_engine synthetic run inspect measure trace kernel_file learn report saved)
-target_link_libraries(warptally_engine PUBLIC warptally_formats PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(warptally_engine PUBLIC warptally_formats warptally_counting PRIVATE nlohmann_json::nlohmann_json)
 
 # Without this, a comparison of floats may trap, and so keeps its loop from being vectorised.
 set_source_files_properties(cpu/cpu_summarizer.cpp cpu/slot_counter.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

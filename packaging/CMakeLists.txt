@@ -6,6 +6,8 @@ set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/warptally)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/WarpTally)
 install(TARGETS warptally_library EXPORT WarpTally INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+get_property(decoders TARGET warptally_decoders PROPERTY PROGRAMS)
+install(TARGETS ${decoders} DESTINATION libexec/warptally) # The programs and the library look for them there.
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
 # The target depends on no other, so its export is the whole package.
 install(EXPORT WarpTally NAMESPACE WarpTally:: FILE WarpTallyConfig.cmake DESTINATION ${cmake_folder})

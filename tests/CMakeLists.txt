@@ -15,7 +15,7 @@ find_package(JPEG REQUIRED)
 find_package(TIFF REQUIRED)
 
 add_compile_options($<$<CONFIG:Release>:-O0>) # The code under test is in the libraries.
-add_library(warptally_test_support STATIC support/files.cpp)
+add_library(warptally_test_support STATIC support/damage.cpp support/files.cpp)
 target_link_libraries(warptally_test_support PUBLIC warptally_engine Qt6::Test PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF)
 
 # Each NAME_test.cpp among the sources becomes the test NAME.
@@ -24,13 +24,14 @@ function(add_suites executable)
     set_target_properties(${executable} PROPERTIES AUTOMOC ON)
     target_link_libraries(${executable} PRIVATE warptally_test_support)
     foreach(source ${ARGN})
-        if(source MATCHES "([a-z]+)_test.cpp$")
+        if(source MATCHES "([a-z0-9]+)_test.cpp$")
             add_test(NAME ${CMAKE_MATCH_1} COMMAND ${executable} ${CMAKE_MATCH_1})
         endif()
     endforeach()
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp engine/*/*_test.cpp engine/*/*_bench.cpp)
+list(FILTER sources EXCLUDE REGEX /decoders/[^/]*$)
 add_suites(warptally-tests ${sources} app/cli_test.cpp app/interruption_test.cpp engine/formats/specimens.cpp
     support/main.cpp)
 add_dependencies(warptally-tests warptally-cli)
@@ -42,6 +43,24 @@ find_package(GIF REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(WRITERS REQUIRED IMPORTED_TARGET libwebp libzip OpenEXR cfitsio sndfile flac zlib)
 target_link_libraries(warptally-tests PRIVATE warptally_options GIF::GIF JPEG::JPEG TIFF::TIFF PkgConfig::WRITERS)
+
+# Each decoder that is built is tested on files that its own library writes.
+set(sources support/main.cpp)
+set(writers JPEG::JPEG TIFF::TIFF PkgConfig::WRITERS)
+foreach(decoder hdf5 zarr dicom raw heif jxl jp2)
+    if(TARGET warptally-decode-${decoder})
+        list(APPEND sources engine/decoders/${decoder}_test.cpp)
+        list(APPEND writers $<TARGET_NAME_IF_EXISTS:PkgConfig::${decoder}>)
+    else()
+        message(WARNING "The decoder ${decoder} is not built, so its tests are left out.")
+    endif()
+endforeach()
+if(TARGET warptally-decode-dicom)
+    list(APPEND writers warptally_gdcm)
+endif()
+add_suites(warptally-decoder-tests ${sources})
+target_link_libraries(warptally-decoder-tests PRIVATE ${writers})
+add_dependencies(warptally-decoder-tests warptally_decoders)
 
 # The library is tested as another program meets it: shared, and beside that program's own CUDA runtime.
 set(sources api/library_test.cpp support/main.cpp)

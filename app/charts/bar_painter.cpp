@@ -107,6 +107,24 @@ void BarPainter::band(const ValueSelection& selection) const {
     }
 }
 
+void BarPainter::levels() const {
+    const Declared& declared = content.result->source.declared;
+    if (!declared.whiteLevel) {
+        return;
+    }
+    painter.setPen(QPen(theme().muted, 1, Qt::DashLine));
+    for (const auto& [name, level] :
+         {std::pair("black ", std::ranges::min(declared.blackLevels)), {"white ", *declared.whiteLevel}}) {
+        if (level >= layout.x.low && level <= layout.x.high) {
+            const double x = area.left() + area.width() * layout.x.placeOf(level);
+            const QString text = name + qt(readable(level));
+            const int shift = x < area.center().x() ? 5 : -5 - painter.fontMetrics().horizontalAdvance(text);
+            painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()));
+            painter.drawText(QPointF(x + shift, area.top() + painter.fontMetrics().height()), text);
+        }
+    }
+}
+
 void BarPainter::clipped(const std::vector<ClipMark>& marks) const {
     QRegion taken;
     painter.setPen(theme().muted);

@@ -21,6 +21,8 @@ struct BarPainter {
     void barsAsVectors() const;
     /// Over the bars of the selected values.
     void band(const ValueSelection& selection) const;
+    /// Where a sensor's black and white are.
+    void levels() const;
     void clipped(const std::vector<ClipMark>& marks) const;
     /// Beside `bar`, and left of `right`.
     void reading(const Bar& bar, const BarReading& reading, double right) const;

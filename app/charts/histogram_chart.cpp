@@ -284,6 +284,7 @@ void HistogramChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/
         std::ranges::find_first_of(m_selection->channels, m_content.channels) != m_selection->channels.end()) {
         paint.band(*m_selection);
     }
+    paint.levels();
     paint.clipped(m_clipped);
     if (m_pointer && !m_layout.bars.empty()) {
         paint.reading(m_layout.bars[barNear(*m_pointer)], m_reading, width());

@@ -11,7 +11,7 @@ namespace warptally {
 namespace {
 
 /// By Content, whose last is that of no format.
-constexpr std::array kindNames{"Pictures", "Arrays and tensors", "Sound", "Tables"};
+constexpr std::array kindNames{"Pictures", "Arrays, volumes and tensors", "Sound", "Tables"};
 
 int kindOf(const QString& name) {
     const Format* const format = formatSuggestedBy(name.toStdString());
@@ -32,8 +32,8 @@ QString openFilters() {
     for (const Format& format : allFormats()) {
         for (const auto& suffixes : {format.suffixes, format.sharedSuffixes}) {
             for (const std::string_view suffix : suffixes) {
-                patterns.at(static_cast<std::size_t>(format.content)) +=
-                    "*" + QString::fromUtf8(suffix.data(), std::ssize(suffix));
+                const QString pattern = "*" + QString::fromUtf8(suffix.data(), std::ssize(suffix));
+                patterns.at(static_cast<std::size_t>(format.content)) << pattern << pattern + ".gz" << pattern + ".zst";
             }
         }
     }

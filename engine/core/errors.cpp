@@ -2,8 +2,24 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace warptally {
+namespace {
+
+thread_local std::stop_token stopOfThread;
+
+} // namespace
+
+StopScope::StopScope(std::stop_token stop) : m_outer(std::exchange(stopOfThread, std::move(stop))) {}
+
+StopScope::~StopScope() {
+    stopOfThread = std::move(m_outer);
+}
+
+std::stop_token StopScope::current() {
+    return stopOfThread;
+}
 
 std::string_view nameOf(Option option) {
     constexpr std::array names{"",         "bins",         "bin-width",    "exact",     "edges",   "range",

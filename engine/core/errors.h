@@ -54,6 +54,20 @@ inline void throwIfStopped(const std::stop_token& stop) {
     }
 }
 
+/// The token of the job that this thread is doing, for code that outlives the job which gave it one, as a dataset does.
+class StopScope {
+public:
+    explicit StopScope(std::stop_token stop);
+    StopScope(const StopScope&) = delete;
+    StopScope& operator=(const StopScope&) = delete;
+    ~StopScope();
+
+    static std::stop_token current();
+
+private:
+    std::stop_token m_outer;
+};
+
 /// Runs `work`, and returns what went wrong: nothing where it ended well or was cancelled.
 std::optional<Diagnostic> attempt(const std::function<void()>& work);
 

@@ -1,6 +1,8 @@
 // One background thread, on which the newest job wins. It starts with the first.
 #pragma once
 
+#include "engine/core/errors.h"
+
 #include <condition_variable>
 #include <functional>
 #include <mutex>
@@ -62,6 +64,7 @@ private:
             const std::stop_token stopJob = m_stopJob.get_token();
             const std::uint64_t job = m_newest;
             lock.unlock();
+            const StopScope scope(stopJob);
             work(stopJob, [this, job](Message message) { post({job, std::move(message)}); });
             lock.lock();
         }

@@ -2,6 +2,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
+#include "engine/dataset/chunked_dataset.h"
 #include "engine/dataset/interleave.h"
 #include "engine/dataset/pages.h"
 #include "engine/dataset/read_cache.h"
@@ -20,6 +21,7 @@ public:
 
     std::uint64_t granule() const override { return divideUp(m_whole->granule(), m_group); }
     bool readsAnywhere() const override { return m_whole->readsAnywhere(); }
+    bool mayBeShared() const override { return m_whole->mayBeShared(); }
 
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
         m_whole->read(m_start + first * m_group, count * m_group, target);
@@ -121,6 +123,14 @@ std::optional<std::size_t> channelAxisOf(DatasetInfo& info, const FileSource& so
         throw UsageError(Option::ChannelCount, fmt::format("there must be from 1 to {}.", grouped(maxChannels)));
     }
     const std::optional<std::int64_t> asked = source.selection.channelAxis;
+    const auto usual = std::ranges::find(info.axes, Axis::Channel, &Axis::role);
+    if (usual != info.axes.end()) {
+        usual->role = Axis::Other;
+    }
+    if (!asked && usual != info.axes.end() && (channels == 1 || channels == usual->length) && usual->length != 0 &&
+        usual->length <= maxChannels) {
+        return usual - info.axes.begin();
+    }
     if (!asked) {
         return channels == 1 ? std::nullopt : std::optional(axisOfLength(info, channels));
     }
@@ -176,10 +186,14 @@ std::shared_ptr<Dataset> selectFromArray(const Entry& entry, const Reopen& reope
     info.layout = entry.layout;
     Axes& axes = info.axes;
     std::uint64_t run = 1;
-    if (const std::optional<std::size_t> axis = channelAxisOf(info, source)) {
-        const auto at = axes.begin() + static_cast<std::ptrdiff_t>(*axis);
+    const std::optional<std::size_t> channelAxis = channelAxisOf(info, source);
+    if (channelAxis) {
+        const auto at = axes.begin() + static_cast<std::ptrdiff_t>(*channelAxis);
         at->role = Axis::Channel;
         info.channels = numberedChannels(at->length);
+        if (at->labels.size() == at->length) {
+            std::ranges::transform(at->labels, info.channels.begin(), channelNamed);
+        }
         info.pixels /= at->length;
         run = at->length == 1
                   ? 1
@@ -206,9 +220,14 @@ std::shared_ptr<Dataset> selectFromArray(const Entry& entry, const Reopen& reope
         info.page.reset();
     }
     const unsigned channels = info.channelCount();
-    std::shared_ptr<Dataset> all = run > 1 ? std::shared_ptr<Dataset>(std::make_shared<PlanarChannels>(
-                                                 std::move(info), std::move(samples), reopen, run))
-                                           : std::make_shared<Slice>(std::move(info), std::move(samples), 0, channels);
+    std::shared_ptr<Dataset> all;
+    if (samples->chunks() && axes.size() == entry.axes.size()) {
+        all = openChunked(std::move(info), samples->chunks(), channelAxis);
+    } else if (run > 1) {
+        all = std::make_shared<PlanarChannels>(std::move(info), std::move(samples), reopen, run);
+    } else {
+        all = std::make_shared<Slice>(std::move(info), std::move(samples), 0, channels);
+    }
     return onePage ? pageOf(std::move(all), page, stop) : all;
 }
 

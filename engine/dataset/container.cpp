@@ -13,11 +13,38 @@ Option entryOption(const Container& container) {
     return container.content == Content::Table ? Option::Column : Option::Entry;
 }
 
+std::size_t entryAtPath(const Container& container, const FileSource& source, const std::string& path) {
+    const auto rooted = [](const std::string& name) { return name.starts_with('/') ? name : "/" + name; };
+    std::vector<std::string> names;
+    std::size_t found = 0;
+    for (std::size_t index = 0; index < container.entries.size(); ++index) {
+        const std::string& name = container.entries[index].name;
+        if (rooted(name) == rooted(path)) {
+            return index;
+        }
+        if (name.ends_with("/" + path)) {
+            names.push_back(name);
+            found = index;
+        }
+    }
+    if (names.size() > 1) {
+        throw UsageError(Option::Entry, fmt::format("in {}, '{}' could be {}. Give its whole path.", source.path,
+                                                    printable(path), someNames(names)));
+    }
+    return names.empty() ? throw noSuchEntry(container, source) : found;
+}
+
 std::size_t chosenEntry(const Container& container, const FileSource& source) {
     const std::vector<Entry>& entries = container.entries;
     const std::optional<std::string>& name = source.selection.entry;
     if (entries.empty()) {
-        throw DecodeError(source.path, fmt::format("there is no {} in it.", entryNoun(container.content)));
+        throw DecodeError(source.path, fmt::format("there is no {} in it.", container.entryNoun));
+    }
+    if (name && container.hasPaths) {
+        return entryAtPath(container, source, *name);
+    }
+    if (!name && container.preferred) {
+        return *container.preferred;
     }
     const auto chosen =
         name ? std::ranges::find(entries, *name, &Entry::name) : std::ranges::find(entries, true, &Entry::countable);
@@ -58,10 +85,11 @@ std::shared_ptr<Dataset> selectFrom(const Container& container, std::size_t inde
     info.content = container.content;
     info.entries = container.hasNames() ? container.entries : std::vector<Entry>();
     info.entry = entry.name;
+    info.entryNoun = container.entryNoun;
     std::vector<Diagnostic> parts;
     if (!source.selection.entry && std::ranges::count(info.entries, false, &Entry::holdsLabels) > 1) {
         parts.push_back({fmt::format("This file has {}. Only '{}' is counted.",
-                                     counted(info.entries.size(), entryNoun(info.content)), printable(entry.name)),
+                                     counted(info.entries.size(), info.entryNoun), printable(entry.name)),
                          Diagnostic::Part,
                          Option::None,
                          {{entryOption(container)}}});
@@ -100,16 +128,16 @@ UsageError noSuchEntry(const Container& container, const FileSource& source) {
     }
     std::vector<std::string> names(container.entries.size());
     std::ranges::transform(container.entries, names.begin(), &Entry::name);
-    return {entryOption(container),
-            fmt::format("{} has no {} '{}'. It has {}.", source.path, entryNoun(container.content),
-                        source.selection.entry.value_or(""), someNames(names))};
+    return {entryOption(container), fmt::format("{} has no {} '{}'. It has {}.", source.path, container.entryNoun,
+                                                source.selection.entry.value_or(""), someNames(names))};
 }
 
 std::shared_ptr<Dataset> openEntry(const Container& container, const std::string& path, std::size_t entry) {
     if (const Entry& listed = container.entries.at(entry); !listed.countable) {
-        throw EntryError(path,
-                         fmt::format("its {} '{}' has the type {}, which cannot be counted.",
-                                     entryNoun(container.content), printable(listed.name), printable(listed.type)));
+        throw EntryError(path, !listed.problem.empty()
+                                   ? listed.problem
+                                   : fmt::format("its {} '{}' has the type {}, which cannot be counted.",
+                                                 container.entryNoun, printable(listed.name), printable(listed.type)));
     }
     return container.open(entry, 0);
 }
@@ -121,16 +149,19 @@ std::shared_ptr<Dataset> select(const Container& container, const FileSource& so
         try {
             std::shared_ptr<Dataset> dataset = selectFrom(container, index, source, stop);
             for (std::size_t i = 0; i < failures.size(); ++i) {
-                dataset->addNotice(fmt::format("The {} '{}' is passed over: {}", entryNoun(container.content),
+                dataset->addNotice(fmt::format("The {} '{}' is passed over: {}", container.entryNoun,
                                                printable(container.entries[container.candidates[i]].name),
                                                failures[i].problem));
             }
             return dataset;
         } catch (EntryError& failure) {
             std::vector<Remedy>& remedies = failure.diagnostic.remedies;
+            constexpr std::size_t mostOffered = 100;
             for (const Entry& other : container.entries) {
-                remedies.insert(remedies.end() - 1, other.countable && &other != &container.entries[index] ? 1 : 0,
-                                {entryOption(container), other.name});
+                remedies.insert(
+                    remedies.end() - 1,
+                    other.countable && &other != &container.entries[index] && remedies.size() < mostOffered ? 1 : 0,
+                    {entryOption(container), other.name});
             }
             if (!failure.holdsNoNumbers) {
                 throw;

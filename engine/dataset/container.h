@@ -20,7 +20,11 @@ struct Container {
     OpenPage openMask = {};
     /// Sees what was selected, and may add to its description or refuse it.
     std::function<void(DatasetInfo&)> finish = {};
-    Content content = Content::Bytes; ///< Filled in from the format.
+    std::optional<std::size_t> preferred = {}; ///< The default entry, where that is not the first countable one.
+    bool hasPaths = false; ///< Names are paths. The last part finds an entry too, and a first slash is optional.
+    // Filled in from the format.
+    Content content = Content::Bytes;
+    std::string entryNoun = "tensor";
 
     bool hasNames() const { return entries.size() != 1 || !entries.front().name.empty(); }
 };

@@ -6,6 +6,7 @@
 #include "engine/dataset/channel.h"
 #include "engine/dataset/declared.h"
 #include "engine/dataset/entry.h"
+#include "engine/dataset/tiling.h"
 #include "kernels/device/synthetic_recipe.h"
 
 #include <memory>
@@ -36,17 +37,19 @@ struct DatasetInfo {
     std::uint64_t firstByte = 0;          ///< Raw data: where in the file it starts.
     std::vector<Diagnostic> notices = {}; ///< What a user should know about how it was read.
     Declared declared = {};
-    bool isScaled = false;               ///< Its values are the physical ones of a declared scale.
-    bool isCompressed = false;           ///< Each pass over it decodes it again.
-    bool hasMaskBand = false;            ///< Its file has one, whether or not it is used.
-    std::vector<ValueRange> noData = {}; ///< The values, as they are counted, that a subset is to leave out.
-    LeftOut leftOut = {};                ///< What a subset does leave out.
-    TableLines lines = {};               ///< Of a table: those that were taken.
+    bool isScaled = false;                ///< Its values are the physical ones of a declared scale.
+    bool isCompressed = false;            ///< Each pass over it decodes it again.
+    bool hasMaskBand = false;             ///< Its file has one, whether or not it is used.
+    std::vector<ValueRange> noData = {};  ///< The values, as they are counted, that a subset is to leave out.
+    LeftOut leftOut = {};                 ///< What a subset does leave out.
+    TableLines lines = {};                ///< Of a table: those that were taken.
+    std::optional<Tiling> tileOrder = {}; ///< Where its pixels come tile by tile: see `Dataset::byTiles`.
 
     // Which part of its file it is.
     std::vector<Entry> entries = {}; ///< None where the file does not name them.
     std::string entry = {};          ///< The name of the one that is counted.
-    Axes axes = {};                  ///< All of that entry's, in the roles that the selection gave them.
+    std::string entryNoun = "tensor";
+    Axes axes = {}; ///< All of that entry's, in the roles that the selection gave them.
     Layout layout = Layout::Pages;
     std::uint64_t pages = 1;
     std::optional<std::uint64_t> page = 0; ///< The one that is counted; nothing where all are.
@@ -93,6 +96,8 @@ unsigned channelIndex(const DatasetInfo& info, const ChannelChoice& choice);
 /// Appends the axes of one page: its rows and columns, and its channels where there are several.
 void addPixelAxes(DatasetInfo& info);
 
+class Chunks;
+
 /// Pixels in a row, which need not fit in memory. One thread at a time may read them.
 class Dataset {
 public:
@@ -123,6 +128,11 @@ public:
     virtual const std::byte* memory() const { return nullptr; }
     /// Where a device can make the samples itself.
     virtual const kernels::Recipe* recipe() const { return nullptr; }
+    /// Of all samples of an array that is stored in chunks.
+    virtual std::shared_ptr<Chunks> chunks() const { return nullptr; }
+    /// The same pixels in another order, where to read them row by row would take much memory or decode them many
+    /// times.
+    virtual std::shared_ptr<Dataset> byTiles() const { return nullptr; }
 
 private:
     DatasetInfo m_info;

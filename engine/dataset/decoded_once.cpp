@@ -22,6 +22,11 @@ public:
     std::uint64_t granule() const override { return m_source->granule(); }
     bool mayBeShared() const override { return true; }
 
+    std::shared_ptr<Dataset> byTiles() const override {
+        const std::shared_ptr<Dataset> reordered = m_source->byTiles();
+        return reordered ? decodedOnce(reordered) : nullptr;
+    }
+
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
         const std::scoped_lock lock(m_mutex);
         const std::uint64_t pixelBytes = info().pixelBytes();

@@ -1,5 +1,7 @@
 #include "engine/dataset/entry.h"
 
+#include "engine/core/wording.h"
+#include "engine/dataset/channel.h"
 #include "engine/io/file_bytes.h"
 
 #include <algorithm>
@@ -41,8 +43,22 @@ std::uint64_t numberAt(const Axes& axes, const std::vector<std::uint64_t>& index
     return number;
 }
 
-const char* entryNoun(Content content) {
-    return content == Content::Table ? "column" : content == Content::Picture ? "image" : "tensor";
+Axis namedAxis(std::uint64_t length, std::string name) {
+    const std::string lower = lowerCase(name);
+    return {length,
+            lower == "z"                      ? Axis::Depth
+            : lower == "t" || lower == "time" ? Axis::Time
+                                              : Axis::Other,
+            std::move(name)};
+}
+
+Axis colorAxis() {
+    return {3, Axis::Channel, "colour", namesOf(colorChannels(3))};
+}
+
+std::size_t largestOf(const std::vector<Entry>& entries) {
+    const auto size = [](const Entry& entry) { return std::pair(entry.countable, elementsOf(entry.axes)); };
+    return static_cast<std::size_t>(std::ranges::max_element(entries, {}, size) - entries.begin());
 }
 
 } // namespace warptally

@@ -13,7 +13,9 @@ struct Axis {
     enum Role { X, Y, Channel, Depth, Time, Other };
 
     std::uint64_t length = 1;
-    Role role = Other;
+    Role role = Other; ///< In an entry, `Channel` marks the axis that gives the channels unless another is chosen.
+    std::string name = {};
+    std::vector<std::string> labels = {}; ///< None, or one for each step.
 
     /// Whether a step along it leads to another page.
     bool turnsPages() const { return role >= Depth; }
@@ -23,6 +25,9 @@ struct Axis {
 using Axes = std::vector<Axis>;
 
 std::vector<std::uint64_t> shapeOf(const Axes& axes);
+/// With the role that its name usually stands for: depth for "z", and time for "t" or "time".
+Axis namedAxis(std::uint64_t length, std::string name);
+Axis colorAxis();
 /// The largest number where the product overflows.
 std::uint64_t elementsOf(const Axes& axes);
 Axes pageAxesOf(Axes axes);
@@ -44,9 +49,10 @@ struct Entry {
     Layout layout = Layout::Pages;
     bool countable = true;
     bool holdsLabels = false; ///< A column of text, which nobody misses in a histogram.
+    std::string problem = {}; ///< Why it is not countable, where that is not its type. It follows the file's path.
 };
 
-/// "tensor", "image" or "column"
-const char* entryNoun(Content content);
+/// The first countable one with the most samples. The first of a scientific file is often only a coordinate.
+std::size_t largestOf(const std::vector<Entry>& entries);
 
 } // namespace warptally

@@ -19,13 +19,36 @@ constexpr double scaledNoData = std::numeric_limits<double>::lowest();
 class PhysicalValues final : public Dataset {
 public:
     PhysicalValues(DatasetInfo description, std::shared_ptr<Dataset> stored)
-        : Dataset(std::move(description)), m_stored(std::move(stored)) {
+        : Dataset(std::move(description)), m_stored(std::move(stored)),
+          m_scales(info().declared.scales.empty() ? std::vector<Polynomial>{{0, 1}} : info().declared.scales) {
         for (const ValueRange& range : m_stored->info().noData) {
             if (const std::optional<KeyRange> keys =
                     range.isNan() ? std::nullopt : keysIn(range, m_stored->info().type)) {
-                m_noData.push_back(valueOfKey(m_stored->info().type, keys->first));
+                m_noData.push_back(
+                    {valueOfKey(m_stored->info().type, keys->first), valueOfKey(m_stored->info().type, keys->last)});
             }
         }
+        const SampleType type = m_stored->info().type;
+        if (isNarrow(type) && m_scales.size() == 1 && m_stored->info().samples() >> 8 * bytesOf(type) != 0) {
+            std::vector<std::byte> patterns(bytesOf(type) << 8 * bytesOf(type));
+            for (std::size_t bits = 0; bits * bytesOf(type) < patterns.size(); ++bits) {
+                std::memcpy(&patterns[bits * bytesOf(type)], &bits, bytesOf(type));
+            }
+            m_table.resize(bytesOf(info().type) << 8 * bytesOf(type));
+            workOut(patterns.data(), 0, patterns.size() / bytesOf(type), m_table.data());
+        }
+    }
+
+    bool mayBeShared() const override { return m_stored->mayBeShared(); }
+
+    std::shared_ptr<Dataset> byTiles() const override {
+        const std::shared_ptr<Dataset> stored = m_stored->byTiles();
+        if (!stored) {
+            return nullptr;
+        }
+        DatasetInfo reordered = info();
+        reordered.tileOrder = stored->info().tileOrder;
+        return std::make_shared<PhysicalValues>(std::move(reordered), stored);
     }
 
     std::uint64_t granule() const override { return m_stored->granule(); }
@@ -35,7 +58,7 @@ public:
         const SampleType type = m_stored->info().type;
         const unsigned bytes = bytesOf(type);
         const std::uint64_t samples = count * info().channelCount();
-        if (!isFloat(info().type)) {
+        if (!isFloat(info().type) && !info().declared.wholeType) {
             m_stored->read(first, count, target);
             for (std::uint64_t i = 0; i < samples; ++i) {
                 target[(i + 1) * bytes - 1] ^= std::byte{0x80};
@@ -44,23 +67,47 @@ public:
         }
         const HostBuffer stored(samples * bytes);
         m_stored->read(first, count, stored.get());
-        const std::vector<Polynomial> scales =
-            info().declared.scales.empty() ? std::vector<Polynomial>{{0, 1}} : info().declared.scales;
         parallelPieces(samples, 32 << 10, [&](std::uint64_t start, std::uint64_t size) {
-            for (std::uint64_t i = start, channel = start % scales.size(); i < start + size; ++i) {
-                const double value = physical(valueAt(type, stored.get() + i * bytes), scales[channel]);
-                std::memcpy(target + i * sizeof value, &value, sizeof value);
-                channel = channel + 1 == scales.size() ? 0 : channel + 1;
-            }
+            m_table.empty() ? workOut(stored.get(), start, start + size, target)
+            : bytes == 1    ? lookUp<std::uint8_t>(stored.get(), start, start + size, target)
+                            : lookUp<std::uint16_t>(stored.get(), start, start + size, target);
         });
     }
 
 private:
+    template <class Stored>
+    void lookUp(const std::byte* stored, std::uint64_t first, std::uint64_t end, std::byte* target) const {
+        kernels::withWord(bytesOf(info().type), [&, table = m_table.data()]<class Word>(Word) {
+            for (std::uint64_t i = first; i < end; ++i) {
+                std::memcpy(target + i * sizeof(Word), table + wordAt<Stored>(stored, i) * sizeof(Word), sizeof(Word));
+            }
+        });
+    }
+
+    void workOut(const std::byte* stored, std::uint64_t first, std::uint64_t end, std::byte* target) const {
+        const SampleType type = m_stored->info().type;
+        const unsigned storedBytes = bytesOf(type);
+        const unsigned bytes = bytesOf(info().type);
+        const bool isWhole = !isFloat(info().type);
+        for (std::uint64_t i = first, channel = first % m_scales.size(); i < end; ++i) {
+            const double value = physical(valueAt(type, stored + i * storedBytes), m_scales[channel]);
+            if (isWhole) {
+                const auto whole = static_cast<std::int64_t>(value);
+                std::memcpy(target + i * bytes, &whole, bytes);
+            } else {
+                std::memcpy(target + i * sizeof value, &value, sizeof value);
+            }
+            channel = channel + 1 == m_scales.size() ? 0 : channel + 1;
+        }
+    }
+
     double physical(Value stored, const Polynomial& scale) const {
         if (stored == info().declared.blank) {
             return std::nan("");
         }
-        if (std::ranges::find(m_noData, stored) != m_noData.end()) {
+        if (!info().declared.wholeType && std::ranges::any_of(m_noData, [&](const ValueRange& range) {
+                return range.low <= stored && stored <= range.high;
+            })) {
             return scaledNoData;
         }
         if (bytesOf(m_stored->info().type) == 8 && !isFloat(m_stored->info().type) && scale.size() == 2 &&
@@ -82,7 +129,9 @@ private:
     }
 
     std::shared_ptr<Dataset> m_stored;
-    std::vector<Value> m_noData;
+    std::vector<Polynomial> m_scales;
+    std::vector<ValueRange> m_noData;
+    std::vector<std::byte> m_table; ///< By stored bits, where there are more samples than values.
 };
 
 /// "0.001 × stored - 5", in the unit.
@@ -137,6 +186,9 @@ SampleType physicalType(SampleType stored, const Declared& declared) {
     if (declared.scales.empty() && !declared.blank) {
         return stored;
     }
+    if (declared.wholeType) {
+        return *declared.wholeType;
+    }
     for (const SampleType other : allSampleTypes) {
         const Polynomial shift{static_cast<double>(valueOfKey(other, 0) - valueOfKey(stored, 0)), 1};
         if (!isFloat(stored) && !isFloat(other) && bytesOf(other) == bytesOf(stored) && other != stored &&
@@ -151,8 +203,17 @@ std::shared_ptr<Dataset> asDeclared(std::shared_ptr<Dataset> stored, const FileS
     const Declared& declared = stored->info().declared;
     const bool scales =
         source.values == ValueKind::AsFormatSuggests ? declared.scaledByDefault : source.values == ValueKind::Physical;
+    if (declared.isPrescaled && (source.values == ValueKind::Stored || source.keepsNoData)) {
+        throw UsageError(source.keepsNoData ? Option::Ignore : Option::Values,
+                         "the slices of " + source.path +
+                             " differ in their scale or their padding, so only their "
+                             "physical values without padding can be counted together. Open one file of them.");
+    }
     if (!source.keepsNoData) {
         markNoData(*stored, !scales);
+    }
+    if (declared.filler) {
+        stored->mutableInfo().noData.push_back({*declared.filler, *declared.filler});
     }
     const SampleType type = physicalType(stored->info().type, declared);
     // A shift to unsigned integers is how FITS stores that type, and no news.
@@ -169,9 +230,10 @@ std::shared_ptr<Dataset> asDeclared(std::shared_ptr<Dataset> stored, const FileS
     }
     DatasetInfo info = stored->info();
     for (ValueRange& value : info.noData) {
-        value.low = value.high = value.isNan()   ? value.low
-                                 : isFloat(type) ? scaledNoData
-                                                 : value.low + declared.scales[0][0];
+        if (!value.isNan()) {
+            value = isFloat(type) ? ValueRange{scaledNoData, scaledNoData}
+                                  : ValueRange{value.low + declared.scales[0][0], value.high + declared.scales[0][0]};
+        }
     }
     info.type = type;
     info.isScaled = true;

@@ -6,7 +6,7 @@
 namespace warptally {
 
 /// The stored type where nothing is scaled, integers of the other signedness where a scale only shifts them to that,
-/// and otherwise f64.
+/// the declared `wholeType`, and otherwise f64.
 SampleType physicalType(SampleType stored, const Declared& declared);
 
 /// Follows what the file declares, as far as `source` wants: applies its scale, and marks its no-data values. Notices

@@ -135,4 +135,9 @@ std::shared_ptr<Dataset> openSubset(std::shared_ptr<Dataset> whole, const Subset
     return leavingOut(subset.luma ? lumaOf(stored) : stored, stored, std::move(masks), subset.ignored);
 }
 
+std::shared_ptr<Dataset> openSubsetInAnyOrder(const std::shared_ptr<Dataset>& whole, const Subset& subset) {
+    const std::shared_ptr<Dataset> reordered = subset.roi || !whole->masks().empty() ? nullptr : whole->byTiles();
+    return openSubset(reordered ? reordered : whole, subset);
+}
+
 } // namespace warptally

@@ -51,5 +51,7 @@ Place placeOf(const DatasetInfo& info, const Subset& subset, std::uint64_t index
 /// Without what the file marks as no data, too. Throws UsageError unless the region lies within the data, and it has
 /// the colours that luma needs.
 std::shared_ptr<Dataset> openSubset(std::shared_ptr<Dataset> whole, const Subset& subset);
+/// The same for a pass to which the order of the pixels does not matter, or which follows their `tileOrder`.
+std::shared_ptr<Dataset> openSubsetInAnyOrder(const std::shared_ptr<Dataset>& whole, const Subset& subset);
 
 } // namespace warptally

@@ -2,6 +2,7 @@
 
 #include "engine/core/wording.h"
 #include "engine/formats/other_formats.h"
+#include "engine/formats/packed_file.h"
 #include "engine/formats/raw.h"
 #include "engine/io/file_bytes.h"
 
@@ -17,15 +18,18 @@ bool hasSuffix(const std::string& name, const std::vector<std::string_view>& suf
                                [lower = lowerCase(name)](std::string_view end) { return lower.ends_with(end); });
 }
 
+/// From the last dot of the file's name, also where that is its first character.
+std::string suffixOf(const std::string& path) {
+    const std::string name = std::filesystem::path(path).filename();
+    return lowerCase(name.substr(std::min(name.rfind('.'), name.size())));
+}
+
 /// By content first, and then by name. Text has no signature, so tables come last. Throws OtherFormat.
-const Format* recognise(const InputFile& file, const FileSource& source) {
+const Format* recognise(const InputFile& file, const std::string& name, const FileSource& source) {
     const std::string head = bytesAt(file, 0, recognitionBytes);
-    const std::string suffix = lowerCase(std::filesystem::path(file.path()).extension());
+    const std::string suffix = suffixOf(name);
     if (head.empty()) {
         return nullptr;
-    }
-    if (isTiffLikeCameraRaw(head, suffix)) {
-        throw OtherFormat(cameraRawFormat);
     }
     const auto claims = [&](const Format& format) {
         return std::ranges::any_of(format.signatures,
@@ -41,7 +45,7 @@ const Format* recognise(const InputFile& file, const FileSource& source) {
         throw OtherFormat(other);
     }
     for (const Format& format : allFormats()) {
-        const bool isNamed = hasSuffix(file.path(), format.suffixes);
+        const bool isNamed = hasSuffix(name, format.suffixes);
         if (format.content == Content::Table &&
             (isNamed || source.asTable || (source.raw == RawOptions{} && claims(format)))) {
             return &format;
@@ -56,21 +60,51 @@ const Format* recognise(const InputFile& file, const FileSource& source) {
     return nullptr;
 }
 
-/// An option that the format has no use for must not pass as if it had been followed.
-void requireOptionsSuit(const FileSource& source, const Format& format, const Container& container) {
-    const RawOptions& raw = source.raw;
-    const bool hasArrays = std::ranges::count(container.entries, Layout::Pages, &Entry::layout) == 0;
+/// The first that is given of those that only raw data has.
+std::optional<Option> rawOptionOf(const RawOptions& raw) {
     for (const auto& [given, option] : {std::pair(raw.bigEndian, Option::Endian),
                                         {raw.offset != 0, Option::Offset},
                                         {raw.length.has_value(), Option::Length},
-                                        {raw.channels != 1 && !hasArrays, Option::ChannelCount},
                                         {raw.width.has_value(), Option::Width},
                                         {raw.stride.has_value(), Option::Stride}}) {
         if (given) {
-            throw UsageError(option,
-                             fmt::format("it describes raw data, and {} is a {} file.", source.path, format.name),
-                             {{Option::Raw}});
+            return option;
         }
+    }
+    return std::nullopt;
+}
+
+/// An option that the format has no use for must not pass as if it had been followed.
+Container described(Container container, const Format& format, const FileSource& source) {
+    container.content = format.content;
+    container.entryNoun = !format.entryNoun.empty()          ? format.entryNoun
+                          : format.content == Content::Table ? "column"
+                          : format.content == Content::Array ? "tensor"
+                                                             : "image";
+    const bool hasArrays = std::ranges::count(container.entries, Layout::Pages, &Entry::layout) == 0;
+    const std::optional<Option> option =
+        source.raw.channels != 1 && !hasArrays ? Option::ChannelCount : rawOptionOf(source.raw);
+    if (option) {
+        throw UsageError(*option, fmt::format("it describes raw data, and {} is a {} file.", source.path, format.name),
+                         {{Option::Raw}});
+    }
+    return container;
+}
+
+/// Throws OtherFormat where its bytes are to be counted. `name` is its path, without a suffix of compression.
+Container decoded(const InputFile& file, const std::string& name, const FileSource& source,
+                  const std::stop_token& stop) {
+    const auto openWith = [&](const Format* format) {
+        if (format == nullptr || (format->yieldsToRawOptions && rawOptionOf(source.raw))) {
+            throw OtherFormat(format == nullptr ? "" : "a file that is described as raw data");
+        }
+        return described(format->open(file, source, stop), *format, source);
+    };
+    try {
+        return openWith(recognise(file, name, source));
+    } catch (const OtherFormat& other) {
+        const auto named = std::ranges::find(allFormats(), other.description, &Format::name);
+        return named != allFormats().end() ? openWith(&*named) : throw;
     }
 }
 
@@ -78,20 +112,46 @@ Container openAs(const InputFile& file, const FileSource& source, const std::sto
     const bool asBytes = source.raw.forced || source.raw.type;
     std::string_view otherFormat;
     try {
-        if (const Format* const format = asBytes ? nullptr : recognise(file, source)) {
-            Container container = format->open(file, source, stop);
-            container.content = format->content;
-            requireOptionsSuit(source, *format, container);
-            return container;
+        if (!asBytes) {
+            const std::optional<PackedFile> packed =
+                rawOptionOf(source.raw) ? std::nullopt : asPackedFile(file, source);
+            return packed ? decoded(packed->unpack(source, stop), packed->innerName, source, stop)
+                          : decoded(file, file.path(), source, stop);
         }
     } catch (const OtherFormat& other) {
-        otherFormat = other.description;
+        otherFormat = other.description.empty() ? otherFormatOf(bytesAt(file, 0, recognitionBytes)) : other.description;
     }
     Container bytes = containerOfPages({}, [file, raw = source.raw](std::uint64_t) { return openRaw(file, raw); });
     if (!asBytes && file.size() != 0) {
         bytes.notices.emplace_back(countedAsBytesNotice(otherFormat));
     }
     return bytes;
+}
+
+Container openFolder(const FileSource& source, const std::stop_token& stop) {
+    const bool asBytes = source.raw.forced || source.raw.type;
+    // A Zarr store is known by one file, and a series only by a look at many.
+    for (auto format = allFormats().rbegin(); format != allFormats().rend() && !asBytes; ++format) {
+        if (std::optional<Container> container =
+                format->openFolder != nullptr ? format->openFolder(source, stop) : std::nullopt) {
+            return described(*std::move(container), *format, source);
+        }
+    }
+    throw FileError(source.path, asBytes ? "this is a folder, so it has no bytes. Choose a file in it."
+                                         : "this is a folder, and no Zarr store or DICOM series. Choose a file in it.");
+}
+
+Container openFile(const FileSource& source, const std::stop_token& stop) {
+    // With a length, no more is read than is counted or recognised, so the input may have no end.
+    const RawOptions& raw = source.raw;
+    const std::uint64_t needed = raw.length ? std::max(raw.offset + std::min(*raw.length, ~raw.offset),
+                                                       std::uint64_t{raw.forced || raw.type ? 1 : recognitionBytes})
+                                            : ~std::uint64_t{0};
+    const InputFile file(source.path, stop, needed);
+    if (source.asTable && file.size() == 0) {
+        throw FileError(source.path, "it is empty, so it has no columns.");
+    }
+    return openAs(file, source, stop);
 }
 
 } // namespace
@@ -106,23 +166,18 @@ const std::vector<Format>& allFormats() {
 }
 
 const Format* formatSuggestedBy(const std::string& name) {
+    const std::string inner = withoutCompressionSuffix(name);
     const auto found = std::ranges::find_if(allFormats(), [&](const Format& format) {
-        return hasSuffix(name, format.suffixes) || hasSuffix(name, format.sharedSuffixes);
+        return hasSuffix(inner, format.suffixes) || hasSuffix(inner, format.sharedSuffixes);
     });
     return found != allFormats().end() ? &*found : nullptr;
 }
 
 Container openContainer(const FileSource& source, const std::stop_token& stop) {
-    // With a length, no more is read than is counted or recognised, so the input may have no end.
-    const RawOptions& raw = source.raw;
-    const std::uint64_t needed = raw.length ? std::max(raw.offset + std::min(*raw.length, ~raw.offset),
-                                                       std::uint64_t{raw.forced || raw.type ? 1 : recognitionBytes})
-                                            : ~std::uint64_t{0};
-    const InputFile file(source.path, stop, needed);
-    if (source.asTable && file.size() == 0) {
-        throw FileError(source.path, "it is empty, so it has no columns.");
-    }
-    Container container = openAs(file, source, stop);
+    std::error_code missing; // Opening gives the better reason.
+    Container container = source.path != "-" && std::filesystem::is_directory(source.path, missing)
+                              ? openFolder(source, stop)
+                              : openFile(source, stop);
     if (source.asTable && container.content != Content::Table) {
         throw UsageError(Option::Column, source.path + " is not read as a table, so it has no columns.");
     }

@@ -7,7 +7,7 @@ namespace warptally {
 
 const std::vector<Format>& allFormats();
 
-/// The format that a file of this name usually has, or null.
+/// The format that a file of this name usually has, also inside a compression, or null.
 const Format* formatSuggestedBy(const std::string& name);
 
 /// A file of no known format is one entry of raw samples. Throws FileError, UsageError or Cancelled.

@@ -72,12 +72,12 @@ Analysis analyzeData(const CountedData& counts, const std::shared_ptr<Dataset>& 
             progress.onPartial(from(profiles, true));
         }
     };
-    Analysis analysis =
-        counts.values != nullptr
-            ? analyzeCounts(counts)
-            : from(known ? *known
-                         : refineProfiles(*openSubset(whole, subset), counts.summaries, progress.stop, estimate),
-                   false);
+    Analysis analysis = counts.values != nullptr
+                            ? analyzeCounts(counts)
+                            : from(known ? *known
+                                         : refineProfiles(*openSubsetInAnyOrder(whole, subset), counts.summaries,
+                                                          progress.stop, estimate),
+                                   false);
     if (isStack(counts.info)) {
         addPages(analysis.findings, whole, subset, progress.stop);
     }

@@ -96,6 +96,9 @@ void findPiles(const JudgedData& data, bool atTop, std::uint64_t transparent, Fi
         }
         const auto [end, otherEnd] = atTop ? std::pair(summary.max->value, summary.min->value)
                                            : std::pair(summary.min->value, summary.max->value);
+        if (atTop && end >= data.info.declared.whiteLevel.value_or(HUGE_VAL)) {
+            continue; // The level's own finding tells.
+        }
         const Tail& tail = atTop ? profile.top : profile.bottom;
         const Tail visible{tail.outer - std::min(tail.outer, transparent), tail.inner};
         const bool piled = isPile(visible, data.measured.size());
@@ -133,6 +136,49 @@ void findPiles(const JudgedData& data, bool atTop, std::uint64_t transparent, Fi
     std::ranges::stable_sort(ends, std::greater{}, &Finding::samples);
     found.insert(found.end(), ends.begin(),
                  ends.begin() + static_cast<std::ptrdiff_t>(std::min(ends.size(), mostNamed)));
+}
+
+void findLevels(const JudgedData& data, Findings& found) {
+    const Declared& declared = data.info.declared;
+    const double white = declared.whiteLevel.value_or(0);
+    const auto beyond = [&](Finding finding, const std::function<ValueRange(unsigned channel)>& rangeOf) {
+        std::vector<unsigned> channels;
+        KeyRange shown{};
+        for (const unsigned channel : data.measured) {
+            const std::uint64_t before = finding.samples;
+            const KeyRange keys = keysIn(rangeOf(channel), data.info.type).value_or(KeyRange{1, 0});
+            for (std::uint64_t key = keys.first; key <= keys.last; ++key) {
+                finding.samples += data.counts.values->countOf(channel, key);
+            }
+            if (finding.samples != before) {
+                shown = channels.empty() || keys.last < shown.last ? keys : shown;
+                channels.push_back(channel);
+            }
+        }
+        if (!channels.empty()) {
+            finding.title += data.among(channels);
+            finding.detail = data.shareOf(finding.samples, channels) + finding.detail;
+            finding.selection = data.selection(finding.title, channels, {shown});
+            found.push_back(finding);
+        }
+        return !channels.empty();
+    };
+    const double black = std::ranges::min(declared.blackLevels);
+    if (!beyond({"white_level", Severity::Warning, "Saturated at the white level " + readable(white), ""},
+                [&](unsigned) {
+                    return ValueRange{white, HUGE_VALL};
+                }) &&
+        data.all.max && data.all.max->value > black) {
+        found.push_back({"headroom", Severity::Good, "Nothing reaches the white level " + readable(white),
+                         fmt::format("The brightest sample is {:.1f} stops below it, measured from the black level {}.",
+                                     std::log2((white - black) / static_cast<double>(data.all.max->value - black)),
+                                     readable(black))});
+    }
+    beyond({"black_level", Severity::Note, "At or below the black level", " They hold only noise."},
+           [&](unsigned channel) {
+               return ValueRange{-HUGE_VALL, declared.blackLevels.at(
+                                                 std::min<std::size_t>(channel, declared.blackLevels.size() - 1))};
+           });
 }
 
 void findOutliers(const JudgedData& data, Value min, Value max, Findings& found) {

@@ -37,6 +37,8 @@ void findCodes(const JudgedData& data, Value min, Value max, Findings& found);
 /// Returns how many pixels are transparent, at most.
 std::uint64_t findTransparent(const JudgedData& data, Findings& found);
 void findPiles(const JudgedData& data, bool atTop, std::uint64_t transparent, Findings& found);
+/// For a sensor whose file gives its black and white levels.
+void findLevels(const JudgedData& data, Findings& found);
 void findOutliers(const JudgedData& data, Value min, Value max, Findings& found);
 
 } // namespace warptally

@@ -49,6 +49,9 @@ void findInFiniteValues(const JudgedData& data, Value min, Value max, Findings& 
     } else if (!isFloat(info.type) && info.content != Content::Table && !data.profiles.empty()) {
         findCodes(data, min, max, found);
     }
+    if (info.declared.whiteLevel && data.counts.values != nullptr) {
+        findLevels(data, found);
+    }
     // Bytes are codes, and only those that pad a file say something by their number.
     const bool isAlpha = info.channelCount() > 1 && info.channels[data.measured.front()].role == ChannelRole::Alpha;
     if (!isAlpha && (!data.isPlainBytes() || max == 0xff)) {

@@ -11,6 +11,7 @@ namespace warptally {
 struct OnDevice {
     kernels::Device& device;
     SampleView view;
+    bool inRowOrder = true;
 };
 
 /// The same as `refineProfiles` gives. Throws DeviceError or Cancelled.

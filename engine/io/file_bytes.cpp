@@ -19,6 +19,16 @@ void requireDecodable(const std::string& path, std::uint64_t pixels, std::uint64
     }
 }
 
+void requirePlausible(const std::string& path, std::uint64_t promisedBytes, std::uint64_t storedBytes) {
+    // An absent TIFF tile of 512 × 512 doubles takes eight bytes of the file.
+    const std::uint64_t most = std::max(std::min(cappedProduct(storedBytes, 256 << 10), std::uint64_t{64} << 30),
+                                        cappedProduct(storedBytes, 1 << 10));
+    if (promisedBytes > most) {
+        throw DecodeError(path, fmt::format("it promises {} of samples, past the limit of {} for a file of its size.",
+                                            byteSize(promisedBytes), byteSize(most)));
+    }
+}
+
 std::string bytesAt(const InputFile& file, std::uint64_t offset, std::uint64_t count) {
     std::string bytes(std::min(count, file.size() - std::min(offset, file.size())), '\0');
     if (!bytes.empty()) {
@@ -76,6 +86,12 @@ void refuseFeature(const InputFile& file, std::string_view format, std::string_v
     throw DecodeError(file.path(), fmt::format("this {} file has {}, which cannot be read.", format, printable(what)));
 }
 
+void refuseWithout(const std::string& path, std::string_view format, std::string_view library) {
+    throw DecodeError(path, fmt::format("reading {} needs {}, which this copy of WarpTally lacks. Install that "
+                                        "library's development package, and build again.",
+                                        format, library));
+}
+
 void requireBytes(const InputFile& file, std::string_view format, std::uint64_t offset, std::uint64_t count) {
     if (offset > file.size() || count > file.size() - offset) {
         refuseCutShort(file, format);
@@ -96,6 +112,28 @@ std::string_view FileWindow::bytes(std::uint64_t offset, std::uint64_t count) {
         m_start = offset;
     }
     return std::string_view(m_held).substr(offset - m_start, count);
+}
+
+std::string ByteCursor::take(std::uint64_t count) {
+    requireBytes(m_file, m_format, position(), count);
+    std::string bytes;
+    while (bytes.size() < count && peek() != end) {
+        const std::size_t piece = std::min(count - bytes.size(), m_buffer.size() - m_at);
+        bytes.append(m_buffer, m_at, piece);
+        m_at += piece;
+    }
+    return bytes;
+}
+
+void ByteCursor::skip(std::uint64_t count) {
+    requireBytes(m_file, m_format, position(), count);
+    if (count <= m_buffer.size() - m_at) {
+        m_at += count;
+        return;
+    }
+    m_start = position() + count;
+    m_at = 0;
+    m_buffer.clear();
 }
 
 bool ByteCursor::refill() {

@@ -21,6 +21,9 @@ inline constexpr std::uint64_t maxDecodedBytes = std::uint64_t{4} << 30;
 /// Throws DecodeError past `maxDecodedBytes`, or past the memory that is free.
 void requireDecodable(const std::string& path, std::uint64_t pixels, std::uint64_t pixelBytes);
 
+/// Throws DecodeError where a file that may leave out parts of its data promises more than is plausible for its size.
+void requirePlausible(const std::string& path, std::uint64_t promisedBytes, std::uint64_t storedBytes);
+
 /// Fewer than `count` where the file ends first.
 std::string bytesAt(const InputFile& file, std::uint64_t offset, std::uint64_t count);
 /// Throws DecodeError past `maxDecodedBytes`, or past the memory that is free.
@@ -38,6 +41,8 @@ std::uint64_t cappedProduct(std::uint64_t a, std::uint64_t b);
 [[noreturn]] void refuseDamaged(const InputFile& file, std::string_view format, std::string_view cause);
 /// For what is valid, and cannot be counted as stored. `what` follows "has".
 [[noreturn]] void refuseFeature(const InputFile& file, std::string_view format, std::string_view what);
+/// For a format whose optional library this build lacks.
+[[noreturn]] void refuseWithout(const std::string& path, std::string_view format, std::string_view library);
 /// Refuses the file as cut short unless it has `count` bytes from `offset` on.
 void requireBytes(const InputFile& file, std::string_view format, std::uint64_t offset, std::uint64_t count);
 void requireChannels(const InputFile& file, std::string_view format, std::uint64_t channels);
@@ -59,7 +64,7 @@ private:
     std::uint64_t m_start = 0;
 };
 
-/// Reads a file a byte at a time, through a buffer.
+/// Reads a file in order, through a buffer.
 class ByteCursor {
 public:
     static constexpr int end = -1;
@@ -77,6 +82,11 @@ public:
         }
         return static_cast<unsigned char>(m_buffer[m_at++]);
     }
+
+    std::string take(std::uint64_t count);
+    void skip(std::uint64_t count);
+    std::uint64_t little(unsigned size) { return littleAt(take(size), 0, size); }
+    std::uint64_t big(unsigned size) { return bigAt(take(size), 0, size); }
 
 private:
     bool refill();

@@ -15,8 +15,12 @@ public:
     InputFile(std::string path, const std::stop_token& stop, std::uint64_t neededBytes = ~std::uint64_t{0});
     /// Has the content of `copy`, and goes by `path` in messages.
     InputFile(std::string path, platform::File copy);
+    /// The same for a copy that is still being written. A read past its real end fails.
+    InputFile(std::shared_ptr<platform::File> copy, std::string path, std::uint64_t size)
+        : m_path(std::move(path)), m_file(std::move(copy)), m_size(size) {}
 
     const std::string& path() const { return m_path; }
+    const platform::File& handle() const { return *m_file; }
     /// As it was when the file was opened.
     std::uint64_t size() const { return m_size; }
 

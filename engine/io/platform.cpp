@@ -31,10 +31,6 @@ int openWith(const std::string& path, int flags) {
     return checked([&] { return ::open(path.c_str(), flags | O_CLOEXEC, 0666); });
 }
 
-std::string pathOfDescriptor(int descriptor) {
-    return "/proc/self/fd/" + std::to_string(descriptor);
-}
-
 } // namespace
 
 File::File(File&& other) noexcept : m_descriptor(std::exchange(other.m_descriptor, -1)) {}
@@ -69,7 +65,7 @@ File File::createNew(const std::string& path) {
 std::optional<File> File::createUnnamed(const std::string& folder) {
     File file(::open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
     // Without /proc it could never be given a name.
-    if (file.m_descriptor < 0 || ::access(pathOfDescriptor(file.m_descriptor).c_str(), F_OK) != 0) {
+    if (file.m_descriptor < 0 || ::access(file.alias().c_str(), F_OK) != 0) {
         return std::nullopt;
     }
     return file;
@@ -80,6 +76,10 @@ File File::temporary() {
     File file(checked([&] { return ::mkostemp(path.data(), O_CLOEXEC); }));
     ::unlink(path.c_str());
     return file;
+}
+
+std::string File::alias() const {
+    return "/proc/self/fd/" + std::to_string(m_descriptor);
 }
 
 std::optional<std::uint64_t> File::size() const {
@@ -135,7 +135,7 @@ void File::setPermissions(std::filesystem::perms permissions) const {
 }
 
 void File::giveName(const std::string& path) const {
-    const std::string self = pathOfDescriptor(m_descriptor);
+    const std::string self = alias();
     checked([&] { return ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW); });
 }
 

@@ -25,11 +25,17 @@ public:
     static std::optional<File> createUnnamed(const std::string& folder);
     /// A file with no name, which is gone once it is closed.
     static File temporary();
+    /// The one that the parent process has given to this one.
+    static File handedOver() { return File(handedDescriptor); }
+    static constexpr int handedDescriptor = 3;
 
     File(File&& other) noexcept;
     File& operator=(File&& other) noexcept;
     ~File();
 
+    int descriptor() const { return m_descriptor; }
+    /// A path that opens it again, for a library that takes only those.
+    std::string alias() const;
     /// The size of a plain file or a disk; nothing for a pipe or a terminal.
     std::optional<std::uint64_t> size() const;
     /// The same for every descriptor of one file or pipe.

@@ -2,7 +2,7 @@
 
 #include "engine/core/wording.h"
 #include "engine/gpu/cold_stopwatch.h"
-#include "engine/report/json.h"
+#include "engine/process/messages.h"
 #include "kernels/runtime/cards.h"
 #include "kernels/runtime/loaded_ptx.h"
 
@@ -16,20 +16,17 @@ namespace ptx = kernels::ptx;
 constexpr std::string_view childArgument = "serve-as-card-process";
 constexpr std::chrono::seconds timeLimit(30);
 
-/// Each message is this, some JSON, and perhaps data.
-using Lengths = std::array<std::uint64_t, 2>;
-
-Json toJson(const ptx::Launch& launch) {
-    Json arguments = Json::array();
+nlohmann::json toJson(const ptx::Launch& launch) {
+    nlohmann::json arguments = nlohmann::json::array();
     for (const ptx::Argument& argument : launch.arguments) {
-        arguments.push_back({argument.bits, orNull(argument.array)});
+        arguments.push_back({argument.bits, argument.array ? nlohmann::json(*argument.array) : nlohmann::json()});
     }
     return {launch.kernel, launch.grid.sides, launch.block.sides, launch.sharedBytes, arguments};
 }
 
-ptx::Launch launchFrom(const Json& json) {
+ptx::Launch launchFrom(const nlohmann::json& json) {
     ptx::Launch launch{json[0], {json[1]}, {json[2]}, json[3]};
-    for (const Json& argument : json[4]) {
+    for (const nlohmann::json& argument : json[4]) {
         launch.arguments.push_back(
             {argument[0], argument[1].is_null() ? std::nullopt : std::optional(argument[1].get<ptx::FixedVariable>())});
     }
@@ -39,7 +36,7 @@ ptx::Launch launchFrom(const Json& json) {
 /// The child's side.
 class CardServer {
 public:
-    Json answer(const Json& request, const std::vector<std::byte>& data) {
+    nlohmann::json answer(const nlohmann::json& request, const std::vector<std::byte>& data) {
         if (request.contains("card")) {
             m_card = kernels::openCard(request["card"]);
             m_ptx.assign(reinterpret_cast<const char*>(data.data()), data.size());
@@ -49,17 +46,17 @@ public:
         } else {
             return run(request);
         }
-        return Json::object();
+        return nlohmann::json::object();
     }
 
 private:
-    Json run(const Json& request) {
+    nlohmann::json run(const nlohmann::json& request) {
         if (!m_loaded || request["fresh"]) {
             m_loaded = kernels::loadPtx(*m_card, m_ptx);
         }
         std::vector<ptx::Launch> launches;
         std::vector<unsigned> registers;
-        for (const Json& each : request["launches"]) {
+        for (const nlohmann::json& each : request["launches"]) {
             registers.push_back(m_loaded->prepare(launches.emplace_back(launchFrom(each))));
         }
         const std::size_t bins = request["bins"];
@@ -93,34 +90,28 @@ CardProcess::CardProcess(const CompiledKernel& kernel, kernels::DeviceProperties
     if (const std::size_t target = text.find(".target sm_80"); m_card.major < 8 && target != std::string::npos) {
         text.replace(target, 13, fmt::format(".target sm_{}{}", m_card.major, m_card.minor));
     }
-    ask(jsonText({{"card", m_card.index}}), std::as_bytes(std::span(text)));
+    ask({{"card", m_card.index}}, std::as_bytes(std::span(text)));
 }
 
-std::string CardProcess::ask(const std::string& request, std::span<const std::byte> data) {
+nlohmann::json CardProcess::ask(const nlohmann::json& request, std::span<const std::byte> data) {
     const std::string& name = m_kernel.file().name;
-    Lengths lengths{request.size(), data.size()};
-    std::string answer;
     m_child.allow(timeLimit + std::chrono::seconds(data.size() >> 27));
     try {
-        m_child.write(std::as_bytes(std::span(lengths)));
-        m_child.write(std::as_bytes(std::span(request)));
-        m_child.write(data);
-        answer.resize(m_child.read(std::as_writable_bytes(std::span(lengths))) == sizeof lengths ? lengths[0] : 0);
-        answer.resize(m_child.read(std::as_writable_bytes(std::span(answer))));
+        nlohmann::json answer = exchangeMessages(m_child, request, data);
+        if (answer.contains("failure")) {
+            throw DeviceError(fmt::format("{} failed on the card. {}", name, answer["failure"].get<std::string>()));
+        }
+        return answer;
     } catch (const platform::ChildProcess::TimedOut&) {
         throw DeviceError(
             fmt::format("{} did not end on the card within {} seconds, and was stopped.", name, timeLimit.count()));
+    } catch (const NoAnswer&) {
+        throw DeviceError(name + " failed on the card. Its process ended.");
     }
-    const Json json = Json::parse(answer, nullptr, false);
-    if (json.is_discarded() || json.contains("error")) {
-        throw DeviceError(fmt::format("{} failed on the card. {}", name,
-                                      json.is_discarded() ? "Its process ended." : json["error"].get<std::string>()));
-    }
-    return answer;
 }
 
 void CardProcess::upload(unsigned slot, std::span<const std::byte> samples) {
-    ask(jsonText({{"slot", slot}}), samples);
+    ask({{"slot", slot}}, samples);
     m_samples[slot] = samples.size() / bytesOf(m_kernel.file().histogram.type);
 }
 
@@ -135,11 +126,12 @@ CardProcess::Answer CardProcess::run(unsigned slot) {
         throw Declined(
             fmt::format("{}, line {}: {}", m_kernel.file().name, refused.problem.line, refused.problem.message));
     }
-    Json request{{"slot", slot}, {"bins", job.bins}, {"scratch", job.scratchBytes}, {"fresh", m_kernel.keepsState()}};
+    nlohmann::json request{
+        {"slot", slot}, {"bins", job.bins}, {"scratch", job.scratchBytes}, {"fresh", m_kernel.keepsState()}};
     for (const ptx::Launch& launch : job.launches) {
         request["launches"].push_back(toJson(launch));
     }
-    const Json answer = Json::parse(ask(jsonText(request), {}));
+    const nlohmann::json answer = ask(request, {});
     m_plan = m_kernel.planOf(job, m_card);
     m_plan.block.registersPerThread = answer["registers"];
     m_plan.occupancy = kernels::occupancyOf(m_card, m_plan.block);
@@ -151,21 +143,9 @@ bool serveAsCardProcess(int argc, const char* const* argv) {
         return false;
     }
     CardServer server;
-    for (Lengths lengths; platform::readFromParent(std::as_writable_bytes(std::span(lengths)));) {
-        std::string answer;
-        const std::optional<Diagnostic> failure = attempt([&] {
-            std::vector<std::byte> request(lengths[0]);
-            std::vector<std::byte> data(lengths[1]);
-            if (platform::readFromParent(request) && platform::readFromParent(data)) {
-                const auto* const text = reinterpret_cast<const char*>(request.data());
-                answer = jsonText(server.answer(Json::parse(text, text + request.size()), data));
-            }
-        });
-        answer = failure ? jsonText({{"error", failure->text}}) : answer;
-        lengths = {answer.size(), 0};
-        platform::writeToParent(std::as_bytes(std::span(lengths)));
-        platform::writeToParent(std::as_bytes(std::span(answer)));
-    }
+    serveMessages([&](const nlohmann::json& request, const std::vector<std::byte>& data) {
+        return Reply{server.answer(request, data)};
+    });
     return true;
 }
 

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "engine/kernel_file/compiled_kernel.h"
-#include "engine/kernel_file/platform.h"
+#include "engine/process/platform.h"
+
+#include <nlohmann/json_fwd.hpp>
 
 namespace warptally {
 
@@ -24,7 +26,7 @@ public:
     const kernels::LaunchPlan& plan() const { return m_plan; }
 
 private:
-    std::string ask(const std::string& request, std::span<const std::byte> data);
+    nlohmann::json ask(const nlohmann::json& request, std::span<const std::byte> data);
 
     const CompiledKernel& m_kernel;
     kernels::DeviceProperties m_card;

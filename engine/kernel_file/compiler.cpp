@@ -4,7 +4,7 @@
 #include "engine/core/wording.h"
 #include "engine/io/file_bytes.h"
 #include "engine/io/output_file.h"
-#include "engine/kernel_file/platform.h"
+#include "engine/process/platform.h"
 
 #include <fmt/format.h>
 

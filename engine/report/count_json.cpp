@@ -106,6 +106,13 @@ std::string countJson(const Result& result, const std::vector<unsigned>& channel
     if (info.declared.significantBits != 0) {
         json["source"]["significant_bits"] = info.declared.significantBits;
     }
+    if (const Declared& declared = info.declared; declared.whiteLevel) {
+        json["source"]["black_levels"] = declared.blackLevels;
+        json["source"]["white_level"] = exactNumber(*declared.whiteLevel);
+    }
+    for (const Axis& axis : std::ranges::all_of(info.axes, &std::string::empty, &Axis::name) ? Axes() : info.axes) {
+        json["source"]["axes"].push_back(axis.name);
+    }
     if (!info.unit().empty()) {
         json["source"]["unit"] = info.unit();
     }

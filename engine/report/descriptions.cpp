@@ -37,7 +37,7 @@ std::string describeSamples(const DatasetInfo& info) {
     }
     if (info.isAmongArrays()) {
         return fmt::format("{} · {} · {} · {}", printable(info.entry), describeShape(info.axes), nameOf(info.type),
-                           counted(info.entries.size(), "tensor"));
+                           counted(info.entries.size(), info.entryNoun));
     }
     if (info.content == Content::Array && info.height != 0) {
         return fmt::format("shape {} · {}", describeShape(info.axes), nameOf(info.type));
@@ -45,7 +45,7 @@ std::string describeSamples(const DatasetInfo& info) {
     if (info.height == 0) {
         const std::string channels = info.channels.size() == 1 ? "" : " · " + describeChannels(info.channels);
         const std::string column =
-            info.entries.size() > 1 ? fmt::format("{} {} · ", entryNoun(info.content), printable(info.entry)) : "";
+            info.entries.size() > 1 ? fmt::format("{} {} · ", info.entryNoun, printable(info.entry)) : "";
         const std::string size =
             info.hasOffsets() ? byteSize(info.bytes()) : column + counted(info.pixels, pixelNoun(info));
         return fmt::format("{}{} · {}", size, channels,
@@ -74,7 +74,9 @@ std::string describeMean(const Summary& summary, SampleType type, int digits) {
 }
 
 std::string shortName(const DatasetInfo& info) {
-    return info.path == "-" ? "Standard input" : printable(std::filesystem::path(info.path).filename().string());
+    const std::filesystem::path path = info.path; // That of a folder may end with a slash.
+    return path == "-" ? "Standard input"
+                       : printable((path.has_filename() ? path : path.parent_path()).filename().string());
 }
 
 std::string describePosition(const DatasetInfo& info, std::uint64_t x) {

@@ -6,6 +6,8 @@
 #include "engine/run/grid_search.h"
 #include "engine/run/registry.h"
 
+#include <utility>
+
 namespace warptally {
 namespace {
 
@@ -176,6 +178,15 @@ private:
                       m_info.notices, m_options.exact && !m_options.zoom};
         result.extent = extentOf(m_options, m_info.type, judged(stats.summaries));
         result.channel = m_channel;
+        if (const std::optional<Tiling> order = std::exchange(result.source.tileOrder, std::nullopt)) {
+            for (Summary& summary : result.summaries) {
+                for (std::optional<Extreme>* const extreme : {&summary.min, &summary.max}) {
+                    if (*extreme) {
+                        (*extreme)->index = order->inRowOrder((*extreme)->index);
+                    }
+                }
+            }
+        }
         return result;
     }
 

@@ -17,18 +17,22 @@ void measure(Dataset& array, EntryRow& row, const std::stop_token& stop) {
     const std::unique_ptr<Summarizer> summarizer = cpuSummarizer();
     Summary all;
     std::uint64_t nan = 0;
+    std::uint64_t infinite = 0;
     std::vector<std::uint8_t> hits;
     forEachRun(array, 0, array.info().pixels, stop, [&](const SampleView& run, std::uint64_t first) {
         const Summary summary = summarizer->summarize(run, true).front();
         all.append(summary, first);
-        if (summary.finite != run.width) {
-            findHits(run, {"", run.type, {0}, nanKeys(run.type)}, hits);
-            nan = std::accumulate(hits.begin(), hits.end(), nan);
+        if (summary.finite != run.width && isFloat(run.type)) {
+            for (const auto& [total, keys] :
+                 {std::pair(&nan, nanKeys(run.type)), {&infinite, infiniteKeys(run.type)}}) {
+                findHits(run, {"", run.type, {0}, keys}, hits);
+                *total = std::accumulate(hits.begin(), hits.end(), *total);
+            }
         }
     });
     row.summary = all;
     row.nan = nan;
-    row.infinite = array.info().pixels - all.finite - nan;
+    row.infinite = infinite;
 }
 
 } // namespace
@@ -54,7 +58,8 @@ EntryRows summarizeEntries(const std::string& path, const Progress<EntryRows>& p
             progress.onPartial(rows);
         }
         try {
-            measure(*asDeclared(openEntry(container, path, index), {path}), rows[index], progress.stop);
+            measure(*openSubsetInAnyOrder(asDeclared(openEntry(container, path, index), {path}), {}), rows[index],
+                    progress.stop);
         } catch (const Error& error) {
             rows[index].problem = error.what();
         }

@@ -114,8 +114,9 @@ Marks LocalEngine::mark(const DataQuery& query, const Progress<Marks>& progress)
 
 Matches LocalEngine::find(const DataQuery& query, const Progress<Matches>& progress) {
     const std::shared_ptr<Dataset> whole = open(query.data, progress.stop);
-    if (const auto tiles = askCard<std::vector<unsigned>>(
-            query.data, query.subset, [&](const OnDevice& data) { return matchesByTileOn(data, query.selection); })) {
+    if (const auto tiles = askCard<std::vector<unsigned>>(query.data, query.subset, [&](const OnDevice& data) {
+            return data.inRowOrder ? matchesByTileOn(data, query.selection) : std::optional<std::vector<unsigned>>();
+        })) {
         return matchesInTiles(whole, query.subset, query.selection, *tiles, progress.stop);
     }
     const auto onPartial = [&](const std::vector<Matches>& all) {

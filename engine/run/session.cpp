@@ -83,7 +83,7 @@ void Session::open(const Request& request, const Progress<Result>& progress) {
     }
 
     const std::shared_ptr<Dataset> all = isOpen ? m_all.dataset : openWatched(request, progress);
-    const std::shared_ptr<Dataset> part = openSubset(all, subsetOf(source));
+    const std::shared_ptr<Dataset> part = openSubsetInAnyOrder(all, subsetOf(source));
     m_part.replace(part == all ? nullptr : part);
     if (!isOpen) {
         m_all.replace(all);
@@ -101,7 +101,7 @@ std::optional<OnDevice> Session::onDevice(const std::shared_ptr<const SourceInfo
         feed->resident()->leftOut.flagged || feed->device()->properties().emulated) {
         return std::nullopt;
     }
-    return OnDevice{*feed->device(), *feed->resident()};
+    return OnDevice{*feed->device(), *feed->resident(), !data().dataset->info().tileOrder};
 }
 
 Device& Session::card(int index) {

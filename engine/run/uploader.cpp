@@ -50,6 +50,7 @@ Arrival Uploader::bring(std::uint64_t first, std::uint64_t count, unsigned turn,
     Arrival all{info.view(target, count, true)};
     throwIfStopped(stop);
     if (!m_dataset.readsAnywhere()) {
+        const StopScope scope(stop);
         bringPiece(first, count, turn, target, all);
         finish(all);
         all.host = bufferAt(turn);

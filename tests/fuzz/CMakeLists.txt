@@ -9,6 +9,7 @@ find_package(EXPAT REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET libwebp)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
 
 function(add_fuzzed target)
     list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/engine/\\1.cpp")
@@ -18,14 +19,16 @@ function(add_fuzzed target)
 endfunction()
 
 add_fuzzed(warptally_fuzzed core/bin_spec core/errors core/histogram core/parallel core/platform core/sample_type
-    core/value_range core/wording io/file_bytes io/input_file io/platform io/text_file dataset/* formats/arrays/npy*
+    core/value_range core/wording io/* dataset/* formats/arrays/npy* formats/arrays/coded_samples formats/arrays/stored_arrays
+    formats/arrays/zip_archive formats/gguf/* formats/torch/* formats/volumes/*
     formats/arrays/safetensors formats/pictures/bmp formats/pictures/pnm formats/sound/chunks formats/table/*)
 target_include_directories(warptally_fuzzed PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(warptally_fuzzed PUBLIC _GLIBCXX_ASSERTIONS)
 target_compile_options(warptally_fuzzed PUBLIC -g1 -ffunction-sections -fsanitize=fuzzer-no-link,address,undefined
     -fno-sanitize-recover=all)
 target_link_options(warptally_fuzzed PUBLIC -fsanitize=fuzzer,address,undefined)
-target_link_libraries(warptally_fuzzed PUBLIC Threads::Threads fmt::fmt nlohmann_json::nlohmann_json Iconv::Iconv)
+target_link_libraries(warptally_fuzzed PUBLIC Threads::Threads fmt::fmt nlohmann_json::nlohmann_json Iconv::Iconv
+    ZLIB::ZLIB PkgConfig::ZIP)
 
 add_fuzzed(warptally_fuzzed_tiff formats/tiff/*)
 target_link_libraries(warptally_fuzzed_tiff PUBLIC warptally_fuzzed TIFF::TIFF EXPAT::EXPAT ZLIB::ZLIB PkgConfig::WEBP)
@@ -43,13 +46,17 @@ function(add_fuzzer name source library)
     add_dependencies(fuzzers fuzz-${name})
 endfunction()
 
-foreach(reader npy safetensors pnm bmp table tiff)
+foreach(reader npy safetensors torch gguf netcdf nifti mrc pnm bmp table tiff)
     add_fuzzer(${reader} reader_fuzzer.cpp $<IF:$<STREQUAL:${reader},tiff>,warptally_fuzzed_tiff,warptally_fuzzed>)
     target_compile_definitions(fuzz-${reader} PRIVATE WARPTALLY_FUZZED_FORMAT=${reader}Format)
 endforeach()
 add_fuzzer(strips strips_fuzzer.cpp warptally_fuzzed_tiff)
 add_fuzzer(descriptions descriptions_fuzzer.cpp warptally_fuzzed_tiff)
 add_fuzzer(chunks chunks_fuzzer.cpp warptally_fuzzed)
+add_fuzzed(warptally_fuzzed_zarr decoders/zarr/* decoders/absent_chunks)
+pkg_check_modules(BLOSC REQUIRED IMPORTED_TARGET blosc)
+target_link_libraries(warptally_fuzzed_zarr PUBLIC warptally_fuzzed PkgConfig::BLOSC)
+add_fuzzer(zarr zarr_fuzzer.cpp warptally_fuzzed_zarr)
 add_fuzzer(saved saved_fuzzer.cpp warptally_fuzzed_saved)
 
 add_fuzzed(warptally_fuzzed_kernels kernel_file/kernel_file kernel_file/launch_line ../kernels/ptx/*)

@@ -21,7 +21,7 @@ void readAsClaimed(const FileSource& source) {
     const std::string head = bytesAt(file, 0, recognitionBytes);
     if (format.content != Content::Table &&
         std::ranges::none_of(format.signatures, [&](std::string_view start) { return head.starts_with(start); }) &&
-        (format.claims == nullptr || !format.claims(head, format.suffixes.front()))) {
+        (format.claims == nullptr || !format.claims(head, format.suffixes.empty() ? "" : format.suffixes.front()))) {
         return;
     }
     Container container = format.open(file, source, {});

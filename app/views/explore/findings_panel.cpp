@@ -146,8 +146,7 @@ void FindingsPanel::addOtherEntries(const EntryRows& rows, const DatasetInfo& in
             const std::string worst =
                 std::ranges::max(rows, {}, [&](const EntryRow& row) { return has(row) ? measure(row) : 0; }).entry.name;
             m_items.push_back(
-                {{"", Severity::Warning,
-                  std::string(what) + " in " + counted(count, std::string("other ") + entryNoun(info.content)),
+                {{"", Severity::Warning, std::string(what) + " in " + counted(count, "other " + info.entryNoun),
                   "Click for " + printable(worst) + "."},
                  [worst](Request& request) { chooseEntry(request, worst); }});
         }

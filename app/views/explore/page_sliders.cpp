@@ -1,6 +1,7 @@
 #include "app/views/explore/page_sliders.h"
 
 #include "app/widgets/controls.h"
+#include "engine/core/wording.h"
 
 namespace warptally {
 
@@ -34,7 +35,8 @@ void PageSliders::showPage(const Axes& axes, Content content, std::uint64_t page
     for (std::size_t number = 0; number < axes.size(); ++number) {
         if (const Axis& axis = axes[number]; axis.turnsPages() && axis.length > 1) {
             m_axes.push_back(axis);
-            names += axis.role == Axis::Depth                                   ? "Depth"
+            names += !axis.name.empty()                                         ? qt(printable(axis.name.substr(0, 16)))
+                     : axis.role == Axis::Depth                                 ? "Depth"
                      : axis.role == Axis::Time                                  ? "Time"
                      : content == Content::Array || pageAxesOf(axes).size() > 1 ? QString("Axis %1:").arg(number)
                                                                                 : "Page";

@@ -174,12 +174,13 @@ void ReadingPanel::showParts(const FileSource& file, const DatasetInfo& info) {
         names.insert(names.end(), entry.countable ? 1 : 0, entry.name);
     }
     offer(m_entry, names, info.entry);
-    const QString noun = entryNoun(info.content);
+    const QString noun = qt(info.entryNoun);
     static_cast<QLabel*>(m_form->labelForField(m_entry))->setText(noun.left(1).toUpper() + noun.mid(1));
     std::vector<std::string> axes{"None"};
     std::string channelAxis = axes.front();
     for (const Axis& axis : info.axes) {
-        axes.push_back(std::to_string(axes.size() - 1) + ", of length " + grouped(axis.length));
+        axes.push_back(std::to_string(axes.size() - 1) + ", " + (axis.name.empty() ? "" : printable(axis.name) + ", ") +
+                       "of length " + grouped(axis.length));
         channelAxis = axis.role == Axis::Channel ? axes.back() : channelAxis;
     }
     offer(m_channelAxis, axes, channelAxis);

@@ -3,6 +3,7 @@
 
 #include "engine/core/wording.h"
 #include "engine/dataset/stored_samples.h"
+#include "engine/dataset/type_names.h"
 #include "engine/formats/format.h"
 
 #include <charconv>
@@ -84,14 +85,12 @@ private:
         const std::string_view whole = quoted();
         header.bigEndian = whole.starts_with('>');
         const std::string_view code = whole.substr(whole.find_first_of("<>|=") == 0 ? 1 : 0);
-        for (const SampleType type : allSampleTypes) {
-            const std::string own = nameOf(type)[0] + std::to_string(bytesOf(type));
-            if (type != SampleType::BF16 && (code == own || (code == "b1" && type == SampleType::U8))) {
-                header.type = type;
-                header.entry.type = nameOf(type);
-                header.entry.countable = true;
-                return;
-            }
+        header.isUntyped = code == "V2";
+        if (const std::optional<SampleType> type = header.isUntyped ? SampleType::BF16 : typeOfNumpyCode(code)) {
+            header.type = *type;
+            header.entry.type = nameOf(*type);
+            header.entry.countable = true;
+            return;
         }
         header.entry.type = (code.starts_with('c') ? "complex '" : "'") + std::string(whole.substr(0, 32)) + "'";
     }
@@ -123,10 +122,10 @@ Container openNpy(const InputFile& input, const FileSource& /*source*/, const st
         refuseFeature(*file, "NumPy", "the type " + header.entry.type);
     }
     requireBytes(*file, "NumPy", header.bytes, header.dataBytes());
-    Container container{{header.entry}, [file, header](std::size_t, std::uint64_t) {
-                            return openStored(arrayInfo(file->path(), "npy", header.type, header.entry), file,
-                                              {header.bytes, header.bigEndian});
-                        }};
+    Container container{
+        {header.entry}, [file, header](std::size_t, std::uint64_t) {
+            return openStored(header.infoFor(file->path(), "npy"), file, {header.bytes, header.bigEndian});
+        }};
     if (const std::uint64_t leftover = file->size() - header.bytes - header.dataBytes(); leftover != 0) {
         container.notices.emplace_back("Left over after the array, and not counted: " + counted(leftover, "byte") +
                                        ".");
@@ -135,6 +134,15 @@ Container openNpy(const InputFile& input, const FileSource& /*source*/, const st
 }
 
 } // namespace
+
+DatasetInfo NpyHeader::infoFor(const std::string& path, const std::string& format) const {
+    DatasetInfo info = arrayInfo(path, format, type, entry);
+    if (isUntyped) {
+        info.notices.emplace_back("This array has two bytes of no type for each sample (V2). That is how NumPy saves "
+                                  "bf16, so it is read as that.");
+    }
+    return info;
+}
 
 NpyHeader readNpyHeader(const InputFile& file, const std::function<std::string(std::uint64_t)>& take) {
     NpyHeader header;

@@ -12,8 +12,10 @@ struct NpyHeader {
     Entry entry;
     SampleType type = SampleType::U8; ///< Where the entry is countable.
     bool bigEndian = false;
+    bool isUntyped = false;  ///< Then `type` is a guess.
     std::uint64_t bytes = 0; ///< Of the header itself.
 
+    DatasetInfo infoFor(const std::string& path, const std::string& format) const;
     std::uint64_t dataBytes() const { return cappedProduct(elementsOf(entry.axes), bytesOf(type)); }
 };
 

@@ -1,6 +1,6 @@
 // safetensors: a JSON table of tensors, and then their little-endian samples.
 #include "engine/core/wording.h"
-#include "engine/dataset/stored_samples.h"
+#include "engine/formats/arrays/stored_arrays.h"
 #include "engine/formats/format.h"
 
 #include <nlohmann/json.hpp>
@@ -11,14 +11,8 @@ namespace {
 constexpr std::string_view safetensors = "safetensors";
 constexpr std::uint64_t safetensorsLengthBytes = 8;
 
-struct ListedTensor {
-    Entry entry;
-    SampleType type = SampleType::U8;
-    std::uint64_t begin = 0;
-    std::uint64_t end = 0;
-};
-
-ListedTensor listedTensor(const InputFile& file, const std::string& name, const nlohmann::json& entry) {
+StoredArray listedTensor(const InputFile& file, std::uint64_t dataStart, const std::string& name,
+                         const nlohmann::json& entry) {
     const auto require = [&](bool holds, const char* cause) {
         if (!holds) {
             refuseDamaged(file, safetensors, "its tensor '" + name + "' " + cause);
@@ -34,29 +28,32 @@ ListedTensor listedTensor(const InputFile& file, const std::string& name, const 
         return values;
     };
     require(entry.contains("dtype") && entry["dtype"].is_string(), "has no type");
-    ListedTensor tensor{{name, entry["dtype"].get<std::string>(), {}, Layout::RowMajor, false}};
+    StoredArray tensor{{name, entry["dtype"].get<std::string>(), {}, Layout::RowMajor, false}};
     for (const std::uint64_t length : counts("shape")) {
         tensor.entry.axes.push_back({length});
     }
     const std::vector<std::uint64_t> place = counts("data_offsets");
     require(place.size() == 2 && place[0] <= place[1], "has no place");
-    tensor.begin = place[0];
-    tensor.end = place[1];
+    requireBytes(file, safetensors, dataStart, place[1]);
+    tensor.offset = dataStart + place[0];
     const std::string typeName = tensor.entry.type == "BOOL" ? "u8" : lowerCase(tensor.entry.type);
+    if (typeName.starts_with("f8_")) {
+        tensor.code = float8Named("float8_" + typeName.substr(3) + (typeName == "f8_e4m3" ? "fn" : ""));
+        tensor.entry.countable = tensor.code != nullptr;
+    }
     for (const SampleType type : allSampleTypes) {
         if (nameOf(type) == typeName) {
-            tensor.type = type;
-            tensor.entry.type = typeName;
+            tensor.setType(type);
             tensor.entry.countable = true;
-            require(cappedProduct(elementsOf(tensor.entry.axes), bytesOf(type)) == tensor.end - tensor.begin,
-                    "has a shape that does not match its size");
         }
     }
+    require(!tensor.entry.countable || tensor.storage().spannedBytes() == place[1] - place[0],
+            "has a shape that does not match its size");
     return tensor;
 }
 
 /// In the order of their data.
-std::vector<ListedTensor> listedTensors(const InputFile& file, std::uint64_t headerBytes) {
+std::vector<StoredArray> listedTensors(const InputFile& file, std::uint64_t headerBytes) {
     if (headerBytes > 100'000'000) { // The format's own limit.
         refuseFeature(file, safetensors, "a header of more than 100 MB");
     }
@@ -65,28 +62,19 @@ std::vector<ListedTensor> listedTensors(const InputFile& file, std::uint64_t hea
     if (!header.is_object()) {
         refuseDamaged(file, safetensors, "its header is not a JSON object");
     }
-    std::vector<ListedTensor> tensors;
+    std::vector<StoredArray> tensors;
     for (auto entry = header.begin(); entry != header.end(); ++entry) {
         if (entry.key() != "__metadata__") {
-            tensors.push_back(listedTensor(file, entry.key(), entry.value()));
-            requireBytes(file, safetensors, safetensorsLengthBytes + headerBytes, tensors.back().end);
+            tensors.push_back(listedTensor(file, safetensorsLengthBytes + headerBytes, entry.key(), entry.value()));
         }
     }
-    std::ranges::stable_sort(tensors, {}, &ListedTensor::begin);
+    std::ranges::stable_sort(tensors, {}, &StoredArray::offset);
     return tensors;
 }
 
-Container openSafetensors(const InputFile& input, const FileSource& /*source*/, const std::stop_token& /*stop*/) {
-    const SharedFile file = share(input);
-    const std::uint64_t headerBytes = littleAt(bytesAt(*file, 0, safetensorsLengthBytes), 0, safetensorsLengthBytes);
-    const std::vector<ListedTensor> tensors = listedTensors(*file, headerBytes);
-    std::vector<Entry> entries(tensors.size());
-    std::ranges::transform(tensors, entries.begin(), &ListedTensor::entry);
-    return {std::move(entries), [file, headerBytes, tensors](std::size_t index, std::uint64_t) {
-                const ListedTensor& tensor = tensors[index];
-                return openStored(arrayInfo(file->path(), "safetensors", tensor.type, tensor.entry), file,
-                                  {safetensorsLengthBytes + headerBytes + tensor.begin});
-            }};
+Container openSafetensors(const InputFile& file, const FileSource& /*source*/, const std::stop_token& /*stop*/) {
+    const std::uint64_t headerBytes = littleAt(bytesAt(file, 0, safetensorsLengthBytes), 0, safetensorsLengthBytes);
+    return containerOfArrays(file, safetensors, "safetensors", listedTensors(file, headerBytes));
 }
 
 /// The format has no signature, only a length and the start of JSON.

@@ -79,7 +79,7 @@ void requireMeantSparse(const TiffHandle& tiff, const InputFile& file, const Tif
 
 void fillAbsentPieces(const TiffHandle& tiff, const InputFile& file, const std::optional<std::string>& noData,
                       TiffLayout& layout) {
-    requireSparseWithinLimit(file, layout.info);
+    requirePlausible(file.path(), cappedProduct(layout.info.pixels, layout.info.pixelBytes()), file.size());
     requireMeantSparse(tiff, file, layout);
     const std::string text = noData ? gdalNoDataOf(*noData).value_or(noData->substr(0, 40)) : "0";
     const std::optional<std::uint64_t> bits = noDataBits(text, layout.info);
@@ -90,17 +90,6 @@ void fillAbsentPieces(const TiffHandle& tiff, const InputFile& file, const std::
     layout.info.notices.emplace_back(
         fmt::format("This TIFF is sparse. The {} that it leaves out {}.", layout.tiled ? "tiles" : "strips",
                     noData ? fmt::format("stand for {}, its value for no data", printable(text)) : "are counted as 0"));
-}
-
-void requireSparseWithinLimit(const InputFile& file, const DatasetInfo& info) {
-    // An absent tile of 512 × 512 doubles takes eight bytes of the file.
-    const std::uint64_t most = std::max(std::min(cappedProduct(file.size(), 256 << 10), std::uint64_t{64} << 30),
-                                        cappedProduct(file.size(), 1 << 10));
-    if (const std::uint64_t bytes = cappedProduct(info.pixels, info.pixelBytes()); bytes > most) {
-        throw DecodeError(file.path(), fmt::format("this sparse TIFF file promises {} of samples, past the limit of {} "
-                                                   "for a file of its size.",
-                                                   byteSize(bytes), byteSize(most)));
-    }
 }
 
 } // namespace warptally

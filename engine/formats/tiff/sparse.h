@@ -10,7 +10,4 @@ namespace warptally {
 void fillAbsentPieces(const TiffHandle& tiff, const InputFile& file, const std::optional<std::string>& noData,
                       TiffLayout& layout);
 
-/// Throws DecodeError where a sparse file promises more samples than is plausible for its size.
-void requireSparseWithinLimit(const InputFile& file, const DatasetInfo& info);
-
 } // namespace warptally

@@ -110,7 +110,7 @@ bool TiffStack::isOnlyPicture(std::uint64_t page) const {
 
 void TiffStack::requireWithinLimit(const DatasetInfo& info) const {
     if (m_openedSparse) {
-        requireSparseWithinLimit(*m_file->file(), info);
+        requirePlausible(info.path, cappedProduct(info.pixels, info.pixelBytes()), m_file->file()->size());
     }
 }
 

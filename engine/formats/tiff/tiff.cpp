@@ -1,6 +1,5 @@
 // TIFF through libtiff.
 #include "engine/formats/format.h"
-#include "engine/formats/other_formats.h"
 #include "engine/formats/tiff/stack.h"
 
 namespace warptally {
@@ -14,7 +13,7 @@ bool isDigitalNegative(const InputFile& file, std::uint64_t directory) {
 Container openTiff(const InputFile& file, const FileSource& source, const std::stop_token& stop) {
     std::vector<TiffDirectory> directories = tiffDirectories(file, source.selection.allPages, stop);
     if (isDigitalNegative(file, directories[0].offset)) {
-        throw OtherFormat(cameraRawFormat);
+        throw OtherFormat(cameraRawName);
     }
     const auto stack = std::make_shared<const TiffStack>(file, std::move(directories), source, stop);
     Container tiff = containerOfPages(stack->pageAxes(), [stack](std::uint64_t page) { return stack->openPage(page); });

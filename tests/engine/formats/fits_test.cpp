@@ -1,11 +1,10 @@
-#include "engine/io/gzip.h"
 #include "engine/run/entry_table.h"
+#include "tests/engine/formats/array_writers.h"
 #include "tests/support/counting.h"
 
 #include <QProcess>
 
 #include <fitsio.h>
-#include <zlib.h>
 
 #include <fstream>
 #include <thread>
@@ -33,14 +32,6 @@ class FitsTest : public QObject {
         }
         fits_close_file(fits, &status);
         return fileWith("m31 [1].fits", textOf(path));
-    }
-
-    static std::string gzipped(const std::string& content) {
-        const std::string path = fileWith("packed", "").path;
-        gzFile out = gzopen(path.c_str(), "wb");
-        gzwrite(out, content.data(), static_cast<unsigned>(content.size()));
-        gzclose(out);
-        return textOf(path);
     }
 
 private slots:
@@ -98,35 +89,21 @@ private slots:
         constexpr std::size_t tableBytes = 16;
         content.replace(content.size() - 2880 + tableBytes, 16, 16, '\xff');
         VERIFY_CONTAINS(refusalOf(fileWith("bad", content, {.path = {}, .selection = {.allPages = true}})),
-                        "RICE_1 codes");
+                        "damaged");
     }
 
-    void aGzippedFileIsUnpacked() {
-        const std::string whole = textOf(cube(false, {}).path);
-        const std::string members = gzipped(whole.substr(0, 99)) + gzipped(whole.substr(99)) + std::string(9, '\0');
-        VERIFY_NUMBERS(fileWith("a.fits.gz", members, {.path = {}, .selection = {.page = 1}}), 2, 3);
-        VERIFY_CONTAINS(noticesOf(fileWith("a.gz", gzipped("other"))), "gzip archive");
-        std::string content = gzipped(whole);
-        const std::string path = fileWith("a.gz", content).path;
-        QCOMPARE(gunzipped({path, std::stop_token()}, whole.size(), {})->size(), whole.size());
-        VERIFY_CONTAINS(messageOf<DecodeError>([&] {
-                            gunzipped({path, std::stop_token()}, whole.size() - 1, {});
-                        }),
-                        "limit");
-        VERIFY_CONTAINS(refusalOf(fileWith("a.gz", content.substr(0, content.size() - 1))), "cut short");
-        content[content.size() - 6] ^= 1;
-        VERIFY_CONTAINS(refusalOf(fileWith("a.gz", content)), "damaged");
+    void aGzippedFileNeedsNoSuffix() {
+        VERIFY_NUMBERS(fileWith("a.gz", gzipped(textOf(cube(true, {}).path)), {.path = {}, .selection = {.page = 1}}), 2, 3);
     }
 
-    void aGzippedFileIsUnpackedOnceUntilItChanges() {
-        const auto unpack = [](const std::string& path) { return gunzipped({path, std::stop_token()}, 99, {}); };
-        const std::string path = fileWith("a.gz", gzipped("one")).path;
-        const SharedFile first = unpack(path);
-        QVERIFY(unpack(path) == first);
-        const auto written = std::filesystem::last_write_time(path);
-        QCOMPARE(fileWith("a.gz", gzipped("two")).path, path);
-        std::filesystem::last_write_time(path, written);
-        QCOMPARE(bytesAt(*unpack(path), 0, 9), "two");
+    void withoutItsDecoderTheLibraryIsNamed() {
+        const Folder folder;
+        const QString alone = QString::fromStdString(folder.path("warptally-cli"));
+        QVERIFY(QFile::copy(QCoreApplication::applicationDirPath() + "/warptally-cli", alone));
+        QProcess process;
+        process.start(alone, {"count", QString::fromStdString(cube(false, {}).path)});
+        QVERIFY(process.waitForFinished() && process.exitCode() == 1);
+        VERIFY_CONTAINS(process.readAllStandardError(), "needs CFITSIO");
     }
 
     void aGzippedFileFromANamedPipeOpensAgain() {

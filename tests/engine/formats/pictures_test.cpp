@@ -161,9 +161,7 @@ private slots:
     }
 
     void otherFormatsAreNamedAndCountedAsBytes() {
-        VERIFY_CONTAINS(noticesOf(fileWith("a", std::string(128, '\0') + "DICM")), "DICOM");
-        VERIFY_CONTAINS(noticesOf(fileWith("a.jpg", packed({24}, 4, true) + "ftypheic")), "HEIC");
-        VERIFY_CONTAINS(noticesOf(fileWith("a.NEF", "II" + packed({42, 8, 0}, 2))), "camera raw");
+        VERIFY_CONTAINS(noticesOf(fileWith("a.jpg", packed({24}, 4, true) + "ftypisom")), "MP4");
     }
 };
 

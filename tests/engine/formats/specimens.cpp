@@ -1,5 +1,6 @@
 #include "tests/engine/formats/specimens.h"
 
+#include "tests/engine/formats/array_writers.h"
 #include "tests/engine/formats/exr_writer.h"
 #include "tests/engine/formats/tiff_writer.h"
 
@@ -7,7 +8,6 @@
 #include <gif_lib.h>
 #include <sndfile.h>
 #include <webp/encode.h>
-#include <zip.h>
 
 namespace warptally::tests {
 namespace {
@@ -160,13 +160,15 @@ void addSoundSpecimens(Specimens& files) {
 void addArraySpecimens(Specimens& files) {
     files["rows.npy"] = npy(">u2", "32, 24", specimenText());
     files["columns.npy"] = npy("|u1", "32, 48", specimenText(), true);
-    files["deflated.npz"] = writtenBy([&array = files["rows.npy"]](const std::string& path) {
-        zip_t* const zip = zip_open(path.c_str(), ZIP_TRUNCATE, nullptr);
-        zip_file_add(zip, "a.npy", zip_source_buffer(zip, array.data(), array.size(), 0), 0);
-        zip_close(zip);
-    });
+    files["deflated.npz"] = zipped({{"a.npy", files["rows.npy"]}}, true);
     const std::string header = R"({"w":{"dtype":"BF16","shape":[32,24],"data_offsets":[0,1536]}})";
     files["a.safetensors"] = packed({std::ssize(header)}, 8) + header + specimenText();
+    files["a.npy.gz"] = gzipped(files["rows.npy"]);
+    files["view.pt"] = checkpoint(pickledTensor("Short", 1, {30, 20}, {1, 32}), specimenText());
+    files["q8.gguf"] = ggufWith(8, {32, 45}, specimenText());
+    files["a.nii"] = niftiWith(false, 4, {32, 8, 3}, specimenText());
+    files["a.mrc"] = mrcWith(false, 1, {32, 8, 3}, specimenText());
+    files["records.nc"] = netcdfWith(1, 128, specimenText());
     files["bytes.bin"] = specimenText();
     for (int row = 0; row < 200; ++row) {
         files["a.csv"] += row == 0 ? "x,y\n" : std::to_string(row) + ",1.5\n";

@@ -12,6 +12,8 @@ private slots:
     void npyGivesItsSamples() {
         VERIFY_NUMBERS(fileWith("a", npy(">i2", "2,", packed({-2, 300}, 2, true))), -2, 300);
         VERIFY_NUMBERS(fileWith("a", npy("<f2", "", packed({0x3e00}, 2))), 1.5);
+        VERIFY_NUMBERS(fileWith("a", npy("|V2", "1,", packed({0xbfc0}, 2))), -1.5);
+        VERIFY_CONTAINS(noticesOf(fileWith("a", npy("|V2", "1,", "12"))), "bf16");
         VERIFY_CONTAINS(refusalOf(fileWith("a", npy("<c8", "1,", "12345678"))), "complex");
         VERIFY_CONTAINS(refusalOf(fileWith("a", npy("<u2", "4294967296, 4294967296", "12"))), "cut short");
     }
@@ -42,27 +44,27 @@ private slots:
 
     /// Reading the list again for each tensor would take minutes for a model with thousands.
     void aTableOfTensorsOpensItsFileOnce() {
-        const std::string header = R"({"z":{"dtype":"F8_E4M3","shape":[1],"data_offsets":[0,1]},)"
+        const std::string header = R"({"z":{"dtype":"F4_E2M1","shape":[1],"data_offsets":[0,1]},)"
                                    R"("w":{"dtype":"BF16","shape":[4],"data_offsets":[1,9]}})";
         const std::string path = fileWith("gone", packed({std::ssize(header)}, 8) + header + "x" +
                                                       packed({0x3fc0, 0x7fc0, 0xff80, 0xffc1}, 2))
                                      .path;
         const EntryRows rows = summarizeEntries(path, {{}, [&](const EntryRows&) { std::filesystem::remove(path); }});
-        VERIFY_CONTAINS(rows.at(0).problem.c_str(), "F8_E4M3");
+        VERIFY_CONTAINS(rows.at(0).problem.c_str(), "F4_E2M1");
         QCOMPARE(static_cast<double>(rows.at(1).summary.value().mean), 1.5);
         QCOMPARE(rows[1].nan, 2U);
         QCOMPARE(rows[1].infinite, 1U);
     }
 
     void safetensorsListsItsTensors() {
-        const std::string header = R"({"z":{"dtype":"F8_E4M3","shape":[1],"data_offsets":[0,1]},)"
+        const std::string header = R"({"z":{"dtype":"F4_E2M1","shape":[1],"data_offsets":[0,1]},)"
                                    R"("w":{"dtype":"BF16","shape":[1,2],"data_offsets":[1,5]}})";
         const std::string content = packed({std::ssize(header)}, 8) + header + "x" + packed({0x3fc0, 0xc000}, 2);
         FileSource file = fileWith("model", content);
         VERIFY_NUMBERS(file, 1.5, -2);
         QCOMPARE(shapeOf(openSource(file)->info().entries.at(1).axes), (std::vector<std::uint64_t>{1, 2}));
         file.selection.entry = "z";
-        VERIFY_CONTAINS(refusalOf(file), "F8_E4M3");
+        VERIFY_CONTAINS(refusalOf(file), "F4_E2M1");
         VERIFY_CONTAINS(refusalOf(fileWith("cut", content.substr(0, content.size() - 1))), "cut short");
     }
 };

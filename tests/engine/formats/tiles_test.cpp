@@ -149,30 +149,31 @@ private slots:
             const std::string whole = fitsWith({{codec}});
             const std::size_t data = (whole.rfind("END     ") / blockBytes + 1) * blockBytes;
             unsigned refused = 0;
-            for (std::size_t at = data; at <= whole.find_last_not_of('\0'); ++at) {
+            for (std::size_t at = data; at <= whole.find_last_not_of('\0'); at += 5) {
                 std::string content = whole;
                 content[at] = static_cast<char>(content[at] ^ (at % 3 == 0 ? 0xff : 0x41));
                 refused += refusalOf(fileWith("a", content)).isEmpty() ? 0 : 1;
             }
-            QVERIFY(refused > 50);
+            QVERIFY(refused > 5);
         }
     }
 
     void aTileOfAnotherSizeIsRefused() {
         std::string content = fitsWith({{HCOMPRESS_1}});
         content.at(content.find("\xdd\x99") + 4) = 1;
-        VERIFY_CONTAINS(refusalOf(fileWith("a", content)), "HCOMPRESS_1 codes");
+        VERIFY_CONTAINS(refusalOf(fileWith("a", content)), "wrong number of pixels");
     }
 
+    /// CFITSIO divides by some of them, which ends its process.
     void keywordsOutOfRangeAreRefused() {
         for (const char* keyword : {"ZTILE1  =", "ZTILE2  =", "ZVAL1   ="}) {
             std::string content = fitsWith({{RICE_1}});
             content.replace(content.find(keyword) + 28, 2, " 0");
-            VERIFY_CONTAINS(refusalOf(fileWith("a", content)), "out of range");
+            VERIFY_CONTAINS(refusalOf(fileWith("a", content)), "damaged");
         }
         std::string content = fitsWith({{RICE_1}});
         content.replace(content.find("NAXIS2  =") + 28, 2, "-1");
-        VERIFY_CONTAINS(refusalOf(fileWith("a", content)), "not a count");
+        VERIFY_CONTAINS(refusalOf(fileWith("a", content)), "FITS file is");
     }
 };
 

@@ -1,0 +1,41 @@
+# A program for each library that may crash or hang on a damaged file. Each is built only where its library is found.
+add_custom_target(warptally_decoders)
+add_library(warptally_decoder_main OBJECT main.cpp absent_chunks.cpp)
+target_link_libraries(warptally_decoder_main PUBLIC warptally_data PRIVATE nlohmann_json::nlohmann_json)
+
+# Its sources are NAME.cpp, or those in the folder NAME.
+function(add_decoder name found)
+    if(NOT found)
+        message(STATUS "No library for the decoder ${name}: its files will be refused")
+        return()
+    endif()
+    file(GLOB sources CONFIGURE_DEPENDS ${name}.cpp ${name}/*.cpp)
+    add_executable(warptally-decode-${name} ${sources})
+    target_link_libraries(warptally-decode-${name} PRIVATE warptally_decoder_main ${ARGN})
+    add_dependencies(warptally_decoders warptally-decode-${name})
+    set_property(TARGET warptally_decoders APPEND PROPERTY PROGRAMS warptally-decode-${name})
+endfunction()
+
+function(add_decoder_of_modules name)
+    pkg_check_modules(${name} IMPORTED_TARGET GLOBAL ${ARGN})
+    add_decoder(${name} "${${name}_FOUND}" PkgConfig::${name})
+endfunction()
+
+add_decoder_of_modules(fits cfitsio)
+add_decoder_of_modules(hdf5 hdf5>=1.10.5)
+add_decoder_of_modules(raw libraw>=0.20)
+add_decoder_of_modules(heif libheif>=1.12)
+add_decoder_of_modules(jxl libjxl>=0.7 libjxl_threads)
+add_decoder_of_modules(jp2 libopenjp2>=2.4)
+pkg_check_modules(zarr IMPORTED_TARGET GLOBAL blosc>=1.16)
+add_decoder(zarr "${zarr_FOUND}" PkgConfig::zarr nlohmann_json::nlohmann_json)
+
+# GDCM's own CMake package fails on Debian unless all of its tools and bindings are installed.
+find_path(GDCM_INCLUDE_DIR gdcmReader.h PATH_SUFFIXES gdcm-3.2 gdcm-3.1 gdcm-3.0 gdcm)
+add_library(warptally_gdcm INTERFACE)
+foreach(part MSFF DSED Common)
+    find_library(GDCM_${part} gdcm${part})
+    target_link_libraries(warptally_gdcm INTERFACE ${GDCM_${part}})
+endforeach()
+target_include_directories(warptally_gdcm SYSTEM INTERFACE ${GDCM_INCLUDE_DIR})
+add_decoder(dicom "${GDCM_INCLUDE_DIR}" warptally_gdcm)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/dataset/stored_samples.h"
+
+namespace warptally {
+
+/// A header whose fields have fixed places, in either byte order.
+struct FixedHeader {
+    std::string bytes;
+    bool bigEndian = false;
+
+    /// Bytes past the end read as zero.
+    template <class Number>
+    Number at(std::size_t offset) const {
+        const std::uint64_t bits = (bigEndian ? bigAt : littleAt)(bytes, offset, sizeof(Number));
+        return wordAt<Number>(reinterpret_cast<const std::byte*>(&bits), 0);
+    }
+};
+
+} // namespace warptally
