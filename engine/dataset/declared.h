@@ -17,7 +17,6 @@ struct Declared {
     std::vector<std::string> noData = {};
     std::vector<Polynomial> scales = {}; ///< None, one for all channels, or one for each.
     bool scaledByDefault = false;        ///< Whether the format's reference reader applies them.
-    bool isPrescaled = false;            ///< The reader has applied scales that differ from page to page.
     std::string unit = {};               ///< Of the physical values.
     unsigned significantBits = 0;        ///< The highest so many bits of a sample. Zero where the file does not say.
     std::vector<Value> colorKeys = {};   ///< Colours or indexes that are transparent, with a value for each channel.
@@ -26,6 +25,7 @@ struct Declared {
     std::optional<SampleType> wholeType = {};
     /// A value that the reader has put where a channel has no sample. It is never counted.
     std::optional<Value> filler = {};
+    bool isPrescaled = false;              ///< The reader has applied scales that differ from page to page.
     std::vector<double> blackLevels = {};  ///< Of a sensor: what each channel reads in the dark.
     std::optional<double> whiteLevel = {}; ///< Where it saturates.
 

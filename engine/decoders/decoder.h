@@ -44,6 +44,8 @@ public:
 /// Of a folder, `file` has only the path.
 std::unique_ptr<Decoder> openDecoder(const InputFile& file);
 
+/// Where the library crashes or is stopped from now on, the file is refused with this problem.
+void refuseOnCrash(const std::string& problem);
 /// The process is killed when its library goes round in circles. This gives it the time to decode so many bytes, of
 /// which a real file takes a small part. It is called before each request, by the size of the file or of what is read.
 void allowWorkFor(std::uint64_t bytes);

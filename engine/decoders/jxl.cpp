@@ -24,6 +24,11 @@ public:
         while (next() != JXL_DEC_SUCCESS) {
             ++frames;
         }
+        if (frames > 1) { // Only the decoding of the last frame shows whether the file is cut short.
+            decodeFrame(
+                frames - 1, m_facts.num_color_channels,
+                [](void*, std::size_t, std::size_t, std::size_t, const void*) {}, nullptr);
+        }
         return Listing::ofPictures(frames);
     }
 
@@ -128,15 +133,20 @@ private:
             target.ceilings.at(channel) =
                 (1U << (channel < m_facts.num_color_channels ? m_facts.bits_per_sample : m_facts.alpha_bits)) - 1;
         }
-        allowWorkFor(cappedProduct(2 * info.samples(), page + 1)); // A frame may be drawn over earlier ones.
+        decodeFrame(page, info.channelCount(), takeRow, &target);
+    }
+
+    void decodeFrame(std::uint64_t page, unsigned channels, JxlImageOutCallback take, void* opaque) {
+        allowWorkFor(cappedProduct(std::uint64_t{8} * m_facts.xsize * m_facts.ysize,
+                                   page + 1)); // A frame may be drawn over earlier ones.
         start(JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE);
         JxlDecoderSkipFrames(m_decoder.get(), page);
-        const JxlPixelFormat format{info.channelCount(), JXL_TYPE_FLOAT, JXL_NATIVE_ENDIAN, 0};
+        const JxlPixelFormat format{channels, JXL_TYPE_FLOAT, JXL_NATIVE_ENDIAN, 0};
         for (JxlDecoderStatus event = next(); event != JXL_DEC_FULL_IMAGE; event = next()) {
             event == JXL_DEC_COLOR_ENCODING
                 ? preferSrgbToLinear()
                 : require(event == JXL_DEC_NEED_IMAGE_OUT_BUFFER
-                              ? JxlDecoderSetImageOutCallback(m_decoder.get(), &format, takeRow, &target)
+                              ? JxlDecoderSetImageOutCallback(m_decoder.get(), &format, take, opaque)
                               : JXL_DEC_ERROR);
         }
     }

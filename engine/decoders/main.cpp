@@ -7,6 +7,10 @@
 namespace warptally {
 namespace {
 
+nlohmann::json refusalOf(const std::string& problem) {
+    return {{"failure", problem}, {"refusal", true}};
+}
+
 class DecoderServer {
 public:
     explicit DecoderServer(InputFile file) : m_file(std::move(file)) {}
@@ -15,7 +19,7 @@ public:
         try {
             return request.contains("list") ? list(request["list"]) : open(request);
         } catch (const FileError& error) {
-            return {nlohmann::json::object({{"failure", error.problem}, {"refusal", true}})};
+            return {refusalOf(error.problem)};
         } catch (const std::bad_alloc&) {
             return {nlohmann::json::object({{"failure", "it needs more memory than is free"}})};
         }
@@ -79,6 +83,10 @@ private:
 };
 
 } // namespace
+
+void refuseOnCrash(const std::string& problem) {
+    answerOnCrash(refusalOf(problem));
+}
 
 void allowWorkFor(std::uint64_t bytes) {
     static const std::uint64_t memory = platform::availableMemory() + 256 * mebibyte; // Stacks of threads count too.

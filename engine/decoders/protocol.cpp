@@ -98,11 +98,11 @@ DatasetInfo infoFrom(const nlohmann::json& message) {
     info.declared = {.noData = message.at("no data"),
                      .scales = message.at("scales"),
                      .scaledByDefault = message.at("scaled"),
-                     .isPrescaled = message.at("prescaled"),
                      .unit = message.at("unit"),
                      .blank = valueSpelt(message.at("blank")),
                      .wholeType = firstIn<SampleType>(message.at("whole type")),
                      .filler = valueSpelt(message.at("filler")),
+                     .isPrescaled = message.at("prescaled"),
                      .blackLevels = message.at("black"),
                      .whiteLevel = firstIn<double>(message.at("white"))};
     return info;

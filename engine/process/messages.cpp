@@ -39,6 +39,13 @@ nlohmann::json exchangeMessages(platform::ChildProcess& child, const nlohmann::j
     return answer;
 }
 
+void answerOnCrash(const nlohmann::json& json) {
+    std::vector<std::byte> message;
+    sendMessage(json, {},
+                [&](std::span<const std::byte> bytes) { std::ranges::copy(bytes, std::back_inserter(message)); });
+    platform::setLastWords(std::move(message));
+}
+
 void serveMessages(const std::function<Reply(const nlohmann::json&, const std::vector<std::byte>&)>& answer) {
     for (MessageLengths lengths{}; platform::readFromParent(std::as_writable_bytes(std::span(lengths)));) {
         std::vector<std::uint8_t> request(lengths[0]);

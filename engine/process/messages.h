@@ -22,6 +22,9 @@ struct Reply {
     std::span<const std::byte> data = {}; ///< Must last until the next request.
 };
 
+/// The answer that a crash of this child gives from now on.
+void answerOnCrash(const nlohmann::json& json);
+
 /// The child's side. It returns when the parent has gone.
 void serveMessages(
     const std::function<Reply(const nlohmann::json& request, const std::vector<std::byte>& data)>& answer);

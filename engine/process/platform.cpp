@@ -151,6 +151,19 @@ bool writeToParent(std::span<const std::byte> bytes) {
     return ::send(STDIN_FILENO, bytes.data(), bytes.size(), MSG_NOSIGNAL) == std::ssize(bytes);
 }
 
+void setLastWords(std::vector<std::byte> bytes) {
+    static std::vector<std::byte> lastWords;
+    lastWords = std::move(bytes);
+    for (const int cause : {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGXCPU}) {
+        struct sigaction action {};
+        action.sa_handler = [](int /*cause*/) {
+            writeToParent(lastWords);
+            ::_exit(1);
+        };
+        ::sigaction(cause, &action, nullptr);
+    }
+}
+
 void limitSelf(std::chrono::seconds work, std::uint64_t memoryBytes) {
     const auto lower = [](auto resource, rlim_t most) {
         rlimit limit{};
@@ -158,7 +171,6 @@ void limitSelf(std::chrono::seconds work, std::uint64_t memoryBytes) {
         limit.rlim_cur = std::min(most, limit.rlim_max);
         ::setrlimit(resource, &limit);
     };
-    std::signal(SIGXCPU, SIG_DFL);
     lower(RLIMIT_CPU, static_cast<rlim_t>(std::clock() / CLOCKS_PER_SEC + 1 + work.count()));
     lower(RLIMIT_DATA, memoryBytes);
 }

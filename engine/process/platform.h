@@ -54,6 +54,8 @@ private:
 // The child's side of a conversation. Each returns false where the parent has gone.
 bool readFromParent(std::span<std::byte> target);
 bool writeToParent(std::span<const std::byte> bytes);
+/// They are sent if this process crashes or is stopped at its limit, until others are given.
+void setLastWords(std::vector<std::byte> bytes);
 /// This process is killed once it has worked for so much longer, and gets no more memory than this.
 void limitSelf(std::chrono::seconds work, std::uint64_t memoryBytes);
 

@@ -35,7 +35,7 @@ target_link_libraries(warptally_fuzzed_tiff PUBLIC warptally_fuzzed TIFF::TIFF E
 
 # No unity build, so that only the files that are called are linked. Others would need the rest of the engine.
 add_fuzzed(warptally_fuzzed_saved saved/result saved/values core/summary core/value_grid core/value_table
-    core/bin_options core/zoom inspect/*)
+    core/bin_options core/zoom cpu/simd inspect/*)
 target_link_libraries(warptally_fuzzed_saved PUBLIC warptally_fuzzed)
 set_target_properties(warptally_fuzzed_saved PROPERTIES UNITY_BUILD OFF)
 
@@ -59,7 +59,7 @@ target_link_libraries(warptally_fuzzed_zarr PUBLIC warptally_fuzzed PkgConfig::B
 add_fuzzer(zarr zarr_fuzzer.cpp warptally_fuzzed_zarr)
 add_fuzzer(saved saved_fuzzer.cpp warptally_fuzzed_saved)
 
-add_fuzzed(warptally_fuzzed_kernels kernel_file/kernel_file kernel_file/launch_line ../kernels/ptx/*)
+add_fuzzed(warptally_fuzzed_kernels kernel_file/kernel_file kernel_file/launch_line synthetic/synthetic ../kernels/ptx/*)
 target_link_libraries(warptally_fuzzed_kernels PUBLIC warptally_fuzzed)
 add_fuzzer(ptx ptx_fuzzer.cpp warptally_fuzzed_kernels)
 add_fuzzer(launch launch_fuzzer.cpp warptally_fuzzed_kernels)

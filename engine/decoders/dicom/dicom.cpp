@@ -58,10 +58,13 @@ struct SeriesPlan {
 /// Runs `work` on a file of the series, whose name a failure then has.
 template <class Work>
 auto withSlice(const InputFile& opened, const std::string& name, Work work) {
+    const std::string place = name.empty() ? "" : "in '" + printable(name) + "', ";
+    // GDCM aborts on many a file that is cut short, and in a series only this can say which.
+    refuseOnCrash(place + "this DICOM file is cut short or damaged (GDCM stopped on it).");
     try {
         return work(name.empty() ? opened : InputFile(std::filesystem::path(opened.path()) / name, {}));
     } catch (const FileError& error) {
-        throw DecodeError(opened.path(), (name.empty() ? "" : "in '" + printable(name) + "', ") + error.problem);
+        throw DecodeError(opened.path(), place + error.problem);
     }
 }
 

@@ -69,6 +69,7 @@ void DicomFrames::findFragments() {
         all.push_back({cursor.position(), bytes});
         cursor.skip(bytes);
     }
+    cursor.skip(4); // The delimiter has a length too.
     // The first item is a table of where each frame starts. It may be empty.
     std::set<std::uint64_t> starts;
     const std::string table = all.empty() ? "" : bytesAt(m_file, all[0].offset, all[0].bytes);

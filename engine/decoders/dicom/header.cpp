@@ -179,16 +179,17 @@ std::optional<DicomHeader> readDicomHeader(const InputFile& file) {
     std::ifstream stream(file.handle().alias(), std::ios::binary);
     gdcm::Reader reader;
     reader.SetStream(stream);
-    if (!reader.ReadUpToTag(gdcm::Tag(PixelData), {gdcm::Tag(PixelData)})) {
+    const bool hasAttributes = reader.ReadUpToTag(gdcm::Tag(PixelData), {gdcm::Tag(PixelData)});
+    const gdcm::TransferSyntax syntax = reader.GetFile().GetHeader().GetDataSetTransferSyntax();
+    if (!hasAttributes && !syntax.IsEncoded()) { // A deflated file can only be read whole.
         refuseDamaged(file, dicom, "its attributes are cut short or make no sense");
     }
-    const gdcm::TransferSyntax syntax = reader.GetFile().GetHeader().GetDataSetTransferSyntax();
     DicomHeader header;
     header.dataOffset = stream.good() ? static_cast<std::uint64_t>(stream.tellg()) : 0;
     header.transferSyntax = syntax.IsValid() ? syntax.GetString() : "";
     header.isBigEndian = syntax.GetSwapCode() == gdcm::SwapCode::BigEndian;
     header.isEncapsulated = syntax.IsEncapsulated();
-    const DicomAttributes attributes(reader.GetFile().GetDataSet());
+    DicomAttributes attributes(reader.GetFile().GetDataSet());
     const std::string before = bytesAt(file, header.dataOffset - std::min<std::uint64_t>(header.dataOffset, 12), 12);
     const std::string_view tag(header.isBigEndian ? "\x7f\xe0\0\x10" : "\xe0\x7f\x10\0", 4);
     const bool isAtPixels =
@@ -197,8 +198,9 @@ std::optional<DicomHeader> readDicomHeader(const InputFile& file) {
         gdcm::Reader whole;
         whole.SetFileName(file.handle().alias().c_str());
         const bool isRead = whole.Read();
-        const DicomAttributes all(whole.GetFile().GetDataSet());
-        header.data = all.bytes(PixelData) + all.bytes(FloatPixelData) + all.bytes(DoubleFloatPixelData);
+        attributes = DicomAttributes(whole.GetFile().GetDataSet());
+        header.data =
+            attributes.bytes(PixelData) + attributes.bytes(FloatPixelData) + attributes.bytes(DoubleFloatPixelData);
         header.isBigEndian = false;
         const gdcm::MediaStorage kind = whole.GetFile().GetHeader().GetMediaStorage();
         const bool isImage = attributes.has(BitsAllocated) ||

@@ -47,16 +47,16 @@ private slots:
                             [&] {
                                 return kernels::CardList{{card(0), card(1)}, {}, {}};
                             });
-        driven.document.open(Synthetic{Distribution::Uniform, SampleType::U16, 3000});
+        driven.document.open(Synthetic{Distribution::Uniform, SampleType::U16, 60000});
         QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards() != nullptr; }));
         QVERIFY(driven.settle());
-        QCOMPARE(driven.values("Launch", "Counters"), QStringList{"32 copies"});
+        QCOMPARE(driven.values("Launch", "Counters"), QStringList{"8-bit"});
         driven.pick("Card", "1: Second");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Device", "Card"), QStringList{"Second"});
         driven.pick("Shared", "At most 48");
         QVERIFY(driven.settle());
-        QCOMPARE(driven.values("Launch", "Counters"), QStringList{"16-bit, in 3 slices"});
+        QCOMPARE(driven.values("Launch", "Counters"), QStringList{"8-bit, in 2 slices"});
     }
 
     void initTestCase() {

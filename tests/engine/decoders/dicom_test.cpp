@@ -21,7 +21,9 @@ class DicomTest : public QObject {
         for (auto [tag, value] : elements) {
             value.append(value.size() % 2, value.starts_with("UI") || value.starts_with('O') ? '\0' : ' ');
             const std::int64_t length = std::ssize(value) - 2;
-            content += packed({tag >> 16, tag}, 2) + value.substr(0, 2) + (value.starts_with('O') ? packed({0, length, length >> 16}, 2) : packed({length}, 2)) + value.substr(2);
+            content += packed({tag >> 16, tag}, 2) + value.substr(0, 2) +
+                       (value.starts_with('O') ? packed({0, length, length >> 16}, 2) : packed({length}, 2)) +
+                       value.substr(2);
         }
         return content;
     }
@@ -29,12 +31,24 @@ class DicomTest : public QObject {
     /// A CT image of one row of 16 bits, unless its elements say otherwise.
     static std::string dicomWith(const std::string& pixels, Elements elements = {}) {
         const std::string kind = "UI1.2.840.10008.5.1.4.1.1.2";
-        const std::string meta = encoded({{0x00020002, kind}, {0x00020003, "UI1.2"}, {0x00020010, "UI1.2.840.10008.1.2.1"}});
-        elements.insert({{0x00080016, kind}, {0x00080018, "UI1.2"}, {0x00080060, "CSCT"}, {0x00100010, "PNSECRET^NAME"}, {0x0008103e, "LOSECRET SCAN"},
-                         {0x00280002, count(1)}, {0x00280004, "CSMONOCHROME2"}, {0x00280010, count(1)},
-                         {0x00280011, count(static_cast<int>(pixels.size() / 2))}, {0x00280100, count(16)}, {0x00280101, count(16)},
-                         {0x00280102, count(15)}, {0x00280103, count(0)}, {0x7fe00010, "OW" + pixels}});
-        return std::string(128, '\0') + "DICM" + encoded({{0x00020000, "UL" + packed({std::ssize(meta)}, 4)}}) + meta + encoded(elements);
+        const std::string meta =
+            encoded({{0x00020002, kind}, {0x00020003, "UI1.2"}, {0x00020010, "UI1.2.840.10008.1.2.1"}});
+        elements.insert({{0x00080016, kind},
+                         {0x00080018, "UI1.2"},
+                         {0x00080060, "CSCT"},
+                         {0x00100010, "PNSECRET^NAME"},
+                         {0x0008103e, "LOSECRET SCAN"},
+                         {0x00280002, count(1)},
+                         {0x00280004, "CSMONOCHROME2"},
+                         {0x00280010, count(1)},
+                         {0x00280011, count(static_cast<int>(pixels.size() / 2))},
+                         {0x00280100, count(16)},
+                         {0x00280101, count(16)},
+                         {0x00280102, count(15)},
+                         {0x00280103, count(0)},
+                         {0x7fe00010, "OW" + pixels}});
+        return std::string(128, '\0') + "DICM" + encoded({{0x00020000, "UL" + packed({std::ssize(meta)}, 4)}}) + meta +
+               encoded(elements);
     }
 
     static void writeSlice(const Folder& folder, const std::string& name, const std::string& content) {
@@ -42,27 +56,33 @@ class DicomTest : public QObject {
     }
 
     static std::string sliceAt(int depth, Elements elements = {}) {
-        elements.insert({{0x00200032, R"(DS0\0\)" + std::to_string(depth)}, {0x00200037, R"(DS1\0\0\0\1\0)"}, {0x00200011, "IS2"}});
+        elements.insert(
+            {{0x00200032, R"(DS0\0\)" + std::to_string(depth)}, {0x00200037, R"(DS1\0\0\0\1\0)"}, {0x00200011, "IS2"}});
         return dicomWith(packed({depth + 100}, 2), elements);
     }
 
 private slots:
     void aScanIsInHounsfieldUnitsWithoutItsPadding() {
         // The four bits above the stored ones hold something else.
-        const FileSource file = fileWith("scan", dicomWith(packed({0x7fff, 0xa005, 0x0830, 1030}, 2),
-                                                           {{0x00280101, count(12)}, {0x00280102, count(11)}, {0x00280103, count(1)}, {0x00280120, "SS" + packed({-2000}, 2)}, {0x00281052, "DS-1024"}, {0x00281053, "DS1"}}));
+        const FileSource file = fileWith(
+            "scan", dicomWith(packed({0x7fff, 0xa005, 0x0830, 1030}, 2), {{0x00280101, count(12)},
+                                                                          {0x00280102, count(11)},
+                                                                          {0x00280103, count(1)},
+                                                                          {0x00280120, "SS" + packed({-2000}, 2)},
+                                                                          {0x00281052, "DS-1024"},
+                                                                          {0x00281053, "DS1"}}));
         const Result result = analyzedCount({file});
         QVERIFY(result.source.type == SampleType::I16 && result.source.unit() == "HU" && result.leftOut(0) == 1);
         QCOMPARE(meanOf(result), (-1025 - 1019 + 6) / 3.0);
         QVERIFY(countJson(result, {0}).find("SECRET") == std::string::npos);
     }
 
-    void aPreambleMayBeATiff() {
-        VERIFY_NUMBERS(fileWith("a.tif", dicomWith(packed({9}, 2)).replace(0, 3, "II*")), 9);
-    }
+    void aPreambleMayBeATiff() { VERIFY_NUMBERS(fileWith("a.tif", dicomWith(packed({9}, 2)).replace(0, 3, "II*")), 9); }
 
     void coloursAreInterleavedRgb() {
-        Elements elements{{0x00280002, count(3)}, {0x00280004, "CSRGB"}, {0x00280006, count(1)}, {0x00280011, count(2)}, {0x00280100, count(8)}, {0x00280101, count(8)}, {0x00280102, count(7)}};
+        Elements elements{{0x00280002, count(3)}, {0x00280004, "CSRGB"},  {0x00280006, count(1)},
+                          {0x00280011, count(2)}, {0x00280100, count(8)}, {0x00280101, count(8)},
+                          {0x00280102, count(7)}};
         VERIFY_NUMBERS(fileWith("a.dcm", dicomWith("\1\2\3\4\5\6", elements)), 1, 3, 5, 2, 4, 6);
         elements[0x00280004] = "CSYBR_FULL_422";
         const FileSource file = fileWith("a.dcm", dicomWith(packed({100, 110, 128, 138}, 1), elements));
@@ -73,7 +93,8 @@ private slots:
     void everyTransferSyntaxGivesTheFrames_data() {
         using enum gdcm::TransferSyntax::TSType;
         QTest::addColumn<int>("syntax");
-        for (const auto syntax : {ImplicitVRLittleEndian, ExplicitVRBigEndian, DeflatedExplicitVRLittleEndian, RLELossless, JPEGLosslessProcess14_1, JPEGLSLossless, JPEG2000Lossless}) {
+        for (const auto syntax : {ImplicitVRLittleEndian, ExplicitVRBigEndian, DeflatedExplicitVRLittleEndian,
+                                  RLELossless, JPEGLosslessProcess14_1, JPEGLSLossless, JPEG2000Lossless}) {
             QTest::newRow(gdcm::TransferSyntax::GetTSString(syntax)) << static_cast<int>(syntax);
         }
     }
@@ -88,7 +109,11 @@ private slots:
         }
         const std::string enhanced = "UI1.2.840.10008.5.1.4.1.1.7.3";
         gdcm::ImageReader reader;
-        reader.SetFileName(fileWith("plain", dicomWith(pixels, {{0x00080016, enhanced}, {0x00280008, "IS3"}, {0x00280010, count(32)}, {0x00280011, count(32)}})).path.c_str());
+        reader.SetFileName(fileWith("plain", dicomWith(pixels, {{0x00080016, enhanced},
+                                                                {0x00280008, "IS3"},
+                                                                {0x00280010, count(32)},
+                                                                {0x00280011, count(32)}}))
+                               .path.c_str());
         gdcm::Trace::WarningOff();
         QVERIFY(reader.Read());
         gdcm::ImageChangeTransferSyntax change;
@@ -104,7 +129,7 @@ private slots:
             QVERIFY(writer.Write());
         }
         QCOMPARE(numbersOf(fileWith("a.dcm", content.str())), values);
-        QCOMPARE(faultUnderDamage("a.dcm", content.str(), {2}), "");
+        QCOMPARE(faultUnderDamage("a.dcm", content.str(), {1}), "");
     }
 
     void aFolderIsASeriesInSliceOrder() {

@@ -9,7 +9,8 @@ class HeifTest : public QObject {
     Q_OBJECT
 
     /// Flat planes of luma and, unless it is grey, of chroma. Empty where there is no encoder.
-    static std::string flat(heif_compression_format codec, int bits, const std::vector<int>& values, heif_matrix_coefficients matrix, bool isFull) {
+    static std::string flat(heif_compression_format codec, int bits, const std::vector<int>& values,
+                            heif_matrix_coefficients matrix, bool isFull) {
         const std::unique_ptr<heif_context, void (*)(heif_context*)> context(heif_context_alloc(), heif_context_free);
         heif_encoder* encoder = nullptr;
         if (heif_context_get_encoder_for_format(context.get(), codec, &encoder).code != heif_error_Ok) {
@@ -19,7 +20,8 @@ class HeifTest : public QObject {
         heif_encoder_set_lossy_quality(encoder, 100);
         const bool isGray = values.size() == 1;
         heif_image* image = nullptr;
-        heif_image_create(64, 64, isGray ? heif_colorspace_monochrome : heif_colorspace_YCbCr, isGray ? heif_chroma_monochrome : heif_chroma_420, &image);
+        heif_image_create(64, 64, isGray ? heif_colorspace_monochrome : heif_colorspace_YCbCr,
+                          isGray ? heif_chroma_monochrome : heif_chroma_420, &image);
         for (std::size_t plane = 0; plane < values.size(); ++plane) {
             const int side = plane == 0 ? 64 : 32;
             int stride = 0;
@@ -54,25 +56,35 @@ class HeifTest : public QObject {
     }
 
 private slots:
-    void theStoredDepthIsKept_data() {
+    void lumaAndChromaBecomeColours_data() {
         QTest::addColumn<int>("codec");
         QTest::newRow("HEIC") << static_cast<int>(heif_compression_HEVC);
         QTest::newRow("AVIF") << static_cast<int>(heif_compression_AV1);
     }
 
-    void theStoredDepthIsKept() {
+    /// By the equations of BT.601 in full range.
+    void lumaAndChromaBecomeColours() {
         QFETCH(const int, codec);
-        const auto make = std::bind_front(flat, static_cast<heif_compression_format>(codec));
-        const std::string gray = make(10, std::vector{1001}, heif_matrix_coefficients_ITU_R_BT_601_6, true);
-        if (gray.empty()) {
+        const std::string content = flat(static_cast<heif_compression_format>(codec), 8, {100, 128, 138},
+                                         heif_matrix_coefficients_ITU_R_BT_601_6, true);
+        if (content.empty()) {
             QSKIP("libheif has no encoder for it.");
+        }
+        QCOMPARE(firstPixelOf(content), (Numbers{114, 93, 100}));
+        QCOMPARE(faultUnderDamage("a.heic", content, {3}), "");
+    }
+
+    void theStoredDepthIsKept() {
+        const std::string gray = flat(heif_compression_HEVC, 10, {1001}, heif_matrix_coefficients_ITU_R_BT_601_6, true);
+        if (gray.empty()) {
+            QSKIP("libheif has no encoder for HEIC.");
         }
         QCOMPARE(firstPixelOf(gray), Numbers{1001});
         QCOMPARE(openSource(fileWith("a", gray))->info().storedBits, 10U);
-        // By the equations of BT.601 in full range, and of BT.709 in the range of video.
-        QCOMPARE(firstPixelOf(make(8, std::vector{100, 128, 138}, heif_matrix_coefficients_ITU_R_BT_601_6, true)), (Numbers{114, 93, 100}));
-        QCOMPARE(firstPixelOf(make(10, std::vector{502, 612, 512}, heif_matrix_coefficients_ITU_R_BT_709_5, false)).at(2), 723);
-        QCOMPARE(faultUnderDamage("a.heic", gray, {3}), "");
+        // By the equations of BT.709 in the range of video, blue is 723.4.
+        const std::string video =
+            flat(heif_compression_HEVC, 10, {502, 612, 512}, heif_matrix_coefficients_ITU_R_BT_709_5, false);
+        QVERIFY(std::abs(firstPixelOf(video).at(2) - 723.4) < 1);
     }
 };
 

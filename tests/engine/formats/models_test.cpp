@@ -1,14 +1,16 @@
 // PyTorch checkpoints, GGUF, 8-bit floats and shards.
 #include "tests/engine/formats/array_writers.h"
 
+#include <nlohmann/json.hpp>
+
 namespace warptally::tests {
 
 class ModelsTest : public QObject {
     Q_OBJECT
 
     static std::string safetensorsWith(const std::string& name, const std::string& type, const std::string& codes) {
-        const std::string size = std::to_string(codes.size());
-        const std::string header = R"({")" + name + R"(":{"dtype":")" + type + R"(","shape":[)" + size + R"(],"data_offsets":[0,)" + size + "]}}";
+        const nlohmann::json tensor{{"dtype", type}, {"shape", {codes.size()}}, {"data_offsets", {0, codes.size()}}};
+        const std::string header = nlohmann::json{{name, tensor}}.dump();
         return packed({std::ssize(header)}, 8) + header + codes;
     }
 
@@ -30,8 +32,12 @@ private slots:
     void nestedKeysAreJoinedWithDots() {
         const std::string tensor = pickledTensor("Short", 2, {1}, {1}) + "q\1";
         const std::string parameter = "ctorch._utils\n_rebuild_parameter\nh\1\x88}\x87R";
-        const std::string layer = "cnet\nLayer\n)\x81}" + pickledText("_parameters") + "}" + pickledText("bias") + parameter + "ssb";
-        const FileSource file = fileWith("a.pt", checkpoint("}q\2(" + pickledText("state") + "}K\7]" + tensor + "as" + pickledText("itself") + "h\2" + pickledText("head") + layer + "u", twelve()));
+        const std::string layer =
+            "cnet\nLayer\n)\x81}" + pickledText("_parameters") + "}" + pickledText("bias") + parameter + "ssb";
+        const FileSource file =
+            fileWith("a.pt", checkpoint("}q\2(" + pickledText("state") + "}K\7]" + tensor + "as" +
+                                            pickledText("itself") + "h\2" + pickledText("head") + layer + "u",
+                                        twelve()));
         QCOMPARE(entryNames(openSource(file)->info()), (std::vector<std::string>{"state.7.0", "head.bias"}));
         VERIFY_NUMBERS(entryOf(file, "head.bias"), 2);
     }
@@ -39,15 +45,17 @@ private slots:
     void nothingInAPickleIsRun() {
         const Folder folder;
         const std::string call = "cos\nmkdir\n" + pickledText(folder.path("made")) + "\x85R";
-        VERIFY_NUMBERS(fileWith("a.pt", checkpoint("(" + call + pickledTensor("Short", 4, {1}, {1}) + "t", twelve())), 4);
+        VERIFY_NUMBERS(fileWith("a.pt", checkpoint("(" + call + pickledTensor("Short", 4, {1}, {1}) + "t", twelve())),
+                       4);
         QVERIFY(!std::filesystem::exists(folder.path("made")));
         VERIFY_CONTAINS(refusalOf(fileWith("a.pt", checkpoint(")" + std::string(300, '\x85'), ""))), "nested");
         VERIFY_CONTAINS(refusalOf(fileWith("a.pt", checkpoint("h\5", ""))), "makes no sense");
     }
 
     void aCheckpointFromBeforeZipOpens() {
-        const std::string content = "\x80\2\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19.\x80\2M\xe9\3.\x80\2}.\x80\2" +
-                                    pickledTensor("Short", 10, {2}, {1}) + ".\x80\2]" + pickledText("0") + "a." + packed({12}, 8) + twelve();
+        const std::string content =
+            "\x80\2\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19.\x80\2M\xe9\3.\x80\2}.\x80\2" +
+            pickledTensor("Short", 10, {2}, {1}) + ".\x80\2]" + pickledText("0") + "a." + packed({12}, 8) + twelve();
         VERIFY_NUMBERS(fileWith("old", content), 10, 11);
         VERIFY_CONTAINS(refusalOf(fileWith("old", content.substr(0, content.size() - 1))), "cut short");
     }
@@ -56,8 +64,10 @@ private slots:
     void eightBitFloatsAreExact() {
         const std::string codes = packed({1, 8, 0x38, 0xfb, 0x7e, 0x7f}, 1);
         VERIFY_NUMBERS(fileWith("a", safetensorsWith("w", "F8_E4M3", codes)), 0x1p-9, 0x1p-6, 1, -352, 448, -999);
-        VERIFY_NUMBERS(fileWith("a", safetensorsWith("w", "F8_E5M2", codes)), 0x1p-16, 0x1p-13, 0.5, -57344, -999, -999);
-        VERIFY_NUMBERS(fileWith("a.pt", checkpoint(pickledTensor("Untyped", 0, {3}, {2}, "float8_e4m3fnuz"), codes)), 0x1p-10, 0.5, 224);
+        VERIFY_NUMBERS(fileWith("a", safetensorsWith("w", "F8_E5M2", codes)), 0x1p-16, 0x1p-13, 0.5, -57344, -999,
+                       -999);
+        VERIFY_NUMBERS(fileWith("a.pt", checkpoint(pickledTensor("Untyped", 0, {3}, {2}, "float8_e4m3fnuz"), codes)),
+                       0x1p-10, 0.5, 224);
     }
 
     /// The sums are from the `gguf` package for Python, on the same bytes.
@@ -101,7 +111,8 @@ private slots:
     void shardsAreOneModel() {
         fileWith("1.safetensors", safetensorsWith("a", "U8", "\1"));
         fileWith("2.bin", checkpoint("}" + pickledText("b") + pickledTensor("Short", 5, {1}, {1}) + "s", twelve()));
-        const FileSource index = fileWith("m.safetensors.index.json", R"({"weight_map": {"a": "1.safetensors", "b": "2.bin", "c": "3.bin"}})");
+        const FileSource index = fileWith("m.safetensors.index.json",
+                                          R"({"weight_map": {"a": "1.safetensors", "b": "2.bin", "c": "3.bin"}})");
         VERIFY_NUMBERS(entryOf(index, "a"), 1);
         VERIFY_NUMBERS(entryOf(index, "b"), 5);
         VERIFY_CONTAINS(noticesOf(index), "not whole");
@@ -112,10 +123,14 @@ private slots:
         const Folder elsewhere;
         const std::string outside = fileWith("1.safetensors", safetensorsWith("a", "U8", "\1")).path;
         std::filesystem::create_symlink(outside, elsewhere.path("link"));
-        const auto indexOf = [](const std::string& shard) { return R"({"weight_map": {"a": ")" + shard + R"("}})"; };
-        for (const std::string& shard : {outside, std::filesystem::relative(outside, elsewhere.path("")).string(), std::string("link"), std::string("https://example.invalid/1")}) {
+        const auto indexOf = [](const std::string& shard) {
+            return nlohmann::json{{"weight_map", {{"a", shard}}}}.dump();
+        };
+        for (const std::string& shard : {outside, std::filesystem::relative(outside, elsewhere.path("")).string(),
+                                         std::string("link"), std::string("https://example.invalid/1")}) {
             const std::string text = indexOf(shard);
-            VERIFY_CONTAINS(refusalOf({elsewhere.write("m.json", bytesFrom(std::vector(text.begin(), text.end())))}), "outside its own folder");
+            VERIFY_CONTAINS(refusalOf({elsewhere.write("m.json", bytesFrom(std::vector(text.begin(), text.end())))}),
+                            "outside its own folder");
         }
         // In a download cache, the index and its shards are all links into one folder.
         std::filesystem::create_symlink(fileWith("blob", indexOf("link")).path, elsewhere.path("cached.json"));

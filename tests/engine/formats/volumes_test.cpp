@@ -32,7 +32,8 @@ private slots:
     }
 
     void theSecondNiftiHasWiderFields() {
-        std::string header = packed({540}, 4) + std::string("n+2\0\r\n\x1a\n", 8) + packed({512, 16}, 2) + packed({1, 2}, 8);
+        std::string header =
+            packed({540}, 4) + std::string("n+2\0\r\n\x1a\n", 8) + packed({512, 16}, 2) + packed({1, 2}, 8);
         header.resize(544);
         VERIFY_NUMBERS(fileWith("a.nii", header.replace(168, 8, packed({544}, 8)) + packed({7, 65535}, 2)), 7, 65535);
     }
@@ -59,11 +60,12 @@ private slots:
 
     void netcdfRecordsAreScaledAndMasked() {
         for (const int version : {1, 2, 5}) {
-            const std::string content = netcdfWith(version, 2, packed({2, 4, -1, 99, 0, 10, 6, 8, 10, 99, 0, 11}, 2, true));
+            const std::string content =
+                netcdfWith(version, 2, packed({2, 4, -1, 99, 0, 10, 6, 8, 10, 99, 0, 11}, 2, true));
             const FileSource file = fileWith("a.nc", content);
             const Result result = analyzedCount({file});
             QVERIFY(result.source.entry == "tas" && result.leftOut(0) == 1 && meanOf(result) == 3);
-            QCOMPARE(result.source.axes.at(0).role, Axis::Time);
+            QCOMPARE(result.source.axes.at(0).name, "time");
             VERIFY_NUMBERS(entryOf(file, "/time"), 10, 11);
             VERIFY_CONTAINS(refusalOf(fileWith("a.nc", content.substr(0, content.size() - 1))), "cut short");
         }
