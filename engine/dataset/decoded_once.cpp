@@ -24,7 +24,7 @@ public:
 
     std::shared_ptr<Dataset> byTiles() const override {
         const std::shared_ptr<Dataset> reordered = m_source->byTiles();
-        return reordered ? decodedOnce(reordered) : nullptr;
+        return reordered ? std::make_shared<DecodedOnce>(reordered) : nullptr;
     }
 
     void read(std::uint64_t first, std::uint64_t count, std::byte* target) override {
@@ -70,10 +70,10 @@ private:
 
 } // namespace
 
-std::shared_ptr<Dataset> decodedOnce(std::shared_ptr<Dataset> dataset) {
+std::shared_ptr<Dataset> decodedOnce(std::shared_ptr<Dataset> dataset, std::optional<SampleType> counted) {
     const DatasetInfo& info = dataset->info();
-    const bool pays =
-        info.isCompressed && !dataset->readsAnywhere() && !ValueTable::suits(info.type, info.channelCount());
+    const bool pays = info.isCompressed && !dataset->readsAnywhere() &&
+                      !ValueTable::suits(counted.value_or(info.type), info.channelCount());
     const bool fits =
         info.bytes() <= platform::availableMemory() / 4 && dataset->granule() * info.pixelBytes() <= 32 * mebibyte;
     return pays && fits ? std::make_shared<DecodedOnce>(std::move(dataset)) : dataset;

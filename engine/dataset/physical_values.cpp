@@ -4,6 +4,7 @@
 #include "engine/core/host_buffer.h"
 #include "engine/core/parallel.h"
 #include "engine/core/wording.h"
+#include "engine/dataset/decoded_once.h"
 
 #include <fmt/format.h>
 
@@ -238,7 +239,8 @@ std::shared_ptr<Dataset> asDeclared(std::shared_ptr<Dataset> stored, const FileS
     info.type = type;
     info.isScaled = true;
     info.storedBits = 0;
-    auto physical = std::make_shared<PhysicalValues>(std::move(info), stored);
+    info.isCompressed = false; // What is kept are the stored values, which take less room.
+    auto physical = std::make_shared<PhysicalValues>(std::move(info), decodedOnce(stored, type));
     physical->masks() = stored->masks();
     return physical;
 }

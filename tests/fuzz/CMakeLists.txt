@@ -19,7 +19,7 @@ function(add_fuzzed target)
 endfunction()
 
 add_fuzzed(warptally_fuzzed core/bin_spec core/errors core/histogram core/parallel core/platform core/sample_type
-    core/value_range core/wording io/* dataset/* formats/arrays/npy* formats/arrays/coded_samples formats/arrays/stored_arrays
+    core/summary core/value_range core/value_table core/wording io/* dataset/* formats/arrays/npy* formats/arrays/coded_samples formats/arrays/stored_arrays
     formats/arrays/zip_archive formats/gguf/* formats/torch/* formats/volumes/*
     formats/arrays/safetensors formats/pictures/bmp formats/pictures/pnm formats/sound/chunks formats/table/*)
 target_include_directories(warptally_fuzzed PUBLIC ${PROJECT_SOURCE_DIR})
@@ -34,7 +34,7 @@ add_fuzzed(warptally_fuzzed_tiff formats/tiff/*)
 target_link_libraries(warptally_fuzzed_tiff PUBLIC warptally_fuzzed TIFF::TIFF EXPAT::EXPAT ZLIB::ZLIB PkgConfig::WEBP)
 
 # No unity build, so that only the files that are called are linked. Others would need the rest of the engine.
-add_fuzzed(warptally_fuzzed_saved saved/result saved/values core/summary core/value_grid core/value_table
+add_fuzzed(warptally_fuzzed_saved saved/result saved/values core/value_grid
     core/bin_options core/zoom cpu/simd inspect/*)
 target_link_libraries(warptally_fuzzed_saved PUBLIC warptally_fuzzed)
 set_target_properties(warptally_fuzzed_saved PROPERTIES UNITY_BUILD OFF)

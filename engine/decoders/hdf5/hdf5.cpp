@@ -3,6 +3,8 @@
 #include "engine/decoders/hdf5/array.h"
 #include "engine/decoders/hdf5/confinement.h"
 
+#include <fmt/format.h>
+
 #include <set>
 
 namespace warptally {
@@ -73,16 +75,22 @@ private:
             &links));
         for (const auto& [name, type] : links) {
             const std::string below = (depth == 0 ? path : path + "/") + name;
-            // Whatever else cannot be opened is damage, and may have hidden the array that would be the default.
-            const auto refuse = [&](const std::string& problem) {
-                add({"", "link", {}, Layout::RowMajor, false, false, problem}, below);
+            const auto refuse = [&, type = type](const std::string& problem) {
+                add({"", type != H5L_TYPE_HARD ? "link" : "unknown", {}, Layout::RowMajor, false, false, problem},
+                    below);
             };
             try {
                 visit(below, depth + 1);
             } catch (const FileError& error) {
                 refuse(error.problem);
-            } catch (const std::runtime_error&) {
-                type != H5L_TYPE_HARD ? refuse("its link '" + printable(below) + "' leads nowhere.") : throw;
+            } catch (const std::runtime_error& error) {
+                const std::string problem = fmt::format("'{}' is damaged, or needs a newer library than {} ({}).",
+                                                        printable(below), H5_PACKAGE_STRING, printable(error.what()));
+                refuse(type == H5L_TYPE_HARD ? "its " + problem : "its link '" + printable(below) + "' leads nowhere.");
+                if (type == H5L_TYPE_HARD &&
+                    m_listing.notices.empty()) { // It may be the array that would be the default.
+                    m_listing.notices.emplace_back("Not all of this file can be read: " + problem);
+                }
             }
         }
     }

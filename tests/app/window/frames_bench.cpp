@@ -111,11 +111,13 @@ private slots:
         std::vector<std::uint16_t> shades(std::size_t{3} * 8000 * 6000);
         std::ranges::generate(shades, [next = 1U]() mutable { return (next = next * 1664525 + 1013904223) >> 27; });
         writePng(m_folder.path("large.png"), {8000, 6000, 8, 2, shades});
-        for (const char* const name : {"large.csv", "large.png"}) {
+        QStringList paths = qEnvironmentVariable("WARPTALLY_BENCH_FILES").split(':', Qt::SkipEmptyParts);
+        paths << qt(m_folder.path("large.csv")) << qt(m_folder.path("large.png"));
+        for (const QString& path : paths) {
             report(
-                fmt::format("{}, first partial chart", name), 11,
+                fmt::format("{}, first partial chart", QFileInfo(path).fileName().toStdString()), 11,
                 [&](int) {
-                    driven.open(m_folder.path(name));
+                    driven.open(path.toStdString());
                     awaitPartial();
                 },
                 reset);
