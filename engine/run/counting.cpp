@@ -6,6 +6,7 @@
 #include "engine/run/grid_search.h"
 #include "engine/run/registry.h"
 
+#include <cmath>
 #include <utility>
 
 namespace warptally {
@@ -74,9 +75,14 @@ public:
     }
 
 private:
-    /// What the bins are made for.
+    /// What the bins are made for. A sensor's levels belong on the axis, to show how much room is left.
     Summary judged(const std::vector<Summary>& summaries) const {
-        return m_channel ? summaries[*m_channel] : pooled(summaries);
+        Summary all = m_channel ? summaries[*m_channel] : pooled(summaries);
+        if (const Declared& declared = m_info.declared; declared.whiteLevel && all.min && all.max) {
+            all.min->value = std::min<Value>(all.min->value, std::floor(std::ranges::min(declared.blackLevels)));
+            all.max->value = std::clamp<Value>(*declared.whiteLevel, all.max->value, m_info.ceiling());
+        }
+        return all;
     }
 
     void noteComb(Result& result) const {

@@ -34,6 +34,12 @@ private slots:
         QCOMPARE(faultUnderDamage("a.dng", dngOf(40, 30), {8}), "");
     }
 
+    void theAxisReachesBothLevels() {
+        const Result result = analyzedCount({fileWith("a.dng", dngOf(40, 30), {.path = {}, .subset = {PixelRegion{5, 5, 2, 2}}})});
+        QVERIFY(result.histogram.bins().low() <= 100 && result.histogram.bins().high() >= 1000);
+        VERIFY_CONTAINS(findingOf(result, "headroom")->detail.c_str(), "33.3%");
+    }
+
     void anOddSensorLosesNoSampleAndGainsNone() {
         const Result result = analyzedCount({fileWith("a.dng", dngOf(41, 31), {.path = {}, .keepsNoData = true})});
         QCOMPARE(result.histogram.samples(0), 20U * 15);
