@@ -12,6 +12,8 @@ using Listing = std::string (*)(Engine&, ReportFormat);
 
 // Each adds its options, and returns what will act on them.
 Command countCommand(Options& options);
+Command overviewCommand(Options& options);
+Command jointCommand(Options& options);
 Command benchCommand(Options& options);
 Command explainCommand(Options& options);
 Command kernelCommand(Options& options);

@@ -3,6 +3,7 @@
 #include "app/cli/terminal.h"
 #include "app/options/count_options.h"
 #include "app/options/shell_command.h"
+#include "app/options/values.h"
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/report/count_json.h"
@@ -31,6 +32,34 @@ std::string bar(std::uint64_t count, std::uint64_t tallest) {
         text += "█";
     }
     return text + parts.at(eighths % 8);
+}
+
+std::string answersText(const Result& result, unsigned channel) {
+    const auto spelt = [&](Value value) { return spell({value, value}, result.source.type); };
+    const auto share = [&](std::uint64_t count) {
+        return percent(static_cast<double>(count) /
+                       static_cast<double>(std::max<std::uint64_t>(result.samples(channel), 1)));
+    };
+    std::string text;
+    if (const auto asked = result.answers.thresholds.find(channel); asked != result.answers.thresholds.end()) {
+        const auto side = [&](const Threshold::Side& half, const char* where) {
+            return fmt::format("{} {} ({}{})", grouped(half.samples), where, share(half.samples),
+                               half.mean ? ", mean " + rounded(*half.mean, 6) : "");
+        };
+        const std::optional<Threshold>& cut = asked->second;
+        text += cut ? fmt::format("\n  Threshold {}: {}; {}\n", spell({cut->value, cut->value}),
+                                  side(cut->atOrBelow, "at or below"), side(cut->above, "above"))
+                    : "\n  There is no finite sample to find a threshold from.\n";
+    }
+    if (const auto top = result.answers.top.find(channel); top != result.answers.top.end()) {
+        std::vector<TextRow> rows;
+        for (const auto& [value, count] : top->second.commonest) {
+            rows.push_back({"", spelt(value), grouped(count), share(count)});
+        }
+        text += "\n  " + counted(top->second.distinct, "different value") +
+                (rows.empty() ? ".\n" : ". The commonest:\n" + textTable(rows, "lrrr"));
+    }
+    return text;
 }
 
 std::string channelText(const Result& result, const Summary& all, unsigned channel, unsigned binsPerRow) {
@@ -82,7 +111,7 @@ std::string channelText(const Result& result, const Summary& all, unsigned chann
         rows.push_back({"", label, grouped(count), percent(static_cast<double>(count) / static_cast<double>(samples)),
                         bar(count, tallest)});
     }
-    return text + "\n" + textTable(rows, "lrrrl");
+    return text + "\n" + textTable(rows, "lrrrl") + answersText(result, channel);
 }
 
 std::string countText(const Result& result, const std::vector<unsigned>& channels) {
@@ -142,20 +171,35 @@ Result countWithProgress(Engine& engine, const Request& request, bool analyze) {
 Command countCommand(Options& options) {
     const auto count = std::make_shared<CountOptions>();
     const auto destination = std::make_shared<Destination>();
-    options.value("FILE", "", "The file, or - for standard input",
-                  [count](const std::string& path) { count->file.path = path; });
+    options.value("FILE", "...", "A file, or - for standard input. Several files, or a folder, are counted together",
+                  [count](const std::string& path) { count->addPath(path); });
     count->addDataOptions(options);
     count->addMethodOptions(options);
     addKernelFileOption(options, *count);
+    const auto questions = std::make_shared<Questions>();
+    options.group("Questions");
+    options.value("--top", "N", "Also list the N commonest values, and the number of different ones",
+                  [questions](const std::string& text) { questions->top = parseCount(text, maxDistinctValues); });
+    options.value("--threshold", "otsu|triangle|NUMBER", "Also count the samples on each side of a threshold",
+                  [questions](const std::string& text) { questions->threshold = thresholdRuleSpelt(text); });
     destination->addOptions(options, true);
     const auto quick = std::make_shared<bool>(false);
     options.flag("--quick", *quick, "Leave out the percentiles and findings that take further passes");
-    return [count, destination, quick](Engine& engine) {
+    return [count, destination, questions, quick](Engine& engine) {
         count->requireOneInput("count");
-        destination->prepare({count->file.path, count->file.mask.value_or(""), count->kernelFile.value_or("")});
+        const bool hasQuestions = *questions != Questions{};
+        if (hasQuestions && destination->format() == ReportFormat::Csv) {
+            throw UsageError(questions->top ? Option::Top : Option::Threshold,
+                             "CSV has only the bins. Use --format text or json.");
+        }
+        destination->prepare(count->inputs());
         useKernelFile(engine, *count);
-        const Result result =
+        Result result =
             countWithProgress(engine, count->request(), !*quick && destination->format() != ReportFormat::Csv);
+        if (hasQuestions) {
+            questions->channels = reportedChannels(result);
+            result.answers = engine.answer(result, *questions, {});
+        }
         printNotices(result.source.path, result.notices);
         if (result.source.content == Content::Bytes && count->file.raw == RawOptions{} &&
             isSavedResult(count->file.path)) {

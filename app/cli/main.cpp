@@ -21,7 +21,9 @@ ExitCode run(int argc, char** argv) {
         Options options = parser.options().command(name, description);
         commands.emplace_back(options, make(options));
     };
-    add("count", "Count a file", countCommand);
+    add("count", "Count a file, or several together", countCommand);
+    add("overview", "Give a row of figures for each file, array, page or channel", overviewCommand);
+    add("joint", "Count pairs: two channels, columns or files against each other", jointCommand);
     add("merge", "Add up saved results with equal bins", mergeCommand);
     add("tensors", "List a file's tensors, with the range and the NaN count of each", tensorsCommand);
     add("bench", "Race methods on a file or on synthetic data", benchCommand);

@@ -8,7 +8,8 @@ namespace warptally {
 Command tensorsCommand(Options& options) {
     const auto path = std::make_shared<std::string>();
     const auto destination = std::make_shared<Destination>();
-    options.value("FILE", "", "A safetensors, .npz or FITS file", [path](const std::string& text) { *path = text; });
+    options.value("FILE", "", "A file of several arrays, such as a model",
+                  [path](const std::string& text) { *path = text; });
     destination->addOptions(options, true);
     return [path, destination](Engine& engine) {
         if (path->empty()) {

@@ -25,7 +25,7 @@ void choosePage(Request& request, std::optional<std::uint64_t> page) {
 
 std::optional<std::uint64_t> pageAskedFor(const FileSource& file, const DatasetInfo& info) {
     const Selection& selection = file.selection;
-    const bool all = selection.allPages || (info.content == Content::Array && !selection.page);
+    const bool all = selection.allPages || info.files > 1 || (info.content == Content::Array && !selection.page);
     return all ? std::nullopt : std::optional(selection.page.value_or(0));
 }
 

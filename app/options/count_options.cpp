@@ -3,6 +3,7 @@
 #include "app/options/values.h"
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
+#include "engine/formats/formats.h"
 #include "engine/synthetic/built_in_samples.h"
 
 namespace warptally {
@@ -33,6 +34,16 @@ void CountOptions::addBinOptions(Options& options) {
 
 void CountOptions::addDataOptions(Options& options) {
     addBinOptions(options);
+    addReadingOptions(options);
+}
+
+std::vector<std::string> CountOptions::inputs() const {
+    std::vector<std::string> paths = filesOf(file);
+    paths.insert(paths.end(), {file.mask.value_or(""), kernelFile.value_or("")});
+    return paths;
+}
+
+void CountOptions::addReadingOptions(Options& options) {
     options.group("Reading");
     RawOptions& raw = file.raw;
     options.flag("--raw", raw.forced, "Count the bytes of any file, even a picture");
@@ -62,7 +73,8 @@ void CountOptions::addDataOptions(Options& options) {
             file.selection.allPages = eachPage || lowerCase(text) == "all";
             file.selection.page = file.selection.allPages ? std::nullopt : std::optional(parseCount(text));
         });
-    options.value("--entry,--tensor", "NAME", "An array of the file: a tensor, a FITS image or a column",
+    options.value("--entry,--tensor", "NAME",
+                  "An array of the file: a tensor, an HDF5 or Zarr path, a variable, a FITS image or a column",
                   [this](Text text) { file.selection.entry = text; });
     options.value("--column", "NAME", "Column of a table, by name or by number from 1", [this](Text text) {
         file.selection.entry = text;
@@ -102,6 +114,10 @@ void CountOptions::addChannelOption(Options& options) {
 
 void CountOptions::addMethodOptions(Options& options) {
     addChannelOption(options);
+    addCountingOptions(options);
+}
+
+void CountOptions::addCountingOptions(Options& options) {
     options.group("Counting");
     options.value("--method", "ID", "One of 'warptally-cli methods'; by default, auto",
                   [this](Text text) { method = text; });

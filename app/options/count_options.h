@@ -22,13 +22,19 @@ struct CountOptions {
 
     void addBinOptions(Options& options);
     void addChannelOption(Options& options);
+    void addReadingOptions(Options& options);
     /// How to read the data, and its bins.
     void addDataOptions(Options& options);
     /// Who counts it, and which channel is shown.
     void addMethodOptions(Options& options);
+    void addCountingOptions(Options& options);
     void addTuningOptions(Options& options);
     void addKernelOptions(Options& options);
 
+    /// The first is the file, and the others are counted together with it.
+    void addPath(const std::string& path) { (file.path.empty() ? file.path : file.otherPaths.emplace_back()) = path; }
+    /// All files that are read, so that no output replaces one. Throws FileError.
+    std::vector<std::string> inputs() const;
     /// Throws UsageError unless there is a file or a sample, and not both.
     void requireOneInput(const std::string& command) const;
 

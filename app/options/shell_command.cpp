@@ -57,7 +57,7 @@ void addReading(Words& words, const FileSource& file, const DatasetInfo& info) {
     words.value("--width", raw.width);
     words.value("--stride", raw.stride);
     const Selection& selection = file.selection;
-    const bool allPages = selection.allPages || (file.subset.roi && !info.page);
+    const bool allPages = selection.allPages || (file.subset.roi && !info.page && info.files == 1);
     words.flag(allPages,
                file.subset.roi && info.layout != Layout::Pages && !selection.asOneRow ? "--page each" : "--page all");
     words.value("--page", allPages ? std::nullopt : selection.page);
@@ -112,6 +112,9 @@ Words reading(const Result& result) {
             subset.roi.reset();
         }
         words.flag(true, pathWord(file.path).c_str());
+        for (const std::string& path : file.otherPaths) {
+            words.flag(true, pathWord(path).c_str());
+        }
         addReading(words, file, result.source);
     }
     if (const std::optional<PixelRegion>& roi = subset.roi) {

@@ -40,8 +40,8 @@ struct ExploreEntries {
 
 void addOpenEntries(QMenu* menu, MainWindow& window, Document& document) {
     addEntry(menu, "&Open…", QKeySequence::Open, [&window] { window.askForFile(); });
-    addEntry(menu, "Open Series or &Zarr Folder…", {}, [&window] {
-        askForFolder(window, "Open a DICOM series or a Zarr store", window.folder(),
+    addEntry(menu, "Open &Folder…", {}, [&window] {
+        askForFolder(window, "Open a folder", window.folder(),
                      [&window](const QString& path) { window.openFile(path); });
     });
     QMenu* const recent = menu->addMenu("Open &Recent");

@@ -11,7 +11,7 @@ namespace warptally {
 enum class Option {
     None, Bins, BinWidth, Exact, Edges, Range, LogBins, Raw, Type, Endian, Offset, Length, ChannelCount, ChannelAxis,
     Width, Stride, Region, Luma, Page, Entry, Column, Decimal, Header, Lines, Ignore, Mask, Values,
-    Channel, Sample, Method, Parameter, Emulate, Distribution, Generator, Samples, Alphabet, Preset
+    Channel, Sample, Method, Parameter, Emulate, Distribution, Generator, Samples, Alphabet, Top, Threshold, X, Y, Preset
 };
 // clang-format on
 

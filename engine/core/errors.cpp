@@ -22,13 +22,20 @@ std::stop_token StopScope::current() {
 }
 
 std::string_view nameOf(Option option) {
-    constexpr std::array names{"",         "bins",         "bin-width",    "exact",     "edges",   "range",
-                               "log-bins", "raw",          "type",         "endian",    "offset",  "length",
-                               "channels", "channel-axis", "width",        "stride",    "roi",     "luma",
-                               "page",     "entry",        "column",       "decimal",   "header",  "lines",
-                               "ignore",   "mask",         "values",       "channel",   "sample",  "method",
-                               "set",      "emulate",      "distribution", "generator", "samples", "alphabet",
-                               "preset"};
+    constexpr std::array names{"",          "bins",         "bin-width",
+                               "exact",     "edges",        "range",
+                               "log-bins",  "raw",          "type",
+                               "endian",    "offset",       "length",
+                               "channels",  "channel-axis", "width",
+                               "stride",    "roi",          "luma",
+                               "page",      "entry",        "column",
+                               "decimal",   "header",       "lines",
+                               "ignore",    "mask",         "values",
+                               "channel",   "sample",       "method",
+                               "set",       "emulate",      "distribution",
+                               "generator", "samples",      "alphabet",
+                               "top",       "threshold",    "x",
+                               "y",         "preset"};
     static_assert(names.size() == static_cast<std::size_t>(Option::Preset) + 1);
     return names.at(static_cast<std::size_t>(option));
 }

@@ -51,6 +51,7 @@ struct DatasetInfo {
     std::string entryNoun = "tensor";
     Axes axes = {}; ///< All of that entry's, in the roles that the selection gave them.
     Layout layout = Layout::Pages;
+    std::uint64_t files = 1; ///< That are pooled. Pictures of one size are then its pages.
     std::uint64_t pages = 1;
     std::optional<std::uint64_t> page = 0; ///< The one that is counted; nothing where all are.
     std::string savedFrom = {};            ///< Of a saved result: what was counted, for people to read.

@@ -37,7 +37,7 @@ struct Selection {
 };
 
 struct FileSource {
-    std::string path; ///< "-" is standard input.
+    std::string path; ///< "-" is standard input. It may be a folder.
     RawOptions raw = {};
     Selection selection = {};
     PaletteUse palette = PaletteUse::AsFormatSuggests;
@@ -50,6 +50,16 @@ struct FileSource {
     std::optional<std::string> mask = {}; ///< The path of a picture or array. Pixels where it is 0 are left out.
     Subset subset = {};
     Glimpses glimpses = {};
+    std::vector<std::string> otherPaths = {}; ///< Read in the same way, and counted together with `path`.
+
+    /// One of its files alone.
+    FileSource only(const std::string& file) const {
+        FileSource one = *this;
+        one.path = file;
+        one.otherPaths = {};
+        one.glimpses = {};
+        return one;
+    }
 
     bool operator==(const FileSource&) const = default;
 };

@@ -55,7 +55,10 @@ public:
 private:
     std::shared_ptr<Dataset> openPage(std::size_t page) const {
         std::shared_ptr<Dataset> opened = m_open(page);
-        if (opened->info().pixels != m_starts[page + 1] - m_starts[page] || !haveSameSamples(opened->info(), info())) {
+        if (opened->info().pixels != m_starts[page + 1] - m_starts[page] ||
+            (info().files == 1
+                 ? !haveSameSamples(opened->info(), info())
+                 : opened->info().type != info().type || opened->info().channelCount() != info().channelCount())) {
             throw DecodeError(info().path, fmt::format("page {} is not as it seemed when the file was opened, so the "
                                                        "file is damaged or has changed.",
                                                        page));
@@ -154,8 +157,13 @@ std::shared_ptr<Dataset> allPagesOf(std::uint64_t pages, const OpenPage& open, c
         pixels = info.pixels;
         starts.push_back(starts.back() + pixels);
     }
-    all.pixels = starts.back();
-    return std::make_unique<PageSequence>(std::move(all), std::move(starts), firstPage->granule(), open);
+    return sequenceOf(std::move(all), std::move(starts), firstPage->granule(), open);
+}
+
+std::shared_ptr<Dataset> sequenceOf(DatasetInfo info, std::vector<std::uint64_t> starts, std::uint64_t granule,
+                                    OpenPage open) {
+    info.pixels = starts.back();
+    return std::make_shared<PageSequence>(std::move(info), std::move(starts), granule, std::move(open));
 }
 
 std::uint64_t requirePage(const FileSource& source, std::uint64_t pages) {

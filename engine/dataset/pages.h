@@ -18,6 +18,10 @@ using PageKind = std::function<std::string(std::uint64_t page)>;
 std::shared_ptr<Dataset> allPagesOf(std::uint64_t pages, const OpenPage& open, const PageKind& kindOf,
                                     const std::stop_token& stop);
 
+/// The same where their sizes are known. `starts` has the first pixel of each page, and then the end.
+std::shared_ptr<Dataset> sequenceOf(DatasetInfo info, std::vector<std::uint64_t> starts, std::uint64_t granule,
+                                    OpenPage open);
+
 /// The first page that `source` selects. Throws UsageError where that is past the last.
 std::uint64_t requirePage(const FileSource& source, std::uint64_t pages);
 

@@ -34,32 +34,24 @@ Format decodedFormat(Format format) {
     return format;
 }
 
-InputFile folderAsFile(const std::string& path) try {
-    return {path, platform::File::toRead(path)};
-} catch (const std::system_error& error) {
-    throw FileError(path, "it cannot be opened: " + error.code().message() + ".");
-}
-
 /// Its signature may follow a block of the user's, such as MATLAB writes.
 bool beginsLikeHdf5(std::string_view head, std::string_view /*suffix*/) {
     return std::ranges::any_of(std::array{0U, 512U, 1024U, 2048U},
                                [&](std::size_t offset) { return hasAt(head, offset, "\x89HDF\r\n\x1a\n"); });
 }
 
-std::optional<Container> openZarrFolder(const FileSource& source, const std::stop_token& stop) {
+bool isZarrStore(const std::filesystem::path& folder) {
     std::error_code unreadable;
-    const bool isStore = std::ranges::any_of(std::array{"zarr.json", ".zarray", ".zgroup"}, [&](const char* name) {
-        return std::filesystem::exists(std::filesystem::path(source.path) / name, unreadable);
-    });
-    return isStore ? std::optional(openDecoded<zarrDecoder>(folderAsFile(source.path), source, stop)) : std::nullopt;
+    return std::ranges::any_of(std::array{"zarr.json", ".zarray", ".zgroup"},
+                               [&](const char* name) { return std::filesystem::exists(folder / name, unreadable); });
 }
 
 /// A file dialog can only pick a store by a file of its metadata.
-Container openZarrByMetadata(const InputFile& file, const FileSource& source, const std::stop_token& stop) {
-    FileSource store = source;
-    store.path = std::filesystem::absolute(file.path()).parent_path();
-    std::optional<Container> container = openZarrFolder(store, stop);
-    return container ? *std::move(container) : throw OtherFormat("a copy of a Zarr store's metadata");
+Container openZarr(const InputFile& file, const FileSource& source, const std::stop_token& stop) {
+    const std::string store =
+        file.handle().size() ? std::filesystem::absolute(file.path()).parent_path().string() : file.path();
+    return isZarrStore(store) ? openDecoded<zarrDecoder>(InputFile::ofFolder(store), source, stop)
+                              : throw OtherFormat("a copy of a Zarr store's metadata");
 }
 
 bool beginsLikeZarr(std::string_view head, std::string_view suffix) {
@@ -73,19 +65,23 @@ bool beginsLikeDicom(std::string_view head, std::string_view suffix) {
            (suffix == ".dcm" && (head.starts_with("\2\0"sv) || head.starts_with("\10\0"sv)));
 }
 
-std::optional<Container> openDicomFolder(const FileSource& source, const std::stop_token& stop) {
+/// A series has few files of other kinds, so the first ones tell.
+bool isDicomSeries(const std::filesystem::path& folder) {
     std::error_code unreadable;
-    for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(source.path, unreadable)) {
-        throwIfStopped(stop);
+    int untried = 100;
+    for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder, unreadable)) {
         std::string head;
         if (entry.is_regular_file(unreadable) && !attempt([&] {
-                head = bytesAt({entry.path(), stop}, 0, 132);
+                head = bytesAt({entry.path(), std::stop_token()}, 0, 132);
             }) &&
             beginsLikeDicom(head, lowerCase(entry.path().extension()))) {
-            return openDecoded<dicomDecoder>(folderAsFile(source.path), source, stop);
+            return true;
+        }
+        if (--untried == 0) {
+            break;
         }
     }
-    return std::nullopt;
+    return false;
 }
 
 constexpr std::array tiffLikeRawSuffixes{".dng"sv, ".cr2"sv, ".nef"sv, ".arw"sv, ".pef"sv, ".3fr"sv,
@@ -125,12 +121,12 @@ Format hdf5Format() {
 
 Format zarrFormat() {
     return decodedFormat<zarrDecoder>({.content = Content::Array,
-                                       .open = openZarrByMetadata,
+                                       .open = openZarr,
                                        .mimeTypes = {"application/x-zarr"},
                                        .claims = beginsLikeZarr,
                                        .sharedSuffixes = {".zarr", "zarr.json", ".zarray", ".zgroup"},
                                        .entryNoun = "array",
-                                       .openFolder = openZarrFolder});
+                                       .claimsFolder = isZarrStore});
 }
 
 Format dicomFormat() {
@@ -140,7 +136,7 @@ Format dicomFormat() {
                                         .claims = beginsLikeDicom,
                                         .sharedSuffixes = {".ima"},
                                         .entryNoun = "volume",
-                                        .openFolder = openDicomFolder});
+                                        .claimsFolder = isDicomSeries});
 }
 
 Format cameraRawFormat() {

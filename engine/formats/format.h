@@ -22,8 +22,8 @@ struct Format {
     bool (*claims)(std::string_view head, std::string_view suffix) = nullptr;
     std::vector<std::string_view> sharedSuffixes = {}; ///< Usual for it, but files of other kinds have them too.
     std::string_view entryNoun = {};                   ///< By default "tensor", "image" or "column".
-    /// For a format that may be a folder. Nothing where the folder is not of this format.
-    std::optional<Container> (*openFolder)(const FileSource& source, const std::stop_token& stop) = nullptr;
+    /// Whether a folder is one file of this format. `open` is then given the folder.
+    bool (*claimsFolder)(const std::filesystem::path& folder) = nullptr;
     /// An option that describes raw data, such as an offset, makes its bytes be counted. Other formats refuse one.
     bool yieldsToRawOptions = false;
     bool hasOwnProcess = false; ///< Then it cannot show the start of a file that is still being unpacked.

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 namespace warptally {
 namespace {
@@ -108,8 +109,12 @@ Container decoded(const InputFile& file, const std::string& name, const FileSour
     }
 }
 
+bool readsBytes(const FileSource& source) {
+    return source.raw.forced || source.raw.type;
+}
+
 Container openAs(const InputFile& file, const FileSource& source, const std::stop_token& stop) {
-    const bool asBytes = source.raw.forced || source.raw.type;
+    const bool asBytes = readsBytes(source);
     std::string_view otherFormat;
     try {
         if (!asBytes) {
@@ -128,24 +133,62 @@ Container openAs(const InputFile& file, const FileSource& source, const std::sto
     return bytes;
 }
 
+/// Null for a folder of unrelated files. A Zarr store, which is known by one file, is tried before a DICOM series.
+const Format* formatOfFolder(const std::filesystem::path& folder, const FileSource& source) {
+    const auto found = std::find_if(allFormats().rbegin(), allFormats().rend(), [&](const Format& format) {
+        return !readsBytes(source) && format.claimsFolder != nullptr && format.claimsFolder(folder);
+    });
+    return found != allFormats().rend() ? &*found : nullptr;
+}
+
 Container openFolder(const FileSource& source, const std::stop_token& stop) {
-    const bool asBytes = source.raw.forced || source.raw.type;
-    // A Zarr store is known by one file, and a series only by a look at many.
-    for (auto format = allFormats().rbegin(); format != allFormats().rend() && !asBytes; ++format) {
-        if (std::optional<Container> container =
-                format->openFolder != nullptr ? format->openFolder(source, stop) : std::nullopt) {
-            return described(*std::move(container), *format, source);
+    const Format* const format = formatOfFolder(source.path, source);
+    if (format == nullptr) {
+        throw FileError(source.path, "this is a folder, and no Zarr store or DICOM series. Choose a file in it.");
+    }
+    return described(format->open(InputFile::ofFolder(source.path), source, stop), *format, source);
+}
+
+/// One that is damaged or cannot be read is too, so that it is reported.
+bool isOfKnownFormat(const std::string& path, const FileSource& source, const std::stop_token& stop) try {
+    const InputFile file(path, stop);
+    const Format* const suggested = formatSuggestedBy(path);
+    return (suggested != nullptr && hasSuffix(withoutCompressionSuffix(path), suggested->suffixes)) ||
+           asPackedFile(file, source) || recognise(file, path, source) != nullptr;
+} catch (const OtherFormat&) {
+    return formatSuggestedBy(path) != nullptr;
+} catch (const FileError&) {
+    return formatSuggestedBy(path) != nullptr;
+}
+
+std::vector<std::string> filesIn(const std::string& folder, const FileSource& source, const std::stop_token& stop) {
+    std::map<std::string, std::string> found;
+    std::error_code failure;
+    for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder, failure)) {
+        throwIfStopped(stop);
+        std::error_code gone;
+        if (const std::string name = entry.path().filename();
+            !name.starts_with('.') &&
+            (entry.is_directory(gone) ? formatOfFolder(entry.path(), source) != nullptr
+                                      : entry.is_regular_file(gone) &&
+                                            (readsBytes(source) || isOfKnownFormat(entry.path(), source, stop)))) {
+            found[naturalKey(name)] = entry.path();
         }
     }
-    throw FileError(source.path, asBytes ? "this is a folder, so it has no bytes. Choose a file in it."
-                                         : "this is a folder, and no Zarr store or DICOM series. Choose a file in it.");
+    if (found.empty()) {
+        throw FileError(folder, failure ? "it cannot be opened: " + failure.message() + "."
+                                        : "this folder has no file of a known format. Subfolders are not searched.");
+    }
+    std::vector<std::string> paths(found.size());
+    std::ranges::transform(found, paths.begin(), [](const auto& each) { return each.second; });
+    return paths;
 }
 
 Container openFile(const FileSource& source, const std::stop_token& stop) {
     // With a length, no more is read than is counted or recognised, so the input may have no end.
     const RawOptions& raw = source.raw;
     const std::uint64_t needed = raw.length ? std::max(raw.offset + std::min(*raw.length, ~raw.offset),
-                                                       std::uint64_t{raw.forced || raw.type ? 1 : recognitionBytes})
+                                                       std::uint64_t{readsBytes(source) ? 1 : recognitionBytes})
                                             : ~std::uint64_t{0};
     const InputFile file(source.path, stop, needed);
     if (source.asTable && file.size() == 0) {
@@ -171,6 +214,19 @@ const Format* formatSuggestedBy(const std::string& name) {
         return hasSuffix(inner, format.suffixes) || hasSuffix(inner, format.sharedSuffixes);
     });
     return found != allFormats().end() ? &*found : nullptr;
+}
+
+std::vector<std::string> filesOf(const FileSource& source, const std::stop_token& stop) {
+    std::vector<std::string> paths{source.path};
+    paths.insert(paths.end(), source.otherPaths.begin(), source.otherPaths.end());
+    std::vector<std::string> files;
+    for (const std::string& path : paths) {
+        std::error_code missing;
+        const bool isFolder =
+            path != "-" && std::filesystem::is_directory(path, missing) && formatOfFolder(path, source) == nullptr;
+        std::ranges::copy(isFolder ? filesIn(path, source, stop) : std::vector{path}, std::back_inserter(files));
+    }
+    return files;
 }
 
 Container openContainer(const FileSource& source, const std::stop_token& stop) {

@@ -101,6 +101,12 @@ InputFile::InputFile(std::string path, platform::File copy)
     : m_path(std::move(path)), m_file(std::make_shared<platform::File>(std::move(copy))),
       m_size(m_file->size().value_or(0)) {}
 
+InputFile InputFile::ofFolder(const std::string& path) try {
+    return {path, platform::File::toRead(path)};
+} catch (const std::system_error& error) {
+    throw FileError(path, "it cannot be opened: " + error.code().message() + ".");
+}
+
 void InputFile::spool(const std::stop_token& stop, std::uint64_t neededBytes) {
     // What the process inherited can be read only once. Its copy is kept, so that opening it again, as another type or
     // after Cancel, finds all of the data and not just the rest.

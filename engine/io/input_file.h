@@ -19,6 +19,9 @@ public:
     InputFile(std::shared_ptr<platform::File> copy, std::string path, std::uint64_t size)
         : m_path(std::move(path)), m_file(std::move(copy)), m_size(size) {}
 
+    /// It has a path and a handle, and no content. Throws FileError.
+    static InputFile ofFolder(const std::string& path);
+
     const std::string& path() const { return m_path; }
     const platform::File& handle() const { return *m_file; }
     /// As it was when the file was opened.

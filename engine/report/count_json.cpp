@@ -50,6 +50,22 @@ Json channelJson(const Result& result, unsigned channel) {
     for (std::size_t i = 0; profile != nullptr && i < perMilles.size(); ++i) {
         json["percentiles"][percentileName(i)] = exactNumber(profile->percentiles[i]);
     }
+    if (const auto top = result.answers.top.find(channel); top != result.answers.top.end()) {
+        json["distinct"] = top->second.distinct;
+        json["top"] = Json::array();
+        for (const auto& [value, count] : top->second.commonest) {
+            json["top"].push_back({{"value", exactNumber(value)}, {"count", count}});
+        }
+    }
+    if (const auto asked = result.answers.thresholds.find(channel); asked != result.answers.thresholds.end()) {
+        const std::optional<Threshold>& cut = asked->second;
+        json["threshold"] = !cut ? Json()
+                                 : Json{{"value", exactNumber(cut->value)},
+                                        {"at_or_below", cut->atOrBelow.samples},
+                                        {"above", cut->above.samples},
+                                        {"mean_at_or_below", orNull(cut->atOrBelow.mean)},
+                                        {"mean_above", orNull(cut->above.mean)}};
+    }
     return json;
 }
 
@@ -106,6 +122,9 @@ std::string countJson(const Result& result, const std::vector<unsigned>& channel
     if (info.declared.significantBits != 0) {
         json["source"]["significant_bits"] = info.declared.significantBits;
     }
+    if (info.files > 1) {
+        json["source"]["files"] = info.files;
+    }
     if (const Declared& declared = info.declared; declared.whiteLevel) {
         json["source"]["black_levels"] = declared.blackLevels;
         json["source"]["white_level"] = exactNumber(*declared.whiteLevel);
@@ -117,16 +136,7 @@ std::string countJson(const Result& result, const std::vector<unsigned>& channel
         json["source"]["unit"] = info.unit();
     }
     for (const Finding& finding : findingsFor(result, channels)) {
-        json["findings"].push_back({{"kind", finding.kind},
-                                    {"severity", severityNames.at(static_cast<std::size_t>(finding.severity))},
-                                    {"title", finding.title},
-                                    {"detail", finding.detail},
-                                    {"samples", finding.samples != 0 ? Json(finding.samples) : Json()},
-                                    {"pages", finding.pages}});
-        if (finding.remedy) {
-            json["findings"].back()["remedy"] = {{"option", nameOf(finding.remedy->option)},
-                                                 {"value", finding.remedy->value}};
-        }
+        json["findings"].push_back(findingJson(finding));
     }
     for (const Entry& entry : info.entries) {
         const bool isColumn = info.content == Content::Table;

@@ -35,6 +35,12 @@ std::string describeSamples(const DatasetInfo& info) {
     if (!info.savedFrom.empty()) {
         return fmt::format("Saved result of {} · {}", info.savedFrom, nameOf(info.type));
     }
+    if (info.files > 1) {
+        return fmt::format("{} · {} · {} · {}", counted(info.files, "file"),
+                           info.height != 0 ? grouped(info.width) + " × " + grouped(info.height)
+                                            : counted(info.pixels, pixelNoun(info)),
+                           describeChannels(info.channels), nameOf(info.type));
+    }
     if (info.isAmongArrays()) {
         return fmt::format("{} · {} · {} · {}", printable(info.entry), describeShape(info.axes), nameOf(info.type),
                            counted(info.entries.size(), info.entryNoun));

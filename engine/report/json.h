@@ -2,6 +2,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/sample_type.h"
+#include "engine/inspect/findings.h"
 #include "engine/report/text_table.h" // First, or its ReportFormat::Json would shadow the name below.
 #include "engine/trace/counters.h"
 
@@ -55,6 +56,19 @@ inline Json exactNumber(Value value) {
         return static_cast<double>(value);
     }
     return value < 0 ? Json(static_cast<std::int64_t>(value)) : Json(static_cast<std::uint64_t>(value));
+}
+
+inline Json findingJson(const Finding& finding) {
+    Json json{{"kind", finding.kind},
+              {"severity", severityNames.at(static_cast<std::size_t>(finding.severity))},
+              {"title", finding.title},
+              {"detail", finding.detail},
+              {"samples", finding.samples != 0 ? Json(finding.samples) : Json()},
+              {"pages", finding.pages}};
+    if (finding.remedy) {
+        json["remedy"] = {{"option", nameOf(finding.remedy->option)}, {"value", finding.remedy->value}};
+    }
+    return json;
 }
 
 inline Json countersJson(const Counters& counters) {

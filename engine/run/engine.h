@@ -7,7 +7,8 @@
 #include "engine/kernel_file/judge.h"
 #include "engine/measure/bench_run.h"
 #include "engine/run/entry_table.h"
-#include "engine/run/request.h"
+#include "engine/run/joint.h"
+#include "engine/run/overview.h"
 #include "engine/trace/experiment.h"
 #include "kernels/runtime/cards.h"
 
@@ -51,6 +52,10 @@ public:
     virtual Result count(const Request& request, const Progress<Result>& progress) = 0;
     /// For a complete result that has data: the percentiles and findings that take further passes.
     virtual Analysis analyze(const Result& result, const Progress<Analysis>& progress) = 0;
+    /// For a complete result. Without a value table, it must have data.
+    virtual Answers answer(const Result& result, const Questions& questions, const std::stop_token& stop) = 0;
+    virtual Overview overview(const OverviewRequest& request, const Progress<Overview>& progress) = 0;
+    virtual JointResult joint(const JointRequest& request, const std::stop_token& stop) = 0;
     // The preview of a picture, that of other data, and a selection's marks on either.
     virtual Thumbnail thumbnail(const DataQuery& query, const Progress<Thumbnail>& progress) = 0;
     virtual Envelope envelope(const DataQuery& query, const Progress<Envelope>& progress) = 0;

@@ -92,6 +92,21 @@ Analysis LocalEngine::analyze(const Result& result, const Progress<Analysis>& pr
     return analyzeData(result.countedData(), open(result.whole, progress.stop), result.subset(), progress, profiles);
 }
 
+Answers LocalEngine::answer(const Result& result, const Questions& questions, const std::stop_token& stop) {
+    const std::shared_ptr<Dataset> data =
+        result.values ? nullptr : openSubsetInAnyOrder(open(result.whole, stop), result.subset());
+    return answersTo(questions, result.countedData(), data.get(), stop);
+}
+
+Overview LocalEngine::overview(const OverviewRequest& request, const Progress<Overview>& progress) {
+    return overviewOf(request, progress);
+}
+
+JointResult LocalEngine::joint(const JointRequest& request, const std::stop_token& stop) {
+    const std::scoped_lock lock(m_counting);
+    return m_session.countPairs(request, stop);
+}
+
 Thumbnail LocalEngine::thumbnail(const DataQuery& query, const Progress<Thumbnail>& progress) {
     const std::stop_token& stop = progress.stop;
     return readThumbnail(pageOf(open(query.data, stop), query.grid.page, stop), query.grid, query.channels,

@@ -22,6 +22,9 @@ public:
     EntryRows list(const std::string& path, const Progress<EntryRows>& progress) override;
     Result count(const Request& request, const Progress<Result>& progress) override;
     Analysis analyze(const Result& result, const Progress<Analysis>& progress) override;
+    Answers answer(const Result& result, const Questions& questions, const std::stop_token& stop) override;
+    Overview overview(const OverviewRequest& request, const Progress<Overview>& progress) override;
+    JointResult joint(const JointRequest& request, const std::stop_token& stop) override;
     Thumbnail thumbnail(const DataQuery& query, const Progress<Thumbnail>& progress) override;
     Envelope envelope(const DataQuery& query, const Progress<Envelope>& progress) override;
     Marks mark(const DataQuery& query, const Progress<Marks>& progress) override;

@@ -6,6 +6,7 @@
 #include "engine/core/method.h"
 #include "engine/core/value_table.h"
 #include "engine/inspect/analysis.h"
+#include "engine/inspect/answers.h"
 #include "engine/run/source.h"
 
 #include <filesystem>
@@ -97,6 +98,7 @@ struct Result {
     bool binsFollowGrid = false;                   ///< Automatic bins differ from the default ones.
     /// For each channel, once `indexed` has made them.
     std::vector<CountIndex> indexes = {};
+    Answers answers = {}; ///< For a report, where questions were asked.
 
     CountedData countedData() const { return {source, histogram, summaries, values.get(), channel}; }
     std::uint64_t leftOut(unsigned each) const { return each < ignored.size() ? ignored[each] : 0; }

@@ -114,8 +114,8 @@ Device& Session::card(int index) {
     return *m_card;
 }
 
-Device& Session::emulator(const std::stop_token& stop) {
-    requireEmulable(data().dataset->info().samples());
+Device& Session::emulator(const DatasetInfo& info, const std::stop_token& stop) {
+    requireEmulable(info.samples());
     if (!m_emulator) {
         m_emulator = std::make_unique<kernels::emulator::EmulatedDevice>();
     }
@@ -125,16 +125,16 @@ Device& Session::emulator(const std::stop_token& stop) {
     return *m_emulator;
 }
 
-Device* Session::deviceFor(const Request& request, const std::stop_token& stop, std::vector<Diagnostic>& notices) {
+Device* Session::deviceFor(const Request& request, const DatasetInfo& info, const std::stop_token& stop,
+                           std::vector<Diagnostic>& notices) {
     const RunsOn runsOn = methodNamed(request.method).runsOn();
-    const DatasetInfo& info = data().dataset->info();
     // Flags stay on the host, so a card would only add a second pass.
     if (runsOn == RunsOn::Cpu ||
         (runsOn == RunsOn::Either && info.leftOut.flagged && !request.device && !request.emulate)) {
         return nullptr;
     }
     if (request.emulate) {
-        return &emulator(stop);
+        return &emulator(info, stop);
     }
     const bool wantsCard = runsOn == RunsOn::Gpu || request.device || m_policy == FallbackPolicy::Lenient ||
                            worthStartingGpu(info.type, info.samples(), workerCount());
@@ -154,7 +154,7 @@ Device* Session::deviceFor(const Request& request, const std::stop_token& stop, 
                                    {{Option::Emulate}, {Option::Method, "cpu"}}});
         }
         notices.emplace_back(fmt::format("There is no GPU to use, so {} runs in the emulator.", request.method));
-        return &emulator(stop);
+        return &emulator(info, stop);
     }
 }
 
@@ -177,6 +177,18 @@ Result Session::countOn(Device* device, const Request& request, const Progress<R
         }
     }
     return countOpenData(open, request, progress);
+}
+
+JointResult Session::countPairs(const JointRequest& request, const std::stop_token& stop) {
+    std::vector<Diagnostic> notices;
+    const auto device = [&](const DatasetInfo& cells) {
+        Device* const chosen = deviceFor(request.counting, cells, stop, notices);
+        chosen != nullptr ? chosen->capSharedMemory(std::size_t{1024} * request.counting.sharedKilobytes) : void();
+        return chosen;
+    };
+    JointResult result = countJoint(request, device, stop);
+    result.notices.insert(result.notices.end(), notices.begin(), notices.end());
+    return result;
 }
 
 Result Session::count(const Request& request, const Progress<Result>& progress) {
@@ -202,7 +214,7 @@ Result Session::count(const Request& request, const Progress<Result>& progress) 
     for (bool onCpu = false;;) {
         try {
             const Clock starting;
-            Device* const device = onCpu ? nullptr : deviceFor(attempt, stop, notices);
+            Device* const device = onCpu ? nullptr : deviceFor(attempt, data().dataset->info(), stop, notices);
             const double startSeconds = starting.seconds();
             Result result = countOn(device, attempt, context);
             result.execution.timing.start = startSeconds;

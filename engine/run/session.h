@@ -3,6 +3,7 @@
 
 #include "engine/inspect/on_device.h"
 #include "engine/run/counting.h"
+#include "engine/run/joint.h"
 #include "engine/run/open_source.h"
 #include "kernels/emulator/emulated_device.h"
 #include "kernels/runtime/cards.h"
@@ -30,6 +31,8 @@ public:
     /// Throws Error or Cancelled. After a failure to open, what was open stays open.
     Result count(const Request& request, const Progress<Result>& progress = {});
 
+    JointResult countPairs(const JointRequest& request, const std::stop_token& stop);
+
     const OpenSource& whole() const { return m_whole; }
 
     /// Where a count has left all of that on a card. It lasts until the next count.
@@ -43,8 +46,9 @@ private:
                      const Progress<Result>& progress);
     std::shared_ptr<Dataset> openWatched(const Request& request, const Progress<Result>& progress);
     void open(const Request& request, const Progress<Result>& progress);
-    Device* deviceFor(const Request& request, const std::stop_token& stop, std::vector<Diagnostic>& notices);
-    Device& emulator(const std::stop_token& stop);
+    Device* deviceFor(const Request& request, const DatasetInfo& info, const std::stop_token& stop,
+                      std::vector<Diagnostic>& notices);
+    Device& emulator(const DatasetInfo& info, const std::stop_token& stop);
     void dropFeeds();
     OpenData& data() { return m_part.dataset ? m_part : m_all; }
     Result countOn(Device* device, const Request& request, const Progress<Result>& progress);

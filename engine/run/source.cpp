@@ -3,6 +3,7 @@
 #include "engine/dataset/decoded_once.h"
 #include "engine/dataset/masks.h"
 #include "engine/formats/formats.h"
+#include "engine/run/pooled_files.h"
 #include "engine/synthetic/built_in_samples.h"
 
 namespace warptally {
@@ -17,7 +18,19 @@ std::shared_ptr<Dataset> openMask(const std::string& path, const DatasetInfo& da
     throw DiagnosticError({error.diagnostic.text, error.diagnostic.kind, Option::Mask});
 }
 
+std::shared_ptr<Dataset> withMaskOf(const FileSource& file, std::shared_ptr<Dataset> whole,
+                                    const std::stop_token& stop) {
+    if (file.mask) {
+        whole->masks().push_back(openMask(*file.mask, whole->info(), stop));
+    }
+    return whole;
+}
+
 } // namespace
+
+std::shared_ptr<Dataset> openWhole(const Container& container, const FileSource& file, const std::stop_token& stop) {
+    return withMaskOf(file, decodedOnce(select(container, file, stop)), stop);
+}
 
 Subset subsetOf(const Source& source) {
     if (const auto* file = std::get_if<FileSource>(&source)) {
@@ -42,11 +55,12 @@ Source withSubset(Source source, const Subset& subset) {
 
 std::shared_ptr<Dataset> openWhole(const Source& source, const std::stop_token& stop) {
     if (const auto* file = std::get_if<FileSource>(&source)) {
-        std::shared_ptr<Dataset> whole = decodedOnce(select(openContainer(*file, stop), *file, stop));
-        if (file->mask) {
-            whole->masks().push_back(openMask(*file->mask, whole->info(), stop));
+        const std::vector<std::string> paths = filesOf(*file, stop);
+        if (paths.size() > 1) {
+            return withMaskOf(*file, decodedOnce(openPooled(paths, *file, stop)), stop);
         }
-        return whole;
+        const FileSource one = paths.front() == file->path ? *file : file->only(paths.front());
+        return openWhole(openContainer(one, stop), one, stop);
     }
     const auto* const sample = std::get_if<SampleSource>(&source);
     return sample != nullptr ? openBuiltInSample(sample->id) : openSynthetic(std::get<Synthetic>(source));

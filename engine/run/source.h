@@ -9,6 +9,8 @@
 
 namespace warptally {
 
+struct Container;
+
 /// One of `builtInSamples()`.
 struct SampleSource {
     std::string id;
@@ -33,6 +35,8 @@ Source wholeOf(Source source);
 
 /// With nothing left out, whatever its subset.
 std::shared_ptr<Dataset> openWhole(const Source& source, const std::stop_token& stop = {});
+/// The same from a file that is open already.
+std::shared_ptr<Dataset> openWhole(const Container& container, const FileSource& file, const std::stop_token& stop);
 /// Throws FileError, UsageError or Cancelled.
 std::shared_ptr<Dataset> openSource(const Source& source, const std::stop_token& stop = {});
 

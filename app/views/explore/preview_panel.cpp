@@ -69,6 +69,7 @@ void PreviewPanel::refresh() {
         const std::optional<std::uint64_t> page = pageAskedFor(*file, *whole);
         m_pages->showPage(whole->axes, whole->content, page.value_or(m_inspection.page()));
         m_allPages->setChecked(!page);
+        m_allPages->setVisible(whole->files == 1);
     }
     if (!isPicture) {
         return;

@@ -185,7 +185,7 @@ void ReadingPanel::showParts(const FileSource& file, const DatasetInfo& info) {
     }
     offer(m_channelAxis, axes, channelAxis);
     const bool isArray = info.layout != Layout::Pages;
-    showField(m_page, info.pages > 1);
+    showField(m_page, info.pages > 1 && info.files == 1);
     showField(m_entry, info.entries.size() > 1);
     showField(m_channelAxis, isArray && info.axes.size() > (info.content == Content::Array ? 1 : 2));
     showField(m_channels, info.content == Content::Bytes || (info.content == Content::Array && channelAxis == "None"));

@@ -1,0 +1,116 @@
+#include "engine/run/pooled_files.h"
+
+#include "engine/core/host_buffer.h"
+#include "engine/core/parallel.h"
+#include "engine/core/wording.h"
+#include "engine/dataset/array_view.h"
+#include "engine/formats/formats.h"
+
+#include <fmt/format.h>
+
+#include <atomic>
+
+namespace warptally {
+namespace {
+
+std::shared_ptr<Dataset> openMember(const FileSource& member, const std::stop_token& stop) {
+    std::shared_ptr<Dataset> dataset = select(openContainer(member, stop), member, stop);
+    // A picture in Fortran order is turned, so that a region or a mask means the same in each file.
+    return dataset->info().isColumnMajor() && dataset->info().pages == 1 ? pageOf(dataset, 0, stop) : dataset;
+}
+
+std::string describeKind(const DatasetInfo& info) {
+    return fmt::format("{} in {}", nameOf(info.type),
+                       info.channelCount() > 1 ? "the channels " + someNames(namesOf(info.channels)) : "one channel");
+}
+
+void requireAlike(const DatasetInfo& first, const DatasetInfo& other) {
+    const auto refusal = [&](const std::string& difference) {
+        return FileError(other.path, difference + ", so they cannot be counted together.");
+    };
+    if (other.type != first.type || other.channelCount() != first.channelCount() ||
+        (first.channelCount() > 1 && other.channels != first.channels)) {
+        throw refusal(fmt::format("it has {}, and {} has {}", describeKind(other), first.path, describeKind(first)));
+    }
+    if (other.noData != first.noData || other.hasMaskBand != first.hasMaskBand) {
+        throw refusal("it marks no data in another way than " + first.path);
+    }
+    if (other.unit() != first.unit() && !other.unit().empty() && !first.unit().empty()) {
+        throw refusal(
+            fmt::format("it is in {}, and {} is in {}", printable(other.unit()), first.path, printable(first.unit())));
+    }
+}
+
+/// What holds for all of them.
+DatasetInfo pooledInfo(const std::vector<DatasetInfo>& members) {
+    DatasetInfo all = members.front();
+    all.pixels = 0;
+    all.isCompressed = true; // Each pass opens the files again.
+    for (const DatasetInfo& member : members) {
+        requireAlike(members.front(), member);
+        all.pixels += member.pixels;
+        all.storedBits = member.storedBits == all.storedBits ? all.storedBits : 0;
+        all.declared = member.declared == all.declared
+                           ? all.declared
+                           : Declared{.scales = all.declared.scales, .unit = all.declared.unit};
+        if (member.width != all.width || member.height != all.height || member.isColumnMajor()) {
+            all.width = all.height = 0;
+        }
+        mergeNotices(all, member);
+    }
+    all.content = all.content == Content::Bytes ? Content::Array : all.content; // A place is no longer an offset.
+    all.layout = Layout::Pages;
+    all.files = members.size();
+    all.pages = all.height != 0 ? all.pixels / (all.width * all.height) : 1;
+    all.page.reset();
+    all.axes.assign(all.pages > 1 ? 1 : 0, {all.pages});
+    addPixelAxes(all);
+    return all;
+}
+
+} // namespace
+
+std::shared_ptr<Dataset> openPooled(const std::vector<std::string>& paths, const FileSource& source,
+                                    const std::stop_token& stop) {
+    // To open some pictures is to decode them, so the first of those are kept.
+    constexpr std::uint64_t mostKeptBytes = 128 * mebibyte;
+    std::vector<DatasetInfo> members(paths.size());
+    std::vector<std::shared_ptr<Dataset>> kept(paths.size());
+    std::vector<std::exception_ptr> failures(paths.size());
+    std::atomic<std::uint64_t> keptBytes = 0;
+    const FileSource each = source.only("");
+    parallelFor(paths.size(), [&](std::size_t file, unsigned /*worker*/) {
+        throwIfStopped(stop);
+        try {
+            const std::shared_ptr<Dataset> dataset = openMember(each.only(paths[file]), stop);
+            members[file] = dataset->info();
+            members[file].entries = {};
+            kept[file] = dataset->memory() != nullptr && (keptBytes += members[file].bytes()) <= mostKeptBytes
+                             ? dataset
+                             : nullptr;
+        } catch (const Error&) { // The first in order is reported, whichever thread met it.
+            failures[file] = std::current_exception();
+        }
+    });
+    std::vector<std::uint64_t> starts{0};
+    for (std::size_t file = 0; file < paths.size(); ++file) {
+        failures[file] ? std::rethrow_exception(failures[file])
+                       : starts.push_back(starts.back() + members[file].pixels);
+    }
+    DatasetInfo all = pooledInfo(members);
+    all.path = source.path;
+    const auto open = [paths, each, kept](std::uint64_t file) {
+        return kept[file] ? kept[file] : openMember(each.only(paths[file]), StopScope::current());
+    };
+    std::shared_ptr<Dataset> pooled = sequenceOf(all, starts, 1, open);
+    if (all.hasMaskBand && !source.keepsNoData) {
+        const OpenPage openBand = [open](std::uint64_t file) { return open(file)->masks().at(0); };
+        DatasetInfo band = all;
+        band.type = openBand(0)->info().type;
+        band.channels = {ChannelRole::Unnamed};
+        pooled->masks().push_back(sequenceOf(band, starts, 1, openBand));
+    }
+    return pooled;
+}
+
+} // namespace warptally
