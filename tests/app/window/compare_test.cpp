@@ -177,7 +177,7 @@ private slots:
 
     void everyRecordedRunOpensAndWasVerified() {
         DrivenWindow driven;
-        QCOMPARE(Comparison::recordedRuns().size(), 8);
+        QCOMPARE(Comparison::recordedRuns().size(), 9);
         for (const QString& path : Comparison::recordedRuns()) {
             driven.find<QAction>(QFileInfo(path).baseName())->trigger();
             QVERIFY(!driven.document.failure() && driven.comparison.run()->verified());

@@ -1,0 +1,107 @@
+// Files that are counted together, and the overview that keeps them apart.
+#include "engine/report/overview_report.h"
+#include "tests/support/counting.h"
+
+namespace warptally::tests {
+
+class SeveralFilesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aFolderIsItsKnownFilesInNaturalOrder() {
+        const Folder folder;
+        writeArray(folder, "a10.npy", {5, 6});
+        writeArray(folder, "a2.npy", {3, 4});
+        writeArray(folder, ".hidden.npy", {9, 9});
+        folder.write("notes.xyz", Bytes(3));
+        std::filesystem::create_directory(folder.path("below"));
+        writeArray(folder, "below/a1.npy", {9, 9});
+        VERIFY_NUMBERS(FileSource{folder.path("")}, 3, 4, 5, 6);
+        QCOMPARE(openSource(FileSource{folder.path("")})->info().files, 2U);
+        QVERIFY(readsInAnyOrder(FileSource{folder.path("")}));
+    }
+
+    void theBinsCoverAllFiles() {
+        const Folder folder;
+        FileSource files{writeArray(folder, "b.npy", {10, 20})};
+        files.otherPaths = {writeArray(folder, "a.npy", {3000, 10, 10})};
+        const Result result = analyzedCount({files});
+        QCOMPARE(result.samples(0), 5U);
+        QCOMPARE(meanOf(result), 610.0);
+        QCOMPARE(result.histogram.outside(0, kernels::Above), 0U);
+        QCOMPARE(result.summaries[0].max.value_or(Extreme{}).index, 2U);
+    }
+
+    void aRegionIsCutFromEachPicture() {
+        const Folder folder;
+        writePng(folder.path("1.png"), {2, 2, 8, 0, {1, 2, 3, 4}});
+        writePng(folder.path("2.png"), {2, 2, 8, 0, {5, 6, 7, 8}});
+        FileSource files{folder.path("")};
+        files.subset.roi = PixelRegion{1, 0, 1, 2};
+        VERIFY_NUMBERS(files, 2, 4, 6, 8);
+    }
+
+    void filesThatDifferOrAreDamagedAreRefusedByName() {
+        const Folder folder;
+        VERIFY_CONTAINS(refusalOf<FileError>({folder.path("")}), "no file of a known format");
+        writeArray(folder, "a.npy", {1, 2});
+        writePng(folder.path("b.png"), {1, 1, 8, 0, {1}});
+        VERIFY_CONTAINS(refusalOf<FileError>({folder.path("")}), "b.png: it has u8 in one channel");
+        folder.write("b.png", Bytes(40));
+        VERIFY_CONTAINS(refusalOf<FileError>({folder.path("")}), "b.png");
+    }
+
+    void anOverviewGoesOnPastADamagedFile() {
+        const Folder folder;
+        for (int file = 0; file < 70; ++file) {
+            writeArray(folder, std::to_string(file) + ".npy", {file, file + 2, file + 10});
+        }
+        folder.write("7.npy", Bytes(40));
+        const Overview overview = overviewOf({FileSource{folder.path("")}});
+        QCOMPARE(overview.rows.size(), 70U);
+        for (std::size_t file = 0; file < 70; ++file) {
+            const OverviewRow& row = overview.rows[file];
+            QCOMPARE(row.name, folder.path(std::to_string(file) + ".npy"));
+            QCOMPARE(row.problem.has_value(), file == 7);
+            QVERIFY(file == 7 || (row.channels.at(0).summary.mean == file + 4 &&
+                                  row.channels.at(0).percentiles.at(medianIndex) == file + 2));
+        }
+    }
+
+    void rowsAreOfTheOutermostKindOrOfTheOneAskedFor() {
+        const Folder folder;
+        const FileSource stack{folder.path("stack.tif")};
+        writeTiff(stack.path, {{1, 1, SampleType::U8, 3, bytesFrom<std::uint8_t>({1, 2, 3})},
+                               {1, 1, SampleType::U8, 3, bytesFrom<std::uint8_t>({4, 5, 6})}});
+        QCOMPARE(firstMeansOf({stack}), (Numbers{1, 4}));
+        QCOMPARE(firstMeansOf({stack, RowKind::Channel}), (Numbers{1, 2, 3}));
+        QCOMPARE(firstMeansOf({fileWith("t.csv", "a,b\n1,10\n3,30\n")}), (Numbers{2, 20}));
+    }
+
+    void aNameStaysTextInCsv() {
+        const Overview overview = overviewOf({fileWith("t.csv", "=a(),b\n1,10\n3,30\n")});
+        const QStringList lines = QString::fromStdString(overviewReport(overview, ReportFormat::Csv)).split('\n');
+        VERIFY_CONTAINS(lines.value(1).left(8), "'=a()");
+        QCOMPARE(lines.value(2).count(','), lines.value(0).count(','));
+    }
+
+private:
+    static std::string writeArray(const Folder& folder, const std::string& name,
+                                  std::initializer_list<std::int64_t> values) {
+        const std::string file = npy("<u2", std::to_string(values.size()) + ",", packed(values, 2));
+        return folder.write(name, bytesFrom(std::vector(file.begin(), file.end())));
+    }
+
+    static Numbers firstMeansOf(const OverviewRequest& request) {
+        Numbers means;
+        for (const OverviewRow& row : overviewOf(request).rows) {
+            means.push_back(static_cast<double>(row.channels.at(0).summary.mean));
+        }
+        return means;
+    }
+};
+
+} // namespace warptally::tests
+
+WARPTALLY_SUITE(several_files, SeveralFilesTest)
+#include "several_files_test.moc"
