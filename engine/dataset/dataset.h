@@ -52,6 +52,8 @@ struct DatasetInfo {
     Axes axes = {}; ///< All of that entry's, in the roles that the selection gave them.
     Layout layout = Layout::Pages;
     std::uint64_t files = 1; ///< That are pooled. Pictures of one size are then its pages.
+    /// The name of the pooled file that each page is of. Null for one file.
+    std::shared_ptr<const std::vector<std::string>> fileOfPage = {};
     std::uint64_t pages = 1;
     std::optional<std::uint64_t> page = 0; ///< The one that is counted; nothing where all are.
     std::string savedFrom = {};            ///< Of a saved result: what was counted, for people to read.

@@ -26,6 +26,16 @@ std::string pageList(const std::vector<std::uint64_t>& pages) {
     return at < pages.size() ? text + " and " + grouped(pages.size() - at) + " more" : text;
 }
 
+std::string whereabouts(const DatasetInfo& info, const std::vector<std::uint64_t>& pages) {
+    if (!info.fileOfPage) {
+        return (pages.size() == 1 ? "On page " : "On pages ") + pageList(pages);
+    }
+    std::vector<std::string> names(pages.size());
+    std::ranges::transform(pages, names.begin(), [&](std::uint64_t page) { return info.fileOfPage->at(page); });
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    return "In " + someNames(names);
+}
+
 void addPages(std::vector<Finding>& findings, const std::shared_ptr<Dataset>& whole, const Subset& subset,
               const std::stop_token& stop) {
     std::vector<ValueSelection> selections;
@@ -42,7 +52,7 @@ void addPages(std::vector<Finding>& findings, const std::shared_ptr<Dataset>& wh
             for (const auto& [page, pixels] : matches++->byPage) {
                 finding.pages.push_back(page);
             }
-            finding.detail += (finding.pages.size() == 1 ? " On page " : " On pages ") + pageList(finding.pages) + ".";
+            finding.detail += " " + whereabouts(whole->info(), finding.pages) + ".";
         }
     }
 }

@@ -170,7 +170,9 @@ void findLevels(const JudgedData& data, Findings& found) {
                 }) &&
         data.all.max && data.all.max->value > black) {
         found.push_back({"headroom", Severity::Good, "Nothing reaches the white level " + readable(white),
-                         fmt::format("The brightest sample is {} of the way there from the black level, {}.", percent(static_cast<double>(data.all.max->value - black) / (white - black)), readable(black))});
+                         fmt::format("The brightest sample is {} of the way there from the black level, {}.",
+                                     percent(static_cast<double>(data.all.max->value - black) / (white - black)),
+                                     readable(black))});
     }
     beyond({"black_level", Severity::Note, "At or below the black level", " They hold only noise."},
            [&](unsigned channel) {

@@ -46,7 +46,8 @@ void findInFiniteValues(const JudgedData& data, Value min, Value max, Findings& 
     }
     if (data.isPlainBytes() && data.counts.values != nullptr) {
         found.push_back(characterOfBytes(*data.counts.values));
-    } else if (!isFloat(info.type) && info.content != Content::Table && !(info.isScaled && info.declared.wholeType) && !data.profiles.empty()) {
+    } else if (!isFloat(info.type) && info.content != Content::Table && !(info.isScaled && info.declared.wholeType) &&
+               !data.profiles.empty()) {
         findCodes(data, min, max, found);
     }
     if (info.declared.whiteLevel && data.counts.values != nullptr) {

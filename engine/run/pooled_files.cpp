@@ -41,6 +41,38 @@ void requireAlike(const DatasetInfo& first, const DatasetInfo& other) {
     }
 }
 
+std::string fileNameOf(const DatasetInfo& member) {
+    return std::filesystem::path(member.path).filename();
+}
+
+/// The first column of one table may be the third of the next.
+void requireSameEntry(const std::vector<DatasetInfo>& members) {
+    const DatasetInfo& first = members.front();
+    for (const DatasetInfo& other : members) {
+        if (other.entry != first.entry) {
+            throw FileError(other.path,
+                            fmt::format("'{}' would be counted, together with '{}' of {}. Choose one for all files.",
+                                        printable(other.entry), printable(first.entry), first.path),
+                            {{first.content == Content::Table ? Option::Column : Option::Entry}});
+        }
+    }
+}
+
+/// Each once, with the files that it is about.
+std::vector<Diagnostic> pooledNotices(const std::vector<DatasetInfo>& members) {
+    DatasetInfo all;
+    for (const DatasetInfo& member : members) {
+        mergeNotices(all, member);
+    }
+    for (Diagnostic& notice : all.notices) {
+        const auto hasIt = [&](const DatasetInfo& member) { return std::ranges::count(member.notices, notice) != 0; };
+        const auto others = static_cast<std::uint64_t>(std::ranges::count_if(members, hasIt) - 1);
+        notice.text = fmt::format("'{}'{}: {}", printable(fileNameOf(*std::ranges::find_if(members, hasIt))),
+                                  others != 0 ? " and " + grouped(others) + " more" : "", notice.text);
+    }
+    return all.notices;
+}
+
 /// What holds for all of them.
 DatasetInfo pooledInfo(const std::vector<DatasetInfo>& members) {
     DatasetInfo all = members.front();
@@ -56,13 +88,20 @@ DatasetInfo pooledInfo(const std::vector<DatasetInfo>& members) {
         if (member.width != all.width || member.height != all.height || member.isColumnMajor()) {
             all.width = all.height = 0;
         }
-        mergeNotices(all, member);
     }
+    all.notices = pooledNotices(members);
     all.content = all.content == Content::Bytes ? Content::Array : all.content; // A place is no longer an offset.
     all.layout = Layout::Pages;
     all.files = members.size();
     all.pages = all.height != 0 ? all.pixels / (all.width * all.height) : 1;
     all.page.reset();
+    if (all.height != 0) {
+        std::vector<std::string> names;
+        for (const DatasetInfo& member : members) {
+            names.insert(names.end(), member.pixels / (all.width * all.height), fileNameOf(member));
+        }
+        all.fileOfPage = std::make_shared<const std::vector<std::string>>(std::move(names));
+    }
     all.axes.assign(all.pages > 1 ? 1 : 0, {all.pages});
     addPixelAxes(all);
     return all;
@@ -78,12 +117,16 @@ std::shared_ptr<Dataset> openPooled(const std::vector<std::string>& paths, const
     std::vector<std::shared_ptr<Dataset>> kept(paths.size());
     std::vector<std::exception_ptr> failures(paths.size());
     std::atomic<std::uint64_t> keptBytes = 0;
+    std::atomic<bool> isEntryGuessed = false;
     const FileSource each = source.only("");
     parallelFor(paths.size(), [&](std::size_t file, unsigned /*worker*/) {
         throwIfStopped(stop);
         try {
             const std::shared_ptr<Dataset> dataset = openMember(each.only(paths[file]), stop);
             members[file] = dataset->info();
+            if (members[file].entries.size() > 1 && !source.selection.entry) {
+                isEntryGuessed = true;
+            }
             members[file].entries = {};
             kept[file] = dataset->memory() != nullptr && (keptBytes += members[file].bytes()) <= mostKeptBytes
                              ? dataset
@@ -96,6 +139,9 @@ std::shared_ptr<Dataset> openPooled(const std::vector<std::string>& paths, const
     for (std::size_t file = 0; file < paths.size(); ++file) {
         failures[file] ? std::rethrow_exception(failures[file])
                        : starts.push_back(starts.back() + members[file].pixels);
+    }
+    if (isEntryGuessed) {
+        requireSameEntry(members);
     }
     DatasetInfo all = pooledInfo(members);
     all.path = source.path;

@@ -19,7 +19,8 @@ void fuzz(const std::string& /*path*/, std::string_view content) {
     attempt([] {
         const std::unique_ptr<Decoder> decoder = openDecoder({store, platform::File::toRead(store)});
         const Listing listing = decoder->list("");
-        const Decoded array = listing.entries.at(0).countable ? decoder->open(listing.locators[0], 0, false) : Decoded{};
+        const Decoded array =
+            listing.entries.at(0).countable ? decoder->open(listing.locators[0], 0, false) : Decoded{};
         if (array.chunks && volumeOf(array.chunks->tiling().tile) <= 1 << 20) {
             Box box{Shape(array.chunks->tiling().shape.size()), array.chunks->tiling().shape};
             for (std::size_t axis = 0; axis < box.size.size(); ++axis) {

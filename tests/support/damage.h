@@ -9,7 +9,7 @@
 namespace warptally::tests {
 
 struct DamageTrial {
-    std::size_t places = 20; ///< In the middle of the file, and twice as many at its ends.
+    std::size_t places = 20;   ///< In the middle of the file, and twice as many at its ends.
     bool cutsMayCount = false; ///< Otherwise a cut copy must be refused, read as bytes, or give all samples.
 };
 

@@ -30,9 +30,12 @@ class ChunkedTest : public QObject {
         std::atomic<std::uint64_t> reads = 0;
     };
 
-    static std::unique_ptr<Dataset> open(const std::shared_ptr<Numbered>& chunks, std::optional<std::size_t> channelAxis = {}) {
+    static std::unique_ptr<Dataset> open(const std::shared_ptr<Numbered>& chunks,
+                                         std::optional<std::size_t> channelAxis = {}) {
         const std::uint64_t channels = channelAxis ? chunks->tiling().shape[*channelAxis] : 1;
-        return openChunked({"", "", SampleType::U32, numberedChannels(channels), volumeOf(chunks->tiling().shape) / channels}, chunks, channelAxis);
+        return openChunked(
+            {"", "", SampleType::U32, numberedChannels(channels), volumeOf(chunks->tiling().shape) / channels}, chunks,
+            channelAxis);
     }
 
 private slots:
@@ -44,7 +47,8 @@ private slots:
                 const std::uint64_t run = stridesOf(shape, 1)[axis];
                 for (std::uint64_t i = 0; i < volumeOf(shape); ++i) {
                     const std::uint64_t pixel = i / shape[axis];
-                    QCOMPARE(wordAt<std::uint32_t>(samples.data(), i), (pixel / run * shape[axis] + i % shape[axis]) * run + pixel % run);
+                    QCOMPARE(wordAt<std::uint32_t>(samples.data(), i),
+                             (pixel / run * shape[axis] + i % shape[axis]) * run + pixel % run);
                 }
             }
         }

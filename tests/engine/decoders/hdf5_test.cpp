@@ -22,9 +22,12 @@ class Hdf5Test : public QObject {
             return H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access);
         }
 
-        static hid_t spaceOf(const std::vector<hsize_t>& shape) { return H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr); }
+        static hid_t spaceOf(const std::vector<hsize_t>& shape) {
+            return H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr);
+        }
 
-        hid_t add(const char* name, hid_t type, const std::vector<hsize_t>& shape, const Numbers& values, hid_t creation = H5P_DEFAULT) const {
+        hid_t add(const char* name, hid_t type, const std::vector<hsize_t>& shape, const Numbers& values,
+                  hid_t creation = H5P_DEFAULT) const {
             const hid_t links = H5Pcreate(H5P_LINK_CREATE);
             H5Pset_create_intermediate_group(links, 1);
             const hid_t dataset = H5Dcreate2(file, name, type, spaceOf(shape), links, creation, H5P_DEFAULT);
@@ -35,7 +38,8 @@ class Hdf5Test : public QObject {
         }
 
         static void set(hid_t object, const char* name, double value) {
-            H5Awrite(H5Acreate2(object, name, H5T_IEEE_F64LE, spaceOf({}), H5P_DEFAULT, H5P_DEFAULT), H5T_NATIVE_DOUBLE, &value);
+            H5Awrite(H5Acreate2(object, name, H5T_IEEE_F64LE, spaceOf({}), H5P_DEFAULT, H5P_DEFAULT), H5T_NATIVE_DOUBLE,
+                     &value);
         }
 
         hid_t file;
@@ -127,12 +131,17 @@ private slots:
     void otherFilesAreReadOnlyInItsFolder_data() {
         QTest::addColumn<QString>("name");
         QTest::addColumn<QString>("refusal");
-        QTest::newRow("beside") << "other" << "";
-        QTest::newRow("below") << "below/other" << "";
-        QTest::newRow("above") << "../other" << "outside its own folder";
+        QTest::newRow("beside") << "other"
+                                << "";
+        QTest::newRow("below") << "below/other"
+                               << "";
+        QTest::newRow("above") << "../other"
+                               << "outside its own folder";
         QTest::newRow("absolute") << QString::fromStdString(m_folder.path("other")) << "outside its own folder";
-        QTest::newRow("URL") << "https://example.invalid/other" << "outside its own folder";
-        QTest::newRow("missing") << "gone" << "missing";
+        QTest::newRow("URL") << "https://example.invalid/other"
+                             << "outside its own folder";
+        QTest::newRow("missing") << "gone"
+                                 << "missing";
     }
 
     void otherFilesAreReadOnlyInItsFolder() {

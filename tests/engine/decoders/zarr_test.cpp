@@ -17,8 +17,10 @@ class ZarrTest : public QObject {
         return {m_folder.path(root)};
     }
 
-    static std::string second(const std::string& fields, const std::string& compressor = "null", const std::string& fill = "7") {
-        return R"({"zarr_format": 2, "filters": null, "fill_value": )" + fill + R"(, "compressor": )" + compressor + ", " + fields + "}";
+    static std::string second(const std::string& fields, const std::string& compressor = "null",
+                              const std::string& fill = "7") {
+        return R"({"zarr_format": 2, "filters": null, "fill_value": )" + fill + R"(, "compressor": )" + compressor +
+               ", " + fields + "}";
     }
 
     static std::string third(const std::string& shape, const std::string& chunk, const std::string& codecs) {
@@ -29,7 +31,8 @@ class ZarrTest : public QObject {
 
     static std::string bloscOf(const std::string& bytes) {
         std::string packedBytes(bytes.size() + BLOSC_MAX_OVERHEAD, '\0');
-        packedBytes.resize(static_cast<std::size_t>(blosc_compress_ctx(5, BLOSC_SHUFFLE, 2, bytes.size(), bytes.data(), packedBytes.data(), packedBytes.size(), "lz4", 0, 1)));
+        packedBytes.resize(static_cast<std::size_t>(blosc_compress_ctx(
+            5, BLOSC_SHUFFLE, 2, bytes.size(), bytes.data(), packedBytes.data(), packedBytes.size(), "lz4", 0, 1)));
         return packedBytes;
     }
 
@@ -38,15 +41,21 @@ class ZarrTest : public QObject {
 
 private slots:
     void edgesAreCroppedAndMissingChunksFilled() {
-        const std::string metadata = second(R"("shape": [3, 3], "chunks": [2, 2], "dtype": ">i2", "order": "F")", R"({"id": "blosc"})");
+        const std::string metadata =
+            second(R"("shape": [3, 3], "chunks": [2, 2], "dtype": ">i2", "order": "F")", R"({"id": "blosc"})");
         const std::string chunk = bloscOf(packed({1, 2, 3, -4}, 2, true));
-        const FileSource file = store({{".zarray", metadata}, {".zattrs", R"({"a": NaN, "_ARRAY_DIMENSIONS": ["lat", "lon"]})"}, {"0.0", chunk}, {"0.1", chunk}, {"1.1", chunk}});
+        const FileSource file = store({{".zarray", metadata},
+                                       {".zattrs", R"({"a": NaN, "_ARRAY_DIMENSIONS": ["lat", "lon"]})"},
+                                       {"0.0", chunk},
+                                       {"0.1", chunk},
+                                       {"1.1", chunk}});
         VERIFY_NUMBERS(file, 1, 3, 1, 2, -4, 2, 7, 7, 1);
         VERIFY_NUMBERS(FileSource{file.path + "/.zarray"}, 1, 3, 1, 2, -4, 2, 7, 7, 1);
         VERIFY_CONTAINS(noticesOf(file), "1 of 4 chunks");
         QCOMPARE(openSource(file)->info().axes.at(1).name, "lon");
         for (const std::size_t size : {std::size_t{0}, chunk.size() - 1}) {
-            VERIFY_CONTAINS(refusalOf(store({{".zarray", metadata}, {"1.0", chunk.substr(0, size)}})), "chunk 1.0 is cut short");
+            VERIFY_CONTAINS(refusalOf(store({{".zarray", metadata}, {"1.0", chunk.substr(0, size)}})),
+                            "chunk 1.0 is cut short");
         }
     }
 
@@ -59,12 +68,17 @@ private slots:
     }
 
     void aShardHasAnIndex() {
-        const std::string codecs = R"([{"name": "sharding_indexed", "configuration": {"chunk_shape": [1, 2], "index_codecs": ["bytes"], "codecs": ["bytes", "gzip"]}}])";
+        const std::string codecs =
+            R"([{"name": "sharding_indexed", "configuration": {"chunk_shape": [1, 2], "index_codecs": ["bytes"], "codecs": ["bytes", "gzip"]}}])";
         const std::string first = gzipped(packed({1, 2}, 2));
         const std::string last = gzipped(packed({3, 4}, 2));
-        const std::string shard = last + first + packed({std::ssize(last), std::ssize(first), -1, -1, -1, -1, 0, std::ssize(last)}, 8);
-        VERIFY_NUMBERS(store({{"zarr.json", third("[2, 5]", "[2, 4]", codecs)}, {"c/0/0", shard}}), 1, 2, 7, 7, 7, 7, 7, 3, 4, 7);
-        VERIFY_CONTAINS(refusalOf(store({{"zarr.json", third("[2, 5]", "[2, 4]", codecs)}, {"c/0/0", shard.substr(0, shard.size() - 1)}})), "cut short");
+        const std::string shard =
+            last + first + packed({std::ssize(last), std::ssize(first), -1, -1, -1, -1, 0, std::ssize(last)}, 8);
+        VERIFY_NUMBERS(store({{"zarr.json", third("[2, 5]", "[2, 4]", codecs)}, {"c/0/0", shard}}), 1, 2, 7, 7, 7, 7, 7,
+                       3, 4, 7);
+        VERIFY_CONTAINS(refusalOf(store({{"zarr.json", third("[2, 5]", "[2, 4]", codecs)},
+                                         {"c/0/0", shard.substr(0, shard.size() - 1)}})),
+                        "cut short");
     }
 
     /// RFC 3720 gives the CRC-32C of 32 zeros.
@@ -76,7 +90,8 @@ private slots:
     }
 
     void anImageOpensAtFullResolutionWithItsChannels() {
-        const std::string group = R"({"zarr_format": 3, "node_type": "group", "attributes": {"ome": {"multiscales": [{"axes": [{"name": "stain", "type": "channel"}, {"name": "x"}], "datasets": [{"path": "full"}, {"path": "1"}]}], "omero": {"channels": [{"label": "DAPI"}, {"label": "GFP"}]}}}})";
+        const std::string group =
+            R"({"zarr_format": 3, "node_type": "group", "attributes": {"ome": {"multiscales": [{"axes": [{"name": "stain", "type": "channel"}, {"name": "x"}], "datasets": [{"path": "full"}, {"path": "1"}]}], "omero": {"channels": [{"label": "DAPI"}, {"label": "GFP"}]}}}})";
         const FileSource file = store({{"zarr.json", group},
                                        {"1/zarr.json", third("[2, 1]", "[2, 1]", R"(["bytes"])")},
                                        {"big/zarr.json", third("[9]", "[9]", R"(["bytes"])")},

@@ -22,7 +22,8 @@ inline std::string zipped(const std::vector<std::pair<std::string, std::string>>
     const std::string path = fileWith("zipped", "").path;
     zip_t* const zip = zip_open(path.c_str(), ZIP_TRUNCATE, nullptr);
     for (const auto& [name, content] : members) {
-        const zip_int64_t index = zip_file_add(zip, name.c_str(), zip_source_buffer(zip, content.data(), content.size(), 0), 0);
+        const zip_int64_t index =
+            zip_file_add(zip, name.c_str(), zip_source_buffer(zip, content.data(), content.size(), 0), 0);
         zip_set_file_compression(zip, static_cast<zip_uint64_t>(index), deflated ? ZIP_CM_DEFLATE : ZIP_CM_STORE, 0);
     }
     zip_close(zip);
@@ -47,9 +48,10 @@ inline std::string pickledTensor(const std::string& storage, int offset, const s
         }
         return all + "t";
     };
-    return "ctorch._utils\n_rebuild_tensor_v" + std::string(ownType.empty() ? "2" : "3") + "\n((" + pickledText("storage") +
-           "ctorch\n" + storage + "Storage\n" + pickledText("0") + pickledText("cpu") + "K\1tQJ" + packed({offset}, 4) +
-           tuple(shape) + tuple(strides) + "\x89}" + (ownType.empty() ? "" : "ctorch\n" + ownType + "\n") + "tR";
+    return "ctorch._utils\n_rebuild_tensor_v" + std::string(ownType.empty() ? "2" : "3") + "\n((" +
+           pickledText("storage") + "ctorch\n" + storage + "Storage\n" + pickledText("0") + pickledText("cpu") +
+           "K\1tQJ" + packed({offset}, 4) + tuple(shape) + tuple(strides) + "\x89}" +
+           (ownType.empty() ? "" : "ctorch\n" + ownType + "\n") + "tR";
 }
 
 inline std::string checkpoint(const std::string& pickled, const std::string& storage) {
@@ -74,7 +76,8 @@ inline std::string niftiWith(bool bigEndian, int type, const std::array<int, 3>&
     header.replace(0, 4, packed({348}, 4, bigEndian));
     header.replace(40, 8, packed({3, sides[0], sides[1], sides[2]}, 2, bigEndian));
     header.replace(70, 2, packed({type}, 2, bigEndian));
-    header.replace(108, 12, packedFloat(352, bigEndian) + packedFloat(slope, bigEndian) + packedFloat(intercept, bigEndian));
+    header.replace(108, 12,
+                   packedFloat(352, bigEndian) + packedFloat(slope, bigEndian) + packedFloat(intercept, bigEndian));
     return header.replace(344, 3, "n+1") + data;
 }
 
@@ -86,19 +89,25 @@ inline std::string mrcWith(bool bigEndian, int mode, const std::array<int, 3>& s
     return header.replace(208, 4, "MAP ") + data;
 }
 
-/// Records of 12 bytes: `short tas(time, x = 3)`, with a scale of 0.5 and a fill value of -1, and then `int time(time)`.
+/// Records of 12 bytes: `short tas(time, x = 3)`, with a scale of 0.5 and a fill value of -1, and then `int
+/// time(time)`.
 inline std::string netcdfWith(int version, int records, const std::string& data) {
-    const auto counts = [&](std::initializer_list<std::int64_t> values) { return packed(values, version == 5 ? 8 : 4, true); };
+    const auto counts = [&](std::initializer_list<std::int64_t> values) {
+        return packed(values, version == 5 ? 8 : 4, true);
+    };
     const auto word = [](int value) { return packed({value}, 4, true); };
-    const auto name = [&](const std::string& text) { return counts({std::ssize(text)}) + text + std::string(-text.size() % 4, '\0'); };
+    const auto name = [&](const std::string& text) {
+        return counts({std::ssize(text)}) + text + std::string(-text.size() % 4, '\0');
+    };
     const auto place = [&](int offset) { return packed({offset}, version == 1 ? 4 : 8, true); };
     const std::string none = word(0) + counts({0});
     constexpr int start = 400;
-    std::string header = "CDF" + packed({version}, 1) + counts({records}) + word(10) + counts({2}) + name("time") + counts({0}) +
-                         name("x") + counts({3}) + none + word(11) + counts({2}) + name("tas") + counts({2, 0, 1}) +
-                         word(12) + counts({2}) + name("scale_factor") + word(5) + counts({1}) + packedFloat(0.5F, true) +
-                         name("_FillValue") + word(3) + counts({1}) + packed({-1, 0}, 2, true) + word(3) + counts({8}) + place(start) +
-                         name("time") + counts({1, 0}) + none + word(4) + counts({4}) + place(start + 8);
+    std::string header = "CDF" + packed({version}, 1) + counts({records}) + word(10) + counts({2}) + name("time") +
+                         counts({0}) + name("x") + counts({3}) + none + word(11) + counts({2}) + name("tas") +
+                         counts({2, 0, 1}) + word(12) + counts({2}) + name("scale_factor") + word(5) + counts({1}) +
+                         packedFloat(0.5F, true) + name("_FillValue") + word(3) + counts({1}) +
+                         packed({-1, 0}, 2, true) + word(3) + counts({8}) + place(start) + name("time") +
+                         counts({1, 0}) + none + word(4) + counts({4}) + place(start + 8);
     header.resize(start);
     return header + data;
 }

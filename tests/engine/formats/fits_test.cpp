@@ -88,12 +88,12 @@ private slots:
         std::string content = textOf(cube(true, {}).path);
         constexpr std::size_t tableBytes = 16;
         content.replace(content.size() - 2880 + tableBytes, 16, 16, '\xff');
-        VERIFY_CONTAINS(refusalOf(fileWith("bad", content, {.path = {}, .selection = {.allPages = true}})),
-                        "damaged");
+        VERIFY_CONTAINS(refusalOf(fileWith("bad", content, {.path = {}, .selection = {.allPages = true}})), "damaged");
     }
 
     void aGzippedFileNeedsNoSuffix() {
-        VERIFY_NUMBERS(fileWith("a.gz", gzipped(textOf(cube(true, {}).path)), {.path = {}, .selection = {.page = 1}}), 2, 3);
+        VERIFY_NUMBERS(fileWith("a.gz", gzipped(textOf(cube(true, {}).path)), {.path = {}, .selection = {.page = 1}}),
+                       2, 3);
     }
 
     void withoutItsDecoderTheLibraryIsNamed() {

@@ -51,11 +51,14 @@ private slots:
     void aCopyHasALimit() {
         const InputFile file(fileWith("a.gz", gzipped("four")).path, {});
         QCOMPARE(unpackedCopy(file, compressionNamed("gzip"), {}, {}, 4).size(), 4U);
-        VERIFY_CONTAINS(messageOf<DecodeError>([&] { unpackedCopy(file, compressionNamed("gzip"), {}, {}, 3); }), "limit");
+        VERIFY_CONTAINS(messageOf<DecodeError>([&] { unpackedCopy(file, compressionNamed("gzip"), {}, {}, 3); }),
+                        "limit");
     }
 
     void aFileIsUnpackedOnceUntilItChanges() {
-        const auto unpack = [](const std::string& path) { return unpackedCopy({path, std::stop_token()}, compressionNamed("gzip"), {}); };
+        const auto unpack = [](const std::string& path) {
+            return unpackedCopy({path, std::stop_token()}, compressionNamed("gzip"), {});
+        };
         const std::string path = fileWith("a.gz", gzipped("one")).path;
         const InputFile first = unpack(path);
         QVERIFY(&unpack(path).handle() == &first.handle());
@@ -70,9 +73,12 @@ private slots:
         for (int row = 0; row < 200'000; ++row) {
             rows += "257\n";
         }
-        for (FileSource file : {fileWith("a.csv.gz", gzipped(rows)), fileWith("a.nii.gz", gzipped(niftiWith(false, 4, {100, 100, 50}, std::string(1'000'000, '\1'))))}) {
+        for (FileSource file :
+             {fileWith("a.csv.gz", gzipped(rows)),
+              fileWith("a.nii.gz", gzipped(niftiWith(false, 4, {100, 100, 50}, std::string(1'000'000, '\1'))))}) {
             std::shared_ptr<Dataset> start;
-            const auto watcher = std::make_shared<const Glimpses::Watcher>([&](double, const Glimpses::Make& make) { start = start ? start : make(); });
+            const auto watcher = std::make_shared<const Glimpses::Watcher>(
+                [&](double, const Glimpses::Make& make) { start = start ? start : make(); });
             file.glimpses.watcher = watcher;
             const std::uint64_t all = openSource(file)->info().pixels;
             QVERIFY(start && start->info().pixels > 1000 && start->info().pixels < all);

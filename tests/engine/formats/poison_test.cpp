@@ -14,8 +14,9 @@ private slots:
 
     void everyFormatHasASpecimen() {
         for (const Format& format : allFormats()) {
-            QVERIFY2(format.hasOwnProcess || format.name == shardIndexFormat().name || std::ranges::any_of(m_files,
-                                         [&](const auto& file) { return formatSuggestedBy(file.first) == &format; }),
+            QVERIFY2(format.hasOwnProcess || format.name == shardIndexFormat().name ||
+                         std::ranges::any_of(
+                             m_files, [&](const auto& file) { return formatSuggestedBy(file.first) == &format; }),
                      std::string(format.name).c_str());
         }
     }
@@ -31,7 +32,8 @@ private slots:
         QFETCH(const QString, file);
         const std::string name = file.toStdString();
         const Format* const format = formatSuggestedBy(name);
-        const DamageTrial trial{format != nullptr && format->hasOwnProcess ? 8U : 20U, format == nullptr || format->content != Content::Array};
+        const DamageTrial trial{format != nullptr && format->hasOwnProcess ? 8U : 20U,
+                                format == nullptr || format->content != Content::Array};
         QCOMPARE(faultUnderDamage(name, m_files.at(name), trial), "");
     }
 

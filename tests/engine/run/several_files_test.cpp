@@ -51,6 +51,32 @@ private slots:
         VERIFY_CONTAINS(refusalOf<FileError>({folder.path("")}), "b.png");
     }
 
+    void columnsOfOtherNamesAreNotPooledUnasked() {
+        FileSource tables = fileWith("a.csv", "depth,heat\n1,20\n2,30\n");
+        tables.otherPaths = {fileWith("b.csv", "heat,depth\n25,3\n35,4\n").path};
+        VERIFY_CONTAINS(refusalOf<FileError>(tables), "'heat' would be counted, together with 'depth'");
+        tables.selection.entry = "depth";
+        VERIFY_NUMBERS(tables, 1, 2, 3, 4);
+    }
+
+    void findingsAndNoticesNameTheirFiles() {
+        const Folder folder;
+        for (const int file : {0, 1, 2}) {
+            std::vector<std::uint8_t> values(400);
+            for (std::size_t i = 0; i < values.size(); ++i) {
+                values[i] = static_cast<std::uint8_t>(file == 1 && i < 150 ? 255 : 50 + i / 2);
+            }
+            writeTiff(folder.path(std::to_string(file) + ".tif"),
+                      std::vector(file == 0 ? 1 : 2, TiffPicture{20, 20, SampleType::U8, 1, bytesFrom(values)}));
+        }
+        FileSource files{folder.path("")};
+        VERIFY_CONTAINS(noticesOf(files), "'1.tif' and 1 more: This file has 2 pages");
+        files.selection.allPages = true;
+        const Result result = analyzedCount({files});
+        QCOMPARE(result.analysis->findings.at(0).pages, (std::vector<std::uint64_t>{1, 2}));
+        VERIFY_CONTAINS(QString::fromStdString(result.analysis->findings.at(0).detail), "In '1.tif'.");
+    }
+
     void anOverviewGoesOnPastADamagedFile() {
         const Folder folder;
         for (int file = 0; file < 70; ++file) {
