@@ -43,7 +43,7 @@ public:
             throw UsageError("--runs: there must be at least 1.");
         }
         m_settings.sharedKilobytes = m_count.sharedKilobytes;
-        m_destination.prepare({m_count.file.path, m_count.file.mask.value_or(""), m_count.kernelFile.value_or("")});
+        m_destination.prepare(m_count.inputs());
         addOwnKernel(engine);
         const kernels::CardList cards = engine.cards();
         if (cards.cards.empty() && m_count.device) {

@@ -74,7 +74,7 @@ Command explainCommand(Options& options) {
     return [count, destination](Engine& engine) {
         count->requireOneInput("explain");
         validate(count->givenBins());
-        destination->prepare({count->file.path, count->kernelFile.value_or("")});
+        destination->prepare(count->inputs());
         const Judgement judgement = useKernelFile(engine, *count);
         const TraceInput input = engine.read({count->source()}, count->bins, {});
         printNotices(count->file.path, input.notices);

@@ -3,7 +3,6 @@
 #include "app/options/values.h"
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
-#include "engine/formats/formats.h"
 #include "engine/synthetic/built_in_samples.h"
 
 namespace warptally {
@@ -38,8 +37,8 @@ void CountOptions::addDataOptions(Options& options) {
 }
 
 std::vector<std::string> CountOptions::inputs() const {
-    std::vector<std::string> paths = filesOf(file);
-    paths.insert(paths.end(), {file.mask.value_or(""), kernelFile.value_or("")});
+    std::vector<std::string> paths = file.otherPaths;
+    paths.insert(paths.end(), {file.path, file.mask.value_or(""), kernelFile.value_or("")});
     return paths;
 }
 

@@ -33,7 +33,7 @@ struct CountOptions {
 
     /// The first is the file, and the others are counted together with it.
     void addPath(const std::string& path) { (file.path.empty() ? file.path : file.otherPaths.emplace_back()) = path; }
-    /// All files that are read, so that no output replaces one. Throws FileError.
+    /// All files and folders that are read, so that no output replaces one.
     std::vector<std::string> inputs() const;
     /// Throws UsageError unless there is a file or a sample, and not both.
     void requireOneInput(const std::string& command) const;

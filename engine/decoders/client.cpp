@@ -14,7 +14,7 @@ namespace {
 /// Beside this code in a build folder, and otherwise where it is installed, as seen from bin, lib or lib/ARCH.
 std::filesystem::path decoderPath(const DecoderProgram& program, const std::string& path) {
     for (const char* const folder : {".", "../libexec/warptally", "../../libexec/warptally"}) {
-        const std::filesystem::path found =
+        std::filesystem::path found =
             platform::findProgram(platform::ownFolder() / folder / ("warptally-decode-" + std::string(program.name)));
         if (!found.empty()) {
             return found;

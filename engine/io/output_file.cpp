@@ -16,6 +16,24 @@ fs::path hiddenNameBeside(const fs::path& target) {
     return target.parent_path() / fmt::format(".warptally-{:08x}.part", std::random_device{}());
 }
 
+/// Whether a file exists in `folder` or below it, by its name or by what it is a link to.
+bool isFileIn(const fs::path& file, const fs::path& folder) {
+    std::error_code absent;
+    if (!fs::is_directory(folder, absent) || !fs::is_regular_file(file, absent)) {
+        return false;
+    }
+    const fs::path named = fs::canonical(fs::absolute(file, absent).parent_path(), absent) / file.filename();
+    for (fs::path place : {named, fs::canonical(file, absent)}) {
+        while (place.has_relative_path()) {
+            place = place.parent_path();
+            if (fs::equivalent(place, folder, absent)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 template <class Step>
@@ -31,6 +49,9 @@ OutputFile::OutputFile(std::string path, const std::vector<std::string>& inputs)
     for (const std::string& input : inputs) {
         if (std::error_code absent; fs::equivalent(m_path, input == "-" ? "/dev/stdin" : input, absent)) {
             throw FileError(m_path, "this is the input, which is never altered. Write to another file.");
+        }
+        if (isFileIn(m_path, input)) {
+            throw FileError(m_path, "this is in the input folder, whose files are never altered. Write to a new file.");
         }
     }
     // Find out now whether it can be written, but leave nothing behind for an interrupted count to litter with.

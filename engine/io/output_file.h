@@ -11,7 +11,7 @@ namespace warptally {
 /// nothing behind; or a hidden one, on a file system that needs it.
 class OutputFile {
 public:
-    /// Throws FileError, at once, where `path` cannot be written or is one of the `inputs`.
+    /// Throws FileError, at once, where `path` cannot be written or is one of the `inputs` or a file in one.
     explicit OutputFile(std::string path, const std::vector<std::string>& inputs = {});
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;

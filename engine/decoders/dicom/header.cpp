@@ -18,7 +18,7 @@ namespace {
 /// GDCM has put binary values in the machine's byte order.
 class DicomAttributes {
 public:
-    explicit DicomAttributes(gdcm::DataSet set) : m_set(std::move(set)) {}
+    explicit DicomAttributes(const gdcm::DataSet& set) : m_set(set) {}
 
     bool has(std::uint32_t tag) const { return m_set.FindDataElement(gdcm::Tag(tag)); }
 

@@ -44,9 +44,10 @@ public:
         : WholeChunks(array.tiling, bytesOf(array.type)), m_path(std::move(path)), m_store(std::move(store)),
           m_folder(std::move(folder)), m_array(std::move(array)), m_strides(m_array.shard.size()) {
         std::uint64_t stride = bytesOf(m_array.type);
-        for (auto axis = m_array.codecs.order.rbegin(); axis != m_array.codecs.order.rend(); ++axis) {
-            m_strides[*axis] = stride;
-            stride = cappedProduct(stride, tiling().tile[*axis]);
+        for (std::size_t place = m_array.codecs.order.size(); place-- != 0;) {
+            const std::size_t axis = m_array.codecs.order[place];
+            m_strides[axis] = stride;
+            stride = cappedProduct(stride, tiling().tile[axis]);
         }
         requireDecodable(m_path, stride, 2);
         m_chunkBytes = stride;

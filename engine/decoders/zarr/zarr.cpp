@@ -18,8 +18,8 @@ void applyMultiscale(const nlohmann::json& ome, const nlohmann::json& multiscale
             axis.role = Axis::Channel;
             for (const nlohmann::json& channel : ome.value("/omero/channels"_json_pointer, nlohmann::json::array())) {
                 const nlohmann::json label = channel.value("label", nlohmann::json());
-                axis.labels.push_back(label.is_string() && label != "" ? printable(label.get<std::string>())
-                                                                       : numberedChannel(axis.labels.size()).name);
+                const std::string name = label.is_string() ? printable(label.get<std::string>()) : "";
+                axis.labels.push_back(name.empty() ? numberedChannel(axis.labels.size()).name : name);
             }
         }
     }

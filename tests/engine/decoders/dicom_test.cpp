@@ -91,10 +91,11 @@ private slots:
     }
 
     void everyTransferSyntaxGivesTheFrames_data() {
-        using enum gdcm::TransferSyntax::TSType;
+        using Syntax = gdcm::TransferSyntax;
         QTest::addColumn<int>("syntax");
-        for (const auto syntax : {ImplicitVRLittleEndian, ExplicitVRBigEndian, DeflatedExplicitVRLittleEndian,
-                                  RLELossless, JPEGLosslessProcess14_1, JPEGLSLossless, JPEG2000Lossless}) {
+        for (const auto syntax :
+             {Syntax::ImplicitVRLittleEndian, Syntax::ExplicitVRBigEndian, Syntax::DeflatedExplicitVRLittleEndian,
+              Syntax::RLELossless, Syntax::JPEGLosslessProcess14_1, Syntax::JPEGLSLossless, Syntax::JPEG2000Lossless}) {
             QTest::newRow(gdcm::TransferSyntax::GetTSString(syntax)) << static_cast<int>(syntax);
         }
     }

@@ -1,4 +1,5 @@
 // Files that are counted together, and the overview that keeps them apart.
+#include "engine/io/output_file.h"
 #include "engine/report/overview_report.h"
 #include "tests/support/counting.h"
 
@@ -75,6 +76,21 @@ private slots:
         const Result result = analyzedCount({files});
         QCOMPARE(result.analysis->findings.at(0).pages, (std::vector<std::uint64_t>{1, 2}));
         VERIFY_CONTAINS(QString::fromStdString(result.analysis->findings.at(0).detail), "In '1.tif'.");
+    }
+
+    void noOutputReplacesAFileInAnInputFolder() {
+        const Folder folder;
+        const Folder other;
+        std::filesystem::create_directory(folder.path("chunks"));
+        std::filesystem::create_symlink(folder.write("chunks/0", Bytes(1)), other.path("link"));
+        std::filesystem::create_symlink(other.write("far", Bytes(1)), folder.path("link"));
+        const auto refusalToWrite = [&](const std::string& path) {
+            return messageOf<FileError>([&] { const OutputFile file(path, {folder.path("")}); });
+        };
+        for (const std::string& path : {folder.path("chunks/0"), other.path("link"), folder.path("link")}) {
+            VERIFY_CONTAINS(refusalToWrite(path), "in the input folder");
+        }
+        QCOMPARE(refusalToWrite(folder.path("new.json")) + refusalToWrite(other.write("old.json", Bytes(1))), "");
     }
 
     void anOverviewGoesOnPastADamagedFile() {
