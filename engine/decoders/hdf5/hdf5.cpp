@@ -74,7 +74,7 @@ private:
             },
             &links));
         for (const auto& [name, type] : links) {
-            const std::string below = (depth == 0 ? path : path + "/") + name;
+            const std::string below = fmt::format("{}{}{}", path, depth == 0 ? "" : "/", name);
             const auto refuse = [&, type = type](const std::string& problem) {
                 add({"", type != H5L_TYPE_HARD ? "link" : "unknown", {}, Layout::RowMajor, false, false, problem},
                     below);
