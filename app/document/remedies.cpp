@@ -51,6 +51,8 @@ QString labelOf(const Remedy& remedy) {
         return "Count " + value + " values";
     case Option::Ignore:
         return value == "none" ? "Count no-data too" : "Leave them out";
+    case Option::Page:
+        return value == "all" ? "Count all pages" : "";
     case Option::Range:
         return "Show that range";
     default:
@@ -68,6 +70,8 @@ void apply(const Remedy& remedy, Request& request) {
             addIgnored(remedy.value, subset.ignored, file != nullptr ? file->keepsNoData : unused);
         });
         request.bins.zoom.reset();
+    } else if (remedy.option == Option::Page) {
+        choosePage(request, std::nullopt);
     } else if (remedy.option == Option::ChannelAxis) {
         chooseChannelAxis(request, parseIndex(remedy.value));
     } else if (file != nullptr) {

@@ -40,7 +40,7 @@ void Banner::offer(std::vector<Remedy> remedies) {
     }
     for (unsigned index = 0; const Remedy& remedy : m_remedies) {
         if (remedy.option == Option::Entry || remedy.option == Option::Column) {
-            m_entries->setPlaceholderText(remedy.option == Option::Entry ? "Another tensor" : "Another column");
+            m_entries->setPlaceholderText(remedy.option == Option::Entry ? "Another array" : "Another column");
             m_entries->addItem(labelOf(remedy), index);
         } else {
             QPushButton* const button = makeButton(labelOf(remedy), "small");

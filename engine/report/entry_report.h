@@ -5,7 +5,7 @@
 
 namespace warptally {
 
-inline constexpr std::array entryHeadings{"Tensor", "Type", "Shape", "Min", "Max", "Peak σ", "NaN", "±∞"};
+inline constexpr std::array entryHeadings{"Name", "Type", "Shape", "Min", "Max", "Peak σ", "NaN", "±∞"};
 
 /// As people read them, for `entryHeadings`. What is not known is empty.
 TextRow entryCells(const EntryRow& row);

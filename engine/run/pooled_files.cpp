@@ -48,12 +48,13 @@ std::string fileNameOf(const DatasetInfo& member) {
 /// The first column of one table may be the third of the next.
 void requireSameEntry(const std::vector<DatasetInfo>& members) {
     const DatasetInfo& first = members.front();
+    const Option option = first.content == Content::Table ? Option::Column : Option::Entry;
     for (const DatasetInfo& other : members) {
         if (other.entry != first.entry) {
             throw FileError(other.path,
                             fmt::format("'{}' would be counted, together with '{}' of {}. Choose one for all files.",
                                         printable(other.entry), printable(first.entry), first.path),
-                            {{first.content == Content::Table ? Option::Column : Option::Entry}});
+                            {{option, first.entry}, {option, other.entry}});
         }
     }
 }
@@ -69,6 +70,10 @@ std::vector<Diagnostic> pooledNotices(const std::vector<DatasetInfo>& members) {
         const auto others = static_cast<std::uint64_t>(std::ranges::count_if(members, hasIt) - 1);
         notice.text = fmt::format("'{}'{}: {}", printable(fileNameOf(*std::ranges::find_if(members, hasIt))),
                                   others != 0 ? " and " + grouped(others) + " more" : "", notice.text);
+        if (notice.kind == Diagnostic::Part) { // No control shows which part of each file is counted.
+            notice.kind = Diagnostic::Notice;
+            notice.remedies.resize(std::max<std::size_t>(notice.remedies.size(), 1), {Option::Page, "all"});
+        }
     }
     return all.notices;
 }
@@ -127,7 +132,9 @@ std::shared_ptr<Dataset> openPooled(const std::vector<std::string>& paths, const
             if (members[file].entries.size() > 1 && !source.selection.entry) {
                 isEntryGuessed = true;
             }
-            members[file].entries = {};
+            if (file != 0 || members[file].content != Content::Table) { // The first table's columns are offered.
+                members[file].entries = {};
+            }
             kept[file] = dataset->memory() != nullptr && (keptBytes += members[file].bytes()) <= mostKeptBytes
                              ? dataset
                              : nullptr;

@@ -90,6 +90,9 @@ QString scopeOf(const Result& result, bool isOverlaid) {
     if (result.subset().roi) {
         return "in the region";
     }
+    if (info.files > 1) {
+        return "in all files";
+    }
     if (info.pages > 1 && !info.isFlat()) {
         return info.page ? "on page " + QString::number(*info.page) : "on all pages";
     }

@@ -224,6 +224,35 @@ private slots:
         QVERIFY(!driven.document.isCounting()); // The destructor then waits for the worker, which had a terabyte to go.
     }
 
+    void aFolderSaysWhichPartOfEachFileIsCounted() {
+        const Folder stacks;
+        for (const char* const name : {"a.tif", "b.tif"}) {
+            writeTiff(stacks.path(name), std::vector(3, TiffPicture{2, 2, SampleType::U8, 1, randomBytes(4)}));
+        }
+        DrivenWindow driven;
+        driven.open(stacks.path(""));
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Samples", "Counted"), QStringList{"8"});
+        VERIFY_CONTAINS(driven.text("Message"), "Only page 0 is counted");
+        driven.click("Count all pages");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Samples", "Counted"), QStringList{"24"});
+
+        const Folder tables;
+        for (const std::string text : {"x,y\n5,10\n2,30\n", "y,x\n50,7\n"}) {
+            tables.write(text.substr(0, 1) + ".csv", bytesFrom(std::vector(text.begin(), text.end())));
+        }
+        driven.open(tables.path(""));
+        QVERIFY(driven.settle());
+        VERIFY_CONTAINS(driven.text("Message"), "Choose one for all files");
+        driven.pick("Another entry", "y");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Maximum"), QStringList{"50"});
+        driven.pick("Entry", "x");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Maximum"), QStringList{"7"});
+    }
+
     void aFailureShowsInPlaceAndWhatWasOpenStays() {
         DrivenWindow driven;
         driven.open(m_picture);

@@ -5,7 +5,7 @@
 
 namespace warptally::tests {
 
-class SeveralFilesTest : public QObject {
+class PoolingTest : public QObject {
     Q_OBJECT
 
 private slots:
@@ -145,5 +145,5 @@ private:
 
 } // namespace warptally::tests
 
-WARPTALLY_SUITE(several_files, SeveralFilesTest)
-#include "several_files_test.moc"
+WARPTALLY_SUITE(pooling, PoolingTest)
+#include "pooling_test.moc"
