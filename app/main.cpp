@@ -1,3 +1,4 @@
+#include "app/charts/figure.h"
 #include "app/options/count_options.h"
 #include "app/options/shell_command.h"
 #include "app/options/values.h"
@@ -17,7 +18,7 @@
 
 #include <QApplication>
 
-#include <QFile>
+#include <QFileInfo>
 
 #include <cstdio>
 
@@ -34,16 +35,17 @@ struct WindowOptions {
     std::optional<QSize> size;
     std::optional<std::string> lesson;
     std::optional<std::string> overlay;
+    std::optional<std::string> figure;
+    FigureStyle style;
 
     void addTo(Options options) {
         using Text = const std::string&;
-        options.value("FILE", "...", "The first is opened; the others go to File > Open Recent",
+        options.value("FILE", "...", "The first is opened. Several, or a folder's, are listed",
                       [this](Text path) { files.push_back(path); });
         options.group("Window");
         options.choice("--view", {"explore", "compare", "learn"}, "The view to start in",
                        [this](std::size_t index) { view = static_cast<MainWindow::View>(index); });
-        options.value("--overlay", "FILE", "A second file, counted in the same bins",
-                      [this](Text path) { overlay = path; });
+        options.value("--overlay", "FILE", "A second file, pinned to the chart", [this](Text path) { overlay = path; });
         options.value("--lesson", "N|FILE.md|FOLDER",
                       "Start in Learn, with a lesson from its list or a file, or with a course", [this](Text text) {
                           lesson = text;
@@ -60,6 +62,12 @@ struct WindowOptions {
         });
         options.value("--screenshot", "OUT.png", "Save the finished view, and exit; needs no display",
                       [this](Text path) { screenshot = path; });
+        options.value("--figure", "OUT", "Save the histogram as .png, .svg or .pdf, and exit; needs no display",
+                      [this](Text path) {
+                          figure = figureFormatOf(path) ? path
+                                                        : throw UsageError("the name must end in .png, .svg or .pdf.");
+                      });
+        style.addOptions(options);
         count.addDataOptions(options);
         count.addMethodOptions(options);
     }
@@ -92,14 +100,37 @@ void openLesson(LessonModel& model, const std::string& which) {
     }
 }
 
+void finish(MainWindow& window, const Document& document, const Comparison& comparison) {
+    while (window.explore().isWorking() || comparison.isRacing() || window.learn().model().isWorking() ||
+           window.learn().model().ownDraft().isChecking() || comparison.isReadingRecorded() || !document.cards()) {
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+}
+
+void saveFigure(ExploreView& explore, const Document& document, FigureFormat format, OutputFile& file) {
+    if (const std::optional<Diagnostic>& failure = document.failure(); failure || !document.result()) {
+        throw Error(failure ? inFlags(*failure) : "--figure needs a FILE to count.");
+    }
+    const FigureStyle& style = explore.exporter().style();
+    const ChartContent content = explore.chart().content();
+    for (std::size_t index = 0; index < style.colors.size(); ++index) {
+        const QColor color(qt(style.colors[index]));
+        if (!color.isValid() || index >= content.channels.size()) {
+            throw UsageError("--colors: " +
+                             (color.isValid() ? "the chart has only " + counted(index, "channel")
+                                              : "'" + style.colors[index] + "' is no colour") +
+                             ".");
+        }
+        pickColor(qt(content.result->source.channels[content.channels[index]].name), color);
+    }
+    const QByteArray bytes = figureFile(explore.chart().histogram(), style, format);
+    file.write(std::as_bytes(std::span(bytes)));
+    file.commit();
+}
+
 /// Shows a failure too, and then throws it.
 void saveScreenshot(MainWindow& window, const Document& document, const Comparison& comparison, OutputFile& file) {
-    const auto finishWork = [&] {
-        while (window.explore().isWorking() || comparison.isRacing() || window.learn().model().isWorking() ||
-               window.learn().model().ownDraft().isChecking() || comparison.isReadingRecorded() || !document.cards()) {
-            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        }
-    };
+    const auto finishWork = [&] { finish(window, document, comparison); };
     finishWork();
     if (window.compare().isVisible() && !document.failure()) {
         window.compare().start(true, true);
@@ -124,24 +155,32 @@ int run(int argc, char** argv) {
         return 0;
     }
     CountOptions& count = options.count;
-    count.file.path = options.files.empty() ? "" : options.files.front();
+    std::ranges::for_each(options.files, std::bind_front(&CountOptions::addPath, &count));
     validate(count.bins);
     methodNamed(count.method).validate(count.settings);
-    std::optional<OutputFile> screenshot;
-    if (options.screenshot) {
+    if (options.screenshot && options.figure) {
+        throw UsageError("Give --screenshot or --figure, not both.");
+    }
+    std::optional<OutputFile> output;
+    if (const std::optional<std::string> path = options.figure ? options.figure : options.screenshot) {
         std::vector<std::string> inputs = options.files;
         inputs.insert(inputs.end(), {options.overlay.value_or(""), count.file.mask.value_or(""),
                                      options.lesson.value_or(""), count.kernelFile.value_or("")});
-        screenshot.emplace(*options.screenshot, inputs);
+        output.emplace(*path, inputs);
     }
-    requireDisplay(screenshot.has_value());
+    if (options.figure) { // The same on every machine, and also where a display is named that cannot be reached.
+        for (const char* const name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
+            qunsetenv(name);
+        }
+    }
+    requireDisplay(output.has_value());
 
     int ownArguments = 1;
     const QApplication application(ownArguments, argv);
     QApplication::setApplicationName("WarpTally");
     QApplication::setDesktopFileName("warptally");
     platform::reportFileSizeLimit();
-    Preferences preferences(!screenshot);
+    Preferences preferences(!output);
     applyTheme(options.dark ? options.dark : preferences.dark());
     LocalEngine engine(FallbackPolicy::Lenient);
     Document document(engine);
@@ -155,19 +194,24 @@ int run(int argc, char** argv) {
         window.writeKernel().open(QFile::decodeName(count.kernelFile->c_str()));
     }
     window.resize(options.size.value_or(window.size()));
-    for (auto file = options.files.rbegin(); file != options.files.rend() && options.files.size() > 1; ++file) {
-        preferences.addRecentFile(QFile::decodeName(file->c_str()));
-    }
-    if (!options.files.empty() || count.sample) {
+    ExploreView& explore = window.explore();
+    explore.exporter().style() = options.style;
+    explore.chart().scale()->setCurrent(options.style.logCounts ? 1 : 0);
+    if (!count.sample && (options.files.size() > 1 || QFileInfo(QFile::decodeName(count.file.path.c_str())).isDir())) {
+        explore.listing().open(count.request());
+    } else if (!options.files.empty() || count.sample) {
         document.submit(count.request());
     }
     if (options.overlay) {
-        window.explore().overlay().open(*options.overlay);
+        explore.pinFile(*options.overlay);
     }
-    window.setAttribute(Qt::WA_DontShowOnScreen, screenshot.has_value());
+    window.setAttribute(Qt::WA_DontShowOnScreen, output.has_value());
     window.show();
-    if (screenshot) {
-        saveScreenshot(window, document, comparison, *screenshot);
+    if (output) {
+        finish(window, document, comparison);
+        const std::optional<FigureFormat> format = figureFormatOf(options.figure.value_or(""));
+        format ? saveFigure(explore, document, *format, *output)
+               : saveScreenshot(window, document, comparison, *output);
         return 0;
     }
     return QApplication::exec();

@@ -63,7 +63,8 @@ void chooseHeights(BarLayout& layout, const std::vector<Series>& series, const B
     }
     const bool isDifference = !series.front().minus.bins.empty();
     if (style.logCounts && !isDifference) {
-        // A count of 1 stands clear of the axis.
+        // The lowest bar stands clear of the axis.
+        least = std::max(least, std::pow(10.0, std::floor(std::log10(falling.back()))));
         layout.y = {least / 2, std::pow(10.0, std::ceil(std::log10(std::max(falling.front(), 10 * least)))), true};
         return;
     }

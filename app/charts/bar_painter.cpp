@@ -4,7 +4,6 @@
 #include "app/widgets/rect_canvas.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
-#include "engine/report/descriptions.h"
 
 #include <cmath>
 
@@ -17,14 +16,6 @@ QFont boldOf(QFont font) {
 }
 
 } // namespace
-
-QColor BarPainter::colorOf(const ChartTrace& trace) const {
-    const QColor color = theme().channelColor(content.result->source.channels, trace.channel);
-    if (trace.outline && content.channels.size() == 1) {
-        return color.hue() < 60 ? theme().text : theme().warning;
-    }
-    return trace.outline ? color.lighter(theme().dark ? 125 : 80) : color;
-}
 
 QImage BarPainter::barsImage() const {
     RectCanvas canvas((area.size() * density).toSize(), Qt::transparent);
@@ -44,53 +35,70 @@ void BarPainter::barsAsVectors() const {
 void BarPainter::bars(const std::function<void(const QRect&, const QColor&)>& fill) const {
     const int bottom = qRound(area.height() * density);
     const auto least = static_cast<int>(std::ceil(density));
-    const int gap = area.width() >= 7 * static_cast<double>(layout.bars.size()) ? least : 0;
+    const bool outlines = traces.size() > 1;
+    const int gap = !outlines && area.width() >= 7 * static_cast<double>(layout.bars.size()) ? least : 0;
+    const int thickness = qRound(1.5 * density);
     const auto levelOf = [&](double height) {
         const double share = height == 0 && layout.y.logarithmic ? 0 : std::clamp(layout.y.placeOf(height), 0.0, 1.0);
         return bottom - static_cast<int>(share * bottom);
     };
     const int zero = levelOf(0);
-    const std::size_t filled = content.channels.size();
     for (std::size_t index = 0; index < traces.size(); ++index) {
-        // Channels show through each other, the later ones more so. Sums cover each other almost wholly.
-        const QColor solid = colorOf(traces[index]);
-        const bool stepped = traces[index].outline || (content.style.running && filled > 1);
-        const float overlaid = stepped ? 0.1F : 0.74F - 0.08F * static_cast<float>(index);
-        QColor tint = solid;
-        tint.setAlphaF((filled == 1 ? 0.9F : overlaid) * (traces.back().outline ? 0.6F : 1));
-        const int thickness = qRound(1.5 * density);
+        const Swatch& swatch = traces[index].swatch;
+        QColor tint = swatch.color;
+        tint.setAlphaF(outlines ? 0.13F : 0.9F);
+        int drawn = 0; // Of the outline, for its dashes.
+        const auto stroke = [&](QRect rect, bool upright) {
+            for (const int dash = 4 * least; swatch.isDashed && !rect.isEmpty();) {
+                const int length = std::min(dash - drawn % dash, upright ? rect.height() : rect.width());
+                const QSize size = upright ? QSize(rect.width(), length) : QSize(length, rect.height());
+                drawn / dash % 2 == 0 ? fill({rect.topLeft(), size}, swatch.color) : void();
+                rect.adjust(upright ? 0 : length, upright ? length : 0, 0, 0);
+                drawn += length;
+            }
+            swatch.isDashed ? void() : fill(rect, swatch.color);
+        };
+        const auto rise = [&](int x, int from, int to) {
+            stroke({x - thickness / 2, std::min(from, to) - thickness / 2, thickness, std::abs(from - to) + thickness},
+                   true);
+        };
         int lastLevel = zero;
+        int lastRight = 0;
         for (const Bar& bar : layout.bars) {
             const double height = bar.heights[index];
-            const int left = bar.left;
+            if (height == 0) {
+                continue;
+            }
             // A bin that is not empty is at least one pixel tall.
-            const int level = height > 0   ? std::min(levelOf(height), zero - least)
-                              : height < 0 ? std::max(levelOf(height), zero + least)
-                                           : zero;
-            QRect body(left, std::min(level, zero), std::max(bar.right - bar.left - gap, 1), std::abs(zero - level));
-            if (height > layout.y.high && !traces[index].outline) {
+            const int level =
+                height > 0 ? std::min(levelOf(height), zero - least) : std::max(levelOf(height), zero + least);
+            QRect body(bar.left, std::min(level, zero), std::max(bar.right - bar.left - gap, 1),
+                       std::abs(zero - level));
+            if (height > layout.y.high && !outlines) {
                 // A break near its top shows that a bar goes on.
-                fill({left, 0, body.width(), 6 * least}, tint);
+                fill({bar.left, 0, body.width(), 6 * least}, tint);
                 body.setTop(10 * least);
             }
-            if (height != 0 && !traces[index].outline) {
-                fill(body, tint);
-            }
-            if (stepped && (height != 0 || lastLevel != zero)) {
-                fill({left, level - thickness / 2, height != 0 ? bar.right - bar.left : 0, thickness}, solid);
-                fill({left - thickness / 2, std::min(level, lastLevel) - thickness / 2, thickness,
-                      std::abs(level - lastLevel) + thickness},
-                     solid);
+            swatch.isDashed ? void() : fill(body, tint);
+            if (outlines) {
+                // An outline steps over a narrow gap, which shows in the fill. To go down and up would make a barcode.
+                if (lastLevel != zero && bar.left - lastRight > 8 * least) {
+                    rise(lastRight, std::exchange(lastLevel, zero), zero);
+                }
+                rise(bar.left, lastLevel, level);
+                stroke({bar.left, level - thickness / 2, bar.right - bar.left, thickness}, false);
             }
             lastLevel = level;
+            lastRight = bar.right;
         }
+        outlines&& lastLevel != zero ? rise(lastRight, lastLevel, zero) : void();
     }
 }
 
 void BarPainter::band(const ValueSelection& selection) const {
     const SampleType type = selection.type;
     QColor color = theme().mark;
-    color.setAlphaF(0.36F);
+    color.setAlphaF(0.22F);
     for (const KeyRange& keys : selection.keys) {
         const Value low = valueOfKey(type, keys.first);
         const Value high = isFloat(type) ? valueOfKey(type, std::min(keys.last + 1, encodingOf(type).lastFinite))
@@ -148,13 +156,6 @@ void BarPainter::clipped(const std::vector<ClipMark>& marks) const {
     }
 }
 
-void BarPainter::swatch(const QPointF& leftCenter, const ChartTrace& trace) const {
-    const double height = trace.outline ? 2 : 9;
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colorOf(trace));
-    painter.drawRoundedRect(QRectF(leftCenter.x(), leftCenter.y() - height / 2, 9, height), 2, 2);
-}
-
 void BarPainter::reading(const Bar& bar, const BarReading& reading, double right) const {
     constexpr double margin = 10;
     constexpr double indent = 16;
@@ -167,8 +168,8 @@ void BarPainter::reading(const Bar& bar, const BarReading& reading, double right
     std::array<double, 3> columns{};
     for (const QStringList& line : reading.lines) {
         for (int column = 0; column < 3; ++column) {
-            columns.at(column) =
-                std::max(columns.at(column), metrics.horizontalAdvance(line[column]) + (column == 0 ? 0.0 : 14.0));
+            const double width = metrics.horizontalAdvance(line[column]) + (column == 0 ? 0.0 : 14.0);
+            columns.at(column) = std::max(columns.at(column), std::min(width, area.width() / 2));
         }
     }
     const double lineHeight = metrics.height() + 3;
@@ -191,54 +192,47 @@ void BarPainter::reading(const Bar& bar, const BarReading& reading, double right
     for (std::size_t index = 0; index < reading.lines.size(); ++index) {
         const QStringList& cells = reading.lines[index];
         line.translate(0, lineHeight);
-        swatch({line.left(), line.center().y()}, traces[index]);
+        traces[index].swatch.paint(painter, {line.left(), line.center().y()});
         painter.setPen(theme().muted);
-        painter.drawText(line.adjusted(indent, 0, 0, 0), Qt::AlignVCenter, cells[0]);
+        painter.drawText(line.adjusted(indent, 0, 0, 0), Qt::AlignVCenter,
+                         metrics.elidedText(cells[0], Qt::ElideMiddle, static_cast<int>(columns[0]) + 1));
         painter.setPen(theme().text);
         painter.drawText(line.adjusted(0, 0, -columns[2], 0), Qt::AlignVCenter | Qt::AlignRight, cells[1]);
         painter.drawText(line, Qt::AlignVCenter | Qt::AlignRight, cells[2]);
     }
 }
 
-void BarPainter::captions(const QRectF& page) const {
-    const Result& result = *content.result;
-    const QFont plain = painter.font();
-    const double lineHeight = QFontMetrics(plain).height() + 4;
-    const std::string unit = result.source.unit();
-    QString title = qt(describeSubject(result));
-    if (content.showsDifference()) {
-        title = qt(nameWithPart(content.overlay->source)) + " minus " + title;
+double BarPainter::xOf(const CutMark& mark) const {
+    // The bar of an integer stands to the right of its value.
+    const Value edge = isFloat(content.result->source.type) ? mark.value : std::floor(mark.value) + 1;
+    return edge < layout.x.low || edge > layout.x.high ? -1e6 : area.left() + area.width() * layout.x.placeOf(edge);
+}
+
+void BarPainter::cuts(const std::vector<CutMark>& marks) const {
+    double top = area.top() - 12;
+    for (const CutMark& mark : marks) {
+        const double x = xOf(mark);
+        const Channels& channels = content.result->source.channels;
+        const QColor color = mark.channel && mark.channel < channels.size()
+                                 ? theme().channelColor(channels, *mark.channel)
+                                 : theme().warning;
+        if (x < 0) {
+            continue;
+        }
+        painter.setPen(QPen(color, 1.5));
+        painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()));
+        if (!mark.label.isEmpty()) {
+            QRectF tag(0, top, painter.fontMetrics().horizontalAdvance(mark.label) + 14,
+                       painter.fontMetrics().height() + 3);
+            tag.moveLeft(std::max(std::min(x - tag.width() / 2, area.right() + 20 - tag.width()), area.left()));
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(color);
+            painter.drawRoundedRect(tag, 5, 5);
+            painter.setPen(theme().card);
+            painter.drawText(tag, Qt::AlignCenter, mark.label);
+            top += tag.height() + 2;
+        }
     }
-    painter.setPen(theme().text);
-    painter.setFont(boldOf(plain));
-    painter.drawText(QRectF(area.left(), 10, area.width(), lineHeight), Qt::AlignVCenter,
-                     painter.fontMetrics().elidedText(title, Qt::ElideMiddle, static_cast<int>(area.width())));
-    painter.setFont(plain);
-    double x = area.left();
-    for (const ChartTrace& trace : traces) {
-        const QString name = painter.fontMetrics().elidedText(
-            trace.name, Qt::ElideMiddle,
-            std::max(static_cast<int>(area.width() / static_cast<double>(traces.size())) - 32, 170));
-        swatch({x, 10 + 1.5 * lineHeight}, trace);
-        painter.setPen(theme().muted);
-        painter.drawText(QRectF(x + 14, 10 + lineHeight, area.width(), lineHeight), Qt::AlignVCenter, name);
-        x += painter.fontMetrics().horizontalAdvance(name) + 30;
-    }
-    painter.drawText(QRectF(area.left(), page.bottom() - lineHeight - 6, area.width(), lineHeight), Qt::AlignCenter,
-                     qt((unit.empty() ? "Value" : "Value (" + printable(unit) + ")") + ", in " +
-                        counted(result.histogram.bins().size(), "bin")));
-    QStringList omissions{caveatsOf(result, content.channels), overlayOmissionsOf(content)};
-    omissions.removeAll("");
-    painter.drawText(
-        QRectF(area.left(), 10 + 2 * lineHeight, area.width(), lineHeight), Qt::AlignVCenter,
-        painter.fontMetrics().elidedText(omissions.join("   ·   "), Qt::ElideMiddle, static_cast<int>(area.width())));
-    painter.save();
-    painter.translate(6, area.bottom());
-    painter.rotate(-90);
-    painter.drawText(QRectF(0, 0, area.height(), lineHeight), Qt::AlignCenter,
-                     QString(content.showsShares() ? "Share of samples" : "Samples") +
-                         (content.style.running ? ", running sum" : ""));
-    painter.restore();
 }
 
 } // namespace warptally

@@ -19,18 +19,16 @@ struct BarPainter {
     void bars(const std::function<void(const QRect&, const QColor&)>& fill) const;
     QImage barsImage() const;
     void barsAsVectors() const;
-    /// Over the bars of the selected values.
+    /// Behind the bars of the selected values.
     void band(const ValueSelection& selection) const;
     /// Where a sensor's black and white are.
     void levels() const;
     void clipped(const std::vector<ClipMark>& marks) const;
     /// Beside `bar`, and left of `right`.
     void reading(const Bar& bar, const BarReading& reading, double right) const;
-    /// What a figure needs to stand alone: a title, a legend and the names of the axes.
-    void captions(const QRectF& page) const;
-
-    QColor colorOf(const ChartTrace& trace) const;
-    void swatch(const QPointF& leftCenter, const ChartTrace& trace) const;
+    void cuts(const std::vector<CutMark>& marks) const;
+    /// Of its line, which may be out of sight.
+    double xOf(const CutMark& mark) const;
 };
 
 } // namespace warptally

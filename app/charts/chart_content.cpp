@@ -1,8 +1,8 @@
 #include "app/charts/chart_content.h"
 
 #include "app/widgets/controls.h"
+#include "app/widgets/theme.h"
 #include "engine/core/wording.h"
-#include "engine/report/count_table.h"
 #include "engine/report/descriptions.h"
 
 #include <numeric>
@@ -34,10 +34,39 @@ std::uint64_t samplesOutside(const Result& result, const std::vector<unsigned>& 
     return outside;
 }
 
+/// Each of its channels that shows, with the channel on show that it goes with.
+std::vector<std::pair<unsigned, unsigned>> shownChannelsOf(const Pinned& pin, const ChartContent& content) {
+    if (pin.channel) {
+        return {{*pin.channel, content.channels.front()}};
+    }
+    std::vector<std::pair<unsigned, unsigned>> pairs;
+    for (const unsigned channel : content.channels) {
+        if (const std::optional<unsigned> other = counterpartOf(*content.result, channel, *pin.result)) {
+            pairs.emplace_back(*other, channel);
+        }
+    }
+    return pairs;
+}
+
 } // namespace
 
+std::optional<unsigned> counterpartOf(const Result& result, unsigned channel, const Result& other) {
+    const Channels& names = other.source.channels;
+    if (const auto named = std::ranges::find(names, result.source.channels[channel]); named != names.end()) {
+        return named - names.begin();
+    }
+    return channel < names.size() ? std::optional(channel) : std::nullopt;
+}
+
 bool ChartContent::showsShares() const {
-    return overlay && (mode == OverlayMode::Shares || (showsDifference() && overlay->samples(0) != result->samples(0)));
+    return !pins.empty() &&
+           (mode == PinMode::Shares || (showsDifference() && pins[0].result->samples(0) != result->samples(0)));
+}
+
+bool ChartContent::showsFullScale() const {
+    return std::ranges::any_of(pins, [this](const Pinned& pin) {
+        return pin.result->histogram.bins().high() != result->histogram.bins().high();
+    });
 }
 
 Scale ChartContent::extent() const {
@@ -53,29 +82,51 @@ Scale ChartContent::view() const {
 
 std::vector<ChartTrace> tracesOf(const ChartContent& content) {
     const Result& result = *content.result;
+    const Channels& channels = result.source.channels;
     const bool shares = content.showsShares();
+    const bool alone = channels.size() == 1 && !result.subset().luma;
+    const QString subject = qt(describeSubject(result));
     std::vector<ChartTrace> traces;
-    std::vector<ChartTrace> outlines;
+    QList<QColor> taken;
     for (const unsigned channel : content.channels) {
-        const QString name = qt(printable(result.source.channels[channel].name));
-        const bool alone = result.source.channels.size() == 1 && !result.subset().luma;
-        const Counts counts = countsOf(result, channel, shares);
-        const auto other = content.overlay ? counterpartOf(result, channel, *content.overlay) : std::nullopt;
-        if (!other) {
-            traces.insert(traces.end(), content.showsDifference() ? 0 : 1,
-                          {{counts}, channel, false, alone ? "samples" : name});
-            continue;
-        }
-        const Counts overlaid = countsOf(*content.overlay, *other, shares);
-        const QString file = qt(nameWithPart(content.overlay->source));
-        if (content.showsDifference()) {
-            traces.push_back({{overlaid, counts}, channel, false, alone ? "difference" : name});
-        } else {
-            traces.push_back({{counts}, channel, false, alone ? qt(shortName(result.source)) : name});
-            outlines.push_back({{overlaid}, channel, true, alone ? file : name + " of " + file});
+        const QString name = qt(printable(channels[channel].name));
+        taken += theme().channelColor(channels, channel);
+        traces.push_back({{countsOf(result, channel, shares)},
+                          content.pins.empty() ? (alone ? "samples" : name)
+                          : alone              ? subject
+                                               : name + " of " + subject,
+                          qt(channels[channel].name),
+                          {taken.back()},
+                          &result,
+                          channel,
+                          channel});
+    }
+    traces.resize(content.showsDifference() ? 0 : traces.size());
+    for (const Pinned& pin : content.pins) {
+        const std::vector<std::pair<unsigned, unsigned>> shown = shownChannelsOf(pin, content);
+        for (const auto& [channel, beside] : shown) {
+            const Channels& own = pin.result->source.channels;
+            ChartTrace trace{{countsOf(*pin.result, channel, shares)},
+                             pin.channel || own.size() == 1 ? pin.name
+                                                            : qt(printable(own[channel].name)) + " of " + pin.name,
+                             qt(channels[beside].name),
+                             {theme().channelColor(channels, beside)},
+                             pin.result.get(),
+                             channel,
+                             beside,
+                             &pin};
+            if (content.showsDifference()) {
+                trace.series.minus = countsOf(result, beside, shares);
+                trace.name = alone ? "difference" : qt(printable(channels[beside].name));
+            } else if (content.pins.size() == 1 && shown.size() > 1) {
+                trace.swatch.isDashed = true;
+            } else {
+                trace.colorName = trace.name;
+                taken += trace.swatch.color = theme().seriesColor(trace.name, taken);
+            }
+            traces.push_back(std::move(trace));
         }
     }
-    traces.insert(traces.end(), outlines.begin(), outlines.end());
     return traces;
 }
 
@@ -156,19 +207,52 @@ QString caveatsOf(const Result& result, const std::vector<unsigned>& channels) {
     return parts.join("   ·   ");
 }
 
-std::vector<unsigned> overlayChannelsOf(const ChartContent& content) {
-    std::vector<unsigned> channels;
-    for (const unsigned channel : content.overlay && !content.zoom ? content.channels : std::vector<unsigned>()) {
-        if (const std::optional<unsigned> other = counterpartOf(*content.result, channel, *content.overlay)) {
-            channels.push_back(*other);
+QString pinOmissionsOf(const ChartContent& content) {
+    QStringList parts;
+    for (const Pinned& pin : content.zoom ? std::vector<Pinned>() : content.pins) {
+        std::vector<unsigned> channels;
+        for (const auto& [channel, beside] : shownChannelsOf(pin, content)) {
+            channels.push_back(channel);
+        }
+        if (const QString omissions = omissionsOf(*pin.result, channels); !omissions.isEmpty()) {
+            parts += "In " + pin.name + ", " + omissions;
         }
     }
-    return channels;
+    return parts.join("   ·   ");
 }
 
-QString overlayOmissionsOf(const ChartContent& content) {
-    const QString omissions = content.overlay ? omissionsOf(*content.overlay, overlayChannelsOf(content)) : "";
-    return omissions.isEmpty() ? omissions : "In " + qt(shortName(content.overlay->source)) + ", " + omissions;
+std::vector<OtherColumn> pinnedColumnsOf(const ChartContent& content) {
+    std::vector<OtherColumn> columns;
+    for (const Pinned& pin : content.pins) {
+        for (const auto& [channel, beside] : shownChannelsOf(pin, content)) {
+            columns.push_back({pin.result.get(), channel});
+        }
+    }
+    return columns;
+}
+
+Captions captionsOf(const ChartContent& content, const std::vector<ChartTrace>& traces) {
+    const Result& result = *content.result;
+    QStringList omissions{caveatsOf(result, content.channels), pinOmissionsOf(content)};
+    omissions.removeAll("");
+    Captions captions{(content.showsFullScale() ? "Share of full scale" : valueTitleOf(result.source)) + ", in " +
+                          qt(counted(result.histogram.bins().size(), "bin")),
+                      QString(content.showsShares() ? "Share of samples" : "Samples") +
+                          (content.style.running ? ", running sum" : ""),
+                      (content.showsDifference() ? content.pins[0].name + " minus " : "") + qt(describeSubject(result)),
+                      {},
+                      omissions.join("   ·   ")};
+    for (const ChartTrace& trace : traces) {
+        if (traces.size() > 1 || result.source.channels.size() > 1 || result.subset().luma) {
+            captions.legend.emplace_back(trace.name, trace.swatch);
+        }
+    }
+    return captions;
+}
+
+QString valueTitleOf(const DatasetInfo& info) {
+    const std::string name = info.content == Content::Table ? printable(info.channels.front().name) : "Value";
+    return qt(info.unit().empty() ? name : name + " (" + printable(info.unit()) + ")");
 }
 
 BarReading readingOf(const ChartContent& content, const std::vector<ChartTrace>& traces, const Bar& bar) {
@@ -181,16 +265,14 @@ BarReading readingOf(const ChartContent& content, const std::vector<ChartTrace>&
     }
     for (const ChartTrace& trace : traces) {
         const std::uint64_t count = sumOf(trace.series.counts, bar, running);
-        const unsigned other =
-            content.overlay ? counterpartOf(*content.result, trace.channel, *content.overlay).value_or(0) : 0;
         if (!content.showsDifference()) {
-            reading.lines.push_back({trace.name, qt(grouped(count)),
-                                     qt(percent(trace.outline ? shareIn(*content.overlay, other, count)
-                                                              : shareIn(*content.result, trace.channel, count)))});
+            reading.lines.push_back(
+                {trace.name, qt(grouped(count)), qt(percent(shareIn(*trace.result, trace.channel, count)))});
             continue;
         }
         const std::uint64_t before = sumOf(trace.series.minus, bar, running);
-        const double change = shareIn(*content.overlay, other, count) - shareIn(*content.result, trace.channel, before);
+        const double change =
+            shareIn(*trace.result, trace.channel, count) - shareIn(*content.result, trace.beside, before);
         const char* const sign = change < 0 ? "−" : "+";
         reading.lines.push_back({trace.name, qt(grouped(before) + " → " + grouped(count)),
                                  change == 0 ? "0%" : sign + qt(percent(std::abs(change)))});

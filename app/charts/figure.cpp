@@ -1,53 +1,64 @@
 #include "app/charts/figure.h"
 
-#include "app/charts/histogram_chart.h"
+#include "app/widgets/snapshot.h"
 #include "app/widgets/theme.h"
 
-#include <QBuffer>
 #include <QGraphicsLayout>
+#include <QPdfWriter>
 #include <QSvgGenerator>
 
 namespace warptally {
 namespace {
 
-constexpr QSize figureSize(900, 520);
-
-void paintFigure(const ChartContent& content, QPaintDevice& target, double density) {
+void paintFigure(const CaptionedPlot& original, const FigureStyle& style, QPaintDevice& target, double density) {
     const auto onWhite = useLightTheme();
-    HistogramChart chart(density);
-    chart.setAttribute(Qt::WA_DontShowOnScreen);
-    chart.resize(figureSize);
-    chart.show();
-    chart.setContent(content);
-    chart.chart()->layout()->activate();
+    const std::unique_ptr<CaptionedPlot> chart = original.copy();
+    chart->makeFigure(style, density);
+    chart->chart()->layout()->activate();
     QPainter painter(&target);
-    painter.setRenderHint(QPainter::Antialiasing);
-    chart.render(&painter, QRectF(QPointF(), figureSize), chart.rect());
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::LosslessImageRendering);
+    chart->render(&painter, QRectF(0, 0, style.width, style.height), chart->rect());
 }
 
 } // namespace
 
-QImage figureImage(const ChartContent& content) {
-    constexpr int density = 3;
-    QImage image(figureSize * density, QImage::Format_RGB32);
+QImage figureImage(const CaptionedPlot& chart, const FigureStyle& style, double density) {
+    QImage image(QSize(style.width, style.height) * density, QImage::Format_RGB32);
     image.setDevicePixelRatio(density);
     image.fill(Qt::white);
-    paintFigure(content, image, density);
+    paintFigure(chart, style, image, density);
     image.setDevicePixelRatio(1);
+    const int dotsPerMeter = qRound(96 * density / 0.0254);
+    image.setDotsPerMeterX(dotsPerMeter);
+    image.setDotsPerMeterY(dotsPerMeter);
     return image;
 }
 
-QByteArray figureSvg(const ChartContent& content) {
-    QBuffer text;
-    QSvgGenerator svg;
-    svg.setOutputDevice(&text);
-    svg.setSize(figureSize);
-    svg.setViewBox(QRect(QPoint(), figureSize));
-    svg.setResolution(QWidget().logicalDpiY());
-    svg.setTitle("Histogram"); // Older versions of Qt do not escape these two, so no name goes into them.
-    svg.setDescription("Drawn by WarpTally");
-    paintFigure(content, svg, 2);
-    return text.data();
+QByteArray figureFile(const CaptionedPlot& chart, const FigureStyle& style, FigureFormat format) {
+    const QSize size(style.width, style.height);
+    if (format == FigureFormat::Png) {
+        return pngOf(figureImage(chart, style));
+    }
+    QBuffer bytes;
+    bytes.open(QIODevice::WriteOnly);
+    if (format == FigureFormat::Svg) {
+        QSvgGenerator svg;
+        svg.setOutputDevice(&bytes);
+        svg.setSize(size);
+        svg.setViewBox(QRect(QPoint(), size));
+        svg.setResolution(chart.logicalDpiY());
+        svg.setTitle("Histogram"); // Older versions of Qt do not escape these two, so no name goes into them.
+        svg.setDescription("Drawn by WarpTally");
+        paintFigure(chart, style, svg, 2);
+    } else {
+        QPdfWriter pdf(&bytes);
+        pdf.setCreator("WarpTally");
+        pdf.setResolution(chart.logicalDpiY()); // Text then takes the room that it was given on the screen.
+        pdf.setPageSize(QPageSize(QSizeF(size) / chart.logicalDpiY(), QPageSize::Inch, {}, QPageSize::ExactMatch));
+        pdf.setPageMargins({});
+        paintFigure(chart, style, pdf, 2);
+    }
+    return bytes.data();
 }
 
 } // namespace warptally

@@ -1,6 +1,5 @@
 #include "app/charts/histogram_chart.h"
 
-#include "app/charts/bar_painter.h"
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
@@ -22,20 +21,28 @@ Value narrowestView(SampleType type, Value near) {
 
 } // namespace
 
-HistogramChart::HistogramChart(std::optional<double> figureDensity) : m_figureDensity(figureDensity) {
+HistogramChart::HistogramChart() {
     setName(this, "Histogram");
-    setMouseTracking(true);
-    setRenderHint(QPainter::Antialiasing, false); // Its grid lines are level, and smoothing them costs 2 ms a frame.
-    setMinimumHeight(160);
     connect(chart(), &QChart::plotAreaChanged, this, &HistogramChart::layOut);
 }
 
 void HistogramChart::setContent(ChartContent content) {
     if (content != m_content) {
         m_content = std::move(content);
-        m_traces = tracesOf(m_content);
         rebuild();
     }
+}
+
+void HistogramChart::setCuts(const std::vector<CutMark>& cuts) {
+    m_cuts = cuts;
+    viewport()->update();
+}
+
+std::unique_ptr<CaptionedPlot> HistogramChart::copy() const {
+    auto other = std::make_unique<HistogramChart>();
+    other->m_content = m_content;
+    other->m_cuts = m_cuts;
+    return other;
 }
 
 void HistogramChart::setSelection(const std::optional<ValueSelection>& selection) {
@@ -64,6 +71,15 @@ void HistogramChart::layOut() {
 std::vector<Tick> HistogramChart::valueTicks() const {
     const Scale& x = m_layout.x;
     const Value span = x.high - x.low;
+    if (m_content.showsFullScale()) {
+        const Value full = m_content.result->source.ceiling() + 1;
+        return fittingTicks([&](int most) {
+            std::vector<Tick> ticks =
+                ticksFor({100 * x.low / full, 100 * x.high / full, x.logarithmic}, most, TickSteps::Decimal);
+            std::ranges::for_each(ticks, [](Tick& tick) { tick.label += "%"; });
+            return ticks;
+        });
+    }
     if (isFloat(m_content.result->source.type) || span < 1) {
         return fittingTicks([&](int most) { return ticksFor(x, most, TickSteps::Decimal); });
     }
@@ -90,13 +106,12 @@ void HistogramChart::rebuild() {
     if (!m_content.result) {
         return;
     }
+    m_traces = tracesOf(m_content);
     layOut();
     const std::vector<Tick> ticks = valueTicks();
     // It is the same for every zoom of most data, so that the plot stays under the pointer.
     const int overhang = std::max(ticks.empty() ? 0 : fontMetrics().horizontalAdvance(ticks.back().label) / 2, 26);
-    const int line = fontMetrics().height() + 4;
-    chart()->setMargins(m_figureDensity ? QMargins(line + 8, 4 * line + 4, overhang, line + 6)
-                                        : QMargins(0, 14, overhang, 0));
+    layOutCaptions(14, overhang);
     const bool shares = m_content.showsShares();
     std::vector<Tick> heights =
         ticksFor(m_layout.y, m_layout.y.logarithmic ? 8 : 6, shares ? TickSteps::Decimal : TickSteps::Whole);
@@ -176,24 +191,54 @@ void HistogramChart::selectBetween(double from, double to, bool leavesOut) {
     }
 }
 
+BarPainter HistogramChart::painterOn(QPainter& painter) const {
+    return {painter, chart()->plotArea(), density(), m_content, m_traces, m_layout};
+}
+
+/// On its line, or on the tag above it.
+bool HistogramChart::isOnCut(const QPointF& position) const {
+    QPainter none;
+    const double reach = position.y() < chart()->plotArea().top() + 8 ? 36 : 4;
+    return m_content.result && std::ranges::any_of(m_cuts, [&](const CutMark& mark) {
+               return std::abs(painterOn(none).xOf(mark) - position.x()) <= reach;
+           });
+}
+
+void HistogramChart::cutAt(double place) {
+    const Value value = m_layout.x.valueAt(place);
+    const Value pixel = m_layout.x.valueAt(place + 1.0 / plotPixels()) - value;
+    const Value step = std::pow(Value{10}, std::floor(std::log10(pixel)));
+    emit cutWanted(isFloat(m_content.result->source.type) ? static_cast<double>(std::round(value / step) * step)
+                                                          : std::round(value) - 1);
+}
+
 void HistogramChart::mousePressEvent(QMouseEvent* event) {
     if (m_content.result) {
         // With all of the axis in sight there is nowhere to pan to.
         const bool selects =
             event->button() == Qt::LeftButton && (!m_content.zoom || event->modifiers().testFlag(Qt::ShiftModifier));
-        m_drag = {placeAt(event->position()), m_content.view(), !selects};
+        m_drag = {placeAt(event->position()), m_content.view(),
+                  event->button() == Qt::LeftButton && isOnCut(event->position()) ? Drag::Cuts
+                  : selects                                                       ? Drag::Selects
+                                                                                  : Drag::Pans};
     }
 }
 
 void HistogramChart::mouseMoveEvent(QMouseEvent* event) {
     const double place = placeAt(event->position());
-    hover(chart()->plotArea().contains(event->position()) ? std::optional(place) : std::nullopt);
+    const bool cuts = m_drag ? m_drag->kind == Drag::Cuts : isOnCut(event->position());
+    viewport()->setCursor(cuts ? Qt::SplitHCursor : Qt::ArrowCursor);
+    hover(!cuts && chart()->plotArea().contains(event->position()) ? std::optional(place) : std::nullopt);
     if (!m_drag || (!m_drag->moved && std::abs(place - m_drag->from) * chart()->plotArea().width() < 3)) {
         return;
     }
     m_drag->moved = true;
     const Drag drag = *m_drag;
-    drag.pans ? showPart(drag.view, drag.from - place, drag.from - place + 1) : selectBetween(drag.from, place);
+    if (drag.kind == Drag::Pans) {
+        showPart(drag.view, drag.from - place, drag.from - place + 1);
+    } else {
+        cuts ? cutAt(std::clamp(place, 0.0, 1.0)) : selectBetween(drag.from, place);
+    }
 }
 
 void HistogramChart::mouseReleaseEvent(QMouseEvent* event) {
@@ -256,10 +301,8 @@ void HistogramChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/
     }
     painter->setFont(font());
     painter->setRenderHint(QPainter::Antialiasing);
-    const BarPainter paint{*painter, chart()->plotArea(), density(), m_content, m_traces, m_layout};
-    if (m_figureDensity) {
-        paint.captions(sceneRect());
-    }
+    const BarPainter paint = painterOn(*painter);
+    drawCaptions(*painter);
     if (m_layout.tallest == 0 && m_content.result->stage == Stage::Complete && !m_content.zoom) {
         const char* const unlessEqual =
             m_content.result->source.pixels == 0 ? "There are no samples to count." : "No sample falls in these bins.";
@@ -269,23 +312,20 @@ void HistogramChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/
                                                                            : unlessEqual);
         return;
     }
-    if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange) && !m_pointer) {
-        painter->setPen(theme().accent);
-        painter->drawRoundedRect(sceneRect().adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
+    m_pointer ? void() : drawFocus(*painter);
+    if (m_selection &&
+        std::ranges::find_first_of(m_selection->channels, m_content.channels) != m_selection->channels.end()) {
+        paint.band(*m_selection);
     }
-
-    if (!m_traces.empty() && m_figureDensity) {
+    if (!m_traces.empty() && isFigure()) {
         paint.barsAsVectors();
     } else if (!m_traces.empty()) {
         m_bars = m_bars.isNull() ? paint.barsImage() : m_bars;
         painter->drawImage(QPointF((paint.area.topLeft() * density()).toPoint()) / density(), m_bars);
     }
-    if (m_selection &&
-        std::ranges::find_first_of(m_selection->channels, m_content.channels) != m_selection->channels.end()) {
-        paint.band(*m_selection);
-    }
     paint.levels();
     paint.clipped(m_clipped);
+    paint.cuts(m_cuts);
     if (m_pointer && !m_layout.bars.empty()) {
         paint.reading(m_layout.bars[barNear(*m_pointer)], m_reading, width());
     }

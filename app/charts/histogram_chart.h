@@ -1,31 +1,36 @@
 #pragma once
 
-#include "app/charts/chart_content.h"
-#include "app/charts/plot.h"
+#include "app/charts/bar_painter.h"
 
 namespace warptally {
 
 /// Qt Charts draws the axes. The bars are painted in one go, because its bar series cannot overlap, and take tens of
 /// milliseconds for a few thousand bins. It asks for a zoom or a selection, and shows the one that it is given.
-class HistogramChart : public Plot {
+class HistogramChart : public CaptionedPlot {
     Q_OBJECT
 
 public:
-    /// With a `figureDensity` it has captions, and bars that many times as fine as its pixels.
-    explicit HistogramChart(std::optional<double> figureDensity = {});
+    HistogramChart();
 
     void setContent(ChartContent content);
     void setSelection(const std::optional<ValueSelection>& selection);
+    void setCuts(const std::vector<CutMark>& cuts);
+    const std::vector<CutMark>& cuts() const { return m_cuts; }
+    const std::vector<ChartTrace>& traces() const { return m_traces; }
     const ChartContent& content() const { return m_content; }
     const BarLayout& barLayout() const { return m_layout; }
 
     /// Makes the view `factor` times as narrow, around the bar that is pointed at.
     void zoomBy(double factor);
 
+    Captions captions() const override { return m_content.result ? captionsOf(m_content, m_traces) : Captions{}; }
+    std::unique_ptr<CaptionedPlot> copy() const override;
+
 signals:
     void zoomWanted(const std::optional<warptally::Interval>& zoom);
     void selectionWanted(const std::optional<warptally::ValueSelection>& selection);
     void leavingOutWanted(const warptally::ValueSelection& values);
+    void cutWanted(warptally::Value value);
 
 protected:
     void rebuild() override;
@@ -42,11 +47,13 @@ private:
     struct Drag {
         double from; ///< From 0 to 1 across the plot.
         Scale view;
-        bool pans;
+        enum { Pans, Selects, Cuts } kind;
         bool moved = false;
     };
 
-    double density() const { return m_figureDensity.value_or(devicePixelRatioF()); }
+    BarPainter painterOn(QPainter& painter) const;
+    bool isOnCut(const QPointF& position) const;
+    void cutAt(double place);
     int plotPixels() const;
     double placeAt(const QPointF& position) const;
     std::size_t barNear(double place) const;
@@ -58,7 +65,7 @@ private:
 
     ChartContent m_content;
     std::optional<ValueSelection> m_selection;
-    std::optional<double> m_figureDensity;
+    std::vector<CutMark> m_cuts;
     std::vector<ChartTrace> m_traces;
     BarLayout m_layout;
     std::vector<ClipMark> m_clipped;

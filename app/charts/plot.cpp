@@ -98,6 +98,12 @@ QPointF Plot::pointAt(double x, double y) const {
     return {area.left() + x * area.width(), area.bottom() - y * area.height()};
 }
 
+void Plot::showEvent(QShowEvent* event) {
+    QChartView::showEvent(event);
+    restyle(); // The theme may have changed while it was hidden.
+    rebuild();
+}
+
 void Plot::resizeEvent(QResizeEvent* event) {
     QChartView::resizeEvent(event);
     rebuild();

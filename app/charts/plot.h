@@ -28,6 +28,7 @@ protected:
     virtual void rebuild() = 0;
 
     void resizeEvent(QResizeEvent* event) override;
+    void showEvent(QShowEvent* event) override;
 
 private:
     void restyle();

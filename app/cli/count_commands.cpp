@@ -1,5 +1,6 @@
 // The commands that print counts: those of a file, or the sum of saved ones.
 #include "app/cli/commands.h"
+#include "app/cli/figure_program.h"
 #include "app/cli/terminal.h"
 #include "app/options/count_options.h"
 #include "app/options/shell_command.h"
@@ -50,6 +51,11 @@ std::string answersText(const Result& result, unsigned channel) {
         text += cut ? fmt::format("\n  Threshold {}: {}; {}\n", spell({cut->value, cut->value}),
                                   side(cut->atOrBelow, "at or below"), side(cut->above, "above"))
                     : "\n  There is no finite sample to find a threshold from.\n";
+        if (cut && cut->errors) {
+            text +=
+                fmt::format("  Those are magnitudes. Their RMS is {}; that of the error is {} in 8 bits, and {} in 4\n",
+                            rounded(cut->rms, 4), rounded(cut->errors->at(0), 4), rounded(cut->errors->at(1), 4));
+        }
     }
     if (const auto top = result.answers.top.find(channel); top != result.answers.top.end()) {
         std::vector<TextRow> rows;
@@ -180,22 +186,38 @@ Command countCommand(Options& options) {
     options.group("Questions");
     options.value("--top", "N", "Also list the N commonest values, and the number of different ones",
                   [questions](const std::string& text) { questions->top = parseCount(text, maxDistinctValues); });
-    options.value("--threshold", "otsu|triangle|NUMBER", "Also count the samples on each side of a threshold",
+    options.value("--threshold", "otsu|triangle|NUMBER|P%", "Also count the samples on each side of a threshold",
                   [questions](const std::string& text) { questions->threshold = thresholdRuleSpelt(text); });
+    const auto symmetric = std::make_shared<bool>(false);
+    options.flag("--symmetric", *symmetric,
+                 "The threshold clips magnitudes; also give the error of 8- and 4-bit quantisation");
+    const auto style = std::make_shared<FigureStyle>();
+    style->addOptions(options);
     destination->addOptions(options, true);
     const auto quick = std::make_shared<bool>(false);
     options.flag("--quick", *quick, "Leave out the percentiles and findings that take further passes");
-    return [count, destination, questions, quick](Engine& engine) {
+    return [count, destination, questions, symmetric, style, quick](Engine& engine) {
         count->requireOneInput("count");
         const bool hasQuestions = *questions != Questions{};
-        if (hasQuestions && destination->format() == ReportFormat::Csv) {
+        const std::optional<FigureFormat> figure = destination->figure();
+        const bool onlyBins = figure || destination->format() == ReportFormat::Csv;
+        if (hasQuestions && onlyBins) {
             throw UsageError(questions->top ? Option::Top : Option::Threshold,
-                             "CSV has only the bins. Use --format text or json.");
+                             std::string(figure ? "a chart" : "CSV") +
+                                 " has only the bins. Use --format text or json.");
         }
+        if ((*symmetric && !questions->threshold) || (!figure && *style != FigureStyle{})) {
+            throw UsageError(*symmetric && !questions->threshold
+                                 ? "--symmetric needs a --threshold, such as 99.9%."
+                                 : "The options of a figure need -o with a name that ends in .png, .svg or .pdf.");
+        }
+        if (questions->threshold) {
+            questions->threshold->symmetric = *symmetric;
+        }
+        const std::optional<FigureProgram> painter = figure ? std::optional(FigureProgram()) : std::nullopt;
         destination->prepare(count->inputs());
         useKernelFile(engine, *count);
-        Result result =
-            countWithProgress(engine, count->request(), !*quick && destination->format() != ReportFormat::Csv);
+        Result result = countWithProgress(engine, count->request(), !*quick && !onlyBins);
         if (hasQuestions) {
             questions->channels = reportedChannels(result);
             result.answers = engine.answer(result, *questions, {});
@@ -205,7 +227,8 @@ Command countCommand(Options& options) {
             isSavedResult(count->file.path)) {
             printMessage(count->file.path + ": It looks like a saved result. To print that, use merge.");
         }
-        destination->deliver(countReport(result, destination->format()));
+        destination->deliver(painter && figure ? painter->draw(result, *style, *figure)
+                                               : countReport(result, destination->format()));
     };
 }
 

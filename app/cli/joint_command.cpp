@@ -31,9 +31,9 @@ Command jointCommand(Options& options) {
         const std::string axis = side == 0 ? "x" : "y";
         options.value("--" + axis + "-range", "LO:HI", "What the bins of " + axis + " span; by default, the data",
                       [request, side](Text text) { request->bins.at(side).range = parseInterval(text); });
-        options.value("--" + axis + "-threshold", "T",
+        options.value("--" + axis + "-threshold", "otsu|triangle|NUMBER|P%",
                       "For Manders' coefficients, " + axis + " is present above this; by default, 0",
-                      [request, side](Text text) { request->thresholds.at(side) = parseNumber(text); });
+                      [request, side](Text text) { request->thresholds.at(side) = thresholdRuleSpelt(text); });
     }
     count->addReadingOptions(options);
     count->addCountingOptions(options);

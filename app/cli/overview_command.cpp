@@ -13,7 +13,8 @@ std::uint64_t printRowMessages(const Overview& overview) {
     std::vector<std::pair<std::string, std::vector<std::string>>> notices;
     std::map<std::string, std::size_t> places;
     std::uint64_t problems = 0;
-    for (const OverviewRow& row : overview.rows) {
+    for (const std::shared_ptr<const OverviewRow>& shared : overview.rows) {
+        const OverviewRow& row = *shared;
         if (row.problem) {
             printMessage(inFlags(*row.problem));
             ++problems;

@@ -1,7 +1,7 @@
 // Results go to standard output or a file; messages and progress to standard error.
 #pragma once
 
-#include "app/options/option_parser.h"
+#include "app/options/figure_style.h"
 #include "engine/core/diagnostic.h"
 #include "engine/io/output_file.h"
 #include "engine/report/text_table.h"
@@ -34,6 +34,8 @@ public:
     void prepare(const std::vector<std::string>& inputs = {});
     /// From --format, or else from the name after `-o`.
     ReportFormat format() const;
+    /// Where the name after `-o` is that of a chart, and there is no --format.
+    std::optional<FigureFormat> figure() const { return m_format ? std::nullopt : figureFormatOf(m_path.value_or("")); }
     void deliver(std::string_view report);
 
 private:

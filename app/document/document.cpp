@@ -71,14 +71,18 @@ void Document::receive(const std::optional<Diagnostic>& failure) {
     step(startsCount);
 }
 
-void Document::open(const Source& source) {
-    emit replaced();
+Request Document::requestFor(const Source& source) const {
     Request next = request() != nullptr ? *request() : Request{};
     next.source = source;
     next.channel.reset();
     const auto* const synthetic = std::get_if<Synthetic>(&source);
     next.bins = synthetic != nullptr ? naturalBins(*synthetic) : BinOptions{};
-    submit(next);
+    return next;
+}
+
+void Document::open(const Source& source) {
+    emit replaced();
+    submit(requestFor(source));
 }
 
 std::optional<Request> Document::requestWith(const Change& change, Option about) {
@@ -132,12 +136,18 @@ void Document::stepThroughFolder(int by) {
         emit remarked(QString("This is the %1 file of its kind in the folder.").arg(by > 0 ? "last" : "first"));
         return;
     }
+    openAlike(QFile::encodeName(next).toStdString());
+}
+
+void Document::openAlike(const std::string& path, const std::vector<std::string>& otherPaths) {
     Request carried = request() != nullptr ? *request() : Request{};
-    FileSource source = file() != nullptr ? *file() : *from;
+    const FileSource* const from = file() != nullptr ? file() : latestFile();
+    FileSource source = from != nullptr ? *from : FileSource{};
     if (result() && result()->request == carried && file() != nullptr) {
         source = wayOfReading(*result());
     }
-    source.path = QFile::encodeName(next).toStdString();
+    source.path = path;
+    source.otherPaths = otherPaths;
     carried.source = source;
     submit(carried, Choices::CarriedOver);
 }

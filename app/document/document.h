@@ -41,6 +41,7 @@ public:
     /// For a stream of requests, as from a drag. A count that has just begun may end first, or none ever would.
     void follow(const Request& request, Choices choices = Choices::Binding);
     /// With the method as it is, and bins that suit the new data.
+    Request requestFor(const Source& source) const;
     void open(const Source& source);
     /// Submits the current request with a change. Does nothing where nothing is open, or nothing changes. Where
     /// `change` throws, as over a text that is no number, the failure is `about` that option.
@@ -50,6 +51,8 @@ public:
     void setRegion(const std::optional<PixelRegion>& region);
     /// Reads the file afresh.
     void countAgain();
+    /// Reads these files as the open one is read, and keeps the settings that suit them.
+    void openAlike(const std::string& path, const std::vector<std::string>& otherPaths = {});
     /// Opens the next file in the folder, or with -1 the one before, and keeps the settings.
     void stepThroughFolder(int by);
     /// To the request that failed, or else to the current one.

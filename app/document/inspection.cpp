@@ -20,10 +20,7 @@ Inspection::Inspection(Document& document)
       m_closeEnvelope(this, onNews(), std::bind_front(&Engine::envelope, &document.engine())),
       m_marks(this, onNews(), std::bind_front(&Engine::mark, &document.engine())),
       m_matches(this, onNews(), std::bind_front(&Engine::find, &document.engine())),
-      m_analysis(this, onNews(), document.engine()),
-      m_entries(this, onNews(), [&engine = document.engine()](const auto& file, const auto& progress) {
-          return engine.list(file.first, progress);
-      }) {
+      m_analysis(this, onNews(), document.engine()) {
     connect(&document, &Document::changed, this, &Inspection::followDocument);
 }
 
@@ -44,8 +41,7 @@ OnNews Inspection::onNews() {
 
 bool Inspection::isWorking() const {
     return m_thumbnail.isWorking() || m_closeThumbnail.isWorking() || m_envelope.isWorking() ||
-           m_closeEnvelope.isWorking() || m_marks.isWorking() || m_matches.isWorking() || m_analysis.isWorking() ||
-           m_entries.isWorking();
+           m_closeEnvelope.isWorking() || m_marks.isWorking() || m_matches.isWorking() || m_analysis.isWorking();
 }
 
 void Inspection::followDocument() {
@@ -54,6 +50,9 @@ void Inspection::followDocument() {
         return;
     }
     const std::shared_ptr<const SourceInfo> whole = result ? result->whole : nullptr;
+    if (m_pairs && (!m_analysis.subject() || whole != m_whole || result->subset() != m_analysis.subject()->subset())) {
+        m_selection.reset(); // Its pairs name the data as it was.
+    }
     if (whole != m_whole) {
         if (!whole || !m_whole || !isAlike(whole->info, m_whole->info)) {
             m_thumbnail.forget();
@@ -73,14 +72,8 @@ void Inspection::followDocument() {
     if (result && m_analysis.subject() && result->subset().ignored != m_analysis.subject()->subset().ignored) {
         m_selection.reset(); // It is usually what has just been left out.
     }
+    m_pairs = m_selection ? m_pairs : std::nullopt;
     m_analysis.follow(result);
-    const bool listsEntries = whole && whole->info.entries.size() > 1 && whole->info.content != Content::Table;
-    if (!listsEntries || m_entries.question() != std::pair(whole->info.path, whole->stamp)) {
-        m_entries.forget();
-    }
-    if (listsEntries && m_analysis.subject()) {
-        m_entries.ask({whole->info.path, whole->stamp});
-    }
     askForPreview();
     askForMatches();
     emit changed();
@@ -120,14 +113,15 @@ void Inspection::askForMatches() {
         return;
     }
     const Subset subset = m_analysis.subject()->subset();
-    m_matches.ask({m_whole, {}, {}, subset, *m_selection});
+    m_matches.ask({m_whole, {}, {}, subset, *m_selection, m_pairs});
     if (const Grid grid = gridOver(m_sight, frameOf(m_whole->info), m_step, m_page); grid.area.pixels() != 0) {
-        m_marks.ask({m_whole, grid, {}, subset, *m_selection});
+        m_marks.ask({m_whole, grid, {}, subset, *m_selection, m_pairs});
     }
 }
 
-void Inspection::select(std::optional<ValueSelection> selection) {
-    if (selection != m_selection) {
+void Inspection::selectPairs(std::optional<ValueSelection> selection, std::optional<PairSelection> pairs) {
+    if (selection != m_selection || pairs != m_pairs) {
+        m_pairs = std::move(pairs);
         m_selection = std::move(selection);
         m_seeksPage = true;
         askForMatches();

@@ -22,10 +22,12 @@ public:
     /// Whether `analysis` goes with this result.
     bool isAbout(const Result& result) const { return m_analysis.isAbout(result); }
     bool isAnalyzing() const { return m_analysis.isWorking(); }
-    const std::shared_ptr<const EntryRows>& entries() const { return m_entries.answer(); }
 
     const std::optional<ValueSelection>& selection() const { return m_selection; }
-    void select(std::optional<ValueSelection> selection);
+    void select(std::optional<ValueSelection> selection) { selectPairs(std::move(selection), {}); }
+    /// With `pairs`, the selection has only a title.
+    void selectPairs(std::optional<ValueSelection> selection, std::optional<PairSelection> pairs);
+    const std::optional<PairSelection>& pairs() const { return m_pairs; }
     const std::shared_ptr<const Matches>& matches() const { return m_matches.answer(); }
     bool isSearching() const { return m_matches.isWorking(); }
     const std::shared_ptr<const Marks>& marks() const { return m_marks.answer(); }
@@ -33,7 +35,7 @@ public:
     /// The page on show, among those that are counted.
     std::uint64_t page() const { return m_page; }
     void showPage(std::uint64_t page);
-    /// The channels of the picture: one, or red, green and blue, with or without alpha.
+    /// The channels of the picture: one; red, green and blue, with or without alpha; or those of a composite.
     void showChannels(std::vector<unsigned> channels);
     /// What the preview has in sight, and how many pixels of the data go to one of the screen.
     void lookAt(const PixelRegion& area, std::uint64_t step);
@@ -50,6 +52,8 @@ public:
 signals:
     void changed();
     void placeWanted(const warptally::Place& place);
+    /// In the preview, which stays as it is.
+    void placeClicked(const warptally::Place& place);
 
 private:
     void followDocument();
@@ -62,6 +66,7 @@ private:
 
     Channels m_countedChannels;
     std::optional<ValueSelection> m_selection;
+    std::optional<PairSelection> m_pairs;
     bool m_seeksPage = false; ///< The selection is new, and the page on show may have none of it.
     std::uint64_t m_page = 0;
     std::vector<unsigned> m_channels{0};
@@ -74,7 +79,6 @@ private:
     AsyncQuery<DataQuery, Marks> m_marks;
     AsyncQuery<DataQuery, Matches> m_matches;
     AnalysisQuery m_analysis;
-    AsyncQuery<std::pair<std::string, FileStamp>, EntryRows> m_entries;
 };
 
 } // namespace warptally

@@ -4,13 +4,19 @@
 
 namespace warptally {
 
+FileSource forAnyEntry(const FileSource& file) {
+    FileSource kept{file.path};
+    kept.asTable = file.asTable;
+    kept.decimal = file.decimal;
+    kept.lines = file.lines;
+    kept.otherPaths = file.otherPaths;
+    return kept;
+}
+
 void chooseEntry(Request& request, const std::string& name) {
     if (auto* const file = std::get_if<FileSource>(&request.source); file != nullptr && file->selection.entry != name) {
-        *file = {.path = file->path,
-                 .selection = {name},
-                 .asTable = file->asTable,
-                 .decimal = file->decimal,
-                 .lines = file->lines};
+        *file = forAnyEntry(*file);
+        file->selection.entry = name;
         request.bins = {};
         request.channel.reset();
     }

@@ -5,6 +5,8 @@
 
 namespace warptally {
 
+/// Only the choices that hold for all of its entries.
+FileSource forAnyEntry(const FileSource& file);
 /// Another entry has other values, and perhaps another type and shape, so the bins, the page and the region go.
 void chooseEntry(Request& request, const std::string& name);
 /// Nothing stands for all pages together.

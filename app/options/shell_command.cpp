@@ -1,5 +1,6 @@
 #include "app/options/shell_command.h"
 
+#include "engine/core/errors.h"
 #include "engine/core/wording.h"
 
 #include <fmt/format.h>
@@ -80,7 +81,7 @@ void addReading(Words& words, const FileSource& file, const DatasetInfo& info) {
     words.flag(file.decimal == DecimalMark::Comma, "--decimal comma");
 }
 
-Words generating(const Synthetic& data) {
+Words generating(const Synthetic& data, const std::string& command) {
     Words words("warptally-cli generate -o -");
     words.value("--distribution", nameOf(data.distribution));
     words.value("--type", nameOf(data.type));
@@ -88,24 +89,23 @@ Words generating(const Synthetic& data) {
     words.unless<std::uint64_t>(0, "--alphabet", data.alphabet);
     words.value("--seed", data.seed);
     words.value("--generator", nameOf(data.generator));
-    words.flag(true, "| warptally-cli count -");
+    words.flag(true, ("| warptally-cli " + command + " -").c_str());
     words.value("--type", nameOf(data.type));
     words.unless(1U, "--channels", data.channels);
     return words;
 }
 
-Words reading(const Result& result) {
-    const Source& source = result.request.source;
+Words reading(const std::string& command, const Source& source, const DatasetInfo& info) {
     if (const auto* const synthetic = std::get_if<Synthetic>(&source)) {
-        return generating(*synthetic);
+        return generating(*synthetic, command);
     }
-    Subset subset = result.subset();
-    Words words("warptally-cli count");
+    Subset subset = subsetOf(source);
+    Words words("warptally-cli " + command);
     if (const auto* const sample = std::get_if<SampleSource>(&source)) {
         words.value("--sample", sample->id);
     } else {
         FileSource file = std::get<FileSource>(source);
-        if (const DatasetInfo& info = result.source; subset.roi && info.hasOffsets() && !file.mask) {
+        if (subset.roi && info.hasOffsets() && !file.mask && file.otherPaths.empty()) {
             file.raw.offset += subset.roi->x * info.pixelBytes();
             file.raw.length = info.bytes();
             file.raw.forced = !file.raw.type;
@@ -115,7 +115,7 @@ Words reading(const Result& result) {
         for (const std::string& path : file.otherPaths) {
             words.flag(true, pathWord(path).c_str());
         }
-        addReading(words, file, result.source);
+        addReading(words, file, info);
     }
     if (const std::optional<PixelRegion>& roi = subset.roi) {
         words.value("--roi", fmt::format("{},{},{},{}", roi->x, roi->y, roi->width, roi->height));
@@ -173,9 +173,9 @@ std::string inFlags(const Diagnostic& diagnostic) {
            (offersBytes ? " To count its bytes instead, add --raw." : "");
 }
 
-std::string shellCommand(const Result& result, std::optional<unsigned> channel) {
-    Words words =
-        result.execution.saved ? Words("warptally-cli merge " + pathWord(result.source.path)) : reading(result);
+std::string shellCommand(const Result& result, std::optional<unsigned> channel, const Questions& questions) {
+    Words words = result.execution.saved ? Words("warptally-cli merge " + pathWord(result.source.path))
+                                         : reading("count", result.request.source, result.source);
     const BinOptions asked = result.execution.saved && !result.execution.rebinned ? BinOptions{} : result.request.bins;
     const BinOptions bins =
         asked.zoom || (asked.alsoCover && !asked.exact) ? optionsFor(result.histogram.bins()) : asked;
@@ -190,6 +190,42 @@ std::string shellCommand(const Result& result, std::optional<unsigned> channel) 
     words.flag(bins.openEnd, "--open-end");
     words.flag(bins.logarithmic, "--log-bins");
     words.value("--channel", channel ? std::optional(result.source.channels.at(*channel).name) : std::nullopt);
+    if (!result.execution.saved) {
+        words.value("--top", questions.top);
+        words.value("--threshold", questions.threshold ? std::optional(spell(*questions.threshold)) : std::nullopt);
+        words.flag(questions.threshold && questions.threshold->symmetric, "--symmetric");
+    }
+    return words.text();
+}
+
+std::string shellCommand(const JointRequest& request, const Result& result) {
+    const PairSource& pairs = request.pairs;
+    Source source = pairs.x;
+    if (pairs.y) {
+        auto* const x = std::get_if<FileSource>(&source);
+        const auto* const y = std::get_if<FileSource>(&*pairs.y);
+        if (x == nullptr || y == nullptr || !x->otherPaths.empty() || x->only(y->path) != *y) {
+            throw Error("The command line pairs only two files that are read in the same way.");
+        }
+        x->otherPaths = {y->path};
+    }
+    Words words = reading("joint", source, result.source);
+    words.value("--x", pairs.xName);
+    words.value("--y", pairs.yName);
+    words.flag(pairs.withNext, "--next");
+    words.value("--bins", request.bins[0].bins);
+    words.value("--x-threshold", spell(request.thresholds[0]));
+    words.value("--y-threshold", spell(request.thresholds[1]));
+    return words.text();
+}
+
+std::string shellCommand(const OverviewRequest& request, DatasetInfo like) {
+    FileSource source = request.source;
+    source.skipRowNumbers = false;
+    like.page = request.by == RowKind::Page ? 0 : like.page;
+    Words words = reading("overview", source, like);
+    words.value("--by", std::array{"file", "entry", "page", "channel"}.at(
+                            static_cast<std::size_t>(request.by.value_or(RowKind::File))));
     return words.text();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/run/request.h"
+#include "engine/run/joint.h"
+#include "engine/run/overview.h"
 
 namespace warptally {
 
@@ -11,6 +12,10 @@ std::string shellWord(const std::string& text);
 std::string inFlags(const Diagnostic& diagnostic);
 
 /// The warptally-cli command that gives this result's counts, from any folder and with or without a GPU.
-std::string shellCommand(const Result& result, std::optional<unsigned> channel = {});
+std::string shellCommand(const Result& result, std::optional<unsigned> channel = {}, const Questions& questions = {});
+/// Of pairs whose x is in this result's data. Throws Error where no command gives them.
+std::string shellCommand(const JointRequest& request, const Result& result);
+/// `like` is one of its rows.
+std::string shellCommand(const OverviewRequest& request, DatasetInfo like);
 
 } // namespace warptally

@@ -63,6 +63,33 @@ QPushButton* makeButton(const QString& text, const char* role) {
     return button;
 }
 
+void setDot(QAbstractButton* button, const QColor& color) {
+    if (button->property("dot").value<QColor>() == color) {
+        return;
+    }
+    QPixmap dot(48, 48);
+    dot.fill(Qt::transparent);
+    QPainter painter(&dot);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(color);
+    painter.drawEllipse(0, 6, 36, 36);
+    painter.end();
+    button->setProperty("dot", color);
+    button->setIconSize({12, 12});
+    button->setIcon(color.isValid() ? QIcon(dot) : QIcon());
+}
+
+QTabBar* makeTabs(const QString& name) {
+    auto* tabs = new QTabBar;
+    setName(tabs, name);
+    tabs->setDrawBase(false);
+    tabs->setExpanding(false);
+    tabs->setUsesScrollButtons(false);
+    tabs->setElideMode(Qt::ElideRight);
+    return tabs;
+}
+
 QFrame* makeFrame(QLayout* content, const char* role) {
     auto* frame = new QFrame;
     setRole(frame, role);
@@ -188,6 +215,12 @@ void Segments::setChoices(const QStringList& choices, bool firstDown) {
         button->setChecked(index == 0 && firstDown);
         m_buttons.addButton(button, index);
         layout()->addWidget(button);
+    }
+}
+
+void Segments::setColor(int index, const QColor& color) {
+    if (QAbstractButton* const button = m_buttons.button(index)) {
+        setDot(button, color);
     }
 }
 

@@ -10,6 +10,7 @@
 #include <QLabel>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QTabBar>
 
 namespace warptally {
 
@@ -30,6 +31,10 @@ QLabel* makeLabel(const QString& text = {}, const char* role = "");
 /// An empty label that wraps. Tests find it by `name`.
 QLabel* makeParagraph(const char* role, const QString& name = {});
 QPushButton* makeButton(const QString& text, const char* role = "");
+
+/// For a button that stands for a series.
+void setDot(QAbstractButton* button, const QColor& color);
+QTabBar* makeTabs(const QString& name);
 
 QFrame* makeFrame(QLayout* content, const char* role = "");
 /// Makes `frame` a rounded panel, with a heading unless `title` is empty, and returns its layout.
@@ -83,6 +88,8 @@ public:
 
     /// Without `firstDown`, none is down until one is pressed.
     void setChoices(const QStringList& choices, bool firstDown = true);
+    /// A dot before a choice. An invalid colour is none.
+    void setColor(int index, const QColor& color);
     int current() const { return m_buttons.checkedId(); }
     void setCurrent(int index);
 

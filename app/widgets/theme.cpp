@@ -78,11 +78,18 @@ private:
     std::function<void()> m_act;
 };
 
-} // namespace
+std::map<QString, QColor>& pickedColors() {
+    static std::map<QString, QColor> colors;
+    return colors;
+}
 
-QColor Theme::channelColor(const Channels& channels, unsigned channel) const {
+std::optional<QColor> pickedFor(const QString& name) {
+    const auto found = pickedColors().find(name);
+    return found != pickedColors().end() ? std::optional(found->second) : std::nullopt;
+}
+
+QColor paletteColor(ChannelRole role, bool dark) {
     // After Okabe and Ito's palette, in the order of ChannelRole: for a light background, then for a dark one.
-    using enum ChannelRole;
     constexpr std::array<std::pair<QRgb, QRgb>, 8> colors{{{0xd9501e, 0xf2704a},
                                                            {0x009468, 0x35c795},
                                                            {0x2563d9, 0x5b93f7},
@@ -91,13 +98,53 @@ QColor Theme::channelColor(const Channels& channels, unsigned channel) const {
                                                            {0xbb4a96, 0xdc82bd},
                                                            {0xb08a00, 0xe8d44d},
                                                            {0x3a404b, 0xa9b0bc}}};
-    constexpr std::array order{Blue, Red, Green, Magenta, Yellow, Cyan};
-    const ChannelRole role = channels.at(channel).role;
-    if (role == Luma) {
-        return muted;
-    }
-    const auto& pair = colors.at(static_cast<std::size_t>(role <= Black ? role : order.at(channel % order.size())));
+    const auto& pair = colors.at(static_cast<std::size_t>(role));
     return {dark ? pair.second : pair.first};
+}
+
+constexpr std::array seriesOrder{ChannelRole::Blue,   ChannelRole::Red,  ChannelRole::Green, ChannelRole::Magenta,
+                                 ChannelRole::Yellow, ChannelRole::Cyan, ChannelRole::Alpha};
+
+ChannelRole colorRoleOf(const Channels& channels, unsigned channel) {
+    const ChannelRole role = channels.at(channel).role;
+    return role <= ChannelRole::Black ? role : seriesOrder.at(channel % (seriesOrder.size() - 1));
+}
+
+} // namespace
+
+QColor Theme::channelColor(const Channels& channels, unsigned channel) const {
+    const auto& [name, role, declared] = channels.at(channel);
+    if (const std::optional<QColor> picked = pickedFor(QString::fromStdString(name))) {
+        return *picked;
+    }
+    // A file's colours are meant for black. Only their hue reads on a chart, and white says nothing.
+    if (const QColor own(declared.value_or(0)); own.hslHueF() >= 0) {
+        return QColor::fromHslF(own.hslHueF(), dark ? 0.6F : 0.7F, dark ? 0.58F : 0.38F).toRgb();
+    }
+    return role == ChannelRole::Luma ? muted : paletteColor(colorRoleOf(channels, channel), dark);
+}
+
+QColor Theme::seriesColor(const QString& name, const QList<QColor>& taken) const {
+    const auto* const free = std::ranges::find_if(seriesOrder, [&](ChannelRole role) {
+        const QColor color = paletteColor(role, dark);
+        return std::ranges::none_of(taken, [&](const QColor& other) {
+            return role == ChannelRole::Alpha ? other == color : std::abs(other.hue() - color.hue()) < 20;
+        });
+    });
+    return pickedFor(name).value_or(free != seriesOrder.end() ? paletteColor(*free, dark) : text);
+}
+
+QColor lightOf(const Channels& channels, unsigned channel) {
+    const auto& [name, role, declared] = channels.at(channel);
+    const QColor usual = paletteColor(colorRoleOf(channels, channel), true);
+    return pickedFor(QString::fromStdString(name))
+        .value_or(QColor(declared.value_or(0)).hue() >= 0 ? QColor(declared.value_or(0))
+                                                          : QColor::fromHsv(usual.hue(), 230, 255));
+}
+
+void pickColor(const QString& name, const QColor& color) {
+    pickedColors()[name] = color;
+    applyTheme(theme().dark);
 }
 
 const Theme& theme() {

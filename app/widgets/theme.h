@@ -28,7 +28,14 @@ struct Theme {
 
     /// Red leans to orange and green to blue, so that readers who confuse the two can tell them apart.
     QColor channelColor(const Channels& channels, unsigned channel) const;
+    /// For a series of other data: the first colour that is unlike those `taken`.
+    QColor seriesColor(const QString& name, const QList<QColor>& taken) const;
 };
+
+/// What a channel adds to a composite picture.
+QColor lightOf(const Channels& channels, unsigned channel);
+/// Gives this colour to each channel or series of this name, until the program ends.
+void pickColor(const QString& name, const QColor& color);
 
 const Theme& theme();
 

@@ -2,6 +2,8 @@
 #include "app/document/file_kinds.h"
 #include "app/views/explore/chart_card.h"
 #include "app/views/explore/explore_view.h"
+#include "app/views/explore/figure_dialog.h"
+#include "app/views/explore/list_panel.h"
 #include "app/views/explore/preview_panel.h"
 #include "app/views/explore/selection_panel.h"
 #include "app/views/explore/statistics.h"
@@ -10,7 +12,6 @@
 #include "app/window/menus.h"
 #include "app/window/synthetic_dialog.h"
 #include "engine/core/wording.h"
-#include "engine/report/descriptions.h"
 #include "engine/synthetic/built_in_samples.h"
 
 namespace warptally {
@@ -33,7 +34,8 @@ struct ExploreEntries {
         const auto holds = [&open = document, also = applies] { return open.result() && also(); };
         enableWhile(action, document, holds);
         enableWhile(action, window.explore().inspection(), holds);
-        enableWhile(action, window.explore().overlay(), holds);
+        enableWhile(action, window.explore().pins(), holds);
+        enableWhile(action, window.explore().listing(), holds);
         return action;
     }
 };
@@ -66,17 +68,52 @@ void addOpenEntries(QMenu* menu, MainWindow& window, Document& document) {
 
 void addExportEntries(QMenu* parent, MainWindow& window, Document& document) {
     const ExploreEntries entries{window, document, parent->addMenu("&Export")};
-    for (const auto& [text, key, suffix, format] : {std::tuple("Counts as &CSV…", "Ctrl+Shift+S", "csv", Exporter::Csv),
-                                                    {"Counts as &JSON…", "", "json", Exporter::Json},
-                                                    {"Chart as &PNG…", "Ctrl+Shift+P", "png", Exporter::Png},
-                                                    {"Chart as &SVG…", "", "svg", Exporter::Svg}}) {
-        entries.add(text, QKeySequence(key), [&window, &document, suffix = suffix, format = format] {
-            const QString name =
-                QFileInfo(qt(shortName(document.result()->source))).completeBaseName() + "-histogram." + suffix;
-            askToSave(window, "Export", QDir(window.folder()).filePath(name), suffix,
-                      [&window, format](const QString& path) { window.explore().exporter().save(format, path); });
+    ExploreView& explore = window.explore();
+    for (const auto& [text, key, suffix, format] :
+         {std::tuple("Counts as &CSV…", "Ctrl+Shift+S", "csv", ReportFormat::Csv),
+          {"Counts as &JSON…", "", "json", ReportFormat::Json}}) {
+        entries.add(text, QKeySequence(key), [&explore, suffix = suffix, format = format] {
+            explore.askWhereToSave(std::array{"histogram", "joint", "overview"}.at(explore.chart().tab()), suffix,
+                                   std::bind_front(&Exporter::saveCounts, &explore.exporter(), format));
         });
     }
+    entries.menu->addSeparator();
+    entries.add("Chart as a &Figure…", QKeySequence("Ctrl+Shift+F"), [&explore] { explore.editFigure(); });
+    for (const auto& [text, key, format] : {std::tuple("Chart as &PNG…", "Ctrl+Shift+P", FigureFormat::Png),
+                                            {"Chart as &SVG…", "", FigureFormat::Svg},
+                                            {"Chart as P&DF…", "", FigureFormat::Pdf}}) {
+        entries.add(text, QKeySequence(key), [&explore, format = format] { explore.askToSaveFigure(format); });
+    }
+    entries.menu->addSeparator();
+    entries.onlyWhile([&explore] { return !explore.listing().kinds().empty(); }).add("&List as CSV…", {}, [&explore] {
+        explore.askToSaveRows();
+    });
+    entries.add("Threshold as a &Mask…", {}, [&explore] { explore.askToSaveMask(); });
+    entries.onlyWhile([&document] { return document.result()->source.hasOffsets(); })
+        .add("&Region's Bytes…", {}, [&explore] { explore.askToSaveRegion(); });
+}
+
+void addPinEntries(const ExploreEntries& entries, ExploreView& explore) {
+    Pins& pins = explore.pins();
+    entries.add("&Pin This Histogram", QKeySequence("Ctrl+P"), [&explore] { explore.chart().pin(); });
+    entries.add("Pin a Fi&le…", QKeySequence("Ctrl+D"), [&window = entries.window, &explore] {
+        askToOpen(window, "Pin a file", window.folder(), openFilters(),
+                  [&explore](const QString& path) { explore.pinFile(QFile::encodeName(path).toStdString()); });
+    });
+    const auto hasPins = [&pins] { return !pins.names().isEmpty(); };
+    entries.onlyWhile(hasPins).add("Re&move Pins", QKeySequence("Ctrl+Shift+D"), [&pins] { pins.clear(); });
+    enableWhile(addChoices(entries.menu, "Pin&s As", {"&Counts", "&Shares", "&Difference"}, explore.chart().pinMode()),
+                pins, hasPins);
+    QMenu* const colors = entries.menu->addMenu("Colo&urs");
+    QObject::connect(colors, &QMenu::aboutToShow, colors, [colors, &explore] {
+        colors->clear();
+        for (const ChartTrace& trace : explore.chart().histogram().traces()) {
+            addEntry(colors, QString(trace.name).replace("&", "&&") + "…", {},
+                     [&explore, name = trace.colorName, now = trace.swatch.color] { askForColor(explore, name, now); });
+        }
+    });
+    enableWhile(colors->menuAction(), entries.document,
+                [&open = entries.document] { return open.result() != nullptr; });
 }
 
 void addPreviewEntries(const ExploreEntries& entries, ExploreView& explore) {
@@ -103,17 +140,11 @@ void addFileMenu(MainWindow& window, Document& document, Comparison& comparison)
     QMenu* const menu = window.menuBar()->addMenu("&File");
     const ExploreEntries entries{window, document, menu};
     addOpenEntries(menu, window, document);
+    Listing& listing = window.explore().listing();
     const auto ofFile = entries.onlyWhile([&document] { return document.file() != nullptr; });
-    ofFile.add("&Next in Folder", QKeySequence("Alt+Right"), [&document] { document.stepThroughFolder(1); });
-    ofFile.add("&Previous in Folder", QKeySequence("Alt+Left"), [&document] { document.stepThroughFolder(-1); });
+    ofFile.add("&Next in Folder", QKeySequence("Alt+Right"), [&listing] { listing.stepThroughFiles(1); });
+    ofFile.add("&Previous in Folder", QKeySequence("Alt+Left"), [&listing] { listing.stepThroughFiles(-1); });
     menu->addSeparator();
-    Overlay& overlay = window.explore().overlay();
-    entries.add("O&verlay a Second File…", QKeySequence("Ctrl+D"), [&window, &overlay] {
-        askToOpen(window, "Overlay a second file", window.folder(), openFilters(),
-                  [&overlay](const QString& path) { overlay.open(QFile::encodeName(path).toStdString()); });
-    });
-    const auto ofOverlay = entries.onlyWhile([&overlay] { return overlay.path().has_value(); });
-    ofOverlay.add("Close Overla&y", QKeySequence("Ctrl+Shift+D"), [&overlay] { overlay.close(); });
     addExportEntries(menu, window, document);
     menu->addSeparator();
     QAction* const asBytes = addEntry(menu, "Read as Raw &Bytes", QKeySequence("Ctrl+B"), [&document] {
@@ -164,9 +195,16 @@ void addExploreMenu(MainWindow& window, Document& document) {
     const ExploreEntries entries{window, document, window.menuBar()->addMenu("E&xplore")};
     ExploreView& explore = window.explore();
     ChartCard& chart = explore.chart();
-    entries.add("Zoom &In", {}, [&chart] { chart.zoomBy(2); })
+    entries.add("&Histogram", QKeySequence("Ctrl+H"), [&chart] { chart.showTab(ChartCard::Histogram); });
+    entries.add("&Joint Histogram", QKeySequence("Ctrl+J"), [&chart] { chart.showTab(ChartCard::Joint); });
+    const auto ofList = entries.onlyWhile([&explore] { return !explore.listing().kinds().empty(); });
+    ofList.add("Overvie&w", QKeySequence("Ctrl+M"), [&chart] { chart.showTab(ChartCard::Overview); });
+    ofList.add("Filter the List", QKeySequence::Find, [&explore] { explore.list().focusFilter(); });
+    entries.add("&Threshold", QKeySequence("Ctrl+T"), [&explore] { explore.showThreshold(); });
+    entries.menu->addSeparator();
+    entries.add("Zoom &In", {}, [&chart] { chart.histogram().zoomBy(2); })
         ->setShortcuts({QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")});
-    entries.add("Zoom &Out", QKeySequence("Ctrl+-"), [&chart] { chart.zoomBy(0.5); });
+    entries.add("Zoom &Out", QKeySequence("Ctrl+-"), [&chart] { chart.histogram().zoomBy(0.5); });
     entries.add("Reset &Zoom", QKeySequence("Ctrl+0"), [&chart] { chart.zoomTo({}); });
     entries.menu->addSeparator();
     addSwitch(entries.menu, "&Logarithmic Counts", QKeySequence("Ctrl+L"), chart.scale());
@@ -174,8 +212,8 @@ void addExploreMenu(MainWindow& window, Document& document) {
     entries.add("&Next Channel", QKeySequence("Ctrl+K"), [&chart] { chart.showNextChannel(); });
     enableWhile(addChoices(entries.menu, "La&bels", {"&Decimal", "&Hexadecimal", "&Characters"}, chart.labels()), chart,
                 [&chart] { return chart.content().result && !chart.labels()->isHidden(); });
-    enableWhile(addChoices(entries.menu, "Overla&y As", {"&Counts", "&Shares", "&Difference"}, chart.overlayMode()),
-                explore.overlay(), [&explore] { return explore.overlay().path().has_value(); });
+    entries.menu->addSeparator();
+    addPinEntries(entries, explore);
     entries.menu->addSeparator();
     addPreviewEntries(entries, explore);
 }

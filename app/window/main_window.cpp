@@ -30,7 +30,8 @@ QString droppedFile(const QDropEvent& event) {
 } // namespace
 
 MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& preferences)
-    : m_document(document), m_comparison(comparison), m_preferences(preferences), m_explore(new ExploreView(document)),
+    : m_document(document), m_comparison(comparison), m_preferences(preferences),
+      m_explore(new ExploreView(document, [this] { return folder(); })),
       m_compare(new CompareView(document, comparison)), m_learn(new LearnView(document, comparison)),
       m_views(new Segments("View", {"Explore", "Compare", "Learn"})) {
     QWidget* const header = makeHeaderBar(document, m_views, [this] { askForFile(); });
@@ -97,7 +98,7 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     connect(&document, &Document::opened, this, [this](const Source& source) {
         if (const auto* file = std::get_if<FileSource>(&source);
             file != nullptr && file->path != "-" && !m_pasted.contains(QFile::decodeName(file->path.c_str()))) {
-            m_preferences.addRecentFile(QFile::decodeName(file->path.c_str()));
+            m_preferences.addRecentFile(QFile::decodeName(m_explore->listing().folderOf(file->path).c_str()));
         }
     });
 }
@@ -114,7 +115,12 @@ KernelPanel& MainWindow::writeKernel() {
 }
 
 void MainWindow::openFile(const QString& path) {
-    m_document.open(FileSource{QFile::encodeName(path).toStdString()});
+    const FileSource file{QFile::encodeName(path).toStdString()};
+    QFileInfo(path).isDir() ? openTogether(file) : m_document.open(file);
+}
+
+void MainWindow::openTogether(const FileSource& files) {
+    m_explore->listing().open(m_document.requestFor(files));
 }
 
 QString MainWindow::folder() const {
@@ -152,12 +158,17 @@ void MainWindow::dropEvent(QDropEvent* event) {
         m_learn->open(droppedFile(*event));
         return;
     }
-    // With two files, the second is overlaid.
-    openFile(droppedFile(*event));
-    if (const QString second = event->mimeData()->urls().value(1).toLocalFile();
-        event->mimeData()->urls().size() == 2 && !second.isEmpty()) {
-        m_explore->overlay().open(QFile::encodeName(second).toStdString());
+    std::vector<std::string> others;
+    for (const QUrl& url : event->mimeData()->urls().mid(1)) {
+        others.insert(others.end(), url.isLocalFile() ? 1 : 0, QFile::encodeName(url.toLocalFile()).toStdString());
     }
+    // Of two files, the second is pinned. More are listed.
+    if (others.size() > 1 || (!others.empty() && QFileInfo(droppedFile(*event)).isDir())) {
+        openTogether({.path = QFile::encodeName(droppedFile(*event)).toStdString(), .otherPaths = others});
+        return;
+    }
+    openFile(droppedFile(*event));
+    others.empty() ? void() : m_explore->pinFile(others.front());
 }
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {

@@ -45,6 +45,8 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
+    void openTogether(const FileSource& files);
+
     Document& m_document;
     Comparison& m_comparison;
     Preferences& m_preferences;

@@ -140,7 +140,10 @@ void addMenus(MainWindow& window, Document& document, Comparison& comparison) {
             &window, "Mouse and keys",
             "On the chart\nThe wheel, or + and −, zooms. A double click zooms out again.\nA click selects a bar, and a "
             "drag several. Once zoomed in, a drag pans, and selects with Shift.\nThe arrows go from bar to bar, and "
-            "Enter selects.\nA click with Ctrl leaves out a bar's values, and Delete those that are selected.\n\n"
+            "Enter selects.\nA click with Ctrl leaves out a bar's values, and Delete those that are selected.\n"
+            "A threshold's line can be dragged.\n\nOn the joint histogram\nA drag lights up the pixels of a rectangle. "
+            "So "
+            "do the arrows with Shift, and then Enter.\n\n"
             "On the preview\nA drag draws a region, or moves it. A click outside it clears it.\nThe wheel zooms, and a "
             "drag with the right button pans.\n\nThe menus show every other shortcut.");
     });

@@ -168,8 +168,10 @@ bool needsExtremes(const BinOptions& options, SampleType type) {
                 "a bin for each value needs samples of at most 16 bits, and these are {}. Give a number of bins.",
                 nameOf(type)));
     }
-    const bool byteDefault =
-        bytesOf(type) == 1 && !options.bins && !options.width && !options.exact && !options.logarithmic;
+    const Interval also = options.alsoCover.value_or(Interval{});
+    const bool byteDefault = bytesOf(type) == 1 && !options.bins && !options.width && !options.exact &&
+                             !options.logarithmic && also.low >= valueOfKey(type, 0) &&
+                             also.high <= valueOfKey(type, 255);
     return !options.range && !options.zoom && options.edges.empty() && !byteDefault;
 }
 

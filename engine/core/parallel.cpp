@@ -134,6 +134,16 @@ void parallelFor(std::size_t tasks, const Work& work) {
     }
 }
 
+void parallelJobs(std::size_t jobs, const Work& work) {
+    static Pool pool;
+    std::atomic<std::size_t> next = 0;
+    pool.run(workerCount(), [&](std::size_t /*task*/, unsigned worker) {
+        for (std::size_t job = next++; job < jobs; job = next++) {
+            work(job, worker);
+        }
+    });
+}
+
 void parallelPieces(std::uint64_t total, std::uint64_t each,
                     const std::function<void(std::uint64_t, std::uint64_t)>& work) {
     parallelFor(divideUp(total, each), [&](std::size_t piece, unsigned /*worker*/) {

@@ -19,4 +19,8 @@ void parallelFor(std::size_t tasks, const std::function<void(std::size_t task, u
 void parallelPieces(std::uint64_t total, std::uint64_t each,
                     const std::function<void(std::uint64_t first, std::uint64_t count)>& work);
 
+/// For long work that must not hold up `parallelFor` elsewhere: it has threads of its own. Jobs begin in order, and
+/// each stays on one core.
+void parallelJobs(std::size_t jobs, const std::function<void(std::size_t job, unsigned worker)>& work);
+
 } // namespace warptally

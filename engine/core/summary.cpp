@@ -38,6 +38,13 @@ double Summary::standardDeviation() const {
     return finite == 0 ? 0 : static_cast<double>(std::sqrt(squaredDeviations / finite));
 }
 
+std::optional<double> Summary::peak() const {
+    if (!min || !max || standardDeviation() == 0) {
+        return std::nullopt;
+    }
+    return static_cast<double>(std::max(max->value - mean, mean - min->value) / standardDeviation());
+}
+
 Summary pooled(const std::vector<Summary>& channels) {
     Summary all;
     for (const Summary& channel : channels) {

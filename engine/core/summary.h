@@ -26,6 +26,8 @@ struct Summary {
     void append(const Summary& later, std::uint64_t offset = 0);
     /// Divides by n.
     double standardDeviation() const;
+    /// The farthest value from the mean, in standard deviations.
+    std::optional<double> peak() const;
 };
 
 Summary pooled(const std::vector<Summary>& channels);

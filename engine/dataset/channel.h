@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,8 +33,9 @@ struct Channel {
 
     std::string name;
     ChannelRole role;
+    std::optional<std::uint32_t> color; ///< That its file shows it in, as 0xRRGGBB. It makes no other channel of it.
 
-    bool operator==(const Channel&) const = default;
+    bool operator==(const Channel& other) const { return name == other.name && role == other.role; }
 };
 
 using Channels = std::vector<Channel>;

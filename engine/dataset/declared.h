@@ -28,6 +28,7 @@ struct Declared {
     bool isPrescaled = false;              ///< The reader has applied scales that differ from page to page.
     std::vector<double> blackLevels = {};  ///< Of a sensor: what each channel reads in the dark.
     std::optional<double> whiteLevel = {}; ///< Where it saturates.
+    unsigned orientation = 1;              ///< How its pixels are turned for viewing, from 1 to 8 as in TIFF and Exif.
 
     bool operator==(const Declared&) const = default;
 };

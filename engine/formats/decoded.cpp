@@ -71,7 +71,7 @@ bool isDicomSeries(const std::filesystem::path& folder) {
     int untried = 100;
     for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder, unreadable)) {
         std::string head;
-        if (entry.is_regular_file(unreadable) && !attempt([&] {
+        if (hasContent(entry.path()) && !attempt([&] {
                 head = bytesAt({entry.path(), std::stop_token()}, 0, 132);
             }) &&
             beginsLikeDicom(head, lowerCase(entry.path().extension()))) {

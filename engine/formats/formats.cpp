@@ -151,6 +151,9 @@ Container openFolder(const FileSource& source, const std::stop_token& stop) {
 
 /// One that is damaged or cannot be read is too, so that it is reported.
 bool isOfKnownFormat(const std::string& path, const FileSource& source, const std::stop_token& stop) try {
+    if (!hasContent(path)) {
+        return formatSuggestedBy(path) != nullptr;
+    }
     const InputFile file(path, stop);
     const Format* const suggested = formatSuggestedBy(path);
     return (suggested != nullptr && hasSuffix(withoutCompressionSuffix(path), suggested->suffixes)) ||

@@ -107,4 +107,26 @@ Marks markMatches(const std::shared_ptr<Dataset>& page, const Subset& subset, co
     return marks;
 }
 
+Matches matchesOf(const HitSource& source, const DatasetInfo& whole, const Subset& subset) {
+    Matches matches;
+    source([&](const auto& hits, std::uint64_t first) { addMatches(matches, hits, first, whole, subset); });
+    return matches;
+}
+
+Marks marksOf(const HitSource& source, const DatasetInfo& whole, const Subset& subset, const Grid& grid) {
+    Marks marks{grid, std::vector<std::uint8_t>(grid.columns() * grid.rows())};
+    source([&](const std::vector<std::uint8_t>& hits, std::uint64_t first) {
+        for (std::uint64_t at = nextHit(hits, 0, hits.size()); at < hits.size();
+             at = nextHit(hits, at + 1, hits.size())) {
+            const Place place = placeOf(whole, subset, first + at);
+            const std::uint64_t x = place.x - grid.area.x;
+            const std::uint64_t y = place.y - grid.area.y;
+            if (place.page == grid.page && x < grid.area.width && y < grid.area.height) {
+                marks.cells[y / grid.step * grid.columns() + x / grid.step] = 1;
+            }
+        }
+    });
+    return marks;
+}
+
 } // namespace warptally

@@ -36,4 +36,12 @@ struct Marks {
 Marks markMatches(const std::shared_ptr<Dataset>& page, const Subset& subset, const ValueSelection& selection,
                   const Grid& grid, const std::stop_token& stop);
 
+/// Gets a 1 or a 0 for each pixel of a run, and the index of the first in the subset.
+using VisitHits = std::function<void(const std::vector<std::uint8_t>& hits, std::uint64_t first)>;
+/// Goes through all of a subset, for a selection that is not one of values alone.
+using HitSource = std::function<void(const VisitHits&)>;
+
+Matches matchesOf(const HitSource& source, const DatasetInfo& whole, const Subset& subset);
+Marks marksOf(const HitSource& source, const DatasetInfo& whole, const Subset& subset, const Grid& grid);
+
 } // namespace warptally

@@ -1,22 +1,12 @@
-// Where to cut a channel in two, and what lies on each side.
+// What lies on each side of a threshold.
 #pragma once
 
+#include "engine/inspect/cut_search.h"
 #include "engine/inspect/findings.h"
 
 namespace warptally {
 
-struct ThresholdRule {
-    enum Kind { Given, Otsu, Triangle };
-
-    Kind kind = Given;
-    Value value = 0; ///< That is given.
-
-    bool operator==(const ThresholdRule&) const = default;
-};
-
-/// "otsu", "triangle" or a number. Throws UsageError.
-ThresholdRule thresholdRuleSpelt(const std::string& text);
-std::string spell(const ThresholdRule& rule);
+inline constexpr std::array quantizedBits{8, 4};
 
 struct Threshold {
     struct Side {
@@ -27,6 +17,10 @@ struct Threshold {
     Value value = 0;
     Side atOrBelow = {};
     Side above = {};
+    // Of a symmetric one, whose sides hold magnitudes, as root mean squares: the finite samples, and for each of
+    // `quantizedBits` their error when they are clipped and rounded to the nearest of 2^bits - 1 even levels.
+    double rms = 0;
+    std::optional<std::array<double, quantizedBits.size()>> errors = {};
 };
 
 /// For each of `channels`. Nothing where a rule has no finite sample to go by. `dataset` is read only where the counts

@@ -41,7 +41,9 @@ Thumbnail readThumbnail(const std::shared_ptr<Dataset>& page, const Grid& grid, 
                     needsOrigin = false;
                 }
                 thumbnail.samples.push_back(static_cast<float>(sample - thumbnail.origin));
-                lacksAll = lacksAll && (lacks || (channels.size() == 4 && channel == channels.back()));
+                lacksAll =
+                    lacksAll &&
+                    (lacks || (channels.size() == 4 && page->info().channels[channel].role == ChannelRole::Alpha));
             }
             thumbnail.leftOut.push_back(lacksAll ? 1 : 0);
             thumbnail.anyLeftOut |= lacksAll;

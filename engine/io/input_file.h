@@ -40,4 +40,11 @@ private:
     std::uint64_t m_size = 0;
 };
 
+/// Whether to look into a file that is only met in a folder. Files of the kernel claim to be empty, and to read one may
+/// wait for ever, or take what was meant for another reader.
+inline bool hasContent(const std::filesystem::path& path) {
+    std::error_code unknown;
+    return std::filesystem::file_size(path, unknown) != 0 && !unknown;
+}
+
 } // namespace warptally

@@ -65,6 +65,10 @@ Json channelJson(const Result& result, unsigned channel) {
                                         {"above", cut->above.samples},
                                         {"mean_at_or_below", orNull(cut->atOrBelow.mean)},
                                         {"mean_above", orNull(cut->above.mean)}};
+        if (cut && cut->errors) {
+            json["threshold"].update(
+                {{"rms", cut->rms}, {"rms_error_8_bit", cut->errors->at(0)}, {"rms_error_4_bit", cut->errors->at(1)}});
+        }
     }
     return json;
 }

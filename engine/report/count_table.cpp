@@ -11,23 +11,15 @@ namespace warptally {
 namespace {
 
 std::string headingOf(const Result& result, unsigned channel, const std::string& suffix) {
-    const auto& [name, role] = result.source.channels[channel];
+    const auto& [name, role, color] = result.source.channels[channel];
     return csvText((role == ChannelRole::Unnamed ? "count" : name) + suffix +
                    (result.execution.reliable ? "" : " (unreliable)"));
 }
 
 } // namespace
 
-std::optional<unsigned> counterpartOf(const Result& result, unsigned channel, const Result& overlay) {
-    const Channels& names = overlay.source.channels;
-    if (const auto named = std::ranges::find(names, result.source.channels[channel]); named != names.end()) {
-        return named - names.begin();
-    }
-    return channel < names.size() ? std::optional(channel) : std::nullopt;
-}
-
 std::string countTable(const Result& result, const std::vector<unsigned>& channels, char separator,
-                       const Result* overlay) {
+                       const std::vector<OtherColumn>& others) {
     std::string text =
         fmt::format("bin{0}{1}", separator, result.exactValues ? "value" : fmt::format("low{}high", separator));
     std::vector<std::span<const std::uint64_t>> columns;
@@ -37,12 +29,12 @@ std::string countTable(const Result& result, const std::vector<unsigned>& channe
         columns.push_back(result.histogram.counters(channel));
         ignored.push_back(result.leftOut(channel));
     }
-    for (const unsigned channel : channels) {
-        if (const auto other = overlay != nullptr ? counterpartOf(result, channel, *overlay) : std::nullopt) {
-            text += separator + headingOf(*overlay, *other, " of " + nameWithPart(overlay->source));
-            columns.push_back(overlay->histogram.counters(*other));
-            ignored.push_back(overlay->leftOut(*other));
-        }
+    for (const auto& [other, channel] : others) {
+        const bool isScaled = other->histogram.bins() != result.histogram.bins();
+        text += separator +
+                headingOf(*other, channel, " of " + describeSubject(*other) + (isScaled ? " (at full scale)" : ""));
+        columns.push_back(other->histogram.counters(channel));
+        ignored.push_back(other->leftOut(channel));
     }
     text += "\n";
     const std::span<const double> edges = result.histogram.bins().edges();

@@ -5,11 +5,14 @@
 
 namespace warptally {
 
-/// Where `overlay` is not null, its channels follow, with its file's name. It must have the same bins.
-std::string countTable(const Result& result, const std::vector<unsigned>& channels, char separator,
-                       const Result* overlay = nullptr);
+/// A channel of other data, counted in as many bins.
+struct OtherColumn {
+    const Result* result;
+    unsigned channel;
+};
 
-/// The channel of `overlay` that goes with this one of `result`: by name, or else by number.
-std::optional<unsigned> counterpartOf(const Result& result, unsigned channel, const Result& overlay);
+/// The `others` follow, each with the name of its data.
+std::string countTable(const Result& result, const std::vector<unsigned>& channels, char separator,
+                       const std::vector<OtherColumn>& others = {});
 
 } // namespace warptally

@@ -40,20 +40,23 @@ std::string entryCsv(const EntryRows& rows) {
     return text;
 }
 
-} // namespace
+constexpr std::array entryHeadings{"Name", "Type", "Shape", "Min", "Max", "Peak σ", "NaN", "±∞"};
 
+/// What is not known is empty.
 TextRow entryCells(const EntryRow& row) {
     TextRow cells{printable(row.entry.name), printable(row.entry.type), describeShape(row.entry.axes, "×")};
     if (row.summary) {
         for (const std::optional<Extreme>& extreme : {row.summary->min, row.summary->max}) {
             cells.push_back(extreme ? readable(extreme->value, 4) : "–");
         }
-        const std::optional<double> peak = row.peak();
+        const std::optional<double> peak = row.summary->peak();
         cells.insert(cells.end(), {peak ? fmt::format("{:.1f}", *peak) : "–", grouped(row.nan), grouped(row.infinite)});
     }
     cells.resize(entryHeadings.size());
     return cells;
 }
+
+} // namespace
 
 std::string entryReport(const EntryRows& rows, ReportFormat format) {
     if (format == ReportFormat::Csv) {

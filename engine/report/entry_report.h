@@ -5,11 +5,6 @@
 
 namespace warptally {
 
-inline constexpr std::array entryHeadings{"Name", "Type", "Shape", "Min", "Max", "Peak σ", "NaN", "±∞"};
-
-/// As people read them, for `entryHeadings`. What is not known is empty.
-TextRow entryCells(const EntryRow& row);
-
 std::string entryReport(const EntryRows& rows, ReportFormat format);
 
 } // namespace warptally

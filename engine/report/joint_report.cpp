@@ -22,7 +22,9 @@ std::string jointJson(const JointResult& result) {
               {"ignored", result.ignored},
               {"pearson", orNull(result.pearson)},
               {"manders_x", orNull(result.manders[0])},
-              {"manders_y", orNull(result.manders[1])}};
+              {"manders_y", orNull(result.manders[1])},
+              {"x_threshold", exactNumber(result.thresholds[0])},
+              {"y_threshold", exactNumber(result.thresholds[1])}};
     for (std::size_t side = 0; side < 2; ++side) {
         std::ranges::transform(result.bins[side].edges(), std::back_inserter(json[side == 0 ? "x_edges" : "y_edges"]),
                                exactNumber);

@@ -29,7 +29,8 @@ Json figuresJson(const OverviewRow::Figures& figures) {
 
 std::string overviewJson(const Overview& overview) {
     Json rows = Json::array();
-    for (const OverviewRow& row : overview.rows) {
+    for (const std::shared_ptr<const OverviewRow>& shared : overview.rows) {
+        const OverviewRow& row = *shared;
         if (row.problem) {
             rows.push_back({{"name", row.name}, {"problem", row.problem->text}});
             continue;
@@ -59,7 +60,8 @@ std::string overviewCsv(const Overview& overview) {
         text += ",p" + percentileName(i);
     }
     text += ",warnings,problem\n";
-    for (const OverviewRow& row : overview.rows) {
+    for (const std::shared_ptr<const OverviewRow>& shared : overview.rows) {
+        const OverviewRow& row = *shared;
         if (row.problem) {
             text += csvText(row.name) + std::string(fields.size() + perMilles.size() + 5, ',') +
                     csvText(row.problem->text) + "\n";
@@ -82,7 +84,8 @@ std::string overviewCsv(const Overview& overview) {
 
 std::string overviewText(const Overview& overview) {
     std::vector<TextRow> lines{{"Name", "Type", "Channel", "Min", "Median", "Max", "Mean", "Std. dev.", "Warnings"}};
-    for (const OverviewRow& row : overview.rows) {
+    for (const std::shared_ptr<const OverviewRow>& shared : overview.rows) {
+        const OverviewRow& row = *shared;
         if (row.problem) {
             lines.push_back({row.name, "", "", "", "", "", "", "", "It cannot be read"});
         }

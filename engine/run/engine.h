@@ -21,6 +21,7 @@ struct DataQuery {
     std::vector<unsigned> channels = {};
     Subset subset = {};
     ValueSelection selection = {};
+    std::optional<PairSelection> pairs = {}; ///< Takes the place of `selection`.
 
     bool operator==(const DataQuery&) const = default;
 };
@@ -47,6 +48,8 @@ public:
 
     /// With a driver, the first call takes a good part of a second.
     virtual kernels::CardList cards() = 0;
+    /// Those that a folder or several paths stand for.
+    virtual std::vector<std::string> files(const FileSource& source, const std::stop_token& stop) = 0;
     virtual EntryRows list(const std::string& path, const Progress<EntryRows>& progress) = 0;
     /// After a failure to open, what was open stays open.
     virtual Result count(const Request& request, const Progress<Result>& progress) = 0;
@@ -61,6 +64,8 @@ public:
     virtual Envelope envelope(const DataQuery& query, const Progress<Envelope>& progress) = 0;
     virtual Marks mark(const DataQuery& query, const Progress<Marks>& progress) = 0;
     virtual Matches find(const DataQuery& query, const Progress<Matches>& progress) = 0;
+    /// Of raw data: the pixels of the grid's area, as its file has them.
+    virtual std::string bytes(const DataQuery& query, const std::stop_token& stop) = 0;
     /// The first few hundred lines of a text, each cut to a readable length.
     virtual std::vector<std::string> head(const std::string& path, const std::stop_token& stop) = 0;
     virtual TraceInput read(const Excerpt& excerpt, const BinOptions& bins, const std::stop_token& stop) = 0;

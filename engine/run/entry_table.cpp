@@ -37,14 +37,6 @@ void measure(Dataset& array, EntryRow& row, const std::stop_token& stop) {
 
 } // namespace
 
-std::optional<double> EntryRow::peak() const {
-    if (!summary || !summary->min || !summary->max || summary->standardDeviation() == 0) {
-        return std::nullopt;
-    }
-    return static_cast<double>(std::max(summary->max->value - summary->mean, summary->mean - summary->min->value) /
-                               summary->standardDeviation());
-}
-
 EntryRows summarizeEntries(const std::string& path, const Progress<EntryRows>& progress) {
     const Container container = openContainer({path}, progress.stop);
     if (!container.hasNames() || container.content == Content::Table) {

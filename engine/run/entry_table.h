@@ -14,9 +14,6 @@ struct EntryRow {
     std::uint64_t nan = 0;
     std::uint64_t infinite = 0;
     std::string problem = {};
-
-    /// The farthest finite value from the mean, in standard deviations.
-    std::optional<double> peak() const;
 };
 
 using EntryRows = std::vector<EntryRow>;

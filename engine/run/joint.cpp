@@ -5,126 +5,15 @@
 #include "engine/core/wording.h"
 #include "engine/cpu/cpu_methods.h"
 #include "engine/dataset/pages.h"
+#include "engine/run/joint_axis.h"
 #include "engine/run/registry.h"
 #include "engine/run/stats_pass.h"
 
-#include <cmath>
+#include <bit>
+#include <utility>
 
 namespace warptally {
 namespace {
-
-/// Sums over pairs of finite samples.
-struct Association {
-    Value pairs = 0;
-    std::array<Value, 2> means{};   ///< Less each side's origin.
-    std::array<Value, 2> squares{}; ///< Of the deviations from those.
-    Value products = 0;
-    std::array<Value, 2> sums{};
-    std::array<Value, 2> sumsWithOther{}; ///< Where the other side is above its threshold.
-
-    /// By the update of Chan, Golub and LeVeque.
-    void add(const Association& other) {
-        if (other.pairs == 0) {
-            return;
-        }
-        const Value all = pairs + other.pairs;
-        const std::array gaps{other.means[0] - means[0], other.means[1] - means[1]};
-        products += other.products + gaps[0] * gaps[1] * pairs * other.pairs / all;
-        for (std::size_t side = 0; side < 2; ++side) {
-            squares[side] += other.squares[side] + gaps[side] * gaps[side] * pairs * other.pairs / all;
-            means[side] += gaps[side] * other.pairs / all;
-            sums[side] += other.sums[side];
-            sumsWithOther[side] += other.sumsWithOther[side];
-        }
-        pairs = all;
-    }
-};
-
-/// One side's samples, as bins and as numbers.
-class JointAxis {
-public:
-    struct Sample {
-        double offset = 0; ///< From the origin. NaN where it is not finite.
-        unsigned bin = 0;  ///< `outside` or `leftOut` for those.
-        bool isAbove = false;
-    };
-
-    static constexpr unsigned outside = ~0U;
-    static constexpr unsigned leftOut = ~0U - 1;
-
-    JointAxis(const Pairs::Side& side, const Summary& summary, const BinOptions& options, double threshold)
-        : m_type(side.dataset->info().type), m_channel(side.channel), m_bins(chooseBins(options, m_type, summary)),
-          m_origin(summary.mean), m_threshold(threshold) {
-        for (std::uint32_t bits = 0; isNarrow(m_type) && bits >> 8 * bytesOf(m_type) == 0; ++bits) {
-            m_table.push_back(sampleOf(valueAt(m_type, reinterpret_cast<const std::byte*>(&bits))));
-        }
-    }
-
-    const BinSpec& bins() const { return m_bins; }
-    Value origin() const { return m_origin; }
-
-    std::vector<Sample> samplesOf(const SampleView& run) const {
-        std::vector<Sample> samples(run.width);
-        kernels::withWord(bytesOf(m_type), [&]<class Word>(Word) {
-            const kernels::Encoding encoding = encodingOf(m_type);
-            for (std::uint64_t pixel = 0, i = m_channel; pixel < run.width; ++pixel, i += run.channels) {
-                samples[pixel] = run.leftOut.any() && run.isLeftOut<Word>(i, encoding) ? Sample{std::nan(""), leftOut}
-                                 : sizeof(Word) <= 2 ? m_table[wordAt<Word>(run.data, i)]
-                                                     : sampleOf(valueAt(m_type, run.data + i * sizeof(Word)));
-            }
-        });
-        return samples;
-    }
-
-private:
-    Sample sampleOf(Value value) const {
-        if (!std::isfinite(value)) {
-            return {std::nan(""), outside};
-        }
-        const unsigned slot = m_bins.exactSlotOf(value);
-        return {static_cast<double>(value - m_origin), slot < m_bins.size() ? slot : outside, value > m_threshold};
-    }
-
-    SampleType m_type;
-    unsigned m_channel;
-    BinSpec m_bins;
-    Value m_origin;
-    double m_threshold;
-    std::vector<Sample> m_table; ///< By the bits of a narrow sample.
-};
-
-using JointSamples = std::array<std::vector<JointAxis::Sample>, 2>;
-
-Association associationOf(const JointSamples& samples, const std::array<JointAxis, 2>& axes) {
-    const auto forEachFinitePair = [&](auto visit) {
-        for (std::size_t i = 0; i < samples[0].size(); ++i) {
-            if (!std::isnan(samples[0][i].offset) && !std::isnan(samples[1][i].offset)) {
-                visit(samples[0][i], samples[1][i]);
-            }
-        }
-    };
-    Association sums;
-    std::array<Value, 2> withOther{};
-    forEachFinitePair([&](const JointAxis::Sample& x, const JointAxis::Sample& y) {
-        ++sums.pairs;
-        sums.sums = {sums.sums[0] + x.offset, sums.sums[1] + y.offset};
-        sums.sumsWithOther = {sums.sumsWithOther[0] + (y.isAbove ? x.offset : 0),
-                              sums.sumsWithOther[1] + (x.isAbove ? y.offset : 0)};
-        withOther = {withOther[0] + (y.isAbove ? 1 : 0), withOther[1] + (x.isAbove ? 1 : 0)};
-    });
-    for (std::size_t side = 0; side < 2 && sums.pairs != 0; ++side) {
-        sums.means[side] = sums.sums[side] / sums.pairs;
-        sums.sums[side] += axes[side].origin() * sums.pairs;
-        sums.sumsWithOther[side] += axes[side].origin() * withOther[side];
-    }
-    forEachFinitePair([&](const JointAxis::Sample& x, const JointAxis::Sample& y) {
-        const Value across = x.offset - sums.means[0];
-        const Value up = y.offset - sums.means[1];
-        sums.squares = {sums.squares[0] + across * across, sums.squares[1] + up * up};
-        sums.products += across * up;
-    });
-    return sums;
-}
 
 std::array<Summary, 2> summariesOf(const Pairs& pairs, const std::stop_token& stop) {
     const std::unique_ptr<Summarizer> summarizer = cpuSummarizer();
@@ -151,70 +40,190 @@ void setCoefficients(JointResult& result, const Association& sums, const std::ar
     }
 }
 
+/// Counts the pairs in one of two ways. Bytes need no look at each pair: two of them are one 16-bit sample, and
+/// everything follows from the counts of those.
+class JointCounting {
+public:
+    JointCounting(const JointRequest& request, const std::function<Device*(const DatasetInfo&)>& deviceFor,
+                  const std::stop_token& stop)
+        : m_request(request), m_deviceFor(deviceFor), m_stop(stop), m_pairs(request.pairs, stop) {}
+
+    JointResult run() {
+        const auto isPlainByte = [](const Pairs::Side& side) {
+            return bytesOf(side.dataset->info().type) == 1 && !side.dataset->info().leftOut.any();
+        };
+        // A method that is asked for by name may have room only for the cells.
+        if (std::ranges::all_of(m_pairs.sides(), isPlainByte) &&
+            (m_request.counting.method == "auto" || m_request.bins == std::array<BinOptions, 2>{})) {
+            countBytePairs();
+        }
+        const std::array<Summary, 2> summaries =
+            m_bytePairs ? std::array{marginal(0).summary(0), marginal(1).summary(0)} : summariesOf(m_pairs, m_stop);
+        const std::array<Value, 2> cuts = cutsFor(summaries);
+        const auto axisOf = [&](std::size_t side) {
+            return JointAxis(m_pairs.sides()[side], summaries[side], m_request.bins[side], cuts[side]);
+        };
+        const std::array axes{axisOf(0), axisOf(1)};
+        const std::uint64_t cells = std::uint64_t{axes[0].bins().size()} * axes[1].bins().size();
+        if (cells > maxBins) {
+            throw UsageError(Option::Bins, "together they make " + counted(cells, "cell") + ", past the limit of " +
+                                               grouped(maxBins) + ".");
+        }
+        JointResult result{{m_pairs.sides()[0].name, m_pairs.sides()[1].name}, {axes[0].bins(), axes[1].bins()}};
+        result.counts.resize(cells);
+        setCoefficients(result, m_bytePairs ? binBytePairs(axes, result) : countCells(axes, result), summaries);
+        result.pairs = m_pairs.size() - result.ignored;
+        result.thresholds = cuts;
+        result.types = {typeOf(0), typeOf(1)};
+        result.execution = m_execution;
+        DatasetInfo told;
+        for (const Pairs::Side& side : m_pairs.sides()) {
+            mergeNotices(told, side.dataset->info());
+        }
+        result.notices = told.notices;
+        return result;
+    }
+
+private:
+    SampleType typeOf(std::size_t side) const { return m_pairs.sides()[side].dataset->info().type; }
+
+    /// `samplesOf` makes one sample of each pair.
+    Histogram count(SampleType type, const BinSpec& bins,
+                    const std::function<const void*(const std::array<SampleView, 2>&)>& samplesOf) {
+        const DatasetInfo info{
+            m_pairs.sides()[0].dataset->info().path, "", type, {ChannelRole::Unnamed}, m_pairs.size()};
+        const Method& method = methodNamed(m_request.counting.method);
+        Device* const device = m_deviceFor(info);
+        const std::unique_ptr<Accumulator> accumulator = method.start(
+            {type, 1, bins, std::clamp<std::uint64_t>(info.pixels, 1, mebibyte), m_request.counting.settings}, device);
+        m_pairs.forEachRun(m_stop, [&](const std::array<SampleView, 2>& runs) {
+            accumulator->accumulate(info.view(static_cast<const std::byte*>(samplesOf(runs)), runs[0].width));
+        });
+        Histogram histogram = accumulator->read();
+        m_execution = executionOf(accumulator->plan(), device);
+        m_execution.reliable = method.info().reliable;
+        return histogram;
+    }
+
+    void countBytePairs() {
+        static_assert(std::endian::native == std::endian::little, "x is the low byte of a pair");
+        std::vector<std::byte> packed;
+        m_bytePairs = count(SampleType::U16, ValueTable::patternBins(SampleType::U16), [&](const auto& runs) {
+            const std::byte* const x = runs[0].data + m_pairs.sides()[0].channel;
+            const std::byte* const y = runs[1].data + m_pairs.sides()[1].channel;
+            if (runs[0].channels == 2 && runs[1].channels == 2 && y == x + 1) {
+                return x;
+            }
+            packed.resize(2 * runs[0].width);
+            parallelPieces(runs[0].width, 1 << 16, [&](std::uint64_t first, std::uint64_t pairs) {
+                const std::array<std::uint64_t, 2> steps{runs[0].channels, runs[1].channels};
+                std::byte* const target = packed.data();
+                for (std::uint64_t i = first; i < first + pairs; ++i) {
+                    target[2 * i] = x[i * steps[0]];
+                    target[2 * i + 1] = y[i * steps[1]];
+                }
+            });
+            return std::as_const(packed).data();
+        });
+    }
+
+    ValueTable marginal(std::size_t side) const {
+        Histogram patterns(ValueTable::patternBins(typeOf(side)), 1);
+        for (unsigned pair = 0; const std::uint64_t count : m_bytePairs.value().counts(0)) {
+            patterns.counters(0)[pair++ >> 8 * side & 0xff] += count;
+        }
+        return {typeOf(side), std::move(patterns)};
+    }
+
+    std::array<Value, 2> cutsFor(const std::array<Summary, 2>& summaries) const {
+        std::array searches{CutSearch(m_request.thresholds[0], typeOf(0), summaries[0]),
+                            CutSearch(m_request.thresholds[1], typeOf(1), summaries[1])};
+        while (!std::ranges::all_of(searches, &CutSearch::isDone)) {
+            for (std::size_t side = 0; side < 2 && m_bytePairs; ++side) {
+                for (const auto& [value, count] : marginal(side).occurrences(0)) {
+                    searches[side].add(value, count);
+                }
+            }
+            if (!m_bytePairs) {
+                m_pairs.forEachRun(m_stop, [&](const std::array<SampleView, 2>& runs) {
+                    parallelFor(2, [&](std::size_t side, unsigned /*worker*/) {
+                        forEachFinite(runs[side], m_pairs.sides()[side].channel,
+                                      std::bind_front(&CutSearch::add, &searches[side]));
+                    });
+                });
+            }
+            std::ranges::for_each(searches, &CutSearch::endPass);
+        }
+        return {searches[0].cut().value_or(0), searches[1].cut().value_or(0)};
+    }
+
+    Association binBytePairs(const std::array<JointAxis, 2>& axes, JointResult& result) const {
+        Association all;
+        for (unsigned pair = 0; const std::uint64_t count : m_bytePairs.value().counts(0)) {
+            const JointAxis::Sample& x = axes[0].sampleWithBits(pair & 0xff);
+            const JointAxis::Sample& y = axes[1].sampleWithBits(pair++ >> 8);
+            (std::max(x.bin, y.bin) == JointAxis::outside ? result.outside
+                                                          : result.counts[x.bin * axes[1].bins().size() + y.bin]) +=
+                count;
+            const std::array sums{std::round(x.offset + axes[0].origin()) * count,
+                                  std::round(y.offset + axes[1].origin()) * count};
+            all.add({.pairs = static_cast<Value>(count),
+                     .means = {x.offset, y.offset},
+                     .sums = sums,
+                     .sumsWithOther = {y.isAbove ? sums[0] : 0, x.isAbove ? sums[1] : 0}});
+        }
+        return all;
+    }
+
+    Association countCells(const std::array<JointAxis, 2>& axes, JointResult& result) {
+        const std::uint64_t cells = result.counts.size();
+        Association all;
+        std::vector<std::uint32_t> numbers;
+        const auto numbersOf = [&](const std::array<SampleView, 2>& runs) {
+            constexpr std::uint64_t piecePixels = 8192;
+            numbers.resize(runs[0].width);
+            std::vector<std::pair<Association, std::uint64_t>> pieces(divideUp(numbers.size(), piecePixels));
+            parallelPieces(numbers.size(), piecePixels, [&](std::uint64_t first, std::uint64_t pairs) {
+                const JointSamples samples{axes[0].samplesOf(runs[0].run(first, pairs)),
+                                           axes[1].samplesOf(runs[1].run(first, pairs))};
+                std::uint64_t ignored = 0;
+                for (std::uint64_t i = 0; i < pairs; ++i) {
+                    const unsigned x = samples[0][i].bin;
+                    const unsigned y = samples[1][i].bin;
+                    ignored += x == JointAxis::leftOut || y == JointAxis::leftOut ? 1 : 0;
+                    numbers[first + i] = static_cast<std::uint32_t>(
+                        std::max(x, y) >= JointAxis::leftOut ? cells : x * axes[1].bins().size() + y);
+                }
+                pieces[first / piecePixels] = {associationOf(samples, axes), ignored};
+            });
+            for (const auto& [sums, ignored] : pieces) {
+                all.add(sums);
+                result.ignored += ignored;
+            }
+            return numbers.data();
+        };
+        const Histogram histogram =
+            count(SampleType::U32, BinSpec::even(cells, 0, static_cast<double>(cells), UpperEnd::Open), numbersOf);
+        std::ranges::copy(histogram.counts(0), result.counts.begin());
+        result.outside = std::max(histogram.outside(0, kernels::Above), result.ignored) - result.ignored;
+        return all;
+    }
+
+    const JointRequest& m_request;
+    const std::function<Device*(const DatasetInfo&)>& m_deviceFor;
+    const std::stop_token& m_stop;
+    Pairs m_pairs;
+    std::optional<Histogram> m_bytePairs;
+    Execution m_execution;
+};
+
 } // namespace
 
 JointResult countJoint(const JointRequest& request, const std::function<Device*(const DatasetInfo&)>& deviceFor,
                        const std::stop_token& stop) {
-    const Method& method = methodNamed(request.counting.method);
-    method.validate(request.counting.settings);
+    methodNamed(request.counting.method).validate(request.counting.settings);
     std::ranges::for_each(request.bins, validate);
-    const Pairs pairs(request.pairs, stop);
-    const std::array<Summary, 2> summaries = summariesOf(pairs, stop);
-    const auto axisOf = [&](std::size_t side) {
-        return JointAxis(pairs.sides()[side], summaries[side], request.bins[side], request.thresholds[side]);
-    };
-    const std::array axes{axisOf(0), axisOf(1)};
-    const std::uint64_t cells = std::uint64_t{axes[0].bins().size()} * axes[1].bins().size();
-    if (cells > maxBins) {
-        throw UsageError(Option::Bins, "together they make " + counted(cells, "cell") + ", past the limit of " +
-                                           grouped(maxBins) + ".");
-    }
-    const DatasetInfo info{
-        pairs.sides()[0].dataset->info().path, "", SampleType::U32, {ChannelRole::Unnamed}, pairs.size()};
-    Device* const device = deviceFor(info);
-    const std::unique_ptr<Accumulator> accumulator =
-        method.start({info.type, 1, BinSpec::even(cells, 0, static_cast<double>(cells), UpperEnd::Open),
-                      std::clamp<std::uint64_t>(info.pixels, 1, mebibyte), request.counting.settings},
-                     device);
-    JointResult result{{pairs.sides()[0].name, pairs.sides()[1].name}, {axes[0].bins(), axes[1].bins()}};
-    Association all;
-    std::vector<std::uint32_t> numbers;
-    pairs.forEachRun(stop, [&](const std::array<SampleView, 2>& runs) {
-        constexpr std::uint64_t piecePixels = 8192;
-        numbers.resize(runs[0].width);
-        std::vector<std::pair<Association, std::uint64_t>> pieces(divideUp(numbers.size(), piecePixels));
-        parallelPieces(numbers.size(), piecePixels, [&](std::uint64_t first, std::uint64_t count) {
-            const JointSamples samples{axes[0].samplesOf(runs[0].run(first, count)),
-                                       axes[1].samplesOf(runs[1].run(first, count))};
-            std::uint64_t ignored = 0;
-            for (std::uint64_t i = 0; i < count; ++i) {
-                const unsigned x = samples[0][i].bin;
-                const unsigned y = samples[1][i].bin;
-                ignored += x == JointAxis::leftOut || y == JointAxis::leftOut ? 1 : 0;
-                numbers[first + i] = static_cast<std::uint32_t>(
-                    std::max(x, y) >= JointAxis::leftOut ? cells : x * axes[1].bins().size() + y);
-            }
-            pieces[first / piecePixels] = {associationOf(samples, axes), ignored};
-        });
-        for (const auto& [sums, ignored] : pieces) {
-            all.add(sums);
-            result.ignored += ignored;
-        }
-        accumulator->accumulate(info.view(reinterpret_cast<const std::byte*>(numbers.data()), numbers.size()));
-    });
-    const Histogram histogram = accumulator->read();
-    result.counts.assign(histogram.counts(0).begin(), histogram.counts(0).end());
-    result.pairs = pairs.size() - result.ignored;
-    result.outside = std::max(histogram.outside(0, kernels::Above), result.ignored) - result.ignored;
-    setCoefficients(result, all, summaries);
-    result.execution = executionOf(accumulator->plan(), device);
-    result.execution.reliable = method.info().reliable;
-    DatasetInfo told;
-    for (const Pairs::Side& side : pairs.sides()) {
-        mergeNotices(told, side.dataset->info());
-    }
-    result.notices = told.notices;
-    return result;
+    return JointCounting(request, deviceFor, stop).run();
 }
 
 } // namespace warptally

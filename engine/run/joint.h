@@ -9,8 +9,10 @@ namespace warptally {
 struct JointRequest {
     PairSource pairs;
     std::array<BinOptions, 2> bins = {};
-    std::array<double, 2> thresholds = {}; ///< For Manders' coefficients.
-    Request counting = {};                 ///< Only its method and its device matter.
+    std::array<ThresholdRule, 2> thresholds = {}; ///< For Manders' coefficients.
+    Request counting = {};                        ///< Only its method and its device matter.
+
+    bool operator==(const JointRequest&) const = default;
 };
 
 struct JointResult {
@@ -24,6 +26,8 @@ struct JointResult {
     std::optional<double> pearson = {};
     /// The share of each side's sum that is where the other is above its threshold. Nothing with negative samples.
     std::array<std::optional<double>, 2> manders = {};
+    std::array<Value, 2> thresholds = {};
+    std::array<SampleType, 2> types = {};
     Execution execution = {};
     std::vector<Diagnostic> notices = {};
 };

@@ -3,12 +3,22 @@
 #include "engine/core/clock.h"
 #include "engine/core/errors.h"
 #include "engine/dataset/array_view.h"
+#include "engine/formats/formats.h"
 #include "engine/io/text_file.h"
 #include "engine/measure/race.h"
 #include "engine/saved/result.h"
 #include "engine/saved/values.h"
 
 namespace warptally {
+namespace {
+
+/// A picture in Fortran order is paired row by row.
+DatasetInfo asPaired(DatasetInfo info) {
+    info.page = info.pages == 1 ? 0 : info.page;
+    return info;
+}
+
+} // namespace
 
 kernels::CardList LocalEngine::cards() {
     const Clock clock;
@@ -21,6 +31,10 @@ kernels::CardList LocalEngine::cards() {
         attempt([this] { m_session.card(0); });
     }
     return list;
+}
+
+std::vector<std::string> LocalEngine::files(const FileSource& source, const std::stop_token& stop) {
+    return filesOf(source, stop);
 }
 
 EntryRows LocalEngine::list(const std::string& path, const Progress<EntryRows>& progress) {
@@ -123,11 +137,17 @@ Envelope LocalEngine::envelope(const DataQuery& query, const Progress<Envelope>&
 
 Marks LocalEngine::mark(const DataQuery& query, const Progress<Marks>& progress) {
     const std::stop_token& stop = progress.stop;
+    if (query.pairs) {
+        return marksOf(hitsOf(*query.pairs, stop), asPaired(query.data->info), query.subset, query.grid);
+    }
     return markMatches(pageOf(open(query.data, stop), query.grid.page, stop), query.subset, query.selection, query.grid,
                        stop);
 }
 
 Matches LocalEngine::find(const DataQuery& query, const Progress<Matches>& progress) {
+    if (query.pairs) {
+        return matchesOf(hitsOf(*query.pairs, progress.stop), asPaired(query.data->info), query.subset);
+    }
     const std::shared_ptr<Dataset> whole = open(query.data, progress.stop);
     if (const auto tiles = askCard<std::vector<unsigned>>(query.data, query.subset, [&](const OnDevice& data) {
             return data.inRowOrder ? matchesByTileOn(data, query.selection) : std::optional<std::vector<unsigned>>();
@@ -138,6 +158,19 @@ Matches LocalEngine::find(const DataQuery& query, const Progress<Matches>& progr
         progress.onPartial ? progress.onPartial(all.front()) : void();
     };
     return findMatches(whole, query.subset, {query.selection}, {progress.stop, onPartial}).front();
+}
+
+std::string LocalEngine::bytes(const DataQuery& query, const std::stop_token& stop) {
+    const DatasetInfo& info = query.data->info;
+    const PixelRegion area = query.grid.area.within(frameOf(info));
+    std::string bytes(area.pixels() * info.pixelBytes(), '\0');
+    open(query.data, stop)->read(area.x, area.pixels(), reinterpret_cast<std::byte*>(bytes.data()));
+    const auto* const file = std::get_if<FileSource>(&query.data->source);
+    for (auto sample = bytes.begin(); sample != bytes.end() && file != nullptr && file->raw.bigEndian;
+         sample += bytesOf(info.type)) {
+        std::reverse(sample, sample + bytesOf(info.type));
+    }
+    return bytes;
 }
 
 std::vector<std::string> LocalEngine::head(const std::string& path, const std::stop_token& stop) {

@@ -19,6 +19,7 @@ public:
         : m_policy(policy), m_openCard(openCard), m_listCards(std::move(listCards)), m_session(policy, openCard) {}
 
     kernels::CardList cards() override;
+    std::vector<std::string> files(const FileSource& source, const std::stop_token& stop) override;
     EntryRows list(const std::string& path, const Progress<EntryRows>& progress) override;
     Result count(const Request& request, const Progress<Result>& progress) override;
     Analysis analyze(const Result& result, const Progress<Analysis>& progress) override;
@@ -29,6 +30,7 @@ public:
     Envelope envelope(const DataQuery& query, const Progress<Envelope>& progress) override;
     Marks mark(const DataQuery& query, const Progress<Marks>& progress) override;
     Matches find(const DataQuery& query, const Progress<Matches>& progress) override;
+    std::string bytes(const DataQuery& query, const std::stop_token& stop) override;
     std::vector<std::string> head(const std::string& path, const std::stop_token& stop) override;
     TraceInput read(const Excerpt& excerpt, const BinOptions& bins, const std::stop_token& stop) override;
     Judgement judge(const KernelFile& file, const Assignment& assignment, const std::stop_token& stop) override;

@@ -5,7 +5,7 @@
 #include "engine/formats/formats.h"
 #include "engine/run/counting.h"
 
-#include <atomic>
+#include <mutex>
 
 namespace warptally {
 namespace {
@@ -97,8 +97,15 @@ RowKind outermostKind(RowReader& reader, const Selection& selection) {
     return kind;
 }
 
-OverviewRow measuredRow(const RowPlan& plan, const std::shared_ptr<Dataset>& whole, const Subset& subset,
+std::shared_ptr<const Miniature> miniatureOf(const Histogram& histogram, unsigned channel) {
+    const std::span<const std::uint64_t> counts = histogram.counts(channel);
+    return std::make_shared<const Miniature>(
+        Miniature{{histogram.bins().low(), histogram.bins().high()}, {counts.begin(), counts.end()}});
+}
+
+OverviewRow measuredRow(const RowPlan& plan, const std::shared_ptr<Dataset>& whole, const OverviewRequest& asked,
                         const std::stop_token& stop) {
+    const Subset& subset = asked.source.subset;
     OpenData data;
     data.replace(openSubsetInAnyOrder(whole, subset));
     data.feed.emplace(*data.dataset, nullptr, false);
@@ -113,7 +120,8 @@ OverviewRow measuredRow(const RowPlan& plan, const std::shared_ptr<Dataset>& who
         row.channels.push_back(
             {result.source.channels[channel].name, result.samples(channel), result.leftOut(channel),
              result.histogram.outside(channel, kernels::NotANumber), result.summaries[channel],
-             channel < analysis.profiles.size() ? analysis.profiles[channel].percentiles : std::vector<Value>()});
+             channel < analysis.profiles.size() ? analysis.profiles[channel].percentiles : std::vector<Value>(),
+             channel < asked.miniatureChannels ? miniatureOf(result.histogram, channel) : nullptr});
     }
     if (plan.page) { // The other pages have rows of their own.
         Axes axes = result.source.axes;
@@ -126,23 +134,26 @@ OverviewRow measuredRow(const RowPlan& plan, const std::shared_ptr<Dataset>& who
     return row;
 }
 
-std::vector<OverviewRow> splitByChannel(const std::vector<OverviewRow>& ofFiles) {
-    std::vector<OverviewRow> rows;
-    for (const OverviewRow& file : ofFiles) {
-        rows.insert(rows.end(), file.problem ? 1 : 0, file);
-        for (unsigned channel = 0; channel < file.channels.size(); ++channel) {
-            const OverviewRow::Figures& figures = file.channels[channel];
-            rows.push_back({(ofFiles.size() > 1 ? file.name + ", " : "") + figures.name,
+using SharedRows = std::vector<std::shared_ptr<const OverviewRow>>;
+
+SharedRows splitByChannel(const SharedRows& ofFiles) {
+    SharedRows rows;
+    for (const std::shared_ptr<const OverviewRow>& file : ofFiles) {
+        rows.insert(rows.end(), file->problem ? 1 : 0, file);
+        for (unsigned channel = 0; channel < file->channels.size(); ++channel) {
+            const OverviewRow::Figures& figures = file->channels[channel];
+            OverviewRow row{(ofFiles.size() > 1 ? file->name + ", " : "") + figures.name,
                             {},
-                            file.type,
-                            file.shape,
+                            file->type,
+                            file->shape,
                             {figures},
                             {},
-                            file.notices});
-            std::ranges::copy_if(file.findings, std::back_inserter(rows.back().findings), [&](const Finding& finding) {
+                            file->notices};
+            std::ranges::copy_if(file->findings, std::back_inserter(row.findings), [&](const Finding& finding) {
                 return finding.selection.channels.empty() ||
                        std::ranges::count(finding.selection.channels, channel) != 0;
             });
+            rows.push_back(std::make_shared<const OverviewRow>(std::move(row)));
         }
     }
     return rows;
@@ -165,24 +176,27 @@ Overview overviewOf(const OverviewRequest& request, const Progress<Overview>& pr
         std::ranges::copy(plansFor(readers[0], file, paths[file], isOneFile ? "" : paths[file] + ", ", listed),
                           std::back_inserter(plans));
     }
-    std::vector<OverviewRow> rows(plans.size());
-    std::atomic<std::size_t> done = 0;
+    SharedRows rows(plans.size());
+    std::mutex mutex; // Guards these two.
+    SharedRows done;
     Throttle throttle;
-    const auto measure = [&](std::size_t row, unsigned worker) {
+    const auto measure = [&](std::size_t index, unsigned worker) {
         const StopScope scope(stop);
-        if (const std::optional<Diagnostic> problem = attempt(
-                [&] { rows[row] = measuredRow(plans[row], readers[worker].open(plans[row]), source.subset, stop); })) {
-            rows[row] = {plans[row].name, problem};
-        }
+        OverviewRow row{plans[index].name};
+        row.problem =
+            attempt([&] { row = measuredRow(plans[index], readers[worker].open(plans[index]), request, stop); });
         throwIfStopped(stop);
-        ++done;
-        if (worker == 0 && progress.onPartial && throttle.isDue()) {
-            progress.onPartial({{}, static_cast<double>(done) / static_cast<double>(rows.size())});
+        rows[index] = std::make_shared<const OverviewRow>(std::move(row));
+        const std::scoped_lock lock(mutex);
+        done.push_back(rows[index]);
+        if (progress.onPartial && throttle.isDue()) {
+            progress.onPartial({kind == RowKind::Channel ? SharedRows() : done,
+                                static_cast<double>(done.size()) / static_cast<double>(rows.size())});
         }
     };
     // A few rows each get all cores. Many get a core each.
     if (plans.size() >= std::size_t{4} * workerCount()) {
-        parallelFor(plans.size(), measure);
+        parallelJobs(plans.size(), measure);
     } else {
         for (std::size_t row = 0; row < plans.size(); ++row) {
             measure(row, 0);

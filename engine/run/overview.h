@@ -10,6 +10,15 @@ enum class RowKind { File, Entry, Page, Channel };
 struct OverviewRequest {
     FileSource source;
     std::optional<RowKind> by = {}; ///< By default, the outermost that there are several of.
+    unsigned miniatureChannels = 0; ///< So many channels of each row also get their counts.
+
+    bool operator==(const OverviewRequest&) const = default;
+};
+
+/// One channel's counts in even bins over its row's own range, to be drawn small.
+struct Miniature {
+    Interval range;
+    std::vector<float> counts;
 };
 
 struct OverviewRow {
@@ -20,6 +29,7 @@ struct OverviewRow {
         std::uint64_t nan = 0;
         Summary summary;
         std::vector<Value> percentiles; ///< For `perMilles`; none where no sample is finite.
+        std::shared_ptr<const Miniature> miniature = {};
     };
 
     std::string name;
@@ -32,8 +42,8 @@ struct OverviewRow {
 };
 
 struct Overview {
-    std::vector<OverviewRow> rows;
-    double progress = 1; ///< A partial one has only this.
+    std::vector<std::shared_ptr<const OverviewRow>> rows; ///< A partial one has those that are done.
+    double progress = 1;
 };
 
 /// On the CPU. A row that cannot be read has a problem, and the others go on. Throws FileError for a folder with

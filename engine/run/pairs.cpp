@@ -105,4 +105,21 @@ void Pairs::forEachRun(const std::stop_token& stop,
     }
 }
 
+HitSource hitsOf(const PairSelection& selection, const std::stop_token& stop) {
+    return [selection, stop](const VisitHits& visit) {
+        const Pairs pairs(selection.pairs, stop);
+        std::array<std::vector<std::uint8_t>, 2> hits;
+        std::uint64_t first = 0;
+        pairs.forEachRun(stop, [&](const std::array<SampleView, 2>& runs) {
+            for (std::size_t side = 0; side < 2; ++side) {
+                findHits(runs[side], {"", runs[side].type, {pairs.sides()[side].channel}, {selection.keys[side]}},
+                         hits[side]);
+            }
+            std::ranges::transform(hits[0], hits[1], hits[0].begin(), std::bit_and<std::uint8_t>());
+            visit(hits[0], first);
+            first += runs[0].width;
+        });
+    };
+}
+
 } // namespace warptally

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/dataset/read_cache.h"
+#include "engine/inspect/matches.h"
 #include "engine/run/source.h"
 
 namespace warptally {
@@ -12,6 +13,16 @@ struct PairSource {
     std::optional<std::string> xName = {}; ///< A channel, a column or an entry.
     std::optional<std::string> yName = {};
     bool withNext = false; ///< Each sample of x goes with the one after it.
+
+    bool operator==(const PairSource&) const = default;
+};
+
+/// The pairs in a rectangle of a joint histogram.
+struct PairSelection {
+    PairSource pairs;
+    std::array<KeyRange, 2> keys;
+
+    bool operator==(const PairSelection&) const = default;
 };
 
 class Pairs {
@@ -35,5 +46,8 @@ private:
     std::array<Side, 2> m_sides;
     std::uint64_t m_lag = 0;
 };
+
+/// By the index of each pair's x.
+HitSource hitsOf(const PairSelection& selection, const std::stop_token& stop);
 
 } // namespace warptally

@@ -24,6 +24,16 @@ QString columnReading(const Envelope& envelope, const Envelope::Column& column, 
     return column.low == column.high ? spelt(column.low) : spelt(column.low) + " to " + spelt(column.high);
 }
 
+/// Turns a screen of stored pixels so that it fills `widget`, the way up that an orientation of TIFF or Exif says.
+QTransform turnFor(unsigned orientation, const QSizeF& widget) {
+    const bool transposes = orientation >= 5 && orientation <= 8;
+    const bool mirrorsX = orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7;
+    const bool mirrorsY = orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8;
+    return (transposes ? QTransform(0, 1, 1, 0, 0, 0) : QTransform()) *
+           QTransform(mirrorsX ? -1 : 1, 0, 0, mirrorsY ? -1 : 1, mirrorsX ? widget.width() : 0,
+                      mirrorsY ? widget.height() : 0);
+}
+
 } // namespace
 
 DataView::DataView(Document& document, Inspection& inspection) : m_document(document), m_inspection(inspection) {
@@ -35,6 +45,10 @@ DataView::DataView(Document& document, Inspection& inspection) : m_document(docu
     connect(&document, &Document::changed, this, &DataView::refresh);
     connect(&inspection, &Inspection::changed, this, &DataView::refresh);
     connect(&inspection, &Inspection::placeWanted, this, &DataView::goTo);
+    onThemeChange(this, [this] { // A channel may have another colour.
+        m_pictures = {};
+        renderPictures();
+    });
 }
 
 void DataView::refresh() {
@@ -56,14 +70,23 @@ void DataView::refresh() {
 void DataView::renderPictures() {
     const auto thumbnails = m_inspection.thumbnails();
     const Request* const request = m_document.request();
-    const Interval before = m_levels;
+    const std::vector<Interval> before = m_levels;
+    const DatasetInfo* const info = m_inspection.data();
+    const auto composes = [info](const Thumbnail& each) { return each.channels.size() > 1 && isComposite(*info); };
     if (thumbnails[0] && request && (thumbnails[0] != m_pictures[0].of || m_contrast == Contrast::AsChart)) {
-        m_levels = levelsFor(m_contrast, *m_inspection.data(), *thumbnails[0],
-                             request->bins.zoom.value_or(m_document.result()->extent));
+        const Interval chart = request->bins.zoom.value_or(m_document.result()->extent);
+        m_levels = composes(*thumbnails[0]) ? channelLevelsFor(m_contrast, *info, *thumbnails[0], chart)
+                                            : std::vector{levelsFor(m_contrast, *info, *thumbnails[0], chart)};
     }
     for (std::size_t layer = 0; layer < thumbnails.size(); ++layer) {
         if (const auto& thumbnail = thumbnails.at(layer); thumbnail != m_pictures.at(layer).of || m_levels != before) {
-            m_pictures.at(layer) = {thumbnail, thumbnail ? imageOf(*thumbnail, m_levels) : QImage()};
+            // A close view may come before the whole one that gives its levels.
+            const bool hasLevels =
+                thumbnail && m_levels.size() == (composes(*thumbnail) ? thumbnail->channels.size() : 1);
+            m_pictures.at(layer) = {hasLevels ? thumbnail : nullptr,
+                                    !hasLevels             ? QImage()
+                                    : composes(*thumbnail) ? compositeOf(*thumbnail, m_levels, info->channels)
+                                                           : imageOf(*thumbnail, m_levels[0])};
         }
     }
     if (const auto& marks = m_inspection.marks(); marks != m_marks.of) {
@@ -87,7 +110,11 @@ std::uint64_t DataView::step() const {
 }
 
 void DataView::moveView() {
-    m_view.screen = QRectF(rect()).adjusted(0, 0, 0, m_view.isPicture ? 0 : -(fontMetrics().height() + 11));
+    m_turn = turnFor(m_view.isPicture && m_inspection.data() != nullptr ? m_inspection.data()->declared.orientation : 1,
+                     size());
+    m_view.screen = m_turn.inverted()
+                        .mapRect(QRectF(rect()))
+                        .adjusted(0, 0, 0, m_view.isPicture ? 0 : -(fontMetrics().height() + 11));
     if (m_view.frame.pixels() != 0 && !m_view.screen.isEmpty()) {
         m_view.settle();
         m_inspection.lookAt(m_view.sight(), step());
@@ -129,12 +156,13 @@ QString DataView::caption() const {
         const bool reduced = finest && (finest->grid.step > 1 || m_view.scale().width() * devicePixelRatioF() < 1);
         if (!m_view.isPicture) {
             const auto all = m_inspection.envelopes()[0];
-            return info.hasOffsets() ? "Entropy, 0 to 8 bits a byte"
+            return info.hasOffsets() ? "Entropy, in bits a byte"
                    : all             ? "Values in order: " + columnReading(*all, all->span(), info.type)
                                      : "";
         }
         const QString first = finest && finest->anyLeftOut ? "hatched if left out" : reduced ? "reduced" : "";
-        QStringList words{first, m_contrast != Contrast::AsStored ? "stretched" : ""};
+        QStringList words{m_turn.isIdentity() ? "" : "turned", first,
+                          m_contrast != Contrast::AsStored ? "stretched" : ""};
         words.removeAll("");
         const QString text = words.join(", ");
         return text.left(1).toUpper() + text.mid(1);
@@ -170,6 +198,7 @@ void DataView::paintEvent(QPaintEvent* /*event*/) {
     }
     const PreviewPainter paint{painter, m_view};
     const auto& marks = m_marks.of;
+    painter.setTransform(m_turn);
     if (m_view.isPicture) {
         for (const auto& [thumbnail, picture] : m_pictures) {
             (thumbnail && thumbnail->anyLeftOut) ? paint.hatching(thumbnail->grid.area) : void();
@@ -185,6 +214,7 @@ void DataView::paintEvent(QPaintEvent* /*event*/) {
             envelope ? paint.envelope(*envelope, m_inspection.envelopes()[0]->span()) : void();
         }
         marks ? paint.ticks(*marks) : void();
+        info.hasOffsets() ? paint.entropyScale(m_inspection.envelopes()[0]->span().high) : void();
     }
     if (const std::optional<PixelRegion> roi = region()) {
         paint.region(*roi);
@@ -192,6 +222,7 @@ void DataView::paintEvent(QPaintEvent* /*event*/) {
     if (m_spot && m_spot->page == m_inspection.page()) {
         paint.spot(*m_spot);
     }
+    painter.resetTransform();
     if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
         painter.setPen(theme().accent);
         painter.drawRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5));
@@ -226,19 +257,19 @@ void DataView::mousePressEvent(QMouseEvent* event) {
     }
     const std::optional<PixelRegion> roi = region();
     const bool pans = event->button() != Qt::LeftButton || event->modifiers().testFlag(Qt::ControlModifier);
-    const bool moves =
-        roi && m_view.toScreen(*roi).contains(event->position()) && !event->modifiers().testFlag(Qt::ShiftModifier);
+    const bool moves = roi && m_view.toScreen(*roi).contains(onScreen(event->position())) &&
+                       !event->modifiers().testFlag(Qt::ShiftModifier);
     m_drag = {pans    ? Drag::Pan
               : moves ? Drag::Move
                       : Drag::Draw,
-              event->position(), m_view, roi.value_or(PixelRegion{})};
+              onScreen(event->position()), m_view, roi.value_or(PixelRegion{})};
 }
 
 void DataView::mouseMoveEvent(QMouseEvent* event) {
     if (m_view.frame.pixels() == 0) {
         return;
     }
-    const QPointF point = event->position();
+    const QPointF point = onScreen(event->position());
     m_pointer = point;
     const std::optional<PixelRegion> roi = region();
     setCursor(roi && m_view.toScreen(*roi).contains(point) ? Qt::SizeAllCursor : Qt::CrossCursor);
@@ -256,13 +287,14 @@ void DataView::mouseMoveEvent(QMouseEvent* event) {
 
 void DataView::mouseReleaseEvent(QMouseEvent* /*event*/) {
     if (const std::optional<Drag> drag = std::exchange(m_drag, std::nullopt);
-        drag && !drag->moved && drag->kind == Drag::Draw) {
-        m_document.setRegion({});
+        drag && !drag->moved && drag->kind != Drag::Pan) {
+        drag->kind == Drag::Draw ? m_document.setRegion({}) : void();
+        emit m_inspection.placeClicked(m_view.pixelAt(drag->from));
     }
 }
 
 void DataView::wheelEvent(QWheelEvent* event) {
-    m_pointer = event->position();
+    m_pointer = onScreen(event->position());
     zoomBy(std::pow(m_view.isPicture ? 1.4 : 2, event->angleDelta().y() / 120.0));
 }
 
@@ -271,12 +303,13 @@ void DataView::keyPressEvent(QKeyEvent* event) {
         {Qt::Key_Left, {-12, 0}}, {Qt::Key_Right, {12, 0}}, {Qt::Key_Up, {0, -12}}, {Qt::Key_Down, {0, 12}}};
     const int key = event->key();
     const std::optional<PixelRegion> roi = region();
+    const QPointF way = directions.contains(key) ? onScreen(directions.at(key)) - onScreen({}) : QPointF();
     if (m_view.frame.pixels() == 0) {
         event->ignore();
     } else if (directions.contains(key) && roi && event->modifiers().testFlag(Qt::ShiftModifier)) {
-        moveRegion(*roi, directions.at(key));
+        moveRegion(*roi, way);
     } else if (directions.contains(key)) {
-        m_view.center = m_view.toData(m_view.screen.center() + 3 * directions.at(key));
+        m_view.center = m_view.toData(m_view.screen.center() + 3 * way);
         moveView();
     } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
         zoomBy(key == Qt::Key_Minus ? 0.5 : 2);

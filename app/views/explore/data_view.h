@@ -57,6 +57,7 @@ private:
     void renderPictures();
     void moveView();
     void goTo(const Place& place);
+    QPointF onScreen(const QPointF& position) const { return m_turn.inverted().map(position); }
     std::uint64_t step() const;
     std::optional<PixelRegion> region() const;
     void drawRegion(const QPointF& from, const QPointF& to);
@@ -67,7 +68,9 @@ private:
     Viewport m_view;
     std::string m_path;
     Contrast m_contrast = Contrast::AsStored;
-    Interval m_levels;
+    std::vector<Interval> m_levels; ///< For each channel of a composite, and otherwise one.
+    /// From the viewport's screen, on which the pixels lie as they are stored, to the widget.
+    QTransform m_turn;
     std::array<Rendering<Thumbnail>, 2> m_pictures;
     Rendering<Marks> m_marks;
     std::optional<Place> m_spot;

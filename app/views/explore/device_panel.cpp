@@ -56,7 +56,7 @@ DevicePanel::DevicePanel(Document& document) : m_document(document), m_map(new S
     m_cap->setToolTip("Plans as for a card with less shared memory a block, such as a GeForce card.");
     addField(m_choices, "Card", m_card);
     addField(m_choices, "Shared", m_cap);
-    fillBox(makeCard(this), {m_device, m_launch, m_map, m_note, m_choices, Stretch{}});
+    fillBox(makeCard(this), {m_device, m_map, m_launch, m_note, m_choices});
     connect(m_card, &Select::chosen, this,
             [this] { m_document.revise([this](Request& request) { request.device = m_card->currentIndex(); }); });
     connect(m_cap, &Select::chosen, this, [this] {
@@ -89,38 +89,42 @@ void DevicePanel::refresh() {
 
 void DevicePanel::showCpu(const Plan& plan) {
     static const QString processor = qt(platform::processorName());
-    const QString shortName = fontMetrics().elidedText(processor, Qt::ElideRight, 14 * fontMetrics().height() * 3 / 4);
-    m_device->setLines({{{"Device"}},
-                        {{"Processor"}, {shortName, processor}},
-                        {{"Threads"}, {qt(grouped(plan.cpuThreads))}},
-                        {{"Vectors"}, {plan.launch.detail.empty() ? "none" : qt(plan.launch.detail)}}});
+    const std::shared_ptr<const kernels::CardList>& cards = m_document.cards();
+    const QString why =
+        cards && cards->cards.empty()
+            ? qt(cards->whyNone) + " You can still pick a GPU method: its real kernel then runs in the emulator."
+            : QString();
+    m_device->setLines(
+        {{{"Device"}, {why.isEmpty() ? "" : "No GPU", why, theme().muted}},
+         {{"CPU", processor},
+          {qt(counted(plan.cpuThreads, "thread") + (plan.launch.detail.empty() ? "" : ", " + plan.launch.detail)),
+           processor}}});
     m_launch->hide();
     m_map->hide();
-    const std::shared_ptr<const kernels::CardList>& cards = m_document.cards();
-    m_note->setText(cards && cards->cards.empty()
-                        ? qt(cards->whyNone) +
-                              "\n\nYou can still pick a GPU method: its real kernel then runs in the emulator."
-                        : QString());
+    m_note->hide();
 }
 
 void DevicePanel::showGpu(const DeviceProperties& device, const Plan& plan) {
     const LaunchPlan& launch = plan.launch;
     const QString name = qt(device.name);
-    m_device->setLines({{{"Device"}},
-                        {{"Card"}, {QString(name).remove("NVIDIA ").remove("GeForce "), name}},
-                        {{"Multiprocessors"}, {qt(grouped(device.smCount))}},
-                        {{"Compute capability"}, {QString("%1.%2").arg(device.major).arg(device.minor)}},
-                        {{"Memory"}, {qt(byteSize(device.memoryBytes))}},
-                        {{"Shared memory per SM"}, {qt(describeShared(device.sharedPerSm))}}});
-    std::vector<FactTable::Line> lines{{{"Launch"}}, {{"Grid"}, {"chosen by the library"}}};
+    // What says most about the launch comes first, where it stays in sight.
+    std::vector<FactTable::Line> lines{
+        {{"Device"}, {QString(name).remove("NVIDIA ").remove("GeForce "), name}},
+        {{"Multiprocessors"}, {qt(grouped(device.smCount))}},
+        {{"Grid"}, {launch.grid != 0 ? qt(describeGrid(launch)) : "chosen by the library"}}};
     if (launch.grid != 0) {
-        lines = {
-            {{"Launch"}},
-            {{"Grid"}, {qt(describeGrid(launch))}},
-            {{"Block"}, {qt(counted(launch.block.threads, "thread"))}},
-            {{"Shared"}, {qt(describeShared(launch.block.sharedBytes)) + " a block"}},
-            {{"Occupancy"},
-             {qt(describeOccupancy(launch)), "The share of an SM's threads that these blocks can keep resident."}}};
+        lines.push_back({{"Block"}, {qt(counted(launch.block.threads, "thread"))}});
+        lines.push_back({{"Occupancy"},
+                         {qt(describeOccupancy(launch)),
+                          qt(describeOccupancy(launch)) +
+                              ". It is the share of an SM's threads that these blocks can keep resident."}});
+    }
+    m_device->setLines(lines);
+    lines = {{{"Compute capability"}, {QString("%1.%2").arg(device.major).arg(device.minor)}},
+             {{"Memory"}, {qt(byteSize(device.memoryBytes))}},
+             {{"Shared, an SM"}, {qt(describeShared(device.sharedPerSm))}}};
+    if (launch.grid != 0) {
+        lines.push_back({{"Shared, a block"}, {qt(describeShared(launch.block.sharedBytes))}});
     }
     if (!launch.detail.empty()) {
         lines.push_back({{"Counters"}, {qt(launch.detail)}});
@@ -136,6 +140,7 @@ void DevicePanel::showGpu(const DeviceProperties& device, const Plan& plan) {
         notes += qt("Auto picked " + plan.method + ". " + plan.reason);
     }
     m_note->setText(notes.join(' '));
+    m_note->show();
 }
 
 } // namespace warptally

@@ -22,7 +22,7 @@ private:
 
     Document& m_document;
     FactTable* m_device = new FactTable("Device");
-    FactTable* m_launch = new FactTable("Launch");
+    FactTable* m_launch = new FactTable("Launch", false);
     QFormLayout* m_choices = makeForm();
     Select* m_card = new Select;
     Select* m_cap = new Select({"All of it"});

@@ -1,16 +1,21 @@
 #include "app/views/explore/explore_view.h"
 
-#include "app/views/explore/chart_card.h"
+#include "app/views/explore/bytes_panel.h"
 #include "app/views/explore/counting_panel.h"
 #include "app/views/explore/device_panel.h"
-#include "app/views/explore/entry_view.h"
+#include "app/views/explore/extracts.h"
+#include "app/views/explore/figure_dialog.h"
 #include "app/views/explore/findings_panel.h"
+#include "app/views/explore/list_panel.h"
 #include "app/views/explore/preview_panel.h"
 #include "app/views/explore/reading_panel.h"
 #include "app/views/explore/selection_panel.h"
 #include "app/views/explore/statistics.h"
+#include "app/views/explore/threshold_panel.h"
+#include "app/views/explore/top_values_panel.h"
+#include "engine/report/descriptions.h"
 
-#include <QScrollArea>
+#include <QDir>
 
 namespace warptally {
 namespace {
@@ -19,69 +24,72 @@ constexpr int gutter = 10;
 
 } // namespace
 
-ExploreView::ExploreView(Document& document)
-    : m_document(document), m_inspection(document), m_overlay(document),
-      m_chart(new ChartCard(document, m_inspection, m_overlay)), m_preview(new PreviewPanel(document, m_inspection)),
-      m_statistics(new StatisticsCard(m_inspection)), m_findings(new FindingsPanel(document, m_inspection)),
-      m_selection(new SelectionPanel(document, m_inspection)), m_dataCard(new TabCard("Data")),
-      m_exporter(document, m_inspection, m_overlay, *m_chart) {
+ExploreView::ExploreView(Document& document, std::function<QString()> folder)
+    : m_document(document), m_folder(std::move(folder)), m_inspection(document), m_listing(document), m_rows(m_listing),
+      m_pins(document), m_list(new ListPanel(document, m_rows)),
+      m_chart(new ChartCard(document, m_inspection, m_pins, m_rows)),
+      m_preview(new PreviewPanel(document, m_inspection)), m_statistics(new StatisticsCard(m_inspection)),
+      m_top(new TopValuesPanel(document, m_inspection)), m_threshold(new ThresholdPanel(document, m_inspection)),
+      m_bytes(new BytesPanel(document, m_inspection)), m_findings(new FindingsPanel(document, m_inspection, m_listing)),
+      m_selection(new SelectionPanel(document, m_inspection)),
+      m_exporter(document, m_inspection, m_pins, m_rows, *m_chart, [this] {
+          return Questions{{}, m_top->listed(), m_threshold->rule()};
+      }) {
     m_splitter->addWidget(m_chart);
     m_splitter->addWidget(makeLowerRow());
     m_splitter->setHandleWidth(gutter);
-    m_splitter->setStretchFactor(0, 1);
+    m_splitter->setStretchFactor(0, 3);
+    m_splitter->setStretchFactor(1, 2);
     m_splitter->setChildrenCollapsible(false);
-    m_splitter->setSizes({400, 1});
-    setLayout(makeRow({{m_splitter, 1}, makeSidePanel()}, {gutter}));
+    m_splitter->setSizes({380, 218});
+    m_list->setFixedWidth(fontMetrics().horizontalAdvance("a-plate-well-01.tif") + 156);
+    setLayout(makeRow({m_list, {m_splitter, 1}, makeSidePanel()}, {gutter}));
 
-    connect(m_chart, &ChartCard::changed, this, [this] {
-        m_statistics->setContent(m_chart->content());
-        m_findings->setOverlay(m_chart->content().overlay);
-        m_preview->showChannel(m_chart->channel());
-        arrange();
-    });
+    connect(m_chart, &ChartCard::changed, this, &ExploreView::followChart);
+    connect(m_threshold, &ThresholdPanel::changed, this,
+            [this] { m_chart->histogram().setCuts(m_threshold->marks()); });
+    connect(&m_chart->histogram(), &HistogramChart::cutWanted, m_threshold, &ThresholdPanel::cutAt);
+    connect(m_threshold, &ThresholdPanel::maskWanted, this, &ExploreView::askToSaveMask);
+    connect(m_bytes, &BytesPanel::saveWanted, this, &ExploreView::askToSaveRegion);
+    connect(m_list, &ListPanel::exportWanted, this, &ExploreView::askToSaveRows);
     connect(m_preview->enlarge(), &QPushButton::toggled, this, &ExploreView::enlargePreview);
 }
 
 ExploreView::~ExploreView() {
     // They refer to members, which would otherwise go first.
-    qDeleteAll(QList<QWidget*>{m_splitter, findChild<QScrollArea*>(QString(), Qt::FindDirectChildrenOnly)});
+    qDeleteAll(findChildren<QWidget*>(QString(), Qt::FindDirectChildrenOnly));
 }
 
 bool ExploreView::isWorking() const {
-    return m_document.isCounting() || m_inspection.isWorking() || m_overlay.isWorking() || m_overlay.isAnalyzing() ||
+    return m_document.isCounting() || m_inspection.isWorking() || m_listing.isWorking() || m_pins.isWorking() ||
+           m_chart->isWorking() || m_top->isWorking() || m_threshold->isWorking() || m_bytes->isWorking() ||
            m_exporter.isWorking();
 }
 
 QWidget* ExploreView::makeLowerRow() {
-    m_dataCard->addPage("Entries", new EntryView(m_document, m_inspection));
-    m_dataCard->addPage("Preview", m_preview);
-    m_dataCard->tabs()->setCurrentIndex(1);
-    m_dataCard->tabs()->hide();
-    m_dataCard->layout()->setContentsMargins(12, 10, 12, 6);
+    m_statistics->addPage("Top values", m_top);
+    m_statistics->addPage("Threshold", m_threshold);
+    m_statistics->addPage("Bytes", m_bytes);
+    QFrame* const preview = makeFrame(makeColumn({m_preview}, {0, {12, 10, 12, 6}}), "card");
+    preview->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* row = new QWidget;
     row->setMinimumHeight(10 * (fontMetrics().height() + 5) + 28);
-    m_lowerRow = fillBox(new QHBoxLayout(row), {}, BoxStyle{gutter});
-    for (QWidget* const card : std::initializer_list<QWidget*>{m_dataCard, m_statistics, m_findings}) {
-        card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        m_lowerRow->addWidget(card, 1);
-    }
-
+    row->setLayout(makeRow({{preview, 1}, {m_statistics, 1}}, {gutter}));
     return row;
 }
 
 QWidget* ExploreView::makeSidePanel() {
     auto* panels = new QWidget;
-    m_side = fillBox(new QVBoxLayout(panels), {}, BoxStyle{gutter});
-    for (QFrame* const panel :
-         std::initializer_list<QFrame*>{new CountingPanel(m_document), new ReadingPanel(m_document), m_selection}) {
+    QBoxLayout* const side = fillBox(new QVBoxLayout(panels), {m_findings}, BoxStyle{gutter});
+    for (QFrame* const panel : std::initializer_list<QFrame*>{
+             new CountingPanel(m_document), new ReadingPanel(m_document), m_selection, new DevicePanel(m_document)}) {
         panel->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-        m_side->addWidget(panel);
+        side->addWidget(panel);
     }
-    m_side->addWidget(new DevicePanel(m_document), 1);
-    m_side->addStretch();
+    side->addStretch();
     QScrollArea* const scroller = makeScroller(panels);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    scroller->setFixedWidth(fontMetrics().horizontalAdvance("Occupancy  12.5%, limited by shared memory") + 56);
+    scroller->setFixedWidth(fontMetrics().horizontalAdvance("Occupancy  12.5%, limited by registers") + 56);
     // A selection opens below the controls, so that they stay put. Where that is out of sight, the panel scrolls to it.
     connect(
         m_selection, &SelectionPanel::opened, scroller,
@@ -92,45 +100,76 @@ QWidget* ExploreView::makeSidePanel() {
     return scroller;
 }
 
+/// The height of the findings follows only the window's, so that the controls below them stay put.
 void ExploreView::resizeEvent(QResizeEvent* /*event*/) {
-    arrange();
+    m_findings->setFixedHeight(std::max(height() * 3 / 10, 9 * fontMetrics().height() + 24));
 }
 
-/// The findings move to the side where a table of tensors needs the room of two cards, or the window is narrow.
-void ExploreView::arrange() {
+void ExploreView::followChart() {
     const ChartContent& content = m_chart->content();
-    if (!content.result) {
-        return;
-    }
-    const DatasetInfo& info = content.result->source;
-    const bool listsEntries = info.entries.size() > 1 && info.content != Content::Table;
-    if (listsEntries != std::exchange(m_listsEntries, listsEntries)) {
-        m_dataCard->tabs()->setVisible(listsEntries);
-        m_dataCard->tabs()->setCurrentIndex(info.isAmongArrays() ? 0 : 1);
-    }
-    const bool aside = listsEntries || width() < 160 * fontMetrics().horizontalAdvance('x');
-    if (aside != (m_lowerRow->indexOf(m_findings) < 0)) {
-        aside ? m_side->insertWidget(0, m_findings) : m_lowerRow->addWidget(m_findings);
-        const int height = 10 * fontMetrics().height() + 24;
-        m_findings->setMinimumHeight(aside ? height : 0);
-        m_findings->setMaximumHeight(aside ? height : QWIDGETSIZE_MAX);
-    }
-
-    const bool narrow = content.channels.size() == 1 && !content.overlay;
-    const std::array stretches{listsEntries || m_preview->enlarge()->isChecked() ? 68
-                               : narrow                                          ? 40
-                                                                                 : 33,
-                               narrow ? 29 : 37, 30};
-    for (int card = 0; card < m_lowerRow->count(); ++card) {
-        m_lowerRow->setStretch(card, stretches.at(card));
-    }
+    m_rows.setChannels(content.channels);
+    m_statistics->setContent(content);
+    m_top->setContent(content);
+    m_threshold->setContent(content);
+    m_findings->setPins(content.pins);
+    m_preview->showChannels(m_chart->channel(), content.channels);
+    m_statistics->offerPage(m_bytes, content.result->whole && content.result->whole->info.hasOffsets());
 }
 
 void ExploreView::enlargePreview(bool large) {
     m_statistics->setVisible(!large);
-    arrange();
     m_usualSizes = large ? m_splitter->sizes() : m_usualSizes;
     m_splitter->setSizes(large ? QList<int>{1, m_splitter->height()} : m_usualSizes);
+}
+
+void ExploreView::showThreshold() {
+    m_preview->enlarge()->setChecked(false);
+    m_statistics->showPage(m_threshold);
+    m_threshold->findChild<Select*>()->setFocus();
+}
+
+void ExploreView::askWhereToSave(const QString& what, const QString& suffix, const UsePath& use) {
+    const QString name =
+        QFileInfo(qt(shortName(m_document.result()->source))).completeBaseName() + "-" + what + "." + suffix;
+    askToSave(*window(), "Export", QDir(m_folder()).filePath(name), suffix, use);
+}
+
+void ExploreView::askToSaveFigure(FigureFormat format) {
+    askWhereToSave(std::array{"histogram", "joint", "overview"}.at(m_chart->tab()),
+                   std::array{"png", "svg", "pdf"}.at(static_cast<std::size_t>(format)),
+                   std::bind_front(&Exporter::saveFigure, &m_exporter, format));
+}
+
+void ExploreView::askToSaveRows() {
+    askWhereToSave(qt(m_listing.nounOf(m_listing.kind())) + "s", "csv",
+                   std::bind_front(&Exporter::saveRows, &m_exporter, ReportFormat::Csv));
+}
+
+void ExploreView::askToSaveMask() {
+    m_document.guarded([this] {
+        m_threshold->above(); // It throws where there is none.
+        askWhereToSave("mask", suitsMaskPicture(m_document.result()->whole->info) ? "png" : "npy",
+                       [this](const QString& path) {
+                           m_document.guarded([&] { m_exporter.saveMask(m_threshold->above(), path); });
+                       });
+    });
+}
+
+void ExploreView::askToSaveRegion() {
+    const Result& result = *m_document.result();
+    if (const std::optional<PixelRegion> region = result.subset().roi; region && result.source.hasOffsets()) {
+        askWhereToSave(qt(describePosition(result.whole->info, region->x)), "bin",
+                       std::bind_front(&Exporter::saveRegion, &m_exporter));
+    } else {
+        m_document.reportFailure(
+            {"There is no region of bytes to save. Drag on the preview, or type one under Region."});
+    }
+}
+
+void ExploreView::editFigure() {
+    auto* dialog = new FigureDialog(*m_chart, m_exporter.style(), this);
+    connect(dialog, &FigureDialog::saveWanted, this, &ExploreView::askToSaveFigure);
+    dialog->open();
 }
 
 } // namespace warptally

@@ -1,42 +1,56 @@
 #pragma once
 
-#include "app/charts/chart_content.h"
-#include "app/document/inspection.h"
+#include "app/views/explore/chart_card.h"
+#include "engine/io/output_file.h"
+#include "engine/report/text_table.h"
 
 #include <future>
 
 namespace warptally {
 
-class ChartCard;
-class Overlay;
-
-/// Takes what the chart shows to a file or to the clipboard. Counts that are partial are refused.
+/// Takes what Explore shows to a file or to the clipboard. Counts that are partial are refused. Files are written whole
+/// or not at all, in the background.
 class Exporter : public QObject {
     Q_OBJECT
 
 public:
-    enum Format { Csv, Json, Png, Svg };
+    /// `questions` are those that the panels are asking.
+    Exporter(Document& document, Inspection& inspection, const Pins& pins, const RowModel& rows, const ChartCard& chart,
+             std::function<Questions()> questions);
 
-    Exporter(Document& document, Inspection& inspection, const Overlay& overlay, const ChartCard& chart);
-
-    /// Writes whole or not at all, in the background.
-    void save(Format format, const QString& path);
+    // Of the chart in sight.
+    void saveCounts(ReportFormat format, const QString& path);
+    void saveFigure(FigureFormat format, const QString& path);
     void copyPicture();
     void copyTable();
     void copyCommand();
+
+    void saveRows(ReportFormat format, const QString& path);
+    /// A PNG where the name ends so, and otherwise a NumPy array.
+    void saveMask(const ValueSelection& selection, const QString& path);
+    void saveRegion(const QString& path);
+
+    FigureStyle& style() { return m_style; }
     bool isWorking() const { return m_unreported != 0; }
 
 private:
-    /// Where it returns false, it has said why.
-    bool isComplete();
-    std::vector<unsigned> channels() const;
+    // Where these return false, they have said why.
+    bool isComplete(ChartCard::Tab tab);
+    bool require(bool isComplete);
+    /// It may be run on any thread.
+    std::function<std::string()> countsOf(ChartCard::Tab tab, ReportFormat format, char separator) const;
+    std::vector<std::string> inputs() const;
+    void write(const QString& path, const std::function<void(OutputFile&)>& fill, const QString& remark = {});
     /// Runs `make` on another thread, and then `use` on this one, unless it failed.
     void inBackground(const std::function<std::string()>& make, const std::function<void(const std::string&)>& use);
 
     Document& m_document;
     Inspection& m_inspection;
-    const Overlay& m_overlay;
+    const Pins& m_pins;
+    const RowModel& m_rows;
     const ChartCard& m_chart;
+    std::function<Questions()> m_questions;
+    FigureStyle m_style;
     int m_unreported = 0;
     std::vector<std::future<void>> m_jobs; ///< Their destructors wait, so closing the window loses no file.
 };

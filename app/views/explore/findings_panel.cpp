@@ -2,6 +2,7 @@
 
 #include "app/document/parts.h"
 #include "app/document/remedies.h"
+#include "app/views/explore/row_figures.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
 #include "engine/report/descriptions.h"
@@ -81,7 +82,7 @@ private:
     std::function<void(int row)> m_onLink;
 };
 
-QString scopeOf(const Result& result, bool isOverlaid) {
+QString scopeOf(const Result& result, bool hasOthers) {
     const DatasetInfo& info = result.source;
     if (result.channel && info.channelCount() > 1) {
         return "in " + qt(printable(info.channels[*result.channel].name)) +
@@ -99,13 +100,13 @@ QString scopeOf(const Result& result, bool isOverlaid) {
     if (info.entries.size() > 1) {
         return "in " + qt(printable(info.entry));
     }
-    return isOverlaid ? "in " + qt(shortName(info)) : "";
+    return hasOthers ? "in " + qt(shortName(info)) : "";
 }
 
 } // namespace
 
-FindingsPanel::FindingsPanel(Document& document, Inspection& inspection)
-    : m_document(document), m_inspection(inspection) {
+FindingsPanel::FindingsPanel(Document& document, Inspection& inspection, Listing& listing)
+    : m_document(document), m_inspection(inspection), m_listing(listing) {
     setName(m_list, "List of findings");
     m_list->setItemDelegate(new FindingDelegate(m_list, [this](int row) {
         // Later, because the list is still in the middle of this click.
@@ -126,36 +127,55 @@ FindingsPanel::FindingsPanel(Document& document, Inspection& inspection)
     connect(m_list, &QListWidget::itemClicked, this, &FindingsPanel::pick);
     connect(m_list, &QListWidget::itemActivated, this, &FindingsPanel::pick);
     connect(&inspection, &Inspection::changed, this, &FindingsPanel::refresh);
+    connect(&listing, &Listing::changed, this, &FindingsPanel::refresh);
 }
 
 void FindingsPanel::pick(QListWidgetItem* item) {
     const Item clicked = m_items.at(m_list->row(item));
-    if (clicked.change) {
-        m_document.revise(clicked.change);
+    if (clicked.act) {
+        clicked.act();
     } else if (!clicked.finding.selection.keys.empty()) {
         m_inspection.select(clicked.finding.selection);
     }
 }
 
-void FindingsPanel::setOverlay(std::shared_ptr<const Result> overlay) {
-    m_overlay = std::move(overlay);
+void FindingsPanel::setPins(const std::vector<Pinned>& pins) {
+    m_pins = pins;
     refresh();
 }
 
-void FindingsPanel::addOtherEntries(const EntryRows& rows, const DatasetInfo& info) {
+void FindingsPanel::addOtherRows() {
+    const std::optional<std::size_t> current = m_shown.current;
     const auto add = [&](const char* what, const auto& measure) {
-        const auto has = [&](const EntryRow& row) { return row.entry.name != info.entry && measure(row) > 0; };
-        if (const auto count = std::ranges::count_if(rows, has); count != 0) {
-            const std::string worst =
-                std::ranges::max(rows, {}, [&](const EntryRow& row) { return has(row) ? measure(row) : 0; }).entry.name;
+        std::uint64_t count = 0;
+        std::pair<double, std::size_t> worst;
+        for (std::size_t index = 0; index < m_shown.rows.size() && current; ++index) {
+            if (const double amount = m_shown.rows[index] && index != current ? measure(*m_shown.rows[index]) : 0;
+                amount > 0) {
+                ++count;
+                worst = amount > worst.first ? std::pair(amount, index) : worst;
+            }
+        }
+        if (count != 0) {
             m_items.push_back(
-                {{"", Severity::Warning, std::string(what) + " in " + counted(count, "other " + info.entryNoun),
-                  "Click for " + printable(worst) + "."},
-                 [worst](Request& request) { chooseEntry(request, worst); }});
+                {{"", Severity::Warning,
+                  std::string(what) + " in " + counted(count, "other " + m_listing.nounOf(m_listing.kind())),
+                  "Click for " + std::string(m_listing.kind() == RowKind::Page ? "page " : "") +
+                      m_listing.names()[static_cast<qsizetype>(worst.second)].toStdString() + "."},
+                 [this, index = worst.second] { m_listing.pick(index); }});
         }
     };
-    add("NaN or infinity", [](const EntryRow& row) { return static_cast<double>(row.nan + row.infinite); });
-    add("Outliers", [](const EntryRow& row) { return row.peak().value_or(0) - outlierDeviations; });
+    if (m_listing.kind() == RowKind::Entry && m_document.result()->source.content != Content::Table) {
+        add("NaN or infinity",
+            [](const OverviewRow& row) { return figureOf(row, {0}, RowFigure::NotFinite).value_or(0); });
+        add("Outliers",
+            [](const OverviewRow& row) { return figureOf(row, {0}, RowFigure::Peak).value_or(0) - outlierDeviations; });
+    } else if (m_listing.kind() != RowKind::Entry) {
+        add("Warnings", [](const OverviewRow& row) {
+            return static_cast<double>(std::ranges::count(row.findings, Severity::Warning, &Finding::severity) +
+                                       (row.problem ? 1 : 0));
+        });
+    }
 }
 
 void FindingsPanel::gather(const DatasetInfo& info) {
@@ -169,18 +189,21 @@ void FindingsPanel::gather(const DatasetInfo& info) {
         finding.detail += finding.selection.keys.empty() ? "" : " Click to see where.";
         m_items.push_back({std::move(finding)});
     }
-    if (m_shown.entries) {
-        addOtherEntries(*m_shown.entries, info);
-    }
+    addOtherRows();
     if (info.pages > (info.hasMaskBand ? 2 : 1) && info.page) {
         m_items.push_back({{"", Severity::Note, counted(info.pages - 1, "other page") + " not counted",
                             "Click to count all pages together."},
-                           [](Request& request) { choosePage(request, {}); }});
+                           [this] { m_document.revise([](Request& request) { choosePage(request, {}); }); }});
     }
-    for (const Finding& finding : m_shown.ofOverlay ? m_shown.ofOverlay->findings : std::vector<Finding>()) {
-        if (finding.severity == Severity::Warning) {
-            m_items.push_back(
-                {{"", finding.severity, nameWithPart(m_overlay->source) + ": " + finding.title, finding.detail}});
+    for (const Pinned& pin : m_pins) {
+        for (const Finding& finding :
+             pin.result->analysis&& pin.result->request.source != m_document.result()->request.source
+                 ? pin.result->analysis->findings
+                 : std::vector<Finding>()) {
+            if (finding.severity == Severity::Warning) {
+                m_items.push_back(
+                    {{"", finding.severity, describeSubject(*pin.result) + ": " + finding.title, finding.detail}});
+            }
         }
     }
     std::ranges::stable_sort(m_items, std::greater{}, [](const Item& item) { return item.finding.severity; });
@@ -188,24 +211,27 @@ void FindingsPanel::gather(const DatasetInfo& info) {
 
 void FindingsPanel::refresh() {
     const std::shared_ptr<const Result>& result = m_document.result();
-    const Shown now{m_inspection.analysis(), m_inspection.entries(), m_overlay ? m_overlay->analysis : nullptr};
+    // The other rows are told of once all are known, so that the list does not change under the pointer.
+    Shown now{m_inspection.analysis(), m_listing.isWorking() ? std::vector<Listing::Row>() : m_listing.rows(), m_listing.current(), {}};
+    std::ranges::transform(m_pins, std::back_inserter(now.ofPins),
+                           [](const Pinned& pin) { return pin.result->analysis; });
     if (now != std::exchange(m_shown, now)) {
         m_list->clear();
         now.analysis ? gather(result->source) : m_items.clear();
-        for (const auto& [finding, change] : m_items) {
+        for (const auto& [finding, act] : m_items) {
             auto* item = new QListWidgetItem(qt(finding.title), m_list);
             item->setData(DetailRole, qt(finding.detail).replace("–", "–\u2060")); // A range stays on one line.
             item->setData(LinkRole, finding.remedy ? labelOf(*finding.remedy) : "");
             item->setData(SeverityRole, static_cast<int>(finding.severity));
             item->setData(Qt::AccessibleDescriptionRole, qt(finding.detail));
-            item->setFlags(change || !finding.selection.keys.empty() ? Qt::ItemIsEnabled | Qt::ItemIsSelectable
-                                                                     : Qt::ItemIsEnabled);
+            item->setFlags(act || !finding.selection.keys.empty() ? Qt::ItemIsEnabled | Qt::ItemIsSelectable
+                                                                  : Qt::ItemIsEnabled);
         }
     }
     for (int row = 0; row < m_list->count(); ++row) {
         m_list->item(row)->setSelected(m_inspection.selection() == m_items[row].finding.selection);
     }
-    m_scope->setText(result ? scopeOf(*result, m_overlay != nullptr) : "");
+    m_scope->setText(result ? scopeOf(*result, !m_pins.empty() || m_listing.files().size() > 1) : "");
     const char* const ifNone = m_inspection.isAnalyzing() ? "Looking…" : "Nothing stands out.";
     m_note->setText(now.analysis ? ifNone : "They follow the count.");
     m_note->setVisible(m_list->count() == 0);

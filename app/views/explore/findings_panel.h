@@ -1,6 +1,8 @@
 #pragma once
 
+#include "app/charts/chart_content.h"
 #include "app/document/inspection.h"
+#include "app/document/listing.h"
 #include "app/widgets/controls.h"
 
 #include <QListWidget>
@@ -12,35 +14,37 @@ class FindingsPanel : public QFrame {
     Q_OBJECT
 
 public:
-    FindingsPanel(Document& document, Inspection& inspection);
+    FindingsPanel(Document& document, Inspection& inspection, Listing& listing);
 
-    /// Its warnings are listed too. It may be null.
-    void setOverlay(std::shared_ptr<const Result> overlay);
+    /// Their warnings are listed too.
+    void setPins(const std::vector<Pinned>& pins);
 
 private:
     struct Item {
         Finding finding;
-        Document::Change change = {}; ///< What a click does, where it is about other data.
+        std::function<void()> act = {}; ///< What a click does, where it is about other data.
     };
     struct Shown {
         std::shared_ptr<const Analysis> analysis;
-        std::shared_ptr<const EntryRows> entries;
-        std::shared_ptr<const Analysis> ofOverlay;
+        std::vector<Listing::Row> rows;
+        std::optional<std::size_t> current;
+        std::vector<std::shared_ptr<const Analysis>> ofPins;
 
         bool operator==(const Shown&) const = default;
     };
 
     void refresh();
     void gather(const DatasetInfo& info);
-    void addOtherEntries(const EntryRows& rows, const DatasetInfo& info);
+    void addOtherRows();
     void pick(QListWidgetItem* item);
 
     Document& m_document;
     Inspection& m_inspection;
+    Listing& m_listing;
     ElidedLabel* m_scope = new ElidedLabel("muted");
     QListWidget* m_list = new QListWidget;
     QLabel* m_note = makeLabel({}, "muted");
-    std::shared_ptr<const Result> m_overlay;
+    std::vector<Pinned> m_pins;
     Shown m_shown;
     std::vector<Item> m_items;
 };

@@ -1,5 +1,7 @@
 #include "app/views/explore/preview_images.h"
 
+#include "app/widgets/theme.h"
+
 #include <cmath>
 
 namespace warptally {
@@ -51,6 +53,63 @@ QImage imageOf(const Thumbnail& thumbnail, const Interval& levels) {
                        ? qRgb(first, first, first)
                        : qRgba(first, level(samples[1]), level(samples[2]),
                                channels == 4 && !std::isnan(samples[3]) ? static_cast<int>(samples[3]) : 255);
+    }
+    return image;
+}
+
+bool isComposite(const DatasetInfo& info) {
+    return info.channelCount() > 1 &&
+           std::ranges::all_of(info.channels,
+                               [](const Channel& channel) {
+                                   return channel.color || channel.role >= ChannelRole::Numbered ||
+                                          channel.role <= ChannelRole::Blue;
+                               }) &&
+           !info.hasColors();
+}
+
+std::vector<Interval> channelLevelsFor(Contrast contrast, const DatasetInfo& info, const Thumbnail& overview,
+                                       const Interval& chart) {
+    std::vector<Interval> levels;
+    const std::size_t channels = overview.channels.size();
+    const std::size_t stride =
+        contrast == Contrast::FullRange ? channels : (overview.samples.size() >> 17 | 1) * channels;
+    for (std::size_t channel = 0; channel < channels; ++channel) {
+        Thumbnail alone{overview.grid, {0}, overview.origin, {}};
+        for (std::size_t at = channel; at < overview.samples.size(); at += stride) {
+            alone.samples.push_back(overview.samples[at]);
+        }
+        levels.push_back(levelsFor(contrast, info, alone, chart));
+    }
+    return levels;
+}
+
+QImage compositeOf(const Thumbnail& thumbnail, const std::vector<Interval>& levels, const Channels& channels) {
+    struct Light {
+        float low;
+        float gain;
+        QRgb color;
+    };
+    std::vector<Light> lights;
+    for (std::size_t index = 0; index < thumbnail.channels.size(); ++index) {
+        const auto [low, high] = levels.at(index);
+        lights.push_back({static_cast<float>(low - thumbnail.origin),
+                          static_cast<float>(low < high ? 256 / (high - low) : 0),
+                          lightOf(channels, thumbnail.channels[index]).rgb()});
+    }
+    QImage image(static_cast<int>(thumbnail.grid.columns()), static_cast<int>(thumbnail.grid.rows()),
+                 thumbnail.anyLeftOut ? QImage::Format_ARGB32 : QImage::Format_RGB32);
+    auto* pixel = reinterpret_cast<QRgb*>(image.bits());
+    const float* sample = thumbnail.samples.data();
+    for (const std::uint8_t isLeftOut : thumbnail.leftOut) {
+        std::array<int, 3> sum{};
+        for (const Light& light : lights) {
+            const auto level = static_cast<int>(std::min(256.0F, std::max(0.0F, (*sample++ - light.low) * light.gain)));
+            sum = {sum[0] + qRed(light.color) * level, sum[1] + qGreen(light.color) * level,
+                   sum[2] + qBlue(light.color) * level};
+        }
+        *pixel++ = isLeftOut != 0
+                       ? 0
+                       : qRgb(std::min(sum[0] >> 8, 255), std::min(sum[1] >> 8, 255), std::min(sum[2] >> 8, 255));
     }
     return image;
 }

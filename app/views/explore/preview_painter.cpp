@@ -92,6 +92,20 @@ void PreviewPainter::envelope(const Envelope& shown, const Envelope::Column& spa
     painter.drawImage(view.screen.topLeft(), std::move(canvas).take(density));
 }
 
+void PreviewPainter::entropyScale(Value most) const {
+    const int height = painter.fontMetrics().height();
+    for (int bits = 2; bits <= most; bits += 2) {
+        const double y = std::round(view.screen.bottom() - view.screen.height() * static_cast<double>(bits / most));
+        const QRectF label(view.screen.left(), y, painter.fontMetrics().horizontalAdvance("8") + 6, height);
+        QColor faint = theme().muted;
+        faint.setAlphaF(0.4F);
+        painter.fillRect(QRectF(view.screen.left(), y, view.screen.width(), 1), faint);
+        painter.fillRect(label.adjusted(0, 1, 0, 0), theme().field);
+        painter.setPen(theme().muted);
+        painter.drawText(label, Qt::AlignCenter, QString::number(bits));
+    }
+}
+
 void PreviewPainter::ticks(const Marks& marks) const {
     for (std::size_t column = 0; column < marks.cells.size(); ++column) {
         if (marks.cells[column] != 0) {

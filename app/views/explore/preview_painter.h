@@ -19,6 +19,8 @@ struct PreviewPainter {
     void cells(const Grid& grid, const QImage& image, bool smooth) const;
     /// `span` is what the bottom and the top stand for.
     void envelope(const Envelope& shown, const Envelope::Column& span) const;
+    /// `most` is the bits at the top.
+    void entropyScale(Value most) const;
     /// Under a strip.
     void ticks(const Marks& marks) const;
     void region(const PixelRegion& region) const;

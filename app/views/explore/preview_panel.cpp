@@ -44,8 +44,9 @@ PreviewPanel::PreviewPanel(Document& document, Inspection& inspection)
     connect(&inspection, &Inspection::changed, this, &PreviewPanel::refresh);
 }
 
-void PreviewPanel::showChannel(std::optional<unsigned> channel) {
-    m_channel = channel;
+void PreviewPanel::showChannels(std::optional<unsigned> chosen, const std::vector<unsigned>& shown) {
+    m_channel = chosen;
+    m_shown = shown;
     refresh();
 }
 
@@ -82,6 +83,8 @@ void PreviewPanel::refresh() {
         channels = {0, 1, 2};
         channels.insert(channels.end(), viewable && info.channels.back().role == ChannelRole::Alpha ? 1 : 0,
                         info.channelCount() - 1);
+    } else if (!m_channel && isComposite(info) && m_shown.size() > 1 && m_shown.back() < info.channelCount()) {
+        channels = m_shown;
     }
     m_inspection.showChannels(std::move(channels));
     if (isNewKind) {

@@ -21,8 +21,8 @@ public:
     PageSliders* pages() const { return m_pages; }
     QPushButton* allPages() const { return m_allPages; }
 
-    /// By its index among those counted; with nothing, all together.
-    void showChannel(std::optional<unsigned> channel);
+    /// The one that is chosen, if any, and those that the chart shows.
+    void showChannels(std::optional<unsigned> chosen, const std::vector<unsigned>& shown);
 
 private:
     void refresh();
@@ -40,6 +40,7 @@ private:
     QPushButton* m_enlarge = makeButton("Enlarge", "quiet");
     QActionGroup m_contrasts{this};
     std::optional<unsigned> m_channel;
+    std::vector<unsigned> m_shown;
     std::optional<bool> m_storedIsViewable;
 };
 

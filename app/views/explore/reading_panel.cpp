@@ -10,7 +10,6 @@
 namespace warptally {
 namespace {
 
-constexpr const char* allPages = "All pages";
 constexpr const char* noRows = "None";
 
 /// Names come from the file. They are shown as they are, and kept whole as each item's data.
@@ -55,12 +54,6 @@ std::optional<PixelRegion> sameBytes(const FileSource& before, const RawOptions&
 ReadingPanel::ReadingPanel(Document& document) : m_document(document) {
     makeCard(this, "Reading")->addLayout(m_form);
     using Text = const std::string&;
-    m_page = addChoice("Page", Option::Page, new Select({}, true), [](Request& request, Text text) {
-        choosePage(request, lowerCase(text).starts_with("all") ? std::nullopt : std::optional(parseCount(text)));
-    });
-    m_entry = addChoice("Entry", Option::Entry, new Select, [this](Request& request, Text) {
-        chooseEntry(request, m_entry->currentData().toByteArray().toStdString());
-    });
     m_channelAxis = addChoice("Channel axis", Option::ChannelAxis, new Select, [this](Request& request, Text) {
         const int axis = m_channelAxis->currentIndex() - 1;
         chooseChannelAxis(request, axis < 0 ? std::nullopt : std::optional(axis));
@@ -104,7 +97,6 @@ ReadingPanel::ReadingPanel(Document& document) : m_document(document) {
     for (const SampleType type : allSampleTypes) {
         m_type->addItem(qt(nameOf(type)));
     }
-    m_page->setToolTip("Pick one, or type a number. Pages count from 0.");
     m_header->setToolTip("The number of the line that has the names, from 1.");
     m_lines->setToolTip("The lines that have the data, such as “4 to 33” or “4 to”.");
     m_offset->setToolTip("The bytes to skip, such as 512, 0x200 or 4K.");
@@ -158,24 +150,7 @@ void ReadingPanel::showRaw(const RawOptions& raw, bool isRaw) {
     m_width->showText(raw.width ? QString::number(*raw.width) : noRows);
 }
 
-void ReadingPanel::showParts(const FileSource& file, const DatasetInfo& info) {
-    constexpr std::uint64_t mostListed = 1000;
-    if (const auto listed = static_cast<int>(std::min(info.pages, mostListed)); m_page->count() != listed + 1) {
-        m_page->clear();
-        m_page->addItem(allPages);
-        for (int number = 0; number < listed; ++number) {
-            m_page->addItem(QString::number(number));
-        }
-    }
-    const std::optional<std::uint64_t> page = pageAskedFor(file, info);
-    m_page->showText(page ? QString::number(*page) : allPages);
-    std::vector<std::string> names;
-    for (const Entry& entry : info.entries) {
-        names.insert(names.end(), entry.countable ? 1 : 0, entry.name);
-    }
-    offer(m_entry, names, info.entry);
-    const QString noun = qt(info.entryNoun);
-    static_cast<QLabel*>(m_form->labelForField(m_entry))->setText(noun.left(1).toUpper() + noun.mid(1));
+void ReadingPanel::showAxes(const DatasetInfo& info) {
     std::vector<std::string> axes{"None"};
     std::string channelAxis = axes.front();
     for (const Axis& axis : info.axes) {
@@ -185,8 +160,6 @@ void ReadingPanel::showParts(const FileSource& file, const DatasetInfo& info) {
     }
     offer(m_channelAxis, axes, channelAxis);
     const bool isArray = info.layout != Layout::Pages;
-    showField(m_page, info.pages > 1 && info.files == 1);
-    showField(m_entry, info.entries.size() > 1);
     showField(m_channelAxis, isArray && info.axes.size() > (info.content == Content::Array ? 1 : 2));
     showField(m_channels, info.content == Content::Bytes || (info.content == Content::Array && channelAxis == "None"));
 }
@@ -212,7 +185,7 @@ void ReadingPanel::refresh() {
     m_anyShown = false;
     if (const auto& result = m_document.result(); file != nullptr && result) {
         showRaw(file->raw, result->source.content == Content::Bytes);
-        showParts(*file, result->source);
+        showAxes(result->source);
         showTable(*file, result->source);
         m_values->setCurrentIndex(result->source.isScaled ? 1 : 0);
         showField(m_values, !result->source.declared.scales.empty());

@@ -5,7 +5,7 @@
 
 namespace warptally {
 
-/// What of a file is counted, and how its bytes become samples. It shows only the fields that the file has a use for.
+/// How a file's bytes become samples. It shows only the fields that the file has a use for.
 class ReadingPanel : public QFrame {
     Q_OBJECT
 
@@ -20,14 +20,12 @@ private:
     Select* addRawChoice(const QString& label, Option option, Select* field, const Apply<RawOptions>& apply);
     void showField(Select* field, bool shown);
     void showRaw(const RawOptions& raw, bool isRaw);
-    void showParts(const FileSource& file, const DatasetInfo& info);
+    void showAxes(const DatasetInfo& info);
     void showTable(const FileSource& file, const DatasetInfo& info);
     void refresh();
 
     Document& m_document;
     QFormLayout* m_form = makeForm();
-    Select* m_page;
-    Select* m_entry;
     Select* m_channelAxis;
     Select* m_values;
     Select* m_header;

@@ -46,7 +46,7 @@ SelectionPanel::SelectionPanel(Document& document, Inspection& inspection)
 
 bool SelectionPanel::canLeaveOut() const {
     const std::optional<ValueSelection>& selection = m_inspection.selection();
-    return selection && !selection->ofLeftOut && m_inspection.data() != nullptr &&
+    return selection && !selection->keys.empty() && m_inspection.data() != nullptr &&
            !std::holds_alternative<Synthetic>(m_document.result()->request.source);
 }
 

@@ -3,7 +3,6 @@
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
-#include "engine/report/count_table.h"
 #include "engine/report/descriptions.h"
 
 #include <QScrollArea>
@@ -129,7 +128,7 @@ struct Column {
                 moment(rounded(deviation, 4), deviation),
                 percentile(medianIndex),
                 mode(),
-                evenness ? Cell{QString::number(entropy, 'f', 2), "Over the bins."} : nothing(),
+                evenness ? Cell{QString::number(entropy, 'f', 2), "In bits, over the bins."} : nothing(),
                 evenness
                     ? Cell{chiSquare < 1e5 ? qt(readable(chiSquare, 4)) : QString::number(chiSquare, 'e', 1),
                            qt(readable(chiSquare, 8) + ", against the same count in every bin. Chance gives about " +
@@ -169,7 +168,7 @@ struct Column {
     }
 };
 
-/// With one channel on show, the overlay stands beside it.
+/// With one channel on show, what is pinned stands beside it.
 std::vector<Column> columnsOf(const ChartContent& content, const Analysis* analysis, Inspection& inspection) {
     const Result& result = *content.result;
     std::vector<Column> columns;
@@ -182,15 +181,20 @@ std::vector<Column> columnsOf(const ChartContent& content, const Analysis* analy
                            {shortChannelName(named), qt(printable(named.name)),
                             theme().channelColor(result.source.channels, channel)}});
     }
-    if (const auto other = content.overlay && columns.size() == 1
-                               ? counterpartOf(result, columns[0].channel, *content.overlay)
-                               : std::nullopt) {
-        columns[0].heading = {"First", qt(nameWithPart(result.source)), columns[0].heading.color};
-        columns.push_back({*content.overlay,
-                           *other,
-                           content.overlay->analysis.get(),
-                           nullptr,
-                           {"Second", qt(nameWithPart(content.overlay->source))}});
+    if (content.channels.size() != 1 || content.pins.empty()) {
+        return columns;
+    }
+    columns[0].heading = {"Open", qt(describeSubject(result)), columns[0].heading.color};
+    ChartContent sideBySide = content;
+    sideBySide.mode = PinMode::Counts;
+    for (const ChartTrace& trace : tracesOf(sideBySide)) {
+        if (trace.pin != nullptr) {
+            columns.push_back({*trace.result,
+                               trace.channel,
+                               trace.result->analysis.get(),
+                               nullptr,
+                               {QString("Pin %1").arg(columns.size()), trace.name, trace.swatch.color}});
+        }
     }
     return columns;
 }
@@ -220,6 +224,7 @@ StatisticsCard::StatisticsCard(Inspection& inspection) : TabCard("Figures"), m_i
     for (FactTable* const table : {m_statistics, m_percentiles, m_account}) {
         addPage(table->objectName(), makeScroller(table, "page"));
     }
+    tabs()->setElideMode(Qt::ElideNone);
     onThemeChange(this, [this] { refresh(); });
     connect(&inspection, &Inspection::changed, this, [this] {
         if (m_inspection.analysis() != m_analysis) {
@@ -229,7 +234,7 @@ StatisticsCard::StatisticsCard(Inspection& inspection) : TabCard("Figures"), m_i
 }
 
 void StatisticsCard::setContent(const ChartContent& content) {
-    if (content.result != m_content.result || content.overlay != m_content.overlay ||
+    if (content.result != m_content.result || content.pins != m_content.pins ||
         content.channels != m_content.channels) {
         m_content = content;
         refresh();
@@ -254,13 +259,19 @@ void StatisticsCard::refresh() {
     const Analysis* const analysis =
         m_inspection.isAbout(*m_content.result) ? m_analysis.get() : m_content.result->analysis.get();
     const std::vector<Column> columns = columnsOf(m_content, analysis, m_inspection);
-    m_statistics->setLines(linesOf({"Minimum", "Maximum", "Mean", "Std. deviation", "Median", "Mode",
-                                    m_content.result->request.bins.zoom ? "Entropy in view" : "Entropy, bits",
-                                    m_content.result->request.bins.zoom ? "χ² in view" : "Chi-square"},
-                                   columns, &Column::statistics));
-    setMinimumWidth(std::min(std::max(m_statistics->sizeHint().width(), tabs()->sizeHint().width()) + 34,
-                             26 * fontMetrics().height()));
-    QStringList names;
+    const bool isZoomed = m_content.result->request.bins.zoom.has_value();
+    QStringList names{"Minimum",
+                      "Maximum",
+                      "Mean",
+                      "Std. deviation",
+                      "Median",
+                      "Mode",
+                      isZoomed ? "Entropy in view" : "Entropy of bins"};
+    if (const DatasetInfo& info = m_content.result->source; info.content == Content::Bytes && bytesOf(info.type) == 1) {
+        names += isZoomed ? "χ² in view" : "Chi-square";
+    }
+    m_statistics->setLines(linesOf(names, columns, &Column::statistics));
+    names.clear();
     for (std::size_t index = 0; index < perMilles.size(); ++index) {
         names += qt(percentileName(index)) + "%";
     }

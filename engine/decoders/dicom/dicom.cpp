@@ -226,7 +226,8 @@ private:
             const std::string name = entry.path().filename();
             const auto isDicom = [](const InputFile& file) { return bytesAt(file, 128, 4) == "DICM"; };
             if (entry.is_regular_file() && !name.starts_with('.') &&
-                (lowerCase(name).ends_with(".dcm") || withSlice(m_opened, name, isDicom))) {
+                (lowerCase(name).ends_with(".dcm") ||
+                 (hasContent(entry.path()) && withSlice(m_opened, name, isDicom)))) {
                 names.push_back(name);
             }
         }

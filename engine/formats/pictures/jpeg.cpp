@@ -34,15 +34,17 @@ public:
         m_guard.run([this] {
             jpeg_create_decompress(&m_jpeg);
             m_jpeg.src = &m_source;
+            jpeg_save_markers(&m_jpeg, JPEG_APP0 + 1, 0xffff);
             jpeg_save_markers(&m_jpeg, JPEG_APP0 + 2, 0xffff);
             jpeg_read_header(&m_jpeg, TRUE);
         });
-        const std::optional<std::uint64_t> pictures = listedPictures();
+        const std::optional<std::uint64_t> pictures = fromMarkers(picturesInIndex);
         // Huffman codes take at least a bit for each block of 8 × 8 samples, which cover at most 256 pixels.
         requireBytes(m_file, "JPEG", 0,
                      m_jpeg.arith_code != 0 ? 0 : std::uint64_t{m_jpeg.image_width} * m_jpeg.image_height / 256 / 8);
         auto picture = std::make_unique<MemoryDataset>(pictureInfo(
             m_file.path(), "jpeg", SampleType::U8, channelNames(), m_jpeg.image_width, m_jpeg.image_height));
+        picture->mutableInfo().declared.orientation = fromMarkers(orientationInExif).value_or(1);
         m_inPixels = true;
         m_guard.run([this] { jpeg_start_decompress(&m_jpeg); });
         for (const JDIMENSION& done = m_jpeg.output_scanline; done < m_jpeg.output_height;) {
@@ -69,11 +71,11 @@ public:
     }
 
 private:
-    std::optional<std::uint64_t> listedPictures() const {
+    template <class Fact>
+    std::optional<Fact> fromMarkers(std::optional<Fact> (*factIn)(std::string_view)) const {
         for (jpeg_saved_marker_ptr marker = m_jpeg.marker_list; marker != nullptr; marker = marker->next) {
-            if (const auto pictures =
-                    picturesInIndex({reinterpret_cast<const char*>(marker->data), marker->data_length})) {
-                return pictures;
+            if (const auto fact = factIn({reinterpret_cast<const char*>(marker->data), marker->data_length})) {
+                return fact;
             }
         }
         return std::nullopt;

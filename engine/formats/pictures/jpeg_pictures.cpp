@@ -29,6 +29,19 @@ std::optional<std::uint64_t> picturesInIndex(std::string_view segment) {
     return std::nullopt;
 }
 
+std::optional<unsigned> orientationInExif(std::string_view segment) {
+    constexpr std::uint64_t orientationTag = 274;
+    const std::string_view exif = segment.starts_with(std::string_view("Exif\0\0", 6)) ? segment.substr(6) : "";
+    const auto numberAt = exif.starts_with('M') ? bigAt : littleAt;
+    const std::uint64_t directory = numberAt(exif, 4, 4);
+    for (std::uint64_t entry = 0; entry < numberAt(exif, directory, 2); ++entry) {
+        if (const std::uint64_t at = directory + 2 + 12 * entry; numberAt(exif, at, 2) == orientationTag) {
+            return numberAt(exif, at + 8, 2);
+        }
+    }
+    return std::nullopt;
+}
+
 bool jpegFollows(const InputFile& file, std::uint64_t offset) {
     const std::string rest = bytesAt(file, offset, 4096);
     const std::size_t marker = rest.find_first_not_of(std::string_view("\0\xff\r\n", 4));

@@ -4,6 +4,7 @@
 #include "engine/dataset/entry.h"
 #include "engine/io/input_file.h"
 
+#include <map>
 #include <vector>
 
 namespace warptally {
@@ -21,7 +22,8 @@ struct TiffAxes {
     std::uint64_t unlistedPlanes = 0;
     /// Why the channels cannot be told from the other axes, where that is so.
     std::string doubt;
-    std::vector<std::uint64_t> sidePages = {}; ///< Those that are named as labels or overviews, in order.
+    std::vector<std::uint64_t> sidePages = {};        ///< Those that are named as labels or overviews, in order.
+    std::map<std::size_t, std::uint32_t> colors = {}; ///< By their places in `names`, as 0xRRGGBB.
 };
 
 inline Axis::Role roleOfLetter(char letter) {

@@ -72,6 +72,38 @@ std::string_view imageJProperty(std::string_view description, std::string_view k
     return trimmed(rest.substr(0, rest.find('\n')));
 }
 
+std::map<std::size_t, std::uint32_t> imageJColors(TiffTags tags) {
+    constexpr std::uint64_t lookupTables = 0x6c757473; // "luts"
+    constexpr std::uint64_t tableBytes = 768;
+    const std::optional<TiffTag> sizes = tags.find(private_tag::imageJSizes);
+    const std::optional<TiffTag> data = tags.find(private_tag::imageJMetadata);
+    std::map<std::size_t, std::uint32_t> colors;
+    if (!sizes || !data || sizes->valueBytes != 4 || sizes->count == 0 || tags.isCutShort(*sizes) ||
+        tags.isCutShort(*data)) {
+        return colors;
+    }
+    // The first item lists the kind of the others, and how many there are of each.
+    const std::uint64_t headerBytes = std::min(tags.numberAt(sizes->valuesOffset, 4), data->bytes());
+    std::uint64_t item = 1;
+    std::uint64_t offset = headerBytes;
+    for (std::uint64_t at = 4; at + 8 <= headerBytes; at += 8) {
+        const bool areTables = tags.numberAt(data->valuesOffset + at, 4) == lookupTables;
+        for (std::uint64_t left = tags.numberAt(data->valuesOffset + at + 4, 4); left != 0 && item < sizes->count;
+             --left) {
+            const std::uint64_t bytes = tags.numberAt(sizes->valuesOffset + 4 * item++, 4);
+            if (areTables && bytes == tableBytes && offset + bytes <= data->bytes()) {
+                std::uint32_t& color = colors[colors.size()];
+                for (std::uint64_t last = 255; last < tableBytes; last += 256) {
+                    color =
+                        color << 8 | static_cast<std::uint32_t>(tags.numberAt(data->valuesOffset + offset + last, 1));
+                }
+            }
+            offset += bytes;
+        }
+    }
+    return colors;
+}
+
 void declareImageJCalibration(std::string_view description, DatasetInfo& info) {
     constexpr std::string_view noFunction = "20";
     if (info.channelCount() != 1) {

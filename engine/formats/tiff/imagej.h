@@ -2,6 +2,9 @@
 #pragma once
 
 #include "engine/dataset/dataset.h"
+#include "engine/formats/tiff/tags.h"
+
+#include <map>
 
 namespace warptally {
 
@@ -15,5 +18,8 @@ std::string_view imageJProperty(std::string_view description, std::string_view k
 /// Declares the calibration of values, as ImageJ would apply it to such samples. One that is no polynomial gets a
 /// notice.
 void declareImageJCalibration(std::string_view description, DatasetInfo& info);
+
+/// By channel: the colour that its lookup table ends in, as 0xRRGGBB. `tags` are the first directory's.
+std::map<std::size_t, std::uint32_t> imageJColors(TiffTags tags);
 
 } // namespace warptally

@@ -1,5 +1,6 @@
 #include "engine/formats/tiff/ome.h"
 
+#include "engine/core/number_text.h"
 #include "engine/core/wording.h"
 #include "engine/formats/tiff/instruments.h"
 #include "engine/formats/tiff/xml.h"
@@ -99,6 +100,11 @@ void addOmeImage(TiffAxes& axes, OmeImage& image, const InputFile& file, const T
     for (std::size_t channel = 0; channel < channels; ++channel) {
         const std::string name = channel < image.channels.size() ? printable(image.channels[channel]["Name"]) : "";
         axes.names.push_back(name.empty() && channels > 1 ? fmt::format("channel {}", channel) : name);
+        if (const auto rgba = channel < image.channels.size()
+                                  ? numberSpelt<std::int64_t>(image.channels[channel]["Color"])
+                                  : std::nullopt) {
+            axes.colors[firstName + channel] = static_cast<std::uint32_t>(*rgba) >> 8;
+        }
     }
     std::map<std::uint64_t, std::map<std::uint64_t, std::uint64_t>> directories; // By page, and then by channel.
     for (OmeData& data : image.data) {

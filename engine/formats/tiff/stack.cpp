@@ -3,6 +3,7 @@
 #include "engine/core/wording.h"
 #include "engine/dataset/pages.h"
 #include "engine/dataset/palette.h"
+#include "engine/formats/tiff/imagej.h"
 #include "engine/formats/tiff/lab.h"
 #include "engine/formats/tiff/pooling.h"
 #include "engine/formats/tiff/sparse.h"
@@ -68,6 +69,7 @@ void TiffStack::readDescription() {
     const InputFile& file = *m_file->file();
     const TiffHandle tiff(file, m_directories[0].offset);
     m_axes = tiffAxesOf(file, factsOf(tiff, file, m_directories.size()));
+    m_axes.colors.merge(imageJColors(TiffTags(file, tiff.directory())));
     // An OME description is often last in its file, and libtiff drops one that is cut short.
     if (tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, nullptr) == nullptr &&
         TiffTags(file, tiff.directory()).countOf(TIFFTAG_IMAGEDESCRIPTION) != 0) {
@@ -138,6 +140,10 @@ std::unique_ptr<Dataset> TiffStack::openPage(std::uint64_t page) const {
             channels.push_back(name.empty() ? own
                                             : channelNamed(info.channelCount() == 1 ? name : name + " " + own.name));
         }
+        if (const auto color = m_axes.colors.find(nameIndex);
+            color != m_axes.colors.end() && info.channelCount() == 1) {
+            channels.back().color = color->second;
+        }
         requireChannels(*m_file->file(), "TIFF", channels.size());
     }
     DatasetInfo info = planes.front()->info();
@@ -158,8 +164,10 @@ std::unique_ptr<Dataset> TiffStack::openPlane(std::uint64_t index) const {
     const TiffDeclarations declarations = tiffDeclarationsOf(file, m_directories, directoryOf(index), m_ofFirst);
     TiffLayout layout;
     std::optional<Palette> palette;
+    unsigned orientation = 1;
     m_file->withHandle(directory, [&](const TiffHandle& tiff) {
         layout = tiffLayoutOf(tiff, file, declarations.noData);
+        orientation = tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
         palette = m_paletteUse == PaletteUse::Color ? paletteOf(tiff, layout) : std::nullopt;
     });
     if (layout.isSparse()) {
@@ -169,6 +177,7 @@ std::unique_ptr<Dataset> TiffStack::openPlane(std::uint64_t index) const {
     if (palette) {
         withdrawDeclarations(layout.info);
     }
+    layout.info.declared.orientation = orientation;
     if (m_masks.unusable.contains(directoryOf(index))) {
         layout.info.notices.emplace_back("Its mask is not one channel of its own size, so it marks no samples.");
     }

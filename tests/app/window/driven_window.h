@@ -14,9 +14,11 @@
 
 #include <QAction>
 #include <QFileDialog>
+#include <QHeaderView>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QSignalSpy>
+#include <QTableView>
 #include <QWheelEvent>
 
 namespace warptally::tests {
@@ -81,6 +83,41 @@ struct DrivenWindow {
     void clickItem(const QString& name, int row) const {
         auto* const list = find<QListWidget>(name);
         QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualItemRect(list->item(row)).center());
+    }
+
+    /// Of the list, from the top.
+    QStringList listed(int column = RowModel::Name) const {
+        const QAbstractItemModel* const model = find<QTableView>("Rows")->model();
+        QStringList cells;
+        for (int row = 0; row < model->rowCount(); ++row) {
+            cells += model->index(row, column).data().toString();
+        }
+        return cells;
+    }
+
+    void clickRow(const QString& name) const {
+        auto* const table = find<QTableView>("Rows");
+        const QModelIndex index = table->model()->index(static_cast<int>(listed().indexOf(name)), 0);
+        table->scrollTo(index);
+        QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(index).center());
+    }
+
+    void sortRows(int column) const {
+        QHeaderView* const header = find<QTableView>("Rows")->horizontalHeader();
+        QTest::mouseClick(header->viewport(), Qt::LeftButton, {},
+                          {header->sectionViewportPosition(column) + header->sectionSize(column) / 2, 5});
+    }
+
+    void clickTab(const QString& title) const {
+        for (QTabBar* const tabs : window.findChildren<QTabBar*>()) {
+            for (int tab = 0; tab < tabs->count(); ++tab) {
+                if (tabs->tabText(tab) == title && tabs->isVisible() && tabs->isTabVisible(tab)) {
+                    QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tab).center());
+                    return;
+                }
+            }
+        }
+        qFatal("The window has no tab '%s'.", qPrintable(title));
     }
 
     QPoint barAt(double value) const {

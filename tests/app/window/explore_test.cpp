@@ -19,8 +19,8 @@ private slots:
                                                {2, 1, SampleType::U8, 1, Bytes(2, std::byte{9})}});
         driven.open(m_folder.path("stack.tif"));
         QVERIFY(driven.settle());
-        for (const auto& [page, mean] : {std::pair("1", "9"), {"All", "6"}}) {
-            driven.pick("Page", page);
+        for (const auto& [page, mean] : {std::pair("1", "9"), {"", "6"}}) {
+            *page != 0 ? driven.clickRow(page) : driven.click("All together");
             QVERIFY(driven.settle());
             QCOMPARE(driven.values("Statistics", "Mean"), QStringList{mean});
         }
@@ -31,7 +31,7 @@ private slots:
         driven.click("Decimal comma");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"1.234"});
-        driven.pick("Entry", "<b>x</b>");
+        driven.clickRow("<b>x</b>");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"7"});
     }
@@ -53,7 +53,7 @@ private slots:
         QCOMPARE(driven.values("Launch", "Counters"), QStringList{"8-bit"});
         driven.pick("Card", "1: Second");
         QVERIFY(driven.settle());
-        QCOMPARE(driven.values("Device", "Card"), QStringList{"Second"});
+        QCOMPARE(driven.values("Device", "Device"), QStringList{"Second"});
         driven.pick("Shared", "At most 48");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Launch", "Counters"), QStringList{"8-bit, in 2 slices"});
@@ -178,8 +178,8 @@ private slots:
         driven.type("Grid", "4");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Device", "Multiprocessors"), QStringList{"2"});
-        QCOMPARE(driven.values("Launch", "Grid"), QStringList{"2 SMs × 2 = 4 blocks"});
-        QCOMPARE(driven.values("Launch", "Occupancy"), QStringList{"100%, limited by threads"});
+        QCOMPARE(driven.values("Device", "Grid"), QStringList{"2 SMs × 2 = 4 blocks"});
+        QCOMPARE(driven.values("Device", "Occupancy"), QStringList{"100%, limited by threads"});
     }
 
     void aFullCardCountsOnTheCpuAndSaysSo() {
@@ -230,7 +230,8 @@ private slots:
             writeTiff(stacks.path(name), std::vector(3, TiffPicture{2, 2, SampleType::U8, 1, randomBytes(4)}));
         }
         DrivenWindow driven;
-        driven.open(stacks.path(""));
+        QVERIFY(driven.openAndSettle(stacks.path("")));
+        driven.click("All together");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Samples", "Counted"), QStringList{"8"});
         VERIFY_CONTAINS(driven.text("Message"), "Only page 0 is counted");
@@ -242,15 +243,14 @@ private slots:
         for (const std::string text : {"x,y\n5,10\n2,30\n", "y,x\n50,7\n"}) {
             tables.write(text.substr(0, 1) + ".csv", bytesFrom(std::vector(text.begin(), text.end())));
         }
-        driven.open(tables.path(""));
-        QVERIFY(driven.settle());
-        VERIFY_CONTAINS(driven.text("Message"), "Choose one for all files");
-        driven.pick("Another entry", "y");
-        QVERIFY(driven.settle());
-        QCOMPARE(driven.values("Statistics", "Maximum"), QStringList{"50"});
-        driven.pick("Entry", "x");
+        QVERIFY(driven.openAndSettle(tables.path("")));
+        driven.click("All together"); // By the name of the open column, wherever the other file has it.
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Maximum"), QStringList{"7"});
+        driven.clickTab("Columns");
+        driven.clickRow("y");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Maximum"), QStringList{"50"});
     }
 
     void aFailureShowsInPlaceAndWhatWasOpenStays() {

@@ -3,6 +3,7 @@
 #include "engine/core/clock.h"
 #include "tests/app/window/driven_window.h"
 
+#include <QScrollBar>
 #include <fmt/format.h>
 
 namespace warptally::tests {
@@ -57,6 +58,41 @@ private slots:
         report("zoom", 100, [&](int frame) {
             DrivenWindow::wheel(chart, middle, frame / 10 % 2 == 0 ? 1 : -1);
             awaitCount(driven);
+        });
+    }
+
+    void manyRows() {
+        const Folder folder;
+        for (int file = 0; file < 10'000; ++file) {
+            writeTiff(folder.path(std::to_string(file) + ".tif"),
+                      {{32, 32, SampleType::U8, 1, randomBytes(1024, file + 1)}});
+        }
+        DrivenWindow driven(kernels::openCard);
+        QVERIFY(driven.openAndSettle(folder.path("")));
+        QCOMPARE(driven.listed().size(), 10'000);
+        report("10,000 rows: scroll", 100,
+               [&](int frame) { driven.find<QTableView>("Rows")->verticalScrollBar()->setValue(frame * 97); });
+        report("10,000 rows: filter", 100,
+               [&](int frame) { driven.find<QLineEdit>("Filter")->setText(frame % 2 == 0 ? "1" : ""); });
+        report("10,000 rows: sort", 100, [&](int) { driven.sortRows(RowModel::Figure); });
+        for (const auto& [tab, name] : {std::pair("All files", "Overview"), {"Joint", "Joint histogram"}}) {
+            driven.clickTab(tab);
+            QVERIFY(driven.settle());
+            QWidget* const chart = driven.find<HeatMapChart>(name)->viewport();
+            report(std::string(name) + ": hover", 100, [&](int frame) {
+                DrivenWindow::mouse(chart, QEvent::MouseMove, chart->rect().center() + QPoint(frame, 0));
+            });
+        }
+        driven.clickTab("Histogram");
+        for (const char* const name : {"1.tif", "2.tif", "3.tif", "4.tif", "5.tif"}) {
+            driven.click("Pin");
+            driven.clickRow(name);
+            QVERIFY(driven.settle());
+        }
+        report("six series: zoom", 100, [&](int frame) {
+            DrivenWindow::wheel(driven.chart()->viewport(), driven.chart()->rect().center(),
+                                frame / 5 % 2 == 0 ? 1 : -1);
+            awaitThat([&] { return !driven.document.isCounting() && !driven.window.explore().pins().isCounting(); });
         });
     }
 

@@ -92,7 +92,7 @@ private slots:
         DrivenWindow driven;
         QVERIFY(driven.openAndSettle(photo("photo.png", 0)));
         driven.click("G");
-        driven.chooseFile("Overlay a Second File…", photo("edit.png", 2));
+        driven.chooseFile("Pin a File…", photo("edit.png", 2));
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Mean"), (QStringList{"14.5", "16.5"}));
         const auto heights = [&](int bar) { return driven.chart()->barLayout().bars.at(bar).heights; };
@@ -107,11 +107,12 @@ private slots:
         driven.document.setRegion({});
         QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return !driven.document.isCounting(); }));
         const ChartContent& shown = driven.chart()->content();
-        QVERIFY(shown.overlay->subset() == shown.result->subset()); // Whether or not the second has caught up.
+        QVERIFY(shown.pins.at(0).result->subset() ==
+                shown.result->subset()); // Whether or not the second has caught up.
 
         // Bins that come from the data cover both files.
         QVERIFY(driven.openAndSettle(fileWith("low.txt", "0.5\n1.5\n").path));
-        driven.chooseFile("Overlay a Second File…", fileWith("high.txt", "1.5\n8.5\n").path);
+        driven.chooseFile("Pin a File…", fileWith("high.txt", "1.5\n8.5\n").path);
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Samples", "In the bins"), (QStringList{"2", "2"}));
         const QStringList tables =
@@ -121,12 +122,12 @@ private slots:
         QVERIFY(tables[1].startsWith("0,0.45,0.55,1\n") && tables[1].endsWith(",0\n"));
         QVERIFY(tables[2].startsWith("0,0.45,0.55,0\n") && tables[2].endsWith(",1\n"));
         QCOMPARE(tables[1].section(',', -2, -2), tables[2].section(',', -2, -2));
-        driven.click("Close overlay");
+        driven.trigger("Remove Pins");
         const std::string words = m_folder.write("words.bin", bytesFrom(std::vector<std::uint16_t>{3, 5}));
         shell(cli() + " count words.bin --type u16 -o words.json");
         driven.document.open(FileSource{words, {.type = SampleType::U16}});
         QVERIFY(driven.settle());
-        driven.chooseFile("Overlay a Second File…", m_folder.path("words.json"));
+        driven.chooseFile("Pin a File…", m_folder.path("words.json"));
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Mean"), (QStringList{"4", "4"}));
         QVERIFY(driven.openAndSettle(fileWith("low.txt", "0.5\n1.5\n").path));
@@ -145,22 +146,15 @@ private slots:
         DrivenWindow driven;
         QVERIFY(driven.openAndSettle(model({{"plain", plain}, {"spiked", spiked}, {"broken", broken}})));
         QCOMPARE(driven.values("Percentiles", "25%"), QStringList{"1.2441"});
-        auto* const table = driven.find<QTableView>("Entries");
-        const auto sortAndOpen = [&](int column) {
-            QHeaderView* const header = table->horizontalHeader();
-            QTest::mouseClick(header->viewport(), Qt::LeftButton, {},
-                              {header->sectionViewportPosition(column) + header->sectionSize(column) / 2, 5});
-            QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
-                              table->visualRect(table->model()->index(0, 0)).center());
-            QStringList cells;
-            for (const int each : {0, 1, 2, 4, 6}) {
-                cells += table->model()->index(0, each).data().toString();
-            }
-            return driven.settle() ? cells.join(' ') : "";
+        const auto sortAndOpen = [&](const QString& figure) {
+            driven.pick("Figure listed", figure);
+            driven.clickRow(driven.listed().front());
+            return driven.settle() ? driven.listed().front() + " " + driven.listed(RowModel::Figure).front() : "";
         };
-        QCOMPARE(sortAndOpen(6), "broken f16 1001 1.977 2");
+        driven.sortRows(RowModel::Figure);
+        QCOMPARE(sortAndOpen("NaN"), "broken 2");
         QCOMPARE(driven.items("List of findings"), (QStringList{"2 samples are NaN", "Outliers in 1 other tensor"}));
-        QCOMPARE(sortAndOpen(5), "spiked f16 1001 256 0");
+        QCOMPARE(sortAndOpen("Peak"), "spiked 31.6");
         driven.clickItem("List of findings", 0);
         QVERIFY(driven.settle());
         QCOMPARE(driven.items("Places"), QStringList{"sample 777"});
@@ -225,7 +219,7 @@ private slots:
 
         driven.type("Region", "0x2345F124 to 0x23460120");
         QVERIFY(driven.settle());
-        QCOMPARE(driven.values("Statistics", "Entropy, bits").front().left(3), "7.9");
+        QCOMPARE(driven.values("Statistics", "Entropy of bins").front().left(3), "7.9");
         QVERIFY(std::abs(driven.values("Statistics", "Chi-square").front().toDouble() - 280) < 70);
         driven.pick("Type", "u32");
         driven.type("Offset", "8");

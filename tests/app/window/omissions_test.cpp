@@ -32,7 +32,7 @@ private slots:
         const QImage& preview = driven.find<DataView>("Preview")->image();
         QVERIFY(qAlpha(preview.pixel(3, 4)) == 0 && qAlpha(preview.pixel(3, 5)) == 255 &&
                 qGray(preview.pixel(0, 5)) == 0);
-        VERIFY_CONTAINS(figureSvg(driven.chart()->content()), "100 samples left out");
+        VERIFY_CONTAINS(figureFile(*driven.chart(), {}, FigureFormat::Svg), "100 samples left out");
         const QString command = copied(driven, "Copy Command");
         VERIFY_CONTAINS(command, "--ignore=-9999 --bins auto");
         VERIFY_CONTAINS(shell(QString(command).replace("warptally-cli", cli())), "300 samples from 100 to 399");
@@ -105,14 +105,15 @@ private slots:
         QCOMPARE(driven.values("Statistics", "Mode"), QStringList{"0"});
     }
 
-    void anOverlayOutsideTheBinsIsToldInTheFigureToo() {
+    void aPinOutsideTheBinsIsToldInTheFigureToo() {
         DrivenWindow driven;
         QVERIFY(driven.openAndSettle(fileWith("a.pgm", "P2 2 1 99 1 2").path));
         driven.type("Range", "0 to 8");
-        driven.chooseFile("Overlay a Second File…", fileWith("b.pgm", "P2 2 1 99 50 60").path);
+        driven.chooseFile("Pin a File…", fileWith("b.pgm", "P2 2 1 99 50 60").path);
         QVERIFY(driven.settle());
-        QVERIFY(driven.text("Overlay").startsWith("In b.pgm, 100% of the samples are outside"));
-        VERIFY_CONTAINS(figureSvg(driven.chart()->content()), "In b.pgm, 100% of the samples are outside");
+        QVERIFY(driven.text("About the pins").startsWith("In b.pgm, 100% of the samples are outside"));
+        VERIFY_CONTAINS(figureFile(*driven.chart(), {}, FigureFormat::Svg),
+                        "In b.pgm, 100% of the samples are outside");
     }
 
     void aLineOfATableIsPickedAsItsHeader() {

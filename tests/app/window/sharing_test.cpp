@@ -1,7 +1,8 @@
 // What leaves the window: exports, copies and commands, in which names stay text.
 #include "tests/app/window/workbench.h"
 
-#include <QTableView>
+#include <QColorDialog>
+#include <QSpinBox>
 #include <QXmlStreamReader>
 
 namespace warptally::tests {
@@ -52,6 +53,48 @@ private slots:
                  exported(driven, "Counts as CSV…", "again.csv"));
     }
 
+    void canThisGoInMyPaper() {
+        DrivenWindow driven;
+        QVERIFY(driven.openAndSettle(photo("paper.png", 0)));
+        driven.click("G");
+        QVERIFY(driven.settle());
+        driven.click("Pin");
+        driven.click("B");
+        QVERIFY(driven.settle());
+        driven.trigger("Chart as a Figure…");
+        for (const auto& [field, text] : {std::pair("Title", "Figure <2>"), {"X title", "Level"}, {"Y title", " "}}) {
+            QTest::keyClicks(driven.find<QLineEdit>(field), text);
+        }
+        driven.find<QSpinBox>("Figure width")->setValue(480);
+        driven.find<QSpinBox>("Figure height")->setValue(288);
+        driven.click("Colour of green of paper.png…");
+        emit driven.window.findChild<QColorDialog*>()->colorSelected(QColor(0x123456));
+        driven.click("Close");
+        const QString svg = exported(driven, "Chart as SVG…", "paper.svg");
+        const QStringList texts = textsOfSvg(svg);
+        for (const char* const text : {"Figure <2>", "Level", "blue of paper.png", "green of paper.png"}) {
+            QVERIFY2(texts.contains(text), text);
+        }
+        QVERIFY(!texts.contains("Samples"));
+        QVERIFY(svg.count("#123456") > 2); // In the legend, and along the outline.
+        exported(driven, "Chart as PNG…", "paper-figure.png");
+        QCOMPARE(QImage(qt(m_folder.path("paper-figure.png"))).size(), QSize(1440, 864));
+        const QString pdf = exported(driven, "Chart as PDF…", "paper.pdf");
+        QVERIFY(pdf.startsWith("%PDF") && pdf.contains("/FontFile2"));
+    }
+
+    void theCommandLineDrawsAChartWithNoDisplay() {
+        photo("cli.png", 0);
+        const QString count = "DISPLAY=:nowhere QT_QPA_PLATFORM=xcb " + cli() + " count - <cli.png --channel green ";
+        const QString svg =
+            shell(count + "--x-title='-a b' --colors '#654321' --figure-size 400x300 -o cli.svg && cat cli.svg");
+        QVERIFY(textsOfSvg(svg).contains("green of Standard input") && textsOfSvg(svg).contains("-a b"));
+        QVERIFY(svg.contains("#654321") && svg.contains("viewBox=\"0 0 400 300\""));
+        VERIFY_CONTAINS(shell(count + "--colors mauvish -o bad.png 2>&1 || ls"), "'mauvish' is no colour");
+        QVERIFY(!QFile::exists(qt(m_folder.path("bad.png"))));
+        VERIFY_CONTAINS(shell(count + "--title x 2>&1"), "need -o");
+    }
+
     void namesStayText_data() {
         QTest::addColumn<QString>("name");
         for (const char* const name : {"<b>x</b>", "=1+1", "a'; b", "-x&y"}) {
@@ -67,16 +110,16 @@ private slots:
                    exported(driven, "Counts as CSV…", "names.csv");
         };
         QVERIFY(driven.openAndSettle(model({{"first", {0x3c00}}, {name.toStdString(), {0x4000, 0x4200}}})));
-        driven.pick("Entry", name);
+        driven.clickRow(name);
         QVERIFY(driven.settle() && commandAgrees());
-        QCOMPARE(driven.find<QTableView>("Entries")->currentIndex().data().toString(), name);
-        VERIFY_CONTAINS(driven.find<QTableView>("Entries")->currentIndex().data(Qt::ToolTipRole).toString(),
+        QCOMPARE(driven.find<QTableView>("Rows")->currentIndex().data().toString(), name);
+        VERIFY_CONTAINS(driven.find<QTableView>("Rows")->currentIndex().data(Qt::ToolTipRole).toString(),
                         name.toHtmlEscaped());
         QVERIFY(textsOfSvg(exported(driven, "Chart as SVG…", "names.svg")).contains("model.safetensors, " + name));
         QVERIFY(!shell(cli() + " tensors model.safetensors --format csv").contains(QRegularExpression("\n[=-]")));
 
         QVERIFY(driven.openAndSettle(fileWith("names.csv", "first,\"" + name.toStdString() + "\"\n1,5\n2,7\n").path));
-        driven.pick("Entry", name);
+        driven.clickRow(name);
         QVERIFY(driven.settle() && commandAgrees());
         QCOMPARE(driven.values("Statistics", "Mean"), QStringList{"6"});
 
@@ -96,11 +139,6 @@ private slots:
     }
 
 private:
-    QString exported(DrivenWindow& driven, const QString& entry, const std::string& name) const {
-        driven.chooseFile(entry, m_folder.path(name));
-        return driven.settle() ? qt(textOf(m_folder.path(name))) : "";
-    }
-
     static QStringList textsOfSvg(const QString& svg) {
         QStringList texts;
         QXmlStreamReader reader(svg);

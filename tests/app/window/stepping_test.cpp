@@ -1,4 +1,4 @@
-// What is carried from one file to the next, or to an overlay.
+// What is carried from one file to the next, or to a pinned file.
 #include "tests/app/window/driven_window.h"
 #include "tests/support/opening.h"
 
@@ -46,21 +46,20 @@ private slots:
         };
         DrivenWindow driven;
         QVERIFY(driven.openAndSettle(table("1.csv", "depth,heat\n1.5,50\n2.5,60\n")));
-        driven.chooseFile("Overlay a Second File…", table("2.csv", "heat,depth\n70,3.5\n80,4.25\n90,9\n"));
+        driven.chooseFile("Pin a File…", table("2.csv", "heat,depth\n70,3.5\n80,4.25\n90,9\n"));
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Median"), (QStringList{"2", "4.25"}));
-        VERIFY_CONTAINS(driven.text("Overlay"), "Line: 2.csv, depth");
-        driven.chooseFile("Overlay a Second File…", table("3.csv", "age,mass\n1,2\n3,4\n"));
+        driven.click("Remove 2.csv, depth");
+        driven.chooseFile("Pin a File…", table("3.csv", "age,mass\n1,2\n3,4\n"));
         QVERIFY(driven.settle());
-        VERIFY_CONTAINS(driven.text("Overlay"), "Line: 3.csv, age");
-        VERIFY_CONTAINS(driven.text("Overlay"), "choice of 'depth' does not suit");
-        driven.click("Close overlay");
+        VERIFY_CONTAINS(driven.text("About the pins"), "3.csv, age: The choice of 'depth' does not suit");
+        driven.trigger("Remove Pins");
         QVERIFY(driven.settle());
         driven.trigger("Next in Folder");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Maximum"), QStringList{"9"});
         QVERIFY(driven.openAndSettle(table("4.csv", "2019,2020\n1.5,50.5\n2.5,60.5\n")));
-        driven.chooseFile("Overlay a Second File…", table("5.csv", "2018,2019\n70.5,3.5\n80.5,4.5\n"));
+        driven.chooseFile("Pin a File…", table("5.csv", "2018,2019\n70.5,3.5\n80.5,4.5\n"));
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Median"), (QStringList{"2", "4"}));
     }

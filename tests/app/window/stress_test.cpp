@@ -36,6 +36,7 @@ private slots:
                    m_folder.write("empty", {}),
                    m_folder.write("damaged.png", noise),
                    m_folder.path("missing"),
+                   m_folder.path(""),
                    fileWith("table.csv", "a,b\n1,2.5\n3,\n").path,
                    fileWith("model.safetensors",
                             packed({std::ssize(header)}, 8) + header + textOf(m_folder.path("dump.bin")).substr(0, 56))
@@ -103,7 +104,7 @@ private:
     }
 
     void choose(Select* field) {
-        const QStringList typed{"0", "3", "-1 to 1e300", "2 to 9", "1, 1, 5, 5", "width 0.5", "x", "", "all"};
+        const QStringList typed{"0", "3", "-1 to 1e300", "2 to 9", "1, 1, 5, 5", "width 0.5", "x", "", "all", "40%"};
         if (field != nullptr && field->isEditable() && below(3) == 0) {
             emit field->chosen(typed[below(typed.size())]);
         } else if (field != nullptr && field->count() != 0) {
@@ -132,16 +133,24 @@ private:
                                   "Next Page",
                                   "Copy Command",
                                   "Copy Counts as Table",
-                                  "Close Overlay",
+                                  "Remove Pins",
+                                  "Pin This Histogram",
+                                  "Pin This Histogram",
+                                  "Histogram",
+                                  "Histogram",
+                                  "Joint Histogram",
+                                  "Overview",
+                                  "Threshold",
+                                  "Copy Chart as Picture",
                                   "Next Lesson",
                                   "Stretched",
                                   "As the Chart Is Zoomed"};
-        const int kind = below(24);
+        const int kind = below(28);
         if (kind < 2) {
             driven.open(m_files[below(std::ssize(m_files))]);
         } else if (kind == 2) {
             below(3) == 0 ? driven.document.open(m_endless)
-                          : driven.window.explore().overlay().open(m_files[below(std::ssize(m_files))]);
+                          : driven.window.explore().pinFile(m_files[below(std::ssize(m_files))]);
         } else if (kind < 7) {
             driven.trigger(entries[below(entries.size())]);
         } else if (kind < 11) {
@@ -158,8 +167,14 @@ private:
             point(driven.find<DataView>("Preview"), driven.find<DataView>("Preview"));
         } else if (auto* const view = kind < 23 ? any<QAbstractItemView>(driven) : nullptr) {
             QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, {10, 1 + below(60)});
-        } else if (auto* const slider = any<QSlider>(driven)) {
+        } else if (auto* const slider = kind == 23 ? any<QSlider>(driven) : nullptr) {
             slider->setValue(below(slider->maximum() + 1));
+        } else if (auto* const map = kind == 24 ? any<HeatMapChart>(driven) : nullptr) {
+            point(map->viewport(), map);
+        } else if (kind == 25) {
+            driven.find<QLineEdit>("Filter")->setText(QStringList{"", "", "t", "1"}.at(below(4)));
+        } else if (auto* const tabs = any<QTabBar>(driven)) {
+            QTest::mouseClick(tabs, Qt::LeftButton, {}, {below(tabs->width() + 1), 5});
         }
     }
 
@@ -179,6 +194,8 @@ private:
         }
         const std::shared_ptr<const Result> shown = driven.document.result();
         QVERIFY(driven.chart()->content().result == shown);
+        QVERIFY(!shown || shown->stage != Stage::Complete ||
+                std::ssize(driven.chart()->content().pins) == driven.window.explore().pins().names().size());
         QVERIFY(!shown || shown->request == *driven.document.request());
         if (shown && shown->stage == Stage::Complete && shown->whole && shown->execution.reliable) {
             const Request& asked = shown->request;

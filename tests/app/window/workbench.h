@@ -56,6 +56,11 @@ protected:
         return driven.settle() ? QGuiApplication::clipboard()->text() : "";
     }
 
+    QString exported(DrivenWindow& driven, const QString& entry, const std::string& name) const {
+        driven.chooseFile(entry, m_folder.path(name));
+        return driven.settle() ? qt(textOf(m_folder.path(name))) : "";
+    }
+
     Folder m_folder;
 };
 

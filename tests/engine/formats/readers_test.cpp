@@ -158,7 +158,8 @@ private slots:
     void otherFailuresNameTheirCause() {
         const auto failure = [](const FileSource& file) { return messageOf<Error>([&] { openSource(file); }); };
         VERIFY_CONTAINS(failure({m_folder.path("absent")}), "no such file");
-        VERIFY_CONTAINS(failure({m_folder.path("")}), "folder");
+        const Folder empty;
+        VERIFY_CONTAINS(failure({empty.path("")}), "this folder has no file");
         VERIFY_CONTAINS(failure({"/dev/zero"}), "no known end");
         writePng(m_folder.path("one.png"), {1, 1, 8, 0, {0}});
         VERIFY_CONTAINS(failure({m_folder.path("one.png"), {.offset = 4}}), "offset: it describes raw data");

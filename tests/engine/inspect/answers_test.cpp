@@ -70,7 +70,24 @@ private slots:
     void aRuleNeedsAFiniteSample() {
         QCOMPARE(cutOf(rawFileOf<float>({NAN}, SampleType::F32), "otsu"), Numbers{});
         QCOMPARE(cutOf(rawFileOf<float>({4, 4}, SampleType::F32), "otsu"), (Numbers{4, 2, 4, 0, -999}));
-        VERIFY_CONTAINS(messageOf<UsageError>([] { thresholdRuleSpelt("1:2"); }), "not otsu, triangle or a number");
+        VERIFY_CONTAINS(messageOf<UsageError>([] { thresholdRuleSpelt("1:2"); }), "not otsu, triangle, a number");
+        VERIFY_CONTAINS(messageOf<UsageError>([] { thresholdRuleSpelt("101%"); }), "up to 100%");
+    }
+
+    void aPercentileIsTheLeastValueWithThatShareAtOrBelowIt() {
+        std::vector<double> values(1000);
+        std::ranges::generate(values, [i = 0]() mutable {
+            ++i;
+            return std::ldexp(i % 2 == 0 ? 1 : -1, i % 61 - 30) * (1 + i * 0x1p-50);
+        });
+        const FileSource file = rawFileOf(values, SampleType::F64);
+        std::ranges::sort(values);
+        for (const auto& [rule, rank] :
+             {std::pair("0%", 0), {"0.1%", 0}, {"0.11%", 1}, {"50%", 499}, {"99.9%", 998}, {"100%", 999}}) {
+            QVERIFY2(cutOf(file, rule).at(0) == values[rank] && cutOf(file, rule).at(1) == rank + 1, rule);
+        }
+        constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
+        QCOMPARE(cutOf(rawFileOf<std::int64_t>({most, -most, most - 1, most - 2}, SampleType::I64), "75%").at(3), 1.0);
     }
 
 private:

@@ -18,7 +18,7 @@ private slots:
         QCOMPARE(result.outside, 1U);
         QCOMPARE(result.pearson.value_or(0), 0.8);
         QCOMPARE(result.manders[0].value_or(0), 0.9);
-        request.thresholds = {2, 0};
+        request.thresholds[0].value = 2;
         QCOMPARE(joint(request).manders[1].value_or(0), 0.6);
     }
 
@@ -55,6 +55,27 @@ private slots:
         const JointResult result = joint(request);
         QVERIFY(result.execution.emulated());
         QVERIFY(result.counts == plainCountsOf(bytes));
+    }
+
+    /// Bytes are counted by their 65,536 pairs of values, and other samples pair by pair.
+    void bytesGiveWhatWiderSamplesOfTheSameValuesDo() {
+        std::vector<std::int8_t> narrow;
+        std::ranges::transform(randomBytes(6000), std::back_inserter(narrow),
+                               [](std::byte byte) { return std::to_integer<int>(byte) / 2; });
+        const auto jointOf = [](FileSource file, const char* x, const char* y) {
+            file.raw.channels = 2;
+            const BinOptions bins{.bins = 7, .range = Interval{10, 100}};
+            return joint({{file, {}, x, y}, {bins, bins}, {{{ThresholdRule::Otsu}, {ThresholdRule::Percentile, 30}}}});
+        };
+        for (const auto& [x, y] : {std::pair("0", "1"), {"1", "0"}}) {
+            const JointResult bytes = jointOf(rawFileOf(narrow, SampleType::I8), x, y);
+            const JointResult words =
+                jointOf(rawFileOf<std::int32_t>({narrow.begin(), narrow.end()}, SampleType::I32), x, y);
+            QVERIFY(bytes.counts == words.counts && bytes.outside == words.outside && bytes.outside != 0);
+            QVERIFY(bytes.thresholds == words.thresholds);
+            QCOMPARE(bytes.pearson.value_or(2), words.pearson.value_or(3));
+            QCOMPARE(bytes.manders[1].value_or(2), words.manders[1].value_or(3));
+        }
     }
 
     void filesOfOtherShapesDoNotPair() {

@@ -3,6 +3,8 @@
 #include "engine/report/overview_report.h"
 #include "tests/support/counting.h"
 
+#include <fstream>
+
 namespace warptally::tests {
 
 class PoolingTest : public QObject {
@@ -20,6 +22,17 @@ private slots:
         VERIFY_NUMBERS(FileSource{folder.path("")}, 3, 4, 5, 6);
         QCOMPARE(openSource(FileSource{folder.path("")})->info().files, 2U);
         QVERIFY(readsInAnyOrder(FileSource{folder.path("")}));
+    }
+
+    void aFileOfTheKernelInAFolderIsNotLookedInto() {
+        const std::string name = textOf("/proc/self/comm");
+        std::ofstream("/proc/self/comm") << "P2 1 1 9 7 ";
+        const Folder folder;
+        writeArray(folder, "a.npy", {3, 4});
+        std::filesystem::create_symlink("/proc/self/comm", folder.path("comm"));
+        VERIFY_NUMBERS(FileSource{folder.path("comm")}, 7);
+        VERIFY_NUMBERS(FileSource{folder.path("")}, 3, 4);
+        std::ofstream("/proc/self/comm") << name.substr(0, name.size() - 1);
     }
 
     void theBinsCoverAllFiles() {
@@ -102,7 +115,7 @@ private slots:
         const Overview overview = overviewOf({FileSource{folder.path("")}});
         QCOMPARE(overview.rows.size(), 70U);
         for (std::size_t file = 0; file < 70; ++file) {
-            const OverviewRow& row = overview.rows[file];
+            const OverviewRow& row = *overview.rows[file];
             QCOMPARE(row.name, folder.path(std::to_string(file) + ".npy"));
             QCOMPARE(row.problem.has_value(), file == 7);
             QVERIFY(file == 7 || (row.channels.at(0).summary.mean == file + 4 &&
@@ -136,8 +149,8 @@ private:
 
     static Numbers firstMeansOf(const OverviewRequest& request) {
         Numbers means;
-        for (const OverviewRow& row : overviewOf(request).rows) {
-            means.push_back(static_cast<double>(row.channels.at(0).summary.mean));
+        for (const auto& row : overviewOf(request).rows) {
+            means.push_back(static_cast<double>(row->channels.at(0).summary.mean));
         }
         return means;
     }

@@ -73,7 +73,7 @@ bool newestWins(std::mt19937& random) {
             watched.cancel();
         }
     }
-    const bool failed = std::holds_alternative<Diagnostic>(watched.next(watched.submit({FileSource{"/"}})));
+    const bool failed = std::holds_alternative<Diagnostic>(watched.next(watched.submit({FileSource{""}})));
 
     const std::uint64_t samples = 300'000 + random() % 1000;
     const std::uint64_t job =

@@ -1,0 +1,21 @@
+// Charts for the command line, which links no Qt. The window's program draws them.
+#pragma once
+
+#include "app/options/figure_style.h"
+#include "engine/run/request.h"
+
+namespace warptally {
+
+class FigureProgram {
+public:
+    /// Throws Error where it is not installed.
+    FigureProgram();
+
+    /// The bytes of the file. Throws Error.
+    std::string draw(const Result& result, FigureStyle style, FigureFormat format) const;
+
+private:
+    std::filesystem::path m_path;
+};
+
+} // namespace warptally

@@ -1,0 +1,250 @@
+#include "app/document/pins.h"
+
+#include "app/document/parts.h"
+#include "app/widgets/controls.h"
+#include "engine/core/wording.h"
+#include "engine/report/descriptions.h"
+#include "engine/run/local_engine.h"
+#include "engine/saved/result.h"
+
+namespace warptally {
+
+/// It has an engine of its own, which keeps its data open and leaves the card to the data on show.
+struct Pins::Pin {
+    explicit Pin(QString title)
+        : name(std::move(title)), analysis(
+                                      &document, [this](const auto& /*failure*/) { emit document.changed(); }, engine) {
+    }
+
+    QString name;
+    Source source;
+    bool followsReading = false;
+    std::optional<unsigned> channel;
+    LocalEngine engine{FallbackPolicy::Lenient, leaveCardAlone, [] { return kernels::CardList{}; }};
+    Document document{engine};
+    AnalysisQuery analysis;
+    std::optional<Request> asked;
+    bool isPending = false;
+    std::shared_ptr<const Result> answer; ///< To `asked`, unless that is pending. It has the best analysis so far.
+};
+
+Pins::Pins(Document& document) : m_document(document) {
+    connect(&document, &Document::changed, this, &Pins::askForCounts);
+    connect(&document, &Document::replaced, this, [this] {
+        if (m_pins.remove_if(std::mem_fn(&Pin::followsReading)) != 0) {
+            emit changed();
+        }
+    });
+}
+
+Pins::~Pins() = default;
+
+Pins::Pin* Pins::add(const QString& name, std::size_t series, const ChartContent& shown) {
+    const std::size_t channels = std::max<std::size_t>(shown.channels.size(), 1);
+    series += channels;
+    for (const Pin& pin : m_pins) {
+        series += pin.channel ? 1 : channels;
+    }
+    // One pin is always allowed, also beside four channels.
+    if (series > mostSeries && !m_pins.empty()) {
+        m_document.reportFailure({"The chart shows at most " + counted(mostSeries, "histogram") + ". Remove a pin" +
+                                  (channels > 1 ? ", or show one channel." : ".")});
+        return nullptr;
+    }
+    Pin& pin = m_pins.emplace_back(name);
+    // Later, because it may then be removed.
+    connect(&pin.document, &Document::changed, this, &Pins::takeCounts, Qt::QueuedConnection);
+    return &pin;
+}
+
+void Pins::pin(const ChartContent& shown) {
+    const Result& result = *shown.result;
+    if (result.stage != Stage::Complete) {
+        m_document.reportFailure({"These counts are not complete. Let the count finish, and pin them then."});
+        return;
+    }
+    const std::optional<unsigned> channel =
+        shown.channels.size() == 1 ? std::optional(shown.channels[0]) : std::nullopt;
+    if (std::ranges::any_of(
+            m_pins, [&](const Pin& pin) { return pin.source == result.request.source && pin.channel == channel; })) {
+        emit m_document.remarked("This is pinned already. Choose other data to see beside it.");
+        return;
+    }
+    const bool namesChannel = channel && (result.source.channelCount() > 1 || result.subset().luma);
+    const std::string name =
+        (namesChannel ? printable(result.source.channels[*channel].name) + " of " : "") + describeSubject(result);
+    if (Pin* const pin = add(qt(name), shown.channels.size(), shown)) {
+        pin->source = result.request.source;
+        pin->channel = channel;
+        askForCounts();
+        emit changed();
+    }
+}
+
+void Pins::pinFile(const std::string& path, const ChartContent& shown) {
+    if (Pin* const pin = add(qt(shortName({path, ""})), shown.channels.size(), shown)) {
+        pin->source = FileSource{path};
+        pin->followsReading = true;
+        askForCounts();
+        emit changed();
+    }
+}
+
+void Pins::remove(std::size_t index) {
+    if (index < m_pins.size()) {
+        m_pins.erase(std::next(m_pins.begin(), static_cast<std::ptrdiff_t>(index)));
+        widenBins();
+        emit changed();
+    }
+}
+
+void Pins::clear() {
+    m_pins.clear();
+    widenBins();
+    emit changed();
+}
+
+QStringList Pins::names() const {
+    QStringList all;
+    std::ranges::transform(m_pins, std::back_inserter(all), &Pin::name);
+    return all;
+}
+
+std::vector<Pinned> Pins::latest() const {
+    std::vector<Pinned> all;
+    for (const Pin& pin : m_pins) {
+        all.insert(all.end(), pin.answer ? 1 : 0, {pin.answer, pin.channel, pin.name});
+    }
+    return all;
+}
+
+bool Pins::isCounting() const {
+    return std::ranges::any_of(m_pins, &Pin::isPending);
+}
+
+bool Pins::isWorking() const {
+    return std::ranges::any_of(m_pins, [](const Pin& pin) { return pin.isPending || pin.analysis.isWorking(); });
+}
+
+/// Of its full scale to that of the open data, where both are pictures' kind of integers.
+double Pins::depthRatio(const Pin& pin) const {
+    const auto hasDepth = [](const auto& result) {
+        return result && isNarrow(result->source.type) && !isSigned(result->source.type) && !result->execution.saved;
+    };
+    return hasDepth(pin.answer) && hasDepth(m_followed)
+               ? static_cast<double>((pin.answer->source.ceiling() + 1) / (m_followed->source.ceiling() + 1))
+               : 1;
+}
+
+bool Pins::differInDepth() const {
+    return std::ranges::any_of(m_pins, [this](const Pin& pin) { return depthRatio(pin) != 1; });
+}
+
+void Pins::setFullScale(bool on) {
+    m_fullScale = on;
+    m_widened.reset();
+    askForCounts();
+    emit changed();
+}
+
+std::vector<Pinned> Pins::countedFor(const Result& result) const {
+    std::vector<Pinned> ready;
+    for (const Pin& pin : m_pins) {
+        if (m_followed.get() == &result && pin.answer && !pin.isPending) {
+            ready.push_back({pin.answer, pin.channel, pin.name});
+        }
+    }
+    return ready;
+}
+
+void Pins::askForCounts() {
+    const std::shared_ptr<const Result>& result = m_document.result();
+    if (!result || result->stage != Stage::Complete) {
+        return;
+    }
+    const bool isNew = std::exchange(m_followed, result) != result;
+    for (Pin& pin : m_pins) {
+        Request request{pin.source, optionsFor(result->histogram.bins())};
+        if (auto* const file = std::get_if<FileSource>(&request.source);
+            pin.followsReading && !isSavedResult(file->path)) {
+            *file = wayOfReading(*result).only(file->path);
+            request.reloads = result->request.reloads;
+        }
+        const double ratio = m_fullScale ? depthRatio(pin) : 1; // A power of two, so the edges stay exact.
+        std::ranges::for_each(request.bins.edges, [ratio](double& edge) { edge *= ratio; });
+        if (std::optional<Interval>& range = request.bins.range) {
+            range = {range->low * ratio, range->high * ratio};
+        }
+        if (request != std::exchange(pin.asked, request)) {
+            pin.isPending = true;
+            pin.document.follow(request, pin.followsReading ? Choices::CarriedOver : Choices::Binding);
+        }
+    }
+    if (isNew && !m_pins.empty()) { // Later, because the document is still telling of this result.
+        QMetaObject::invokeMethod(this, &Pins::takeCounts, Qt::QueuedConnection);
+    }
+}
+
+void Pins::takeCounts() {
+    for (auto pin = m_pins.begin(); pin != m_pins.end(); ++pin) {
+        const std::shared_ptr<const Result>& counted = pin->document.result();
+        if (!pin->asked || pin->document.isCounting()) {
+            continue;
+        }
+        if (pin->document.failure() || !counted || counted->stage != Stage::Complete ||
+            counted->histogram.bins() != chooseBins(pin->asked->bins, SampleType::F64)) {
+            const Diagnostic failure = pin->document.failure().value_or(
+                Diagnostic(pin->name.toStdString() + " is a saved result, with other bins."));
+            m_pins.erase(pin);
+            takeCounts();
+            m_document.reportFailure(failure);
+            return;
+        }
+        pin->analysis.follow(counted);
+        if (std::exchange(pin->isPending, false) || pin->answer->analysis != pin->analysis.analysis()) {
+            auto analyzed = std::make_shared<Result>(*counted);
+            analyzed->analysis = pin->analysis.analysis();
+            pin->answer = std::move(analyzed);
+            pin->name = pin->followsReading ? qt(nameWithPart(counted->source)) : pin->name;
+        }
+    }
+    askForCounts(); // Only now is the depth of a new one known.
+    widenBins();
+    emit changed();
+}
+
+/// Bins that are taken from the data should cover all of it.
+void Pins::widenBins() {
+    const Request* const asked = m_document.request();
+    if (asked == nullptr || !m_followed || m_document.isCounting() || isCounting() || asked->bins.range ||
+        !asked->bins.edges.empty()) {
+        return;
+    }
+    Request request = *asked;
+    std::optional<Interval>& cover = request.bins.alsoCover;
+    cover.reset();
+    for (const Pin& pin : m_pins) {
+        if (!pin.answer) {
+            continue;
+        }
+        const std::optional<unsigned> channel = pin.channel || !m_followed->channel
+                                                    ? pin.channel
+                                                    : counterpartOf(*m_followed, *m_followed->channel, *pin.answer);
+        const Summary all = channel ? pin.answer->summaries.at(*channel) : pooled(pin.answer->summaries);
+        if (all.min && all.max) {
+            const Interval own =
+                m_fullScale && depthRatio(pin) != 1
+                    ? Interval{0, static_cast<double>(m_followed->source.ceiling())}
+                    : Interval{static_cast<double>(all.min->value), static_cast<double>(all.max->value)};
+            cover = {std::min(cover.value_or(own).low, own.low), std::max(cover.value_or(own).high, own.high)};
+        }
+    }
+    const bool isCovered = !cover || (cover->low >= m_followed->extent.low && cover->high < m_followed->extent.high);
+    if (request == *asked || (!asked->bins.alsoCover && isCovered)) {
+        m_widened.reset();
+    } else if (request != std::exchange(m_widened, request)) {
+        m_document.follow(request);
+    }
+}
+
+} // namespace warptally
