@@ -87,7 +87,10 @@ std::vector<ChartTrace> tracesOf(const ChartContent& content) {
     const bool alone = channels.size() == 1 && !result.subset().luma;
     const QString subject = qt(describeSubject(result));
     std::vector<ChartTrace> traces;
-    QList<QColor> taken;
+    QList<QColor> taken; // Also the colours of a few channels that are only named above the chart.
+    for (unsigned channel = 0; channel < channels.size() && channels.size() <= 3; ++channel) {
+        taken += theme().channelColor(channels, channel);
+    }
     for (const unsigned channel : content.channels) {
         const QString name = qt(printable(channels[channel].name));
         taken += theme().channelColor(channels, channel);

@@ -10,10 +10,13 @@ namespace warptally {
 
 std::uint8_t shadeOf(double count, double least, double most, bool logarithmic) {
     constexpr double faintest = 48;
+    // On a logarithmic scale most cells are in its upper half, so that half gets most of the shades.
     const double share = most <= least ? 1
                          : logarithmic ? std::log(count / least) / std::log(most / least)
                                        : count / most;
-    return count <= 0 ? 0 : static_cast<std::uint8_t>(faintest + (255 - faintest) * std::clamp(share, 0.0, 1.0));
+    return count <= 0 ? 0
+                      : static_cast<std::uint8_t>(
+                            faintest + (255 - faintest) * std::pow(std::clamp(share, 0.0, 1.0), logarithmic ? 2 : 1));
 }
 
 void HeatMapChart::setMap(std::shared_ptr<const HeatMap> map, const QString& otherwise) {
@@ -84,7 +87,7 @@ void HeatMapChart::rebuild() {
         for (Tick& tick : ticks) {
             tick.label = x.names.empty() ? tick.label
                                          : fontMetrics().elidedText(x.names.value(static_cast<qsizetype>(tick.value)),
-                                                                    Qt::ElideMiddle, 8 * fontMetrics().height());
+                                                                    Qt::ElideMiddle, 11 * fontMetrics().height());
         }
         return ticks;
     };
@@ -117,7 +120,7 @@ void HeatMapChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/) 
     for (const HeatMap::Layer& layer : m_map->layers) {
         const QPolygonF line = toScreen.map(layer.trend);
         for (const QPen& pen :
-             {QPen(theme().card, 3.5), QPen(m_map->layers.size() == 1 ? theme().text : layer.color(), 1.5)}) {
+             {QPen(m_map->layers.size() == 1 ? theme().card : layer.color(), 3.5), QPen(theme().text, 1.3)}) {
             painter->setPen(pen);
             for (qsizetype point = 1; point < line.size(); ++point) { // As one path, a jagged line takes many frames.
                 painter->drawLine(line[point - 1], line[point]);

@@ -2,7 +2,6 @@
 #include "app/document/file_kinds.h"
 #include "app/views/explore/chart_card.h"
 #include "app/views/explore/explore_view.h"
-#include "app/views/explore/figure_dialog.h"
 #include "app/views/explore/list_panel.h"
 #include "app/views/explore/preview_panel.h"
 #include "app/views/explore/selection_panel.h"

@@ -1,7 +1,7 @@
 // What every menu is made with.
 #pragma once
 
-#include "app/widgets/file_dialogs.h"
+#include "app/widgets/dialogs.h"
 
 #include <QDir>
 #include <QMenu>

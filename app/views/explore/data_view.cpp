@@ -290,6 +290,9 @@ void DataView::mouseReleaseEvent(QMouseEvent* /*event*/) {
         drag && !drag->moved && drag->kind != Drag::Pan) {
         drag->kind == Drag::Draw ? m_document.setRegion({}) : void();
         emit m_inspection.placeClicked(m_view.pixelAt(drag->from));
+        m_spot =
+            m_inspection.data() != nullptr && m_inspection.data()->hasOffsets() ? m_view.pixelAt(drag->from) : m_spot;
+        update();
     }
 }
 

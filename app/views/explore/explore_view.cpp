@@ -79,10 +79,12 @@ QWidget* ExploreView::makeLowerRow() {
 }
 
 QWidget* ExploreView::makeSidePanel() {
+    m_news->setLayout(makeColumn({{m_findings, 1}, m_selection}, {gutter}));
+    m_findings->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
     auto* panels = new QWidget;
-    QBoxLayout* const side = fillBox(new QVBoxLayout(panels), {m_findings}, BoxStyle{gutter});
+    QBoxLayout* const side = fillBox(new QVBoxLayout(panels), {m_news}, BoxStyle{gutter});
     for (QFrame* const panel : std::initializer_list<QFrame*>{
-             new CountingPanel(m_document), new ReadingPanel(m_document), m_selection, new DevicePanel(m_document)}) {
+             new CountingPanel(m_document), new ReadingPanel(m_document), new DevicePanel(m_document)}) {
         panel->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
         side->addWidget(panel);
     }
@@ -90,19 +92,12 @@ QWidget* ExploreView::makeSidePanel() {
     QScrollArea* const scroller = makeScroller(panels);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroller->setFixedWidth(fontMetrics().horizontalAdvance("Occupancy  12.5%, limited by registers") + 56);
-    // A selection opens below the controls, so that they stay put. Where that is out of sight, the panel scrolls to it.
-    connect(
-        m_selection, &SelectionPanel::opened, scroller,
-        [this, scroller] {
-            QTimer::singleShot(0, scroller, [this, scroller] { scroller->ensureWidgetVisible(m_selection, 0, 0); });
-        },
-        Qt::QueuedConnection);
     return scroller;
 }
 
-/// The height of the findings follows only the window's, so that the controls below them stay put.
+/// The findings and the selection share a height that follows only the window's, so that the controls stay put.
 void ExploreView::resizeEvent(QResizeEvent* /*event*/) {
-    m_findings->setFixedHeight(std::max(height() * 3 / 10, 9 * fontMetrics().height() + 24));
+    m_news->setFixedHeight(std::max(window()->height() * 3 / 10, 14 * fontMetrics().height() + 36));
 }
 
 void ExploreView::followChart() {

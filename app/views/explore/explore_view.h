@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/views/explore/exporter.h"
-#include "app/widgets/file_dialogs.h"
+#include "app/widgets/dialogs.h"
 
 #include <QSplitter>
 
@@ -73,6 +73,7 @@ private:
     BytesPanel* m_bytes;
     FindingsPanel* m_findings;
     SelectionPanel* m_selection;
+    QWidget* m_news = new QWidget;
     QSplitter* m_splitter = new QSplitter(Qt::Vertical);
     QList<int> m_usualSizes;
     Exporter m_exporter;

@@ -1,19 +1,10 @@
 #include "app/views/explore/figure_dialog.h"
 
 #include "app/charts/figure.h"
+#include "app/widgets/dialogs.h"
 #include "app/widgets/theme.h"
 
-#include <QColorDialog>
-
 namespace warptally {
-
-void askForColor(QWidget& window, const QString& name, const QColor& now) {
-    auto* dialog = new QColorDialog(now, &window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QColorDialog::colorSelected, &window,
-                     [name](const QColor& color) { pickColor(name, color); });
-    dialog->open();
-}
 
 FigureDialog::FigureDialog(const ChartCard& chart, FigureStyle& style, QWidget* parent)
     : QDialog(parent), m_chart(chart), m_style(style) {
@@ -90,8 +81,10 @@ void FigureDialog::offerColors() {
 }
 
 void FigureDialog::refresh() {
-    const double fit = std::min(1.0 * m_picture->width() / m_style.width, 1.0 * m_picture->height() / m_style.height);
-    QImage image = figureImage(m_chart.chartInSight(), m_style, fit * devicePixelRatioF());
+    const QSize size(m_style.width, m_style.height);
+    const double density = std::ceil(devicePixelRatioF() * m_picture->width() / std::max(size.width(), size.height()));
+    QImage image = figureImage(m_chart.chartInSight(), m_style, density)
+                       .scaled(m_picture->size() * devicePixelRatioF(), Qt::KeepAspectRatio, Qt::SmoothTransformation);
     image.setDevicePixelRatio(devicePixelRatioF());
     m_picture->setPixmap(QPixmap::fromImage(image));
     const auto onWhite = useLightTheme();

@@ -29,7 +29,4 @@ private:
     QList<QPushButton*> m_buttons;
 };
 
-/// Asks for the colour of the channels or series of this name.
-void askForColor(QWidget& window, const QString& name, const QColor& now);
-
 } // namespace warptally

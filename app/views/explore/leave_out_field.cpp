@@ -1,7 +1,7 @@
 #include "app/views/explore/leave_out_field.h"
 
 #include "app/options/values.h"
-#include "app/widgets/file_dialogs.h"
+#include "app/widgets/dialogs.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>

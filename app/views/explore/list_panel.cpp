@@ -1,61 +1,12 @@
 #include "app/views/explore/list_panel.h"
 
-#include "app/widgets/theme.h"
+#include "app/views/explore/row_delegate.h"
 #include "engine/core/wording.h"
 
 #include <QHeaderView>
-#include <QPainter>
 #include <QScopedValueRollback>
-#include <QStyledItemDelegate>
-
-#include <cmath>
 
 namespace warptally {
-namespace {
-
-/// A small histogram, and a mark where there are warnings.
-class MiniatureDelegate : public QStyledItemDelegate {
-public:
-    MiniatureDelegate(QObject* parent, const Document& document, const RowModel& model)
-        : QStyledItemDelegate(parent), m_document(document), m_model(model) {}
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        QStyledItemDelegate::paint(painter, option, index);
-        const Listing::Row& row = m_model.listing().rows().at(m_model.order().at(index.row()));
-        if (!row || !m_document.result()) {
-            return;
-        }
-        const QRectF area = QRectF(option.rect).adjusted(2, 4, -12, -4);
-        const Channels& channels = m_document.result()->source.channels;
-        const std::optional<Interval> range = m_model.rangeOf(row);
-        painter->save();
-        painter->setRenderHint(QPainter::Antialiasing);
-        for (const unsigned channel : m_model.channels()) {
-            std::array<float, 32> cells{};
-            range ? addMiniature(*row, channel, *range, cells) : void();
-            const float most = std::ranges::max(cells);
-            QPolygonF line;
-            for (const float count : std::span(cells).first(most > 0 && channel < channels.size() ? cells.size() : 0)) {
-                line += QPointF(area.left() + area.width() * static_cast<double>(line.size()) / (cells.size() - 1),
-                                area.bottom() - area.height() * std::sqrt(count / most));
-            }
-            painter->setPen(line.isEmpty() ? QColor() : theme().channelColor(channels, channel));
-            painter->drawPolyline(line);
-        }
-        if (!warningsIn(*row).isEmpty()) {
-            painter->setPen(Qt::NoPen);
-            painter->setBrush(row->problem ? theme().bad : theme().warning);
-            painter->drawEllipse(QPointF(option.rect.right() - 4, area.center().y()), 3.5, 3.5);
-        }
-        painter->restore();
-    }
-
-private:
-    const Document& m_document;
-    const RowModel& m_model;
-};
-
-} // namespace
 
 ListPanel::ListPanel(Document& document, RowModel& model) : m_listing(model.listing()), m_model(model) {
     setName(this, "List");
@@ -73,24 +24,21 @@ ListPanel::ListPanel(Document& document, RowModel& model) : m_listing(model.list
     save->setToolTip("Save these rows as CSV, with all their figures.");
 
     m_table->setModel(&model);
-    m_table->setItemDelegateForColumn(RowModel::Picture, new MiniatureDelegate(this, document, model));
+    m_table->setItemDelegate(new RowDelegate(m_table, document, model));
     m_table->setFrameShape(NoFrame);
     m_table->setShowGrid(false);
-    m_table->setWordWrap(false);
-    m_table->setTextElideMode(Qt::ElideMiddle);
     m_table->setTabKeyNavigation(false);
     m_table->setSelectionBehavior(QTableView::SelectRows);
     m_table->setSelectionMode(QTableView::SingleSelection);
     m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_table->verticalHeader()->hide();
     m_table->verticalHeader()->setMinimumSectionSize(1);
-    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 9);
     QHeaderView* const header = m_table->horizontalHeader();
     header->setHighlightSections(false);
     header->setSectionResizeMode(QHeaderView::Fixed);
     header->setSectionResizeMode(RowModel::Name, QHeaderView::Stretch);
     header->resizeSection(RowModel::Picture, 54);
-    header->resizeSection(RowModel::Figure, fontMetrics().horizontalAdvance("-0.0001234") + 6);
+    header->resizeSection(RowModel::Figure, fontMetrics().horizontalAdvance("-0.0001234") + 4);
     header->setSortIndicator(-1, Qt::AscendingOrder);
     header->setSortIndicatorClearable(true);
     m_table->setSortingEnabled(true);
@@ -142,7 +90,15 @@ void ListPanel::refresh() {
     }
     const QScopedValueRollback guard(m_refreshing, true);
     const bool isNew = std::exchange(m_names, m_listing.names()) != m_listing.names();
-    isNew ? m_filter->clear() : void();
+    if (isNew) {
+        m_filter->clear();
+        const auto longest = std::max_element(m_names.cbegin(), m_names.cend(),
+                                              [](const QString& a, const QString& b) { return a.size() < b.size(); });
+        const QHeaderView* const header = m_table->horizontalHeader();
+        const int room = width() - 36 - header->sectionSize(RowModel::Picture) - header->sectionSize(RowModel::Figure);
+        const bool fits = longest == m_names.cend() || fontMetrics().horizontalAdvance(*longest) <= room;
+        m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() * (fits ? 1 : 2) + 9);
+    }
     setVisible(!m_listing.kinds().empty());
     offerKinds();
     const std::vector<std::size_t>& order = m_model.order();

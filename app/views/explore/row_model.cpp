@@ -2,7 +2,6 @@
 
 #include "app/document/file_kinds.h"
 #include "app/widgets/controls.h"
-#include "app/widgets/theme.h"
 #include "engine/core/wording.h"
 
 namespace warptally {
@@ -105,10 +104,6 @@ QVariant RowModel::data(const QModelIndex& at, int role) const {
         return plainToolTip(describe(index));
     case Qt::AccessibleDescriptionRole:
         return describe(index);
-    case Qt::TextAlignmentRole:
-        return headerData(at.column(), Qt::Horizontal, role);
-    case Qt::ForegroundRole:
-        return row && row->problem ? theme().muted : theme().text;
     default:
         return {};
     }

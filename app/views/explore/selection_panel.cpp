@@ -17,7 +17,7 @@ SelectionPanel::SelectionPanel(Document& document, Inspection& inspection)
     m_summary->setObjectName("Matches");
     m_title->setObjectName("Selected");
     m_list->setUniformItemSizes(true);
-    m_list->setFixedHeight(3 * (fontMetrics().height() + 6));
+    m_list->setFixedHeight(5 * (fontMetrics().height() + 6) / 2);
     QPushButton* const copy = makeButton("Copy", "quiet");
     copy->setToolTip("Copy this list.");
     QPushButton* const clear = makeButton("Clear", "quiet");
@@ -98,11 +98,7 @@ void SelectionPanel::refresh() {
         m_list->clear();
         m_matches ? list(*m_matches, *whole) : void();
     }
-    const bool opens = selection && isHidden();
     setVisible(selection.has_value());
-    if (opens) {
-        emit opened();
-    }
     if (!selection) {
         return;
     }

@@ -19,9 +19,6 @@ public:
     bool canLeaveOut() const;
     void leaveOutValues();
 
-signals:
-    void opened();
-
 private:
     void refresh();
     void list(const Matches& matches, const DatasetInfo& info);

@@ -1,7 +1,9 @@
 #include "app/views/explore/series_chips.h"
 
+#include "app/widgets/dialogs.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
+#include "engine/report/descriptions.h"
 
 #include <QStyleOptionButton>
 #include <QStylePainter>
@@ -11,15 +13,23 @@ namespace {
 
 constexpr std::size_t mostOverlaid = 4;
 
-/// Its name gives way where there is no room. A click removes it.
-class PinChip : public QPushButton {
+} // namespace
+
+/// Its name gives way where there is no room.
+class Chip : public QPushButton {
 public:
-    explicit PinChip(const QString& name) : QPushButton(QString(name).replace("&", "&&") + "  ×"), m_name(name) {
-        setName(this, "Remove " + name);
+    /// `mark` follows the name, and `hint` says what a click does.
+    Chip(QString mark, QString hint) : m_mark(std::move(mark)), m_hint(std::move(hint)) {
         setRole(this, "chip");
-        setToolTip(plainToolTip(name + "\nClick to remove it."));
         setFocusPolicy(Qt::TabFocus);
         setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    }
+
+    void showName(const QString& name) {
+        if (name != std::exchange(m_name, name)) {
+            setText(QString(name).replace("&", "&&") + m_mark);
+            setToolTip(plainToolTip(name + "\n" + m_hint));
+        }
     }
 
     QSize minimumSizeHint() const override { return {52, sizeHint().height()}; }
@@ -29,25 +39,29 @@ protected:
         QStyleOptionButton option;
         initStyleOption(&option);
         const int room = fontMetrics().horizontalAdvance(m_name) + 1 - (sizeHint().width() - width());
-        option.text = fontMetrics().elidedText(m_name, Qt::ElideLeft, room).replace("&", "&&") + "  ×";
+        option.text = fontMetrics().elidedText(m_name, Qt::ElideLeft, room).replace("&", "&&") + m_mark;
         QStylePainter(this).drawControl(QStyle::CE_PushButton, option);
     }
 
 private:
     QString m_name;
+    QString m_mark;
+    QString m_hint;
 };
 
-} // namespace
-
-SeriesChips::SeriesChips(Document& document, Pins& pins) : m_document(document), m_pins(pins) {
+SeriesChips::SeriesChips(Document& document, Pins& pins)
+    : m_document(document), m_pins(pins), m_own(new Chip("", "Click to pick its colour.")) {
+    setName(m_own, "Open series");
     setName(m_manyChannels, "Channel");
     m_manyChannels->setMinimumContentsLength(12);
     m_fewChannels->hide(); // Together they would widen the window, and no data needs both.
     m_manyChannels->hide();
     m_pin->setToolTip("Keep this histogram on the chart while you look at another file, page, column or region.");
-    setLayout(makeRow({m_fewChannels, m_manyChannels, m_row, m_pin}, {6}));
+    setLayout(makeRow({m_fewChannels, m_manyChannels, m_own, m_row, m_pin}, {6}));
     connect(m_fewChannels, &Segments::currentChanged, this, &SeriesChips::choose);
     connect(m_manyChannels, &Select::activated, this, &SeriesChips::choose);
+    connect(m_own, &QPushButton::clicked, this,
+            [this] { askForColor(*this, qt(m_channels.at(0).name), theme().channelColor(m_channels, 0)); });
     connect(m_pin, &QPushButton::clicked, this, &SeriesChips::pinWanted);
 }
 
@@ -110,7 +124,9 @@ void SeriesChips::offerPins() {
         chip->deleteLater();
     }
     for (const QString& name : m_pinned) {
-        auto* chip = new PinChip(name);
+        auto* chip = new Chip("  ×", "Click to remove it.");
+        chip->showName(name);
+        setName(chip, "Remove " + name);
         connect(chip, &QPushButton::clicked, this, [this, index = m_chips.size()] { m_pins.remove(index); });
         m_row->addWidget(m_chips.emplace_back(chip));
     }
@@ -131,6 +147,10 @@ void SeriesChips::refresh(const std::vector<ChartTrace>& traces, bool withPins) 
     for (unsigned channel = 0; channel < std::min(m_channels.size(), mostOverlaid); ++channel) {
         m_fewChannels->setColor(static_cast<int>(channel) + 1, theme().channelColor(m_channels, channel));
     }
+    m_own->setVisible(m_channels.size() == 1);
+    m_own->showName(
+        qt(result.source.entries.size() > 1 ? printable(result.source.entry) : nameWithPart(result.source)));
+    setDot(m_own, theme().channelColor(m_channels, 0));
     m_pin->setVisible(withPins);
     for (qsizetype index = 0; index < m_chips.size(); ++index) {
         const auto trace = std::ranges::find_if(

@@ -6,6 +6,8 @@
 
 namespace warptally {
 
+class Chip;
+
 /// Above the chart: which channel shows, and a chip for each pin.
 class SeriesChips : public QWidget {
     Q_OBJECT
@@ -30,6 +32,7 @@ private:
     Pins& m_pins;
     Segments* m_fewChannels = new Segments("Channel shown", {});
     Select* m_manyChannels = new Select;
+    Chip* m_own; ///< Where there is only one channel.
     QPushButton* m_pin = makeButton("Pin", "quiet");
     QBoxLayout* m_row = makeRow({}, {4});
     QList<QPushButton*> m_chips;

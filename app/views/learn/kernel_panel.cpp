@@ -2,7 +2,7 @@
 
 #include "app/views/learn/code_editor.h"
 #include "app/views/learn/verdict_list.h"
-#include "app/widgets/file_dialogs.h"
+#include "app/widgets/dialogs.h"
 #include "engine/core/wording.h"
 
 #include <QFileInfo>

@@ -25,8 +25,8 @@ private slots:
         DrivenWindow driven;
         QVERIFY(driven.openAndSettle(m_folder.path("stack.tif")));
         QCOMPARE(driven.items("List of findings"),
-                 (QStringList{"12 of 16 bits are in use", "4 other pages not counted"}));
-        driven.clickItem("List of findings", 1);
+                 (QStringList{"Warnings in 2 other pages", "12 of 16 bits are in use", "4 other pages not counted"}));
+        driven.clickItem("List of findings", 2);
         QVERIFY(driven.settle());
         QCOMPARE(driven.items("List of findings").front(), "Saturated at 4,095");
         QCOMPARE(driven.inspection().analysis()->findings[0].detail, "40 pixels, or 0.26%. On pages 2–3.");

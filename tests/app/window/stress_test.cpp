@@ -157,7 +157,8 @@ private:
             choose(any<Select>(driven));
         } else if (auto* const button = kind < 15 ? any<QPushButton>(driven) : nullptr) {
             // Dialogs and menus wait for a user, and a race is cancelled at once.
-            if (!button->text().endsWith("…") && button->menu() == nullptr && button->text() != "Contrast") {
+            if (!button->text().endsWith("…") && button->menu() == nullptr && button->text() != "Contrast" &&
+                button->objectName() != "Open series") {
                 button->click();
                 driven.comparison.cancel();
             }

@@ -1,5 +1,8 @@
-#include "app/widgets/file_dialogs.h"
+#include "app/widgets/dialogs.h"
 
+#include "app/widgets/theme.h"
+
+#include <QColorDialog>
 #include <QFileDialog>
 
 namespace warptally {
@@ -33,6 +36,14 @@ void askToSave(QWidget& window, const QString& title, const QString& start, cons
     QFileDialog* const dialog = makeFileDialog(window, title, start, suffix.toUpper() + " (*." + suffix + ")", use);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setDefaultSuffix(suffix);
+    dialog->open();
+}
+
+void askForColor(QWidget& window, const QString& name, const QColor& now) {
+    auto* dialog = new QColorDialog(now, &window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QColorDialog::colorSelected, &window,
+                     [name](const QColor& color) { pickColor(name, color); });
     dialog->open();
 }
 

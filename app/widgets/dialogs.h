@@ -13,4 +13,7 @@ void askToOpen(QWidget& window, const QString& title, const QString& start, cons
 void askForFolder(QWidget& window, const QString& title, const QString& start, const UsePath& use);
 void askToSave(QWidget& window, const QString& title, const QString& start, const QString& suffix, const UsePath& use);
 
+/// For the channels or series of this name.
+void askForColor(QWidget& window, const QString& name, const QColor& now);
+
 } // namespace warptally
