@@ -40,7 +40,9 @@ public:
     /// The same rule in the keys of a type, so that counting compares only integers.
     kernels::Thresholds thresholdsFor(SampleType type) const;
 
-    bool operator==(const BinSpec& other) const { return m_end == other.m_end && *m_edges == *other.m_edges; }
+    bool operator==(const BinSpec& other) const {
+        return m_end == other.m_end && (m_edges == other.m_edges || *m_edges == *other.m_edges);
+    }
 
 private:
     std::shared_ptr<const std::vector<double>> m_edges;

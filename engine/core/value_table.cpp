@@ -1,8 +1,36 @@
 #include "engine/core/value_table.h"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 namespace warptally {
+namespace {
+
+/// Calls `visit(key, count)` in order, for each key that occurs.
+template <class Visit>
+void forEachOccurring(const kernels::Encoding encoding, std::span<const std::uint64_t> byPattern, Visit visit) {
+    constexpr std::uint64_t block = 32; // The keys of one have the patterns of one. Most are empty.
+    for (std::uint64_t first = 0; first < byPattern.size(); first += block) {
+        const std::span patterns = byPattern.subspan(encoding.bitsOf(first) / block * block).first<block>();
+        if (std::reduce(patterns.begin(), patterns.end(), std::uint64_t{0}, std::bit_or()) == 0) {
+            continue;
+        }
+        for (std::uint64_t key = first; key < first + block; ++key) {
+            if (const std::uint64_t count = byPattern[encoding.bitsOf(key)]; count != 0) {
+                visit(key, count);
+            }
+        }
+    }
+}
+
+/// Of a finite key.
+double narrowValueOf(const kernels::Encoding& encoding, std::uint64_t key) {
+    return encoding.isFloat() ? kernels::floatValue(encoding, static_cast<std::uint16_t>(encoding.bitsOf(key)))
+                              : static_cast<int>(key) - static_cast<int>(encoding.zeroKey());
+}
+
+} // namespace
 
 const BinSpec& ValueTable::patternBins(SampleType type) {
     if (bytesOf(type) == 1) {
@@ -30,9 +58,7 @@ Histogram ValueTable::binned(const BinSpec& bins) const {
     const kernels::Encoding& encoding = encodingOf(m_type);
     const auto slotOf = [&](std::uint64_t key) {
         if (key >= encoding.firstFinite && key <= encoding.lastFinite) {
-            return bins.slotOf(encoding.isFloat()
-                                   ? kernels::floatValue(encoding, static_cast<std::uint16_t>(encoding.bitsOf(key)))
-                                   : static_cast<int>(key) - static_cast<int>(encoding.zeroKey()));
+            return bins.slotOf(narrowValueOf(encoding, key));
         }
         const Outside infinity = key < encoding.firstFinite ? kernels::MinusInfinity : kernels::PlusInfinity;
         return bins.size() +
@@ -40,32 +66,27 @@ Histogram ValueTable::binned(const BinSpec& bins) const {
     };
     // By value and not by thresholds, whose cost grows with the bins.
     for (unsigned channel = 0; channel < result.channels(); ++channel) {
-        const std::span<const std::uint64_t> byPattern = m_patterns.counts(channel);
         const std::span<std::uint64_t> counters = result.counters(channel);
-        for (std::uint64_t key = 0; key < byPattern.size(); ++key) {
-            if (const std::uint64_t count = byPattern[encoding.bitsOf(key)]; count != 0) {
-                counters[slotOf(key)] += count;
-            }
-        }
+        forEachOccurring(encoding, m_patterns.counts(channel),
+                         [&](std::uint64_t key, std::uint64_t count) { counters[slotOf(key)] += count; });
     }
     return result;
 }
 
 std::vector<ValueTable::Occurrence> ValueTable::occurrences(unsigned channel) const {
     const kernels::Encoding& encoding = encodingOf(m_type);
-    const std::span<const std::uint64_t> counts = m_patterns.counts(channel);
     std::vector<Occurrence> found;
-    for (std::uint64_t key = encoding.firstFinite; key <= encoding.lastFinite; ++key) {
-        const std::uint64_t count = counts[encoding.bitsOf(key)];
-        if (count == 0) {
-            continue;
+    double last = 0;
+    forEachOccurring(encoding, m_patterns.counts(channel), [&](std::uint64_t key, std::uint64_t count) {
+        if (key < encoding.firstFinite || key > encoding.lastFinite) {
+            return;
         }
-        const Value value = valueOfKey(m_type, key) + 0; // The two zeros are one value.
-        if (found.empty() || found.back().value != value) {
-            found.push_back({value, 0});
-        }
-        found.back().count += count;
-    }
+        const double value = narrowValueOf(encoding, key) + 0; // The two zeros are one value.
+        Occurrence& occurrence =
+            std::exchange(last, value) == value && !found.empty() ? found.back() : found.emplace_back();
+        occurrence.value = value;
+        occurrence.count += count;
+    });
     return found;
 }
 

@@ -1,5 +1,6 @@
 // CPU: every core counts into tables of its own, which are added up only when the result is read.
 #include "engine/core/parallel.h"
+#include "engine/core/value_table.h"
 #include "engine/cpu/by_value.h"
 #include "engine/cpu/cpu_methods.h"
 #include "engine/cpu/run_counter.h"
@@ -19,6 +20,10 @@ Plan cpuPlan(const CountSpec& spec) {
               .cpuThreads = std::min(settingOr(spec.settings, "threads", workerCount()), workerCount())};
     plan.launch.detail = nameOf(simdFor(spec));
     return plan;
+}
+
+bool countsByValue(const CountSpec& spec) {
+    return isNarrow(spec.type) && spec.channels <= 4;
 }
 
 /// Black borders, masks and padding are counted at the speed of `memcmp`, which gives up at once on other data.
@@ -42,10 +47,12 @@ void countAroundEqualPixels(const RunCounter& counter, const SampleView& run, st
 class CpuAccumulator final : public Accumulator {
 public:
     explicit CpuAccumulator(const CountSpec& spec)
-        : Accumulator(cpuPlan(spec)), m_thresholds(spec.bins.thresholdsFor(spec.type)),
-          m_counter(bytesOf(spec.type) <= 2 && spec.channels <= 4
-                        ? valueCounter(bytesOf(spec.type), spec.channels, simdFor(spec))
-                        : slotCounter(m_thresholds, spec.channels, simdFor(spec))),
+        : Accumulator(cpuPlan(spec)),
+          m_binsAreValues(countsByValue(spec) && spec.type == ValueTable::patternType(spec.type) &&
+                          spec.bins == ValueTable::patternBins(spec.type)),
+          m_thresholds(m_binsAreValues ? kernels::Thresholds{} : spec.bins.thresholdsFor(spec.type)),
+          m_counter(countsByValue(spec) ? valueCounter(bytesOf(spec.type), spec.channels, simdFor(spec))
+                                        : slotCounter(m_thresholds, spec.channels, simdFor(spec))),
           m_tables(m_counter.shared ? 1 : workerCount()), m_totals(spec.bins, spec.channels) {}
 
     void reset() override {
@@ -122,16 +129,20 @@ private:
         constexpr std::size_t cellsPerTask = 4096;
         std::vector<std::uint64_t> byPattern;
         for (unsigned channel = 0; channel < m_totals.channels(); ++channel) {
-            byPattern.assign(m_counter.byValue ? m_counter.cells : 0, 0);
-            const std::span<std::uint64_t> sums = m_counter.byValue ? byPattern : m_totals.counters(channel);
+            byPattern.assign(m_counter.byValue && !m_binsAreValues ? m_counter.cells : 0, 0);
+            const std::span<std::uint64_t> counters = m_totals.counters(channel);
+            const std::span<std::uint64_t> sums = m_binsAreValues     ? counters.first(m_counter.cells)
+                                                  : m_counter.byValue ? byPattern
+                                                                      : counters;
             parallelPieces(
                 sums.size(), plan().cpuThreads == 1 ? sums.size() : cellsPerTask,
                 [&](std::uint64_t first, std::uint64_t count) { drain(channel, first, sums.subspan(first, count)); });
-            addByValue(m_thresholds, byPattern, m_totals.counters(channel));
+            byPattern.empty() ? void() : addByValue(m_thresholds, byPattern, counters);
         }
         m_pending = 0;
     }
 
+    bool m_binsAreValues; ///< Then it needs no thresholds, which take longer to find than a small picture to count.
     kernels::Thresholds m_thresholds;
     RunCounter m_counter;
     std::vector<std::vector<std::uint32_t>> m_tables; ///< For each thread; made when it first has work.

@@ -109,6 +109,7 @@ OverviewRow measuredRow(const RowPlan& plan, const std::shared_ptr<Dataset>& who
     OpenData data;
     data.replace(openSubsetInAnyOrder(whole, subset));
     data.feed.emplace(*data.dataset, nullptr, false);
+    data.grids[std::nullopt] = {}; // No search for one: it matters only to bins that are shown in full.
     Request request;
     request.source = FileSource{.path = whole->info().path, .subset = subset};
     const Result result = countOpenData(data, request, {stop});
