@@ -1,5 +1,6 @@
 #include "app/charts/figure.h"
 #include "app/options/count_options.h"
+#include "app/options/host_options.h"
 #include "app/options/shell_command.h"
 #include "app/options/values.h"
 #include "app/views/compare/compare_view.h"
@@ -8,12 +9,12 @@
 #include "app/views/learn/learn_view.h"
 #include "app/widgets/snapshot.h"
 #include "app/widgets/theme.h"
+#include "app/window/device_chooser.h"
 #include "app/window/main_window.h"
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/io/output_file.h"
 #include "engine/kernel_file/card_process.h"
-#include "engine/run/local_engine.h"
 #include "engine/run/registry.h"
 
 #include <QApplication>
@@ -37,6 +38,16 @@ struct WindowOptions {
     std::optional<std::string> overlay;
     std::optional<std::string> figure;
     FigureStyle style;
+    std::optional<std::string> run;
+    HostOptions host;
+
+    std::vector<std::string> inputs() const {
+        std::vector<std::string> all = files;
+        for (const std::optional<std::string>& path : {overlay, count.file.mask, lesson, count.kernelFile, run}) {
+            all.insert(all.end(), path ? 1 : 0, path.value_or(""));
+        }
+        return all;
+    }
 
     void addTo(Options options) {
         using Text = const std::string&;
@@ -67,7 +78,12 @@ struct WindowOptions {
                           figure = figureFormatOf(path) ? path
                                                         : throw UsageError("the name must end in .png, .svg or .pdf.");
                       });
+        options.value("--run", "FILE.json", "Start in Compare, with a saved run", [this](Text path) {
+            run = path;
+            view = MainWindow::Compare;
+        });
         style.addOptions(options);
+        host.addTo(options);
         count.addDataOptions(options);
         count.addMethodOptions(options);
     }
@@ -102,14 +118,24 @@ void openLesson(LessonModel& model, const std::string& which) {
 
 void finish(MainWindow& window, const Document& document, const Comparison& comparison) {
     while (window.explore().isWorking() || comparison.isRacing() || window.learn().model().isWorking() ||
-           window.learn().model().ownDraft().isChecking() || comparison.isReadingRecorded() || !document.cards()) {
+           window.learn().model().ownDraft().isChecking() || comparison.isReadingRecorded() ||
+           window.compare().isWorking() || (!document.cards() && !document.failure())) {
         QApplication::processEvents(QEventLoop::WaitForMoreEvents);
     }
 }
 
-void saveFigure(ExploreView& explore, const Document& document, FigureFormat format, OutputFile& file) {
-    if (const std::optional<Diagnostic>& failure = document.failure(); failure || !document.result()) {
+/// With `compare`, it is of that view's run.
+void saveFigure(const CompareView* compare, ExploreView& explore, const Document& document, FigureFormat format,
+                OutputFile& file) {
+    if (const std::optional<Diagnostic>& failure = document.failure();
+        failure || (!document.result() && compare == nullptr)) {
         throw Error(failure ? inFlags(*failure) : "--figure needs a FILE to count.");
+    }
+    if (compare != nullptr) {
+        format == FigureFormat::Png ? writeSnapshot(*compare->makePicture(), file)
+                                    : throw UsageError("A run is drawn only as .png.");
+        file.commit();
+        return;
     }
     const FigureStyle& style = explore.exporter().style();
     const ChartContent content = explore.chart().content();
@@ -132,7 +158,7 @@ void saveFigure(ExploreView& explore, const Document& document, FigureFormat for
 void saveScreenshot(MainWindow& window, const Document& document, const Comparison& comparison, OutputFile& file) {
     const auto finishWork = [&] { finish(window, document, comparison); };
     finishWork();
-    if (window.compare().isVisible() && !document.failure()) {
+    if (window.compare().isVisible() && !document.failure() && comparison.loadedFrom().isEmpty()) {
         window.compare().start(true, true);
         finishWork();
     }
@@ -145,6 +171,60 @@ void saveScreenshot(MainWindow& window, const Document& document, const Comparis
     if (const std::optional<Diagnostic>& failure = document.failure()) {
         throw Error(inFlags(*failure));
     }
+}
+
+/// Returns the machine that the user has asked for in place of this window's, if any.
+std::optional<Host> showWindow(const WindowOptions& options, Preferences& preferences,
+                               std::optional<OutputFile>& output) {
+    const CountOptions& count = options.count;
+    const std::unique_ptr<Engine> engine =
+        options.host.startEngine(FallbackPolicy::Lenient, output ? std::vector<std::string>() : environmentForSsh());
+    Document document(*engine);
+    Comparison comparison(*engine);
+    for (const std::string& path : options.host.sends ? options.inputs() : std::vector<std::string>()) {
+        document.noteWhere(path, Whereabouts::Here);
+    }
+    MainWindow window(document, comparison, preferences);
+    window.showView(options.view);
+    if (options.lesson) {
+        openLesson(window.learn().model(), *options.lesson);
+    }
+    if (count.kernelFile) {
+        window.writeKernel().open(QFile::decodeName(count.kernelFile->c_str()));
+    }
+    window.resize(options.size.value_or(window.size()));
+    if (options.run) {
+        window.compare().load(QFile::decodeName(options.run->c_str()));
+    }
+    ExploreView& explore = window.explore();
+    explore.exporter().style() = options.style;
+    explore.chart().scale()->setCurrent(options.style.logCounts ? 1 : 0);
+    if (!count.sample && (options.files.size() > 1 || (!options.files.empty() && engine->connection() != nullptr) ||
+                          QFileInfo(QFile::decodeName(count.file.path.c_str())).isDir())) {
+        explore.listing().open(count.request());
+    } else if (!options.files.empty() || count.sample) {
+        document.submit(count.request());
+    }
+    if (options.overlay) {
+        explore.pinFile(*options.overlay);
+    }
+    window.setAttribute(Qt::WA_DontShowOnScreen, output.has_value());
+    window.show();
+    if (output) {
+        finish(window, document, comparison);
+        const std::optional<FigureFormat> format = figureFormatOf(options.figure.value_or(""));
+        !format ? saveScreenshot(window, document, comparison, *output)
+                : saveFigure(options.run ? &window.compare() : nullptr, explore, document, *format, *output);
+        return std::nullopt;
+    }
+    std::optional<Host> next;
+    QObject::connect(&window.devices(), &DeviceChooser::hostWanted, &window, [&](const Host& host) {
+        next = host;
+        window.close();
+        QApplication::exit();
+    });
+    QApplication::exec();
+    return next;
 }
 
 int run(int argc, char** argv) {
@@ -163,10 +243,7 @@ int run(int argc, char** argv) {
     }
     std::optional<OutputFile> output;
     if (const std::optional<std::string> path = options.figure ? options.figure : options.screenshot) {
-        std::vector<std::string> inputs = options.files;
-        inputs.insert(inputs.end(), {options.overlay.value_or(""), count.file.mask.value_or(""),
-                                     options.lesson.value_or(""), count.kernelFile.value_or("")});
-        output.emplace(*path, inputs);
+        output.emplace(*path, options.inputs());
     }
     if (options.figure) { // The same on every machine, and also where a display is named that cannot be reached.
         for (const char* const name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
@@ -182,39 +259,13 @@ int run(int argc, char** argv) {
     platform::reportFileSizeLimit();
     Preferences preferences(!output);
     applyTheme(options.dark ? options.dark : preferences.dark());
-    LocalEngine engine(FallbackPolicy::Lenient);
-    Document document(engine);
-    Comparison comparison(engine);
-    MainWindow window(document, comparison, preferences);
-    window.showView(options.view);
-    if (options.lesson) {
-        openLesson(window.learn().model(), *options.lesson);
+    // Another machine gets a window of its own, in the place of the last.
+    for (std::optional<Host> next = showWindow(options, preferences, output); next;) {
+        const auto fresh = std::make_unique<WindowOptions>();
+        fresh->host.host = *next;
+        next = showWindow(*fresh, preferences, output);
     }
-    if (count.kernelFile) {
-        window.writeKernel().open(QFile::decodeName(count.kernelFile->c_str()));
-    }
-    window.resize(options.size.value_or(window.size()));
-    ExploreView& explore = window.explore();
-    explore.exporter().style() = options.style;
-    explore.chart().scale()->setCurrent(options.style.logCounts ? 1 : 0);
-    if (!count.sample && (options.files.size() > 1 || QFileInfo(QFile::decodeName(count.file.path.c_str())).isDir())) {
-        explore.listing().open(count.request());
-    } else if (!options.files.empty() || count.sample) {
-        document.submit(count.request());
-    }
-    if (options.overlay) {
-        explore.pinFile(*options.overlay);
-    }
-    window.setAttribute(Qt::WA_DontShowOnScreen, output.has_value());
-    window.show();
-    if (output) {
-        finish(window, document, comparison);
-        const std::optional<FigureFormat> format = figureFormatOf(options.figure.value_or(""));
-        format ? saveFigure(explore, document, *format, *output)
-               : saveScreenshot(window, document, comparison, *output);
-        return 0;
-    }
-    return QApplication::exec();
+    return 0;
 }
 
 } // namespace
@@ -222,6 +273,9 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
     if (serveAsCardProcess(argc, argv)) {
         return 0;
+    }
+    if (const std::optional<int> answered = answerForSsh(argc, argv)) {
+        return *answered;
     }
     int code = 0;
     if (const std::optional<Diagnostic> failure = attempt([&] { code = run(argc, argv); })) {

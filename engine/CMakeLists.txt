@@ -48,8 +48,11 @@ target_link_libraries(warptally_formats
     PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF nlohmann_json::nlohmann_json GIF::GIF ZLIB::ZLIB EXPAT::EXPAT PkgConfig::FORMATS)
 add_subdirectory(decoders)
 
-add_layer(warptally_engine synthetic run inspect measure trace kernel_file learn report saved)
+add_layer(warptally_engine synthetic run inspect measure trace kernel_file learn report saved remote)
 target_link_libraries(warptally_engine PUBLIC warptally_formats warptally_counting PRIVATE nlohmann_json::nlohmann_json)
+
+# They are mostly templates, and wait on the link.
+set_source_files_properties(remote/remote_engine.cpp remote/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 # Without this, a comparison of floats may trap, and so keeps its loop from being vectorised.
 set_source_files_properties(cpu/cpu_summarizer.cpp cpu/slot_counter.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

@@ -37,6 +37,12 @@ void CaptionedPlot::makeFigure(const FigureStyle& style, double density) {
     rebuild();
 }
 
+QFont CaptionedPlot::titleFont() const {
+    QFont bold = font();
+    bold.setWeight(QFont::DemiBold);
+    return bold;
+}
+
 void CaptionedPlot::layOutCaptions(int above, int right) {
     m_shown = captions();
     int top = 0;
@@ -47,7 +53,9 @@ void CaptionedPlot::layOutCaptions(int above, int right) {
             *shown = given ? qt(*given).trimmed() : *shown;
         }
         const int room = width() - 2 * pageMargin;
-        QPoint place(pageMargin, pageMargin + (m_shown.title.isEmpty() ? 0 : lineHeight()));
+        const int titleHeight =
+            QFontMetrics(titleFont()).boundingRect(0, 0, room, 0, Qt::TextWordWrap, m_shown.title).height();
+        QPoint place(pageMargin, pageMargin + (m_shown.title.isEmpty() ? 0 : titleHeight + 4));
         m_legendPlaces.clear();
         for (auto& [name, swatch] : m_shown.legend) {
             name = fontMetrics().elidedText(name, Qt::ElideMiddle, room - swatchRoom);
@@ -78,11 +86,9 @@ void CaptionedPlot::drawCaptions(QPainter& painter) const {
     painter.save();
     if (isFigure()) {
         const int room = width() - 2 * pageMargin;
-        QFont bold = font();
-        bold.setWeight(QFont::DemiBold);
         painter.setPen(theme().text);
-        painter.setFont(bold);
-        drawLine(QRectF(pageMargin, pageMargin, room, lineHeight()), Qt::AlignLeft, m_shown.title);
+        painter.setFont(titleFont());
+        painter.drawText(QRectF(pageMargin, pageMargin, room, height()), Qt::TextWordWrap, m_shown.title);
         painter.setFont(font());
         for (std::size_t index = 0; index < m_legendPlaces.size(); ++index) {
             const QPointF place = m_legendPlaces[index];

@@ -47,8 +47,9 @@ std::unique_ptr<CaptionedPlot> HeatMapChart::copy() const {
     return other;
 }
 
-void HeatMapChart::shade() {
-    m_cells = QImage(m_map->columns, m_map->rows, QImage::Format_RGB32);
+/// Cells that share a pixel show the darkest of them.
+void HeatMapChart::shade(const QSize& most) {
+    m_cells = QImage(QSize(m_map->columns, m_map->rows).boundedTo(most), QImage::Format_RGB32);
     m_cells.fill(theme().card);
     auto* const pixels = reinterpret_cast<QRgb*>(m_cells.bits());
     const auto mix = [](QRgb under, QRgb over, int share) {
@@ -59,10 +60,16 @@ void HeatMapChart::shade() {
         const QRgb color = layer.color().rgb();
         const QRgb peak = theme().text.rgb();
         const bool isAlone = m_map->layers.size() == 1;
-        const std::uint8_t* shade = layer.shades.data();
-        for (int x = 0; x < m_map->columns; ++x) {
-            for (int y = m_map->rows - 1; y >= 0; --y, ++shade) {
-                QRgb& pixel = pixels[y * m_map->columns + x];
+        std::vector<std::uint8_t> pooled(static_cast<std::size_t>(m_cells.width()) * m_cells.height());
+        for (qsizetype cell = 0; cell < std::ssize(layer.shades); ++cell) {
+            std::uint8_t& kept = pooled[cell / m_map->rows * m_cells.width() / m_map->columns * m_cells.height() +
+                                        cell % m_map->rows * m_cells.height() / m_map->rows];
+            kept = std::max(kept, layer.shades[cell]);
+        }
+        const std::uint8_t* shade = pooled.data();
+        for (int x = 0; x < m_cells.width(); ++x) {
+            for (int y = m_cells.height() - 1; y >= 0; --y, ++shade) {
+                QRgb& pixel = pixels[y * m_cells.width() + x];
                 // One layer goes on from its colour towards that of text, which tells more shades apart.
                 pixel = *shade == 0    ? pixel
                         : !isAlone     ? mix(pixel, color, *shade * 7 / 8)
@@ -71,6 +78,7 @@ void HeatMapChart::shade() {
             }
         }
     }
+    m_cells = m_cells.scaled(most); // Some viewers blur a small picture that they enlarge.
 }
 
 void HeatMapChart::rebuild() {
@@ -80,7 +88,7 @@ void HeatMapChart::rebuild() {
         setTicks({}, {});
         return;
     }
-    shade();
+    m_cells = {};
     const HeatMap::Axis& x = m_map->x;
     const auto across = [&](int most) {
         std::vector<Tick> ticks = ticksFor(x.scale, most, x.steps);
@@ -102,20 +110,22 @@ void HeatMapChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/) 
         painter->drawText(area, Qt::AlignCenter | Qt::TextWordWrap, m_otherwise);
         return;
     }
-    const bool shrinks = area.width() * density() < m_map->columns || area.height() * density() < m_map->rows;
-    // Some viewers blur a small picture that they enlarge, so a figure gets one of its own size.
-    painter->drawImage(area, m_cells.scaled(m_cells.size().expandedTo((area.size() * density()).toSize()))
-                                 .scaled((area.size() * density()).toSize(), Qt::IgnoreAspectRatio,
-                                         shrinks ? Qt::SmoothTransformation : Qt::FastTransformation));
+    if (const QSize pixels = (area.size() * density()).toSize().expandedTo({1, 1}); m_cells.size() != pixels) {
+        shade(pixels);
+    }
+    painter->fillRect(area.adjusted(-1, -1, 1, 1), theme().border);
+    painter->drawImage(area, m_cells);
     const QString above = m_pointer && m_map->readingAt ? m_map->readingAt(*m_pointer) : m_map->key;
     painter->setPen(m_pointer ? theme().text : theme().muted);
     painter->drawText(QPointF(area.left(), area.top() - 7),
                       fontMetrics().elidedText(above, Qt::ElideMiddle, static_cast<int>(width() - area.left())));
-    painter->setPen(theme().border);
-    painter->drawRect(area);
     painter->setRenderHint(QPainter::Antialiasing);
     drawCaptions(*painter);
     const QTransform toScreen(area.width(), 0, 0, -area.height(), area.left(), area.bottom());
+    if (m_map->fullest) {
+        painter->setPen(QPen(theme().text, 1.2));
+        painter->drawEllipse(toScreen.map(*m_map->fullest), 5, 5);
+    }
     painter->setClipRect(area.adjusted(-2, -2, 2, 2));
     for (const HeatMap::Layer& layer : m_map->layers) {
         const QPolygonF line = toScreen.map(layer.trend);

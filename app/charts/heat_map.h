@@ -26,6 +26,7 @@ struct HeatMap {
     Captions captions;
     QString key; ///< What the shades stand for.
     std::function<QString(const QPointF& place)> readingAt = {};
+    std::optional<QPointF> fullest = {}; ///< It gets a ring, because one cell is easily missed.
 };
 
 /// The shade of a count. Any count above 0 can be seen.
@@ -62,7 +63,7 @@ protected:
 private:
     QPointF placeAt(const QPointF& position) const;
     void hover(const std::optional<QPointF>& place);
-    void shade();
+    void shade(const QSize& most);
 
     std::shared_ptr<const HeatMap> m_map;
     QString m_otherwise;

@@ -195,12 +195,12 @@ BarPainter HistogramChart::painterOn(QPainter& painter) const {
     return {painter, chart()->plotArea(), density(), m_content, m_traces, m_layout};
 }
 
-/// On its line, or on the tag above it.
+/// On its line, or on the tag above it. A drag gives one value for all channels, so each one's own cut stays put.
 bool HistogramChart::isOnCut(const QPointF& position) const {
     QPainter none;
     const double reach = position.y() < chart()->plotArea().top() + 8 ? 36 : 4;
     return m_content.result && std::ranges::any_of(m_cuts, [&](const CutMark& mark) {
-               return std::abs(painterOn(none).xOf(mark) - position.x()) <= reach;
+               return !mark.channel && std::abs(painterOn(none).xOf(mark) - position.x()) <= reach;
            });
 }
 

@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/figure_program.h"
 #include "app/cli/terminal.h"
 #include "app/options/kernel_options.h"
 #include "app/options/lesson_files.h"
@@ -43,9 +44,15 @@ public:
             throw UsageError("--runs: there must be at least 1.");
         }
         m_settings.sharedKilobytes = m_count.sharedKilobytes;
+        if (m_destination.figure().value_or(FigureFormat::Png) != FigureFormat::Png) {
+            throw UsageError("-o: a run is drawn only as .png.");
+        }
+        const std::optional<FigureProgram> painter =
+            m_destination.figure() ? std::optional(FigureProgram()) : std::nullopt;
         m_destination.prepare(m_count.inputs());
+        m_destination.nameHostOf(engine);
         addOwnKernel(engine);
-        const kernels::CardList cards = engine.cards();
+        const kernels::CardList cards = engine.cards({});
         if (cards.cards.empty() && m_count.device) {
             throw NoCard(cards.whyNone);
         }
@@ -58,7 +65,7 @@ public:
         if (std::ranges::none_of(result.cases, ranSome)) {
             throw Declined("Nothing was timed: none of these methods can run here. Add cpu to --methods.");
         }
-        m_destination.deliver(benchReport(result, m_destination.format()));
+        m_destination.deliver(painter ? painter->draw(result) : benchReport(result, m_destination.format()));
         if (!result.verified()) {
             throw DeviceError(std::string("Some counts differ from the CPU's: see the rows marked 'differ'.") +
                               (m_count.kernelFile ? "" : " Check the card's memory."));

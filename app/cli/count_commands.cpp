@@ -216,6 +216,7 @@ Command countCommand(Options& options) {
         }
         const std::optional<FigureProgram> painter = figure ? std::optional(FigureProgram()) : std::nullopt;
         destination->prepare(count->inputs());
+        destination->nameHostOf(engine);
         useKernelFile(engine, *count);
         Result result = countWithProgress(engine, count->request(), !*quick && !onlyBins);
         if (hasQuestions) {

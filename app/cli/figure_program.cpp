@@ -7,6 +7,7 @@
 #include "engine/process/platform.h"
 #include "engine/report/count_json.h"
 #include "engine/report/descriptions.h"
+#include "engine/saved/run.h"
 
 namespace warptally {
 
@@ -19,19 +20,28 @@ FigureProgram::FigureProgram() : m_path(platform::findProgram(platform::ownFolde
 }
 
 std::string FigureProgram::draw(const Result& result, FigureStyle style, FigureFormat format) const {
-    const platform::TemporaryFolder folder;
-    const std::string counts = folder.path() / "counts.json";
-    const std::string chart =
-        folder.path() / std::array{"chart.png", "chart.svg", "chart.pdf"}.at(static_cast<std::size_t>(format));
-    OutputFile saved(counts);
-    saved.write(countJson(result, reportedChannels(result)));
-    saved.commit();
     const bool namesChannel = result.channel && result.source.channelCount() > 1;
     style.title =
         style.title.value_or((namesChannel ? printable(result.source.channels[*result.channel].name) + " of " : "") +
                              describeSubject(result));
-    std::vector<std::string> words{m_path, counts, "--figure", chart};
-    std::ranges::copy(style.words(), std::back_inserter(words));
+    return drawSaved(countJson(result, reportedChannels(result)), style.words(), format);
+}
+
+std::string FigureProgram::draw(const BenchRun& run) const {
+    return drawSaved(benchJson(run), {"--theme=light", "--run"}, FigureFormat::Png);
+}
+
+std::string FigureProgram::drawSaved(const std::string& saved, std::vector<std::string> words,
+                                     FigureFormat format) const {
+    const platform::TemporaryFolder folder;
+    const std::string input = folder.path() / "saved.json";
+    const std::string chart =
+        folder.path() / std::array{"chart.png", "chart.svg", "chart.pdf"}.at(static_cast<std::size_t>(format));
+    OutputFile file(input);
+    file.write(saved);
+    file.commit();
+    words.insert(words.begin(), {m_path, "--figure", chart});
+    words.push_back(input);
     try {
         platform::ChildProcess child({words});
         child.allow(std::chrono::minutes(10));

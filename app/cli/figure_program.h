@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/options/figure_style.h"
+#include "engine/measure/bench_run.h"
 #include "engine/run/request.h"
 
 namespace warptally {
@@ -14,7 +15,13 @@ public:
     /// The bytes of the file. Throws Error.
     std::string draw(const Result& result, FigureStyle style, FigureFormat format) const;
 
+    /// A PNG.
+    std::string draw(const BenchRun& run) const;
+
 private:
+    /// `words` are the arguments, of which the last takes the file that has `saved`.
+    std::string drawSaved(const std::string& saved, std::vector<std::string> words, FigureFormat format) const;
+
     std::filesystem::path m_path;
 };
 

@@ -44,6 +44,7 @@ Command jointCommand(Options& options) {
             throw UsageError("joint takes one FILE or two.");
         }
         destination->prepare(count->inputs());
+        destination->nameHostOf(engine);
         request->counting = count->request();
         request->pairs.x = request->counting.source;
         if (auto* const file = std::get_if<FileSource>(&request->pairs.x);

@@ -1,8 +1,6 @@
 // The commands that list what this machine can run, as text or JSON.
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "engine/core/parallel.h"
-#include "engine/core/platform.h"
 #include "engine/core/wording.h"
 #include "engine/formats/formats.h"
 #include "engine/report/descriptions.h"
@@ -15,7 +13,7 @@
 namespace warptally {
 
 std::string methodsReport(Engine& engine, ReportFormat format) {
-    const kernels::CardList cards = engine.cards();
+    const kernels::CardList cards = engine.cards({});
     Json methods = Json::array();
     std::vector<TextRow> rows{{"Method", "Runs on", "What it does"}};
     const bool hasCard = !cards.cards.empty();
@@ -66,10 +64,10 @@ std::string formatsReport(Engine& /*engine*/, ReportFormat format) {
 }
 
 std::string devicesReport(Engine& engine, ReportFormat format) {
-    const kernels::CardList cards = engine.cards();
+    const kernels::CardList cards = engine.cards({});
+    const Processor processor = engine.processor();
     Json devices = Json::array();
-    std::vector<TextRow> rows{
-        {"CPU", fmt::format("{}, {}", platform::processorName(), counted(workerCount(), "core"))}};
+    std::vector<TextRow> rows{{"CPU", fmt::format("{}, {}", processor.name, counted(processor.cores, "core"))}};
     for (const DeviceProperties& card : cards.cards) {
         const std::string capability = fmt::format("{}.{}", card.major, card.minor);
         rows.push_back({fmt::format("Device {}", devices.size()),
@@ -90,7 +88,7 @@ std::string devicesReport(Engine& engine, ReportFormat format) {
     const std::string runtime = kernels::versionText(cards.versions.runtime);
     if (format == ReportFormat::Json) {
         return jsonText({{"schema", 1},
-                         {"cpu", {{"name", platform::processorName()}, {"cores", workerCount()}}},
+                         {"cpu", {{"name", processor.name}, {"cores", processor.cores}}},
                          {"devices", devices},
                          {"reason", cards.cards.empty() ? Json(cards.whyNone) : Json()},
                          {"cuda_driver", driver},
@@ -104,7 +102,10 @@ std::string devicesReport(Engine& engine, ReportFormat format) {
 Command listingCommand(Listing report, Options& options) {
     const auto destination = std::make_shared<Destination>();
     destination->addOptions(options, false);
-    return [destination, report](Engine& engine) { destination->deliver(report(engine, destination->format())); };
+    return [destination, report](Engine& engine) {
+        destination->nameHostOf(engine);
+        destination->deliver(report(engine, destination->format()));
+    };
 }
 
 } // namespace warptally

@@ -1,9 +1,11 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "app/options/host_options.h"
 #include "app/options/shell_command.h"
 #include "engine/core/errors.h"
 #include "engine/kernel_file/card_process.h"
-#include "engine/run/local_engine.h"
+#include "engine/remote/connection.h"
+#include "engine/remote/server.h"
 
 #include <cstdio>
 
@@ -20,26 +22,40 @@ ExitCode run(int argc, char** argv) {
     const auto add = [&](const char* name, const char* description, const auto& make) {
         Options options = parser.options().command(name, description);
         commands.emplace_back(options, make(options));
+        return options;
     };
-    add("count", "Count a file, or several together", countCommand);
-    add("overview", "Give a row of figures for each file, array, page or channel", overviewCommand);
-    add("joint", "Count pairs: two channels, columns or files against each other", jointCommand);
+    HostOptions host;
+    host.addTo(add("count", "Count a file, or several together", countCommand));
+    host.addTo(add("overview", "Give a row of figures for each file, array, page or channel", overviewCommand));
+    host.addTo(add("joint", "Count pairs: two channels, columns or files against each other", jointCommand));
     add("merge", "Add up saved results with equal bins", mergeCommand);
     add("tensors", "List a file's tensors, with the range and the NaN count of each", tensorsCommand);
-    add("bench", "Race methods on a file or on synthetic data", benchCommand);
+    host.addTo(add("bench", "Race methods on a file or on synthetic data", benchCommand));
     add("explain", "Run a kernel in the emulator, and count its atomics, conflicts and sectors", explainCommand);
     add("kernel", "Try your own kernels in the emulator, and say what is wrong or slow", kernelCommand);
     add("generate", "Write synthetic samples", generateCommand);
     add("methods", "List the counting methods and their parameters", std::bind_front(listingCommand, methodsReport));
     add("formats", "List the file formats that are decoded", std::bind_front(listingCommand, formatsReport));
-    add("devices", "List the processor and the cards", std::bind_front(listingCommand, devicesReport));
+    host.addTo(add("devices", "List the processor and the cards", std::bind_front(listingCommand, devicesReport)));
+    FallbackPolicy served = FallbackPolicy::Strict;
+    Options serve =
+        parser.options().command("serve", "Be the engine of a program on another machine, which starts this itself");
+    serve.choice("FOR", {"command", "window"}, "Which kind of program that is", [&served](std::size_t index) {
+        served = index == 0 ? FallbackPolicy::Strict : FallbackPolicy::Lenient;
+    });
     if (!parser.parse(argc, argv)) {
+        return Success;
+    }
+    if (serve.chosen()) {
+        serveEngine(served);
         return Success;
     }
     for (const auto& [options, command] : commands) {
         if (options.chosen()) {
-            LocalEngine engine(FallbackPolicy::Strict);
-            command(engine);
+            const std::unique_ptr<Engine> engine = host.startEngine(FallbackPolicy::Strict);
+            host.sends ? engine->connection()->sendEverything() : void();
+            const LinkReport report(engine->connection());
+            command(*engine);
             return Success;
         }
     }

@@ -48,6 +48,7 @@ Command overviewCommand(Options& options) {
             throw UsageError("overview needs at least one PATH, and takes no --sample.");
         }
         destination->prepare(count->inputs());
+        destination->nameHostOf(engine);
         OverviewRequest request{std::get<FileSource>(count->source()), *by};
         request.source.selection.asOneRow &= *by != RowKind::Page; // A region is then cut from each page.
         const Overview overview = [&] {

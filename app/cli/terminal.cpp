@@ -3,6 +3,7 @@
 #include "app/options/shell_command.h"
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
+#include "engine/remote/connection.h"
 
 #include <fmt/format.h>
 
@@ -38,6 +39,29 @@ void ProgressLine::show(std::string_view activity, double share) {
     }
 }
 
+LinkReport::LinkReport(const Connection* connection) {
+    if (connection == nullptr || !platform::standardErrorIsTerminal()) {
+        return;
+    }
+    m_thread = std::jthread([connection](const std::stop_token& stop) {
+        std::optional<ProgressLine> line;
+        // While it starts, only news is told: ssh may be asking for a password.
+        for (std::string said; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
+            const std::shared_ptr<Link> link = connection->link();
+            if (const std::string words = link->lastWords();
+                link->state() == Link::Starting && words != std::exchange(said, words)) {
+                printMessage("Waiting for " + connection->host().name + ": " + words);
+            }
+            const std::optional<Connection::Sending> sending = connection->sending();
+            sending ? (line ? *line : line.emplace()).show("sending " + sending->path, sending->share) : line.reset();
+        }
+    });
+}
+
+void Destination::nameHostOf(Engine& engine) {
+    m_host = engine.connection() != nullptr ? engine.connection()->host().name : "";
+}
+
 void Destination::addOptions(Options& options, bool offerCsv) {
     options.group("Output");
     if (!offerCsv) {
@@ -66,6 +90,10 @@ ReportFormat Destination::format() const {
 }
 
 void Destination::deliver(std::string_view report) {
+    std::string named;
+    if (!m_host.empty() && format() == ReportFormat::Json) { // A host's name needs no escapes.
+        report = named = fmt::format("{},\"host\":\"{}\"}}\n", report.substr(0, report.rfind('}')), m_host);
+    }
     m_watch.reset(); // A reader may leave once it has the whole report, and that is no failure.
     if (m_file) {
         m_file->write(report);

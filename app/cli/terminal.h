@@ -5,6 +5,9 @@
 #include "engine/core/diagnostic.h"
 #include "engine/io/output_file.h"
 #include "engine/report/text_table.h"
+#include "engine/run/engine.h"
+
+#include <thread>
 
 namespace warptally {
 
@@ -27,11 +30,23 @@ private:
     bool m_shown = false;
 };
 
+/// While it lives, it says on a terminal that the other machine is awaited, or how much of a file has been sent.
+class LinkReport {
+public:
+    /// With null, it does nothing.
+    explicit LinkReport(const Connection* connection);
+
+private:
+    std::jthread m_thread;
+};
+
 class Destination {
 public:
     void addOptions(Options& options, bool offerCsv);
     /// Before the work is done: checks `-o`, or else ends the program once nobody reads its output. Throws FileError.
     void prepare(const std::vector<std::string>& inputs = {});
+    /// JSON then names the engine's machine, where that is another.
+    void nameHostOf(Engine& engine);
     /// From --format, or else from the name after `-o`.
     ReportFormat format() const;
     /// Where the name after `-o` is that of a chart, and there is no --format.
@@ -41,6 +56,7 @@ public:
 private:
     std::optional<ReportFormat> m_format;
     std::optional<std::string> m_path;
+    std::string m_host;
     std::optional<OutputFile> m_file;
     std::optional<platform::OutputWatch> m_watch;
 };

@@ -3,8 +3,7 @@
 #include "app/document/file_kinds.h"
 #include "app/document/parts.h"
 #include "app/document/remedies.h"
-
-#include <QFile>
+#include "engine/remote/connection.h"
 
 namespace warptally {
 namespace {
@@ -21,9 +20,17 @@ Request forWindow(Request request) {
 } // namespace
 
 Document::Document(Engine& engine)
-    : m_engine(engine), m_cards(
-                            this, [this](const auto& /*failure*/) { emit changed(); },
-                            [&engine](std::monostate, const auto& /*progress*/) { return engine.cards(); }),
+    : m_engine(engine),
+      m_cards(
+          this,
+          [this](const std::optional<Diagnostic>& failure) { failure ? reportFailure(*failure) : emit changed(); },
+          [&engine](std::monostate, const auto& progress) { return engine.cards(progress.stop); }),
+      m_neighbour(this, std::bind_front(&Document::openNeighbour, this),
+                  [&engine](const auto& step, const auto& progress) {
+                      return neighbourOf(step.first,
+                                         engine.browse(std::filesystem::path(step.first).parent_path(), progress.stop),
+                                         step.second);
+                  }),
       m_count(this, std::bind_front(&Document::receive, this),
               [&engine](const CountState::Order& order, const Progress<Result>& told) {
                   const Progress<Result> progress{
@@ -81,6 +88,7 @@ Request Document::requestFor(const Source& source) const {
 }
 
 void Document::open(const Source& source) {
+    m_neighbour.forget();
     emit replaced();
     submit(requestFor(source));
 }
@@ -131,12 +139,37 @@ void Document::stepThroughFolder(int by) {
     if (from == nullptr || from->path == "-") {
         return;
     }
-    const QString next = neighbourOf(QFile::decodeName(from->path.c_str()), by);
-    if (next.isEmpty()) {
-        emit remarked(QString("This is the %1 file of its kind in the folder.").arg(by > 0 ? "last" : "first"));
+    if (const Connection* const connection = m_engine.connection();
+        connection != nullptr && connection->isLocal(from->path)) {
+        emit remarked("This file was sent alone. Open its folder to step through that.");
         return;
     }
-    openAlike(QFile::encodeName(next).toStdString());
+    m_neighbour.start({from->path, by});
+}
+
+void Document::openNeighbour(const std::optional<Diagnostic>& failure) {
+    if (failure) {
+        reportFailure(*failure);
+    } else if (const std::string next = *m_neighbour.answer(); !next.empty()) {
+        openAlike(next);
+    } else {
+        emit remarked(QString("This is the %1 file of its kind in the folder.")
+                          .arg(m_neighbour.question().value_or(std::pair("", 1)).second > 0 ? "last" : "first"));
+    }
+}
+
+void Document::reconnect() {
+    m_failure.reset();
+    m_engine.connection()->reconnect();
+    m_cards.start({});
+    countAgain();
+    emit changed();
+}
+
+void Document::noteWhere(const std::string& path, Whereabouts where) {
+    if (Connection* const connection = m_engine.connection()) {
+        connection->setLocal(path, where == Whereabouts::Here);
+    }
 }
 
 void Document::openAlike(const std::string& path, const std::vector<std::string>& otherPaths) {

@@ -9,6 +9,9 @@
 
 namespace warptally {
 
+/// Of a file: on the window's machine, or on the engine's. Without a connection, they are one.
+enum class Whereabouts { Here, There };
+
 class Document : public QObject {
     Q_OBJECT
 
@@ -29,6 +32,7 @@ public:
     /// Null until something has been counted. It may be partial.
     const std::shared_ptr<const Result>& result() const { return m_state.result(); }
     bool isCounting() const { return m_state.isCounting(); }
+    bool isStepping() const { return m_neighbour.isWorking(); }
     /// Whether the count has lasted long enough to be worth a progress bar.
     bool isBusy() const;
     /// Of the last request or action; it lasts until the next request, or until it is dismissed.
@@ -58,6 +62,10 @@ public:
     /// To the request that failed, or else to the current one.
     void apply(const Remedy& remedy);
     void cancel();
+    /// Starts the engine on its machine again, and counts afresh.
+    void reconnect();
+    /// Before a path is used. A file that is here is then sent.
+    void noteWhere(const std::string& path, Whereabouts where);
     void reportFailure(Diagnostic failure);
     void dismissFailure();
     /// Does `work`, whose failure or success takes the place of any earlier failure.
@@ -74,6 +82,7 @@ signals:
 
 private:
     void step(bool startsCount);
+    void openNeighbour(const std::optional<Diagnostic>& failure);
     void receive(const std::optional<Diagnostic>& failure);
     std::optional<Request> requestWith(const Change& change, Option about);
 
@@ -82,6 +91,7 @@ private:
     QTimer m_firstMoment;
     std::optional<Diagnostic> m_failure;
     AsyncQuery<std::monostate, kernels::CardList> m_cards;
+    AsyncQuery<std::pair<std::string, int>, std::string> m_neighbour;
     AsyncQuery<CountState::Order, Result> m_count;
 };
 

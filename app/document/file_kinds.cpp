@@ -3,7 +3,7 @@
 #include "engine/core/wording.h"
 #include "engine/formats/formats.h"
 
-#include <QDir>
+#include <QStringList>
 
 #include <array>
 
@@ -13,11 +13,9 @@ namespace {
 /// By Content, whose last is that of no format.
 constexpr std::array kindNames{"Pictures", "Arrays, volumes and tensors", "Sound", "Tables"};
 
-int kindOf(const QString& name) {
-    const Format* const format = formatSuggestedBy(name.toStdString());
-    return format != nullptr                             ? static_cast<int>(format->content)
-           : name.endsWith(".json", Qt::CaseInsensitive) ? -1
-                                                         : -2;
+int kindOf(const std::string& name) {
+    const Format* const format = formatSuggestedBy(name);
+    return format != nullptr ? static_cast<int>(format->content) : lowerCase(name).ends_with(".json") ? -1 : -2;
 }
 
 } // namespace
@@ -44,21 +42,21 @@ QString openFilters() {
     return filters + ";;Saved results (*.json)";
 }
 
-QString neighbourOf(const QString& path, int by) {
-    const QFileInfo file(path);
-    const int kind = kindOf(file.fileName());
-    const QString here = sortKey(file.fileName());
+std::string neighbourOf(const std::string& path, const FolderContent& folder, int by) {
+    const std::string own = std::filesystem::path(path).filename();
+    const int kind = kindOf(own);
+    const auto keyOf = [](const std::string& name) { return sortKey(QString::fromStdString(name)); };
     const auto isBefore = [by](const QString& a, const QString& b) { return by > 0 ? a < b : b < a; };
-    QString nearest;
+    std::string nearest;
     QString nearestKey;
-    for (const QString& name : file.dir().entryList(QDir::Files, QDir::Unsorted)) {
-        if (const QString key = sortKey(name);
-            kindOf(name) == kind && isBefore(here, key) && (nearest.isEmpty() || isBefore(key, nearestKey))) {
-            nearest = name;
+    for (const QString here = keyOf(own); const FolderContent::Item& item : folder.items) {
+        if (const QString key = keyOf(item.name); !item.isFolder && kindOf(item.name) == kind && isBefore(here, key) &&
+                                                  (nearest.empty() || isBefore(key, nearestKey))) {
+            nearest = item.name;
             nearestKey = key;
         }
     }
-    return nearest.isEmpty() ? nearest : file.dir().filePath(nearest);
+    return nearest.empty() ? nearest : std::filesystem::path(path).replace_filename(nearest).string();
 }
 
 } // namespace warptally

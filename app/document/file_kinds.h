@@ -1,6 +1,8 @@
 // Files by their names: for the dialog, and for stepping through a folder.
 #pragma once
 
+#include "engine/run/engine.h"
+
 #include <QString>
 
 namespace warptally {
@@ -13,6 +15,6 @@ QString sortKey(const QString& name);
 
 /// The file after this one in its folder, or with `by` -1 before it, among those of its kind. Numbers in names sort by
 /// value. It is empty at either end.
-QString neighbourOf(const QString& path, int by);
+std::string neighbourOf(const std::string& path, const FolderContent& folder, int by);
 
 } // namespace warptally

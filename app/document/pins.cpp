@@ -4,24 +4,23 @@
 #include "app/widgets/controls.h"
 #include "engine/core/wording.h"
 #include "engine/report/descriptions.h"
-#include "engine/run/local_engine.h"
 #include "engine/saved/result.h"
 
 namespace warptally {
 
 /// It has an engine of its own, which keeps its data open and leaves the card to the data on show.
 struct Pins::Pin {
-    explicit Pin(QString title)
-        : name(std::move(title)), analysis(
-                                      &document, [this](const auto& /*failure*/) { emit document.changed(); }, engine) {
-    }
+    Pin(QString title, Engine& first)
+        : name(std::move(title)), engine(first.companion()),
+          analysis(
+              &document, [this](const auto& /*failure*/) { emit document.changed(); }, *engine) {}
 
     QString name;
     Source source;
     bool followsReading = false;
     std::optional<unsigned> channel;
-    LocalEngine engine{FallbackPolicy::Lenient, leaveCardAlone, [] { return kernels::CardList{}; }};
-    Document document{engine};
+    std::unique_ptr<Engine> engine;
+    Document document{*engine};
     AnalysisQuery analysis;
     std::optional<Request> asked;
     bool isPending = false;
@@ -51,7 +50,7 @@ Pins::Pin* Pins::add(const QString& name, std::size_t series, const ChartContent
                                   (channels > 1 ? ", or show one channel." : ".")});
         return nullptr;
     }
-    Pin& pin = m_pins.emplace_back(name);
+    Pin& pin = m_pins.emplace_back(name, m_document.engine());
     // Later, because it may then be removed.
     connect(&pin.document, &Document::changed, this, &Pins::takeCounts, Qt::QueuedConnection);
     return &pin;

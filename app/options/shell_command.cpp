@@ -2,6 +2,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
+#include "engine/run/registry.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -81,14 +82,30 @@ void addReading(Words& words, const FileSource& file, const DatasetInfo& info) {
     words.flag(file.decimal == DecimalMark::Comma, "--decimal comma");
 }
 
-Words generating(const Synthetic& data, const std::string& command) {
-    Words words("warptally-cli generate -o -");
+void addBins(Words& words, const BinOptions& bins) {
+    words.value("--bins", bins.bins);
+    words.value("--bin-width", bins.width);
+    words.flag(bins.exact, "--exact");
+    words.unless<std::string>("", "--edges", fmt::format("{}", fmt::join(bins.edges, ",")));
+    if (bins.range) {
+        words.value("--range", fmt::format("{}:{}", bins.range->low, bins.range->high));
+    }
+    words.flag(bins.openEnd, "--open-end");
+    words.flag(bins.logarithmic, "--log-bins");
+}
+
+void addRecipe(Words& words, const Synthetic& data) {
     words.value("--distribution", nameOf(data.distribution));
     words.value("--type", nameOf(data.type));
     words.value("--samples", data.samples);
     words.unless<std::uint64_t>(0, "--alphabet", data.alphabet);
     words.value("--seed", data.seed);
     words.value("--generator", nameOf(data.generator));
+}
+
+Words generating(const Synthetic& data, const std::string& command) {
+    Words words("warptally-cli generate -o -");
+    addRecipe(words, data);
     words.flag(true, ("| warptally-cli " + command + " -").c_str());
     words.value("--type", nameOf(data.type));
     words.unless(1U, "--channels", data.channels);
@@ -179,16 +196,8 @@ std::string shellCommand(const Result& result, std::optional<unsigned> channel, 
     const BinOptions asked = result.execution.saved && !result.execution.rebinned ? BinOptions{} : result.request.bins;
     const BinOptions bins =
         asked.zoom || (asked.alsoCover && !asked.exact) ? optionsFor(result.histogram.bins()) : asked;
-    words.value("--bins", bins.bins);
+    addBins(words, bins);
     words.flag(result.binsFollowGrid && !bins.bins && bins.edges.empty(), "--bins auto");
-    words.value("--bin-width", bins.width);
-    words.flag(bins.exact, "--exact");
-    words.unless<std::string>("", "--edges", fmt::format("{}", fmt::join(bins.edges, ",")));
-    if (bins.range) {
-        words.value("--range", fmt::format("{}:{}", bins.range->low, bins.range->high));
-    }
-    words.flag(bins.openEnd, "--open-end");
-    words.flag(bins.logarithmic, "--log-bins");
     words.value("--channel", channel ? std::optional(result.source.channels.at(*channel).name) : std::nullopt);
     if (!result.execution.saved) {
         words.value("--top", questions.top);
@@ -216,6 +225,28 @@ std::string shellCommand(const JointRequest& request, const Result& result) {
     words.value("--bins", request.bins[0].bins);
     words.value("--x-threshold", spell(request.thresholds[0]));
     words.value("--y-threshold", spell(request.thresholds[1]));
+    return words.text();
+}
+
+std::string shellCommand(const BenchCase& benchCase, const DatasetInfo& info) {
+    const auto* const synthetic = std::get_if<Synthetic>(&benchCase.source);
+    Words words = synthetic != nullptr ? Words("warptally-cli bench") : reading("bench", benchCase.source, info);
+    if (synthetic != nullptr) {
+        addRecipe(words, *synthetic);
+        words.unless(1U, "--channels", synthetic->channels);
+    }
+    addBins(words, benchCase.bins);
+    std::vector<std::string> methods;
+    for (const MethodConfig& config : benchCase.configs) {
+        if (!isBuiltInMethod(config.method) || std::ranges::count(methods, config.method) != 0) {
+            throw Error("The command line races each built-in method once, and takes a kernel of your own as a file.");
+        }
+        methods.push_back(config.method);
+        for (const auto& [name, value] : config.settings) {
+            words.value("--set", fmt::format("{}={}", name, value));
+        }
+    }
+    words.value("--methods", fmt::format("{}", fmt::join(methods, ",")));
     return words.text();
 }
 

@@ -177,6 +177,7 @@ void Select::showText(const QString& text) {
     if (currentText() != text && !(isEditable() && lineEdit()->isModified())) {
         setCurrentIndex(findText(text));
         setCurrentText(text);
+        isEditable() ? lineEdit()->setCursorPosition(0) : void(); // Of a long text, the start says most.
     }
 }
 

@@ -125,13 +125,18 @@ QColor Theme::channelColor(const Channels& channels, unsigned channel) const {
 }
 
 QColor Theme::seriesColor(const QString& name, const QList<QColor>& taken) const {
-    const auto* const free = std::ranges::find_if(seriesOrder, [&](ChannelRole role) {
-        const QColor color = paletteColor(role, dark);
-        return std::ranges::none_of(taken, [&](const QColor& other) {
-            return role == ChannelRole::Alpha ? other == color : std::abs(other.hue() - color.hue()) < 20;
-        });
-    });
-    return pickedFor(name).value_or(free != seriesOrder.end() ? paletteColor(*free, dark) : text);
+    for (const int leastAngle : {45, 20}) {
+        for (const ChannelRole role : seriesOrder) {
+            const QColor color = paletteColor(role, dark);
+            const bool isGray = role == ChannelRole::Alpha;
+            if (std::ranges::none_of(taken, [&](const QColor& other) {
+                    return isGray ? other == color : std::abs(other.hue() - color.hue()) < leastAngle;
+                })) {
+                return pickedFor(name).value_or(color);
+            }
+        }
+    }
+    return pickedFor(name).value_or(text);
 }
 
 QColor lightOf(const Channels& channels, unsigned channel) {

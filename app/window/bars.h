@@ -8,7 +8,7 @@
 namespace warptally {
 
 /// Open, what is open, the views, and the device.
-QWidget* makeHeaderBar(Document& document, Segments* views, const std::function<void()>& askForFile);
+QWidget* makeHeaderBar(Document& document, Segments* views, QWidget* right, const std::function<void()>& askForFile);
 
 /// Progress and Cancel while counting, and the timing afterwards.
 QWidget* makeStatusLine(Document& document, Comparison& comparison, Segments* views);

@@ -1,11 +1,12 @@
 // The menus that work on the open data.
-#include "app/document/file_kinds.h"
+#include "app/views/compare/compare_view.h"
 #include "app/views/explore/chart_card.h"
 #include "app/views/explore/explore_view.h"
 #include "app/views/explore/list_panel.h"
 #include "app/views/explore/preview_panel.h"
 #include "app/views/explore/selection_panel.h"
 #include "app/views/explore/statistics.h"
+#include "app/window/device_chooser.h"
 #include "app/window/main_window.h"
 #include "app/window/menu_entries.h"
 #include "app/window/menus.h"
@@ -25,12 +26,22 @@ struct ExploreEntries {
 
     ExploreEntries onlyWhile(const std::function<bool()>& holds) const { return {window, document, menu, holds}; }
 
-    QAction* add(const QString& text, const QKeySequence& shortcut, const std::function<void()>& act) const {
-        QAction* const action = addEntry(menu, text, shortcut, [&shown = window, act] {
+    /// While Compare is in sight, `inCompare` is done instead, where there is one.
+    QAction* add(const QString& text, const QKeySequence& shortcut, const std::function<void()>& act,
+                 const std::function<void()>& inCompare = {}) const {
+        const auto compares = [&shown = window, inCompare] { return inCompare && shown.view() == MainWindow::Compare; };
+        QAction* const action = addEntry(menu, text, shortcut, [&shown = window, act, inCompare, compares] {
+            if (compares()) {
+                inCompare();
+                return;
+            }
             shown.showView(MainWindow::Explore);
             act();
         });
-        const auto holds = [&open = document, also = applies] { return open.result() && also(); };
+        const auto holds = [&open = document, also = applies, compares] {
+            return compares() || (open.result() && also());
+        };
+        enableWhile(action, window, holds);
         enableWhile(action, document, holds);
         enableWhile(action, window.explore().inspection(), holds);
         enableWhile(action, window.explore().pins(), holds);
@@ -41,10 +52,7 @@ struct ExploreEntries {
 
 void addOpenEntries(QMenu* menu, MainWindow& window, Document& document) {
     addEntry(menu, "&Open…", QKeySequence::Open, [&window] { window.askForFile(); });
-    addEntry(menu, "Open &Folder…", {}, [&window] {
-        askForFolder(window, "Open a folder", window.folder(),
-                     [&window](const QString& path) { window.openFile(path); });
-    });
+    addEntry(menu, "Open &Folder…", {}, [&window] { window.askForFolder(); });
     QMenu* const recent = menu->addMenu("Open &Recent");
     recent->setObjectName("Open Recent");
     QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, &window] {
@@ -71,17 +79,22 @@ void addExportEntries(QMenu* parent, MainWindow& window, Document& document) {
     for (const auto& [text, key, suffix, format] :
          {std::tuple("Counts as &CSV…", "Ctrl+Shift+S", "csv", ReportFormat::Csv),
           {"Counts as &JSON…", "", "json", ReportFormat::Json}}) {
-        entries.add(text, QKeySequence(key), [&explore, suffix = suffix, format = format] {
-            explore.askWhereToSave(std::array{"histogram", "joint", "overview"}.at(explore.chart().tab()), suffix,
-                                   std::bind_front(&Exporter::saveCounts, &explore.exporter(), format));
-        });
+        entries.add(
+            text, QKeySequence(key),
+            [&explore, suffix = suffix, format = format] {
+                explore.askWhereToSave(std::array{"histogram", "joint", "overview"}.at(explore.chart().tab()), suffix,
+                                       std::bind_front(&Exporter::saveCounts, &explore.exporter(), format));
+            },
+            [&window, suffix = suffix] { window.askToSaveRun(suffix); });
     }
     entries.menu->addSeparator();
     entries.add("Chart as a &Figure…", QKeySequence("Ctrl+Shift+F"), [&explore] { explore.editFigure(); });
     for (const auto& [text, key, format] : {std::tuple("Chart as &PNG…", "Ctrl+Shift+P", FigureFormat::Png),
                                             {"Chart as &SVG…", "", FigureFormat::Svg},
                                             {"Chart as P&DF…", "", FigureFormat::Pdf}}) {
-        entries.add(text, QKeySequence(key), [&explore, format = format] { explore.askToSaveFigure(format); });
+        entries.add(
+            text, QKeySequence(key), [&explore, format = format] { explore.askToSaveFigure(format); },
+            format == FigureFormat::Png ? [&window] { window.askToSaveRun("png"); } : std::function<void()>());
     }
     entries.menu->addSeparator();
     entries.onlyWhile([&explore] { return !explore.listing().kinds().empty(); }).add("&List as CSV…", {}, [&explore] {
@@ -95,10 +108,7 @@ void addExportEntries(QMenu* parent, MainWindow& window, Document& document) {
 void addPinEntries(const ExploreEntries& entries, ExploreView& explore) {
     Pins& pins = explore.pins();
     entries.add("&Pin This Histogram", QKeySequence("Ctrl+P"), [&explore] { explore.chart().pin(); });
-    entries.add("Pin a Fi&le…", QKeySequence("Ctrl+D"), [&window = entries.window, &explore] {
-        askToOpen(window, "Pin a file", window.folder(), openFilters(),
-                  [&explore](const QString& path) { explore.pinFile(QFile::encodeName(path).toStdString()); });
-    });
+    entries.add("Pin a Fi&le…", QKeySequence("Ctrl+D"), [&window = entries.window] { window.askForFileToPin(); });
     const auto hasPins = [&pins] { return !pins.names().isEmpty(); };
     entries.onlyWhile(hasPins).add("Re&move Pins", QKeySequence("Ctrl+Shift+D"), [&pins] { pins.clear(); });
     enableWhile(addChoices(entries.menu, "Pin&s As", {"&Counts", "&Shares", "&Difference"}, explore.chart().pinMode()),
@@ -166,15 +176,22 @@ void addFileMenu(MainWindow& window, Document& document, Comparison& comparison)
     enableWhile(cancel, comparison, canCancel);
     enableWhile(cancel, inspection, canCancel);
     menu->addSeparator();
+    addEntry(menu, "Connect &To…", {}, [&window] { window.devices().askForHost(); });
     addEntry(menu, "&Quit", QKeySequence("Ctrl+Q"), [&window] { window.close(); });
 }
 
 void addEditMenu(MainWindow& window, Document& document) {
     const ExploreEntries entries{window, document, window.menuBar()->addMenu("&Edit")};
     ExploreView& explore = window.explore();
-    entries.add("&Copy Chart as Picture", QKeySequence::Copy, [&explore] { explore.exporter().copyPicture(); });
-    entries.add("Copy Counts as &Table", QKeySequence("Ctrl+Shift+C"), [&explore] { explore.exporter().copyTable(); });
-    entries.add("Copy Co&mmand", QKeySequence("Ctrl+Alt+C"), [&explore] { explore.exporter().copyCommand(); });
+    entries.add(
+        "&Copy Chart as Picture", QKeySequence::Copy, [&explore] { explore.exporter().copyPicture(); },
+        [&window] { window.compare().copyPicture(); });
+    entries.add(
+        "Copy Counts as &Table", QKeySequence("Ctrl+Shift+C"), [&explore] { explore.exporter().copyTable(); },
+        [&window] { window.compare().copyTable(); });
+    entries.add(
+        "Copy Co&mmand", QKeySequence("Ctrl+Alt+C"), [&explore] { explore.exporter().copyCommand(); },
+        [&window] { window.compare().copyCommand(); });
     addEntry(entries.menu, "&Paste", QKeySequence::Paste, [&window] { window.paste(); });
     entries.menu->addSeparator();
     const auto ofSelection = entries.onlyWhile([&explore] { return explore.inspection().selection().has_value(); });

@@ -9,8 +9,11 @@
 #include "app/widgets/logo.h"
 #include "app/window/banner.h"
 #include "app/window/bars.h"
+#include "app/window/device_chooser.h"
 #include "app/window/menu_entries.h"
 #include "app/window/menus.h"
+#include "app/window/remote_file_dialog.h"
+#include "engine/remote/connection.h"
 #include "engine/report/descriptions.h"
 
 #include <QDropEvent>
@@ -33,8 +36,8 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     : m_document(document), m_comparison(comparison), m_preferences(preferences),
       m_explore(new ExploreView(document, [this] { return folder(); })),
       m_compare(new CompareView(document, comparison)), m_learn(new LearnView(document, comparison)),
-      m_views(new Segments("View", {"Explore", "Compare", "Learn"})) {
-    QWidget* const header = makeHeaderBar(document, m_views, [this] { askForFile(); });
+      m_devices(new DeviceChooser(document)), m_views(new Segments("View", {"Explore", "Compare", "Learn"})) {
+    QWidget* const header = makeHeaderBar(document, m_views, m_devices, [this] { askForFile(); });
     QWidget* const welcome = makeWelcomeView(document, [this] { askForFile(); });
     auto* views = new QStackedWidget;
     QLayout* const middle =
@@ -42,8 +45,8 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     QWidget* const status = makeStatusLine(document, comparison, m_views);
     setCentralWidget(makeFrame(makeColumn({header, {middle, 1}, status}, {.spacing = 0})));
     // The views go in last, because Qt styles a whole tree of widgets again each time that it gets a new parent.
-    for (QWidget* const view : std::initializer_list<QWidget*>{welcome, m_explore, m_compare, m_learn}) {
-        views->addWidget(view);
+    for (QWidget* const page : std::initializer_list<QWidget*>{welcome, m_explore, m_compare, m_learn}) {
+        views->addWidget(page);
     }
     addMenus(*this, document, comparison);
 
@@ -84,11 +87,12 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     const auto refresh = [this, views, welcome] {
         const auto& result = m_document.result();
         QWidget* const exploring = result ? m_explore : welcome;
-        QWidget* const view = std::array<QWidget*, 3>{exploring, m_compare, m_learn}.at(m_views->current());
-        if (view != views->currentWidget()) {
+        QWidget* const page = std::array<QWidget*, 3>{exploring, m_compare, m_learn}.at(m_views->current());
+        if (page != views->currentWidget()) {
             m_learn->setPresenting(false);
             centralWidget()->setFocus();
-            views->setCurrentWidget(view);
+            views->setCurrentWidget(page);
+            emit changed();
         }
         // Qt takes a single "[*]" for its modified mark.
         setWindowTitle(result ? qt(shortName(result->source)).replace("[*]", "[*][*]") + " – WarpTally" : "WarpTally");
@@ -97,10 +101,15 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     connect(m_views, &Segments::currentChanged, this, refresh);
     connect(&document, &Document::opened, this, [this](const Source& source) {
         if (const auto* file = std::get_if<FileSource>(&source);
-            file != nullptr && file->path != "-" && !m_pasted.contains(QFile::decodeName(file->path.c_str()))) {
+            file != nullptr && file->path != "-" && isHere(file->path) &&
+            !m_pasted.contains(QFile::decodeName(file->path.c_str()))) {
             m_preferences.addRecentFile(QFile::decodeName(m_explore->listing().folderOf(file->path).c_str()));
         }
     });
+}
+
+MainWindow::View MainWindow::view() const {
+    return static_cast<View>(m_views->current());
 }
 
 void MainWindow::showView(View view) {
@@ -114,24 +123,72 @@ KernelPanel& MainWindow::writeKernel() {
     return editor;
 }
 
-void MainWindow::openFile(const QString& path) {
-    const FileSource file{QFile::encodeName(path).toStdString()};
-    QFileInfo(path).isDir() ? openTogether(file) : m_document.open(file);
+bool MainWindow::isHere(const std::string& path) const {
+    const Connection* const connection = m_document.engine().connection();
+    return connection == nullptr || connection->isLocal(path);
 }
 
-void MainWindow::openTogether(const FileSource& files) {
-    m_explore->listing().open(m_document.requestFor(files));
+void MainWindow::openFile(const QString& path) {
+    const std::string name = QFile::encodeName(path).toStdString();
+    m_document.noteWhere(name, Whereabouts::Here);
+    openData(name, QFileInfo(path).isDir());
+}
+
+void MainWindow::openData(const std::string& path, bool isFolder) {
+    isFolder ? m_explore->listing().open(m_document.requestFor(FileSource{path})) : m_document.open(FileSource{path});
 }
 
 QString MainWindow::folder() const {
     const FileSource* const file = m_document.file();
-    const QString open = file != nullptr ? QFile::decodeName(file->path.c_str()) : "";
+    const QString open = file != nullptr && isHere(file->path) ? QFile::decodeName(file->path.c_str()) : "";
     const QString known = open.isEmpty() || m_pasted.contains(open) ? m_preferences.recentFiles().value(0) : open;
     return known.isEmpty() ? known : QFileInfo(known).absolutePath();
 }
 
+void MainWindow::askForData(const QString& title, Wanted wanted,
+                            const std::function<void(const std::string&, bool)>& use) {
+    const auto askHere = [this, title, wanted, use] {
+        const auto useLocal = [this, use](const QString& path) {
+            m_document.noteWhere(QFile::encodeName(path).toStdString(), Whereabouts::Here);
+            use(QFile::encodeName(path).toStdString(), QFileInfo(path).isDir());
+        };
+        wanted == Wanted::Folder ? warptally::askForFolder(*this, title, folder(), useLocal)
+                                 : askToOpen(*this, title, folder(), openFilters(), useLocal);
+    };
+    if (m_document.engine().connection() == nullptr) {
+        askHere();
+        return;
+    }
+    const FileSource* const file = m_document.file();
+    auto* dialog = new RemoteFileDialog(
+        m_document.engine(), title,
+        file != nullptr && !isHere(file->path) ? std::filesystem::path(file->path).parent_path() : "",
+        wanted != Wanted::File, this);
+    connect(dialog, &RemoteFileDialog::localWanted, this, askHere);
+    connect(dialog, &RemoteFileDialog::chosen, this, [this, use](const std::string& path, bool isFolder) {
+        m_document.noteWhere(path, Whereabouts::There);
+        use(path, isFolder);
+    });
+    dialog->open();
+}
+
 void MainWindow::askForFile() {
-    askToOpen(*this, "Open a file", folder(), openFilters(), std::bind_front(&MainWindow::openFile, this));
+    askForData("Open a file", Wanted::Any, std::bind_front(&MainWindow::openData, this));
+}
+
+void MainWindow::askForFolder() {
+    askForData("Open a folder", Wanted::Folder, std::bind_front(&MainWindow::openData, this));
+}
+
+void MainWindow::askForFileToPin() {
+    askForData("Pin a file", Wanted::File,
+               [this](const std::string& path, bool /*isFolder*/) { m_explore->pinFile(path); });
+}
+
+void MainWindow::askToSaveRun(const QString& suffix) {
+    showView(Compare);
+    askToSave(*this, "Save this run", QDir(folder()).filePath("race." + suffix), suffix,
+              std::bind_front(&CompareView::save, m_compare));
 }
 
 void MainWindow::paste() {
@@ -162,9 +219,14 @@ void MainWindow::dropEvent(QDropEvent* event) {
     for (const QUrl& url : event->mimeData()->urls().mid(1)) {
         others.insert(others.end(), url.isLocalFile() ? 1 : 0, QFile::encodeName(url.toLocalFile()).toStdString());
     }
+    for (const QUrl& url : event->mimeData()->urls()) {
+        m_document.noteWhere(QFile::encodeName(url.toLocalFile()).toStdString(), Whereabouts::Here);
+    }
     // Of two files, the second is pinned. More are listed.
     if (others.size() > 1 || (!others.empty() && QFileInfo(droppedFile(*event)).isDir())) {
-        openTogether({.path = QFile::encodeName(droppedFile(*event)).toStdString(), .otherPaths = others});
+        FileSource files{QFile::encodeName(droppedFile(*event)).toStdString()};
+        files.otherPaths = others;
+        m_explore->listing().open(m_document.requestFor(files));
         return;
     }
     openFile(droppedFile(*event));

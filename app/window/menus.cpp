@@ -42,12 +42,7 @@ void addCompareMenu(MainWindow& window, Comparison& comparison) {
             act();
         };
     };
-    const auto saving = [&](const QString& title, const QString& suffix) {
-        return inView([&window, &view, title, suffix] {
-            askToSave(window, title, QDir(window.folder()).filePath("race." + suffix), suffix,
-                      std::bind_front(&CompareView::save, &view));
-        });
-    };
+    const auto saving = [&window](const QString& suffix) { return [&window, suffix] { window.askToSaveRun(suffix); }; };
     addEntry(menu, "&Race", QKeySequence("Ctrl+R"), inView([&view] { view.startRace(); }));
     addEntry(menu, "S&weep", QKeySequence("Ctrl+Shift+R"), inView([&view] { view.startSweep(); }));
     addSwitch(menu, "&End to End", QKeySequence("Ctrl+E"), view.phases());
@@ -62,9 +57,9 @@ void addCompareMenu(MainWindow& window, Comparison& comparison) {
     }
     enableWhile(addEntry(menu, "Close Loa&ded Run", {}, [&comparison] { comparison.closeLoaded(); }), comparison,
                 [&comparison] { return !comparison.loadedFrom().isEmpty(); });
-    addEntry(menu, "&Save Run as JSON…", QKeySequence::Save, saving("Save this run", "json"));
-    addEntry(menu, "Export CS&V…", {}, saving("Export this run", "csv"));
-    addEntry(menu, "Export &Picture…", {}, saving("Export a picture", "png"));
+    addEntry(menu, "&Save Run as JSON…", QKeySequence::Save, saving("json"));
+    addEntry(menu, "Export CS&V…", {}, saving("csv"));
+    addEntry(menu, "Export &Picture…", {}, saving("png"));
 }
 
 /// While an editor is in sight, it has the shortcuts that other menus use for the same verbs. With none in sight, they

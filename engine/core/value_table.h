@@ -23,6 +23,7 @@ public:
     void remove(std::uint64_t rank, std::span<const std::uint64_t> counts);
 
     SampleType type() const { return m_type; }
+    const Histogram& patterns() const { return m_patterns; }
     std::uint64_t countOf(unsigned channel, std::uint64_t key) const {
         return key < m_patterns.bins().size() ? m_patterns.counts(channel)[encodingOf(m_type).bitsOf(key)] : 0;
     }

@@ -120,15 +120,17 @@ private:
 
 class KernelFileMethod final : public Method {
 public:
-    using Judge = std::function<Judgement(const std::stop_token&)>;
+    KernelFileMethod(const KernelMethodSource& source, std::optional<Judgement> judgement)
+        : Method({source.id, judgement ? "Your own kernel." : "A lesson's kernel.", {}, source.reliable}, RunsOn::Gpu),
+          m_source(source), m_judgement(std::move(judgement)) {}
 
-    KernelFileMethod(MethodInfo info, Judge judge) : Method(std::move(info), RunsOn::Gpu), m_judge(std::move(judge)) {}
+    const KernelMethodSource& source() const { return m_source; }
 
 private:
     std::unique_ptr<Accumulator> makeAccumulator(const CountSpec& spec, Device* device) const override {
         const std::scoped_lock lock(m_mutex);
         if (!m_judgement) {
-            m_judgement = m_judge(spec.stop);
+            m_judgement = judgeKernel(m_source.file, {}, compilerFor(m_source.file), spec.stop);
         }
         for (const Problem& problem : m_judgement->problems) {
             if (info().reliable || (problem.kind != Problem::Race && problem.kind != Problem::WrongCounts)) {
@@ -142,7 +144,7 @@ private:
         return std::make_unique<KernelFileAccumulator>(id(), m_judgement->kernel, spec, *device);
     }
 
-    Judge m_judge;
+    KernelMethodSource m_source;
     mutable std::mutex m_mutex;
     mutable std::optional<Judgement> m_judgement;
 };
@@ -152,15 +154,22 @@ private:
 std::string addKernelMethod(const std::string& fileName, const Judgement& judgement) {
     std::string id = printable(std::filesystem::path(fileName).stem().string());
     id += isBuiltInMethod(id) ? ".cu" : "";
-    addMethod(std::make_unique<KernelFileMethod>(MethodInfo{id, "Your own kernel."},
-                                                 [judgement](const std::stop_token&) { return judgement; }));
+    const KernelMethodSource source{id, true, judgement.kernel ? judgement.kernel->file() : KernelFile{}};
+    addMethod(std::make_unique<KernelFileMethod>(source, judgement));
     return id;
 }
 
 void addLessonMethod(const KernelFile& file, bool reliable) {
-    addMethod(std::make_unique<KernelFileMethod>(
-        MethodInfo{file.name, "A lesson's kernel.", {}, reliable},
-        [file](const std::stop_token& stop) { return judgeKernel(file, {}, compilerFor(file), stop); }));
+    addKernelMethod({file.name, reliable, file});
+}
+
+std::optional<KernelMethodSource> kernelSourceOf(const Method& method) {
+    const auto* const own = dynamic_cast<const KernelFileMethod*>(&method);
+    return own != nullptr ? std::optional(own->source()) : std::nullopt;
+}
+
+void addKernelMethod(const KernelMethodSource& source) {
+    addMethod(std::make_unique<KernelFileMethod>(source, std::nullopt));
 }
 
 } // namespace warptally

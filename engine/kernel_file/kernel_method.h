@@ -13,4 +13,18 @@ std::string addKernelMethod(const std::string& fileName, const Judgement& judgem
 /// `reliable`, it may have races and so wrong counts, but no other problem.
 void addLessonMethod(const KernelFile& file, bool reliable);
 
+/// All that another machine needs to have such a method.
+struct KernelMethodSource {
+    std::string id;
+    bool reliable = true;
+    KernelFile file;
+
+    bool operator==(const KernelMethodSource&) const = default;
+};
+
+/// Nothing for a method that is no kernel file.
+std::optional<KernelMethodSource> kernelSourceOf(const Method& method);
+/// It is judged when it first counts.
+void addKernelMethod(const KernelMethodSource& source);
+
 } // namespace warptally

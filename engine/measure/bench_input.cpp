@@ -12,6 +12,26 @@
 
 namespace warptally {
 
+std::optional<BinSpec> withRoomForMaximum(const BinSpec& bins, const SampleView& samples) {
+    if (bins.spacing() != Spacing::Even || bins.upperEnd() != UpperEnd::Closed) {
+        return std::nullopt;
+    }
+    const double high = bins.high();
+    const std::optional<std::uint64_t> next = firstKeyFrom(samples.type, high, true);
+    const auto inside = [&](UpperEnd end) {
+        const Histogram counts = countOnCpu(samples, BinSpec::even(1, bins.low(), high, end));
+        std::uint64_t sum = 0;
+        for (unsigned channel = 0; channel < counts.channels(); ++channel) {
+            sum += counts.counts(channel)[0];
+        }
+        return sum;
+    };
+    if (!next || firstKeyFrom(samples.type, high) == next || inside(UpperEnd::Closed) == inside(UpperEnd::Open)) {
+        return std::nullopt;
+    }
+    return BinSpec::even(bins.size(), bins.low(), static_cast<double>(valueOfKey(samples.type, *next)), UpperEnd::Open);
+}
+
 BenchInput::BenchInput(const BenchCase& benchCase, Device* card, const std::stop_token& stop) {
     const Clock opening;
     const std::shared_ptr<Dataset> dataset = openSource(benchCase.source, stop);
@@ -35,6 +55,12 @@ BenchInput::BenchInput(const BenchCase& benchCase, Device* card, const std::stop
     load(*dataset, card, stop);
 
     m_bins = chooseBinsFor(m_view, benchCase.bins);
+    const bool racesCub = card != nullptr && dataset->recipe() == nullptr &&
+                          std::ranges::count(benchCase.configs, "cub", &MethodConfig::method) != 0;
+    if (const std::optional<BinSpec> wider = racesCub ? withRoomForMaximum(m_bins, m_view) : std::nullopt) {
+        m_bins = *wider;
+        note(fmt::format("The bins reach to {:.9g}, because CUB drops samples on the last edge.", m_bins.high()));
+    }
     if (benchCase.region) {
         m_view.data += benchCase.region->left * m_view.pixelBytes();
         m_view.rows = m_view.width / benchCase.region->stride;

@@ -32,12 +32,13 @@ std::vector<char*> pointersTo(std::vector<std::string>& texts) {
 
 /// Between `fork` and `exec`, so it must not allocate.
 [[noreturn]] void become(const ChildProcess::Command& command, int socket, char** words, char** environment) {
-    ::setpgid(0, 0);
+    const bool isPiped = command.errors != nullptr;
+    isPiped ? void() : void(::setpgid(0, 0));
     ::prctl(PR_SET_PDEATHSIG, command.outlivesThread ? 0 : SIGKILL);
     const int nothing = ::open("/dev/null", O_RDWR);
-    ::dup2(command.converses ? socket : nothing, STDIN_FILENO);
+    ::dup2(command.converses || isPiped ? socket : nothing, STDIN_FILENO);
     ::dup2(command.converses ? nothing : socket, STDOUT_FILENO);
-    ::dup2(STDOUT_FILENO, STDERR_FILENO);
+    ::dup2(isPiped ? command.errors->descriptor() : STDOUT_FILENO, STDERR_FILENO);
     if (command.handed != nullptr) {
         ::dup2(command.handed->descriptor(), File::handedDescriptor);
         ::fcntl(File::handedDescriptor, F_SETFD, 0);
@@ -61,16 +62,21 @@ std::vector<char*> pointersTo(std::vector<std::string>& texts) {
 
 } // namespace
 
-ChildProcess::ChildProcess(const Command& command, std::stop_token stop) : m_stop(std::move(stop)) {
+ChildProcess::ChildProcess(const Command& command, std::stop_token stop)
+    : m_stop(std::move(stop)), m_leadsGroup(command.errors == nullptr) {
     std::vector<std::string> words = command.words;
-    std::vector<std::string> environment{"LC_ALL=C"};
+    std::vector<std::string> environment = command.environment;
+    environment.insert(environment.end(), m_leadsGroup ? 1 : 0, "LC_ALL=C");
     if (!command.folder.empty()) {
         environment.push_back("TMPDIR=" + command.folder.string());
     }
+    const std::vector<std::string> own = environment;
     for (char** each = environ; *each != nullptr; ++each) {
         const std::string_view setting = *each;
-        environment.insert(environment.end(), setting.starts_with("LC_ALL=") || setting.starts_with("TMPDIR=") ? 0 : 1,
-                           *each);
+        const auto replacesIt = [name = setting.substr(0, setting.find('=') + 1)](const std::string& ours) {
+            return ours.starts_with(name);
+        };
+        environment.insert(environment.end(), std::ranges::any_of(own, replacesIt) ? 0 : 1, *each);
     }
     std::vector<char*> wordPointers = pointersTo(words);
     std::vector<char*> environmentPointers = pointersTo(environment);
@@ -88,12 +94,14 @@ ChildProcess::ChildProcess(const Command& command, std::stop_token stop) : m_sto
         ::close(m_socket);
         failToStart();
     }
-    ::setpgid(m_id, m_id); // Or a kill could come before the child has done so itself.
+    if (m_leadsGroup) {
+        ::setpgid(m_id, m_id); // Or a kill could come before the child has done so itself.
+    }
 }
 
 ChildProcess::~ChildProcess() {
     ::close(m_socket);
-    ::kill(-m_id, SIGKILL);
+    ::kill(m_leadsGroup ? -m_id : m_id, SIGKILL);
     while (::waitpid(m_id, nullptr, 0) < 0 && errno == EINTR) {
     }
 }
@@ -129,13 +137,17 @@ std::size_t ChildProcess::read(std::span<std::byte> target) {
     return done;
 }
 
-bool ChildProcess::succeeded() {
+void ChildProcess::finishWriting() const {
+    ::shutdown(m_socket, SHUT_WR);
+}
+
+int ChildProcess::exitCode() {
     siginfo_t ending{};
     // It stays a zombie, which keeps its number for the kill.
     while (::waitid(P_PID, static_cast<id_t>(m_id), &ending, WEXITED | WNOHANG | WNOWAIT) == 0 && ending.si_pid == 0) {
         await(0);
     }
-    return ending.si_code == CLD_EXITED && ending.si_status == 0;
+    return ending.si_code == CLD_EXITED ? ending.si_status : -1;
 }
 
 bool readFromParent(std::span<std::byte> target) {
@@ -149,6 +161,16 @@ bool readFromParent(std::span<std::byte> target) {
 
 bool writeToParent(std::span<const std::byte> bytes) {
     return ::send(STDIN_FILENO, bytes.data(), bytes.size(), MSG_NOSIGNAL) == std::ssize(bytes);
+}
+
+bool writeToOutput(std::span<const std::byte> bytes) {
+    [[maybe_unused]] static const auto before = std::signal(SIGPIPE, SIG_IGN);
+    for (ssize_t done = 0; !bytes.empty(); bytes = bytes.subspan(static_cast<std::size_t>(done))) {
+        if ((done = ::write(STDOUT_FILENO, bytes.data(), bytes.size())) <= 0) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void setLastWords(std::vector<std::byte> bytes) {

@@ -23,6 +23,10 @@ public:
         bool converses = false;
         const File* handed = nullptr; ///< It gets this as `File::handedOver`.
         bool outlivesThread = false;  ///< Otherwise it is killed when the thread that started it ends.
+        /// Then we talk with it through its standard input and output, its errors go to this file, and it may ask the
+        /// user on our terminal. What it starts is left to end by itself.
+        const File* errors = nullptr;
+        std::vector<std::string> environment = {}; ///< As NAME=VALUE, in place of ours.
     };
 
     struct TimedOut : std::exception {};
@@ -39,8 +43,11 @@ public:
     void write(std::span<const std::byte> bytes);
     /// Less than asked only where it has closed its end.
     std::size_t read(std::span<std::byte> target);
-    /// Waits for its end.
-    bool succeeded();
+    /// It then reads the end of its input.
+    void finishWriting() const;
+    /// Waits for its end. A signal gives -1.
+    int exitCode();
+    bool succeeded() { return exitCode() == 0; }
 
 private:
     void await(short event);
@@ -49,11 +56,14 @@ private:
     std::chrono::steady_clock::time_point m_deadline;
     int m_socket = -1;
     int m_id = -1;
+    bool m_leadsGroup;
 };
 
 // The child's side of a conversation. Each returns false where the parent has gone.
 bool readFromParent(std::span<std::byte> target);
 bool writeToParent(std::span<const std::byte> bytes);
+/// For a child whose parent reads its standard output. Returns false where that has gone.
+bool writeToOutput(std::span<const std::byte> bytes);
 /// They are sent if this process crashes or is stopped at its limit, until others are given.
 void setLastWords(std::vector<std::byte> bytes);
 /// This process is killed once it has worked for so much longer, and gets no more memory than this.

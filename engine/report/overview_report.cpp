@@ -44,10 +44,14 @@ std::string overviewJson(const Overview& overview) {
     return jsonText({{"schema", 1}, {"rows", std::move(rows)}});
 }
 
-std::string warningsOf(const OverviewRow& row) {
+/// With a `channel`, not those that are only about others.
+std::string warningsOf(const OverviewRow& row, std::optional<unsigned> channel = {}) {
     std::vector<std::string> titles;
     for (const Finding& finding : row.findings) {
-        titles.insert(titles.end(), finding.severity == Severity::Warning ? 1 : 0, finding.title);
+        const std::vector<unsigned>& about = finding.selection.channels;
+        const bool applies =
+            !channel || row.channels.size() == 1 || about.empty() || std::ranges::count(about, *channel) != 0;
+        titles.insert(titles.end(), finding.severity == Severity::Warning && applies ? 1 : 0, finding.title);
     }
     return fmt::format("{}", fmt::join(titles, "; "));
 }
@@ -76,7 +80,7 @@ std::string overviewCsv(const Overview& overview) {
             for (std::size_t i = 0; i < perMilles.size(); ++i) {
                 text += "," + (figures.percentiles.empty() ? "" : exactNumber(figures.percentiles[i]).dump());
             }
-            text += "," + csvText(warningsOf(row)) + ",\n";
+            text += "," + csvText(warningsOf(row, &figures - row.channels.data())) + ",\n";
         }
     }
     return text;

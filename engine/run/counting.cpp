@@ -184,6 +184,7 @@ private:
                       m_info.notices, m_options.exact && !m_options.zoom};
         result.extent = extentOf(m_options, m_info.type, judged(stats.summaries));
         result.channel = m_channel;
+        result.grid = m_grid;
         if (const std::optional<Tiling> order = std::exchange(result.source.tileOrder, std::nullopt)) {
             for (Summary& summary : result.summaries) {
                 for (std::optional<Extreme>* const extreme : {&summary.min, &summary.max}) {
@@ -230,6 +231,38 @@ Result countOpenData(OpenData& data, const Request& request, const Progress<Resu
         Counting(data, onHost, first, progress).run();
     }
     return Counting(data, data.feed.value(), request, progress).run();
+}
+
+std::optional<Result> rebinned(const Result& last, const Request& request) {
+    class Absent final : public Dataset {
+    public:
+        using Dataset::Dataset;
+        void read(std::uint64_t /*first*/, std::uint64_t /*count*/, std::byte* /*target*/) override {
+            throw Error("These bins need the data.");
+        }
+    };
+    Request same = request;
+    same.bins = last.request.bins;
+    if (same != last.request || request.method != "auto" || !last.values || !last.whole ||
+        !hasValueTable(last.source)) {
+        return std::nullopt;
+    }
+    validate(request.bins);
+    const Clock clock;
+    OpenData data;
+    data.replace(std::make_shared<Absent>(last.source));
+    data.stats = DatasetStats{last.summaries, last.values, {}};
+    data.stats->analysis = last.analysis;
+    data.stats->analyzedChannel = last.channel;
+    data.grids[last.channel] = last.grid;
+    data.feed.emplace(*data.dataset, nullptr, false);
+    Result result = countOpenData(data, request, {});
+    result.request = request;
+    result.whole = last.whole;
+    result.execution = last.execution;
+    result.execution.timing = {.total = clock.seconds()};
+    result.execution.rebinned = true;
+    return result;
 }
 
 } // namespace warptally

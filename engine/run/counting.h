@@ -24,4 +24,8 @@ struct OpenData {
 /// There are at most 30 partial results a second.
 Result countOpenData(OpenData& data, const Request& request, const Progress<Result>& progress);
 
+/// What a count of `request` would give, where it differs from that of the complete result `last` only in its bins, and
+/// those follow from the value table. Otherwise nothing.
+std::optional<Result> rebinned(const Result& last, const Request& request);
+
 } // namespace warptally

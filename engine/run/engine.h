@@ -14,6 +14,8 @@
 
 namespace warptally {
 
+class Connection;
+
 /// A question about the data behind a result. Each call reads only the fields that it needs.
 struct DataQuery {
     std::shared_ptr<const SourceInfo> data;
@@ -41,13 +43,36 @@ struct BenchRequest {
     int device = 0;
 };
 
+struct Processor {
+    std::string name;
+    unsigned cores = 0;
+};
+
+struct FolderContent {
+    struct Item {
+        std::string name;
+        bool isFolder = false;
+        std::uint64_t bytes = 0;
+    };
+
+    std::string path; ///< Absolute.
+    std::vector<Item> items = {};
+};
+
 /// Questions and answers are plain values. Every call blocks, may come from any thread, and throws Error or Cancelled.
 class Engine {
 public:
     virtual ~Engine() = default;
 
+    /// Null where it runs on this machine.
+    virtual Connection* connection() { return nullptr; }
+    /// A further engine on the same machine, which keeps other data open and leaves the card to this one.
+    virtual std::unique_ptr<Engine> companion() = 0;
+    virtual Processor processor() = 0;
     /// With a driver, the first call takes a good part of a second.
-    virtual kernels::CardList cards() = 0;
+    virtual kernels::CardList cards(const std::stop_token& stop) = 0;
+    /// Without hidden files, in natural order.
+    virtual FolderContent browse(const std::string& folder, const std::stop_token& stop) = 0;
     /// Those that a folder or several paths stand for.
     virtual std::vector<std::string> files(const FileSource& source, const std::stop_token& stop) = 0;
     virtual EntryRows list(const std::string& path, const Progress<EntryRows>& progress) = 0;

@@ -2,6 +2,9 @@
 
 #include "engine/core/clock.h"
 #include "engine/core/errors.h"
+#include "engine/core/parallel.h"
+#include "engine/core/platform.h"
+#include "engine/core/wording.h"
 #include "engine/dataset/array_view.h"
 #include "engine/formats/formats.h"
 #include "engine/io/text_file.h"
@@ -20,7 +23,34 @@ DatasetInfo asPaired(DatasetInfo info) {
 
 } // namespace
 
-kernels::CardList LocalEngine::cards() {
+std::unique_ptr<Engine> LocalEngine::companion() {
+    return std::make_unique<LocalEngine>(m_policy, leaveCardAlone, [] { return kernels::CardList{}; });
+}
+
+Processor LocalEngine::processor() {
+    return {platform::processorName(), workerCount()};
+}
+
+FolderContent LocalEngine::browse(const std::string& folder, const std::stop_token& stop) {
+    std::error_code failure;
+    FolderContent content{std::filesystem::absolute(folder.empty() ? "." : folder).lexically_normal()};
+    std::map<std::string, FolderContent::Item> sorted;
+    for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(content.path, failure)) {
+        throwIfStopped(stop);
+        std::error_code gone;
+        if (const std::string name = entry.path().filename(); !name.starts_with('.')) {
+            sorted[naturalKey(name)] = {name, entry.is_directory(gone),
+                                        entry.is_regular_file(gone) ? entry.file_size(gone) : 0};
+        }
+    }
+    if (failure) {
+        throw FileError(folder, "it cannot be listed: " + failure.message() + ".");
+    }
+    std::ranges::transform(sorted, std::back_inserter(content.items), [](const auto& item) { return item.second; });
+    return content;
+}
+
+kernels::CardList LocalEngine::cards(const std::stop_token& /*stop*/) {
     const Clock clock;
     kernels::CardList list = m_listCards();
     m_driverSeconds += clock.seconds();

@@ -18,7 +18,10 @@ public:
                          CardLister listCards = kernels::listCards)
         : m_policy(policy), m_openCard(openCard), m_listCards(std::move(listCards)), m_session(policy, openCard) {}
 
-    kernels::CardList cards() override;
+    std::unique_ptr<Engine> companion() override;
+    Processor processor() override;
+    kernels::CardList cards(const std::stop_token& stop) override;
+    FolderContent browse(const std::string& folder, const std::stop_token& stop) override;
     std::vector<std::string> files(const FileSource& source, const std::stop_token& stop) override;
     EntryRows list(const std::string& path, const Progress<EntryRows>& progress) override;
     Result count(const Request& request, const Progress<Result>& progress) override;

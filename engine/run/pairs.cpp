@@ -71,6 +71,11 @@ Pairs::Pairs(const PairSource& source, const std::stop_token& stop) : m_lag(sour
                                             !source.y && x.channelCount() > 1 ? m_sides[0].dataset : nullptr, stop);
     m_sides[1].name = source.withNext ? "the next sample" : m_sides[1].name;
     const DatasetInfo& y = m_sides[1].dataset->info();
+    if (source.y && m_sides[0].name == m_sides[1].name && x.path != y.path) {
+        for (Side& side : m_sides) {
+            side.name += " of " + std::filesystem::path(side.dataset->info().path).filename().string();
+        }
+    }
     if (x.pixels != y.pixels || pairedShapeOf(x) != pairedShapeOf(y)) {
         throw FileError(y.path,
                         fmt::format("its samples have the shape ({}), and those of {} have ({}), so they do not pair.",

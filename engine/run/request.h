@@ -96,6 +96,7 @@ struct Result {
     std::vector<std::uint64_t> ignored = {};       ///< The samples of each channel that were left out; or none at all.
     std::optional<unsigned> channel = {};          ///< That the request chose.
     bool binsFollowGrid = false;                   ///< Automatic bins differ from the default ones.
+    ValueGrid grid = {};                           ///< That the values lie on.
     /// For each channel, once `indexed` has made them.
     std::vector<CountIndex> indexes = {};
     Answers answers = {}; ///< For a report, where questions were asked.
@@ -115,7 +116,9 @@ struct Result {
     }
     /// Options that give these bins to whoever knows nothing of grids, channels and what is left out.
     BinOptions plainBins() const {
-        return binsFollowGrid || channel || source.leftOut.any() ? optionsFor(histogram.bins()) : request.bins;
+        return binsFollowGrid || channel || source.leftOut.any() || request.bins.zoom || request.bins.alsoCover
+                   ? optionsFor(histogram.bins())
+                   : request.bins;
     }
     Subset subset() const { return subsetOf(request.source); }
 };

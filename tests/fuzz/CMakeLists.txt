@@ -59,6 +59,11 @@ target_link_libraries(warptally_fuzzed_zarr PUBLIC warptally_fuzzed PkgConfig::B
 add_fuzzer(zarr zarr_fuzzer.cpp warptally_fuzzed_zarr)
 add_fuzzer(saved saved_fuzzer.cpp warptally_fuzzed_saved)
 
+add_fuzzed(warptally_fuzzed_wire remote/wire remote/fields remote/protocol saved/run measure/bench_run)
+target_link_libraries(warptally_fuzzed_wire PUBLIC warptally_fuzzed_saved warptally_fuzzed_kernels)
+target_link_options(warptally_fuzzed_wire PUBLIC -Wl,--gc-sections)
+add_fuzzer(wire wire_fuzzer.cpp warptally_fuzzed_wire)
+
 add_fuzzed(warptally_fuzzed_kernels kernel_file/kernel_file kernel_file/launch_line synthetic/synthetic ../kernels/ptx/*)
 target_link_libraries(warptally_fuzzed_kernels PUBLIC warptally_fuzzed)
 add_fuzzer(ptx ptx_fuzzer.cpp warptally_fuzzed_kernels)

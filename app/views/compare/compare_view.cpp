@@ -1,6 +1,8 @@
 #include "app/views/compare/compare_view.h"
 
 #include "app/charts/sweep_chart.h"
+#include "app/options/host_options.h"
+#include "app/options/shell_command.h"
 #include "app/views/compare/race_setup.h"
 #include "app/views/compare/shown_runs.h"
 #include "app/widgets/snapshot.h"
@@ -10,7 +12,9 @@
 #include "engine/report/bench_report.h"
 #include "engine/run/registry.h"
 
+#include <QClipboard>
 #include <QFile>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QSplitter>
 
@@ -21,6 +25,17 @@ void explainChoices(Segments* segments, const QStringList& toolTips) {
     for (qsizetype index = 0; QPushButton* const button : segments->findChildren<QPushButton*>()) {
         button->setToolTip(toolTips.at(index++));
     }
+}
+
+constexpr std::size_t usualLines = 6;
+
+/// The two that others are judged by come first, and then those that are fastest on average.
+std::pair<bool, double> interestOf(const SweepChart::Line& line) {
+    double sum = 0;
+    for (const SweepPoint& point : line.data.points) {
+        sum += line.data.verdict == Verdict::Exact ? point.gigabytesPerSecond : 0;
+    }
+    return {line.data.name == "cub" || line.data.name == "cpu", sum / static_cast<double>(line.data.points.size())};
 }
 
 /// Throws UsageError where only a card could time `benchCase`.
@@ -38,14 +53,14 @@ void requireCpuMethod(const BenchCase& benchCase) {
 } // namespace
 
 CompareView::CompareView(Document& document, Comparison& comparison)
-    : m_document(document), m_comparison(comparison), m_setup(new RaceSetup(document)), m_table(new RaceTable),
-      m_chart(new SweepChart) {
+    : m_document(document), m_comparison(comparison), m_setup(new RaceSetup(document)),
+      m_recommendation(new Recommendation(document.engine())), m_table(new RaceTable), m_chart(new SweepChart) {
     auto* results = new QSplitter(Qt::Vertical);
     results->addWidget(makeRaceCard());
     results->addWidget(makeSweepCard());
     results->setHandleWidth(10);
     results->setChildrenCollapsible(false);
-    results->setSizes({590, 410});
+    results->setSizes({500, 500});
     setLayout(makeColumn({makeControls(), {results, 1}}, {.spacing = 10}));
 
     connect(m_race, &QPushButton::clicked, this,
@@ -71,9 +86,9 @@ QWidget* CompareView::makeControls() {
 QWidget* CompareView::makeRaceCard() {
     setName(m_cases, "Race shown");
     m_cases->setMinimumContentsLength(40);
-    return makeFrame(
-        makeColumn({makeRow({m_cases, Stretch{}, m_legend}), m_table}, {.spacing = 4, .margins = {12, 6, 10, 6}}),
-        "card");
+    return makeFrame(makeColumn({makeRow({m_cases, Stretch{}, m_legend}), m_recommendation, m_table},
+                                {.spacing = 4, .margins = {12, 6, 10, 6}}),
+                     "card");
 }
 
 QWidget* CompareView::makeSweepCard() {
@@ -82,8 +97,11 @@ QWidget* CompareView::makeSweepCard() {
                             "The copies of the histogram in a block", "The blocks that are launched",
                             "The threads in a block"});
     m_sweepCaption->setObjectName("Sweep caption");
+    m_allLines->setCheckable(true);
+    m_allLines->setToolTip("Without it: the fastest methods, with CUB and the CPU.");
+    connect(m_allLines, &QPushButton::toggled, this, &CompareView::refresh);
     QLayout* const heading =
-        makeRow({makeLabel("GB/s over", "title"), m_axis, {m_sweepCaption, 1}, m_sweep}, {.spacing = 12});
+        makeRow({makeLabel("GB/s over", "title"), m_axis, {m_sweepCaption, 1}, m_allLines, m_sweep}, {.spacing = 12});
     return makeFrame(makeColumn({heading, {m_chart, 1}}, {.spacing = 2, .margins = {16, 8, 14, 4}}), "card");
 }
 
@@ -123,7 +141,6 @@ void CompareView::load(const QString& path) {
     });
 }
 
-/// Every row, and none of the controls.
 std::unique_ptr<QWidget> CompareView::makePicture() const {
     auto picture = std::make_unique<QFrame>();
     QVBoxLayout* const layout = makeCard(picture.get());
@@ -168,6 +185,32 @@ void CompareView::save(const QString& path) {
     });
 }
 
+void CompareView::copyPicture() {
+    QGuiApplication::clipboard()->setImage(makePicture()->grab().toImage());
+    emit m_document.remarked("Copied the race as a picture.");
+}
+
+void CompareView::copyTable() {
+    m_document.guarded([this] {
+        const BenchRun* const run = m_comparison.run();
+        QGuiApplication::clipboard()->setText(qt(benchReport(
+            run != nullptr ? *run : throw UsageError("There is no run to copy yet. Race first."), ReportFormat::Csv)));
+        emit m_document.remarked("Copied the run as CSV.");
+    });
+}
+
+void CompareView::copyCommand() {
+    m_document.guarded([this] {
+        const BenchCase benchCase = m_setup->benchCase();
+        const bool isFile = std::holds_alternative<FileSource>(benchCase.source);
+        const std::string command =
+            shellCommand(benchCase, m_setup->usesOpenData() ? m_document.result()->source : DatasetInfo{}) +
+            hostWords(m_document.engine(), isFile ? benchCase.source : SampleSource{});
+        QGuiApplication::clipboard()->setText(qt(command));
+        emit m_document.remarked("Copied: " + qt(command).left(400));
+    });
+}
+
 void CompareView::refresh() {
     if (!isVisible()) {
         return;
@@ -186,6 +229,8 @@ void CompareView::showRace(const ShownRuns& shownRuns) {
     }
     m_cases->setVisible(m_cases->count() > 1);
     m_sections = shownRuns.sections(m_cases->currentIndex());
+    m_recommendation->recommend(racing ? std::vector<RaceTable::Section>() : m_sections,
+                                m_setup->configs().empty() ? std::nullopt : std::optional(m_setup->benchCase()));
     m_legend->setVisible(m_phases->current() == 1 && !m_sections.empty());
     const char* const idle = m_setup->configs().empty() ? "No method is ticked. Pick some from the list above."
                                                         : "Press Race to time the ticked methods on this data.";
@@ -199,6 +244,11 @@ void CompareView::showSweep(const ShownRuns& shownRuns) {
                                   : "Time the ticked methods along this axis (Ctrl+Shift+R)");
     ShownRuns::Sweep sweep = shownRuns.sweep(axis());
     m_sweepCaption->setText(sweep.caption);
+    m_allLines->setVisible(sweep.lines.size() > usualLines);
+    if (!m_allLines->isChecked() && sweep.lines.size() > usualLines) {
+        std::ranges::stable_sort(sweep.lines, std::greater{}, interestOf);
+        sweep.lines.resize(usualLines);
+    }
     m_chart->setLines(std::move(sweep.lines), needsCard ? "None of the ticked methods has this parameter."
                                                         : "Press Sweep to draw a line for each ticked method.");
 }

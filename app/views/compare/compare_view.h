@@ -3,7 +3,7 @@
 #include "app/document/comparison.h"
 #include "app/document/document.h"
 #include "app/views/compare/phases.h"
-#include "app/views/compare/race_table.h"
+#include "app/views/compare/recommendation.h"
 #include "app/widgets/controls.h"
 
 namespace warptally {
@@ -29,6 +29,13 @@ public:
     /// CSV, a PNG picture, or otherwise JSON, by the name.
     void save(const QString& path);
 
+    /// Every row, and none of the controls.
+    std::unique_ptr<QWidget> makePicture() const;
+    void copyPicture();
+    void copyTable();
+    void copyCommand();
+    bool isWorking() const { return m_recommendation->isWorking(); }
+
     Segments* phases() const { return m_phases; }
 
 protected:
@@ -38,7 +45,6 @@ private:
     QWidget* makeControls();
     QWidget* makeRaceCard();
     QWidget* makeSweepCard();
-    std::unique_ptr<QWidget> makePicture() const;
     std::string axis() const;
     void refresh();
     void showRace(const ShownRuns& shownRuns);
@@ -52,10 +58,12 @@ private:
     Select* m_cases = new Select;
     QStringList m_caseTitles;
     QLabel* m_legend = makePhaseLegend("Phases", {Phase::Read, Phase::Upload, Phase::Count, Phase::Download});
+    Recommendation* m_recommendation;
     RaceTable* m_table;
     std::vector<RaceTable::Section> m_sections;
     Segments* m_axis = new Segments("Sweep over", {"Bins", "Size", "Data", "K", "Copies", "Grid", "Block"});
     ElidedLabel* m_sweepCaption = new ElidedLabel("muted");
+    QPushButton* m_allLines = makeButton("All lines", "quiet");
     QPushButton* m_sweep = makeButton("Sweep");
     SweepChart* m_chart;
 };

@@ -11,6 +11,8 @@
 #include <QPainter>
 #include <QStyledItemDelegate>
 
+#include <cmath>
+
 namespace warptally {
 namespace {
 
@@ -52,6 +54,31 @@ public:
         painter->restore();
     }
 };
+
+/// The one scale of all bars: of seconds for the sections that are as large as the first, or else of GB/s.
+Scale scaleOf(const std::vector<RaceTable::Section>& sections, bool endToEnd) {
+    double longest = 0;
+    double shortest = std::numeric_limits<double>::max();
+    double ceiling = 0;
+    std::array<bool, 2> places{};
+    for (const RaceTable::Section& section : sections) {
+        const CaseResult& result = section.result;
+        ceiling = std::max(ceiling, result.ceiling ? result.ceiling->gigabytesPerSecond() : 0);
+        for (const Row& row : result.rows) {
+            if (row.ran() && (!endToEnd || result.bytes == sections.front().result.bytes)) {
+                const double length = endToEnd ? result.endToEndSeconds(row) : row.gigabytesPerSecond();
+                longest = std::max(longest, length);
+                shortest = std::min(shortest, std::max(length, 1e-3));
+                places.at(row.onGpu ? 1 : 0) = true;
+            }
+        }
+    }
+    // Beside a card's bars, a CPU's would be slivers. So would all, beside a ceiling that none comes near.
+    if (!endToEnd && places[0] && places[1]) {
+        return {std::pow(10.0, std::floor(std::log10(shortest / 1.5))), std::max(longest, ceiling), true};
+    }
+    return {0, std::max({longest, !endToEnd && longest > ceiling / 10 ? ceiling : 0, 1e-12})};
+}
 
 /// A loaded run may have a method that this program lacks.
 QString describeConfig(const MethodConfig& config) {
@@ -110,7 +137,13 @@ void RaceTable::setSections(const std::vector<Section>& sections, bool endToEnd,
     setRowCount(0);
     horizontalHeader()->setVisible(!sections.empty());
     horizontalHeaderItem(Speed)->setText(endToEnd ? "Time" : "GB/s");
-    horizontalHeaderItem(Bars)->setText(sections.size() > 1 ? "Scaled by section " : "");
+    const Scale scale = scaleOf(sections, endToEnd);
+    const double ceiling =
+        sections.size() == 1 && sections[0].result.ceiling ? sections[0].result.ceiling->gigabytesPerSecond() : 0;
+    horizontalHeaderItem(Bars)->setText(scale.logarithmic ? qt("Logarithmic, from " + readable(scale.low) + " GB/s ")
+                                        : !endToEnd && ceiling > 0 && ceiling <= scale.high
+                                            ? "Read ceiling " + qt(readable(ceiling, 3)) + " GB/s "
+                                            : "");
     for (const int column : {Variation, OfCeiling, ToPeer}) {
         setColumnHidden(column, endToEnd); // They are of the kernel alone.
     }
@@ -127,27 +160,17 @@ void RaceTable::setSections(const std::vector<Section>& sections, bool endToEnd,
             return endToEnd ? result.endToEndSeconds(row) : result.countSeconds(row);
         };
         std::ranges::stable_sort(rows, {}, [&](const Row& row) { return std::pair(!row.ran(), time(row)); });
-        // Each section has its own scale, which reaches the ceiling unless that would leave only slivers.
-        double longest = 0;
-        for (const Row& row : rows) {
-            longest = std::max(longest, !row.ran() ? 0 : endToEnd ? time(row) : row.gigabytesPerSecond());
-        }
-        if (const double ceiling = result.ceiling ? result.ceiling->gigabytesPerSecond() : 0;
-            !endToEnd && ceiling > 0 && longest > ceiling / 10) {
-            longest = std::max(longest, ceiling);
-            if (sections.size() == 1) {
-                horizontalHeaderItem(Bars)->setText("Read ceiling " + qt(readable(ceiling, 3)) + " GB/s ");
-            }
-        }
+        const bool isDrawn = !endToEnd || result.bytes == sections.front().result.bytes;
         const auto winner = std::ranges::find(rows, Verdict::Exact, &Row::verdict);
         for (auto row = rows.begin(); row != rows.end(); ++row) {
-            addRow(result, *row, endToEnd, longest, row == winner);
+            addRow(result, *row, endToEnd, isDrawn ? std::optional(scale) : std::nullopt, row == winner);
         }
     }
     viewport()->update();
 }
 
-void RaceTable::addRow(const CaseResult& result, const Row& row, bool endToEnd, double longest, bool wins) {
+void RaceTable::addRow(const CaseResult& result, const Row& row, bool endToEnd, const std::optional<Scale>& scale,
+                       bool wins) {
     insertRow(rowCount());
     const RowText text = rowText(result, row);
     const QString remark = qt(text.remark).trimmed();
@@ -164,15 +187,17 @@ void RaceTable::addRow(const CaseResult& result, const Row& row, bool endToEnd, 
                              (row.onGpu ? ", download " + duration(phases[3]) : "") + ". ");
     QTableWidgetItem* const bar = put(Bars, {}, theme().text, times + remark);
     bar->setData(Remark, remark);
-    if (endToEnd) {
-        bar->setData(Lengths,
-                     QVariantList{phases[0] / longest, phases[1] / longest, phases[2] / longest, phases[3] / longest});
+    if (!scale) {
+        put(Bars, qt(" For " + byteSize(result.bytes) + ", so not drawn"), theme().muted, times + remark);
+    } else if (endToEnd) {
+        bar->setData(Lengths, QVariantList{scale->placeOf(phases[0]), scale->placeOf(phases[1]),
+                                           scale->placeOf(phases[2]), scale->placeOf(phases[3])});
         bar->setData(Colors, QVariantList{phaseColor(Phase::Read), phaseColor(Phase::Upload), phaseColor(Phase::Count),
                                           phaseColor(Phase::Download)});
     } else {
-        const double ceiling = result.ceiling ? result.ceiling->gigabytesPerSecond() / longest : 0;
+        const double ceiling = result.ceiling ? scale->placeOf(result.ceiling->gigabytesPerSecond()) : 0;
         const QColor ours = wins ? theme().accent : QColor(theme().dark ? 0x4b5c78 : 0xa9b8d0);
-        bar->setData(Lengths, QVariantList{row.gigabytesPerSecond() / longest});
+        bar->setData(Lengths, QVariantList{scale->placeOf(row.gigabytesPerSecond())});
         bar->setData(Colors, QVariantList{row.config.method == "cub" ? phaseColor(Phase::Upload) : ours});
         bar->setData(CeilingPlace, ceiling > 0 && ceiling <= 1 ? QVariant(ceiling) : QVariant());
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/charts/ticks.h"
 #include "engine/measure/bench_run.h"
 
 #include <QTableWidget>
@@ -14,6 +15,7 @@ public:
     struct Section {
         QString heading; ///< Says whose figures these are: measured here, or recorded where and when.
         CaseResult result;
+        bool standsIn = false; ///< It was recorded, on other data.
     };
 
     enum Column { Name, Bars, Speed, Variation, OfCeiling, ToPeer, Launch, Counts, Columns };
@@ -29,7 +31,7 @@ protected:
 
 private:
     QTableWidgetItem* put(int column, const QString& text, const QColor& color, const QString& toolTip = {});
-    void addRow(const CaseResult& result, const Row& row, bool endToEnd, double longest, bool wins);
+    void addRow(const CaseResult& result, const Row& row, bool endToEnd, const std::optional<Scale>& scale, bool wins);
 
     QString m_emptyText;
 };

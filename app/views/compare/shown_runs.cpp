@@ -1,37 +1,20 @@
 #include "app/views/compare/shown_runs.h"
 
 #include "app/views/compare/race_setup.h"
+#include "engine/measure/nearest_case.h"
 #include "engine/report/bench_report.h"
 #include "engine/run/registry.h"
-
-#include <cmath>
 
 namespace warptally {
 namespace {
 
-/// The recorded case that is most like `benchCase`, with only the GPU rows of its methods: the very race, where any run
-/// has it, and otherwise the stand-in's nearest.
-Match nearestRecordedCase(const BenchCase& benchCase, const DatasetInfo* open) {
-    BenchCase onGpu = benchCase;
-    std::erase_if(onGpu.configs,
+/// The very race, where any run has it, and otherwise the nearest.
+std::optional<Match> recordedCaseFor(BenchCase benchCase, const Workload& workload) {
+    std::erase_if(benchCase.configs,
                   [](const MethodConfig& config) { return methodNamed(config.method).runsOn() == RunsOn::Cpu; });
-    if (std::optional<Match> same = findMatch(Comparison::recorded(), onGpu)) {
-        return *std::move(same);
-    }
-    const auto* const synthetic = std::get_if<Synthetic>(&benchCase.source);
-    const bool isPicture = open != nullptr && open->height != 0;
-    const Distribution ofFile = isPicture ? Distribution::Image : Distribution::Uniform;
-    const std::string_view data = nameOf(synthetic != nullptr ? synthetic->distribution : ofFile);
-    const auto bins = static_cast<double>(benchCase.bins.bins.value_or(256));
-    CaseResult nearest = *std::ranges::min_element(Comparison::standIn().cases, {}, [&](const CaseResult& candidate) {
-        const bool hasEveryMethod = candidate.sweep == "data" || candidate.sweep == "bins";
-        return std::tuple(!hasEveryMethod, std::abs(std::log2(candidate.bins / bins)), candidate.data != data,
-                          bytesOf(candidate.type));
-    });
-    std::erase_if(nearest.rows, [&](const Row& row) {
-        return !row.onGpu || std::ranges::count(benchCase.configs, row.config.method, &MethodConfig::method) == 0;
-    });
-    return {&Comparison::standIn(), nearest};
+    const std::optional<Match> same =
+        benchCase.configs.empty() ? std::nullopt : findMatch(Comparison::recorded(), benchCase);
+    return same ? same : nearestCase(Comparison::recorded(), workload, benchCase.configs);
 }
 
 } // namespace
@@ -75,10 +58,18 @@ std::vector<RaceTable::Section> ShownRuns::sections(int race) const {
         }
     }
     if (m_hasStandIn && !m_setup.configs().empty()) {
-        const auto& open = m_document.result();
-        const auto [run, result] = nearestRecordedCase(m_setup.benchCase(), open ? &open->source : nullptr);
-        const char* const whose = m_setup.usesOpenData() ? ", on synthetic data, not yours: " : ": ";
-        all.push_back({qt(provenanceOf(*run, false) + whose + result.title()), result});
+        const BenchCase benchCase = m_setup.benchCase();
+        const auto* const synthetic = std::get_if<Synthetic>(&benchCase.source);
+        const Workload workload = m_setup.usesOpenData() && m_document.result() ? workloadOf(*m_document.result())
+                                  : synthetic != nullptr ? workloadOf(*synthetic, benchCase.binCount())
+                                                         : Workload{};
+        if (const std::optional<Match> match = recordedCaseFor(benchCase, workload)) {
+            const std::string differences = differencesOf(workload, match->result);
+            all.push_back({qt(provenanceOf(*match->run, false) +
+                              (m_setup.usesOpenData() ? ", on synthetic data, not yours: " : ": ") +
+                              match->result.title() + (differences.empty() ? "" : ". Yours: " + differences)),
+                           match->result, true});
+        }
     }
     std::erase_if(all, [](const RaceTable::Section& section) { return section.result.rows.empty(); });
     return all;

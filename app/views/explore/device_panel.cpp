@@ -88,7 +88,8 @@ void DevicePanel::refresh() {
 }
 
 void DevicePanel::showCpu(const Plan& plan) {
-    static const QString processor = qt(platform::processorName());
+    static const QString here = qt(platform::processorName());
+    const QString processor = m_document.engine().connection() == nullptr ? here : "Of the other machine";
     const std::shared_ptr<const kernels::CardList>& cards = m_document.cards();
     const QString why =
         cards && cards->cards.empty()

@@ -61,9 +61,9 @@ ExploreView::~ExploreView() {
 }
 
 bool ExploreView::isWorking() const {
-    return m_document.isCounting() || m_inspection.isWorking() || m_listing.isWorking() || m_pins.isWorking() ||
-           m_chart->isWorking() || m_top->isWorking() || m_threshold->isWorking() || m_bytes->isWorking() ||
-           m_exporter.isWorking();
+    return m_document.isCounting() || m_document.isStepping() || m_inspection.isWorking() || m_listing.isWorking() ||
+           m_pins.isWorking() || m_chart->isWorking() || m_top->isWorking() || m_threshold->isWorking() ||
+           m_bytes->isWorking() || m_exporter.isWorking();
 }
 
 QWidget* ExploreView::makeLowerRow() {
@@ -120,12 +120,16 @@ void ExploreView::enlargePreview(bool large) {
 void ExploreView::showThreshold() {
     m_preview->enlarge()->setChecked(false);
     m_statistics->showPage(m_threshold);
-    m_threshold->findChild<Select*>()->setFocus();
+    m_threshold->findChild<Select*>()->setFocus(Qt::ShortcutFocusReason);
+    m_threshold->findChild<QLineEdit*>()->selectAll();
 }
 
 void ExploreView::askWhereToSave(const QString& what, const QString& suffix, const UsePath& use) {
+    const std::optional<OverviewRequest> listed = what == "overview" ? m_listing.request() : std::nullopt;
     const QString name =
-        QFileInfo(qt(shortName(m_document.result()->source))).completeBaseName() + "-" + what + "." + suffix;
+        QFileInfo(qt(shortName(listed ? DatasetInfo{listed->source.path, ""} : m_document.result()->source)))
+            .completeBaseName() +
+        "-" + what + "." + suffix;
     askToSave(*window(), "Export", QDir(m_folder()).filePath(name), suffix, use);
 }
 
@@ -136,8 +140,7 @@ void ExploreView::askToSaveFigure(FigureFormat format) {
 }
 
 void ExploreView::askToSaveRows() {
-    askWhereToSave(qt(m_listing.nounOf(m_listing.kind())) + "s", "csv",
-                   std::bind_front(&Exporter::saveRows, &m_exporter, ReportFormat::Csv));
+    askWhereToSave("overview", "csv", std::bind_front(&Exporter::saveRows, &m_exporter, ReportFormat::Csv));
 }
 
 void ExploreView::askToSaveMask() {

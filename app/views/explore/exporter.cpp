@@ -1,6 +1,7 @@
 #include "app/views/explore/exporter.h"
 
 #include "app/charts/figure.h"
+#include "app/options/host_options.h"
 #include "app/options/shell_command.h"
 #include "app/views/explore/extracts.h"
 #include "engine/core/wording.h"
@@ -133,6 +134,9 @@ void Exporter::saveFigure(FigureFormat format, const QString& path) {
 
 void Exporter::saveMask(const ValueSelection& selection, const QString& path) {
     const Result& result = *m_document.result();
+    if (!path.endsWith(".png", Qt::CaseInsensitive) && !path.endsWith(".npy", Qt::CaseInsensitive)) {
+        throw Error("A mask is saved as .png or .npy. Give it a name that ends so.");
+    }
     if (require(result.whole && !m_document.isCounting())) {
         write(path, std::bind_front(path.endsWith(".png", Qt::CaseInsensitive) ? writeMaskPicture : writeMaskArray,
                                     std::ref(m_document.engine()),
@@ -183,10 +187,12 @@ void Exporter::copyCommand() {
                               : tab == ChartCard::Joint
                                   ? shellCommand(m_chart.joint().request().value(), result)
                                   : shellCommand(m_rows.listing().request().value(), result.source);
+        command += result.whole ? hostWords(m_document.engine(), result.request.source) : "";
         for (const Pinned& pin : tab == ChartCard::Histogram ? content.pins : std::vector<Pinned>()) {
             const std::optional<unsigned> own =
                 pin.channel || !channel ? pin.channel : counterpartOf(result, *channel, *pin.result);
             command += "; " + shellCommand(*pin.result, pin.result->source.channelCount() > 1 ? own : std::nullopt);
+            command += pin.result->whole ? hostWords(m_document.engine(), pin.result->request.source) : "";
         }
         QGuiApplication::clipboard()->setText(qt(command));
         emit m_document.remarked("Copied: " + qt(command).left(400));

@@ -26,7 +26,7 @@ public:
     void copyCommand();
 
     void saveRows(ReportFormat format, const QString& path);
-    /// A PNG where the name ends so, and otherwise a NumPy array.
+    /// A PNG or a NumPy array, by the name. Throws Error for any other.
     void saveMask(const ValueSelection& selection, const QString& path);
     void saveRegion(const QString& path);
 

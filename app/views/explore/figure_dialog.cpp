@@ -5,6 +5,13 @@
 #include "app/widgets/theme.h"
 
 namespace warptally {
+namespace {
+
+QString inMillimeters(int length) {
+    return QString("   (%1 mm)").arg(qRound(length * 25.4 / 96));
+}
+
+} // namespace
 
 FigureDialog::FigureDialog(const ChartCard& chart, FigureStyle& style, QWidget* parent)
     : QDialog(parent), m_chart(chart), m_style(style) {
@@ -32,11 +39,13 @@ FigureDialog::FigureDialog(const ChartCard& chart, FigureStyle& style, QWidget* 
         auto* field = new QSpinBox;
         field->setRange(FigureStyle::leastSide, FigureStyle::greatestSide);
         field->setValue(*side);
+        field->setSuffix(inMillimeters(*side));
         field->setSingleStep(20);
         field->setButtonSymbols(QSpinBox::NoButtons);
-        field->setToolTip("At 96 to the inch, so a column of 85 mm is 321. A PNG has three pixels for each.");
+        field->setToolTip("At 96 to the inch. A PNG has three pixels for each.");
         addField(form, label, field);
-        connect(field, &QSpinBox::valueChanged, this, [this, target = side](int value) {
+        connect(field, &QSpinBox::valueChanged, this, [this, field, target = side](int value) {
+            field->setSuffix(inMillimeters(value));
             *target = value;
             refresh();
         });

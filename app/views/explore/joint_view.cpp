@@ -28,7 +28,11 @@ HeatMap mapOf(const std::shared_ptr<const JointResult>& joint, bool logarithmic)
         return HeatMap::Axis{{bins.low(), bins.high()},
                              isFloat(joint->types[side]) ? TickSteps::Decimal : TickSteps::Whole};
     };
-    const std::uint64_t most = std::ranges::max(joint->counts);
+    const auto fullest = static_cast<std::size_t>(std::ranges::max_element(joint->counts) - joint->counts.begin());
+    const std::uint64_t most = joint->counts[fullest];
+    const auto middleOf = [&](std::size_t side, std::size_t bin) {
+        return (static_cast<double>(bin) + 0.5) / joint->bins[side].size();
+    };
     HeatMap::Layer layer{"pairs", [] { return theme().accent; }, {}};
     for (const std::uint64_t count : joint->counts) {
         layer.shades.push_back(
@@ -40,13 +44,14 @@ HeatMap mapOf(const std::shared_ptr<const JointResult>& joint, bool logarithmic)
             axisOf(0),
             axisOf(1),
             {qt(printable(joint->names[0])), qt(printable(joint->names[1]))},
-            qt("Shade: up to " + counted(most, "pair") + " a cell" + (logarithmic ? ", logarithmic" : "")),
+            qt("Shade: up to " + counted(most, "pair") + ", in the ring" + (logarithmic ? "; logarithmic" : "")),
             [joint](const QPointF& place) {
                 const unsigned x = jointBinAt(joint->bins[0], place.x());
                 const unsigned y = jointBinAt(joint->bins[1], place.y());
                 return describeSide(*joint, 0, x, x) + ", " + describeSide(*joint, 1, y, y) + ": " +
                        qt(counted(joint->counts[std::size_t{x} * joint->bins[1].size() + y], "pair"));
-            }};
+            },
+            QPointF(middleOf(0, fullest / joint->bins[1].size()), middleOf(1, fullest % joint->bins[1].size()))};
 }
 
 } // namespace
@@ -63,24 +68,23 @@ JointView::JointView(Document& document, Inspection& inspection, Pins& pins)
               return engine.joint(request, progress.stop);
           }) {
     setName(m_chart, "Joint histogram");
-    auto* form = new QGridLayout;
-    form->setVerticalSpacing(5);
+    QFormLayout* const form = makeForm();
+    QFormLayout* const manders = makeForm();
+    manders->setContentsMargins({});
+    m_manders->setLayout(manders);
     for (const int side : {0, 1}) {
         const QString axis = side == 0 ? "X" : "Y";
         Select* const field = m_thresholdFields.at(side) = new Select({"Otsu", "Triangle", "0"}, true);
         setName(m_sides.at(side), axis);
         setName(field, axis + " present above");
         field->setToolTip("For Manders' coefficients: a rule, a value, or a percentile such as 95%.");
-        form->addWidget(makeLabel(axis, "muted"), side, 0);
-        form->addWidget(m_sides.at(side), side, 1);
-        form->addWidget(makeLabel(axis + " above", "muted"), 2 + side, 0);
-        form->addWidget(field, 2 + side, 1);
+        form->addRow(makeLabel(axis, "muted"), m_sides.at(side));
+        manders->addRow(makeLabel(axis + " above", "muted"), field);
         connect(field, &Select::chosen, this, [this, side](const QString& text) {
             m_document.guarded([&] { m_thresholds.at(side) = thresholdRuleSpelt(text.toStdString()); });
         });
     }
-    form->setColumnStretch(1, 1);
-    QFrame* const controls = makeFrame(makeColumn({form, m_figures, Stretch{1}}, {10, {0, 8, 0, 0}}));
+    QFrame* const controls = makeFrame(makeColumn({form, m_figures, m_manders, Stretch{1}}, {10, {0, 8, 0, 0}}));
     controls->setFixedWidth(fontMetrics().horizontalAdvance("Manders, X  1,234,567,890") + 24);
     setLayout(makeRow({{m_chart, 1}, controls}, {0}));
 
@@ -141,7 +145,7 @@ void JointView::offer(const Result& result) {
             }
         }
     }
-    choices[1].push_back({.label = "The next sample", .isNext = true});
+    choices[1].push_back({.label = "Next sample", .isNext = true});
     const auto labelsOf = [](const std::vector<Choice>& all) {
         QStringList labels;
         std::ranges::transform(all, std::back_inserter(labels), &Choice::label);
@@ -160,8 +164,8 @@ void JointView::offer(const Result& result) {
             field->setCurrentIndex(static_cast<int>(labels.indexOf(qt(printable(info.entry)))));
         } else if (isNew) { // By default, y is the first that is not x.
             const int usual = side == 1 && labels.front() == m_sides[0]->currentText() ? 1 : 0;
-            field->setCurrentIndex(
-                labels.contains(was) && was != "The next sample" ? static_cast<int>(labels.indexOf(was)) : usual);
+            field->setCurrentIndex(labels.contains(was) && was != "Next sample" ? static_cast<int>(labels.indexOf(was))
+                                                                                : usual);
         }
         field->setToolTip(plainToolTip(field->currentText()));
     }
@@ -189,7 +193,10 @@ void JointView::refresh() {
     }
     const Choice& x = m_choices[0].at(m_sides[0]->currentIndex());
     const Choice& y = m_choices[1].at(m_sides[1]->currentIndex());
-    JointRequest request{{result->request.source, y.source, x.name, y.name, y.isNext}, {}, m_thresholds};
+    JointRequest request{{result->request.source, y.source, x.name, y.name, y.isNext}, {}};
+    const bool hasStains = result->source.height != 0; // Manders' coefficients are for pictures.
+    request.thresholds = hasStains ? m_thresholds : request.thresholds;
+    m_manders->setVisible(hasStains);
     if (isFloat(result->source.type) && result->source.pixels < 1 << 16) {
         request.bins[0].bins = request.bins[1].bins = 64; // Or each cell would be a speck.
     }
@@ -213,18 +220,19 @@ void JointView::draw() {
         return;
     }
     const auto coefficient = [](const std::optional<double>& value, const QString& meaning) {
-        return FactTable::Cell{value ? QString::number(*value, 'f', 3) : "–", meaning};
+        return FactTable::Cell{value ? QString::number(std::round(*value * 1000) / 1000 + 0.0, 'f', 3) : "–", meaning};
     };
     std::vector<FactTable::Line> lines{
         {{"Pearson"}, coefficient(joint->pearson, "From the samples, not from the bins. A constant side has none.")}};
-    for (const std::size_t side : {0, 1}) {
+    for (std::size_t side = 0; side < 2 && !m_manders->isHidden(); ++side) {
         const QString meaning = qt("The share of the sum of " + printable(joint->names[side]) + " that is where " +
                                    printable(joint->names[1 - side]) + " is above " +
                                    readable(joint->thresholds[1 - side]) + ". Values below 0 have none.");
         lines.push_back(
             {{side == 0 ? "Manders, X" : "Manders, Y", meaning}, coefficient(joint->manders[side], meaning)});
     }
-    lines.push_back({{"Thresholds"}, {qt(rounded(joint->thresholds[0], 4) + "; " + rounded(joint->thresholds[1], 4))}});
+    lines.insert(lines.end(), m_manders->isHidden() ? 0 : 1,
+                 {{"Thresholds"}, {qt(rounded(joint->thresholds[0], 4) + "; " + rounded(joint->thresholds[1], 4))}});
     for (const auto& [name, count] :
          {std::pair("Pairs", joint->pairs), {"In no cell", joint->outside}, {"Left out", joint->ignored}}) {
         lines.insert(lines.end(), count != 0 ? 1 : 0, {{name}, {qt(grouped(count))}});

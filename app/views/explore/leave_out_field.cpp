@@ -62,6 +62,7 @@ void LeaveOutField::choose(const QString& text) {
     refresh();
     const QString folder = QFileInfo(QFile::decodeName(m_document.file()->path.c_str())).absolutePath();
     askToOpen(*window(), "Count only inside a mask", folder, "All files (*)", [this](const QString& path) {
+        m_document.noteWhere(QFile::encodeName(path).toStdString(), Whereabouts::Here);
         m_document.revise([&](Request& request) {
             std::get<FileSource>(request.source).mask = QFile::encodeName(path).toStdString();
         });

@@ -13,6 +13,7 @@ ListPanel::ListPanel(Document& document, RowModel& model) : m_listing(model.list
     setName(m_filter, "Filter");
     setName(m_figure, "Figure listed");
     setName(m_table, "Rows");
+    m_scope->setObjectName("Scope of the list");
     m_state->setObjectName("Listed so far");
     m_filter->setPlaceholderText("Filter");
     m_filter->setClearButtonEnabled(true);
@@ -47,6 +48,7 @@ ListPanel::ListPanel(Document& document, RowModel& model) : m_listing(model.list
             {makeRow({m_kinds, Stretch{1}}, {0, {4, 0, 0, 0}}),
              makeRow({{m_filter, 1}, m_figure}, {6}),
              {m_table, 1},
+             m_scope,
              makeRow({m_together, {m_state, 1, Qt::AlignRight}, save}, {2})},
             BoxStyle{6, {10, 10, 10, 8}});
 
@@ -110,6 +112,11 @@ void ListPanel::refresh() {
         m_table->setAutoScroll(true);
     }
     m_current = current;
+    const FileSource counted = m_listing.request().value_or(OverviewRequest{}).source;
+    m_scope->setText(counted.subset.roi                                    ? "Counted only in the region"
+                     : counted.mask || counted.subset.ignored != Ignored{} ? "Counted without what is left out"
+                                                                           : "");
+    m_scope->setVisible(!m_scope->text().isEmpty());
     m_together->setVisible(m_listing.canPool());
     m_together->setChecked(!current);
     const std::string all = grouped(m_names.size());

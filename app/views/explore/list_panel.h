@@ -31,6 +31,7 @@ private:
     QLineEdit* m_filter = new QLineEdit;
     Select* m_figure = new Select;
     QTableView* m_table = new QTableView;
+    ElidedLabel* m_scope = new ElidedLabel("warning");
     ElidedLabel* m_state = new ElidedLabel("muted");
     QPushButton* m_together = makeButton("All together", "quiet");
     QStringList m_names;

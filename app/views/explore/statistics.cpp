@@ -112,6 +112,10 @@ struct Column {
             only && *tallest != 0) {
             return {exact(*only).text, "The only value in the tallest bin."};
         }
+        if (*tallest != 0 && !isFloat(result.source.type)) { // The middle of a bin of tokens says nothing of them.
+            return {"≈ " + qt(describeBins(result, bin, bin)),
+                    "The tallest bin. Top values has the commonest single value."};
+        }
         return *tallest == 0 ? nothing() : estimate(std::midpoint(edge[0], edge[1]), "The middle of the tallest bin.");
     }
 

@@ -39,12 +39,12 @@ ThresholdPanel::ThresholdPanel(Document& document, Inspection& inspection)
     m_field->setToolTip("Pick a rule, or type a value or a percentile. The line on the chart can then be dragged.");
     m_symmetric->setCheckable(true);
     m_symmetric->setToolTip("Clip the magnitudes, and give the error of quantising what is left to 8 and to 4 bits.");
-    QPushButton* const light = makeButton("Show", "quiet");
+    m_light->setCheckable(true);
     QPushButton* const save = makeButton("Save mask…", "quiet");
     QPushButton* const only = makeButton("Count only these", "quiet");
-    light->setToolTip("Light up the samples above the threshold.");
+    m_light->setToolTip("Light up the samples above the threshold, wherever it goes.");
     only->setToolTip("Leave out the samples that are not above the threshold.");
-    m_actions->setLayout(makeRow({light, save, only, Stretch{1}}, {2}));
+    m_actions->setLayout(makeRow({m_light, save, only, Stretch{1}}, {2}));
     setLayout(makeColumn({makeRow({makeLabel("Cut at", "muted"), {m_field, 1}, m_symmetric}, {8}),
                           m_note,
                           {makeScroller(m_table, "page"), 1},
@@ -59,8 +59,20 @@ ThresholdPanel::ThresholdPanel(Document& document, Inspection& inspection)
     connect(m_symmetric, &QPushButton::toggled, this, [this](bool on) {
         setRule(on && !m_rule ? ThresholdRule{ThresholdRule::Percentile, 99.9L} : m_rule);
     });
-    connect(light, &QPushButton::clicked, this,
-            [this] { m_document.guarded([this] { m_inspection.select(above()); }); });
+    connect(m_light, &QPushButton::clicked, this, [this](bool on) {
+        m_light->setChecked(false);
+        m_document.guarded([&] {
+            on ? void(above()) : void();
+            m_light->setChecked(on);
+        });
+        light();
+    });
+    connect(&inspection, &Inspection::changed, this, [this] { // The user has made another selection, or cleared it.
+        if (m_lit && m_inspection.selection() != m_lit && m_document.result() == m_content.result) {
+            m_light->setChecked(false);
+            m_lit.reset();
+        }
+    });
     connect(save, &QPushButton::clicked, this, &ThresholdPanel::maskWanted);
     connect(only, &QPushButton::clicked, this, [this] { m_document.guarded([this] { countOnlyAbove(); }); });
     onThemeChange(this, [this] { refresh(); });
@@ -124,7 +136,7 @@ std::vector<CutMark> ThresholdPanel::marks() const {
 ValueSelection ThresholdPanel::above() const {
     const std::optional<Threshold> cut =
         m_content.channels.size() == 1 ? thresholdOf(m_content.channels[0]) : std::nullopt;
-    if (!cut || isWorking() || !m_content.result->whole || m_document.isCounting()) {
+    if (!cut || isWorking() || !m_content.result->whole || m_document.result() != m_content.result) {
         throw Error(m_content.channels.size() > 1 ? "Each channel is cut on its own. Choose one above the chart."
                                                   : "There is no threshold on the open data yet.");
     }
@@ -140,7 +152,20 @@ ValueSelection ThresholdPanel::above() const {
     return selection;
 }
 
+void ThresholdPanel::light() {
+    std::optional<ValueSelection> wanted;
+    if (m_light->isChecked()) {
+        attempt([&] { wanted = above(); });
+    }
+    const bool isOurs = m_lit && m_inspection.selection() == m_lit;
+    if (wanted || !isOurs || !isWorking()) { // What is lit stays until the next cut is known.
+        m_lit = wanted;
+        wanted || isOurs ? m_inspection.select(wanted) : void();
+    }
+}
+
 void ThresholdPanel::countOnlyAbove() {
+    m_light->setChecked(false);
     ValueSelection rest = above();
     const Value cut = thresholdOf(m_content.channels[0]).value_or(Threshold{}).value;
     const std::optional<KeyRange> keys = keysUpTo(rest.type, cut);
@@ -155,7 +180,7 @@ std::vector<FactTable::Line> ThresholdPanel::lines() const {
     const bool clips = rule().value_or(ThresholdRule{}).symmetric;
     const bool isAlone = m_content.channels.size() == 1;
     std::vector<FactTable::Line> all{{{""}}, {{"Value"}}};
-    for (const char* const name : clips ? std::vector{"Clipped", "Kept", "8-bit error", "4-bit error"}
+    for (const char* const name : clips ? std::vector{"Clipped", "Kept", "RMS error, 8 bits", "RMS error, 4 bits"}
                                         : std::vector{"Above", "Mean above", "At or below", "Mean at or below"}) {
         all.push_back({{name}});
     }
@@ -211,6 +236,7 @@ void ThresholdPanel::refresh() {
     m_note->setVisible(!m_note->text().isEmpty());
     m_table->setLines(m_rule && !failure ? lines() : std::vector<FactTable::Line>());
     m_actions->setVisible(m_rule && m_content.result->whole);
+    light();
     emit changed();
 }
 

@@ -35,17 +35,20 @@ private:
     std::vector<FactTable::Line> lines() const;
     std::optional<Threshold> thresholdOf(unsigned channel) const;
     QString spelt(Value value) const;
+    void light();
     void countOnlyAbove();
 
     Document& m_document;
     Inspection& m_inspection;
     Select* m_field = new Select({"None", "Otsu", "Triangle", "95%", "99%", "99.9%"}, true);
     QPushButton* m_symmetric = makeButton("± Clip", "quiet");
+    QPushButton* m_light = makeButton("Show", "quiet");
     FactTable* m_table = new FactTable("Threshold", false);
     QLabel* m_note = makeParagraph("muted", "About the threshold");
     QWidget* m_actions = new QWidget;
     ChartContent m_content;
     std::optional<ThresholdRule> m_rule;
+    std::optional<ValueSelection> m_lit; ///< The selection that `m_light` made last.
     AnswerQuery m_query;
 };
 

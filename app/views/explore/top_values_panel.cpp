@@ -43,6 +43,7 @@ void TopValuesPanel::refresh() {
                           isAlone ? theme().text : theme().channelColor(info.channels, channel)},
                          {qt(grouped(top.distinct))},
                          {}});
+        lines.push_back({{"Value"}, {"Count", {}, theme().muted}, {"Share", {}, theme().muted}});
         for (const auto& [value, count] : top.commonest) {
             const QString text =
                 isFloat(info.type) ? qt(spell({value, value}, info.type)) : valueLabel(value, m_content.labels);

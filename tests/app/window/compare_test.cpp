@@ -3,13 +3,13 @@
 #include "app/views/compare/compare_view.h"
 #include "app/views/compare/race_table.h"
 #include "engine/run/registry.h"
-#include "tests/app/window/driven_window.h"
+#include "tests/app/window/workbench.h"
 
 #include <QCheckBox>
 
 namespace warptally::tests {
 
-class CompareTest : public QObject {
+class CompareTest : public QObject, private Workbench {
     Q_OBJECT
 
 private slots:
@@ -37,7 +37,34 @@ private slots:
         driven.trigger("Close Loaded Run");
         QCOMPARE(column(driven, RaceTable::Name), names);
         driven.click("End to end");
-        VERIFY_CONTAINS(column(driven, RaceTable::Speed)[6], "ms");
+        VERIFY_CONTAINS(column(driven, RaceTable::Speed)[6], " µs");
+    }
+
+    void theRecordingIsOfTheOpenTypeAndSaysHowItDiffers() {
+        std::vector<float> samples(40'000);
+        std::ranges::generate(samples, [i = 0]() mutable { return std::sqrt(static_cast<float>(++i)); });
+        DrivenWindow driven;
+        driven.document.open(FileSource{m_folder.write("f.bin", bytesFrom(samples)), {.type = SampleType::F32}});
+        QVERIFY(driven.settle() && show(driven));
+        const QString heading = column(driven, RaceTable::Name).value(0);
+        VERIFY_CONTAINS(heading.section("Yours", 0, 0), " f32, ");
+        VERIFY_CONTAINS(heading.section("Yours", 1), "156 KiB");
+        QTRY_VERIFY(!driven.window.compare().isWorking());
+        VERIFY_CONTAINS(driven.text("Recommendation"), "On a card, use lanes");
+        VERIFY_CONTAINS(driven.text("Recommendation"), "On 32,768 samples from the middle of this data");
+
+        tickOnly(driven, {"cpu", "lanes"});
+        QVERIFY(race(driven, "Race"));
+        auto* const table = driven.find<RaceTable>("Race results");
+        VERIFY_CONTAINS(table->horizontalHeaderItem(RaceTable::Bars)->text(), "Logarithmic");
+        driven.click("End to end");
+        VERIFY_CONTAINS(column(driven, RaceTable::Bars).back(), "so not drawn");
+
+        driven.trigger("Copy Command");
+        QVERIFY(driven.window.compare().isVisible());
+        const QString command = QGuiApplication::clipboard()->text().replace(0, 13, cli());
+        VERIFY_CONTAINS(shell(command + " --runs 1 -o race.png && " + command + " --runs 1"), "f.bin, f32, 256 bins");
+        QVERIFY(QImage(qt(m_folder.path("race.png"))).width() > 1000);
     }
 
     void aSweepKeepsMeasuredAndRecordedApart() {
@@ -107,6 +134,8 @@ private slots:
         driven.window.resize(1024, 640);
         QVERIFY(show(driven));
         auto* const chart = driven.find<SweepChart>("Sweep chart");
+        QCOMPARE(chart->lines().size(), 6U);
+        driven.click("All lines");
         const std::vector<QRectF> legend = chart->legend();
         QVERIFY(legend.size() > 12 && legend.back().left() > legend.front().left());
         for (std::size_t index = 0; index < legend.size(); ++index) {
@@ -239,8 +268,6 @@ private:
         }
         return texts;
     }
-
-    Folder m_folder;
 };
 
 } // namespace warptally::tests

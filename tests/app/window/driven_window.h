@@ -7,8 +7,10 @@
 #include "app/widgets/fact_table.h"
 #include "app/widgets/theme.h"
 #include "app/window/main_window.h"
+#include "app/window/remote_file_dialog.h"
 #include "engine/run/local_engine.h"
 #include "tests/support/files.h"
+#include "tests/support/piped_engine.h"
 #include "tests/support/stand_in_card.h"
 #include "tests/support/suite.h"
 
@@ -27,14 +29,21 @@ struct DrivenWindow {
     static constexpr int patienceMilliseconds = 120'000;
 
     Preferences preferences;
-    LocalEngine engine;
-    Document document{engine};
-    Comparison comparison{engine};
+    std::unique_ptr<Engine> engine;
+    Document document{*engine};
+    Comparison comparison{*engine};
     MainWindow window{document, comparison, preferences};
 
-    explicit DrivenWindow(const CardOpener& openCard = noCard, bool remembered = false,
+    /// With WARPTALLY_TEST_PIPED set, its engine is another process, unless it is given cards.
+    explicit DrivenWindow(const CardOpener& openCard = {}, bool remembered = false,
                           const std::function<kernels::CardList()>& listCards = kernels::listCards)
-        : preferences(remembered), engine(FallbackPolicy::Lenient, openCard, listCards) {
+        : DrivenWindow(
+              !openCard && qEnvironmentVariableIsSet("WARPTALLY_TEST_PIPED")
+                  ? pipedEngine()
+                  : std::make_unique<LocalEngine>(FallbackPolicy::Lenient, openCard ? openCard : noCard, listCards),
+              remembered) {}
+
+    DrivenWindow(std::unique_ptr<Engine> own, bool remembered) : preferences(remembered), engine(std::move(own)) {
         window.show();
         QCoreApplication::processEvents();
     }
@@ -53,7 +62,7 @@ struct DrivenWindow {
         return find<FactTable>(table)->valuesOf(line);
     }
     void click(const QString& button) const { QTest::mouseClick(find<QPushButton>(button), Qt::LeftButton); }
-    void open(const std::string& path) { window.openFile(qt(path)); }
+    void open(const std::string& path) { window.openData(path, QFileInfo(qt(path)).isDir()); }
 
     void trigger(const QString& entry) const { find<QAction>(entry)->trigger(); }
     HistogramChart* chart() const { return find<HistogramChart>("Histogram"); }
@@ -67,6 +76,11 @@ struct DrivenWindow {
     /// In the dialog that a menu entry opens.
     void chooseFile(const QString& entry, const std::string& path) const {
         trigger(entry);
+        if (auto* const remote = window.findChild<RemoteFileDialog*>()) {
+            emit remote->chosen(path, false);
+            delete remote;
+            return;
+        }
         auto* const dialog = window.findChild<QFileDialog*>();
         emit dialog->fileSelected(qt(path));
         delete dialog;

@@ -96,6 +96,26 @@ private slots:
         });
     }
 
+    /// On the host that WARPTALLY_BENCH_HOST names, which must have this build and this folder too.
+    void anotherMachine() {
+        const Host host{qgetenv("WARPTALLY_BENCH_HOST").toStdString(),
+                        QCoreApplication::applicationDirPath().toStdString() + "/warptally-cli"};
+        if (host.name.empty()) {
+            QSKIP("WARPTALLY_BENCH_HOST is not set.");
+        }
+        DrivenWindow driven(std::make_unique<RemoteEngine>(std::make_shared<Connection>(host, FallbackPolicy::Lenient)),
+                            false);
+        QVERIFY(driven.openAndSettle(m_folder.path("large.tif")));
+        report("over the link: re-bin", 100, [&](int frame) {
+            driven.document.revise([&](Request& request) { request.bins.bins = 255 + frame % 2; });
+            awaitCount(driven);
+        });
+        report("over the link: move a region of 1,000²", 50, [&](int frame) {
+            driven.document.setRegion(PixelRegion{static_cast<std::uint64_t>(frame), 0, 1000, 1000});
+            awaitCount(driven);
+        });
+    }
+
     /// The longest that the thread which draws is kept from its next event.
     void blocking() {
         const std::string path = m_folder.write("noise.f32", randomBytes(64 << 20));

@@ -72,6 +72,7 @@ private slots:
 
         driven.type("Region", "0, 0, 3, 1"); // The rows are counted in it too.
         QVERIFY(driven.settle());
+        QCOMPARE(driven.text("Scope of the list"), "Counted only in the region");
         driven.pick("Figure listed", "Maximum");
         QCOMPARE(driven.listed(RowModel::Figure).at(3), "962");
         QVERIFY(driven.settle());

@@ -68,17 +68,22 @@ private slots:
         QCOMPARE(driven.values("Threshold", "Above"), QStringList{"3 · 50.0%"});
         QCOMPARE(driven.values("Threshold", "Mean at or below"), QStringList{"13.33"});
         QCOMPARE(driven.chart()->cuts().at(0).label, "Otsu: 20");
+        driven.click("Show");
         driven.clickRow("2.png");
         QVERIFY(driven.settle());
+        QCOMPARE(driven.text("Selected"), "Above 70");
         QCOMPARE(driven.values("Threshold", "Value"), QStringList{"70"});
         DrivenWindow::drag(driven.chart()->viewport(), driven.barAt(71), driven.barAt(51));
-        QVERIFY(driven.settle() && !driven.inspection().selection());
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.inspection().matches()->pixels, 4U);
         QVERIFY(std::abs(driven.values("Threshold", "Value").at(0).toInt() - 50) <= 1);
         driven.type("Cut at", "50%");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Threshold", "Value"), QStringList{"60"});
         VERIFY_CONTAINS(shell(copied(driven, "Copy Command").replace(0, 13, cli())), "Threshold 60: 3 at or below");
 
+        driven.chooseFile("Threshold as a Mask…", m_folder.path("mask.tif"));
+        VERIFY_CONTAINS(driven.text("Message"), ".png or .npy");
         exported(driven, "Threshold as a Mask…", "mask.png");
         VERIFY_NUMBERS(FileSource{m_folder.path("mask.png")}, 0, 255, 0, 255, 0, 255);
         driven.click("Count only these");
@@ -116,7 +121,7 @@ private slots:
         QCOMPARE(driven.values("Threshold", "Value"), QStringList{"±14"});
         QCOMPARE(driven.values("Threshold", "Clipped"), QStringList{"1 · 25.0%"});
         // In steps of 2, the errors are 6, 0, 1 and 0. The signal's squares sum to 801.
-        QCOMPARE(driven.values("Threshold", "4-bit error"), QStringList{"3.04 · 13.4 dB"});
+        QCOMPARE(driven.values("Threshold", "RMS error, 4 bits"), QStringList{"3.04 · 13.4 dB"});
         driven.click("Show");
         QVERIFY(driven.settle());
         QCOMPARE(driven.items("Places"), QStringList{"sample 0"});

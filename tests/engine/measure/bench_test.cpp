@@ -1,3 +1,4 @@
+#include "engine/measure/bench_input.h"
 #include "engine/measure/presets.h"
 #include "engine/measure/race.h"
 #include "engine/measure/request_classes.h"
@@ -15,6 +16,14 @@ class BenchTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aMaximumOnTheLastEdgeGetsRoomForCub() {
+        const std::vector<float> values{0, 0.5, 2};
+        const SampleView samples{reinterpret_cast<const std::byte*>(values.data()), SampleType::F32, 1, values.size()};
+        QVERIFY(withRoomForMaximum(BinSpec::even(4, 0, 2), samples) ==
+                BinSpec::even(4, 0, std::nextafter(2.0F, 3.0F), UpperEnd::Open));
+        QVERIFY(!withRoomForMaximum(BinSpec::even(4, 0, 3), samples));
+    }
+
     void spreadIsMedianAndQuartiles() {
         const Spread spread = spreadOf({9, 1, 5, 3});
         QCOMPARE((std::vector{spread.lower, spread.median, spread.upper}), (std::vector{2.5, 4.0, 6.0}));

@@ -1,0 +1,26 @@
+// Another machine, and how to start the engine there.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace warptally {
+
+struct Host {
+    std::string name;                      ///< [USER@]HOST, as ssh takes it.
+    std::string program = "warptally-cli"; ///< There.
+    std::string prefix = {};               ///< Shell words before the program, such as "srun --gpus 1".
+
+    bool operator==(const Host&) const = default;
+};
+
+/// Throws UsageError for what ssh or a shell could take for more than a name.
+void requireHostName(const std::string& name);
+
+/// The program and its arguments: `ssh`, or what WARPTALLY_SSH says. `mode` is for the program there.
+std::vector<std::string> sshCommand(const Host& host, const std::string& mode);
+
+/// Those of an SSH configuration that are no patterns. It follows no Include.
+std::vector<std::string> hostsIn(const std::string& configuration);
+
+} // namespace warptally
