@@ -100,10 +100,11 @@ void BarPainter::band(const ValueSelection& selection) const {
     QColor color = theme().mark;
     color.setAlphaF(0.22F);
     for (const KeyRange& keys : selection.keys) {
-        const Value low = valueOfKey(type, keys.first);
+        const Value low = valueOfKey(type, std::max(keys.first, encodingOf(type).firstFinite));
         const Value high = isFloat(type) ? valueOfKey(type, std::min(keys.last + 1, encodingOf(type).lastFinite))
                                          : valueOfKey(type, keys.last) + 1;
-        if (std::isfinite(low) && low <= layout.x.high && high >= layout.x.low) {
+        if (keys.last >= encodingOf(type).firstFinite && std::isfinite(low) && low <= layout.x.high &&
+            high >= layout.x.low) {
             const auto xOf = [&](Value value) {
                 return area.left() + area.width() * layout.x.placeOf(std::clamp(value, layout.x.low, layout.x.high));
             };

@@ -47,12 +47,12 @@ LinkReport::LinkReport(const Connection* connection) {
         std::optional<ProgressLine> line;
         // While it starts, only news is told: ssh may be asking for a password.
         for (std::string said; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
-            const std::shared_ptr<Link> link = connection->link();
-            if (const std::string words = link->lastWords();
-                link->state() == Link::Starting && words != std::exchange(said, words)) {
+            const std::shared_ptr<Connection::Visit> visit = connection->visit();
+            if (const std::string words = visit->link.lastWords();
+                visit->link.state() == Link::Starting && words != std::exchange(said, words)) {
                 printMessage("Waiting for " + connection->host().name + ": " + words);
             }
-            const std::optional<Connection::Sending> sending = connection->sending();
+            const std::optional<SentFiles::Sending> sending = visit->files.sending();
             sending ? (line ? *line : line.emplace()).show("sending " + sending->path, sending->share) : line.reset();
         }
     });

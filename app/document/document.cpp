@@ -82,6 +82,7 @@ Request Document::requestFor(const Source& source) const {
     Request next = request() != nullptr ? *request() : Request{};
     next.source = source;
     next.channel.reset();
+    next.reloads += m_engine.connection() != nullptr ? 1 : 0; // Only the far end can tell whether a file has changed.
     const auto* const synthetic = std::get_if<Synthetic>(&source);
     next.bins = synthetic != nullptr ? naturalBins(*synthetic) : BinOptions{};
     return next;
@@ -168,7 +169,9 @@ void Document::reconnect() {
 
 void Document::noteWhere(const std::string& path, Whereabouts where) {
     if (Connection* const connection = m_engine.connection()) {
+        const bool moves = connection->isLocal(path) != (where == Whereabouts::Here);
         connection->setLocal(path, where == Whereabouts::Here);
+        moves ? emit moved(path) : void();
     }
 }
 

@@ -77,6 +77,8 @@ signals:
     void opened(const warptally::Source& source);
     /// Unrelated data has been asked for.
     void replaced();
+    /// This path, or this folder's, now means a file of the other machine.
+    void moved(const std::string& path);
     /// Something was done that does not show otherwise.
     void remarked(const QString& text);
 

@@ -149,8 +149,10 @@ void Listing::askForFigures() {
     } else {
         source.selection = {source.selection.entry, source.selection.channelAxis};
     }
-    // Each plane of an array in Fortran order is spread over all of its file.
-    const bool isSlow = m_kind == RowKind::Page && result->source.layout == Layout::ColumnMajor && m_keys.size() > 256;
+    // Each column of a table, and each plane of an array in Fortran order, takes a pass over all of its file.
+    const bool isSlow = m_keys.size() > 256 && (m_kind == RowKind::Page ? result->source.layout == Layout::ColumnMajor
+                                                                        : m_kind == RowKind::Entry &&
+                                                                              result->source.content == Content::Table);
     const Question question{{source, m_kind, miniatureChannels},
                             m_kind != RowKind::File && m_listed ? m_listed->stamp : FileStamp{},
                             result->request.reloads};

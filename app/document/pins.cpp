@@ -29,11 +29,23 @@ struct Pins::Pin {
 
 Pins::Pins(Document& document) : m_document(document) {
     connect(&document, &Document::changed, this, &Pins::askForCounts);
+    connect(&document, &Document::moved, this, &Pins::removeThoseIn);
     connect(&document, &Document::replaced, this, [this] {
         if (m_pins.remove_if(std::mem_fn(&Pin::followsReading)) != 0) {
             emit changed();
         }
     });
+}
+
+void Pins::removeThoseIn(const std::string& path) {
+    if (m_pins.remove_if([&](const Pin& pin) {
+            const auto* const file = std::get_if<FileSource>(&pin.source);
+            return file != nullptr &&
+                   (file->path == path || file->path.starts_with((std::filesystem::path(path) / "").string()));
+        }) != 0) {
+        emit changed();
+        emit m_document.remarked("A pin was removed: the other machine's file has the same path.");
+    }
 }
 
 Pins::~Pins() = default;
@@ -207,9 +219,11 @@ void Pins::takeCounts() {
             pin->name = pin->followsReading ? qt(nameWithPart(counted->source)) : pin->name;
         }
     }
-    askForCounts(); // Only now is the depth of a new one known.
-    widenBins();
-    emit changed();
+    askForCounts();      // Only now is the depth of a new one known.
+    if (!isCounting()) { // The chart waits for all of them.
+        widenBins();
+        emit changed();
+    }
 }
 
 /// Bins that are taken from the data should cover all of it.

@@ -44,6 +44,7 @@ private:
     struct Pin;
 
     Pin* add(const QString& name, std::size_t series, const ChartContent& shown);
+    void removeThoseIn(const std::string& path);
     double depthRatio(const Pin& pin) const;
     void askForCounts();
     void takeCounts();

@@ -118,11 +118,12 @@ void DeviceChooser::refresh() {
     QString more = list ? qt(list->whyNone) : "";
     const char* role = list && !list->cards.empty() ? "good" : "muted";
     const Connection* const connection = m_document.engine().connection();
-    const std::shared_ptr<Link> link = connection != nullptr ? connection->link() : nullptr;
+    const std::shared_ptr<Connection::Visit> visit = connection != nullptr ? connection->visit() : nullptr;
+    const Link* const link = visit ? &visit->link : nullptr;
     const bool isDown = link && link->state() == Link::Down;
     if (link) {
         const QString host = qt(connection->host().name);
-        const std::optional<Connection::Sending> sending = connection->sending();
+        const std::optional<SentFiles::Sending> sending = visit->files.sending();
         if (isDown) {
             text = host + (m_document.result() ? ": no link. This is the last result" : ": no link");
             more = qt(link->problem());
@@ -147,7 +148,7 @@ void DeviceChooser::refresh() {
 
 std::vector<std::string> environmentForSsh() {
     return {"SSH_ASKPASS=" + QCoreApplication::applicationFilePath().toStdString(), "SSH_ASKPASS_REQUIRE=force",
-            askingMark + std::string("=1")};
+            askingMark + std::string(theme().dark ? "=dark" : "=light")};
 }
 
 std::optional<int> answerForSsh(int argc, char** argv) {
@@ -156,12 +157,13 @@ std::optional<int> answerForSsh(int argc, char** argv) {
     }
     int ownArguments = 1;
     const QApplication application(ownArguments, argv);
-    applyTheme({});
+    applyTheme(qgetenv(askingMark) == "dark");
     const QString prompt = QString::fromLocal8Bit(argv[1]).trimmed();
     const bool isKeyQuestion = prompt.contains("(yes/no");
     const bool takesSecret = !isKeyQuestion && qEnvironmentVariableIsEmpty("SSH_ASKPASS_PROMPT");
     QDialog dialog;
     dialog.setWindowTitle("ssh asks");
+    dialog.setWindowFlag(Qt::WindowStaysOnTopHint); // The window that it is about may open after it.
     QLabel* const question = makeParagraph("");
     question->setText(prompt);
     question->setTextInteractionFlags(Qt::TextSelectableByMouse);

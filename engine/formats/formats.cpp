@@ -188,12 +188,7 @@ std::vector<std::string> filesIn(const std::string& folder, const FileSource& so
 }
 
 Container openFile(const FileSource& source, const std::stop_token& stop) {
-    // With a length, no more is read than is counted or recognised, so the input may have no end.
-    const RawOptions& raw = source.raw;
-    const std::uint64_t needed = raw.length ? std::max(raw.offset + std::min(*raw.length, ~raw.offset),
-                                                       std::uint64_t{readsBytes(source) ? 1 : recognitionBytes})
-                                            : ~std::uint64_t{0};
-    const InputFile file(source.path, stop, needed);
+    const InputFile file(source.path, stop, bytesNeeded(source));
     if (source.asTable && file.size() == 0) {
         throw FileError(source.path, "it is empty, so it has no columns.");
     }
@@ -201,6 +196,13 @@ Container openFile(const FileSource& source, const std::stop_token& stop) {
 }
 
 } // namespace
+
+std::uint64_t bytesNeeded(const FileSource& source) {
+    const RawOptions& raw = source.raw;
+    return raw.length ? std::max(raw.offset + std::min(*raw.length, ~raw.offset),
+                                 std::uint64_t{readsBytes(source) ? 1 : recognitionBytes})
+                      : ~std::uint64_t{0};
+}
 
 const std::vector<Format>& allFormats() {
     static const std::vector<Format> formats{

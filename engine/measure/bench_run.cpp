@@ -16,6 +16,11 @@ std::string MethodConfig::label() const {
     return text;
 }
 
+std::string_view nameOf(Verdict verdict) {
+    constexpr std::array names{"exact", "differ", "unreliable", "not run"};
+    return names.at(static_cast<std::size_t>(verdict));
+}
+
 Spread spreadOf(std::vector<double> seconds) {
     std::ranges::sort(seconds);
     const auto quantile = [&](double share) {

@@ -49,6 +49,8 @@ Spread spreadOf(std::vector<double> seconds);
 
 enum class Verdict { Exact, Differs, Unreliable, NotRun };
 
+std::string_view nameOf(Verdict verdict);
+
 struct Row {
     MethodConfig config;
     bool onGpu = false;

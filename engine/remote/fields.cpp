@@ -1,5 +1,6 @@
 #include "engine/remote/fields.h"
 
+#include "engine/formats/formats.h"
 #include "engine/io/file_bytes.h"
 #include "engine/saved/run.h"
 
@@ -65,9 +66,10 @@ ValueTable Codec<ValueTable>::take(Reader& in) {
 void Codec<FileSource>::put(Writer& out, const FileSource& value) {
     PlacedFile placed{value};
     if (out.placePath) {
-        placed.path = out.placePath(value.path);
-        placed.mask = value.mask ? std::optional(out.placePath(*value.mask)) : std::nullopt;
-        std::ranges::transform(value.otherPaths, placed.otherPaths.begin(), out.placePath);
+        const std::uint64_t needed = bytesNeeded(value);
+        placed.path = out.placePath(value.path, needed);
+        placed.mask = value.mask ? std::optional(out.placePath(*value.mask, ~std::uint64_t{0})) : std::nullopt;
+        std::ranges::for_each(placed.otherPaths, [&](std::string& path) { path = out.placePath(path, needed); });
     }
     wire::put(out, placed);
 }

@@ -1,7 +1,7 @@
 #include "engine/remote/link.h"
 
 #include "engine/core/wording.h"
-#include "engine/remote/wire.h"
+#include "engine/remote/fields.h"
 
 namespace warptally {
 namespace {
@@ -40,8 +40,8 @@ std::string Link::problem() const {
 std::string Link::lastWords() const {
     constexpr std::uint64_t most = 400;
     std::string text(most, '\0');
-    text.resize(
-        m_errors.readAt(std::max(m_errors.size().value_or(0), most) - most, std::as_writable_bytes(std::span(text))));
+    const std::uint64_t start = std::max(std::max(m_errors.size().value_or(0), most) - most, m_heard.load());
+    text.resize(m_errors.readAt(start, std::as_writable_bytes(std::span(text))));
     std::erase(text, '\r');
     std::ranges::replace(text, '\n', ' ');
     return printable(trimmed(text));
@@ -87,6 +87,7 @@ void Link::listen() {
     attempt([&] {
         const bool hasGreeted = awaitGreeting();
         if (const std::scoped_lock lock(m_mutex); hasGreeted && m_state == Starting) {
+            m_heard = m_errors.size().value_or(0);
             m_state = Up;
             m_changed.notify_all();
         }
@@ -127,7 +128,10 @@ void Link::awaitStart(std::unique_lock<std::mutex>& lock, const std::stop_token&
 }
 
 void Link::send(const wire::Frame& frame) {
-    const std::string bytes = frame.bytes();
+    std::string bytes = frame.bytes();
+    if (const std::scoped_lock lock(m_mutex); !m_unsent.empty()) {
+        bytes.insert(0, std::exchange(m_unsent, {}));
+    }
     const std::scoped_lock lock(m_writing);
     m_ssh.write(std::as_bytes(std::span(bytes)));
 }
@@ -137,6 +141,31 @@ void Link::tell(std::string question, const std::stop_token& stop) {
     awaitStart(lock, stop);
     lock.unlock();
     send({wire::Frame::Question, 0, std::move(question)});
+}
+
+void Link::tellLater(std::string question) {
+    const std::scoped_lock lock(m_mutex);
+    m_unsent += wire::Frame{wire::Frame::Question, 0, std::move(question)}.bytes();
+}
+
+void Link::throwFailure(wire::Reader in) const {
+    auto failure = wire::take<Diagnostic>(in);
+    if (failure.kind == Diagnostic::Usage) {
+        throw UsageError(failure.option, failure.text, failure.remedies);
+    }
+    failure.kind = std::max(failure.kind, Diagnostic::File);
+    failure.text = (failure.option == Option::None ? "On " + m_host.name + ": " : "") + failure.text;
+    throw DiagnosticError(failure);
+}
+
+std::string Link::confirm(std::string question, const std::stop_token& stop) try {
+    const wire::Frame frame = ask(std::move(question), stop, [](const std::string& /*partial*/) {});
+    wire::Identities none;
+    wire::Reader in(none, frame.payload);
+    frame.kind == wire::Frame::Failure ? throwFailure(in) : void();
+    return wire::take<std::string>(in);
+} catch (const wire::Malformed&) {
+    refuse();
 }
 
 wire::Frame Link::ask(std::string question, const std::stop_token& stop,

@@ -33,6 +33,12 @@ public:
                     const std::function<void(const std::string&)>& onPartial);
     /// For a question whose answer nobody waits for. Throws as `ask` does.
     void tell(std::string question, const std::stop_token& stop);
+    /// For a question that is answered with a text. Throws as `ask` does, or its failure.
+    std::string confirm(std::string question, const std::stop_token& stop);
+    /// It goes with the next message, so this never waits.
+    void tellLater(std::string question);
+    /// Throws what a frame of failure tells.
+    [[noreturn]] void throwFailure(wire::Reader in) const;
     /// For what the far end has sent and this program cannot make sense of. Throws Error.
     [[noreturn]] void refuse();
 
@@ -45,6 +51,7 @@ private:
 
     Host m_host;
     platform::File m_errors = platform::File::temporary();
+    std::atomic<std::uint64_t> m_heard = 0; ///< The bytes of those that came before the greeting, and so did no harm.
     std::stop_source m_closing;
     platform::ChildProcess m_ssh;
     std::mutex m_writing;
@@ -54,6 +61,7 @@ private:
     State m_state = Starting;
     std::string m_problem;
     std::uint32_t m_lastNumber = 0;
+    std::string m_unsent;
     std::map<std::uint32_t, std::deque<wire::Frame>> m_awaited;
     std::jthread m_listener;
 };

@@ -2,11 +2,7 @@
 // grows: by calls at the end of their list, and by fields as engine/remote/wire.h allows.
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <optional>
-#include <span>
-#include <string>
+#include "engine/remote/wire.h"
 
 namespace warptally::wire {
 
@@ -22,6 +18,17 @@ enum class Call : std::uint8_t {
     Envelope, Mark, Find, Bytes, Head, Read, Benchmark
 };
 // clang-format on
+
+/// As the offset of a Put, it removes the file.
+inline constexpr std::uint64_t removal = ~std::uint64_t{0};
+
+/// The start of a question, to which its arguments are added.
+inline Writer questionFor(Call call, std::uint64_t engine, Identities& identities) {
+    Writer out{identities};
+    out.number(static_cast<std::uint64_t>(call));
+    out.number(engine);
+    return out;
+}
 
 struct Frame {
     /// A question begins with its Call and the number of its engine. It gets any partial answers, and then an answer or

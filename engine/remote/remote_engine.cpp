@@ -7,37 +7,39 @@ namespace warptally {
 
 template <class Answer, class... Arguments>
 Answer RemoteEngine::call(Call which, const Progress<Answer>& progress, const Arguments&... arguments) {
-    Connection& connection = *m_connection;
-    wire::Writer out{connection.identities(),
-                     [&](const std::string& path) { return connection.place(path, progress.stop); }};
-    out.number(static_cast<std::uint64_t>(which));
-    out.number(m_number);
+    const std::shared_ptr<Connection::Visit> visit = m_connection->visit();
+    // A question about a result is about the data as it was counted.
+    constexpr bool refreshes = !(... || (std::same_as<Arguments, DataQuery> || std::same_as<Arguments, Result>));
+    wire::Writer out = wire::questionFor(which, m_number, m_connection->identities());
+    out.placePath = [&](const std::string& path, std::uint64_t neededBytes) {
+        if (m_connection->isLocal(path)) {
+            return visit->files.place(path, neededBytes, refreshes, progress.stop);
+        }
+        // There, it would be the link itself.
+        return path != "-" ? path : throw UsageError("Standard input is on this machine, so it must be sent.");
+    };
     (wire::put(out, arguments), ...);
     const auto readerOf = [&](const std::string& payload) {
-        return wire::Reader(connection.identities(), payload, std::bind_front(&Connection::restorePaths, &connection));
+        return wire::Reader(m_connection->identities(), payload,
+                            std::bind_front(&SentFiles::restorePaths, &visit->files));
     };
-    const std::shared_ptr<Link> link = connection.link();
     try {
-        const wire::Frame last = link->ask(std::move(out.bytes), progress.stop, [&](const std::string& partial) {
+        const wire::Frame last = visit->link.ask(std::move(out.bytes), progress.stop, [&](const std::string& partial) {
             wire::Reader in = readerOf(partial);
             progress.onPartial ? progress.onPartial(wire::take<Answer>(in)) : void();
         });
         wire::Reader in = readerOf(last.payload);
-        last.kind == wire::Frame::Failure ? throwFailure(in, connection.host().name) : void();
+        last.kind == wire::Frame::Failure ? visit->link.throwFailure(in) : void();
         return wire::take<Answer>(in);
     } catch (const wire::Malformed&) {
-        link->refuse();
+        visit->link.refuse();
     }
 }
 
 RemoteEngine::~RemoteEngine() {
     attempt([this] {
-        if (const std::shared_ptr<Link> link = m_connection->link(); m_number != 0 && link->state() == Link::Up) {
-            wire::Writer out{m_connection->identities()};
-            out.number(static_cast<std::uint64_t>(Call::Close));
-            out.number(m_number);
-            link->tell(std::move(out.bytes), {});
-        }
+        m_connection->visit()->link.tellLater(
+            wire::questionFor(Call::Close, m_number, m_connection->identities()).bytes);
     });
 }
 

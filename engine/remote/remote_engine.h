@@ -41,7 +41,7 @@ private:
 
     template <class Answer, class... Arguments>
     Answer call(Call which, const Progress<Answer>& progress, const Arguments&... arguments);
-    void expect(bool holds) const { holds ? void() : m_connection->link()->refuse(); }
+    void expect(bool holds) const { holds ? void() : m_connection->visit()->link.refuse(); }
 
     std::shared_ptr<Connection> m_connection;
     std::uint64_t m_number;

@@ -121,7 +121,13 @@ private:
         require(name.is_relative() && !name.empty() && *name.begin() != "..");
         const std::filesystem::path path = (m_sent ? *m_sent : m_sent.emplace()).path() / name;
         std::filesystem::create_directories(path.parent_path());
-        std::ofstream file(path, std::ios::binary | (offset == 0 ? std::ios::trunc : std::ios::app));
+        if (offset == 0 || offset == removal) { // Whoever has the old one open keeps it.
+            std::filesystem::remove(path);
+        }
+        if (offset == removal) {
+            return;
+        }
+        std::ofstream file(path, std::ios::binary | std::ios::app);
         // An earlier piece may have failed, unheard.
         if (!file || std::filesystem::file_size(path) != offset ||
             !file.write(piece.bytes.data(), std::ssize(piece.bytes)).flush()) {

@@ -39,7 +39,8 @@ using Rename = std::function<std::string(const std::string&)>;
 
 struct Writer {
     Identities& identities;
-    Rename placePath = {}; ///< From a path that a user gave to the other end's.
+    /// From a path that a user gave to the other end's. Of a stream, only so many bytes are needed.
+    std::function<std::string(const std::string& path, std::uint64_t neededBytes)> placePath = {};
     std::string bytes = {};
 
     void number(std::uint64_t value);

@@ -101,11 +101,6 @@ std::string benchCsv(const BenchRun& run) {
 
 } // namespace
 
-std::string_view nameOf(Verdict verdict) {
-    constexpr std::array names{"exact", "differ", "unreliable", "not run"};
-    return names.at(static_cast<std::size_t>(verdict));
-}
-
 std::string provenanceOf(const BenchRun& run, bool measuredNow, bool onGpu) {
     const Machine& machine = run.machine;
     const unsigned cap = run.settings.sharedKilobytes;

@@ -7,8 +7,6 @@ namespace warptally {
 
 std::string benchReport(const BenchRun& run, ReportFormat format);
 
-std::string_view nameOf(Verdict verdict);
-
 /// "Measured now on …", or "Recorded on …, 2024-01-31". Without `onGpu`, it names the CPU even where there was a card.
 std::string provenanceOf(const BenchRun& run, bool measuredNow, bool onGpu = true);
 

@@ -56,7 +56,8 @@ DevicePanel::DevicePanel(Document& document) : m_document(document), m_map(new S
     m_cap->setToolTip("Plans as for a card with less shared memory a block, such as a GeForce card.");
     addField(m_choices, "Card", m_card);
     addField(m_choices, "Shared", m_cap);
-    fillBox(makeCard(this), {m_device, m_map, m_launch, m_note, m_choices});
+    makeCard(this)->addWidget(m_device);
+    fillBox(makeCard(m_details, "On the card"), {m_map, m_launch, m_note, m_choices});
     connect(m_card, &Select::chosen, this,
             [this] { m_document.revise([this](Request& request) { request.device = m_card->currentIndex(); }); });
     connect(m_cap, &Select::chosen, this, [this] {
@@ -73,6 +74,8 @@ void DevicePanel::refresh() {
     }
     const Execution& execution = result->execution;
     setVisible(!execution.saved);
+    m_details->setVisible(!execution.saved &&
+                          (execution.device || (m_document.cards() && m_document.cards()->cards.size() > 1)));
     execution.device ? showGpu(*execution.device, execution.plan) : showCpu(execution.plan);
     if (const auto& list = m_document.cards(); list && m_card->count() == 0) {
         for (const DeviceProperties& card : list->cards) {
@@ -108,7 +111,6 @@ void DevicePanel::showCpu(const Plan& plan) {
 void DevicePanel::showGpu(const DeviceProperties& device, const Plan& plan) {
     const LaunchPlan& launch = plan.launch;
     const QString name = qt(device.name);
-    // What says most about the launch comes first, where it stays in sight.
     std::vector<FactTable::Line> lines{
         {{"Device"}, {QString(name).remove("NVIDIA ").remove("GeForce "), name}},
         {{"Multiprocessors"}, {qt(grouped(device.smCount))}},

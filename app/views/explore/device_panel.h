@@ -15,12 +15,16 @@ class DevicePanel : public QFrame {
 public:
     explicit DevicePanel(Document& document);
 
+    /// The rest of what there is to say of a card, which need not stay in sight. The caller lays it out.
+    QFrame* details() const { return m_details; }
+
 private:
     void refresh();
     void showCpu(const Plan& plan);
     void showGpu(const DeviceProperties& device, const Plan& plan);
 
     Document& m_document;
+    QFrame* m_details = new QFrame;
     FactTable* m_device = new FactTable("Device");
     FactTable* m_launch = new FactTable("Launch", false);
     QFormLayout* m_choices = makeForm();

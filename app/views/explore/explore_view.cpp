@@ -81,18 +81,20 @@ QWidget* ExploreView::makeLowerRow() {
 QWidget* ExploreView::makeSidePanel() {
     m_news->setLayout(makeColumn({{m_findings, 1}, m_selection}, {gutter}));
     m_findings->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+    auto* device = new DevicePanel(m_document);
     auto* panels = new QWidget;
-    QBoxLayout* const side = fillBox(new QVBoxLayout(panels), {m_news}, BoxStyle{gutter});
-    for (QFrame* const panel : std::initializer_list<QFrame*>{
-             new CountingPanel(m_document), new ReadingPanel(m_document), new DevicePanel(m_document)}) {
+    QBoxLayout* const controls = fillBox(new QVBoxLayout(panels), {}, BoxStyle{gutter});
+    for (QFrame* const panel : std::initializer_list<QFrame*>{new CountingPanel(m_document),
+                                                              new ReadingPanel(m_document), device->details()}) {
         panel->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-        side->addWidget(panel);
+        controls->addWidget(panel);
     }
-    side->addStretch();
+    controls->addStretch();
     QScrollArea* const scroller = makeScroller(panels);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    scroller->setFixedWidth(fontMetrics().horizontalAdvance("Occupancy  12.5%, limited by registers") + 56);
-    return scroller;
+    QFrame* const side = makeFrame(makeColumn({m_news, {scroller, 1}, device}, {gutter}));
+    side->setFixedWidth(fontMetrics().horizontalAdvance("Occupancy  12.5%, limited by registers") + 56);
+    return side;
 }
 
 /// The findings and the selection share a height that follows only the window's, so that the controls stay put.

@@ -17,7 +17,7 @@ SelectionPanel::SelectionPanel(Document& document, Inspection& inspection)
     m_summary->setObjectName("Matches");
     m_title->setObjectName("Selected");
     m_list->setUniformItemSizes(true);
-    m_list->setFixedHeight(5 * (fontMetrics().height() + 6) / 2);
+    m_list->setFixedHeight(3 * (fontMetrics().height() + 6));
     QPushButton* const copy = makeButton("Copy", "quiet");
     copy->setToolTip("Copy this list.");
     QPushButton* const clear = makeButton("Clear", "quiet");

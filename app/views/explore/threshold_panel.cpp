@@ -30,6 +30,10 @@ std::optional<KeyRange> keysUpTo(SampleType type, Value cut) {
                : std::optional(KeyRange{first, over ? over->first - 1 : encodingOf(type).lastFinite});
 }
 
+std::optional<KeyRange> keysUnder(SampleType type, Value cut) {
+    return keysUpTo(type, std::nextafter(cut, -std::numeric_limits<Value>::infinity()));
+}
+
 } // namespace
 
 ThresholdPanel::ThresholdPanel(Document& document, Inspection& inspection)
@@ -144,9 +148,8 @@ ValueSelection ThresholdPanel::above() const {
     const bool symmetric = rule().value_or(ThresholdRule{}).symmetric;
     ValueSelection selection{(symmetric ? "Beyond " : "Above ") + spelt(cut->value).toStdString(), type,
                              m_content.channels};
-    const Value justUnder = std::nextafter(-cut->value, -std::numeric_limits<Value>::infinity());
     for (const std::optional<KeyRange>& keys :
-         {keysOver(type, cut->value), symmetric ? keysUpTo(type, justUnder) : std::nullopt}) {
+         {keysOver(type, cut->value), symmetric ? keysUnder(type, -cut->value) : std::nullopt}) {
         selection.keys.insert(selection.keys.end(), keys ? 1 : 0, keys.value_or(KeyRange{}));
     }
     return selection;
@@ -169,8 +172,9 @@ void ThresholdPanel::countOnlyAbove() {
     ValueSelection rest = above();
     const Value cut = thresholdOf(m_content.channels[0]).value_or(Threshold{}).value;
     const std::optional<KeyRange> keys = keysUpTo(rest.type, cut);
-    const KeyRange inside{rest.keys.size() > 1 ? rest.keys[1].last + 1 : keys.value_or(KeyRange{}).first,
-                          keys.value_or(KeyRange{}).last};
+    const std::optional<KeyRange> under =
+        rule().value_or(ThresholdRule{}).symmetric ? keysUnder(rest.type, -cut) : std::nullopt;
+    const KeyRange inside{under ? under->last + 1 : keys.value_or(KeyRange{}).first, keys.value_or(KeyRange{}).last};
     rest.keys.assign(keys && inside.first <= inside.last ? 1 : 0, inside);
     cutAt(cut); // A rule would go on to cut what is left.
     m_document.revise([&](Request& request) { leaveOut(rest, request); });

@@ -34,6 +34,13 @@ private slots:
             QVERIFY(driven.settle());
             QCOMPARE(driven.values("Samples", "Counted"), QStringList{"786,433"});
             QCOMPARE(driven.document.result()->source.path, path);
+            m_folder.write("mine.bin", Bytes(9));
+            driven.window.openFile(qt(path));
+            QVERIFY(driven.settle());
+            m_folder.write("mine.bin", Bytes(12));
+            driven.window.openFile(qt(path));
+            QVERIFY(driven.settle());
+            QCOMPARE(driven.values("Samples", "Counted"), QStringList{"12"});
             QCOMPARE(copies(), 1);
         }
         QCOMPARE(copies(), 0);

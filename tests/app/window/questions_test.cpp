@@ -128,6 +128,14 @@ private slots:
         driven.click("Count only these");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Maximum"), QStringList{"-20"});
+
+        driven.document.open(fileWith("ends.npy", npy("|i1", "3,", packed({-128, 5, 127}, 1))));
+        QVERIFY(driven.settle());
+        driven.type("Cut at", "127");
+        QVERIFY(driven.settle());
+        driven.click("Count only these");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.values("Statistics", "Maximum"), QStringList{"-128"});
     }
 
     void whichValuesAreCommonest() {

@@ -5,6 +5,8 @@
 #include "tests/support/opening.h"
 #include "tests/support/piped_engine.h"
 
+#include <fstream>
+
 namespace warptally::tests {
 
 class RemoteTest : public QObject {
@@ -35,6 +37,39 @@ private slots:
         QCOMPARE(reportOf(*remote), reportOf(local));
         request.bins.bins = 7; // Of 16 bits, these are made at this end.
         QCOMPARE(reportOf(*remote), reportOf(local));
+    }
+
+    void aSentFolderIsAsItIsHereNow() {
+        const Folder folder;
+        folder.write("a.xyz", Bytes(3));
+        folder.write("b.npy", Bytes(5));
+        std::filesystem::create_directory(folder.path("below"));
+        const std::string below = folder.write("below/c.bin", Bytes(7));
+        const std::unique_ptr<Engine> engine = pipedEngine();
+        engine->connection()->setLocal(folder.path(""), true);
+        Request request{FileSource{folder.path(""), {.forced = true}}};
+        QCOMPARE(engine->count(request, {}).samples(0), 8U);
+        QCOMPARE(engine->count({FileSource{below}}, {}).source.path, below);
+        folder.write("a.xyz", Bytes(30));
+        folder.write("new", Bytes(100));
+        std::filesystem::remove(folder.path("b.npy"));
+        ++request.reloads;
+        QCOMPARE(engine->count(request, {}).samples(0), 130U);
+    }
+
+    void aSentStoreKeepsItsLinksAndAStreamIsCutToItsLength() {
+        const Folder folder;
+        const std::string store = folder.path("s.zarr");
+        std::filesystem::create_directory(store);
+        std::ofstream(store + "/.zarray")
+            << R"({"zarr_format":2,"shape":[4],"chunks":[2],"dtype":"|u1","compressor":null,)"
+            << R"("fill_value":0,"order":"C","filters":null})";
+        folder.write("s.zarr/0", Bytes(2, std::byte{5}));
+        std::filesystem::create_symlink("0", store + "/1");
+        const std::unique_ptr<Engine> engine = pipedEngine();
+        engine->connection()->sendEverything();
+        QCOMPARE(engine->count({FileSource{store}}, {}).histogram.counts(0)[5], 4U);
+        QVERIFY(engine->count({FileSource{"/dev/zero", {.forced = true, .length = 100}}}, {}).samples(0) == 100);
     }
 
     void aCancelledCountLeavesTheEngineFree() {
