@@ -171,6 +171,13 @@ void applyTheme(std::optional<bool> dark) {
     qApp->setStyleSheet(styleSheetOf(current()));
 }
 
+QString codeFamily() {
+    // Its lines are short enough for a whole kernel to show in a small window. Noto's are a fifth taller.
+    QFont fixed("DejaVu Sans Mono");
+    fixed.setStyleHint(QFont::Monospace);
+    return QFontInfo(fixed).family();
+}
+
 void onThemeChange(QWidget* widget, std::function<void()> restyle) {
     widget->installEventFilter(new StyleChangeFilter(widget, std::move(restyle)));
 }

@@ -39,6 +39,9 @@ void pickColor(const QString& name, const QColor& color);
 
 const Theme& theme();
 
+/// For code, bytes and lines of a file.
+QString codeFamily();
+
 /// Makes `theme()` the light one while the result lives, for painting something that goes on paper.
 [[nodiscard]] QScopedValueRollback<Theme> useLightTheme();
 

@@ -9,7 +9,7 @@ namespace warptally {
 struct Host {
     std::string name;                      ///< [USER@]HOST, as ssh takes it.
     std::string program = "warptally-cli"; ///< There.
-    std::string prefix = {};               ///< Shell words before the program, such as "srun --gpus 1".
+    std::string prefix = {};               ///< Shell words before the program, such as a scheduler's srun.
 
     bool operator==(const Host&) const = default;
 };

@@ -4,7 +4,6 @@
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
 
-#include <QFontDatabase>
 #include <QTextBlock>
 
 namespace warptally {
@@ -33,8 +32,7 @@ BytesPanel::BytesPanel(Document& document, Inspection& inspection)
     m_text->setReadOnly(true);
     m_text->setTabChangesFocus(true);
     m_text->setLineWrapMode(QPlainTextEdit::NoWrap);
-    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    fixed.setStyleHint(QFont::Monospace);
+    QFont fixed(codeFamily());
     fixed.setPointSizeF(font().pointSizeF());
     m_text->setFont(fixed);
     QPushButton* const save = makeButton("Save region…", "quiet");

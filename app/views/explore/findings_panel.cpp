@@ -212,7 +212,10 @@ void FindingsPanel::gather(const DatasetInfo& info) {
 void FindingsPanel::refresh() {
     const std::shared_ptr<const Result>& result = m_document.result();
     // The other rows are told of once all are known, so that the list does not change under the pointer.
-    Shown now{m_inspection.analysis(), m_listing.isWorking() ? std::vector<Listing::Row>() : m_listing.rows(), m_listing.current(), {}};
+    Shown now{m_inspection.analysis(),
+              m_listing.isWorking() ? std::vector<Listing::Row>() : m_listing.rows(),
+              m_listing.current(),
+              {}};
     std::ranges::transform(m_pins, std::back_inserter(now.ofPins),
                            [](const Pinned& pin) { return pin.result->analysis; });
     if (now != std::exchange(m_shown, now)) {

@@ -3,8 +3,6 @@
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
 
-#include <QFontDatabase>
-
 namespace warptally {
 
 LinesDialog::LinesDialog(Document& document, QWidget* parent)
@@ -17,7 +15,7 @@ LinesDialog::LinesDialog(Document& document, QWidget* parent)
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle("Lines of the table");
     setName(m_list, "First lines");
-    m_list->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    m_list->setFont(QFont(codeFamily()));
     m_list->setUniformItemSizes(true);
     setRole(m_list, "dense");
     m_outcome->setWordWrap(true);

@@ -2,7 +2,6 @@
 
 #include "app/widgets/theme.h"
 
-#include <QFontDatabase>
 #include <QRegularExpression>
 #include <QSyntaxHighlighter>
 
@@ -56,12 +55,6 @@ private:
 void highlightCuda(QWidget* editor, QTextDocument* document, bool onlyFenced) {
     auto* highlighter = new CudaHighlighter(document, onlyFenced);
     onThemeChange(editor, [document, highlighter] { document->isEmpty() ? void() : highlighter->rehighlight(); });
-}
-
-QString codeFamily() {
-    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    fixed.setStyleHint(QFont::Monospace);
-    return QFontInfo(fixed).family();
 }
 
 void setCodeFont(QWidget* editor, double points) {

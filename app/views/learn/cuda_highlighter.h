@@ -8,7 +8,6 @@ namespace warptally {
 /// Colours the text of `editor` in the theme of the moment: all of it, or only the fenced code of Markdown.
 void highlightCuda(QWidget* editor, QTextDocument* document, bool onlyFenced = false);
 
-QString codeFamily();
 /// Through its style sheet, which no other overrules.
 void setCodeFont(QWidget* editor, double points);
 
