@@ -73,6 +73,8 @@ if(WARPTALLY_HAS_CUDA)
     target_include_directories(warptally-library-tests SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
     target_link_libraries(warptally-library-tests PRIVATE ${CUDART_STATIC})
 endif()
+add_test(NAME find_nvcc COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/api/find_nvcc_test.cmake)
 if(WARPTALLY_INSTALL AND NOT WARPTALLY_SANITIZE)
     foreach(test installed embedded)
         add_test(NAME ${test} COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}

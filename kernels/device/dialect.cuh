@@ -18,6 +18,19 @@ namespace warptally::kernels::WARPTALLY_BUILD {
 
 inline constexpr unsigned allLanes = 0xffffffffU;
 
+/// Of an SM of the architecture that is being compiled for.
+#if __CUDA_ARCH__ == 750
+inline constexpr unsigned residentThreads = 1024;
+#elif (__CUDA_ARCH__ > 800 && __CUDA_ARCH__ < 900) || __CUDA_ARCH__ >= 1100
+inline constexpr unsigned residentThreads = 1536;
+#else
+inline constexpr unsigned residentThreads = 2048;
+#endif
+
+/// For launch bounds, which are invalid if they ask for more blocks than fit.
+template <unsigned Threads, unsigned Wanted>
+inline constexpr unsigned residentBlocks = Wanted < residentThreads / Threads ? Wanted : residentThreads / Threads;
+
 template <class T>
 struct Span {
     T* data = nullptr;

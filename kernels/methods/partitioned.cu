@@ -82,7 +82,7 @@ __device__ __forceinline__ void placeCursors(const Sorted& sorted, unsigned tile
 }
 
 template <class F>
-__global__ void __launch_bounds__(sortThreads, F::kind == LookupKind::ByValue ? 3 : 2)
+__global__ void __launch_bounds__(sortThreads, (F::kind == LookupKind::ByValue ? residentBlocks<sortThreads, 3> : 2))
     sortTiles(Samples in, Bins bins, Counts out, Sorted sorted) {
     const Span<std::uint16_t> staged = sharedMemory<std::uint16_t>();
     const Span<unsigned> warpSums = staged.as<unsigned>(tileSamples);

@@ -7,7 +7,8 @@ namespace warptally::kernels::WARPTALLY_BUILD {
 namespace {
 
 template <class Word>
-__global__ void __launch_bounds__(maxBlockThreads, 2) readAll(Samples in, Span<unsigned> sink) {
+__global__ void __launch_bounds__(maxBlockThreads, (residentBlocks<maxBlockThreads, 2>))
+    readAll(Samples in, Span<unsigned> sink) {
     unsigned mix = 0;
     // With nothing to do between loads, four at a time are 0.5% faster than VectorStream on an H100.
     constexpr unsigned loads = 4;

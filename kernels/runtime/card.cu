@@ -66,6 +66,31 @@ DeviceProperties propertiesOf(const cudaDeviceProp& card, int index) {
             .index = index};
 }
 
+CardFailure failureOf(cudaError_t status) {
+    switch (status) {
+    case cudaErrorMemoryAllocation:
+        return CardFailure::MemoryFull;
+    case cudaErrorNoKernelImageForDevice:
+        return CardFailure::NoCode;
+    case cudaErrorUnsupportedPtxVersion:
+        return CardFailure::PtxTooNew;
+    case cudaErrorLaunchTimeout:
+        return CardFailure::Watchdog;
+    case cudaErrorAssert:
+    case cudaErrorECCUncorrectable:
+    case cudaErrorHardwareStackError:
+    case cudaErrorIllegalAddress:
+    case cudaErrorIllegalInstruction:
+    case cudaErrorInvalidAddressSpace:
+    case cudaErrorInvalidPc:
+    case cudaErrorLaunchFailure:
+    case cudaErrorMisalignedAddress:
+        return CardFailure::ContextLost;
+    default:
+        return CardFailure::Passing;
+    }
+}
+
 } // namespace
 
 void check(cudaError_t status, const char* doing) {
@@ -73,14 +98,13 @@ void check(cudaError_t status, const char* doing) {
         return;
     }
     cudaGetLastError(); // Or the next launch would report this failure as its own.
-    if (status == cudaErrorMemoryAllocation) {
-        throw DeviceError("The GPU's memory is full. Close other programs that use it, or count on the CPU.");
+    const CardFailure failure = failureOf(status);
+    cudaDeviceProp card{};
+    if (failure == CardFailure::NoCode) {
+        cudaGetDeviceProperties(&card, currentCard());
     }
-    if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
-        throw DeviceError("This build has no code that this GPU and driver can run. Build again on this machine.");
-    }
-    throw DeviceError(std::string("The GPU failed while ") + doing + ": " + cudaGetErrorString(status) +
-                      ". Try again, or count on the CPU.");
+    throw DeviceError(
+        cardProblem(failure, std::string(doing) + ": " + cudaGetErrorString(status), 10 * card.major + card.minor));
 }
 
 Card::Card(int index, DeviceProperties properties) : Device(std::move(properties)), m_index(index) {

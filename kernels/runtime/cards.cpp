@@ -24,6 +24,29 @@ std::string driverProblem(const CudaVersions& versions) {
     return {};
 }
 
+std::string cardProblem(CardFailure failure, const std::string& what, int capability) {
+    constexpr int turing = 75;
+    switch (failure) {
+    case CardFailure::MemoryFull:
+        return "The GPU's memory is full. Close other programs that use it, or count on the CPU.";
+    case CardFailure::NoCode:
+        return capability < turing ? "This GPU is older than Turing (GeForce GTX 16 and RTX 20), which WarpTally "
+                                     "needs. Count on the CPU, or on another machine."
+                                   : "This build has no code for this GPU. Build again on this machine.";
+    case CardFailure::PtxTooNew:
+        return "The NVIDIA driver is too old to compile this build's code for this GPU. Update the driver, or build "
+               "again on this machine.";
+    case CardFailure::Watchdog:
+        return "The driver ended a kernel that kept the display waiting. Start the program again to use the GPU, and "
+               "give slow methods less data, or use a card that drives no display.";
+    case CardFailure::ContextLost:
+        return "The GPU failed while " + what + ". Start the program again to use the GPU, or count on the CPU.";
+    case CardFailure::Passing:
+        break;
+    }
+    return "The GPU failed while " + what + ". Try again, or count on the CPU.";
+}
+
 #ifndef WARPTALLY_HAS_CUDA
 CardList listCards() {
     return {{}, {}, driverProblem({})};

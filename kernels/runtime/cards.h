@@ -31,4 +31,16 @@ std::string versionText(int version);
 /// Why these versions cannot use a card, with the remedy; empty where they can.
 std::string driverProblem(const CudaVersions& versions);
 
+enum class CardFailure {
+    MemoryFull,
+    NoCode,      ///< The build has neither machine code nor PTX for the card.
+    PtxTooNew,   ///< The driver cannot compile the build's PTX.
+    Watchdog,    ///< A kernel was ended for keeping a display waiting.
+    ContextLost, ///< Every later call of this process fails too.
+    Passing
+};
+
+/// The cause and the remedy. `what` is as in "uploading: invalid argument", and `capability` as in 75.
+std::string cardProblem(CardFailure failure, const std::string& what, int capability);
+
 } // namespace warptally::kernels

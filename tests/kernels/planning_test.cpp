@@ -136,6 +136,19 @@ private slots:
         VERIFY_CONTAINS(problem(12040, 13000), "too old: it supports CUDA 12.4, and this build needs 13.0");
         QCOMPARE(problem(12020, 12080), "");
     }
+
+    void aFailedCardIsGivenARemedyThatCanWork() {
+        using kernels::CardFailure;
+        const auto problem = [](CardFailure failure, int capability) {
+            return QString::fromStdString(kernels::cardProblem(failure, "uploading: no luck", capability));
+        };
+        VERIFY_CONTAINS(problem(CardFailure::NoCode, 61), "older than Turing");
+        VERIFY_CONTAINS(problem(CardFailure::NoCode, 75), "Build again");
+        VERIFY_CONTAINS(problem(CardFailure::PtxTooNew, 86), "Update the driver");
+        VERIFY_CONTAINS(problem(CardFailure::Watchdog, 86), "Start the program again");
+        VERIFY_CONTAINS(problem(CardFailure::ContextLost, 86), "uploading: no luck. Start the program again");
+        VERIFY_CONTAINS(problem(CardFailure::Passing, 86), "uploading: no luck. Try again");
+    }
 };
 
 } // namespace warptally::tests
