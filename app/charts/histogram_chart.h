@@ -16,7 +16,8 @@ public:
     void setSelection(const std::optional<ValueSelection>& selection);
     void setCuts(const std::vector<CutMark>& cuts);
     const std::vector<CutMark>& cuts() const { return m_cuts; }
-    const std::vector<ChartTrace>& traces() const { return m_traces; }
+    /// A copy, as showing any widget may resize the chart, which makes them afresh.
+    std::vector<ChartTrace> traces() const { return m_traces; }
     const ChartContent& content() const { return m_content; }
     const BarLayout& barLayout() const { return m_layout; }
 
