@@ -120,6 +120,11 @@ void Inspection::askForMatches() {
 }
 
 void Inspection::selectPairs(std::optional<ValueSelection> selection, std::optional<PairSelection> pairs) {
+    // A chart or a finding of the counts before these may still be on show.
+    if (selection && !pairs && !selection->channels.empty() &&
+        std::ranges::max(selection->channels) >= m_countedChannels.size()) {
+        return;
+    }
     if (selection != m_selection || pairs != m_pairs) {
         m_pairs = std::move(pairs);
         m_selection = std::move(selection);

@@ -1,5 +1,7 @@
 #include "engine/inspect/value_selection.h"
 
+#include "engine/core/errors.h"
+
 namespace warptally {
 namespace {
 
@@ -65,6 +67,9 @@ void findHits(const SampleView& run, const ValueSelection& selection, std::vecto
         const kernels::Encoding encoding = encodingOf(run.type);
         std::vector<std::uint8_t> ofChannel;
         for (const unsigned channel : selection.channels) {
+            if (channel >= run.channels) {
+                throw UsageError("The selection is of a channel that this data does not have.");
+            }
             ofChannel.assign(run.leftOut.any() ? run.width : 0, 0);
             for (const KeyRange& keys : selection.keys) {
                 add(run, channel, keys, run.leftOut.any() ? ofChannel.data() : hits.data());

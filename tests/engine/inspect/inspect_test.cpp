@@ -156,6 +156,10 @@ private slots:
         QVERIFY(matches.first == (std::vector<Place>{{0, 20, 10}, {0, 21, 10}, {0, 99, 59}}));
         const Marks marks = markMatches(openSource(result.whole->source), subset, sevens, {0, {0, 0, 100, 60}, 32}, {});
         QVERIFY(marks.cells == (std::vector<std::uint8_t>{1, 0, 0, 0, 0, 0, 0, 1}));
+
+        const ValueSelection ofAnother{"", SampleType::U8, {1}, sevens.keys};
+        const auto failure = attempt([&] { findMatches(openSource(result.whole->source), subset, {ofAnother}, {}); });
+        QVERIFY(failure && failure->text.find("a channel that") != std::string::npos);
     }
 
     void entropyIsOfEveryBlock() {
