@@ -9,6 +9,19 @@ namespace warptally {
 /// How much of a file's start `Format::claims` sees.
 inline constexpr std::size_t recognitionBytes = 4096;
 
+inline bool readsBytes(const FileSource& source) {
+    return source.raw.forced || source.raw.type;
+}
+
+/// How far into each of its files it reads. With a length, that is what is counted or recognised, so the input may have
+/// no end.
+inline std::uint64_t bytesNeeded(const FileSource& source) {
+    const RawOptions& raw = source.raw;
+    return raw.length ? std::max(raw.offset + std::min(*raw.length, ~raw.offset),
+                                 std::uint64_t{readsBytes(source) ? 1 : recognitionBytes})
+                      : ~std::uint64_t{0};
+}
+
 struct Format {
     std::string_view name = {};
     Content content = Content::Bytes;

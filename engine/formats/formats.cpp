@@ -109,10 +109,6 @@ Container decoded(const InputFile& file, const std::string& name, const FileSour
     }
 }
 
-bool readsBytes(const FileSource& source) {
-    return source.raw.forced || source.raw.type;
-}
-
 Container openAs(const InputFile& file, const FileSource& source, const std::stop_token& stop) {
     const bool asBytes = readsBytes(source);
     std::string_view otherFormat;
@@ -196,13 +192,6 @@ Container openFile(const FileSource& source, const std::stop_token& stop) {
 }
 
 } // namespace
-
-std::uint64_t bytesNeeded(const FileSource& source) {
-    const RawOptions& raw = source.raw;
-    return raw.length ? std::max(raw.offset + std::min(*raw.length, ~raw.offset),
-                                 std::uint64_t{readsBytes(source) ? 1 : recognitionBytes})
-                      : ~std::uint64_t{0};
-}
 
 const std::vector<Format>& allFormats() {
     static const std::vector<Format> formats{

@@ -14,10 +14,6 @@ const Format* formatSuggestedBy(const std::string& name);
 /// is one file. Throws FileError or Cancelled.
 std::vector<std::string> filesOf(const FileSource& source, const std::stop_token& stop = {});
 
-/// How far into each of its files it reads. With a length, that is what is counted or recognised, so the input may have
-/// no end.
-std::uint64_t bytesNeeded(const FileSource& source);
-
 /// A file of no known format is one entry of raw samples. Throws FileError, UsageError or Cancelled.
 Container openContainer(const FileSource& source, const std::stop_token& stop = {});
 

@@ -1,6 +1,6 @@
 #include "engine/remote/fields.h"
 
-#include "engine/formats/formats.h"
+#include "engine/formats/format.h"
 #include "engine/io/file_bytes.h"
 #include "engine/saved/run.h"
 
