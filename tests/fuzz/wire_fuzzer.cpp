@@ -12,9 +12,7 @@ void takeOneOf(unsigned which, wire::Reader& in) {
     takers.at(which % takers.size())(in);
 }
 
-} // namespace
-
-void fuzz(const std::string& /*path*/, std::string_view content) {
+void takeMessage(std::string_view content) {
     wire::Identities identities;
     wire::Reader in(identities, content);
     const auto which = static_cast<unsigned char>(in.take(1).front());
@@ -28,6 +26,16 @@ void fuzz(const std::string& /*path*/, std::string_view content) {
     takeOneOf<Result, Analysis, Answers, Overview, JointResult, Thumbnail, Envelope, Marks, Matches, TraceInput,
               EntryRows, BenchRun, kernels::CardList, FolderContent, Diagnostic, Request, DataQuery, BenchRequest>(
         which, in);
+}
+
+} // namespace
+
+void fuzz(const std::string& /*path*/, std::string_view content) {
+    try {
+        takeMessage(content);
+    } catch (const wire::Malformed&) {
+        return; // The proper answer to most inputs.
+    }
 }
 
 } // namespace warptally
