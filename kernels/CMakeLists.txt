@@ -43,6 +43,7 @@ add_library(warptally_kernels STATIC
     emulator/emulated_device.cpp
     emulator/machine.cpp
     runtime/cards.cpp
+    runtime/kernel_load.cpp
     runtime/lookup_plan.cpp
     runtime/occupancy.cpp)
 target_include_directories(warptally_kernels PUBLIC ${PROJECT_SOURCE_DIR})

@@ -47,6 +47,7 @@ ExitCode run(int argc, char** argv) {
         return Success;
     }
     if (serve.chosen()) {
+        const DelayReport delays(kernels::KernelLoad::notice);
         serveEngine(served);
         return Success;
     }
@@ -55,6 +56,7 @@ ExitCode run(int argc, char** argv) {
             const std::unique_ptr<Engine> engine = host.startEngine(FallbackPolicy::Strict);
             host.sends ? engine->connection()->sendEverything() : void();
             const LinkReport report(engine->connection());
+            const DelayReport delays([&engine] { return engine->delay(); });
             command(*engine);
             return Success;
         }

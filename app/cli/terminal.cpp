@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include <condition_variable>
 #include <cstdio>
 
 namespace warptally {
@@ -57,6 +58,19 @@ LinkReport::LinkReport(const Connection* connection) {
         }
     });
 }
+
+DelayReport::DelayReport(std::function<std::string()> delay)
+    : m_thread([delay = std::move(delay)](const std::stop_token& stop) {
+          std::mutex mutex;
+          std::unique_lock lock(mutex);
+          std::condition_variable_any pause;
+          const auto isOver = [&stop] { return stop.stop_requested(); };
+          for (std::string said; !pause.wait_for(lock, stop, std::chrono::milliseconds(250), isOver);) {
+              if (const std::string now = delay(); now != std::exchange(said, now)) {
+                  std::fputs((now + "\n").c_str(), stderr);
+              }
+          }
+      }) {}
 
 void Destination::nameHostOf(Engine& engine) {
     m_host = engine.connection() != nullptr ? engine.connection()->host().name : "";

@@ -40,6 +40,15 @@ private:
     std::jthread m_thread;
 };
 
+/// While it lives, it prints each new answer of `delay` as a line of its own, also an empty one.
+class DelayReport {
+public:
+    explicit DelayReport(std::function<std::string()> delay);
+
+private:
+    std::jthread m_thread;
+};
+
 class Destination {
 public:
     void addOptions(Options& options, bool offerCsv);

@@ -111,6 +111,9 @@ QWidget* makeStatusLine(Document& document, Comparison& comparison, Segments* vi
     auto* remarkShown = new QTimer(line);
     remarkShown->setSingleShot(true);
 
+    auto* lookForDelay = new QTimer(line);
+    lookForDelay->setSingleShot(true);
+
     const auto isComparing = [views] { return views->current() == 1; };
     const auto refresh = [=, &document, &comparison] {
         const bool learning = views->current() == 2;
@@ -118,7 +121,11 @@ QWidget* makeStatusLine(Document& document, Comparison& comparison, Segments* vi
                               : isComparing() ? raceStatus(comparison)
                                               : countStatus(document);
         const bool working = status.progress.has_value();
-        text->setText(remarkShown->isActive() && !working && !learning ? *remark : status.text);
+        const QString delay = working ? qt(document.engine().delay()) : "";
+        text->setText(remarkShown->isActive() && !working && !learning
+                          ? *remark
+                          : status.text + (delay.isEmpty() ? "" : "   ·   " + delay));
+        working ? lookForDelay->start(250) : lookForDelay->stop();
         progress->setVisible(working);
         progress->setValue(static_cast<int>(1000 * status.progress.value_or(0)));
         cancel->setVisible(working);
@@ -133,6 +140,7 @@ QWidget* makeStatusLine(Document& document, Comparison& comparison, Segments* vi
     QObject::connect(again, &QPushButton::clicked, &document, &Document::countAgain);
     QObject::connect(&document, &Document::changed, line, refresh);
     QObject::connect(remarkShown, &QTimer::timeout, line, refresh);
+    QObject::connect(lookForDelay, &QTimer::timeout, line, refresh);
     QObject::connect(&document, &Document::opened, remarkShown, &QTimer::stop);
     QObject::connect(&document, &Document::remarked, line, [=](const QString& said) {
         *remark = said;

@@ -37,14 +37,25 @@ std::string Link::problem() const {
     return m_problem;
 }
 
-std::string Link::lastWords() const {
+std::string Link::endOfErrors() const {
     constexpr std::uint64_t most = 400;
     std::string text(most, '\0');
     const std::uint64_t start = std::max(std::max(m_errors.size().value_or(0), most) - most, m_heard.load());
     text.resize(m_errors.readAt(start, std::as_writable_bytes(std::span(text))));
     std::erase(text, '\r');
+    return text;
+}
+
+std::string Link::lastWords() const {
+    std::string text = endOfErrors();
     std::ranges::replace(text, '\n', ' ');
     return printable(trimmed(text));
+}
+
+std::string Link::lastLine() const {
+    std::string text = state() == Up ? endOfErrors() : "";
+    text.resize(text.size() - (text.ends_with('\n') ? 1 : 0));
+    return printable(text.substr(text.rfind('\n') + 1));
 }
 
 bool Link::awaitGreeting() {

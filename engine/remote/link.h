@@ -27,6 +27,8 @@ public:
     std::string problem() const;
     /// What ssh or the far end has printed as errors, such as that a job is queued.
     std::string lastWords() const;
+    /// Of those words, while the link is up. The far end takes one back with an empty line.
+    std::string lastLine() const;
 
     /// Returns the frame that ends the question. Throws Error where the link is down, or Cancelled.
     wire::Frame ask(std::string question, const std::stop_token& stop,
@@ -43,6 +45,7 @@ public:
     [[noreturn]] void refuse();
 
 private:
+    std::string endOfErrors() const;
     void listen();
     bool awaitGreeting();
     std::string whyItEnded(bool hasGreeted);

@@ -15,6 +15,7 @@ public:
     ~RemoteEngine() override;
 
     Connection* connection() override { return m_connection.get(); }
+    std::string delay() override { return m_connection->visit()->link.lastLine(); }
     std::unique_ptr<Engine> companion() override;
     Processor processor() override;
     kernels::CardList cards(const std::stop_token& stop) override;

@@ -11,6 +11,7 @@
 #include "engine/run/overview.h"
 #include "engine/trace/experiment.h"
 #include "kernels/runtime/cards.h"
+#include "kernels/runtime/kernel_load.h"
 
 namespace warptally {
 
@@ -66,6 +67,8 @@ public:
 
     /// Null where it runs on this machine.
     virtual Connection* connection() { return nullptr; }
+    /// What keeps the calls that are under way waiting, where that is known. It alone does not block.
+    virtual std::string delay() { return kernels::KernelLoad::notice(); }
     /// A further engine on the same machine, which keeps other data open and leaves the card to this one.
     virtual std::unique_ptr<Engine> companion() = 0;
     virtual Processor processor() = 0;

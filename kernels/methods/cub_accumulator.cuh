@@ -31,8 +31,7 @@ public:
     void add(const SampleRows& samples) override {
         forEachPiece(samples, maxLaunchSamples, [this](const SampleRows& piece) {
             collect(); // Each call clears CUB's counters.
-            std::size_t needed = 0;
-            check((this->*m_call)(nullptr, needed, piece), "planning CUB");
+            std::size_t needed = scratchBytesFor(piece);
             if (needed > m_scratchBytes || !m_scratch) {
                 m_scratch = m_card.allocate(needed);
                 m_scratchBytes = needed;
@@ -52,6 +51,13 @@ private:
     using Call = cudaError_t (CubAccumulator::*)(void*, std::size_t&, const SampleRows&);
 
     std::size_t slots() const { return std::size_t{m_channels} * (m_bins + OutsideSlots); }
+
+    std::size_t scratchBytesFor(const SampleRows& piece) {
+        const KernelLoad loading;
+        std::size_t needed = 0;
+        check((this->*m_call)(nullptr, needed, piece), "planning CUB");
+        return needed;
+    }
 
     void requireFit(const CountSpec& spec) const {
         const Thresholds& thresholds = spec.thresholds;

@@ -3,6 +3,7 @@
 
 #include "kernels/device/dialect.cuh"
 #include "kernels/runtime/errors.h"
+#include "kernels/runtime/kernel_load.h"
 #include "kernels/runtime/occupancy.h"
 
 #ifdef __CUDACC__
@@ -27,6 +28,7 @@ LaunchPlan planFor(Device& device, [[maybe_unused]] void (*kernel)(Parameters...
     }
 #ifdef __CUDACC__
     static_cast<Card&>(device).select();
+    const KernelLoad loading;
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,

@@ -74,6 +74,26 @@ private slots:
         QVERIFY(driven.document.isCounting() && driven.window.close());
     }
 
+    void aDelayIsToldWhileItLasts() {
+        const std::string neverWritten = m_folder.path("pipe");
+        shell("mkfifo pipe");
+        DrivenWindow here(std::make_unique<LocalEngine>(FallbackPolicy::Lenient), false);
+        here.document.open(FileSource{neverWritten});
+        {
+            const kernels::KernelLoad loading;
+            QTRY_VERIFY(here.text("Status").contains("The driver is compiling"));
+        }
+        QTRY_COMPARE(here.text("Status"), "Working…");
+
+        DrivenWindow there(pipedEngine("echo $$ >'" + m_folder.path("pid") + "'; exec"), false);
+        QTRY_VERIFY(there.document.cards());
+        there.document.open(FileSource{neverWritten});
+        shell("echo 'Compiling.' >>/proc/$(cat pid)/fd/2");
+        QTRY_COMPARE(there.text("Status"), "Working…   ·   Compiling.");
+        shell("echo >>/proc/$(cat pid)/fd/2");
+        QTRY_COMPARE(there.text("Status"), "Working…");
+    }
+
     void theChooserAsksForAHostAndRefusesAnOption() {
         DrivenWindow driven;
         std::optional<Host> wanted;
