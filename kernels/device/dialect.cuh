@@ -18,14 +18,17 @@ namespace warptally::kernels::WARPTALLY_BUILD {
 
 inline constexpr unsigned allLanes = 0xffffffffU;
 
-/// Of an SM of the architecture that is being compiled for.
-#if __CUDA_ARCH__ == 750
-inline constexpr unsigned residentThreads = 1024;
-#elif (__CUDA_ARCH__ > 800 && __CUDA_ARCH__ < 900) || __CUDA_ARCH__ >= 1100
-inline constexpr unsigned residentThreads = 1536;
+/// That is being compiled for. The emulator runs what an H100 would.
+#ifdef __CUDA_ARCH__
+inline constexpr unsigned architecture = __CUDA_ARCH__ / 10;
 #else
-inline constexpr unsigned residentThreads = 2048;
+inline constexpr unsigned architecture = 90;
 #endif
+
+/// Of one SM.
+inline constexpr unsigned residentThreads = architecture == 75                                                 ? 1024
+                                            : architecture == 80 || (architecture >= 90 && architecture < 110) ? 2048
+                                                                                                               : 1536;
 
 /// For launch bounds, which are invalid if they ask for more blocks than fit.
 template <unsigned Threads, unsigned Wanted>

@@ -93,7 +93,10 @@ auto kernelFor(const KernelAccumulator& accumulator, bool staged) {
     return accumulator.pick<SampleTraits<std::uint8_t, ByValue, 3>, SampleTraits<std::uint8_t, ByValue, 4>,
                             SampleTraits<std::uint16_t, Even>, SampleTraits<std::uint32_t, Even>,
                             SampleTraits<std::uint64_t, Even>, SampleTraits<std::uint32_t, GuessF32>>(
-        []<class F>(F) { return &countLanes<F>; });
+        []<class F>(F) { // Bytes are never looked up.
+            return &countLanes<
+                std::conditional_t<sizeof(typename F::Word) == 1, SampleTraits<std::uint8_t, ByValue, F::channels>, F>>;
+        });
 }
 
 KernelAccumulator::Launcher prepare(KernelAccumulator& accumulator) {

@@ -104,16 +104,23 @@ struct PackedCounters {
     }
 };
 
+/// For a second vector in flight, as ptxas finds for each architecture.
+template <class F>
+WARPTALLY_HOST_DEVICE constexpr bool hasRegistersToSpare() {
+    if constexpr (sizeof(typename F::Word) == 2) {
+        return F::kind == LookupKind::ByValue ? F::channels == 1 || architecture >= 80
+                                              : F::kind == LookupKind::Linear && F::channels == 1;
+    }
+    return sizeof(typename F::Word) >= 4 && (F::kind != LookupKind::Search || architecture < 120);
+}
+
 template <class F, bool Sliced>
 __global__ void __launch_bounds__(maxBlockThreads, 1)
     countPacked(Samples in, Bins bins, Partials partials, Counts stale) {
     constexpr unsigned inVector = perVector<typename F::Word>;
     constexpr unsigned atOnce =
         inVector > 8 || (F::kind == LookupKind::ByValue && F::channels == 0) ? lesser(inVector, 4U) : inVector;
-    constexpr bool hasRegistersToSpare =
-        inVector < 8 ||
-        (inVector == 8 && (F::kind == LookupKind::ByValue || (F::kind == LookupKind::Linear && F::channels == 1)));
-    VectorStream<F, hasRegistersToSpare ? 2 : 1> stream(
+    VectorStream<F, hasRegistersToSpare<F>() ? 2 : 1> stream(
         in, shareOfStretch(in, blockIdx.x / partials.slices, gridDim.x / partials.slices));
     const unsigned firstCell = blockIdx.x % partials.slices * partials.sliceWords * (32 / partials.bits);
     const PackedCounters<Sliced> counters{partials.wraps, firstCell, 4 * partials.sliceWords, partials.bits};
