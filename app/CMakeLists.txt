@@ -26,6 +26,8 @@ if(NOT Qt6Charts_FOUND OR NOT Qt6Svg_FOUND)
     return()
 endif()
 
+set(WARPTALLY_QT_PLUGINS ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS} PARENT_SCOPE) # For the bundle.
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS charts/*.cpp document/*.cpp views/*.cpp widgets/*.cpp window/*.cpp)
 add_library(warptally_window STATIC ${sources})
 set_target_properties(warptally_window PROPERTIES AUTOMOC ON)

@@ -18,10 +18,12 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${doc_folder})
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME programs)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CONTRIBUTING.md DESTINATION ${doc_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${doc_folder})
+set(programs "")
 foreach(program warptally warptally-cli)
     if(NOT TARGET ${program})
         continue()
     endif()
+    list(APPEND programs ${program})
     set(page ${CMAKE_CURRENT_BINARY_DIR}/${program}.1)
     add_custom_command(OUTPUT ${page}.gz
         COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${program}> -DVERSION=${PROJECT_VERSION} -DDOCDIR=${doc_folder}
@@ -51,16 +53,34 @@ endif()
 if(NOT PROJECT_IS_TOP_LEVEL)
     return()
 endif()
+
+# The target `bundles` makes an archive for each program.
+add_custom_target(bundles)
+foreach(program IN LISTS programs)
+    set(name ${program}-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+    add_custom_command(TARGET bundles POST_BUILD VERBATIM
+        COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/${name}
+                -DQT_PLUGINS=$<$<STREQUAL:${program},warptally>:${WARPTALLY_QT_PLUGINS}>
+                -DCUDA=${CMAKE_CUDA_COMPILER_VERSION} -P ${CMAKE_CURRENT_SOURCE_DIR}/bundle.cmake
+        COMMAND tar --create "--use-compress-program=xz -T0" --owner=0 --group=0 --file ${name}.tar.xz ${name}
+        COMMAND ${CMAKE_COMMAND} -E rename ${name}.tar.xz ${PROJECT_BINARY_DIR}/${name}.tar.xz)
+    add_dependencies(bundles ${program}-manual)
+endforeach()
+add_dependencies(bundles warptally_library)
+if(TARGET warptally)
+    add_dependencies(bundles warptally-desktop-entry)
+endif()
+
 set(CPACK_PACKAGE_CONTACT "WarpTally maintainers" CACHE STRING "The maintainer of the .deb, as Name <address>")
-set(CPACK_GENERATOR DEB TXZ)
+set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME warptally)
-set(CPACK_PACKAGE_FILE_NAME warptally-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_DESCRIPTION "WarpTally shows the exact histogram of a picture, tensor, sound, table or
 raw file. It counts on an NVIDIA card where there is one, and otherwise on
 the CPU. It also races GPU histogram methods, and steps through their source.
 
 It comes with a command line and a C++ library.")
 set(CPACK_STRIP_FILES ON)
+set(CPACK_THREADS 0)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

@@ -76,10 +76,10 @@ endif()
 add_test(NAME find_nvcc COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/api/find_nvcc_test.cmake)
 if(WARPTALLY_INSTALL AND NOT WARPTALLY_SANITIZE)
-    foreach(test installed embedded)
+    foreach(test installed embedded bundled)
         add_test(NAME ${test} COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
             -DCONFIG=$<CONFIG> -DCXX=${CMAKE_CXX_COMPILER} -DNVCC=${CMAKE_CUDA_COMPILER} -DNM=${CMAKE_NM}
-            -P ${CMAKE_CURRENT_SOURCE_DIR}/api/${test}_test.cmake)
+            -DQT_PLUGINS=${WARPTALLY_QT_PLUGINS} -P ${CMAKE_CURRENT_SOURCE_DIR}/api/${test}_test.cmake)
     endforeach()
 endif()
 

@@ -18,3 +18,14 @@ function(require_contains text part subject)
         message(FATAL_ERROR "${subject} lacks:\n${part}")
     endif()
 endfunction()
+
+# Its samples are 33, 65 and 65. Reading it takes a decoder.
+function(write_fits path)
+    foreach(card "SIMPLE  =                    T" "BITPIX  =                    8" "NAXIS   =                    1"
+                 "NAXIS1  =                    3" "END                           ")
+        string(REPEAT " " 50 rest)
+        string(APPEND header "${card}${rest}")
+    endforeach()
+    string(REPEAT " " 2480 rest)
+    file(WRITE ${path} "${header}${rest}!AA")
+endfunction()

@@ -41,13 +41,7 @@ run(${work}/build/count_file ${work}/picture.pgm)
 require_contains("${output}" "0: 2 2, and 1 above\ngray: 2 1 0 3, and 0 above\n" "${output}")
 
 # Both the library and the program must find a decoder in the moved prefix.
-foreach(card "SIMPLE  =                    T" "BITPIX  =                    8" "NAXIS   =                    1"
-             "NAXIS1  =                    3" "END                           ")
-    string(REPEAT " " 50 rest)
-    string(APPEND header "${card}${rest}")
-endforeach()
-string(REPEAT " " 2480 rest)
-file(WRITE ${work}/picture.fits "${header}${rest}!AA")
+write_fits(${work}/picture.fits)
 run(${work}/build/count_file ${work}/picture.fits)
 require_contains("${output}" "1 2 0 0, and 0 above" "${output}")
 run(${prefix}/bin/warptally-cli count ${work}/picture.fits)
