@@ -150,7 +150,7 @@ std::shared_ptr<Dataset> datasetFrom(const nlohmann::json& answer, const std::sh
 Container openWithDecoder(const DecoderProgram& program, const InputFile& file, const FileSource& source,
                           const std::stop_token& stop) {
     const auto pool = std::make_shared<DecoderPool>(program, file);
-    Listing listing;
+    DecoderListing listing;
     pool->ask({{"list", source.selection.entry.value_or("")}}, {}, stop,
               [&](const nlohmann::json& answer) { listing = listingFrom(answer); });
     const auto locators = std::make_shared<const std::vector<std::string>>(std::move(listing.locators));

@@ -8,7 +8,7 @@
 
 namespace warptally {
 
-struct Listing {
+struct DecoderListing {
     std::vector<Entry> entries = {};
     /// For each entry: what any process of this decoder needs to open it, without listing the file again.
     std::vector<std::string> locators = {};
@@ -16,7 +16,9 @@ struct Listing {
     std::vector<Diagnostic> notices = {};
 
     /// One entry with no name, of so many pictures.
-    static Listing ofPictures(std::uint64_t pages) { return {{{.axes = Axes(pages > 1 ? 1 : 0, {pages})}}, {""}}; }
+    static DecoderListing ofPictures(std::uint64_t pages) {
+        return {{{.axes = Axes(pages > 1 ? 1 : 0, {pages})}}, {""}};
+    }
 };
 
 /// An array or a picture. It has one of the three ways to its samples.
@@ -35,7 +37,7 @@ public:
     virtual ~Decoder() = default;
 
     /// `wanted` is the entry that was asked for, or empty. All calls throw FileError.
-    virtual Listing list(const std::string& wanted) = 0;
+    virtual DecoderListing list(const std::string& wanted) = 0;
     /// Only the newest is read. With `again`, another process has opened it, so slow checks and notices may be left
     /// out.
     virtual Decoded open(const std::string& locator, std::uint64_t page, bool again) = 0;

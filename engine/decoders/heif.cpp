@@ -25,8 +25,8 @@ public:
         m_ids.insert(m_ids.begin(), primary);
     }
 
-    Listing list(const std::string& /*wanted*/) override {
-        Listing listing = Listing::ofPictures(m_ids.size());
+    DecoderListing list(const std::string& /*wanted*/) override {
+        DecoderListing listing = DecoderListing::ofPictures(m_ids.size());
         if (m_hasMovie) {
             listing.notices.emplace_back("This file also has an animation. Only its still picture is counted.");
         }

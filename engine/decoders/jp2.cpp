@@ -15,7 +15,7 @@ class Jpeg2000Decoder final : public Decoder {
 public:
     explicit Jpeg2000Decoder(InputFile file) : m_file(std::move(file)) {}
 
-    Listing list(const std::string& /*wanted*/) override { return Listing::ofPictures(1); }
+    DecoderListing list(const std::string& /*wanted*/) override { return DecoderListing::ofPictures(1); }
 
     /// Only decoding applies a palette, and says which component is alpha.
     Decoded open(const std::string& /*locator*/, std::uint64_t /*page*/, bool /*again*/) override {

@@ -18,7 +18,7 @@ class JpegXlDecoder final : public Decoder {
 public:
     explicit JpegXlDecoder(InputFile file) : m_file(std::move(file)), m_content(wholeContent(m_file)) {}
 
-    Listing list(const std::string& /*wanted*/) override {
+    DecoderListing list(const std::string& /*wanted*/) override {
         start(JXL_DEC_FRAME);
         std::uint64_t frames = 0;
         while (next() != JXL_DEC_SUCCESS) {
@@ -29,7 +29,7 @@ public:
                 frames - 1, m_facts.num_color_channels,
                 [](void*, std::size_t, std::size_t, std::size_t, const void*) {}, nullptr);
         }
-        return Listing::ofPictures(frames);
+        return DecoderListing::ofPictures(frames);
     }
 
     Decoded open(const std::string& /*locator*/, std::uint64_t page, bool /*again*/) override {

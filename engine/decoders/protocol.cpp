@@ -32,7 +32,7 @@ std::optional<Value> valueSpelt(const nlohmann::json& text) {
 
 } // namespace
 
-nlohmann::json messageOf(const Listing& listing) {
+nlohmann::json messageOf(const DecoderListing& listing) {
     nlohmann::json entries = nlohmann::json::array();
     for (const Entry& entry : listing.entries) {
         nlohmann::json axes = nlohmann::json::array();
@@ -48,8 +48,8 @@ nlohmann::json messageOf(const Listing& listing) {
             {"notices", textsOf(listing.notices)}};
 }
 
-Listing listingFrom(const nlohmann::json& message) {
-    Listing listing{
+DecoderListing listingFrom(const nlohmann::json& message) {
+    DecoderListing listing{
         {}, message.at("locators"), firstIn<std::size_t>(message.at("preferred")), noticesFrom(message.at("notices"))};
     for (const nlohmann::json& entry : message.at("entries")) {
         Axes axes;

@@ -1,6 +1,6 @@
 // What passes between a decoder's program and its parent, as JSON. Both come from one build.
 //
-//   {"list": wanted}                       gives a Listing
+//   {"list": wanted}                       gives a DecoderListing
 //   {"open": locator, "page": n}           gives "info", and a "storage", a "tiling" or neither
 //   the same with "box", or with "picture" gives samples as data
 //
@@ -13,11 +13,11 @@
 
 namespace warptally {
 
-nlohmann::json messageOf(const Listing& listing);
+nlohmann::json messageOf(const DecoderListing& listing);
 nlohmann::json messageOf(const DatasetInfo& info);
 
 // These throw nlohmann::json::exception.
-Listing listingFrom(const nlohmann::json& message);
+DecoderListing listingFrom(const nlohmann::json& message);
 /// Without a path.
 DatasetInfo infoFrom(const nlohmann::json& message);
 

@@ -15,7 +15,7 @@ class RawDecoder final : public Decoder {
 public:
     explicit RawDecoder(InputFile file) : m_file(std::move(file)) {}
 
-    Listing list(const std::string& /*wanted*/) override { return Listing::ofPictures(1); }
+    DecoderListing list(const std::string& /*wanted*/) override { return DecoderListing::ofPictures(1); }
 
     Decoded open(const std::string& /*locator*/, std::uint64_t /*page*/, bool /*again*/) override {
         unpack();

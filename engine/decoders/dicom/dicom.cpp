@@ -174,7 +174,7 @@ class DicomDecoder final : public Decoder {
 public:
     explicit DicomDecoder(InputFile file) : m_opened(std::move(file)) {}
 
-    Listing list(const std::string& /*wanted*/) override {
+    DecoderListing list(const std::string& /*wanted*/) override {
         std::vector<Series> all;
         for (const std::string& name : fileNames()) {
             withSlice(m_opened, name, [&](const InputFile& file) {
@@ -186,7 +186,7 @@ public:
             });
         }
         std::ranges::stable_sort(all, {}, [](const Series& series) { return series.first.seriesNumber; });
-        Listing listing;
+        DecoderListing listing;
         for (Series& series : all) {
             const SeriesPlan plan = planFor(series);
             const DatasetInfo info = infoOf(series.first, plan.sharesScale);

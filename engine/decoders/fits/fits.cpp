@@ -90,8 +90,8 @@ class FitsDecoder final : public Decoder {
 public:
     explicit FitsDecoder(const InputFile& file) : m_fits(share(file)) {}
 
-    Listing list(const std::string& /*wanted*/) override {
-        Listing listing;
+    DecoderListing list(const std::string& /*wanted*/) override {
+        DecoderListing listing;
         std::set<std::string> names;
         for (int unit = 1;; ++unit) {
             if (std::optional<FitsImage> image = fitsImageAt(m_fits, unit)) {

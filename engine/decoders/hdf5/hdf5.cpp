@@ -31,7 +31,7 @@ public:
                      name.ends_with(".nc") || name.ends_with(".nc4") || name.find(".nc.") != std::string::npos;
     }
 
-    Listing list(const std::string& wanted) override {
+    DecoderListing list(const std::string& wanted) override {
         m_listing = {};
         m_seen.clear();
         visit("/", 0);
@@ -110,7 +110,7 @@ private:
     Hdf5Handle m_root;
     Hdf5Confinement m_confinement;
     bool m_isNetcdf = false;
-    Listing m_listing;
+    DecoderListing m_listing;
     std::set<std::pair<std::string, haddr_t>> m_seen;
 };
 

@@ -44,8 +44,8 @@ class ZarrDecoder final : public Decoder {
 public:
     explicit ZarrDecoder(const InputFile& folder) : m_path(folder.path()), m_store(folder.path()) {}
 
-    Listing list(const std::string& /*wanted*/) override {
-        Listing listing;
+    DecoderListing list(const std::string& /*wanted*/) override {
+        DecoderListing listing;
         visit("", 0, listing);
         listing.preferred = listing.preferred.value_or(largestOf(listing.entries));
         return listing;
@@ -65,7 +65,7 @@ public:
     }
 
 private:
-    void visit(const std::filesystem::path& folder, unsigned depth, Listing& listing) const {
+    void visit(const std::filesystem::path& folder, unsigned depth, DecoderListing& listing) const {
         const std::optional<ZarrNode> node = zarrNodeAt(m_store, folder);
         if (node && node->isArray) {
             listing.entries.push_back(zarrArrayOf(*node).entry);
