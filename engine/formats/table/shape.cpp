@@ -159,8 +159,9 @@ LineStart openingOf(const TableRow& row) {
     const std::string_view cell = row.cells[0];
     const std::size_t digit = std::min(cell.find_first_not_of("+-.<>"), cell.size());
     const auto after = std::find_if_not(cell.begin() + digit, cell.end(), isDigit);
-    // "3fa9" is a label.
-    if ((after != cell.begin() + digit && (after == cell.end() || *after < 'A')) || isValue(cell)) {
+    // "3fa9" is a label, and "20°" is not: as signed bytes, those of other characters than ASCII are below 'A'.
+    if ((after != cell.begin() + digit && (after == cell.end() || static_cast<signed char>(*after) < 'A')) ||
+        isValue(cell)) {
         return LineStart::Number;
     }
     const bool prose = std::ranges::count(cell, ' ') >= 3 || cell.find(": ") != cell.npos || cell.ends_with(':') ||

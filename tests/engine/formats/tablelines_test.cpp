@@ -1,4 +1,5 @@
 // Which lines of a table are its header and its data.
+#include "engine/formats/table/shape.h"
 #include "tests/support/opening.h"
 
 namespace warptally::tests {
@@ -86,6 +87,11 @@ private slots:
         VERIFY_CONTAINS(noticesOf(table(text)), notice);
         QCOMPARE(openSource(table(text, {}))->info().lines.header, linesIn(lines).header);
         VERIFY_NUMBERS(table(text, "v", linesIn(lines)), 7, 8, 6);
+    }
+
+    void aSymbolAfterDigitsMakesNoLabel() {
+        QVERIFY(openingOf({.cells = {"20°"}}) == LineStart::Number);
+        QVERIFY(openingOf({.cells = {"3fa9"}}) == LineStart::Label);
     }
 
     void settingsAreNoHeader() {
