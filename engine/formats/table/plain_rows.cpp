@@ -15,10 +15,6 @@ constexpr std::uint64_t textPieceBytes = 256 << 10;
 /// A piece has the lines that start in it. One that goes on further than this is not plain.
 constexpr std::uint64_t overhang = 16 << 10;
 
-bool endsLine(char letter) {
-    return letter == '\n' || letter == '\r';
-}
-
 /// Its text ends with a line end, so no scan needs another bound.
 class PieceReader {
 public:
@@ -96,7 +92,9 @@ private:
             end = endOfCell(begin);
         }
         m_at = end + (isQuoted ? 1 : 0);
-        isSpaced() ? skipPadding() : void();
+        if (isSpaced()) {
+            skipPadding();
+        }
         while (end != begin && end[-1] == ' ') {
             --end;
         }

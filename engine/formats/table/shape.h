@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/dataset/file_source.h"
-#include "engine/formats/table/text.h"
+#include "engine/formats/table/row_splitter.h"
 
 #include <span>
 

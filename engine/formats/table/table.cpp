@@ -1,8 +1,6 @@
 // One column of a CSV or TSV table, or a plain list of numbers.
 #include "engine/formats/table/table.h"
-#include "engine/core/wording.h"
 #include "engine/formats/format.h"
-#include "engine/io/file_bytes.h"
 
 #include <fmt/format.h>
 
@@ -65,7 +63,7 @@ Container openTable(const InputFile& file, const FileSource& source, const std::
 }
 
 /// Under any other name, only lines of nothing but numbers are a table, below at most a header and remarks.
-bool beginsLikeNumbers(std::string_view head, std::string_view /*extension*/) {
+bool beginsLikeNumbers(std::string_view head, std::string_view /*suffix*/) {
     std::string text = asUtf8(std::string(head)).value_or("");
     if (head.size() == recognitionBytes) {
         text.erase(std::min(text.find_last_of("\r\n"), text.size())); // The last line may go on.

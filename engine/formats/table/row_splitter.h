@@ -1,6 +1,7 @@
-// The text of a table: its rows and cells, and the numbers in them.
+// Splits the text of a table into rows and cells.
 #pragma once
 
+#include "engine/formats/table/cells.h"
 #include "engine/formats/table/table_text.h"
 #include "engine/io/text_file.h"
 
@@ -8,26 +9,7 @@
 
 namespace warptally {
 
-/// In any letter case. `words` is as "|one|two|".
-bool isAmong(std::string_view word, std::string_view words);
-
-struct CellNumber {
-    double value = 0;
-    /// Set where it is written as a whole number of at most 64 bits, which `value` may have rounded.
-    std::optional<std::uint64_t> magnitude = {};
-    bool rounded = false; ///< It is written as a whole number, and `value` is another.
-    bool percent = false; ///< A per cent sign follows it, which does not change `value`.
-};
-
-/// With `mark` as the decimal mark. The other of point and comma, a space or an apostrophe may group thousands.
-std::optional<CellNumber> numberIn(std::string_view cell, char mark);
-
-/// Whether it is one of the words that programs and people write for a missing number, such as NA.
-bool isMissing(std::string_view cell);
-
-inline constexpr auto isDigit = [](char letter) { return letter >= '0' && letter <= '9'; };
-inline constexpr auto isNumber = [](std::string_view cell) { return numberIn(cell, '.') || numberIn(cell, ','); };
-inline constexpr auto isValue = [](std::string_view cell) { return cell.empty() || isNumber(cell) || isMissing(cell); };
+inline constexpr auto endsLine = [](char letter) { return letter == '\n' || letter == '\r'; };
 
 inline constexpr std::uint64_t endOfText = UINT64_MAX; ///< As the number of a line.
 
