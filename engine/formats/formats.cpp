@@ -145,19 +145,21 @@ Container openFolder(const FileSource& source, const std::stop_token& stop) {
     return described(format->open(InputFile::ofFolder(source.path), source, stop), *format, source);
 }
 
-/// One that is damaged or cannot be read is too, so that it is reported.
-bool isOfKnownFormat(const std::string& path, const FileSource& source, const std::stop_token& stop) try {
-    if (!hasContent(path)) {
-        return formatSuggestedBy(path) != nullptr;
-    }
-    const InputFile file(path, stop);
+/// A file that is damaged or cannot be read counts too if its name suggests a format, so that it is reported.
+bool isOfKnownFormat(const std::string& path, const FileSource& source, const std::stop_token& stop) {
     const Format* const suggested = formatSuggestedBy(path);
-    return (suggested != nullptr && hasSuffix(withoutCompressionSuffix(path), suggested->suffixes)) ||
-           asPackedFile(file, source) || recognise(file, path, source) != nullptr;
-} catch (const OtherFormat&) {
-    return formatSuggestedBy(path) != nullptr;
-} catch (const FileError&) {
-    return formatSuggestedBy(path) != nullptr;
+    if (!hasContent(path)) {
+        return suggested != nullptr;
+    }
+    try {
+        const InputFile file(path, stop);
+        return (suggested != nullptr && hasSuffix(withoutCompressionSuffix(path), suggested->suffixes)) ||
+               asPackedFile(file, source) || recognise(file, path, source) != nullptr;
+    } catch (const OtherFormat&) {
+        return suggested != nullptr;
+    } catch (const FileError&) {
+        return suggested != nullptr;
+    }
 }
 
 std::vector<std::string> filesIn(const std::string& folder, const FileSource& source, const std::stop_token& stop) {

@@ -8,7 +8,6 @@
 #include <gdcmTrace.h>
 
 #include <cmath>
-#include <map>
 #include <sstream>
 
 namespace warptally {

@@ -6,7 +6,6 @@
 #include <gdcmImage.h>
 #include <gdcmSequenceOfFragments.h>
 
-#include <cmath>
 #include <set>
 
 namespace warptally {

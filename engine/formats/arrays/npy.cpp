@@ -1,10 +1,10 @@
 // One NumPy array, counted in the order in which it is stored.
 #include "engine/formats/arrays/npy.h"
 
-#include "engine/core/wording.h"
 #include "engine/dataset/stored_samples.h"
 #include "engine/dataset/type_names.h"
 #include "engine/formats/format.h"
+#include "engine/formats/leftover.h"
 
 #include <charconv>
 #include <set>
@@ -127,8 +127,7 @@ Container openNpy(const InputFile& input, const FileSource& /*source*/, const st
             return openStored(header.infoFor(file->path(), "npy"), file, {header.bytes, header.bigEndian});
         }};
     if (const std::uint64_t leftover = file->size() - header.bytes - header.dataBytes(); leftover != 0) {
-        container.notices.emplace_back("Left over after the array, and not counted: " + counted(leftover, "byte") +
-                                       ".");
+        container.notices.emplace_back(leftoverNotice("the array", leftover));
     }
     return container;
 }

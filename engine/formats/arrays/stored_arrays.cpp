@@ -31,10 +31,9 @@ Container containerOfArrays(const InputFile& file, std::string_view format, cons
                          std::size_t index, std::uint64_t) -> std::shared_ptr<Dataset> {
         const StoredArray& array = all->at(index);
         DatasetInfo info = arrayInfo(shared->path(), id, array.type, array.entry);
-        requirePlausible(info.path, cappedProduct(info.pixels, bytesOf(info.type)),
-                         shared->size()); // A stride may be 0.
+        // With a stride of 0, a few bytes stand for any number of samples.
+        requirePlausible(info.path, cappedProduct(info.pixels, bytesOf(info.type)), shared->size());
         info.declared = array.declared;
-        info.storedBits = array.storedBits;
         info.notices = array.notices;
         if (array.code == nullptr) {
             return openStrided(std::move(info), shared, array.storage());

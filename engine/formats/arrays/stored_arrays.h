@@ -15,7 +15,6 @@ struct StoredArray {
     std::optional<Shape> strides = {}; ///< In bytes, where they may not be those of C order.
     const BlockCode* code = nullptr;   ///< Then `type` is ignored.
     Declared declared = {};
-    unsigned storedBits = 0;
     std::vector<Diagnostic> notices = {};
 
     /// Also names the entry's type.

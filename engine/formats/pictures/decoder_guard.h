@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/core/errors.h"
-#include "engine/io/input_file.h"
+#include "engine/io/file_bytes.h"
 
 #include <csetjmp>
 
@@ -43,9 +42,11 @@ public:
 
     /// For the decoder's callbacks.
     [[noreturn]] void fail(const char* cause) {
-        m_failure = std::make_exception_ptr(
-            DecodeError(m_file.path(), std::string("this ") + m_format +
-                                           " file is damaged or of a kind that cannot be read (" + cause + ")."));
+        try {
+            refuseDamaged(m_file, m_format, cause);
+        } catch (const DecodeError&) {
+            m_failure = std::current_exception();
+        }
         std::longjmp(m_jump, 1);
     }
 

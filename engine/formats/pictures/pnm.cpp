@@ -1,9 +1,9 @@
 // The Netpbm family: PBM, PGM and PPM as text or binary, PAM and PFM. Pictures that follow one another are pages.
 #include "engine/core/number_text.h"
-#include "engine/core/wording.h"
 #include "engine/dataset/deferred_picture.h"
 #include "engine/dataset/stored_samples.h"
 #include "engine/formats/format.h"
+#include "engine/formats/leftover.h"
 
 #include <fmt/format.h>
 
@@ -266,8 +266,7 @@ Container openPnm(const InputFile& input, const FileSource& /*source*/, const st
     Container container =
         containerOfPages({{pictures.size()}}, [=](std::uint64_t page) { return openPnmPicture(file, pictures[page]); });
     if (next < file->size()) {
-        container.notices.emplace_back(
-            fmt::format("Left over after the picture, and not counted: {}.", counted(file->size() - next, "byte")));
+        container.notices.emplace_back(leftoverNotice("the picture", file->size() - next));
     }
     return container;
 }

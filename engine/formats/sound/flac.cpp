@@ -1,4 +1,5 @@
 // FLAC of any depth, as the integers that it stores.
+#include "engine/dataset/type_names.h"
 #include "engine/formats/format.h"
 #include "engine/formats/sound/sound_info.h"
 #include "engine/io/file_bytes.h"
@@ -242,7 +243,7 @@ std::unique_ptr<Dataset> openFlac(InputFile input, const FileSource& /*source*/,
     const SharedFile file = share(std::move(input));
     FlacDecoder decoder(*file, file->size(), false);
     const unsigned bits = decoder.facts().bits_per_sample;
-    const SampleType type = bits <= 8 ? SampleType::I8 : bits <= 16 ? SampleType::I16 : SampleType::I32;
+    const SampleType type = integerTypeFor(bits, true);
     DatasetInfo info{file->path(), "flac", type, soundChannels(decoder.facts().channels),
                      decoder.facts().total_samples};
     info.storedBits = bits == 8 * bytesOf(type) ? 0 : bits;

@@ -1,8 +1,8 @@
 // What the readers of sound say alike.
 #pragma once
 
-#include "engine/core/wording.h"
-#include "engine/dataset/stored_samples.h"
+#include "engine/dataset/dataset.h"
+#include "engine/formats/leftover.h"
 
 namespace warptally {
 
@@ -12,8 +12,7 @@ inline Channels soundChannels(std::uint64_t count) {
 
 inline void noteSoundExtent(DatasetInfo& info, bool givesLength, std::uint64_t leftoverBytes) {
     if (leftoverBytes != 0) {
-        info.notices.emplace_back("Left over after the sound, and not counted: " + counted(leftoverBytes, "byte") +
-                                  ".");
+        info.notices.emplace_back(leftoverNotice("the sound", leftoverBytes));
     }
     if (!givesLength) {
         info.notices.emplace_back("This file does not give its length, so it is counted to its end.");

@@ -167,21 +167,16 @@ private:
     void copyRow(const std::byte* row, std::uint64_t column, std::uint64_t pixels, std::byte* target) const {
         const std::uint64_t first = column * m_layout.channelsInPiece();
         const std::uint64_t samples = pixels * m_layout.channelsInPiece();
-        const bool packed = info().storedBits != 0;
-        const bool isSigned = encodingOf(info().type).flip != 0;
-        kernels::withWord(bytesOf(info().type), [&]<class Word>(Word word) {
-            if (row != nullptr && !packed) {
-                std::memcpy(target, row + first * sizeof word, samples * sizeof word);
-                return;
-            }
+        const unsigned sampleBytes = bytesOf(info().type);
+        if (row != nullptr && info().storedBits == 0) {
+            std::memcpy(target, row + first * sampleBytes, samples * sampleBytes);
+            return;
+        }
+        const bool hasSign = isSigned(info().type);
+        kernels::withWord(sampleBytes, [&]<class Word>(Word) {
             for (std::uint64_t i = 0; i < samples; ++i) {
-                if (row == nullptr) {
-                    word = static_cast<Word>(m_layout.absentBits);
-                } else if (packed) {
-                    word = static_cast<Word>(packedSample(row, first + i, m_layout.bits, isSigned));
-                } else {
-                    std::memcpy(&word, row + (first + i) * sizeof word, sizeof word);
-                }
+                const auto word = static_cast<Word>(
+                    row == nullptr ? m_layout.absentBits : packedSample(row, first + i, m_layout.bits, hasSign));
                 std::memcpy(target + i * sizeof word, &word, sizeof word);
             }
         });

@@ -45,9 +45,9 @@ std::optional<std::uint64_t> noDataBits(std::string_view text, const DatasetInfo
     } else if (const auto negative = numberSpelt<std::int64_t>(text)) {
         value = *negative;
     }
-    const bool isSigned = encodingOf(info.type).flip != 0;
-    const Value end = std::ldexp(Value{1}, static_cast<int>(info.bitsPerSample()) - (isSigned ? 1 : 0));
-    if (value != std::floor(value) || value >= end || value < (isSigned ? -end : 0)) {
+    const bool hasSign = isSigned(info.type);
+    const Value end = std::ldexp(Value{1}, static_cast<int>(info.bitsPerSample()) - (hasSign ? 1 : 0));
+    if (value != std::floor(value) || value >= end || value < (hasSign ? -end : 0)) {
         return std::nullopt;
     }
     return value < 0 ? 0 - static_cast<std::uint64_t>(-value) : static_cast<std::uint64_t>(value);

@@ -6,7 +6,6 @@
 #include "engine/formats/tiff/imagej.h"
 #include "engine/formats/tiff/lab.h"
 #include "engine/formats/tiff/pooling.h"
-#include "engine/formats/tiff/sparse.h"
 
 #include <fmt/format.h>
 

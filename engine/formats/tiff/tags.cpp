@@ -42,10 +42,9 @@ TiffTag TiffTags::at(std::size_t index) const {
     tag.type = static_cast<std::uint16_t>(m_numberAt(m_entries, start + 2, 2));
     tag.count = m_numberAt(m_entries, start + 4, m_wordBytes);
     tag.valueBytes = tag.type < bytesOfType.size() ? bytesOfType[tag.type] : 8;
-    tag.offset = m_directory + countBytes() + start;
-    tag.valuesOffset = tag.count > m_wordBytes / tag.valueBytes
-                           ? m_numberAt(m_entries, start + 4 + m_wordBytes, m_wordBytes)
-                           : tag.offset + 4 + m_wordBytes;
+    const std::size_t valueField = start + 4 + m_wordBytes;
+    tag.valuesOffset = tag.count > m_wordBytes / tag.valueBytes ? m_numberAt(m_entries, valueField, m_wordBytes)
+                                                                : m_directory + countBytes() + valueField;
     return tag;
 }
 

@@ -31,8 +31,7 @@ struct TiffTag {
     std::uint16_t type = 0;
     std::uint64_t count = 0;
     unsigned valueBytes = 1;
-    std::uint64_t offset = 0;       ///< Of its entry in the directory.
-    std::uint64_t valuesOffset = 0; ///< Within the entry, where they fit there.
+    std::uint64_t valuesOffset = 0; ///< Within its entry in the directory, where they fit there.
 
     std::uint64_t bytes() const { return cappedProduct(count, valueBytes); }
 };

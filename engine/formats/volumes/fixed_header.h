@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/dataset/stored_samples.h"
+#include "engine/core/sample_view.h"
+#include "engine/io/file_bytes.h"
 
 namespace warptally {
 

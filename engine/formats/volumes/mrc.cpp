@@ -1,7 +1,7 @@
 // MRC and CCP4 maps: a header of 1,024 bytes, an extended one, and then sections of rows.
-#include "engine/core/wording.h"
 #include "engine/formats/arrays/stored_arrays.h"
 #include "engine/formats/format.h"
+#include "engine/formats/leftover.h"
 #include "engine/formats/volumes/fixed_header.h"
 
 namespace warptally {
@@ -58,8 +58,7 @@ Container openMrc(const InputFile& file, const FileSource& /*source*/, const std
     setMrcMode(array, file, header);
     Container container = containerOfArrays(file, mrc, "mrc", {array});
     if (const std::uint64_t leftover = file.size() - array.offset - array.storage().spannedBytes(); leftover != 0) {
-        container.notices.emplace_back("Left over after the samples, and not counted: " + counted(leftover, "byte") +
-                                       ".");
+        container.notices.emplace_back(leftoverNotice("the samples", leftover));
     }
     return container;
 }
