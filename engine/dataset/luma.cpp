@@ -94,6 +94,7 @@ std::shared_ptr<Dataset> lumaOf(std::shared_ptr<Dataset> picture) {
         throw UsageError(Option::Luma, info.path + " has no red, green and blue to derive it from.");
     }
     info.declared.significantBits = 0;
+    info.declared.colorKeys.clear(); // A key is a colour, which luma does not have.
     info.channels = {ChannelRole::Luma};
     info.type = isFloat(info.type) && isNarrow(info.type) ? SampleType::F32 : info.type;
     return std::make_shared<LumaDataset>(std::move(info), std::move(picture));
