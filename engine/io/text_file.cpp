@@ -48,6 +48,14 @@ std::optional<std::string> decodedText(std::string bytes) {
     return text ? text : recoded(bytes, "ISO-8859-1"); // Windows-1252 leaves five bytes undefined.
 }
 
+/// The first `most` bytes or a few less, so that no character of UTF-8 is split. `most` is even, for UTF-16.
+std::string_view leadingText(std::string_view text, std::size_t most) {
+    while (most != 0 && most < text.size() && (text[most] & 0xc0) == 0x80) {
+        most -= 2;
+    }
+    return text.substr(0, most);
+}
+
 } // namespace
 
 std::optional<std::string> asUtf8(std::string bytes) {
@@ -93,11 +101,13 @@ std::string foldedName(std::string_view name) {
 }
 
 std::vector<std::string> firstLinesOf(const InputFile& file) {
-    const std::string text = asUtf8(bytesAt(file, 0, 4 << 20)).value_or("");
+    constexpr std::size_t mostBytes = 4 << 20;
+    const std::string head = bytesAt(file, 0, mostBytes + 1);
+    const std::string text = asUtf8(std::string(leadingText(head, mostBytes))).value_or("");
     std::vector<std::string> lines;
     for (std::string_view rest = text; !rest.empty() && lines.size() < 500; rest.remove_prefix(lineEndBytes(rest))) {
         const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
-        lines.emplace_back(line.substr(0, 300));
+        lines.emplace_back(leadingText(line, 300));
         rest.remove_prefix(line.size());
     }
     return lines;
