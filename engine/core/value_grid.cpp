@@ -37,10 +37,13 @@ std::optional<ValueGrid> fitted(const std::vector<double>& values, SampleType ty
         if (std::abs(units - std::round(units)) > slack) {
             return std::nullopt;
         }
-        step = std::gcd(step, static_cast<std::uint64_t>(std::round(units) - first));
+        // In float64, the ends of a 64-bit type are 2⁶⁴ apart, which no integer holds.
+        if (const Value distance = std::round(units) - first; distance < 0x1p64L) {
+            step = std::gcd(step, static_cast<std::uint64_t>(distance));
+        }
     }
-    if (!isFloat(type) && magnitude > 0x1p50L &&
-        step < magnitude * 0x1p-46L) { // Then it may come from rounding to float64.
+    // So small a step between large integers may come from rounding them to float64.
+    if (!isFloat(type) && magnitude > 0x1p50L && step < magnitude * 0x1p-46L) {
         return std::nullopt;
     }
     const Value scale = divisor > 1 ? 1 : unit;
