@@ -99,10 +99,16 @@ void Inspection::askForPreview() {
             m_closeThumbnail.forget();
         }
         m_thumbnail.ask({m_whole, all, m_channels, rules});
-        isCloser ? m_closeThumbnail.ask({m_whole, close, m_channels, rules}) : void();
+        if (isCloser) {
+            m_closeThumbnail.ask({m_whole, close, m_channels, rules});
+        }
     } else if (m_analysis.subject() || m_envelope.question()) {
         m_envelope.ask({m_whole, all, {}, rules});
-        isCloser&& close.area != frame ? m_closeEnvelope.ask({m_whole, close, {}, rules}) : m_closeEnvelope.forget();
+        if (isCloser && close.area != frame) {
+            m_closeEnvelope.ask({m_whole, close, {}, rules});
+        } else {
+            m_closeEnvelope.forget();
+        }
     }
 }
 
@@ -121,8 +127,7 @@ void Inspection::askForMatches() {
 
 void Inspection::selectPairs(std::optional<ValueSelection> selection, std::optional<PairSelection> pairs) {
     // A chart or a finding of the counts before these may still be on show.
-    if (selection && !pairs && !selection->channels.empty() &&
-        std::ranges::max(selection->channels) >= m_countedChannels.size()) {
+    if (selection && !pairs && !selection->fits(m_countedChannels.size())) {
         return;
     }
     if (selection != m_selection || pairs != m_pairs) {

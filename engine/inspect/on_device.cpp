@@ -77,17 +77,16 @@ public:
         }
     }
 
-    /// Nothing where the integers that it has met could all be multiples of some step.
+    /// Nothing where all samples are equal, or the integers that it has met could all be multiples of some step.
     std::optional<Profile> profile() const {
-        Profile profile;
+        if (m_byRank.empty()) {
+            return Profile{};
+        }
+        if (m_lowest == m_highest) {
+            return std::nullopt;
+        }
         const auto valueAt = [this](std::uint64_t rank) { return valueOfKey(m_type, m_byRank.at(rank).keys.last); };
-        for (std::size_t i = 0; i < perMilles.size() && !m_byRank.empty(); ++i) {
-            const RankedPlace place(perMilles.at(i), m_samples);
-            profile.percentiles.push_back(place.between(valueAt(place.rank), valueAt(place.nextRank())));
-        }
-        if (m_byRank.empty() || m_lowest == m_highest) {
-            return m_byRank.empty() ? std::optional(profile) : std::nullopt;
-        }
+        Profile profile{percentilesOf(m_samples, valueAt)};
         profile.bottom = {m_byRank.at(0).count, m_byRank.at(innerRank(true)).count, valueAt(innerRank(true))};
         profile.top = {m_byRank.at(m_samples - 1).count, m_byRank.at(innerRank(false)).count,
                        valueAt(innerRank(false))};
@@ -165,10 +164,10 @@ std::optional<std::vector<Profile>> profilesOn(const OnDevice& data, const std::
         if (brackets == 0) {
             break;
         }
+        constexpr std::size_t cellsInSharedMemory = 12'000;
         std::vector<std::uint64_t> starts;
         for (const RadixSelection& selection : selections) {
-            selection.addStarts(std::max<std::size_t>(12'000 / view.channels / brackets, 16),
-                                starts); // They fit in shared memory.
+            selection.addStarts(std::max<std::size_t>(cellsInSharedMemory / view.channels / brackets, 16), starts);
         }
         const kernels::CountSpec spec{thresholdsOf(std::move(starts), view), view.channels, view.samples(), {}};
         const std::unique_ptr<kernels::Accumulator> counter =
@@ -199,7 +198,7 @@ std::optional<std::vector<Profile>> profilesOn(const OnDevice& data, const std::
 std::optional<std::vector<unsigned>> matchesByTileOn(const OnDevice& data, const ValueSelection& selection) {
     const SampleView& view = data.view;
     if (view.leftOut.any() || view.rows != 1 || selection.channels.empty() || selection.keys.empty() ||
-        std::ranges::max(selection.channels) >= view.channels) {
+        !selection.fits(view.channels)) {
         return std::nullopt;
     }
     std::vector<kernels::WantedKeys> wanted;

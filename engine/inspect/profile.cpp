@@ -14,6 +14,15 @@ RankedPlace::RankedPlace(unsigned perMille, std::uint64_t samples)
     : rank((samples - 1) / 1000 * perMille + (samples - 1) % 1000 * perMille / 1000),
       fraction(static_cast<Value>((samples - 1) % 1000 * perMille % 1000) / 1000) {}
 
+std::vector<Value> percentilesOf(std::uint64_t samples, const std::function<Value(std::uint64_t)>& valueOfRank) {
+    std::vector<Value> percentiles;
+    for (std::size_t i = 0; i < perMilles.size() && samples != 0; ++i) {
+        const RankedPlace place(perMilles.at(i), samples);
+        percentiles.push_back(place.between(valueOfRank(place.rank), valueOfRank(place.nextRank())));
+    }
+    return percentiles;
+}
+
 Profile profileOf(const ValueTable& values, unsigned channel) {
     const std::vector<ValueTable::Occurrence> found = values.occurrences(channel);
     Profile profile;
@@ -25,13 +34,9 @@ Profile profileOf(const ValueTable& values, unsigned channel) {
     for (const ValueTable::Occurrence& occurrence : found) {
         ends.push_back((ends.empty() ? 0 : ends.back()) + occurrence.count);
     }
-    const auto at = [&](std::uint64_t rank) {
+    profile.percentiles = percentilesOf(ends.back(), [&](std::uint64_t rank) {
         return found[std::ranges::upper_bound(ends, rank) - ends.begin()].value;
-    };
-    for (const unsigned perMille : perMilles) {
-        const RankedPlace place(perMille, ends.back());
-        profile.percentiles.push_back(place.between(at(place.rank), at(place.nextRank())));
-    }
+    });
     profile.peak = *std::ranges::max_element(found, {}, &ValueTable::Occurrence::count);
     profile.mode = profile.peak.value;
     profile.distinct = found.size();

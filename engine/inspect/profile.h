@@ -27,6 +27,9 @@ struct RankedPlace {
     Value between(Value atRank, Value atNext) const { return atRank + (atNext - atRank) * fraction; }
 };
 
+/// For `perMilles`, of so many samples. None where there are no samples.
+std::vector<Value> percentilesOf(std::uint64_t samples, const std::function<Value(std::uint64_t rank)>& valueOfRank);
+
 /// Keys among which the sample of some rank is.
 struct RankBracket {
     KeyRange keys;
@@ -46,8 +49,8 @@ struct Profile {
     Tail bottom = {};
     Tail top = {};
     std::uint64_t step = 0; ///< Integers differ by multiples of it.
-    ValueTable::Occurrence peak =
-        {}; ///< The commonest value whose count is known: of wide types, an end or a percentile.
+    /// The commonest value whose count is known: of wide types, an end or a percentile.
+    ValueTable::Occurrence peak = {};
     // Only from a value table:
     std::optional<Value> mode = {}; ///< The lowest of the commonest values.
     std::uint64_t distinct = 0;

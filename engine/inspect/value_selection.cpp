@@ -61,15 +61,15 @@ std::vector<KeyRange> infiniteKeys(SampleType type) {
 }
 
 void findHits(const SampleView& run, const ValueSelection& selection, std::vector<std::uint8_t>& hits) {
+    if (!selection.fits(run.channels)) {
+        throw UsageError("The selection is of a channel that this data does not have.");
+    }
     hits.assign(run.width, 0);
     kernels::withWord(bytesOf(run.type), [&]<class Word>(Word) {
         const auto add = run.channels == 1 ? addHits<Word, 1> : addHits<Word, 0>;
         const kernels::Encoding encoding = encodingOf(run.type);
         std::vector<std::uint8_t> ofChannel;
         for (const unsigned channel : selection.channels) {
-            if (channel >= run.channels) {
-                throw UsageError("The selection is of a channel that this data does not have.");
-            }
             ofChannel.assign(run.leftOut.any() ? run.width : 0, 0);
             for (const KeyRange& keys : selection.keys) {
                 add(run, channel, keys, run.leftOut.any() ? ofChannel.data() : hits.data());

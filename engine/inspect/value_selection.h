@@ -17,6 +17,9 @@ struct ValueSelection {
     bool ofLeftOut = false;       ///< It is of the samples that are left out, which otherwise never match.
     bool isOfTransparent = false; ///< It is of pixels whose alpha is 0, and not of that value.
 
+    /// Whether data with so many channels has all of `channels`.
+    bool fits(std::size_t channelCount) const { return channels.empty() || std::ranges::max(channels) < channelCount; }
+
     bool operator==(const ValueSelection&) const = default;
 };
 
@@ -29,7 +32,8 @@ std::optional<Value> onlyValueOf(SampleType type, const BinSpec& bins, unsigned 
 std::vector<KeyRange> nanKeys(SampleType type);
 std::vector<KeyRange> infiniteKeys(SampleType type);
 
-/// Makes `hits` 1 for each pixel of the run that matches, and 0 for the others.
+/// Makes `hits` 1 for each pixel of the run that matches, and 0 for the others. Throws UsageError unless the
+/// selection fits.
 void findHits(const SampleView& run, const ValueSelection& selection, std::vector<std::uint8_t>& hits);
 
 } // namespace warptally
