@@ -1,10 +1,7 @@
 #include "engine/core/sample_type.h"
 
-#include "engine/core/errors.h"
+#include "engine/core/choice_named.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -74,14 +71,7 @@ std::string_view nameOf(SampleType type) {
 }
 
 SampleType sampleTypeNamed(std::string_view name) {
-    std::string known;
-    for (const SampleType type : allSampleTypes) {
-        if (nameOf(type) == name) {
-            return type;
-        }
-        known += fmt::format(" {}", nameOf(type));
-    }
-    throw UsageError(Option::Type, fmt::format("there is no type '{}'. Choose from{}.", name, known));
+    return choiceNamed(allSampleTypes, name, Option::Type, [](SampleType type) { return nameOf(type); });
 }
 
 const Encoding& encodingOf(SampleType type) {

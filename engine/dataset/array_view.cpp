@@ -242,4 +242,11 @@ std::shared_ptr<Dataset> pageOf(std::shared_ptr<Dataset> stack, std::uint64_t pa
     return one;
 }
 
+std::shared_ptr<Dataset> pictureInRows(std::shared_ptr<Dataset> dataset, const std::stop_token& stop) {
+    if (dataset->info().isColumnMajor() && dataset->info().pages == 1) {
+        return pageOf(std::move(dataset), 0, stop);
+    }
+    return dataset;
+}
+
 } // namespace warptally

@@ -19,4 +19,8 @@ std::shared_ptr<Dataset> selectFromArray(const Entry& entry, const Reopen& reope
 /// One of the pages of a dataset that has several, or else all of it. A page in Fortran order is read into memory.
 std::shared_ptr<Dataset> pageOf(std::shared_ptr<Dataset> stack, std::uint64_t page, const std::stop_token& stop);
 
+/// A single picture in Fortran order is transposed in memory, so that its pixels come row by row. Other data is
+/// returned as it is.
+std::shared_ptr<Dataset> pictureInRows(std::shared_ptr<Dataset> dataset, const std::stop_token& stop);
+
 } // namespace warptally

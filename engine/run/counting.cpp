@@ -221,13 +221,17 @@ private:
 
 } // namespace
 
+Request withAutoMethod(Request request) {
+    request.method = "auto";
+    request.settings.clear();
+    return request;
+}
+
 Result countOpenData(OpenData& data, const Request& request, const Progress<Result>& progress) {
     // Only the host has the flags, so it gathers the statistics, and the device then only counts.
     if (data.dataset->info().leftOut.flagged && data.feed.value().device() != nullptr && !data.stats) {
         ChunkFeed onHost(*data.dataset, nullptr, false);
-        Request first = request;
-        first.method = "auto";
-        first.settings.clear();
+        const Request first = withAutoMethod(request);
         Counting(data, onHost, first, progress).run();
     }
     return Counting(data, data.feed.value(), request, progress).run();

@@ -20,6 +20,9 @@ struct OpenData {
     }
 };
 
+/// With `auto` in place of its method, and without that method's settings.
+Request withAutoMethod(Request request);
+
 /// Counts on the device of `data.feed`, and summarises the data first, or along the way, unless that has been done.
 /// There are at most 30 partial results a second.
 Result countOpenData(OpenData& data, const Request& request, const Progress<Result>& progress);

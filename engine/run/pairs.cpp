@@ -12,9 +12,7 @@ namespace {
 
 /// A picture in Fortran order is turned, so that its pixels pair with those of any other.
 std::shared_ptr<Dataset> openInRows(const Source& source, const std::stop_token& stop) {
-    const std::shared_ptr<Dataset> whole = openWhole(source, stop);
-    return openSubset(whole->info().isColumnMajor() && whole->info().pages == 1 ? pageOf(whole, 0, stop) : whole,
-                      subsetOf(source));
+    return openSubset(pictureInRows(openWhole(source, stop), stop), subsetOf(source));
 }
 
 /// A name is that of a channel where there are several, and otherwise of a column or an entry.

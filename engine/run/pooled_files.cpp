@@ -13,10 +13,9 @@
 namespace warptally {
 namespace {
 
+/// A picture in Fortran order is turned, so that a region or a mask means the same in each file.
 std::shared_ptr<Dataset> openMember(const FileSource& member, const std::stop_token& stop) {
-    std::shared_ptr<Dataset> dataset = select(openContainer(member, stop), member, stop);
-    // A picture in Fortran order is turned, so that a region or a mask means the same in each file.
-    return dataset->info().isColumnMajor() && dataset->info().pages == 1 ? pageOf(dataset, 0, stop) : dataset;
+    return pictureInRows(select(openContainer(member, stop), member, stop), stop);
 }
 
 std::string describeKind(const DatasetInfo& info) {
@@ -144,8 +143,10 @@ std::shared_ptr<Dataset> openPooled(const std::vector<std::string>& paths, const
     });
     std::vector<std::uint64_t> starts{0};
     for (std::size_t file = 0; file < paths.size(); ++file) {
-        failures[file] ? std::rethrow_exception(failures[file])
-                       : starts.push_back(starts.back() + members[file].pixels);
+        if (failures[file]) {
+            std::rethrow_exception(failures[file]);
+        }
+        starts.push_back(starts.back() + members[file].pixels);
     }
     if (isEntryGuessed) {
         requireSameEntry(members);

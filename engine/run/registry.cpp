@@ -1,6 +1,6 @@
 #include "engine/run/registry.h"
 
-#include "engine/core/errors.h"
+#include "engine/core/choice_named.h"
 #include "engine/cpu/cpu_methods.h"
 #include "engine/gpu/gpu_methods.h"
 #include "engine/run/auto_method.h"
@@ -56,14 +56,8 @@ bool isBuiltInMethod(std::string_view id) {
 }
 
 const Method& methodNamed(std::string_view id) {
-    std::string known;
-    for (const Method* const method : allMethods()) {
-        if (method->id() == id) {
-            return *method;
-        }
-        known += " " + method->id();
-    }
-    throw UsageError(Option::Method, fmt::format("there is no method '{}'. Choose from{}.", id, known));
+    const Method* const method = choiceNamed(allMethods(), id, Option::Method, &Method::id);
+    return *method;
 }
 
 } // namespace warptally

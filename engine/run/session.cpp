@@ -23,6 +23,12 @@ bool isWorthCountingInPlace(const PixelRegion& region, const DatasetInfo& part) 
            (part.pixels <= fewPages * region.pixels() || region.pixels() * part.pixelBytes() >= largePiece);
 }
 
+void capSharedMemoryOf(Device* device, const Request& request) {
+    if (device != nullptr) {
+        device->capSharedMemory(std::size_t{1024} * request.sharedKilobytes);
+    }
+}
+
 } // namespace
 
 std::unique_ptr<Device> leaveCardAlone(int /*index*/) {
@@ -40,10 +46,7 @@ void Session::showGlimpse(const Request& request, const std::shared_ptr<Dataset>
     OpenData glimpse;
     glimpse.replace(openSubset(beginning, subsetOf(request.source)));
     glimpse.feed.emplace(*glimpse.dataset, nullptr, false);
-    Request onCpu = request;
-    onCpu.method = "auto";
-    onCpu.settings.clear();
-    Result partial = countOpenData(glimpse, onCpu, {progress.stop});
+    Result partial = countOpenData(glimpse, withAutoMethod(request), {progress.stop});
     partial.stage = Stage::Reading;
     partial.progress = share;
     partial.request = request;
@@ -59,8 +62,8 @@ std::shared_ptr<Dataset> Session::openWatched(const Request& request, const Prog
     double next = 0.08; // A file that opens sooner shows only its result.
     const auto watcher = std::make_shared<const Glimpses::Watcher>([&](double share, const Glimpses::Make& make) {
         if (const double began = clock.seconds(); began >= next) {
-            attempt(
-                [&] { showGlimpse(request, make(), share, progress); }); // The whole may suit where a part does not.
+            // A failure is ignored, because the request may suit the whole file where it does not suit its beginning.
+            attempt([&] { showGlimpse(request, make(), share, progress); });
             next = began + std::max(0.2, 10 * (clock.seconds() - began));
         }
     });
@@ -159,9 +162,7 @@ Device* Session::deviceFor(const Request& request, const DatasetInfo& info, cons
 }
 
 Result Session::countOn(Device* device, const Request& request, const Progress<Result>& progress) {
-    if (device != nullptr) {
-        device->capSharedMemory(std::size_t{1024} * request.sharedKilobytes);
-    }
+    capSharedMemoryOf(device, request);
     OpenData& open = data();
     if (!open.feed || open.feed->device() != device) {
         const Subset subset = subsetOf(request.source);
@@ -183,7 +184,7 @@ JointResult Session::countPairs(const JointRequest& request, const std::stop_tok
     std::vector<Diagnostic> notices;
     const auto device = [&](const DatasetInfo& cells) {
         Device* const chosen = deviceFor(request.counting, cells, stop, notices);
-        chosen != nullptr ? chosen->capSharedMemory(std::size_t{1024} * request.counting.sharedKilobytes) : void();
+        capSharedMemoryOf(chosen, request.counting);
         return chosen;
     };
     JointResult result = countJoint(request, device, stop);
@@ -210,13 +211,13 @@ Result Session::count(const Request& request, const Progress<Result>& progress) 
     if (progress.onPartial) {
         context.onPartial = [&](Result partial) { progress.onPartial(completed(std::move(partial))); };
     }
-    Request attempt = request;
+    Request tried = request;
     for (bool onCpu = false;;) {
         try {
             const Clock starting;
-            Device* const device = onCpu ? nullptr : deviceFor(attempt, data().dataset->info(), stop, notices);
+            Device* const device = onCpu ? nullptr : deviceFor(tried, data().dataset->info(), stop, notices);
             const double startSeconds = starting.seconds();
-            Result result = countOn(device, attempt, context);
+            Result result = countOn(device, tried, context);
             result.execution.timing.start = startSeconds;
             result.execution.timing.read += openSeconds;
             result.execution.timing.total = clock.seconds();
@@ -228,7 +229,7 @@ Result Session::count(const Request& request, const Progress<Result>& progress) 
             }
             return completed(std::move(result));
         } catch (const Declined& refusal) {
-            if (m_policy == FallbackPolicy::Strict || (attempt.method == "auto" && !attempt.emulate)) {
+            if (m_policy == FallbackPolicy::Strict || (tried.method == "auto" && !tried.emulate)) {
                 throw;
             }
             notices = {fmt::format("{} Counted with auto instead.", refusal.what())};
@@ -240,9 +241,8 @@ Result Session::count(const Request& request, const Progress<Result>& progress) 
             notices = {fmt::format("Counted on the CPU instead. {}", failure.what())};
             onCpu = true;
         }
-        attempt.method = "auto";
-        attempt.settings.clear();
-        attempt.emulate = false;
+        tried = withAutoMethod(std::move(tried));
+        tried.emulate = false;
     }
 }
 

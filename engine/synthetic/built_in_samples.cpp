@@ -1,10 +1,8 @@
 #include "engine/synthetic/built_in_samples.h"
 
-#include "engine/core/errors.h"
+#include "engine/core/choice_named.h"
 #include "engine/core/parallel.h"
 #include "kernels/device/synthetic.h"
-
-#include <fmt/format.h>
 
 #include <cmath>
 
@@ -123,16 +121,11 @@ std::span<const BuiltInSample> builtInSamples() {
 
 std::unique_ptr<Dataset> openBuiltInSample(std::string_view id) {
     constexpr std::array<decltype(&sunset), listedSamples.size()> makers{sunset, cells, weights, firmware};
-    std::string known;
-    for (std::size_t i = 0; i < listedSamples.size(); ++i) {
-        if (listedSamples.at(i).id == id) {
-            std::unique_ptr<Dataset> sample = makers.at(i)(std::string(listedSamples.at(i).title));
-            addPixelAxes(sample->mutableInfo());
-            return sample;
-        }
-        known += fmt::format(" {}", listedSamples.at(i).id);
-    }
-    throw UsageError(Option::Sample, fmt::format("there is no sample '{}'. Choose from{}.", id, known));
+    const BuiltInSample listed = choiceNamed(listedSamples, id, Option::Sample, &BuiltInSample::id);
+    const auto make = makers.at(std::ranges::find(listedSamples, id, &BuiltInSample::id) - listedSamples.begin());
+    std::unique_ptr<Dataset> sample = make(std::string(listed.title));
+    addPixelAxes(sample->mutableInfo());
+    return sample;
 }
 
 } // namespace warptally

@@ -1,6 +1,6 @@
 #include "engine/synthetic/synthetic.h"
 
-#include "engine/core/errors.h"
+#include "engine/core/choice_named.h"
 #include "engine/core/parallel.h"
 #include "engine/core/wording.h"
 #include "kernels/device/synthetic.h"
@@ -9,18 +9,6 @@
 
 namespace warptally {
 namespace {
-
-template <class Choices>
-auto named(const Choices& choices, std::string_view name, Option option) {
-    std::string known;
-    for (const auto choice : choices) {
-        if (nameOf(choice) == name) {
-            return choice;
-        }
-        known += fmt::format(" {}", nameOf(choice));
-    }
-    throw UsageError(option, fmt::format("there is no {} '{}'. Choose from{}.", nameOf(option), name, known));
-}
 
 class SyntheticDataset final : public Dataset {
 public:
@@ -58,11 +46,12 @@ std::string_view nameOf(Generator generator) {
 }
 
 Distribution distributionNamed(std::string_view name) {
-    return named(allDistributions, name, Option::Distribution);
+    return choiceNamed(allDistributions, name, Option::Distribution, [](Distribution each) { return nameOf(each); });
 }
 
 Generator generatorNamed(std::string_view name) {
-    return named(std::array{Generator::Threefry2x64, Generator::Threefry2x32}, name, Option::Generator);
+    return choiceNamed(std::array{Generator::Threefry2x64, Generator::Threefry2x32}, name, Option::Generator,
+                       [](Generator each) { return nameOf(each); });
 }
 
 std::uint64_t largestAlphabet(SampleType type) {
