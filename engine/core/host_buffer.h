@@ -9,8 +9,7 @@ namespace warptally {
 
 inline constexpr std::uint64_t mebibyte = 1 << 20;
 
-/// Memory that holds anything, and starts on a cache line: AMD's Zen 3 reads a cached file five times as fast into
-/// that.
+/// Uninitialised memory that starts on a cache line: AMD's Zen 3 reads a cached file five times as fast into that.
 class HostBuffer {
 public:
     HostBuffer() = default;

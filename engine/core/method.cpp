@@ -4,9 +4,8 @@
 
 #include <fmt/format.h>
 
-#include <bit>
-
 #include <algorithm>
+#include <bit>
 
 namespace warptally {
 

@@ -80,7 +80,7 @@ public:
     void validate(const Settings& settings) const;
 
     /// `device` is null for the CPU, and must outlive the accumulator. Throws Declined, with the reason, where the
-    /// method cannot count this count exactly there.
+    /// method cannot count `spec` exactly there.
     std::unique_ptr<Accumulator> start(const CountSpec& spec, Device* device) const;
 
 private:

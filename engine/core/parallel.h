@@ -20,7 +20,7 @@ void parallelPieces(std::uint64_t total, std::uint64_t each,
                     const std::function<void(std::uint64_t first, std::uint64_t count)>& work);
 
 /// For long work that must not hold up `parallelFor` elsewhere: it has threads of its own. Jobs begin in order, and
-/// each stays on one core.
+/// each runs on one thread.
 void parallelJobs(std::size_t jobs, const std::function<void(std::size_t job, unsigned worker)>& work);
 
 } // namespace warptally

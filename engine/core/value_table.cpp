@@ -10,7 +10,8 @@ namespace {
 /// Calls `visit(key, count)` in order, for each key that occurs.
 template <class Visit>
 void forEachOccurring(const kernels::Encoding encoding, std::span<const std::uint64_t> byPattern, Visit visit) {
-    constexpr std::uint64_t block = 32; // The keys of one have the patterns of one. Most are empty.
+    // An aligned block of keys has the bit patterns of an aligned block. Most blocks are empty, and are skipped whole.
+    constexpr std::uint64_t block = 32;
     for (std::uint64_t first = 0; first < byPattern.size(); first += block) {
         const std::span patterns = byPattern.subspan(encoding.bitsOf(first) / block * block).first<block>();
         if (std::reduce(patterns.begin(), patterns.end(), std::uint64_t{0}, std::bit_or()) == 0) {

@@ -11,7 +11,7 @@
 #include <bit>
 #include <cstring>
 
-// NOLINTBEGIN(portability-simd-intrinsics): run_counter.cpp has the portable way.
+// NOLINTBEGIN(portability-simd-intrinsics): value_counter.cpp has the portable way.
 namespace warptally {
 namespace {
 

@@ -3,6 +3,7 @@
 #include "engine/dataset/type_names.h"
 
 #include <cmath>
+#include <span>
 
 namespace warptally {
 namespace {

@@ -101,7 +101,7 @@ void addPixelAxes(DatasetInfo& info);
 
 class Chunks;
 
-/// Pixels in a row, which need not fit in memory. One thread at a time may read them.
+/// A sequence of pixels, which need not fit in memory. One thread at a time may read them, unless it `mayBeShared`.
 class Dataset {
 public:
     explicit Dataset(DatasetInfo info) : m_info(std::move(info)) {}

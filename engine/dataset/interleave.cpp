@@ -3,8 +3,7 @@
 #include "engine/core/parallel.h"
 #include "kernels/runtime/encoding.h"
 
-#include <algorithm>
-#include <array>
+#include <cstring>
 
 namespace warptally {
 namespace {

@@ -9,7 +9,7 @@ namespace warptally {
 
 Thumbnail readThumbnail(const std::shared_ptr<Dataset>& page, const Grid& grid, const std::vector<unsigned>& channels,
                         const Subset& subset, const std::stop_token& stop) {
-    // Luma is shown by its colours, so there only the second of these says what is left out.
+    // With luma the preview still shows the colours, but the luma decides which pixels are left out.
     const std::shared_ptr<Dataset> shown =
         openSubset(page, {grid.area, false, subset.luma ? Ignored{} : subset.ignored});
     const std::shared_ptr<Dataset> luma = subset.luma ? openSubset(page, {grid.area, true, subset.ignored}) : shown;

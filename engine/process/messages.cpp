@@ -2,6 +2,9 @@
 
 #include "engine/core/errors.h"
 
+#include <algorithm>
+#include <array>
+
 namespace warptally {
 namespace {
 

@@ -36,7 +36,7 @@ public:
     ChildProcess& operator=(const ChildProcess&) = delete;
     ~ChildProcess();
 
-    /// The calls below throw TimedOut once this time has passed, and Cancelled.
+    /// The calls below throw Cancelled, or TimedOut once this time has passed. At first no time is allowed.
     void allow(std::chrono::milliseconds time) { m_deadline = std::chrono::steady_clock::now() + time; }
     void stopWith(std::stop_token stop) { m_stop = std::move(stop); }
     /// What it no longer takes is dropped.

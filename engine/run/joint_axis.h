@@ -40,7 +40,7 @@ class JointAxis {
 public:
     struct Sample {
         double offset = 0; ///< From the origin. NaN where it is not finite.
-        unsigned bin = 0;  ///< `outside` or `leftOut` for those.
+        unsigned bin = 0;  ///< Or `outside` where it is in no bin, or `leftOut`.
         bool isAbove = false;
     };
 
