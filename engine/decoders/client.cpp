@@ -52,8 +52,10 @@ public:
             if (answer.contains("failure")) {
                 refuseDamaged(*m_file, m_program.format, answer.at("failure").get<std::string>());
             }
-            understand ? understand(answer) : void();
-            lease.isSound = true;
+            if (understand) {
+                understand(answer);
+            }
+            lease.isReusable = true;
             return;
         } catch (const NoAnswer&) {
             lease.child.reset();
@@ -87,7 +89,7 @@ private:
         Lease& operator=(const Lease&) = delete;
         ~Lease() {
             const std::scoped_lock lock(pool.m_mutex);
-            if (isSound) {
+            if (isReusable) {
                 pool.m_idle.push_back(std::move(child));
             }
             --pool.m_busy;
@@ -96,7 +98,7 @@ private:
 
         DecoderPool& pool;
         std::unique_ptr<platform::ChildProcess> child;
-        bool isSound = false;
+        bool isReusable = false;
     };
 
     DecoderProgram m_program;

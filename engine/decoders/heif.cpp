@@ -158,6 +158,7 @@ private:
         if (kind == 8) { // YCgCo
             return {{{{luma, -chroma, chroma}, {luma, chroma, 0}, {luma, -chroma, -chroma}}}, zeros};
         }
+        // 1 is BT.709, 4 is FCC, 7 is SMPTE 240M and 9 is BT.2020. 12 follows the primaries, and the rest are BT.601.
         if (kind > 9 && kind != 12) {
             refuseFeature(m_file, format, "the colour matrix " + std::to_string(kind));
         }

@@ -26,7 +26,7 @@ public:
         }
         if (frames > 1) { // Only the decoding of the last frame shows whether the file is cut short.
             decodeFrame(
-                frames - 1, m_facts.num_color_channels,
+                frames - 1, m_basicInfo.num_color_channels,
                 [](void*, std::size_t, std::size_t, std::size_t, const void*) {}, nullptr);
         }
         return DecoderListing::ofPictures(frames);
@@ -34,17 +34,18 @@ public:
 
     Decoded open(const std::string& /*locator*/, std::uint64_t page, bool /*again*/) override {
         start(0);
-        const bool isFloating = m_facts.exponent_bits_per_sample != 0;
-        const unsigned bits = std::max(m_facts.bits_per_sample, m_facts.alpha_bits);
+        const bool isFloating = m_basicInfo.exponent_bits_per_sample != 0;
+        const unsigned bits = std::max(m_basicInfo.bits_per_sample, m_basicInfo.alpha_bits);
         if (!isFloating && bits > 22) { // libjxl works in f32.
             refuseFeature(m_file, jpegXl, "integers of more than 22 bits");
         }
-        DatasetInfo info = pictureInfo(m_file.path(), "jxl", isFloating ? SampleType::F32 : integerTypeFor(bits, false),
-                                       m_facts.num_color_channels == 1 ? Channels{ChannelRole::Gray} : colorChannels(3),
-                                       m_facts.xsize, m_facts.ysize);
+        DatasetInfo info =
+            pictureInfo(m_file.path(), "jxl", isFloating ? SampleType::F32 : integerTypeFor(bits, false),
+                        m_basicInfo.num_color_channels == 1 ? Channels{ChannelRole::Gray} : colorChannels(3),
+                        m_basicInfo.xsize, m_basicInfo.ysize);
         info.storedBits = isFloating || bits == 8 * bytesOf(info.type) ? 0 : bits;
-        info.channels.insert(info.channels.end(), m_facts.alpha_bits != 0 ? 1 : 0, ChannelRole::Alpha);
-        if (m_facts.num_extra_channels > (m_facts.alpha_bits != 0 ? 1U : 0U)) {
+        info.channels.insert(info.channels.end(), m_basicInfo.alpha_bits != 0 ? 1 : 0, ChannelRole::Alpha);
+        if (m_basicInfo.num_extra_channels > (m_basicInfo.alpha_bits != 0 ? 1U : 0U)) {
             info.notices.emplace_back(
                 "This picture has further channels, such as black or depth, which are not counted.");
         }
@@ -75,7 +76,7 @@ private:
         return status;
     }
 
-    /// Reads as far as the basic facts.
+    /// Reads as far as the basic info.
     void start(int events) {
         m_decoder = JxlDecoderMake(nullptr);
         require(JxlDecoderSubscribeEvents(m_decoder.get(), JXL_DEC_BASIC_INFO | events));
@@ -84,8 +85,8 @@ private:
         require(JxlDecoderSetInput(m_decoder.get(), reinterpret_cast<const std::uint8_t*>(m_content.data()),
                                    m_content.size()));
         next();
-        require(JxlDecoderGetBasicInfo(m_decoder.get(), &m_facts));
-        requireDecodable(m_file.path(), std::uint64_t{m_facts.xsize} * m_facts.ysize, 4);
+        require(JxlDecoderGetBasicInfo(m_decoder.get(), &m_basicInfo));
+        requireDecodable(m_file.path(), std::uint64_t{m_basicInfo.xsize} * m_basicInfo.ysize, 4);
     }
 
     /// A lossy picture whose colours only an ICC profile describes would otherwise come in linear light.
@@ -98,9 +99,9 @@ private:
         const JxlDecoderStatus named =
             JxlDecoderGetColorAsEncodedProfile(m_decoder.get(), JXL_COLOR_PROFILE_TARGET_ORIGINAL, &encoding);
 #endif
-        if (named != JXL_DEC_SUCCESS && m_facts.uses_original_profile == JXL_FALSE) {
+        if (named != JXL_DEC_SUCCESS && m_basicInfo.uses_original_profile == JXL_FALSE) {
             encoding = {};
-            encoding.color_space = m_facts.num_color_channels == 1 ? JXL_COLOR_SPACE_GRAY : JXL_COLOR_SPACE_RGB;
+            encoding.color_space = m_basicInfo.num_color_channels == 1 ? JXL_COLOR_SPACE_GRAY : JXL_COLOR_SPACE_RGB;
             encoding.white_point = JXL_WHITE_POINT_D65;
             encoding.primaries = JXL_PRIMARIES_SRGB;
             encoding.transfer_function = JXL_TRANSFER_FUNCTION_SRGB;
@@ -130,24 +131,27 @@ private:
     void decode(const DatasetInfo& info, std::uint64_t page, std::byte* pixels) {
         Target target{pixels, info.width, info.channelCount(), bytesOf(info.type), {}};
         for (unsigned channel = 0; channel < info.channelCount() && !isFloat(info.type); ++channel) {
-            target.ceilings.at(channel) =
-                (1U << (channel < m_facts.num_color_channels ? m_facts.bits_per_sample : m_facts.alpha_bits)) - 1;
+            target.ceilings.at(channel) = (1U << (channel < m_basicInfo.num_color_channels ? m_basicInfo.bits_per_sample
+                                                                                           : m_basicInfo.alpha_bits)) -
+                                          1;
         }
         decodeFrame(page, info.channelCount(), takeRow, &target);
     }
 
     void decodeFrame(std::uint64_t page, unsigned channels, JxlImageOutCallback take, void* opaque) {
-        allowWorkFor(cappedProduct(std::uint64_t{8} * m_facts.xsize * m_facts.ysize,
-                                   page + 1)); // A frame may be drawn over earlier ones.
+        // A frame may be drawn over earlier ones, which are then decoded too.
+        allowWorkFor(cappedProduct(std::uint64_t{8} * m_basicInfo.xsize * m_basicInfo.ysize, page + 1));
         start(JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE);
         JxlDecoderSkipFrames(m_decoder.get(), page);
         const JxlPixelFormat format{channels, JXL_TYPE_FLOAT, JXL_NATIVE_ENDIAN, 0};
         for (JxlDecoderStatus event = next(); event != JXL_DEC_FULL_IMAGE; event = next()) {
-            event == JXL_DEC_COLOR_ENCODING
-                ? preferSrgbToLinear()
-                : require(event == JXL_DEC_NEED_IMAGE_OUT_BUFFER
-                              ? JxlDecoderSetImageOutCallback(m_decoder.get(), &format, take, opaque)
-                              : JXL_DEC_ERROR);
+            if (event == JXL_DEC_COLOR_ENCODING) {
+                preferSrgbToLinear();
+            } else if (event == JXL_DEC_NEED_IMAGE_OUT_BUFFER) {
+                require(JxlDecoderSetImageOutCallback(m_decoder.get(), &format, take, opaque));
+            } else {
+                require(JXL_DEC_ERROR);
+            }
         }
     }
 
@@ -155,7 +159,7 @@ private:
     std::string m_content;
     JxlThreadParallelRunnerPtr m_threads = JxlThreadParallelRunnerMake(nullptr, std::min(workerCount(), 16U));
     JxlDecoderPtr m_decoder;
-    JxlBasicInfo m_facts{};
+    JxlBasicInfo m_basicInfo{};
 };
 
 } // namespace

@@ -166,7 +166,11 @@ void DicomFrames::decompress(std::uint64_t frame, std::vector<std::byte>& sample
 void DicomFrames::decode(std::uint64_t frame, std::vector<std::byte>& samples) const {
     const DicomPixels& pixels = m_header.pixels;
     samples.assign(pixels.samplesInFrame() * bytesOf(pixels.type()), {});
-    m_header.isEncapsulated ? decompress(frame, samples) : readPlain(frame, samples);
+    if (m_header.isEncapsulated) {
+        decompress(frame, samples);
+    } else {
+        readPlain(frame, samples);
+    }
     if (!pixels.isFloat && pixels.bitsStored < pixels.bitsAllocated) {
         const bool isRaised = !m_header.isEncapsulated && m_header.highBit >= pixels.bitsStored &&
                               m_header.highBit < pixels.bitsAllocated;

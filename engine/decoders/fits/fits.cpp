@@ -27,11 +27,11 @@ SampleType fitsType(const InputFile& file, int bitsPerPixel) {
     refuseDamaged(file, "FITS", "its BITPIX is none of the standard's");
 }
 
-/// Moves to a unit, which count from 1, and describes it where it is an image with pixels. Any unit that is cut short
-/// is refused.
-std::optional<FitsImage> fitsImageAt(FitsHandle& fits, int unit) {
+/// Moves to an HDU, numbered from 1, and describes it where it is an image with pixels. Any HDU that is cut short is
+/// refused.
+std::optional<FitsImage> fitsImageAt(FitsHandle& fits, int hdu) {
     int kind = 0;
-    fits.call(ffmahd, unit, &kind);
+    fits.call(ffmahd, hdu, &kind);
     const InputFile& file = *fits.file();
     FitsImage image;
     LONGLONG headerStart = 0;
@@ -66,9 +66,9 @@ std::optional<FitsImage> fitsImageAt(FitsHandle& fits, int unit) {
 }
 
 /// One that no earlier image has, so that each can be chosen.
-std::string fitsImageName(FitsHandle& fits, int unit, std::set<std::string>& taken) {
-    const std::string number = std::to_string(unit - 1);
-    std::string name = fits.text("EXTNAME").value_or(unit == 1 ? "PRIMARY" : number);
+std::string fitsImageName(FitsHandle& fits, int hdu, std::set<std::string>& taken) {
+    const std::string number = std::to_string(hdu - 1);
+    std::string name = fits.text("EXTNAME").value_or(hdu == 1 ? "PRIMARY" : number);
     for (bool first = true; !taken.insert(name).second; first = false) {
         name += "," + (first ? fits.text("EXTVER").value_or(number) : number);
     }
@@ -93,12 +93,12 @@ public:
     DecoderListing list(const std::string& /*wanted*/) override {
         DecoderListing listing;
         std::set<std::string> names;
-        for (int unit = 1;; ++unit) {
-            if (std::optional<FitsImage> image = fitsImageAt(m_fits, unit)) {
-                image->entry.name = fitsImageName(m_fits, unit, names);
+        for (int hdu = 1;; ++hdu) {
+            if (std::optional<FitsImage> image = fitsImageAt(m_fits, hdu)) {
+                image->entry.name = fitsImageName(m_fits, hdu, names);
                 image->entry.type = nameOf(physicalType(image->type, declaredIn(m_fits, *image)));
                 listing.entries.push_back(image->entry);
-                listing.locators.push_back(std::to_string(unit));
+                listing.locators.push_back(std::to_string(hdu));
             }
             LONGLONG ignored = 0;
             LONGLONG end = 0;
@@ -123,8 +123,8 @@ public:
         }
         if (!again && m_fits.text("DATASUM")) { // Without one, CFITSIO would still read all of the data.
             int ofData = 0;
-            int ofUnit = 0; // Editing a header spoils this one, and no sample.
-            m_fits.call(ffvcks, &ofData, &ofUnit);
+            int ofHdu = 0; // Editing a header spoils this one, and no sample.
+            m_fits.call(ffvcks, &ofData, &ofHdu);
             if (ofData < 0) {
                 refuseDamaged(*m_fits.file(), "FITS", "its compressed data does not match its DATASUM");
             }

@@ -18,8 +18,8 @@ public:
     ~FitsHandle();
 
     const SharedFile& file() const { return m_file; }
-    /// The current header as the library has understood it.
-    FITSfile& unit() { return *m_fits->Fptr; }
+    /// The header of the current HDU, as the library has understood it.
+    FITSfile& hdu() { return *m_fits->Fptr; }
 
     /// Calls a function of CFITSIO with the handle, these arguments and a status, which it returns.
     template <class Function, class... Arguments>

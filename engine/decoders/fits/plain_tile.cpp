@@ -59,9 +59,9 @@ std::optional<double> tileParameter(FitsHandle& fits, std::uint64_t tile, int co
 template <class Float>
 void unquantizeTile(FitsHandle& fits, std::uint64_t tile, std::string_view stored, std::span<std::byte> target) {
     constexpr std::int32_t exactZero = -2147483646;
-    const double scale = tileParameter(fits, tile, fits.unit().cn_zscale, "ZSCALE").value_or(1);
-    const double zero = tileParameter(fits, tile, fits.unit().cn_zzero, "ZZERO").value_or(0);
-    const std::optional<double> blank = tileParameter(fits, tile, fits.unit().cn_zblank, "ZBLANK");
+    const double scale = tileParameter(fits, tile, fits.hdu().cn_zscale, "ZSCALE").value_or(1);
+    const double zero = tileParameter(fits, tile, fits.hdu().cn_zzero, "ZZERO").value_or(0);
+    const std::optional<double> blank = tileParameter(fits, tile, fits.hdu().cn_zblank, "ZBLANK");
     const std::string method = fits.text("ZQUANTIZ").value_or("NO_DITHER");
     const bool keepsZeros = method == "SUBTRACTIVE_DITHER_2";
     const bool dithered = keepsZeros || method == "SUBTRACTIVE_DITHER_1";
@@ -86,7 +86,7 @@ void decodePlainTile(FitsHandle& fits, std::uint64_t tile, std::string_view stor
     if (stored.size() != (quantized ? target.size() / bytesOf(type) * 4 : target.size())) {
         refuseDamaged(*fits.file(), "FITS", "a NOCOMPRESS tile has a wrong number of bytes");
     }
-    if (!isFloat(type) && (fits.unit().cn_zscale != 0 || fits.unit().cn_zblank > 0)) {
+    if (!isFloat(type) && (fits.hdu().cn_zscale != 0 || fits.hdu().cn_zblank > 0)) {
         refuseFeature(*fits.file(), "FITS", "NOCOMPRESS integers with a scale or a blank for each tile");
     }
     if (quantized) {

@@ -9,12 +9,12 @@ namespace {
 
 Tiling fitsTilingOf(FitsHandle& fits) {
     Tiling tiling;
-    for (int axis = fits.unit().zndim; axis-- != 0;) {
-        if (fits.unit().tilesize[axis] < 1) {
+    for (int axis = fits.hdu().zndim; axis-- != 0;) {
+        if (fits.hdu().tilesize[axis] < 1) {
             refuseDamaged(*fits.file(), "FITS", "the size of its tiles is out of range");
         }
-        tiling.shape.push_back(static_cast<std::uint64_t>(fits.unit().znaxis[axis]));
-        tiling.tile.push_back(static_cast<std::uint64_t>(fits.unit().tilesize[axis]));
+        tiling.shape.push_back(static_cast<std::uint64_t>(fits.hdu().znaxis[axis]));
+        tiling.tile.push_back(static_cast<std::uint64_t>(fits.hdu().tilesize[axis]));
     }
     requireDecodable(fits.file()->path(), volumeOf(tiling.tile), 8);
     return tiling;
@@ -40,12 +40,12 @@ int cfitsioTypeOf(SampleType type) {
 class FitsTiles final : public WholeChunks {
 public:
     FitsTiles(FitsHandle& fits, SampleType type)
-        : WholeChunks(fitsTilingOf(fits), bytesOf(type)), m_fits(fits), m_unit(fits.unit()), m_type(type),
-          m_quantized(isFloat(type) && m_unit.cn_zscale != 0 && fits.text("ZQUANTIZ") != "NONE") {
+        : WholeChunks(fitsTilingOf(fits), bytesOf(type)), m_fits(fits), m_hdu(fits.hdu()), m_type(type),
+          m_quantized(isFloat(type) && m_hdu.cn_zscale != 0 && fits.text("ZQUANTIZ") != "NONE") {
         if (m_quantized || !isFloat(type)) {
-            m_unit.quantize_level = 0; // CFITSIO may keep "not quantized" from an image that it has passed.
-        } else if (m_unit.compress_type != GZIP_1 && m_unit.compress_type != GZIP_2 &&
-                   m_unit.compress_type != NOCOMPRESS) {
+            m_hdu.quantize_level = 0; // CFITSIO may keep "not quantized" from an image that it has passed.
+        } else if (m_hdu.compress_type != GZIP_1 && m_hdu.compress_type != GZIP_2 &&
+                   m_hdu.compress_type != NOCOMPRESS) {
             refuseDamaged(*fits.file(), "FITS", "it has floats in a code for integers, and no scale");
         }
         fits.call(ffpscl, 1.0, 0.0);
@@ -59,8 +59,7 @@ private:
         if (column > 0) {
             m_fits.call(ffgdesll, column, static_cast<LONGLONG>(tile) + 1, &length, &offset);
         }
-        if (length != 0 &&
-            (length < 0 || offset < 0 || offset > m_unit.heapsize || length > m_unit.heapsize - offset)) {
+        if (length != 0 && (length < 0 || offset < 0 || offset > m_hdu.heapsize || length > m_hdu.heapsize - offset)) {
             refuseDamaged(*m_fits.file(), "FITS", "a tile lies outside its table");
         }
         return static_cast<std::uint64_t>(length);
@@ -68,7 +67,7 @@ private:
 
     std::string bytesOfTile(std::uint64_t tile, std::uint64_t count) {
         std::string bytes(count, '\0');
-        m_fits.call(ffgcv, TBYTE, m_unit.cn_compressed, static_cast<LONGLONG>(tile) + 1, 1, std::ssize(bytes), nullptr,
+        m_fits.call(ffgcv, TBYTE, m_hdu.cn_compressed, static_cast<LONGLONG>(tile) + 1, 1, std::ssize(bytes), nullptr,
                     bytes.data(), nullptr);
         return bytes;
     }
@@ -77,9 +76,9 @@ private:
     void requireOwnSize(std::uint64_t tile, std::uint64_t length, std::uint64_t pixels) {
         bool fits = true;
         if (length == 0) { // Floats that could not be quantized are in another column.
-            fits = m_unit.cn_uncompressed > 0 ? lengthIn(m_unit.cn_uncompressed, tile) == pixels
-                                              : lengthIn(m_unit.cn_gzip_data, tile) != 0;
-        } else if (m_unit.compress_type == HCOMPRESS_1) {
+            fits = m_hdu.cn_uncompressed > 0 ? lengthIn(m_hdu.cn_uncompressed, tile) == pixels
+                                             : lengthIn(m_hdu.cn_gzip_data, tile) != 0;
+        } else if (m_hdu.compress_type == HCOMPRESS_1) {
             const std::string head = bytesOfTile(tile, std::min<std::uint64_t>(length, 10));
             fits = bigAt(head, 2, 4) * bigAt(head, 6, 4) == pixels;
         }
@@ -98,9 +97,9 @@ private:
             to.insert(to.begin(), static_cast<long>(box.start[axis] + box.size[axis]));
         }
         samples.assign(volumeOf(box.size) * bytesOf(m_type), {});
-        const std::uint64_t length = lengthIn(m_unit.cn_compressed, tile);
+        const std::uint64_t length = lengthIn(m_hdu.cn_compressed, tile);
         requireOwnSize(tile, length, volumeOf(box.size));
-        if (length != 0 && m_unit.compress_type == NOCOMPRESS) {
+        if (length != 0 && m_hdu.compress_type == NOCOMPRESS) {
             decodePlainTile(m_fits, tile, bytesOfTile(tile, length), m_type, m_quantized, samples);
         } else {
             std::vector<long> steps(from.size(), 1);
@@ -116,7 +115,7 @@ private:
     }
 
     FitsHandle& m_fits;
-    FITSfile& m_unit;
+    FITSfile& m_hdu;
     SampleType m_type;
     bool m_quantized;
 };

@@ -6,7 +6,7 @@
 
 namespace warptally {
 
-/// The stored numbers of the current unit, which must stay the current one.
+/// The stored numbers of the current HDU, which must stay the current one.
 std::unique_ptr<Chunks> openFitsTiles(FitsHandle& fits, SampleType type);
 
 } // namespace warptally

@@ -97,7 +97,7 @@ DatasetInfo describedArray(hid_t dataset, SampleType type, bool isNetcdf) {
     return info;
 }
 
-/// Returns whether it has any.
+/// Refuses an array whose filters are not installed. Returns whether it has any filter.
 bool requireFilters(hid_t creation, const InputFile& file) {
     const auto filters = static_cast<unsigned>(succeeded(H5Pget_nfilters(creation)));
     for (unsigned index = 0; index < filters; ++index) {

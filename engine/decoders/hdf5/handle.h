@@ -49,7 +49,7 @@ std::string textFrom(Call call, Arguments... arguments) {
     return text;
 }
 
-/// Its first numbers, or its text. Empty where there is no such attribute.
+/// Its numbers, where it has at most 1,024, or its text. Nothing where there is no such attribute.
 std::optional<Attribute> attributeOf(hid_t object, const char* name);
 
 } // namespace warptally

@@ -38,7 +38,11 @@ public:
         // A group with several names is listed under the first, but its arrays may be asked for by any.
         const std::string path = wanted.starts_with('/') ? wanted : "/" + wanted;
         if (!wanted.empty() && std::ranges::count(m_listing.locators, path) == 0) {
-            attempt([&] { H5Iget_type(m_confinement.open(m_root, path)) == H5I_DATASET ? visit(path, 1) : void(); });
+            attempt([&] {
+                if (H5Iget_type(m_confinement.open(m_root, path)) == H5I_DATASET) {
+                    visit(path, 1);
+                }
+            });
         }
         m_listing.preferred = largestOf(m_listing.entries);
         return std::move(m_listing);
@@ -87,8 +91,8 @@ private:
                 const std::string problem = fmt::format("'{}' is damaged, or needs a newer library than {} ({}).",
                                                         printable(below), H5_PACKAGE_STRING, printable(error.what()));
                 refuse(type == H5L_TYPE_HARD ? "its " + problem : "its link '" + printable(below) + "' leads nowhere.");
-                if (type == H5L_TYPE_HARD &&
-                    m_listing.notices.empty()) { // It may be the array that would be the default.
+                // It may be the array that would be the default.
+                if (type == H5L_TYPE_HARD && m_listing.notices.empty()) {
                     m_listing.notices.emplace_back("Not all of this file can be read: " + problem);
                 }
             }
@@ -117,8 +121,8 @@ private:
 } // namespace
 
 std::unique_ptr<Decoder> openDecoder(const InputFile& file) {
-    setenv("HDF5_USE_FILE_LOCKING", "FALSE",
-           1); // A lock would keep others from writing, and fails on some network disks.
+    // A lock would keep others from writing, and fails on some network disks.
+    setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
     const std::filesystem::path path = std::filesystem::absolute(file.path());
     return std::make_unique<Hdf5Decoder>(file, std::filesystem::weakly_canonical(path.parent_path()) / path.filename());
 }

@@ -167,19 +167,19 @@ std::optional<ZarrNode> zarrNodeAt(const LinkedFiles& store, const std::filesyst
 
 ZarrArray zarrArrayOf(const ZarrNode& node) {
     const nlohmann::json& metadata = node.metadata;
-    const bool isThird = metadata.at("zarr_format") == 3;
+    const bool isVersion3 = metadata.at("zarr_format") == 3;
     ZarrArray array{.tiling = {countsIn(metadata.at("shape"), 0), {}}};
-    const nlohmann::json names = isThird ? metadata.value("dimension_names", nlohmann::json())
-                                         : node.attributes.value("_ARRAY_DIMENSIONS", nlohmann::json());
+    const nlohmann::json names = isVersion3 ? metadata.value("dimension_names", nlohmann::json())
+                                            : node.attributes.value("_ARRAY_DIMENSIONS", nlohmann::json());
     for (const std::uint64_t length : array.tiling.shape) {
         const std::size_t axis = array.entry.axes.size();
         array.entry.axes.push_back(namedAxis(length, names.is_array() && axis < names.size() && names[axis].is_string()
                                                          ? names[axis].get<std::string>()
                                                          : ""));
     }
-    const nlohmann::json& typeField = metadata.at(isThird ? "data_type" : "dtype");
+    const nlohmann::json& typeField = metadata.at(isVersion3 ? "data_type" : "dtype");
     const std::string typeName = typeField.is_array() ? "record" : extensionOf(typeField).first;
-    const std::optional<SampleType> type = isThird ? typeOfNumpyName(typeName) : typeOfNumpyCode(typeName);
+    const std::optional<SampleType> type = isVersion3 ? typeOfNumpyName(typeName) : typeOfNumpyCode(typeName);
     array.type = type.value_or(SampleType::U8);
     array.entry.type = type ? std::string(nameOf(*type)) : typeName.substr(0, 32);
     array.entry.countable = type.has_value();
@@ -187,7 +187,7 @@ ZarrArray zarrArrayOf(const ZarrNode& node) {
         return array;
     }
     try {
-        isThird ? readVersion3(metadata, array) : readVersion2(metadata, array);
+        isVersion3 ? readVersion3(metadata, array) : readVersion2(metadata, array);
     } catch (const UnreadFeature& feature) {
         array.entry.countable = false;
         array.entry.problem = "this Zarr array has " + printable(feature.what()) + ", which cannot be read.";

@@ -74,8 +74,8 @@ Container openNpz(const InputFile& input, const FileSource& /*source*/, const st
 }
 
 /// Other ZIP archives are not this reader's.
-bool beginsLikeNpz(std::string_view head, std::string_view extension) {
-    return head.starts_with("PK\3\4") && (extension == ".npz" || firstZipName(head).ends_with(".npy"));
+bool beginsLikeNpz(std::string_view head, std::string_view suffix) {
+    return head.starts_with("PK\3\4") && (suffix == ".npz" || firstZipName(head).ends_with(".npy"));
 }
 
 } // namespace

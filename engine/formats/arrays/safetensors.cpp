@@ -78,9 +78,9 @@ Container openSafetensors(const InputFile& file, const FileSource& /*source*/, c
 }
 
 /// The format has no signature, only a length and the start of JSON.
-bool beginsLikeSafetensors(std::string_view head, std::string_view extension) {
+bool beginsLikeSafetensors(std::string_view head, std::string_view suffix) {
     return hasAt(head, safetensorsLengthBytes, "{") &&
-           (extension == ".safetensors" ||
+           (suffix == ".safetensors" ||
             (littleAt(head, 4, 4) == 0 && (head.find("\"dtype\"") != std::string_view::npos ||
                                            head.find("\"__metadata__\"") != std::string_view::npos)));
 }

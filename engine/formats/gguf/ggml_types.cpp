@@ -20,8 +20,8 @@ int bitsOf(unsigned byte, unsigned first, unsigned count) {
     return static_cast<int>(byte >> first & ((1U << count) - 1));
 }
 
-/// Q4_0, Q4_1, Q5_0 and Q5_1: a scale, perhaps a minimum, perhaps the fifth bits, and then pairs of samples i and i
-/// + 16.
+/// Q4_0, Q4_1, Q5_0 and Q5_1: a scale, perhaps a minimum, perhaps the fifth bits, and then 16 bytes. Byte i holds
+/// the samples i and i + 16.
 template <bool HasMinimum, bool HasFifth>
 void decodeLegacy(Codes block, float* values) {
     const float scale = halfAt(block);

@@ -16,16 +16,16 @@ public:
     GgufHeader(const InputFile& file, const std::stop_token& stop) : m_file(file), m_cursor(file, gguf, 4, stop) {}
 
     Container read() {
-        const std::string version = m_cursor.take(4);
-        m_bigEndian = version[0] == 0;
-        const std::uint64_t edition = m_bigEndian ? bigAt(version, 0, 4) : littleAt(version, 0, 4);
-        if (edition != 2 && edition != 3) {
-            refuseFeature(m_file, gguf, "the version " + std::to_string(edition));
+        const std::string versionBytes = m_cursor.take(4);
+        m_bigEndian = versionBytes[0] == 0;
+        const std::uint64_t version = m_bigEndian ? bigAt(versionBytes, 0, 4) : littleAt(versionBytes, 0, 4);
+        if (version != 2 && version != 3) {
+            refuseFeature(m_file, gguf, "the version " + std::to_string(version));
         }
         const std::uint64_t tensors = number(8);
         require(tensors <= 1 << 18, "it is past the limit of 262,144 tensors");
         for (std::uint64_t left = number(8); left != 0; --left) {
-            readSetting();
+            readKeyValue();
         }
         require(std::has_single_bit(m_alignment), "its alignment is not a power of two");
         std::vector<StoredArray> arrays;
@@ -81,7 +81,7 @@ private:
         }
     }
 
-    void readSetting() {
+    void readKeyValue() {
         const std::string key = name();
         const std::uint64_t type = number(4);
         if (key == "general.alignment" || key == "split.count") {
@@ -108,7 +108,11 @@ private:
             type != nullptr && (type->code.samples == 1 || (type->code.decode != nullptr && !m_bigEndian));
         std::uint64_t bytes = 0;
         if (type != nullptr) {
-            type->code.samples == 1 ? array.setType(type->code.type) : void(array.code = &type->code);
+            if (type->code.samples == 1) {
+                array.setType(type->code.type);
+            } else {
+                array.code = &type->code;
+            }
             require((entry.axes.empty() ? 1 : entry.axes.back().length) % type->code.samples == 0,
                     "the rows of '" + entry.name + "' are not whole blocks");
             bytes = array.storage().spannedBytes();

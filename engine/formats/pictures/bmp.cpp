@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::uint64_t bmpFileHeaderBytes = 14;
 
-bool beginsLikeBmp(std::string_view head, std::string_view /*extension*/) {
+bool beginsLikeBmp(std::string_view head, std::string_view /*suffix*/) {
     constexpr std::array<std::uint64_t, 8> headerSizes{12, 16, 40, 52, 56, 64, 108, 124};
     return head.size() >= 18 && head.starts_with("BM") && std::ranges::count(headerSizes, littleAt(head, 14, 4)) != 0;
 }
@@ -46,9 +46,9 @@ public:
     }
 
 private:
-    enum Compression : std::uint64_t { Plain, Runs8, Runs4, BitFields, EmbeddedJpeg, EmbeddedPng, AlphaBitFields };
+    enum Compression : std::uint64_t { Plain, Rle8, Rle4, BitFields, EmbeddedJpeg, EmbeddedPng, AlphaBitFields };
 
-    bool isRunLength() const { return m_compression == Runs8 || m_compression == Runs4; }
+    bool isRunLength() const { return m_compression == Rle8 || m_compression == Rle4; }
     std::uint64_t stride() const { return divideUp(m_width * m_bits, 32) * 4; }
     std::byte* rowOf(MemoryDataset& picture, std::uint64_t stored) const {
         return picture.row(m_topDown ? stored : m_height - 1 - stored);
@@ -75,8 +75,8 @@ private:
 
         const bool hasMasks = (m_compression == BitFields || m_compression == AlphaBitFields) && m_headerBytes != 64;
         const bool plainDepth = m_bits == 24 || (std::has_single_bit(m_bits) && m_bits <= 32);
-        if (!(m_compression == Plain && plainDepth) && !(m_compression == Runs8 && m_bits == 8) &&
-            !(m_compression == Runs4 && m_bits == 4) && !(hasMasks && (m_bits == 16 || m_bits == 32))) {
+        if (!(m_compression == Plain && plainDepth) && !(m_compression == Rle8 && m_bits == 8) &&
+            !(m_compression == Rle4 && m_bits == 4) && !(hasMasks && (m_bits == 16 || m_bits == 32))) {
             refuseFeature(m_file, "BMP",
                           m_compression == EmbeddedJpeg || m_compression == EmbeddedPng
                               ? "JPEG, PNG or 24-bit run-length data inside it"

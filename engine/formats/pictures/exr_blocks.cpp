@@ -48,7 +48,7 @@ std::uint64_t lengthOfRuns(std::string_view data) {
     return length;
 }
 
-enum class DwaScheme { Deflate, Cosines, Runs };
+enum class DwaScheme { Deflate, LossyDct, Rle };
 
 /// Each rule is a channel's name after its last dot, a zero, a byte of flags, and a type. The last that fits decides.
 DwaScheme dwaSchemeOf(std::string_view rules, const std::string& name, Imf::PixelType type) {
@@ -68,9 +68,9 @@ DwaScheme oldDwaSchemeOf(const std::string& name, Imf::PixelType type) {
     constexpr auto colors =
         std::to_array<std::string_view>({"r", "red", "g", "grn", "green", "b", "blu", "blue", "y", "by", "ry"});
     if (type != Imf::UINT && std::ranges::count(colors, lowerCase(name)) != 0) {
-        return DwaScheme::Cosines;
+        return DwaScheme::LossyDct;
     }
-    return lowerCase(name) == "a" ? DwaScheme::Runs : DwaScheme::Deflate;
+    return lowerCase(name) == "a" ? DwaScheme::Rle : DwaScheme::Deflate;
 }
 
 /// It begins with the sizes of its sections. The library holds most of them against the sections, and none against the
@@ -86,7 +86,7 @@ bool isWholeDwaBlock(std::string_view data, const Imf::Header& header, const Ima
     }
     std::uint64_t deflated = 0;
     std::uint64_t inRuns = 0;
-    std::uint64_t squares = 0;
+    std::uint64_t dctBlocks = 0;
     for (auto each = header.channels().begin(); each != header.channels().end(); ++each) {
         const std::string whole = each.name();
         const std::string name = whole.substr(whole.rfind('.') + 1);
@@ -95,10 +95,10 @@ bool isWholeDwaBlock(std::string_view data, const Imf::Header& header, const Ima
                                      : oldDwaSchemeOf(name, each.channel().type);
         const ExrPatch patch = exrPatchOf(each.channel(), header.dataWindow(), area);
         deflated += scheme == DwaScheme::Deflate ? patch.bytes : 0;
-        inRuns += scheme == DwaScheme::Runs ? patch.bytes : 0;
-        squares += scheme == DwaScheme::Cosines ? divideUp(patch.width, 8) * divideUp(patch.height, 8) : 0;
+        inRuns += scheme == DwaScheme::Rle ? patch.bytes : 0;
+        dctBlocks += scheme == DwaScheme::LossyDct ? divideUp(patch.width, 8) * divideUp(patch.height, 8) : 0;
     }
-    return field(RunSamples) >= inRuns && field(DcCount) >= squares && (squares == 0 || field(AcBytes) != 0) &&
+    return field(RunSamples) >= inRuns && field(DcCount) >= dctBlocks && (dctBlocks == 0 || field(AcBytes) != 0) &&
            (deflated == 0 || inflatesTo(data.substr(start + ruleBytes, field(DeflatedBytes)), deflated));
 }
 

@@ -1,7 +1,7 @@
 // JPEG through libjpeg. It would paint over damage and carry on, so here its warnings are failures.
 #include "engine/formats/format.h"
 #include "engine/formats/pictures/decoder_guard.h"
-#include "engine/formats/pictures/jpeg_pictures.h"
+#include "engine/formats/pictures/jpeg_metadata.h"
 #include "engine/io/file_bytes.h"
 
 #include <cstdio> // jpeglib.h needs it first.

@@ -131,7 +131,9 @@ private:
         for (int pass = 0; pass < passes; ++pass) {
             for (std::uint64_t y = 0; y < picture.info().height; ++y) {
                 m_guard.run([&] { png_read_row(m_png, reinterpret_cast<png_bytep>(picture.row(y)), nullptr); });
-                pass + 1 == passes&& y % 16 == 15 ? onRowsDone(y + 1) : void();
+                if (pass + 1 == passes && y % 16 == 15) {
+                    onRowsDone(y + 1);
+                }
             }
         }
         m_guard.run([this] { png_read_end(m_png, nullptr); });

@@ -222,7 +222,7 @@ std::unique_ptr<Dataset> openPnmPicture(const SharedFile& file, const PnmPicture
 }
 
 /// Two letters are too common a start, so the first field of the header must follow.
-bool beginsLikePnm(std::string_view head, std::string_view /*extension*/) {
+bool beginsLikePnm(std::string_view head, std::string_view /*suffix*/) {
     if (head.size() < 4 || head[0] != 'P' || std::string_view("1234567fF").find(head[1]) == std::string_view::npos ||
         !(isPnmSpace(head[2]) || head[2] == '#')) {
         return false;

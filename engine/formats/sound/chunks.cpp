@@ -18,19 +18,19 @@ bool standsForNoSize(std::uint64_t size, bool isAiff) {
 class SoundChunks {
 public:
     explicit SoundChunks(const InputFile& file)
-        : m_file(file), m_head(bytesAt(file, 0, 64)), m_isAiff(m_head.starts_with("FORM")), m_isWide(isWave64(m_head)),
-          m_numberAt(m_isAiff || m_head.starts_with("RIFX") ? bigAt : littleAt) {}
+        : m_file(file), m_head(bytesAt(file, 0, 64)), m_isAiff(m_head.starts_with("FORM")),
+          m_isWave64(isWave64(m_head)), m_numberAt(m_isAiff || m_head.starts_with("RIFX") ? bigAt : littleAt) {}
 
     SoundChunk samples() const {
         SoundChunk found;
         found.bigEndian = m_numberAt == bigAt;
-        for (std::uint64_t at = m_isWide ? 40 : 12;;) {
+        for (std::uint64_t at = m_isWave64 ? 40 : 12;;) {
             requireBytes(m_file, "sound", at, headerBytes());
             const std::string chunk = bytesAt(m_file, at, headerBytes() + 28);
             const std::uint64_t size = sizeOf(chunk);
             if (chunk.starts_with(m_isAiff ? "SSND" : "data")) {
-                const bool isLong = m_head.starts_with("RF64") && hasAt(m_head, 12, "ds64");
-                measure(at + headerBytes(), isLong ? littleAt(m_head, 28, 8) : size, found);
+                const bool isRf64 = m_head.starts_with("RF64") && hasAt(m_head, 12, "ds64");
+                measure(at + headerBytes(), isRf64 ? littleAt(m_head, 28, 8) : size, found);
                 // An AIFF's chunk starts with two numbers. The first says how much more comes before the samples.
                 const std::uint64_t skipped = std::min(m_isAiff ? 8 + bigAt(chunk, 8, 4) : 0, found.bytes);
                 found.offset += skipped;
@@ -50,11 +50,11 @@ public:
 
 private:
     /// Wave64 has names of 16 bytes, which start as WAV's do, and sizes of 8 that include the header.
-    std::uint64_t headerBytes() const { return m_isWide ? 24 : 8; }
-    std::uint64_t padded(std::uint64_t size) const { return roundUp(size, m_isWide ? 8 : 2); }
+    std::uint64_t headerBytes() const { return m_isWave64 ? 24 : 8; }
+    std::uint64_t padded(std::uint64_t size) const { return roundUp(size, m_isWave64 ? 8 : 2); }
 
     std::uint64_t sizeOf(std::string_view chunk) const {
-        return m_isWide ? std::max(littleAt(chunk, 16, 8), headerBytes()) - headerBytes() : m_numberAt(chunk, 4, 4);
+        return m_isWave64 ? std::max(littleAt(chunk, 16, 8), headerBytes()) - headerBytes() : m_numberAt(chunk, 4, 4);
     }
 
     void readFormat(std::string_view format, SoundChunk& found) const {
@@ -69,7 +69,7 @@ private:
     void measure(std::uint64_t offset, std::uint64_t size, SoundChunk& found) const {
         const std::uint64_t rest = m_file.size() - offset;
         const std::uint64_t leftover = size > rest ? 0 : bytesAfterChunks(offset + padded(size));
-        const bool standsForNone = m_isWide ? size == 0 || size >> 62 != 0 : standsForNoSize(size, m_isAiff);
+        const bool standsForNone = m_isWave64 ? size == 0 || size >> 62 != 0 : standsForNoSize(size, m_isAiff);
         found.givesLength = !standsForNone || (size <= rest && leftover == 0);
         found.offset = offset;
         found.bytes = found.givesLength ? size : rest;
@@ -84,7 +84,7 @@ private:
             const std::uint64_t size = sizeOf(chunk);
             // Not every name of Wave64 is text.
             if (headerBytes() + size > m_file.size() - at ||
-                (m_isWide ? size == 0 : !std::all_of(chunk.begin(), chunk.begin() + 4, isLetter))) {
+                (m_isWave64 ? size == 0 : !std::all_of(chunk.begin(), chunk.begin() + 4, isLetter))) {
                 return m_file.size() - at;
             }
             at += headerBytes() + padded(size);
@@ -95,7 +95,7 @@ private:
     const InputFile& m_file;
     std::string m_head;
     bool m_isAiff;
-    bool m_isWide;
+    bool m_isWave64;
     std::uint64_t (*m_numberAt)(std::string_view, std::size_t, unsigned);
 };
 

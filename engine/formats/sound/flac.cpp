@@ -48,7 +48,7 @@ public:
                        : FLAC__STREAM_DECODER_WRITE_STATUS_ABORT;
         };
         const auto onMetadata = [](Stream, const FLAC__StreamMetadata* block, void* self) {
-            of(self).m_facts = block->data.stream_info; // By default, no other block is reported.
+            of(self).m_streamInfo = block->data.stream_info; // By default, no other block is reported.
         };
         const auto onError = [](Stream, FLAC__StreamDecoderErrorStatus status, void* self) {
             const bool badCrc = status == FLAC__STREAM_DECODER_ERROR_STATUS_FRAME_CRC_MISMATCH;
@@ -61,14 +61,14 @@ public:
             throw std::bad_alloc();
         }
         require(FLAC__stream_decoder_process_until_end_of_metadata(m_decoder.get()) != 0);
-        if (m_facts.bits_per_sample < FLAC__MIN_BITS_PER_SAMPLE) {
-            refuseDamaged(m_file, "FLAC", "it has no sound STREAMINFO block");
+        if (m_streamInfo.bits_per_sample < FLAC__MIN_BITS_PER_SAMPLE) {
+            refuseDamaged(m_file, "FLAC", "it has no valid STREAMINFO block");
         }
     }
     FlacDecoder(const FlacDecoder&) = delete;
     FlacDecoder& operator=(const FlacDecoder&) = delete;
 
-    const FLAC__StreamMetadata_StreamInfo& facts() const { return m_facts; }
+    const FLAC__StreamMetadata_StreamInfo& streamInfo() const { return m_streamInfo; }
     /// The samples of the current frame, interleaved.
     const std::vector<std::int32_t>& samples() const { return m_samples; }
     /// Where the current frame starts and ends, in samples of one channel.
@@ -129,12 +129,12 @@ private:
         if (!std::exchange(m_awaitsFrame, false) || header.number.sample_number != m_end) {
             refuseDamaged(m_file, "FLAC", "a frame is missing or out of order");
         }
-        if (header.channels != m_facts.channels || header.bits_per_sample != m_facts.bits_per_sample) {
+        if (header.channels != m_streamInfo.channels || header.bits_per_sample != m_streamInfo.bits_per_sample) {
             refuseFeature(m_file, "FLAC", "frames that differ from its header in channels or depth");
         }
         m_first = m_end;
         m_end += header.blocksize;
-        if (m_facts.total_samples != 0 && m_end > m_facts.total_samples) {
+        if (m_streamInfo.total_samples != 0 && m_end > m_streamInfo.total_samples) {
             refuseDamaged(m_file, "FLAC", "it has more samples than its header says");
         }
         m_samples.resize(std::size_t{header.blocksize} * header.channels);
@@ -158,7 +158,7 @@ private:
     std::uint64_t m_bytes;
     std::uint64_t m_position = 0;
     std::exception_ptr m_failure;
-    FLAC__StreamMetadata_StreamInfo m_facts{};
+    FLAC__StreamMetadata_StreamInfo m_streamInfo{};
     std::vector<std::int32_t> m_samples;
     std::uint64_t m_first = 0;
     std::uint64_t m_end = 0;
@@ -242,10 +242,10 @@ std::uint64_t countFlacSamples(const InputFile& file, std::uint64_t bytes, const
 std::unique_ptr<Dataset> openFlac(InputFile input, const FileSource& /*source*/, const std::stop_token& stop) {
     const SharedFile file = share(std::move(input));
     FlacDecoder decoder(*file, file->size(), false);
-    const unsigned bits = decoder.facts().bits_per_sample;
+    const unsigned bits = decoder.streamInfo().bits_per_sample;
     const SampleType type = integerTypeFor(bits, true);
-    DatasetInfo info{file->path(), "flac", type, soundChannels(decoder.facts().channels),
-                     decoder.facts().total_samples};
+    DatasetInfo info{file->path(), "flac", type, soundChannels(decoder.streamInfo().channels),
+                     decoder.streamInfo().total_samples};
     info.storedBits = bits == 8 * bytesOf(type) ? 0 : bits;
     const std::uint64_t bytes = bytesBeforeTag(*file);
     const bool givesLength = info.pixels != 0;

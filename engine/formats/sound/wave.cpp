@@ -171,11 +171,11 @@ void setSoundType(DatasetInfo& info, const SoundFile& sound) {
 /// Overrules libsndfile where it would take other samples than the chunk holds.
 void followChunk(SoundFile& sound, const SoundChunk& chunk, DatasetInfo& info) {
     // Of a Wave64, it would take extensible floats as integers, and later chunks as samples.
-    const bool isWide = info.format == "w64";
-    if (isWide && (sound.isAdpcm() || (chunk.extensible && chunk.codec == WaveCodec::Other))) {
+    const bool isW64 = info.format == "w64";
+    if (isW64 && (sound.isAdpcm() || (chunk.extensible && chunk.codec == WaveCodec::Other))) {
         refuseFeature(sound.file(), "sound", "ADPCM or another codec in Wave64");
     }
-    if (isWide && chunk.codec == WaveCodec::Floats) {
+    if (isW64 && chunk.codec == WaveCodec::Floats) {
         if (chunk.frameBytes != 4 * chunk.channels) {
             refuseFeature(sound.file(), "sound", "floats of other than 32 or 64 bits");
         }
@@ -183,7 +183,7 @@ void followChunk(SoundFile& sound, const SoundChunk& chunk, DatasetInfo& info) {
     } else if (chunk.padsTo32Bits() && sound.codec() != SF_FORMAT_FLOAT) {
         sound.readBare(chunk, SF_FORMAT_PCM_32);
         info.notices.emplace_back("Each 24-bit sample of this sound takes four bytes. All 32 bits are counted.");
-    } else if (isWide || (!chunk.givesLength && !sound.isAdpcm())) {
+    } else if (isW64 || (!chunk.givesLength && !sound.isAdpcm())) {
         sound.readBare(chunk, sound.codec());
     } else if (!chunk.givesLength && sound.facts().frames == 0) {
         refuseFeature(sound.file(), "sound", "ADPCM of no given length");

@@ -34,20 +34,20 @@ bool mayBeSparse(TiffTags& tags, const TiffTag& lengths) {
 }
 
 std::string kindKeyOf(TiffTags& tags) {
-    constexpr std::array<std::uint16_t, 10> telling{TIFFTAG_IMAGEWIDTH,   TIFFTAG_IMAGELENGTH, TIFFTAG_BITSPERSAMPLE,
-                                                    TIFFTAG_COMPRESSION,  TIFFTAG_PHOTOMETRIC, TIFFTAG_SAMPLESPERPIXEL,
-                                                    TIFFTAG_PLANARCONFIG, TIFFTAG_COLORMAP,    TIFFTAG_EXTRASAMPLES,
-                                                    TIFFTAG_SAMPLEFORMAT};
-    constexpr std::array<std::uint16_t, 4> singling{TIFFTAG_SUBIFD, private_tag::gdalMetadata, private_tag::gdalNoData,
-                                                    private_tag::gelEncoding};
+    constexpr std::array<std::uint16_t, 10> compared{TIFFTAG_IMAGEWIDTH,   TIFFTAG_IMAGELENGTH, TIFFTAG_BITSPERSAMPLE,
+                                                     TIFFTAG_COMPRESSION,  TIFFTAG_PHOTOMETRIC, TIFFTAG_SAMPLESPERPIXEL,
+                                                     TIFFTAG_PLANARCONFIG, TIFFTAG_COLORMAP,    TIFFTAG_EXTRASAMPLES,
+                                                     TIFFTAG_SAMPLEFORMAT};
+    constexpr std::array<std::uint16_t, 4> neverShared{TIFFTAG_SUBIFD, private_tag::gdalMetadata,
+                                                       private_tag::gdalNoData, private_tag::gelEncoding};
     std::string key;
     for (std::size_t index = 0; index < tags.size(); ++index) {
         const TiffTag tag = tags.at(index);
         const bool listsLengths = tag.number == TIFFTAG_STRIPBYTECOUNTS || tag.number == TIFFTAG_TILEBYTECOUNTS;
-        if (std::ranges::count(singling, tag.number) != 0 || (listsLengths && mayBeSparse(tags, tag))) {
+        if (std::ranges::count(neverShared, tag.number) != 0 || (listsLengths && mayBeSparse(tags, tag))) {
             return std::to_string(tags.directory());
         }
-        if (std::ranges::count(telling, tag.number) != 0) {
+        if (std::ranges::count(compared, tag.number) != 0) {
             // Only that there is a colour map bears on the channels. Of the others, libtiff wants the same value for
             // every channel, or looks only at the first.
             const std::array<std::uint64_t, 3> facts{tag.number, tag.count,

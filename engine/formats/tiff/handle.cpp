@@ -49,14 +49,14 @@ int handled(TIFF* /*tiff*/, void* /*user*/, const char* module, const char* form
 
 /// libtiff carries on without a tag that it cannot read: with no colour map, a palette picture becomes grey.
 void requireValuesOf(TiffTags& tags) {
-    constexpr auto bearing =
+    constexpr auto essential =
         std::to_array<std::uint16_t>({TIFFTAG_BITSPERSAMPLE, TIFFTAG_STRIPOFFSETS, TIFFTAG_STRIPBYTECOUNTS,
                                       TIFFTAG_TILEOFFSETS, TIFFTAG_TILEBYTECOUNTS, TIFFTAG_EXTRASAMPLES,
                                       TIFFTAG_SAMPLEFORMAT, TIFFTAG_JPEGTABLES, private_tag::lercParameters});
     for (std::size_t index = 0; index < tags.size(); ++index) {
         const TiffTag tag = tags.at(index);
         if (tags.isCutShort(tag) &&
-            (std::ranges::count(bearing, tag.number) != 0 ||
+            (std::ranges::count(essential, tag.number) != 0 ||
              (tag.number == TIFFTAG_COLORMAP && tags.value(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE))) {
             refuseCutShort(tags.file(), "TIFF");
         }

@@ -10,7 +10,7 @@ TiffRows::TiffRows(SharedFile file, std::uint64_t directory, const TiffLayout& l
 }
 
 const std::byte* TiffRows::row(std::uint64_t y) {
-    if (m_cache != y / m_layout.pieceHeight || y + 1 < m_next) {
+    if (m_band != y / m_layout.pieceHeight || y + 1 < m_next) {
         startStrip(y / m_layout.pieceHeight);
     }
     if (y > m_next && m_stream && m_stream->skip((y - m_next) * m_row.size())) {
@@ -23,7 +23,7 @@ const std::byte* TiffRows::row(std::uint64_t y) {
 }
 
 void TiffRows::startStrip(std::uint64_t band) {
-    m_cache = band;
+    m_band = band;
     m_next = band * m_layout.pieceHeight;
     m_tiff = std::make_unique<TiffHandle>(*m_file, m_directory);
     const auto compression = m_tiff->field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);

@@ -27,8 +27,8 @@ private:
     std::unique_ptr<StripStream> m_stream; ///< Null where libtiff decodes.
     std::uint16_t m_predictor = PREDICTOR_NONE;
     std::vector<std::byte> m_row;
-    std::optional<std::uint64_t> m_cache;
-    std::uint64_t m_next = 0;
+    std::optional<std::uint64_t> m_band; ///< The number of the open strip among those of its plane.
+    std::uint64_t m_next = 0;            ///< The row that is decoded next.
 };
 
 } // namespace warptally

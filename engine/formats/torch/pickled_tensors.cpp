@@ -74,7 +74,11 @@ private:
         }
         StoredArray array{{"", typeName, {}, Layout::RowMajor}};
         const std::optional<SampleType> type = typeOfNumpyName(typeName);
-        type ? array.setType(*type) : void(array.code = float8Named(typeName));
+        if (type) {
+            array.setType(*type);
+        } else {
+            array.code = float8Named(typeName);
+        }
         array.entry.countable = type || array.code != nullptr;
         const std::vector<std::uint32_t>& lengths = m_pickle[arguments[2]].items;
         const std::vector<std::uint32_t>& steps = m_pickle[arguments[3]].items;
@@ -154,8 +158,9 @@ private:
             m_seen[object.items[1]] = true; // Python 2 gives its items as a list of pairs.
             for (const std::uint32_t list : m_pickle[object.items[1]].items) {
                 for (const std::uint32_t pair : m_seen[list] ? std::vector<std::uint32_t>() : m_pickle[list].items) {
-                    m_pickle[pair].items.size() == 2 ? visitPair(m_pickle[pair].items[0], m_pickle[pair].items[1])
-                                                     : void();
+                    if (m_pickle[pair].items.size() == 2) {
+                        visitPair(m_pickle[pair].items[0], m_pickle[pair].items[1]);
+                    }
                 }
                 m_seen[list] = true;
             }

@@ -111,7 +111,7 @@ private:
         return array;
     }
 
-    /// Variables whose first axis has no length take turns in the file, a record at a time.
+    /// Record variables, whose first dimension has the length 0, take turns in the file, a record at a time.
     void placeRecords(std::vector<StoredArray>& variables, std::uint64_t records) const {
         std::vector<StoredArray*> sharing;
         std::uint64_t recordBytes = 0;
@@ -124,8 +124,9 @@ private:
                 sharing.push_back(&array);
             }
         }
-        recordBytes =
-            sharing.size() == 1 ? sharing[0]->storage().spannedBytes() : recordBytes; // Alone, it has no padding.
+        if (sharing.size() == 1) { // Alone, it has no padding.
+            recordBytes = sharing[0]->storage().spannedBytes();
+        }
         const bool isStreamed = records == (m_version == 5 ? ~std::uint64_t{0} : ~0U);
         if (isStreamed && !sharing.empty()) {
             records = divideUp(m_file.size() - std::min(sharing[0]->offset, m_file.size()), recordBytes);

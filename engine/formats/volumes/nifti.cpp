@@ -71,35 +71,35 @@ InputFile imageBeside(const InputFile& header, const std::stop_token& stop) {
 Container openNifti(const InputFile& file, const FileSource& /*source*/, const std::stop_token& stop) {
     FixedHeader header{bytesAt(file, 0, 540)};
     const std::string_view magic = niftiMagicOf(header.bytes);
-    const bool isFirst = magic.at(2) == '1';
+    const bool isVersion1 = magic.at(2) == '1';
     const bool isPair = magic[1] == 'i';
-    const std::uint64_t headerBytes = isFirst ? 348 : 540;
+    const std::uint64_t headerBytes = isVersion1 ? 348 : 540;
     requireBytes(file, nifti, 0, headerBytes);
     header.bigEndian = header.bytes[0] == 0;
     const auto dimension = [&](std::size_t i) -> std::int64_t {
-        return isFirst ? header.at<std::int16_t>(40 + 2 * i) : header.at<std::int64_t>(16 + 8 * i);
+        return isVersion1 ? header.at<std::int16_t>(40 + 2 * i) : header.at<std::int64_t>(16 + 8 * i);
     };
-    const double offset = isFirst ? header.at<float>(108) : static_cast<double>(header.at<std::int64_t>(168));
+    const double offset = isVersion1 ? header.at<float>(108) : static_cast<double>(header.at<std::int64_t>(168));
     StoredArray array{.bigEndian = header.bigEndian};
-    bool isSound = dimension(0) >= 1 && dimension(0) <= 7 && offset < 0x1p53 &&
+    bool isValid = dimension(0) >= 1 && dimension(0) <= 7 && offset < 0x1p53 &&
                    (offset == 0 || offset >= (isPair ? 0 : static_cast<double>(headerBytes)));
-    for (std::size_t axis = isSound ? static_cast<std::size_t>(dimension(0)) : 0; axis != 0; --axis) {
-        isSound &= dimension(axis) > 0;
+    for (std::size_t axis = isValid ? static_cast<std::size_t>(dimension(0)) : 0; axis != 0; --axis) {
+        isValid &= dimension(axis) > 0;
         array.entry.axes.push_back(namedAxis(static_cast<std::uint64_t>(dimension(axis)), {"xyztuvw"[axis - 1]}));
     }
-    if (!isSound) {
+    if (!isValid) {
         refuseDamaged(file, nifti, "its dimensions or the offset of its samples make no sense");
     }
     array.offset = offset == 0 && !isPair ? headerBytes + 4 : static_cast<std::uint64_t>(offset);
-    const Polynomial scale = isFirst ? Polynomial{header.at<float>(116), header.at<float>(112)}
-                                     : Polynomial{header.at<double>(184), header.at<double>(176)};
+    const Polynomial scale = isVersion1 ? Polynomial{header.at<float>(116), header.at<float>(112)}
+                                        : Polynomial{header.at<double>(184), header.at<double>(176)};
     if (std::isfinite(scale[1]) && scale[1] != 0 && scale != Polynomial{0, 1}) { // A slope of 0 or NaN means none.
         if (!std::isfinite(scale[0])) {
             refuseDamaged(file, nifti, "its scale has a slope and no intercept");
         }
         array.declared = {.scales = {scale}, .scaledByDefault = true};
     }
-    setNiftiType(array, file, header.at<std::int16_t>(isFirst ? 70 : 12));
+    setNiftiType(array, file, header.at<std::int16_t>(isVersion1 ? 70 : 12));
     Container container = containerOfArrays(isPair ? imageBeside(file, stop) : file, nifti, "nifti", {array});
     container.finish = [path = file.path()](DatasetInfo& info) { info.path = path; };
     return container;

@@ -1,4 +1,4 @@
-#include "engine/formats/pictures/jpeg_pictures.h"
+#include "engine/formats/pictures/jpeg_metadata.h"
 
 #include "engine/io/file_bytes.h"
 
