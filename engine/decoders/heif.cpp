@@ -159,8 +159,10 @@ private:
             return {{{{luma, -chroma, chroma}, {luma, chroma, 0}, {luma, -chroma, -chroma}}}, zeros};
         }
         // 1 is BT.709, 4 is FCC, 7 is SMPTE 240M and 9 is BT.2020. 12 follows the primaries, and the rest are BT.601.
-        if (kind > 9 && kind != 12) {
-            refuseFeature(m_file, format, "the colour matrix " + std::to_string(kind));
+        if (kind > 9 && !(kind == 12 && (primaries == 1 || primaries == 9 || primaries == 12))) {
+            refuseFeature(m_file, format,
+                          "the colour matrix " + std::to_string(kind) + " with the primaries " +
+                              std::to_string(primaries));
         }
         using Shares = std::pair<float, float>; // Of red and blue in luma.
         const auto [red, blue] = kind == 1 || (kind == 12 && primaries == 1)   ? Shares(0.2126F, 0.0722F)

@@ -120,15 +120,22 @@ private:
     }
 
     void gather(const DatasetInfo& info, std::byte* pixels) const {
+        const std::span<const opj_image_comp_t> components(m_image->comps, m_image->numcomps);
+        const unsigned finestAcross = std::ranges::min(components, {}, &opj_image_comp_t::dx).dx;
+        const unsigned finestDown = std::ranges::min(components, {}, &opj_image_comp_t::dy).dy;
         kernels::withWord(bytesOf(info.type), [&]<class Word>(Word) {
             for (unsigned channel = 0; channel < info.channelCount(); ++channel) {
                 const opj_image_comp_t& component = m_image->comps[channel];
-                const std::uint64_t across = divideUp(info.width, component.w);
+                const bool isWhole = component.w == info.width;
                 Word* target = reinterpret_cast<Word*>(pixels) + channel;
                 for (std::uint64_t y = 0; y < info.height; ++y) {
-                    const OPJ_INT32* const row = component.data + y / divideUp(info.height, component.h) * component.w;
+                    const OPJ_INT32* const row =
+                        component.data +
+                        std::min<std::uint64_t>(y * finestDown / component.dy, component.h - 1) * component.w;
                     for (std::uint64_t x = 0; x < info.width; ++x, target += m_image->numcomps) {
-                        *target = static_cast<Word>(row[across == 1 ? x : x / across]);
+                        *target = static_cast<Word>(
+                            row[isWhole ? x
+                                        : std::min<std::uint64_t>(x * finestAcross / component.dx, component.w - 1)]);
                     }
                 }
             }

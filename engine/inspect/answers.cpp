@@ -6,7 +6,7 @@ Answers answersTo(const Questions& questions, const CountedData& counts, Dataset
                   const std::stop_token& stop) {
     const std::vector<unsigned>& channels = questions.channels;
     Answers answers;
-    if (questions.top) {
+    if (questions.top && !channels.empty()) {
         const std::vector<TopValues> found = counts.values == nullptr
                                                  ? findTopValues(*dataset, channels, *questions.top, stop)
                                                  : std::vector<TopValues>();

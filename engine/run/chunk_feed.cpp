@@ -68,7 +68,7 @@ void ChunkFeed::pass(const std::stop_token& stop, Timing& timing, const Visit& v
 }
 
 void ChunkFeed::passInPlace(const Visit& visit) const {
-    Chunk chunk{m_resident.value(), nullptr, 0};
+    Chunk chunk{m_resident.value(), 0};
     for (; chunk.first < m_info.pixels; chunk.first += chunk.view.pixels()) {
         visit(chunk);
         chunk.view.data += m_pageBytes;
@@ -82,7 +82,7 @@ void ChunkFeed::passOnHost(const std::stop_token& stop, Timing& timing, const Vi
         const Clock clock;
         const SampleView view = buffer.read(first, pixelsFrom(first));
         timing.read += m_dataset.memory() == nullptr ? clock.seconds() : 0;
-        visit({view, view.data, first});
+        visit({view, first});
     }
 }
 
@@ -112,7 +112,7 @@ void ChunkFeed::generateOnDevice(const std::stop_token& stop, Timing& timing, co
         m_device->kernels().generate(*m_device, *m_dataset.recipe(), first * view.channels, view.samples(),
                                      placeOnDevice(first, 0));
         making->stop();
-        visit({view, nullptr, first});
+        visit({view, first});
         timing.read += making->take();
     }
 }
@@ -125,9 +125,8 @@ void ChunkFeed::passOnDevice(const std::stop_token& stop, Timing& timing, const 
     const auto bring = [&](std::uint64_t first, unsigned turn) {
         const std::uint64_t count = std::min(pixels, pixelsFrom(first));
         m_device->finish(); // No kernel may still be reading what is overwritten.
-        return std::async(std::launch::async, [=, this] {
-            return m_uploader->bring(first, count, turn, placeOnDevice(first, turn), stop);
-        });
+        return std::async(std::launch::async,
+                          [=, this] { return m_uploader->bring(first, count, placeOnDevice(first, turn), stop); });
     };
     std::future<Arrival> coming = bring(0, 0);
     for (std::uint64_t first = 0, turn = 0; first < m_info.pixels; turn ^= 1) {
@@ -139,7 +138,7 @@ void ChunkFeed::passOnDevice(const std::stop_token& stop, Timing& timing, const 
         if (next < m_info.pixels) {
             coming = bring(next, turn ^ 1);
         }
-        visit({arrival.view, arrival.host, first});
+        visit({arrival.view, first});
         first = next;
     }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/dataset/subset.h"
+#include "engine/run/request.h"
 #include "engine/run/uploader.h"
 
 #include <stop_token>
@@ -9,9 +10,8 @@
 namespace warptally {
 
 struct Chunk {
-    SampleView view;       ///< On the device, where there is one. It has several rows only for a region there.
-    const std::byte* host; ///< The same pixels in host memory; null where they did not pass through it.
-    std::uint64_t first;   ///< Its first pixel's index in the dataset.
+    SampleView view;     ///< On the device, where there is one. It has several rows only for a region there.
+    std::uint64_t first; ///< Its first pixel's index in the dataset.
 };
 
 class ChunkFeed {

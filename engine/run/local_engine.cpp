@@ -21,6 +21,13 @@ DatasetInfo asPaired(DatasetInfo info) {
     return info;
 }
 
+/// The question may come from another machine.
+void requireAmong(const std::vector<unsigned>& channels, std::size_t count) {
+    if (!channels.empty() && std::ranges::max(channels) >= count) {
+        throw UsageError(Option::Channel, "this data has only " + counted(count, "channel") + ".");
+    }
+}
+
 } // namespace
 
 std::unique_ptr<Engine> LocalEngine::companion() {
@@ -137,6 +144,7 @@ Analysis LocalEngine::analyze(const Result& result, const Progress<Analysis>& pr
 }
 
 Answers LocalEngine::answer(const Result& result, const Questions& questions, const std::stop_token& stop) {
+    requireAmong(questions.channels, result.summaries.size());
     const std::shared_ptr<Dataset> data =
         result.values ? nullptr : openSubsetInAnyOrder(open(result.whole, stop), result.subset());
     return answersTo(questions, result.countedData(), data.get(), stop);
@@ -153,8 +161,9 @@ JointResult LocalEngine::joint(const JointRequest& request, const std::stop_toke
 
 Thumbnail LocalEngine::thumbnail(const DataQuery& query, const Progress<Thumbnail>& progress) {
     const std::stop_token& stop = progress.stop;
-    return readThumbnail(pageOf(open(query.data, stop), query.grid.page, stop), query.grid, query.channels,
-                         query.subset, stop);
+    const std::shared_ptr<Dataset> page = pageOf(open(query.data, stop), query.grid.page, stop);
+    requireAmong(query.channels, page->info().channelCount());
+    return readThumbnail(page, query.grid, query.channels, query.subset, stop);
 }
 
 Envelope LocalEngine::envelope(const DataQuery& query, const Progress<Envelope>& progress) {

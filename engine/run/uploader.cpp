@@ -11,11 +11,10 @@
 namespace warptally {
 
 Uploader::Uploader(Dataset& dataset, Device& device, std::uint64_t mostPixels)
-    : m_dataset(dataset), m_device(device), m_bufferPixels(mostPixels),
-      m_buffers(mostPixels < dataset.info().pixels ? 2 : 1) {
+    : m_dataset(dataset), m_device(device), m_bufferPixels(mostPixels) {
     if (dataset.readsAnywhere()) {
-        constexpr std::uint64_t pieceBytes =
-            3 << 19;                              // Smaller ones take too many calls, and larger ones leave the cache.
+        // Smaller pieces take too many calls, and larger ones leave the cache.
+        constexpr std::uint64_t pieceBytes = 3 << 19;
         constexpr std::uint64_t mostThreads = 16; // These fill the bus.
         m_bufferPixels = std::min(divideUp(pieceBytes, dataset.info().pixelBytes()), mostPixels);
         m_buffers = 2 * std::min<std::uint64_t>({workerCount(), mostThreads, divideUp(mostPixels, m_bufferPixels)});
@@ -44,16 +43,14 @@ void Uploader::finish(Arrival& arrival) {
     arrival.uploadSeconds += uploading.seconds();
 }
 
-Arrival Uploader::bring(std::uint64_t first, std::uint64_t count, unsigned turn, std::byte* target,
-                        const std::stop_token& stop) {
+Arrival Uploader::bring(std::uint64_t first, std::uint64_t count, std::byte* target, const std::stop_token& stop) {
     const DatasetInfo& info = m_dataset.info();
     Arrival all{info.view(target, count, true)};
     throwIfStopped(stop);
     if (!m_dataset.readsAnywhere()) {
         const StopScope scope(stop);
-        bringPiece(first, count, turn, target, all);
+        bringPiece(first, count, 0, target, all);
         finish(all);
-        all.host = bufferAt(turn);
         return all;
     }
     const std::size_t threads = m_buffers / 2;
@@ -77,7 +74,6 @@ Arrival Uploader::bring(std::uint64_t first, std::uint64_t count, unsigned turn,
         all.readSeconds += ofThread.readSeconds / static_cast<double>(threads);
         all.uploadSeconds += ofThread.uploadSeconds / static_cast<double>(threads);
     }
-    all.host = m_dataset.memory() == nullptr ? nullptr : m_dataset.memory() + first * info.pixelBytes();
     return all;
 }
 

@@ -1,8 +1,8 @@
 // From a dataset, through pinned memory, to a device.
 #pragma once
 
+#include "engine/core/method.h"
 #include "engine/dataset/dataset.h"
-#include "engine/run/request.h"
 
 #include <stop_token>
 
@@ -10,7 +10,6 @@ namespace warptally {
 
 struct Arrival {
     SampleView view;
-    const std::byte* host = nullptr; ///< The same pixels, where they all lay in host memory at once.
     double readSeconds = 0;
     double uploadSeconds = 0;
 };
@@ -19,9 +18,8 @@ class Uploader {
 public:
     Uploader(Dataset& dataset, Device& device, std::uint64_t mostPixels);
 
-    /// Does not use the device's queue. `turn` is 0 or 1; `host` lasts until the next call with the same turn.
-    Arrival bring(std::uint64_t first, std::uint64_t count, unsigned turn, std::byte* target,
-                  const std::stop_token& stop);
+    /// Does not use the device's queue.
+    Arrival bring(std::uint64_t first, std::uint64_t count, std::byte* target, const std::stop_token& stop);
 
 private:
     /// These two add their times to `arrival`.
@@ -32,7 +30,7 @@ private:
     Dataset& m_dataset;
     Device& m_device;
     std::uint64_t m_bufferPixels;
-    std::size_t m_buffers;
+    std::size_t m_buffers = 1;
     kernels::Buffer m_pinned;
 };
 

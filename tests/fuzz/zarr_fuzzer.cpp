@@ -18,7 +18,7 @@ void fuzz(const std::string& /*path*/, std::string_view content) {
     // The decoder's program turns any exception into a refusal.
     attempt([] {
         const std::unique_ptr<Decoder> decoder = openDecoder({store, platform::File::toRead(store)});
-        const Listing listing = decoder->list("");
+        const DecoderListing listing = decoder->list("");
         const Decoded array =
             listing.entries.at(0).countable ? decoder->open(listing.locators[0], 0, false) : Decoded{};
         if (array.chunks && volumeOf(array.chunks->tiling().tile) <= 1 << 20) {

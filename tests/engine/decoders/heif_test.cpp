@@ -86,6 +86,16 @@ private slots:
             flat(heif_compression_HEVC, 10, {502, 612, 512}, heif_matrix_coefficients_ITU_R_BT_709_5, false);
         QVERIFY(std::abs(firstPixelOf(video).at(2) - 723.4) < 1);
     }
+
+    /// The primaries are left unspecified here.
+    void aMatrixThatFollowsUnknownPrimariesIsRefused() {
+        const std::string content = flat(heif_compression_HEVC, 8, {100, 128, 138},
+                                         heif_matrix_coefficients_chromaticity_derived_non_constant_luminance, true);
+        if (content.empty()) {
+            QSKIP("libheif has no encoder for HEIC.");
+        }
+        VERIFY_CONTAINS(refusalOf(fileWith("picture", content)), "the colour matrix 12");
+    }
 };
 
 } // namespace warptally::tests

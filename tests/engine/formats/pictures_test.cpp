@@ -85,6 +85,14 @@ private slots:
         QVERIFY(!openSource(file)->info().hasTransparency());
     }
 
+    void aTransparentColourIsNoTransparentLuma() {
+        FileSource file = fileWith("keyed.png", "");
+        writePng(file.path, {.width = 1, .height = 1, .colorType = 2, .samples = {1, 2, 3}, .colorKey = 2});
+        QVERIFY(openSource(file)->info().hasTransparency());
+        file.subset.luma = true;
+        QVERIFY(openSource(file)->info().declared.colorKeys.empty());
+    }
+
     void eachGifFrameMayHaveItsOwnPalette() {
         const FileSource file = fileWith("a.gif", "", {.path = {}, .selection = {.allPages = true}});
         GifFileType* const gif = EGifOpenFileName(file.path.c_str(), false, nullptr);

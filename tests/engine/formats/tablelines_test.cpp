@@ -1,5 +1,6 @@
 // Which lines of a table are its header and its data.
 #include "engine/formats/table/shape.h"
+#include "engine/io/text_file.h"
 #include "tests/support/opening.h"
 
 namespace warptally::tests {
@@ -209,6 +210,13 @@ private slots:
             failureOf(table("t,v\n0,7\n5,8\n9,6\n11,5\n12,4\n\nThe end\n", {}, linesIn(QTest::currentDataTag())));
         QCOMPARE(failure.kind, Diagnostic::Usage);
         QCOMPARE(nameOf(failure.option), option.toStdString());
+    }
+
+    void theFirstLinesAreNotCutInsideACharacter() {
+        const QString longLine = "a" + QString("é").repeated(3 << 20);
+        const std::string path = fileWith("long.csv", "°C\n" + longLine.toStdString()).path;
+        QVERIFY(
+            (firstLinesOf(InputFile(path, {})) == std::vector<std::string>{"°C", longLine.left(150).toStdString()}));
     }
 };
 

@@ -39,6 +39,14 @@ private slots:
         QCOMPARE(reportOf(*remote), reportOf(local));
     }
 
+    void aQuestionAboutAMissingChannelIsRefused() {
+        const std::unique_ptr<Engine> engine = pipedEngine();
+        const Result result = engine->count({fileWith("one.npy", npy("<u4", "1, 2", packed({5, 6}, 4)))}, {});
+        VERIFY_CONTAINS(messageOf<Error>([&] { engine->answer(result, {{1}, 3}, {}); }), "only 1 channel");
+        VERIFY_CONTAINS(messageOf<Error>([&] { engine->thumbnail({result.whole, {}, {1}}, {}); }), "only 1 channel");
+        QVERIFY(engine->answer(result, {{}, 3}, {}).top.empty());
+    }
+
     void aSentFolderIsAsItIsHereNow() {
         const Folder folder;
         folder.write("a.xyz", Bytes(3));
