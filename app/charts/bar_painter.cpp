@@ -8,14 +8,6 @@
 #include <cmath>
 
 namespace warptally {
-namespace {
-
-QFont boldOf(QFont font) {
-    font.setWeight(QFont::DemiBold);
-    return font;
-}
-
-} // namespace
 
 QImage BarPainter::barsImage() const {
     RectCanvas canvas((area.size() * density).toSize(), Qt::transparent);

@@ -37,12 +37,6 @@ void CaptionedPlot::makeFigure(const FigureStyle& style, double density) {
     rebuild();
 }
 
-QFont CaptionedPlot::titleFont() const {
-    QFont bold = font();
-    bold.setWeight(QFont::DemiBold);
-    return bold;
-}
-
 void CaptionedPlot::layOutCaptions(int above, int right) {
     m_shown = captions();
     int top = 0;
@@ -54,7 +48,7 @@ void CaptionedPlot::layOutCaptions(int above, int right) {
         }
         const int room = width() - 2 * pageMargin;
         const int titleHeight =
-            QFontMetrics(titleFont()).boundingRect(0, 0, room, 0, Qt::TextWordWrap, m_shown.title).height();
+            QFontMetrics(boldOf(font())).boundingRect(0, 0, room, 0, Qt::TextWordWrap, m_shown.title).height();
         QPoint place(pageMargin, pageMargin + (m_shown.title.isEmpty() ? 0 : titleHeight + 4));
         m_legendPlaces.clear();
         for (auto& [name, swatch] : m_shown.legend) {
@@ -87,7 +81,7 @@ void CaptionedPlot::drawCaptions(QPainter& painter) const {
     if (isFigure()) {
         const int room = width() - 2 * pageMargin;
         painter.setPen(theme().text);
-        painter.setFont(titleFont());
+        painter.setFont(boldOf(font()));
         painter.drawText(QRectF(pageMargin, pageMargin, room, height()), Qt::TextWordWrap, m_shown.title);
         painter.setFont(font());
         for (std::size_t index = 0; index < m_legendPlaces.size(); ++index) {

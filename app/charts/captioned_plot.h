@@ -44,7 +44,6 @@ protected:
     void drawFocus(QPainter& painter) const;
 
 private:
-    QFont titleFont() const;
     int lineHeight() const { return fontMetrics().height() + 4; }
 
     std::optional<FigureStyle> m_style;

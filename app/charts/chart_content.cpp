@@ -197,7 +197,7 @@ static QString omissionsOf(const Result& result, const std::vector<unsigned>& ch
         parts += qt(counted(leftOut, "sample") + " left out, or " +
                     percent(static_cast<double>(leftOut) / static_cast<double>(samples + leftOut)));
     }
-    return parts.join("   ·   ");
+    return joinedByDots(parts);
 }
 
 bool mayComb(const Result& result) {
@@ -205,9 +205,7 @@ bool mayComb(const Result& result) {
 }
 
 QString caveatsOf(const Result& result, const std::vector<unsigned>& channels) {
-    QStringList parts{omissionsOf(result, channels), mayComb(result) ? "These bins may invent a comb" : ""};
-    parts.removeAll("");
-    return parts.join("   ·   ");
+    return joinedByDots({omissionsOf(result, channels), mayComb(result) ? "These bins may invent a comb" : ""});
 }
 
 QString pinOmissionsOf(const ChartContent& content) {
@@ -221,7 +219,7 @@ QString pinOmissionsOf(const ChartContent& content) {
             parts += "In " + pin.name + ", " + omissions;
         }
     }
-    return parts.join("   ·   ");
+    return joinedByDots(parts);
 }
 
 std::vector<OtherColumn> pinnedColumnsOf(const ChartContent& content) {
@@ -236,15 +234,13 @@ std::vector<OtherColumn> pinnedColumnsOf(const ChartContent& content) {
 
 Captions captionsOf(const ChartContent& content, const std::vector<ChartTrace>& traces) {
     const Result& result = *content.result;
-    QStringList omissions{caveatsOf(result, content.channels), pinOmissionsOf(content)};
-    omissions.removeAll("");
     Captions captions{(content.showsFullScale() ? "Share of full scale" : valueTitleOf(result.source)) + ", in " +
                           qt(counted(result.histogram.bins().size(), "bin")),
                       QString(content.showsShares() ? "Share of samples" : "Samples") +
                           (content.style.running ? ", running sum" : ""),
                       (content.showsDifference() ? content.pins[0].name + " minus " : "") + qt(describeSubject(result)),
                       {},
-                      omissions.join("   ·   ")};
+                      joinedByDots({caveatsOf(result, content.channels), pinOmissionsOf(content)})};
     for (const ChartTrace& trace : traces) {
         if (traces.size() > 1 || result.source.channels.size() > 1 || result.subset().luma) {
             captions.legend.emplace_back(trace.name, trace.swatch);

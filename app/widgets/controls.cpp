@@ -1,7 +1,6 @@
 #include "app/widgets/controls.h"
 
 #include "app/widgets/theme.h"
-#include "engine/core/wording.h"
 
 #include <QLineEdit>
 #include <QPainter>
@@ -10,21 +9,6 @@
 #include <QWheelEvent>
 
 namespace warptally {
-
-QString inWindowTerms(const Diagnostic& diagnostic) {
-    const Option option = diagnostic.option;
-    const QString field = option == Option::Ignore      ? "leave out"
-                          : option == Option::Region    ? "region"
-                          : option == Option::Parameter ? "parameter"
-                                                        : qt(nameOf(option)).replace('-', ' ');
-    return field.left(1).toUpper() + field.mid(1) + (field.isEmpty() ? "" : ": ") + qt(printable(diagnostic.text));
-}
-
-QString plainToolTip(const QString& text) {
-    // Where Qt may wrap, it makes a narrow column even of a short text.
-    const QString spaces = text.size() <= 110 ? "pre" : "pre-wrap";
-    return text.isEmpty() ? text : "<p style='white-space: " + spaces + "'>" + text.toHtmlEscaped() + "</p>";
-}
 
 void setRole(QWidget* widget, const char* role) {
     if (widget->property("role") != role) {

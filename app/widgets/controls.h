@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/widgets/layouts.h"
-#include "engine/core/diagnostic.h"
+#include "app/widgets/text.h"
 
 #include <QButtonGroup>
 #include <QComboBox>
@@ -13,16 +13,6 @@
 #include <QTabBar>
 
 namespace warptally {
-
-inline QString qt(std::string_view text) {
-    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
-}
-
-/// An error or a notice, after the name of the field that it is about.
-QString inWindowTerms(const Diagnostic& diagnostic);
-
-/// A tooltip that shows `text` as it is. Qt would otherwise take markup in it for markup.
-QString plainToolTip(const QString& text);
 
 void setRole(QWidget* widget, const char* role);
 

@@ -29,9 +29,7 @@ void FactTable::setLines(std::vector<Line> lines) {
 }
 
 QFont FactTable::fontOf(std::size_t row) const {
-    QFont result = font();
-    result.setWeight(row == 0 && (m_headed || m_lines[0][0].text.isEmpty()) ? QFont::DemiBold : result.weight());
-    return result;
+    return row == 0 && (m_headed || m_lines[0][0].text.isEmpty()) ? boldOf(font()) : font();
 }
 
 void FactTable::measure() {

@@ -178,6 +178,11 @@ QString codeFamily() {
     return QFontInfo(fixed).family();
 }
 
+QFont boldOf(QFont font) {
+    font.setWeight(QFont::DemiBold);
+    return font;
+}
+
 void onThemeChange(QWidget* widget, std::function<void()> restyle) {
     widget->installEventFilter(new StyleChangeFilter(widget, std::move(restyle)));
 }

@@ -41,6 +41,8 @@ const Theme& theme();
 
 /// For code, bytes and lines of a file.
 QString codeFamily();
+/// In the weight that titles have.
+QFont boldOf(QFont font);
 
 /// Makes `theme()` the light one while the result lives, for painting something that goes on paper.
 [[nodiscard]] QScopedValueRollback<Theme> useLightTheme();

@@ -150,9 +150,7 @@ void RaceTable::setSections(const std::vector<Section>& sections, bool endToEnd,
     for (const Section& section : sections) {
         const CaseResult& result = section.result;
         insertRow(rowCount());
-        QFont bold = font();
-        bold.setWeight(QFont::DemiBold);
-        put(Name, section.heading, theme().text, section.heading)->setFont(bold);
+        put(Name, section.heading, theme().text, section.heading)->setFont(boldOf(font()));
         setSpan(rowCount() - 1, Name, 1, Columns);
 
         std::vector<Row> rows = result.rows;

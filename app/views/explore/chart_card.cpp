@@ -37,8 +37,7 @@ QString pinNoteOf(const ChartContent& content, const std::vector<ChartTrace>& tr
              : content.mode == PinMode::Difference              ? "A difference needs exactly one pin"
              : !traces.empty() && traces.back().swatch.isDashed ? "Dashed: " + content.pins[0].name
                                                                 : "";
-    parts.removeAll("");
-    return parts.join("   ·   ");
+    return joinedByDots(parts);
 }
 
 } // namespace

@@ -203,7 +203,7 @@ void CountingPanel::showParameters(const Request& request) {
                 new Select({automatic, QString::number(parameter.least), QString::number(parameter.most)}, true);
             field->setToolTip(plainToolTip(
                 qt(fmt::format("{}, from {} to {}.", parameter.description, parameter.least, parameter.most))));
-            addField(m_parameters, qt(parameter.name).left(1).toUpper() + qt(parameter.name).mid(1), field);
+            addField(m_parameters, capitalized(qt(parameter.name)), field);
             setTabOrder(std::exchange(previous, field), field);
             connect(
                 field, &Select::chosen, this,

@@ -164,8 +164,7 @@ QString DataView::caption() const {
         QStringList words{m_turn.isIdentity() ? "" : "turned", first,
                           m_contrast != Contrast::AsStored ? "stretched" : ""};
         words.removeAll("");
-        const QString text = words.join(", ");
-        return text.left(1).toUpper() + text.mid(1);
+        return capitalized(words.join(", "));
     }
     Place place = pointed ? m_view.pixelAt(*m_pointer) : m_spot.value_or(Place{});
     place.page = m_inspection.page();

@@ -17,8 +17,7 @@ bool marksNoData(const DatasetInfo& info) {
 
 QString listOf(QStringList parts) {
     parts.removeAll("");
-    const QString text = parts.isEmpty() ? "nothing" : parts.join(", ");
-    return text.left(1).toUpper() + text.mid(1);
+    return parts.isEmpty() ? "Nothing" : capitalized(parts.join(", "));
 }
 
 void takeList(QString text, Request& request) {

@@ -78,8 +78,7 @@ void ListPanel::offerKinds() {
         m_kinds->count() < std::ssize(kinds) ? void(m_kinds->addTab({})) : m_kinds->removeTab(0);
     }
     for (int tab = 0; tab < m_kinds->count(); ++tab) {
-        const QString nouns = qt(m_listing.nounOf(kinds[tab])) + "s";
-        if (const QString title = nouns.left(1).toUpper() + nouns.mid(1); title != m_kinds->tabText(tab)) {
+        if (const QString title = capitalized(qt(m_listing.nounOf(kinds[tab]))) + "s"; title != m_kinds->tabText(tab)) {
             m_kinds->setTabText(tab, title);
         }
         kinds[tab] == m_listing.kind() ? m_kinds->setCurrentIndex(tab) : void();

@@ -71,7 +71,7 @@ HeatMap OverviewView::draw(const Question& question) {
                 {},
                 {{-0.5, static_cast<Value>(rows.size()) - 0.5}, TickSteps::Whole, question.names},
                 {values, hasFloats ? TickSteps::Decimal : TickSteps::Whole},
-                {question.noun.left(1).toUpper() + question.noun.mid(1), question.valueTitle, question.title},
+                {capitalized(question.noun), question.valueTitle, question.title},
                 QString("Line: the %1. Shade: samples, %2up to each %3's peak")
                     .arg(figureName, question.logarithmic ? "logarithmic " : "", question.noun)};
     for (const unsigned channel : question.shown) {

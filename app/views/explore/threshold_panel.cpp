@@ -231,7 +231,7 @@ void ThresholdPanel::refresh() {
                          : m_rule->kind == ThresholdRule::Given      ? qt(readable(m_rule->value, 15))
                          : m_rule->kind == ThresholdRule::Percentile ? qt(readable(m_rule->value, 10)) + "%"
                                                                      : qt(spell(*m_rule));
-    m_field->showText(text.left(1).toUpper() + text.mid(1));
+    m_field->showText(capitalized(text));
     m_symmetric->setVisible(isSigned(m_content.result->source.type));
     const std::optional<Diagnostic>& failure = m_query.failure();
     m_note->setText(failure  ? inWindowTerms(*failure)

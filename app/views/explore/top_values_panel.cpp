@@ -32,7 +32,7 @@ void TopValuesPanel::ask() {
 void TopValuesPanel::refresh() {
     const std::shared_ptr<const Answers>& answers = m_query.answers();
     const std::optional<Diagnostic>& failure = m_query.failure();
-    m_note->setText(failure ? qt(failure->text).replace(0, 1, qt(failure->text).left(1).toUpper()) : "Counting…");
+    m_note->setText(failure ? capitalized(qt(failure->text)) : "Counting…");
     m_note->setVisible(!answers);
     std::vector<FactTable::Line> lines;
     for (const auto& [channel, top] : answers ? answers->top : std::map<unsigned, TopValues>()) {

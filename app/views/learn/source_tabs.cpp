@@ -20,11 +20,6 @@ std::string secretOf(const LessonModel& model, std::size_t tab) {
 
 SourceTabs::SourceTabs(Document& document, LessonModel& model)
     : m_document(document), m_model(model), m_method(new MethodPanel) {
-    setName(m_bar, "Sources");
-    m_bar->setDrawBase(false);
-    m_bar->setExpanding(false);
-    m_bar->setElideMode(Qt::ElideRight);
-    m_bar->setUsesScrollButtons(false);
     m_pages->addWidget(m_method);
     setRole(this, "card");
     setLayout(makeColumn({m_bar, {m_pages, 1}}, {.spacing = 6, .margins = {10, 8, 10, 8}}));

@@ -2,10 +2,9 @@
 
 #include "app/document/document.h"
 #include "app/document/lesson_model.h"
+#include "app/widgets/controls.h"
 
-#include <QFrame>
 #include <QStackedWidget>
-#include <QTabBar>
 
 namespace warptally {
 
@@ -35,7 +34,7 @@ private:
 
     Document& m_document;
     LessonModel& m_model;
-    QTabBar* m_bar = new QTabBar;
+    QTabBar* m_bar = makeTabs("Sources");
     QStackedWidget* m_pages = new QStackedWidget;
     MethodPanel* m_method;
     std::map<const KernelDraft*, KernelPanel*> m_editors;
