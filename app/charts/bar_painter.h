@@ -1,7 +1,7 @@
 // Paints inside the axes of a histogram chart.
 #pragma once
 
-#include "app/charts/chart_content.h"
+#include "app/charts/chart_text.h"
 
 #include <QPainter>
 

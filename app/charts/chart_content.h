@@ -1,4 +1,4 @@
-// What the histogram chart shows, and what it says of a bar.
+// What the histogram chart shows.
 #pragma once
 
 #include "app/charts/bar_layout.h"
@@ -31,7 +31,7 @@ struct ChartContent {
     BarStyle style = {};
     PinMode mode = PinMode::Counts;
     ValueLabels labels = ValueLabels::Decimal;
-    std::optional<Interval> zoom = {}; ///< It may be ahead of the bins.
+    std::optional<Interval> zoom = {}; ///< The one asked for, which the bins may not have yet.
 
     bool showsDifference() const { return pins.size() == 1 && mode == PinMode::Difference; }
     /// Whether a pin of another depth has its bins at the same shares of its own full scale.
@@ -48,7 +48,7 @@ struct ChartContent {
 struct ChartTrace {
     Series series;
     QString name;
-    QString colorName; ///< That a colour is picked for.
+    QString colorName; ///< The name that `pickColor` knows it by.
     Swatch swatch;
     const Result* result;
     unsigned channel;
@@ -65,31 +65,10 @@ struct CutMark {
     bool operator==(const CutMark&) const = default;
 };
 
-/// They refer to `content`.
+/// The traces point into `content`, which must outlive them.
 std::vector<ChartTrace> tracesOf(const ChartContent& content);
-
-/// Outside the bins, in any of these channels, other than by a zoom.
-bool hasSamplesOutside(const Result& result, const std::vector<unsigned>& channels);
-bool mayComb(const Result& result);
-/// How the bars of these channels could mislead: "3% outside the bins · 576 samples left out". It may be empty.
-QString caveatsOf(const Result& result, const std::vector<unsigned>& channels);
-/// The same for the pins, each by its name.
-QString pinOmissionsOf(const ChartContent& content);
+/// Each channel of `pin` that shows, paired with the open data's channel that it goes with.
+std::vector<std::pair<unsigned, unsigned>> shownChannelsOf(const Pinned& pin, const ChartContent& content);
 std::vector<OtherColumn> pinnedColumnsOf(const ChartContent& content);
-Captions captionsOf(const ChartContent& content, const std::vector<ChartTrace>& traces);
-
-struct BarReading {
-    QString title;
-    std::vector<QStringList> lines; ///< For each trace: its name, count and share.
-};
-
-BarReading readingOf(const ChartContent& content, const std::vector<ChartTrace>& traces, const Bar& bar);
-/// "Value (HU)", or the name of a column.
-QString valueTitleOf(const DatasetInfo& info);
-/// "R" for red. Other names stay as they are.
-QString shortChannelName(const Channel& channel);
-/// "Values 16 to 31"
-QString binsTitle(const ChartContent& content, unsigned first, unsigned last);
-QString valueLabel(Value value, ValueLabels labels);
 
 } // namespace warptally

@@ -1,6 +1,6 @@
 #include "app/views/explore/overview_view.h"
 
-#include "app/charts/chart_content.h"
+#include "app/charts/chart_text.h"
 #include "app/widgets/controls.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"

@@ -1,5 +1,6 @@
 #include "app/views/explore/series_chips.h"
 
+#include "app/charts/chart_text.h"
 #include "app/widgets/dialogs.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"

@@ -1,5 +1,6 @@
 #include "app/views/explore/threshold_panel.h"
 
+#include "app/charts/chart_text.h"
 #include "app/document/remedies.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"

@@ -1,5 +1,6 @@
 #include "app/views/explore/top_values_panel.h"
 
+#include "app/charts/chart_text.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
 
