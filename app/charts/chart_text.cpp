@@ -28,6 +28,14 @@ std::uint64_t samplesOutside(const Result& result, const std::vector<unsigned>& 
     return outside;
 }
 
+std::vector<unsigned> ownChannelsOf(const Pinned& pin, const ChartContent& content) {
+    std::vector<unsigned> channels;
+    for (const auto& [channel, beside] : shownChannelsOf(pin, content)) {
+        channels.push_back(channel);
+    }
+    return channels;
+}
+
 QString omissionsOf(const Result& result, const std::vector<unsigned>& channels) {
     std::uint64_t samples = 0;
     std::uint64_t leftOut = 0;
@@ -97,6 +105,12 @@ bool hasSamplesOutside(const Result& result, const std::vector<unsigned>& channe
     return samplesOutside(result, channels) != 0;
 }
 
+bool pinsHaveSamplesOutside(const ChartContent& content) {
+    return !content.zoom && std::ranges::any_of(content.pins, [&](const Pinned& pin) {
+        return hasSamplesOutside(*pin.result, ownChannelsOf(pin, content));
+    });
+}
+
 bool mayComb(const Result& result) {
     return std::ranges::count(result.notices, Diagnostic::Comb, &Diagnostic::kind) != 0;
 }
@@ -108,11 +122,7 @@ QString caveatsOf(const Result& result, const std::vector<unsigned>& channels) {
 QString pinOmissionsOf(const ChartContent& content) {
     QStringList parts;
     for (const Pinned& pin : content.zoom ? std::vector<Pinned>() : content.pins) {
-        std::vector<unsigned> channels;
-        for (const auto& [channel, beside] : shownChannelsOf(pin, content)) {
-            channels.push_back(channel);
-        }
-        if (const QString omissions = omissionsOf(*pin.result, channels); !omissions.isEmpty()) {
+        if (const QString omissions = omissionsOf(*pin.result, ownChannelsOf(pin, content)); !omissions.isEmpty()) {
             parts += "In " + pin.name + ", " + omissions;
         }
     }

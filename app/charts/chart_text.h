@@ -7,10 +7,12 @@ namespace warptally {
 
 /// Outside the bins, in any of these channels, other than by a zoom.
 bool hasSamplesOutside(const Result& result, const std::vector<unsigned>& channels);
+bool pinsHaveSamplesOutside(const ChartContent& content);
+/// Whether the bins hold unequal numbers of values, which can look like a comb.
 bool mayComb(const Result& result);
 /// How the bars of these channels could mislead: "3% outside the bins · 576 samples left out". It may be empty.
 QString caveatsOf(const Result& result, const std::vector<unsigned>& channels);
-/// The same for the pins, each by its name.
+/// The samples of each pin that are outside the bins or left out, after its name. It may be empty.
 QString pinOmissionsOf(const ChartContent& content);
 Captions captionsOf(const ChartContent& content, const std::vector<ChartTrace>& traces);
 

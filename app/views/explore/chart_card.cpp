@@ -163,7 +163,7 @@ void ChartCard::refresh() {
     m_fullScale->setVisible(m_pins.differInDepth());
     m_pinNote->setText(std::ssize(content().pins) < m_pins.names().size() ? "Counting what is pinned…"
                                                                           : pinNoteOf(content(), m_chart->traces()));
-    setRole(m_pinNote, pinOmissionsOf(content()).contains("outside") ? "warning" : "muted");
+    setRole(m_pinNote, pinsHaveSamplesOutside(content()) ? "warning" : "muted");
     emit changed();
 }
 
