@@ -2,6 +2,8 @@
 
 #include "engine/core/wording.h"
 
+#include <QRegularExpression>
+
 namespace warptally {
 
 QString inWindowTerms(const Diagnostic& diagnostic) {
@@ -26,6 +28,14 @@ QString capitalized(const QString& text) {
 QString joinedByDots(QStringList parts) {
     parts.removeAll("");
     return parts.join("   ·   ");
+}
+
+QString withoutDigitGroups(QString text) {
+    static const QRegularExpression number(R"((?<![\w.])(?<!\d,)[1-9]\d{0,2}(,\d{3})+(?!\d))");
+    for (auto match = number.match(text); match.hasMatch(); match = number.match(text)) {
+        text.replace(match.capturedStart(), match.capturedLength(), match.captured().remove(','));
+    }
+    return text;
 }
 
 } // namespace warptally

@@ -22,4 +22,7 @@ QString capitalized(const QString& text);
 /// The parts that are not empty, on one line with a dot between them.
 QString joinedByDots(QStringList parts);
 
+/// Takes the commas out of typed numbers: "-9,999" gives "-9999". "0,255" is no such number, and stays a list.
+QString withoutDigitGroups(QString text);
+
 } // namespace warptally

@@ -9,8 +9,6 @@
 
 #include <fmt/format.h>
 
-#include <QRegularExpression>
-
 namespace warptally {
 namespace {
 
@@ -22,7 +20,7 @@ bool isAutomatic(const QString& text) {
     return QString(automatic).startsWith(text.trimmed(), Qt::CaseInsensitive);
 }
 
-void chooseBins(BinOptions& options, QString text) {
+void chooseBins(BinOptions& options, const QString& text) {
     BinOptions chosen{.range = options.range, .openEnd = options.openEnd, .logarithmic = options.logarithmic};
     if (text == perValue) {
         chosen = {.exact = true};
@@ -30,8 +28,7 @@ void chooseBins(BinOptions& options, QString text) {
         chosen.width = parseNumber(text.mid(6).toStdString());
         chosen.logarithmic = false;
     } else if (!isAutomatic(text)) {
-        static const QRegularExpression thousands(R"(,(?=\d{3}\b))");
-        chosen.bins = parseCount(text.remove(thousands).toStdString(), maxBins);
+        chosen.bins = parseCount(withoutDigitGroups(text).toStdString(), maxBins);
     }
     chosen.zoom = options.zoom;
     chosen.alsoCover = options.alsoCover;

@@ -20,11 +20,10 @@ QString listOf(QStringList parts) {
     return parts.isEmpty() ? "Nothing" : capitalized(parts.join(", "));
 }
 
-void takeList(QString text, Request& request) {
-    static const QRegularExpression thousands(R"((?<=\d),(?=\d{3}\b))");
+void takeList(const QString& text, Request& request) {
     static const QRegularExpression note(R"(\(.*?\))");
     Ignored ignored;
-    QStringList parts = text.remove(thousands)
+    QStringList parts = withoutDigitGroups(text)
                             .remove(note)
                             .toLower()
                             .replace(u'−', '-')

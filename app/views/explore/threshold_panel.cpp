@@ -6,8 +6,6 @@
 #include "engine/core/wording.h"
 #include "engine/report/descriptions.h"
 
-#include <QRegularExpression>
-
 namespace warptally {
 namespace {
 
@@ -55,8 +53,8 @@ ThresholdPanel::ThresholdPanel(Document& document, Inspection& inspection)
                           {makeScroller(m_table, "page"), 1},
                           m_actions},
                          {4}));
-    connect(m_field, &Select::chosen, this, [this](QString text) {
-        text = text.trimmed().remove(QRegularExpression(R"((?<=\d),(?=\d{3}(\D|$)))")); // As it is shown: 1,288
+    connect(m_field, &Select::chosen, this, [this](const QString& typed) {
+        const QString text = withoutDigitGroups(typed.trimmed());
         const bool isNone = text.isEmpty() || text.compare("None", Qt::CaseInsensitive) == 0;
         m_document.guarded(
             [&] { setRule(isNone ? std::nullopt : std::optional(thresholdRuleSpelt(text.toStdString()))); });
