@@ -160,11 +160,12 @@ QString DataView::caption() const {
                    : all             ? "Values in order: " + columnReading(*all, all->span(), info.type)
                                      : "";
         }
-        const QString first = finest && finest->anyLeftOut ? "hatched if left out" : reduced ? "reduced" : "";
-        QStringList words{m_turn.isIdentity() ? "" : "turned", first,
+        QStringList words{m_turn.isIdentity() ? "" : "turned",
+                          finest && finest->anyLeftOut ? "hatched if left out" : "",
                           m_contrast != Contrast::AsStored ? "stretched" : ""};
         words.removeAll("");
-        return capitalized(words.join(", "));
+        // Beside the list there is room for about one word, and this is the one that matters least.
+        return words.isEmpty() && reduced ? "Reduced" : capitalized(words.join(", "));
     }
     Place place = pointed ? m_view.pixelAt(*m_pointer) : m_spot.value_or(Place{});
     place.page = m_inspection.page();
