@@ -41,14 +41,20 @@ void BarPainter::bars(const std::function<void(const QRect&, const QColor&)>& fi
         tint.setAlphaF(outlines ? 0.13F : 0.9F);
         int drawn = 0; // Of the outline, for its dashes.
         const auto stroke = [&](QRect rect, bool upright) {
-            for (const int dash = 4 * least; swatch.isDashed && !rect.isEmpty();) {
+            if (!swatch.isDashed) {
+                fill(rect, swatch.color);
+                return;
+            }
+            const int dash = 4 * least;
+            while (!rect.isEmpty()) {
                 const int length = std::min(dash - drawn % dash, upright ? rect.height() : rect.width());
                 const QSize size = upright ? QSize(rect.width(), length) : QSize(length, rect.height());
-                drawn / dash % 2 == 0 ? fill({rect.topLeft(), size}, swatch.color) : void();
+                if (drawn / dash % 2 == 0) {
+                    fill({rect.topLeft(), size}, swatch.color);
+                }
                 rect.adjust(upright ? 0 : length, upright ? length : 0, 0, 0);
                 drawn += length;
             }
-            swatch.isDashed ? void() : fill(rect, swatch.color);
         };
         const auto rise = [&](int x, int from, int to) {
             stroke({x - thickness / 2, std::min(from, to) - thickness / 2, thickness, std::abs(from - to) + thickness},
@@ -71,7 +77,9 @@ void BarPainter::bars(const std::function<void(const QRect&, const QColor&)>& fi
                 fill({bar.left, 0, body.width(), 6 * least}, tint);
                 body.setTop(10 * least);
             }
-            swatch.isDashed ? void() : fill(body, tint);
+            if (!swatch.isDashed) {
+                fill(body, tint);
+            }
             if (outlines) {
                 // An outline steps over a narrow gap, which shows in the fill. To go down and up would make a barcode.
                 if (lastLevel != zero && bar.left - lastRight > 8 * least) {
@@ -83,7 +91,9 @@ void BarPainter::bars(const std::function<void(const QRect&, const QColor&)>& fi
             lastLevel = level;
             lastRight = bar.right;
         }
-        outlines&& lastLevel != zero ? rise(lastRight, lastLevel, zero) : void();
+        if (outlines && lastLevel != zero) {
+            rise(lastRight, lastLevel, zero);
+        }
     }
 }
 

@@ -27,7 +27,7 @@ struct BarPainter {
     /// Beside `bar`, and left of `right`.
     void reading(const Bar& bar, const BarReading& reading, double right) const;
     void cuts(const std::vector<CutMark>& marks) const;
-    /// Of its line, which may be out of sight.
+    /// Where the mark's line is. Negative where it is out of sight.
     double xOf(const CutMark& mark) const;
 };
 

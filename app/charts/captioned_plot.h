@@ -28,11 +28,11 @@ class CaptionedPlot : public Plot {
 public:
     CaptionedPlot();
 
-    /// Its own, whatever a figure's style says.
+    /// The default ones, before a figure's style replaces any.
     virtual Captions captions() const = 0;
     /// With the same content, in the colours of the current theme.
     virtual std::unique_ptr<CaptionedPlot> copy() const = 0;
-    /// Its bars are then `density` times as fine as its pixels.
+    /// Lays it out off the screen, at the style's size. Its bars are then `density` times as fine as its pixels.
     void makeFigure(const FigureStyle& style, double density);
 
 protected:

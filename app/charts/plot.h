@@ -18,7 +18,7 @@ public:
 
 protected:
     void setTicks(const std::vector<Tick>& x, const std::vector<Tick>& y);
-    /// As many as the plot's width has room for.
+    /// Asks `make` for fewer and fewer ticks, until their labels fit the plot's width.
     std::vector<Tick> fittingTicks(const std::function<std::vector<Tick>(int most)>& make, int most = 10) const;
     QPointF pointAt(double x, double y) const;
     /// Its points run from 0 to 1. The chart owns it.

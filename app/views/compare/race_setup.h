@@ -47,9 +47,9 @@ private:
     QPushButton* m_methodsButton = makeButton("Methods");
     QMenu* m_methods = new QMenu(this);
     std::vector<MethodConfig> m_variants; ///< Those of `choose`, with their parameters, until their boxes are clicked.
-    std::optional<BenchCase>
-        m_ownCase; ///< A kernel file fixes its edges. They hold while its type and bins are chosen.
-    bool m_sized = false;
+    /// The race of a kernel file, which fixes its edges. They hold while its type and number of bins stay chosen.
+    std::optional<BenchCase> m_ownCase;
+    bool m_sized = false; ///< Whether the user, or the list of cards, has settled the size.
 };
 
 } // namespace warptally

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::uint64_t emulatedSamples = 1 << 15;
 
-/// Of ours. `auto` only stands for one of them.
+/// Among the exact rows, leaving out CUB's. Null where there is none.
 const Row* fastestOnCard(const CaseResult& result) {
     const Row* best = nullptr;
     for (const Row& row : result.rows) {

@@ -4,7 +4,7 @@
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
 
-#include <QTextBlock>
+#include <QTextCursor>
 
 namespace warptally {
 namespace {

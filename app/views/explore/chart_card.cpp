@@ -111,7 +111,9 @@ void ChartCard::offerOverview() {
     const bool isOffered = !m_listing.kinds().empty();
     if (const QString title = "All " + qt(m_listing.nounOf(m_listing.kind())) + "s";
         isOffered != m_tabs->isTabVisible(Overview) || title != m_tabs->tabText(Overview)) {
-        !isOffered&& tab() == Overview ? showTab(Histogram) : void();
+        if (!isOffered && tab() == Overview) {
+            showTab(Histogram);
+        }
         m_tabs->setTabVisible(Overview, isOffered);
         m_tabs->setTabText(Overview, title);
     }

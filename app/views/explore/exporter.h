@@ -51,7 +51,7 @@ private:
     const ChartCard& m_chart;
     std::function<Questions()> m_questions;
     FigureStyle m_style;
-    int m_unreported = 0;
+    int m_unreported = 0;                  ///< Jobs whose end the user has not been told of.
     std::vector<std::future<void>> m_jobs; ///< Their destructors wait, so closing the window loses no file.
 };
 

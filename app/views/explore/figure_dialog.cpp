@@ -4,6 +4,9 @@
 #include "app/widgets/dialogs.h"
 #include "app/widgets/theme.h"
 
+#include <QLineEdit>
+#include <QSpinBox>
+
 namespace warptally {
 namespace {
 

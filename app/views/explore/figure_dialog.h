@@ -3,8 +3,6 @@
 #include "app/views/explore/chart_card.h"
 
 #include <QDialog>
-#include <QLineEdit>
-#include <QSpinBox>
 
 namespace warptally {
 

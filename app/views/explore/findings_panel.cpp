@@ -196,10 +196,10 @@ void FindingsPanel::gather(const DatasetInfo& info) {
                            [this] { m_document.revise([](Request& request) { choosePage(request, {}); }); }});
     }
     for (const Pinned& pin : m_pins) {
-        for (const Finding& finding :
-             pin.result->analysis&& pin.result->request.source != m_document.result()->request.source
-                 ? pin.result->analysis->findings
-                 : std::vector<Finding>()) {
+        if (!pin.result->analysis || pin.result->request.source == m_document.result()->request.source) {
+            continue;
+        }
+        for (const Finding& finding : pin.result->analysis->findings) {
             if (finding.severity == Severity::Warning) {
                 m_items.push_back(
                     {{"", finding.severity, describeSubject(*pin.result) + ": " + finding.title, finding.detail}});

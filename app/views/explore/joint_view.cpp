@@ -74,7 +74,7 @@ JointView::JointView(Document& document, Inspection& inspection, Pins& pins)
     m_manders->setLayout(manders);
     for (const int side : {0, 1}) {
         const QString axis = side == 0 ? "X" : "Y";
-        Select* const field = m_thresholdFields.at(side) = new Select({"Otsu", "Triangle", "0"}, true);
+        auto* field = new Select({"Otsu", "Triangle", "0"}, true);
         setName(m_sides.at(side), axis);
         setName(field, axis + " present above");
         field->setToolTip("For Manders' coefficients: a rule, a value, or a percentile such as 95%.");

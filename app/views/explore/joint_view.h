@@ -47,7 +47,6 @@ private:
     Pins& m_pins;
     HeatMapChart* m_chart = new HeatMapChart;
     std::array<Select*, 2> m_sides{new Select, new Select};
-    std::array<Select*, 2> m_thresholdFields{};
     QWidget* m_manders = new QWidget;
     FactTable* m_figures = new FactTable("Coefficients", false);
     std::array<std::vector<Choice>, 2> m_choices;

@@ -5,7 +5,6 @@
 #include "app/options/values.h"
 #include "app/views/explore/lines_dialog.h"
 #include "engine/core/wording.h"
-#include "engine/report/descriptions.h"
 
 namespace warptally {
 namespace {

@@ -6,8 +6,6 @@
 #include "engine/core/wording.h"
 #include "engine/report/descriptions.h"
 
-#include <QScrollArea>
-
 #include <numeric>
 
 namespace warptally {

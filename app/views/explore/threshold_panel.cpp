@@ -4,7 +4,6 @@
 #include "app/document/remedies.h"
 #include "app/widgets/theme.h"
 #include "engine/core/wording.h"
-#include "engine/report/descriptions.h"
 
 namespace warptally {
 namespace {

@@ -19,7 +19,7 @@ public:
     /// As by a drag on the chart.
     void cutAt(Value value);
     bool isWorking() const { return m_query.isWorking(); }
-    /// As it applies to the data on show.
+    /// The chosen rule, which is symmetric only where the data on show is signed.
     std::optional<ThresholdRule> rule() const;
     std::vector<CutMark> marks() const;
     /// The samples above it. Throws Error unless it is known, and of one channel.
@@ -35,6 +35,7 @@ private:
     std::vector<FactTable::Line> lines() const;
     std::optional<Threshold> thresholdOf(unsigned channel) const;
     QString spelt(Value value) const;
+    /// Keeps the selection on the samples above the threshold while Show is down.
     void light();
     void countOnlyAbove();
 

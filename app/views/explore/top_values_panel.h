@@ -17,7 +17,7 @@ public:
 
     void setContent(const ChartContent& content);
     bool isWorking() const { return m_query.isWorking(); }
-    /// For each channel on show. Nothing while it is out of sight.
+    /// How many values it lists for each channel on show. Nothing while it is hidden.
     std::optional<std::size_t> listed() const;
 
 protected:

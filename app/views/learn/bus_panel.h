@@ -15,15 +15,15 @@ class BusPanel : public QFrame {
 public:
     BusPanel();
 
-    /// It is empty until then, because the recorded runs are slow to read. The lesson's race stands in for theirs of
-    /// its size, so that both give the same figures. While `waits`, the GPU's times are withheld.
+    /// The panel is empty until this is called, because the recorded runs are slow to read. The lesson's own race
+    /// replaces the recorded one of its size, so that both give the same figures. `waits` withholds the GPU's times.
     void showFor(const Lesson& lesson, bool waits);
 
 private:
     void refresh();
 
     std::vector<CaseResult> m_sizes;
-    std::shared_ptr<const BenchRun> m_ownSpeeds; ///< Keeps the next alive.
+    std::shared_ptr<const BenchRun> m_ownSpeeds; ///< Keeps `m_ownRun` alive.
     const BenchRun* m_ownRun = nullptr;
     std::uint64_t m_ownBytes = 0;
     bool m_waits = false;

@@ -4,7 +4,8 @@
 
 namespace warptally {
 
-/// While it lives, a window's Page Up, Page Down and Escape go here, whatever has the focus.
+/// A presenter's remote control. While it lives, it takes a window's Page Up, Page Down and Escape, whatever has the
+/// focus.
 class Clicker : public QObject {
     Q_OBJECT
 

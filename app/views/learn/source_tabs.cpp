@@ -37,7 +37,9 @@ KernelPanel* SourceTabs::editor() const {
 void SourceTabs::replaceEditors() {
     std::erase_if(m_editors, [this](const auto& entry) {
         const bool goes = entry.first != &m_model.ownDraft();
-        goes ? delete entry.second : void();
+        if (goes) {
+            delete entry.second;
+        }
         return goes;
     });
     for (const LessonModel::Tab& tab : m_model.tabs()) {
@@ -62,7 +64,9 @@ void SourceTabs::showTitles() {
         constexpr std::array prefixes{"", "Exercise: ", "Tuned: ", "Method: "};
         const bool isEdited = tab.draft && tab.draft->hasUnsavedWork() && tab.kind != LessonModel::Tab::Exercise;
         const char* const mark = !isEdited ? "" : tab.draft->original() ? " (edited)" : " (unsaved)";
-        index == m_bar->count() ? m_bar->addTab({}) : 0;
+        if (index == m_bar->count()) {
+            m_bar->addTab({});
+        }
         m_bar->setTabText(index, prefixes.at(tab.kind) + qt(tab.name()).replace("&", "&&") + mark);
         m_bar->setTabToolTip(index++, plainToolTip(tab.draft ? tab.draft->path() : ""));
     }

@@ -102,7 +102,7 @@ int StepDrawing::rowsFor(const Texts& texts) const {
     return fitIn(1) ? 1 : fitIn(2) ? 2 : 3;
 }
 
-void StepDrawing::connect(const Target& target, const QRectF& place) {
+void StepDrawing::drawLinesTo(const Target& target, const QRectF& place) {
     QColor color = colorOf(target);
     color.setAlphaF(target.collides || target.conflicts ? 0.9F : 0.55F);
     m_sketch.painter.setPen(QPen(color, 1));
@@ -162,7 +162,7 @@ void StepDrawing::drawFewTargets(const std::vector<Target>& all) {
     double left = m_targets.center().x() - (count * pitch - gap) / 2;
     for (const Target& target : all) {
         const QRectF place(left, m_targets.bottom() - 2.4 * m_sketch.line, pitch - gap, 2.4 * m_sketch.line);
-        connect(target, place);
+        drawLinesTo(target, place);
         // A word this large holds several fields, which show only in hexadecimal.
         const QString value =
             target.value >> 24 == 0 ? qt(grouped(target.value)) : QString("0x%1").arg(target.value, 0, 16);
@@ -193,7 +193,7 @@ void StepDrawing::drawBanks(const std::vector<Target>& all) {
         m_sketch.number(columnOf(bank, column.bottom() + 1, 0.9 * m_sketch.line), bank, true);
         double top = column.top() + 2;
         for (const Target& target : banks.at(bank)) {
-            connect(target, column);
+            drawLinesTo(target, column);
             m_sketch.painter.fillRect(QRectF(column.left() + 2, top, column.width() - 4, pitch * 0.8), colorOf(target));
             top += pitch;
         }
@@ -220,7 +220,7 @@ void StepDrawing::drawSectors(const std::vector<Target>& all) {
             const QRectF used(place.left() + 1 + static_cast<double>(target.address % sectorBytes) * byte,
                               place.top() + 1, std::max(std::min(m_step.bytes, sectorBytes) * byte - 1, 1.0),
                               place.height() - 2);
-            connect(target, used);
+            drawLinesTo(target, used);
             m_sketch.painter.fillRect(used, colorOf(target));
         }
         left += pitch;
@@ -255,7 +255,7 @@ void StepDrawing::drawExchange() {
     });
     const double top = m_targets.bottom() - rowsFor(texts) * boxLines * m_sketch.line;
     for (const auto& [from, to] : ways) {
-        connect({0, 1U << from}, columnOf(to, top, 0));
+        drawLinesTo({0, 1U << from}, columnOf(to, top, 0));
     }
     drawBoxes(top, texts, takers, theme().accent);
     m_sketch.caption(m_targets.bottom() + 2, shuffles ? "What each lane takes" : "Lanes that agree");

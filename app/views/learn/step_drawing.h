@@ -33,7 +33,8 @@ private:
     /// Boxes are staggered where a text is too long for one row.
     int rowsFor(const Texts& texts) const;
 
-    void connect(const Target& target, const QRectF& place);
+    /// From the lanes of `target` to `place`, which gets its tooltip.
+    void drawLinesTo(const Target& target, const QRectF& place);
     void drawBoxes(double top, const Texts& texts, std::uint32_t lanes, const QColor& edge);
     void drawLanes();
     void drawFewTargets(const std::vector<Target>& all);
