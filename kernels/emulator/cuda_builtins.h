@@ -44,11 +44,10 @@ struct Pointer {
         std::memcpy(static_cast<void*>(address), &value, sizeof(T));
     }
 
-    template <class Change>
-    Value atomically(Change change) const {
+    Value addAtomically(Value value) const {
         awaitAccess(Operation::Atomic, site, address, sizeof(T));
         const Value old = *address;
-        *address = change(old);
+        *address = old + value;
         return old;
     }
 };
@@ -104,11 +103,7 @@ T __ldcs(emulator::Pointer<const T> pointer) {
 
 template <class T>
 T atomicAdd(emulator::Pointer<T> pointer, std::type_identity_t<T> value) {
-    return pointer.atomically([value](T old) { return old + value; });
-}
-
-inline unsigned atomicExch(emulator::Pointer<unsigned> pointer, unsigned value) {
-    return pointer.atomically([value](unsigned /*old*/) { return value; });
+    return pointer.addAtomically(value);
 }
 
 inline void storeRelease(emulator::Pointer<unsigned> flag, unsigned value) {

@@ -8,7 +8,7 @@
 
 namespace warptally::kernels::emulator {
 
-/// A kernel did what a card would not forgive: an access out of bounds or out of line, or a wait that cannot end.
+/// A mistake in a kernel: an access that is out of bounds or misaligned, or a wait that cannot end.
 class KernelFault : public std::logic_error {
 public:
     KernelFault(Site site, const std::string& what)
