@@ -78,7 +78,7 @@ private:
     /// Reads into the newest scope, and closes it.
     void readBlock(TokenReader tokens) {
         while (!tokens.atEnd()) {
-            if (++m_known.instructions > 4 * maxInstructions || m_kernel.instructions.size() > maxInstructions ||
+            if (++m_known.statements > 4 * maxInstructions || m_kernel.instructions.size() > maxInstructions ||
                 m_kernel.registers > maxRegisters || m_scopes.size() > maxNesting) {
                 tokens.fail("the kernel is too long for the emulator. Unroll less");
             }

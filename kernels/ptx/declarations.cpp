@@ -5,6 +5,7 @@
 #include <cxxabi.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 
@@ -111,7 +112,9 @@ std::pair<std::string_view, unsigned> Declarations::declare(TokenReader& tokens,
     }
     const auto index = static_cast<unsigned>(module.variables.size());
     module.variables.push_back(std::move(variable));
-    module.sharedVariables.insert(module.sharedVariables.end(), space == Variable::Shared ? 1 : 0, index);
+    if (space == Variable::Shared) {
+        module.sharedVariables.push_back(index);
+    }
     return {symbol, index};
 }
 

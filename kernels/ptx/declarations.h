@@ -16,7 +16,7 @@ struct Declarations {
     std::map<std::string_view, unsigned> variables;
     std::map<std::string_view, Function> functions;
     std::optional<std::uint64_t> sourceFile; ///< Its number in `.loc`.
-    std::size_t instructions = 0;            ///< Of all kernels so far.
+    std::size_t statements = 0;              ///< Read so far, in all kernels.
 
     /// Reads `.shared .align 4 .b8 name[64] = {…}`, and adds it to the module. Returns its name and index.
     std::pair<std::string_view, unsigned> declare(TokenReader& tokens, Variable::Space space);

@@ -1,6 +1,7 @@
 // Statements in general, and those that touch memory or other threads.
 #include "kernels/ptx/decoder.h"
 
+#include "kernels/emulator/step.h"
 #include "kernels/ptx/lanewise.h"
 
 #include <algorithm>
@@ -99,8 +100,11 @@ void decodeBarrier(Statement& statement) {
 
 bool decodeCollective(Statement& statement) {
     const std::string& opcode = statement.opcode();
-    if (opcode == "bar" || opcode == "barrier") {
-        statement.take("warp") ? void(emitExchange(statement, Collective::Sync, 0)) : decodeBarrier(statement);
+    const bool isBarrier = opcode == "bar" || opcode == "barrier";
+    if (isBarrier && statement.take("warp")) {
+        emitExchange(statement, Collective::Sync, 0);
+    } else if (isBarrier) {
+        decodeBarrier(statement);
     } else if (opcode == "shfl") {
         emitExchange(statement, takeCollective(statement, Collective::Up, {"up", "down", "bfly", "idx"}), 3);
     } else if (opcode == "vote") {

@@ -98,7 +98,7 @@ void Diagnosis::race(const Touch& touch, const Instruction& earlier, std::uint64
     if (!isNew(Problem::Race, later.line, earlier.line)) {
         return;
     }
-    // The memory was to be written, only too late. So the race is the cause.
+    // A read of uninitialised memory that races with its store is reported as the race alone.
     if ((later.kind == Instruction::Store || earlier.kind == Instruction::Store) && later.line != earlier.line) {
         const unsigned reader = later.kind == Instruction::Store ? earlier.line : later.line;
         std::erase_if(m_run.problems, [&](const Problem& problem) {
@@ -152,8 +152,7 @@ void Diagnosis::outOfBounds(const Touch& touch, bool isInput) const {
     const std::string size =
         touch.array.name.empty() ? " outside its bounds"
         : touch.offset < touch.array.bytes
-            ? fmt::format(" as {} bytes, but only {} are left from there",
-                          touch.instruction.type.bits / 8 * touch.instruction.elements,
+            ? fmt::format(" as {} bytes, but only {} are left from there", touch.instruction.accessBytes(),
                           touch.array.bytes - touch.offset)
             : fmt::format(", but {} has {} element{}", touch.array.name, elements, elements == 1 ? "" : "s");
     fail({Problem::OutOfBounds, touch.instruction.line, subjectOf(touch) + size + ".",
@@ -176,7 +175,7 @@ void Diagnosis::wildAddress(const Instruction& instruction, unsigned thread, boo
 }
 
 void Diagnosis::misaligned(const Touch& touch) const {
-    const unsigned bytes = touch.instruction.type.bits / 8U * touch.instruction.elements;
+    const unsigned bytes = touch.instruction.accessBytes();
     fail({Problem::Misaligned, touch.instruction.line,
           fmt::format("{} as {} bytes at once. That starts at byte {}, which is no multiple of {}.", subjectOf(touch),
                       bytes, touch.offset, bytes),
@@ -190,19 +189,19 @@ void Diagnosis::readOnly(const Touch& touch) const {
 
 void Diagnosis::stuck(const Instruction& waiting, unsigned thread, const Instruction* other,
                       unsigned otherThread) const {
-    fail({Problem::Barrier, waiting.line,
-          fmt::format("{} waits at {} on line {}, but {} {}. On a card this may hang.",
-                      capitalised(threadName(thread, block)), nameOfWait(waiting), waiting.line,
-                      threadName(otherThread, {}),
-                      other == nullptr ? "has ended without getting there"
-                                       : fmt::format("waits at {} on line {}", nameOfWait(*other), other->line)),
-          waiting.kind == Instruction::Barrier ? "Every thread of the block must reach the same __syncthreads(). Keep "
-                                                 "it out of any if or loop that only some "
-                                                 "enter, and put no return before it."
-                                               : "Every lane in the mask must make the same call with the same mask. "
-                                                 "Get the mask from __ballot_sync before "
-                                                 "the lanes part.",
-          other == nullptr ? 0 : other->line});
+    fail(
+        {Problem::Barrier, waiting.line,
+         fmt::format("{} waits at {} on line {}, but {} {}. On a card this may hang.",
+                     capitalised(threadName(thread, block)), nameOfWait(waiting), waiting.line,
+                     threadName(otherThread, {}),
+                     other == nullptr ? "has ended without getting there"
+                                      : fmt::format("waits at {} on line {}", nameOfWait(*other), other->line)),
+         waiting.kind == Instruction::Barrier
+             ? "Every thread of the block must reach the same __syncthreads(). Keep it out of any if or loop that only "
+               "some enter, and put no return before it."
+             : "Every lane in the mask must make the same call with the same mask. Get the mask from __ballot_sync "
+               "before the lanes part.",
+         other == nullptr ? 0 : other->line});
 }
 
 void Diagnosis::notInMask(const Instruction& exchange, unsigned thread, std::uint32_t mask) const {
@@ -229,8 +228,7 @@ void Diagnosis::noEnd(std::uint64_t limit, unsigned loopLine, unsigned thread) c
                            "{} is still in this loop when the block is stopped, after {:.1f} million instructions.",
                            capitalised(threadName(thread, block)), millions),
                        "Check that the loop's variable moves towards its end, and by more than zero. A block cannot "
-                       "wait "
-                       "for another block."}
+                       "wait for another block."}
              : Problem{Problem::NoEnd, 0,
                        fmt::format("The launches are stopped after {:.1f} million instructions, in block {} of {}.",
                                    millions, block, launch->grid.size()),

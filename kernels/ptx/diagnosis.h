@@ -10,7 +10,7 @@ namespace warptally::kernels::ptx {
 struct ArrayNaming {
     std::string name; ///< Empty for a thread's local arrays, which the compiler joins.
     std::uint64_t bytes = 0;
-    unsigned elementBytes = 0; ///< With zero, an access tells it.
+    unsigned elementBytes = 0; ///< Zero where only the type of an access tells it.
     std::uint64_t rowLength = 0;
     bool dynamic = false;
 };
@@ -23,7 +23,7 @@ struct Touch {
     std::uint64_t offset; ///< Negative ones wrap.
 };
 
-/// Those that do not return throw Fault.
+/// The functions that are [[noreturn]] throw Fault. The others add to the run, which goes on.
 class Diagnosis {
 public:
     explicit Diagnosis(Run& run) : m_run(run) {}

@@ -13,10 +13,6 @@ std::pair<int, int> shapeOfHalf(Type type) {
     return type.kind == Type::Float ? std::pair(10, -14) : std::pair(7, -126);
 }
 
-double flushed(const Instruction& instruction, double value) {
-    return instruction.flushes && std::abs(value) < 0x1p-126 ? std::copysign(0.0, value) : value;
-}
-
 double sourceValue(const Inputs& in, std::uint64_t bits) {
     return flushed(in.of, floatOf(in.of.sourceType, bits));
 }
@@ -105,6 +101,10 @@ bool isOfClass(const Inputs& in) {
 }
 
 } // namespace
+
+double flushed(const Instruction& instruction, double value) {
+    return instruction.flushes && std::abs(value) < 0x1p-126 ? std::copysign(0.0, value) : value;
+}
 
 double floatOf(Type type, std::uint64_t bits) {
     if (type.bits != 16) {

@@ -13,8 +13,13 @@ constexpr unsigned unreached = ~0U;
 std::vector<unsigned> successorsOf(const Kernel& kernel, unsigned index) {
     const Instruction& instruction = kernel.instructions[index];
     const bool leaves = instruction.kind == Instruction::Branch || instruction.kind == Instruction::Exit;
-    std::vector<unsigned> next(instruction.kind == Instruction::Branch ? 1 : 0, instruction.branchTarget);
-    next.insert(next.end(), !leaves || instruction.guard != Zero ? 1 : 0, index + 1);
+    std::vector<unsigned> next;
+    if (instruction.kind == Instruction::Branch) {
+        next.push_back(instruction.branchTarget);
+    }
+    if (!leaves || instruction.guard != Zero) {
+        next.push_back(index + 1);
+    }
     return next;
 }
 

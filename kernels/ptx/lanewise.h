@@ -1,8 +1,9 @@
 // Arithmetic is written for one lane, and run for each active lane of a warp.
 #pragma once
 
-#include "kernels/emulator/step.h"
 #include "kernels/ptx/program.h"
+
+#include <bit>
 
 namespace warptally::kernels::ptx {
 
@@ -40,6 +41,8 @@ inline bool isLess(Type type, std::uint64_t a, std::uint64_t b) {
     return type.kind == Type::Signed ? static_cast<std::int64_t>(a) < static_cast<std::int64_t>(b) : a < b;
 }
 
+/// Zero for a subnormal f32, where the instruction has `.ftz`.
+double flushed(const Instruction& instruction, double value);
 double floatOf(Type type, std::uint64_t bits);
 /// Rounded as the floating-point environment says.
 std::uint64_t bitsOf(Type type, double value);

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::uint64_t maxBytes = 256 << 20; // Of the kernel's own global arrays, and of a block's local ones.
 
-/// Variables start at multiples of their largest power of two, up to 16, so that they take as much room as on a card.
+/// Appends a variable at `end`, and returns its start. It is aligned to the largest power of two, up to 16, that
+/// divides its size, so that variables take as much room as on a card.
 std::uint64_t placed(std::uint64_t& end, std::uint64_t bytes) {
     const std::uint64_t alignment = std::uint64_t{1} << std::countr_zero(bytes | 16);
     const std::uint64_t start = (end + alignment - 1) / alignment * alignment;
@@ -146,7 +147,7 @@ std::pair<unsigned, std::uint64_t> Memory::locate(const Instruction& instruction
     }
     const Array& array = m_arrays[index];
     const std::uint64_t offset = address - windowMiddle(window, shift);
-    const unsigned bytes = instruction.type.bits / 8U * instruction.elements;
+    const unsigned bytes = instruction.accessBytes();
     if (instruction.kind != Instruction::Load &&
         (array.space == Variable::Input || array.space == Variable::Constant)) {
         m_diagnosis.readOnly({instruction, thread, array.naming, offset});
@@ -165,7 +166,7 @@ void Memory::check(unsigned instruction, unsigned index, std::uint64_t offset, s
     const Array& array = m_arrays[index];
     const Touch touch{m_kernel->instructions[instruction], thread, array.naming, offset};
     const Instruction& own = touch.instruction;
-    const unsigned bytes = own.type.bits / 8U * own.elements;
+    const unsigned bytes = own.accessBytes();
     if (!array.storage->written.empty()) {
         const std::span written = std::span(array.storage->written).subspan(place, bytes);
         if (std::ranges::find(written, 0) != written.end()) {
@@ -194,7 +195,7 @@ void Memory::check(unsigned instruction, unsigned index, std::uint64_t offset, s
 
 bool Memory::access(unsigned instruction, unsigned warp, std::uint32_t lanes, Row* registers, emulator::Step& step) {
     const Instruction& own = m_kernel->instructions[instruction];
-    step.bytes = own.type.bits / 8U * own.elements;
+    step.bytes = own.accessBytes();
     step.lanes = 0;
     step.space = emulator::Space::None;
     bool changed = false;

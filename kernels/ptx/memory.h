@@ -25,7 +25,7 @@ public:
 private:
     struct Storage {
         std::vector<std::byte> bytes;
-        std::vector<std::uint8_t> written; ///< Empty where all of it is from the start.
+        std::vector<std::uint8_t> written; ///< A flag for each byte. Empty for memory that starts initialised.
 
         /// Fresh memory holds garbage, as on a card.
         void renew(std::size_t size);

@@ -2,7 +2,7 @@
 #include "kernels/ptx/decoder.h"
 #include "kernels/ptx/lanewise.h"
 
-#include <cmath>
+#include <algorithm>
 #include <utility>
 
 namespace warptally::kernels::ptx {
@@ -15,12 +15,8 @@ Relation relationOf(const Inputs& in) {
     if (!in.of.sourceType.isFloat()) {
         return in.a == in.b ? Equal : isLess(in.of.sourceType, in.a, in.b) ? Less : Greater;
     }
-    const auto valueOf = [&](std::uint64_t bits) {
-        const double value = floatOf(in.of.sourceType, bits);
-        return in.of.flushes && std::abs(value) < 0x1p-126 ? 0 : value;
-    };
-    const double a = valueOf(in.a);
-    const double b = valueOf(in.b);
+    const double a = flushed(in.of, floatOf(in.of.sourceType, in.a));
+    const double b = flushed(in.of, floatOf(in.of.sourceType, in.b));
     return a < b ? Less : a == b ? Equal : a > b ? Greater : Unordered;
 }
 

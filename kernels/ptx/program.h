@@ -108,6 +108,9 @@ struct Instruction {
 
     unsigned line = 0; ///< In the kernel file.
     std::string name = {};
+
+    /// Of one lane's load, store or atomic.
+    unsigned accessBytes() const { return type.bits / 8U * elements; }
 };
 
 struct Variable {
@@ -140,7 +143,7 @@ struct Module {
     std::map<std::string, Kernel> kernels;
 };
 
-// Each array lies in the middle of a window of its own, so that an index out of bounds still tells its array.
+// Each array lies in the middle of a window of its own, so that an address out of bounds still identifies its array.
 inline constexpr unsigned windowShift = 40;
 inline constexpr unsigned sharedWindowShift = 24;
 inline constexpr std::size_t maxSharedVariables = 255;

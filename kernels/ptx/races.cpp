@@ -80,7 +80,7 @@ void RaceDetector::acquire(unsigned thread) {
 }
 
 /// The rule of locks and of "the last block adds up": a fence and an atomic after the one access, and an atomic or a
-/// volatile load before the other. Which word carried the news is not followed.
+/// volatile load before the other. It does not check that those two are on the same address.
 bool RaceDetector::isPublished(const Access& earlier, unsigned thread) const {
     const std::uint64_t acquired = std::max(m_acquired[thread], m_acquiredByBlock);
     return acquired > std::max<std::uint64_t>(earlier.time, m_blockStart) &&
@@ -152,7 +152,7 @@ std::optional<Access> RaceDetector::touch(std::uint64_t address, unsigned bytes,
                 }
             }
         }
-        // Of two that are unordered, keep the one that less can order: only a barrier joins two warps.
+        // Of two unordered accesses, keep the one that is harder to order: only a barrier orders two warps.
         auto& [latest, other] = cell[kind];
         const bool otherIsFar =
             other.block != m_block || (other.thread / warpLanes != thread / warpLanes && latest.block == m_block);

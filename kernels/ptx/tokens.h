@@ -20,7 +20,7 @@ std::vector<Token> tokensOf(std::string_view text);
 /// The bits of an integer, or of a float written as 0f… or 0d….
 std::optional<std::uint64_t> literalOf(std::string_view token);
 
-/// Everything that it lacks is an Error.
+/// Throws Error where a token that is asked for is missing.
 class TokenReader {
 public:
     explicit TokenReader(std::span<const Token> tokens) : m_rest(tokens) {}
