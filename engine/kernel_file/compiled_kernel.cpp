@@ -36,7 +36,7 @@ std::string describe(const std::array<std::int64_t, 3>& sides) {
                                           : fmt::format("{} × {} × {}", sides[0], sides[1], sides[2]);
 }
 
-/// Nothing past the limits.
+/// Nothing where a side is less than 1, or more than its limit.
 std::optional<ptx::Extent> extentWithin(const std::array<std::int64_t, 3>& sides,
                                         const std::array<std::int64_t, 3>& most) {
     ptx::Extent extent;
@@ -124,8 +124,9 @@ void CompiledKernel::bind(LaunchSite& site, std::size_t number) const {
     std::vector<std::byte> codes = probe("kinds").initial;
     codes.resize(maxParameters * sizeof(std::uint32_t));
     std::vector<std::string> names = parameterNamesOf(m_file.text, call.kernel);
-    names.resize(names.size() == count ? count : 0);
-    names.resize(count);
+    if (names.size() != count) {
+        names.assign(count, "");
+    }
     for (std::size_t which = 0; which < count; ++which) {
         const auto code = wordAt<std::uint32_t>(codes.data(), which);
         const Parameter& parameter =
@@ -252,7 +253,6 @@ ptx::Run CompiledKernel::emulate(std::span<const std::byte> samples, const kerne
 KernelInput kernelInputOf(const SampleView& view, unsigned channel, const BinSpec& bins) {
     const unsigned bytes = bytesOf(view.type);
     const kernels::Encoding& encoding = encodingOf(view.type);
-
     const std::optional<std::uint64_t> first = firstKeyFrom(view.type, bins.low());
     const std::optional<std::uint64_t> end = firstKeyFrom(view.type, bins.high());
     KernelInput input{std::vector<std::byte>(view.pixels() * bytes), {}, {}};

@@ -15,7 +15,7 @@ public:
 
     /// With its PTX.
     const KernelFile& file() const { return m_file; }
-    /// Empty unless it has exactly one.
+    /// Empty unless it has exactly one `__shared__` array, and that is not known to have rows.
     std::string sharedArrayName() const;
     /// Whether it has `__device__` variables, which a run may change.
     bool keepsState() const;
@@ -25,8 +25,8 @@ public:
     /// Of the first launch.
     kernels::LaunchPlan planOf(const kernels::ptx::Job& job, const kernels::DeviceProperties& device) const;
 
-    /// `samples` must lie inside the range. `options` gets the limits on steps here. A refused launch is one of the
-    /// run's problems.
+    /// `samples` must lie inside the range. It sets the limits and the file's name in `options` itself. A refused
+    /// launch is one of the run's problems.
     kernels::ptx::Run emulate(std::span<const std::byte> samples, const kernels::DeviceProperties& device,
                               kernels::ptx::RunOptions options) const;
 

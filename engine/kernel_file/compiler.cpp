@@ -74,8 +74,8 @@ struct Complaint {
     std::string text;
 };
 
-/// From `kernel.cu(8): error: …` or `kernel.cu:7:26: fatal error: …`. An error inside a header is laid to the line of
-/// the source that its notes name.
+/// From `kernel.cu(8): error: …` or `kernel.cu:7:26: fatal error: …`. An error inside a header gets the line of the
+/// source that its notes name.
 Complaint firstErrorIn(const std::string& output) {
     std::optional<Complaint> first;
     unsigned includedAt = 0;
@@ -172,7 +172,8 @@ Compiler findCompiler() {
                    ? throw Error(fmt::format("WARPTALLY_COMPILER is '{}', and there is no such program.", named))
                    : compiler;
     }
-    const Compiler compiler = findNvcc().program.empty() ? findClang() : findNvcc();
+    const Compiler nvcc = findNvcc();
+    const Compiler compiler = nvcc.program.empty() ? findClang() : nvcc;
     return compiler.program.empty()
                ? throw Error("A kernel file needs a compiler. Install Clang 14 or later (on Debian and "
                              "Ubuntu, the package clang), or the CUDA Toolkit.")

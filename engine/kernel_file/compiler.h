@@ -21,7 +21,7 @@ struct Compiler {
     std::string name() const { return program.empty() ? "" : isNvcc() ? "nvcc" : "Clang"; }
 };
 
-/// These two have no program where there is none.
+/// For these two, `program` is empty where that compiler is not installed.
 Compiler findNvcc();
 Compiler findClang();
 /// The one that WARPTALLY_COMPILER names, or else the first of those. Throws Error.

@@ -37,7 +37,7 @@ const char* hintForCounts(std::uint64_t total, std::uint64_t samples) {
            : total > samples
                ? "Some samples are counted more than once, or a counter does not start at zero. A grid-stride "
                  "loop moves on by gridDim.x * blockDim.x."
-               : "Every sample is counted, but some in the wrong bin. Check how a sample is come by, and that its bin "
+               : "Every sample is counted, but some in the wrong bin. Check how a sample is read, and that its bin "
                  "follows the histogram line.";
 }
 
@@ -115,7 +115,9 @@ public:
                             {overflowing <= most ? overflowing : 70'001, Highest},
                             {20'011, Runs, 132}}) {
             trial.samples = std::min(trial.samples, most);
-            m_judgement.passes() ? attempt(trial) : 0;
+            if (m_judgement.passes()) {
+                attempt(trial);
+            }
         }
         if (!has(Problem::NoEnd)) {
             measure();
@@ -124,20 +126,26 @@ public:
         std::ranges::stable_sort(m_judgement.problems, {}, &Problem::kind);
         // What follows from another problem needs no remedy of its own.
         for (TriedProblem& problem : m_judgement.problems) {
-            problem.hint = problem.kind == Problem::WrongCounts && m_judgement.problems[0].kind != problem.kind
-                               ? ""
-                               : problem.hint;
+            if (problem.kind == Problem::WrongCounts && m_judgement.problems[0].kind != Problem::WrongCounts) {
+                problem.hint.clear();
+            }
         }
     }
 
 private:
-    /// One of 256 threads where it is refused, which the trials then report.
+    /// Where the launch is refused, which the trials then report, a stand-in with blocks of 256 threads.
     kernels::ptx::Launch firstLaunchFor(std::uint64_t samples) const {
         try {
             return m_kernel.jobFor(samples, kernels::emulator::emulatedProperties()).launches.front();
         } catch (const Fault&) {
             return {.kernel = {}, .block = {{256, 1, 1}}};
         }
+    }
+
+    kernels::ptx::Run emulate(std::span<const std::byte> samples, unsigned sms) const {
+        DeviceProperties device = kernels::emulator::emulatedProperties();
+        device.smCount = sms;
+        return m_kernel.emulate(samples, device, {.poll = [this] { throwIfStopped(m_stop); }});
     }
 
     bool has(Problem::Kind kind) const { return std::ranges::count(m_judgement.problems, kind, &Problem::kind) != 0; }
@@ -163,10 +171,7 @@ private:
         trial.seed = m_assignment.measuredOn.seed;
         trial.pattern = m_kernel.file().histogram.distribution ? Trial::Random : trial.pattern;
         const TraceInput input = inputOf(trial, m_kernel.file().histogram);
-        DeviceProperties device = kernels::emulator::emulatedProperties();
-        device.smCount = trial.sms;
-        const kernels::ptx::Run run =
-            m_kernel.emulate(input.data, device, {.poll = [this] { throwIfStopped(m_stop); }});
+        const kernels::ptx::Run run = emulate(input.data, trial.sms);
         noteAll(run, input, trial);
         return run.instructions + run.accesses / 2;
     }
@@ -199,8 +204,7 @@ private:
         }
         const std::uint64_t bits = encodingOf(histogram.type).bitsOf(*end - 1);
         const kernels::ptx::Run run =
-            m_kernel.emulate(std::as_bytes(std::span(&bits, 1)).first(bytesOf(histogram.type)),
-                             kernels::emulator::emulatedProperties(), {.poll = [this] { throwIfStopped(m_stop); }});
+            emulate(std::as_bytes(std::span(&bits, 1)).first(bytesOf(histogram.type)), Trial().sms);
         if (run.counts.back() != 1) {
             const unsigned line = run.problems.empty() ? directivesIn(m_kernel.file().text, "launch").front().line
                                                        : run.problems.front().line;

@@ -90,10 +90,12 @@ private:
     double count() {
         double seconds = 0;
         for (unsigned channel = 0; const KernelInput& input : m_inputs) {
-            const CardProcess::Answer answer =
-                m_process ? m_process->run(channel) : CardProcess::Answer{emulate(input)};
+            CardProcess::Answer answer;
             if (m_process) {
+                answer = m_process->run(channel);
                 setLaunch(m_process->plan());
+            } else {
+                answer.counts = emulate(input);
             }
             const auto [own, right] = std::ranges::mismatch(answer.counts, input.inside);
             if (own != answer.counts.end() && !m_spec.mayDiffer) {

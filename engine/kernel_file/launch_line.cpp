@@ -29,11 +29,16 @@ public:
         expect(",");
         call.block = extent();
         call.sharedBytes = takeIf(",") ? sum() : 0;
-        takeIf(",") ? expect("0") : void(); // The default stream.
+        if (takeIf(",")) {
+            expect("0"); // The default stream.
+        }
         expect(">>>");
         expect("(");
-        for (bool more = !takeIf(")"); more; more = takeIf(",") || (expect(")"), false)) {
-            call.arguments.push_back(argument());
+        if (!takeIf(")")) {
+            do {
+                call.arguments.push_back(argument());
+            } while (takeIf(","));
+            expect(")");
         }
         takeIf(";");
         return call;
@@ -94,13 +99,15 @@ private:
     }
 
     std::array<std::int64_t, 3> extent() {
-        const bool isDim3 = takeIf("dim3");
-        isDim3 ? expect("(") : void();
+        if (!takeIf("dim3")) {
+            return {sum(), 1, 1};
+        }
+        expect("(");
         std::array<std::int64_t, 3> sides{sum(), 1, 1};
-        for (unsigned axis = 1; isDim3 && axis < 3 && takeIf(","); ++axis) {
+        for (unsigned axis = 1; axis < 3 && takeIf(","); ++axis) {
             sides.at(axis) = sum();
         }
-        isDim3 ? expect(")") : void();
+        expect(")");
         return sides;
     }
 
@@ -155,16 +162,18 @@ private:
         if (takeIf("sizeof")) {
             return sizeOfType();
         }
-        const bool least = takeIf("min");
-        const bool isChoice = least || takeIf("max");
-        if (!takeIf("(")) {
-            return isChoice ? (expect("("), 0) : integer();
-        }
-        std::int64_t value = sum();
-        if (isChoice) {
+        if (const bool least = takeIf("min"); least || takeIf("max")) {
+            expect("(");
+            const std::int64_t first = sum();
             expect(",");
-            value = least ? std::min(value, sum()) : std::max(value, sum());
+            const std::int64_t second = sum();
+            expect(")");
+            return least ? std::min(first, second) : std::max(first, second);
         }
+        if (!takeIf("(")) {
+            return integer();
+        }
+        const std::int64_t value = sum();
         expect(")");
         return value;
     }
@@ -202,7 +211,10 @@ private:
                                          {"uint64_t", 8}}) {
             bytes = takeIf(name) ? size : bytes;
         }
-        bytes == 0 ? fail("A plain type is missing") : expect(")");
+        if (bytes == 0) {
+            fail("A plain type is missing");
+        }
+        expect(")");
         return bytes;
     }
 
