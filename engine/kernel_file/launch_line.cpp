@@ -214,6 +214,7 @@ private:
         if (bytes == 0) {
             fail("A plain type is missing");
         }
+        takeIf("int"); // As in "long long int".
         expect(")");
         return bytes;
     }

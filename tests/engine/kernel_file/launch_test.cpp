@@ -28,6 +28,7 @@ private slots:
         QTest::newRow("-7 / 2") << -3;
         QTest::newRow("max(1, min(n/1024, 2*sms))") << 1;
         QTest::newRow("bins * sizeof(unsigned short) + 0x10u") << 528;
+        QTest::newRow("sizeof(unsigned long long int) + sizeof(short int)") << 10;
     }
 
     void expressionsAreThoseOfC() { QTEST(int(evaluateSize({QTest::currentDataTag(), 1}, sizes)), "value"); }
