@@ -1,6 +1,5 @@
 // warptally-cli, from outside.
-#include "tests/support/files.h"
-#include "tests/support/suite.h"
+#include "tests/support/opening.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -25,7 +24,7 @@ private slots:
     void initTestCase() {
         m_folder.write("five.bin", bytesFrom(std::vector<std::uint8_t>{1, 1, 2, 9, 200}));
         m_folder.write("bad.png", randomBytes(50));
-        m_folder.write("doubt.csv", bytesFrom(std::vector{'1', ',', '5', '\n'}));
+        m_folder.writeText("doubt.csv", "1,5\n");
     }
 
     void explainCountsInAllAndByLine() {
@@ -36,9 +35,7 @@ private slots:
     }
 
     void aRegionOfAnArrayIsARunUnlessPlanesAreAskedFor() {
-        const std::string header = "{'descr': '|u1', 'fortran_order': False, 'shape': (2, 2, 3), }\n";
-        const std::string file = std::string("\x93NUMPY\1\0", 8) + char(header.size()) + '\0' + header + "abcdefghijkl";
-        m_folder.write("cube.npy", bytesFrom(std::vector(file.begin(), file.end())));
+        m_folder.writeText("cube.npy", npy("|u1", "2, 2, 3", "abcdefghijkl"));
         VERIFY_CONTAINS(run("count cube.npy --format json --page all --roi 1,0,5,1").out, R"("samples":5,"ignored")");
         VERIFY_CONTAINS(run("count cube.npy --format json --page each --roi 1,0,2,1").out, R"("samples":4,"ignored")");
     }
@@ -46,7 +43,7 @@ private slots:
     void kernelFilesAreGradedARowEach() {
         const std::string right = "// launch: k<<<n, 1>>>(in, out)\n__global__ void k(unsigned char* in, int* out) { "
                                   "atomicAdd(out + in[blockIdx.x], 1); }";
-        m_folder.write("=a.cu", bytesFrom(std::vector(right.begin(), right.end())));
+        m_folder.writeText("=a.cu", right);
         const Outcome graded = run("kernel =a.cu absent.cu bad.png --format csv --samples 100");
         QCOMPARE(graded.code, 1);
         VERIFY_CONTAINS(graded.out, "\n'=a.cu,pass,,,,100,0,");

@@ -80,8 +80,11 @@ Bytes contentOf(const std::string& path) {
 }
 
 std::string Folder::write(const std::string& name, const Bytes& content) const {
-    std::ofstream(path(name), std::ios::binary)
-        .write(reinterpret_cast<const char*>(content.data()), std::ssize(content));
+    return writeText(name, {reinterpret_cast<const char*>(content.data()), content.size()});
+}
+
+std::string Folder::writeText(const std::string& name, std::string_view text) const {
+    std::ofstream(path(name), std::ios::binary) << text;
     return path(name);
 }
 

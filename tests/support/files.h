@@ -29,6 +29,7 @@ class Folder {
 public:
     std::string path(const std::string& name) const { return m_folder.path().toStdString() + "/" + name; }
     std::string write(const std::string& name, const Bytes& content) const;
+    std::string writeText(const std::string& name, std::string_view text) const;
     /// Zeros that take no room on disk, and so can be more than any test has time to count.
     std::string writeSparse(const std::string& name, std::uint64_t size) const;
 

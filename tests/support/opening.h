@@ -26,7 +26,7 @@ inline std::string packed(std::initializer_list<std::int64_t> values, unsigned s
 /// `options`, with the path of a new file that has this content.
 inline FileSource fileWith(const std::string& name, const std::string& content, FileSource options = {}) {
     static const Folder folder;
-    options.path = folder.write(name, bytesFrom(std::vector<char>(content.begin(), content.end())));
+    options.path = folder.writeText(name, content);
     return options;
 }
 

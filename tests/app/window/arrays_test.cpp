@@ -32,8 +32,7 @@ private slots:
         QCOMPARE(driven.values("Statistics", "Maximum"), QStringList{"1,234"});
         driven.type("Region", "0, 0, 2, 1");
         QVERIFY(driven.settle());
-        VERIFY_CONTAINS(shell(copied(driven, "Copy Command").replace("warptally-cli", cli())),
-                        "12 samples from 0 to 1,201");
+        VERIFY_CONTAINS(shell(copiedCommand(driven)), "12 samples from 0 to 1,201");
 
         driven.click("All pages");
         QVERIFY(driven.settle());

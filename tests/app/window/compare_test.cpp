@@ -84,7 +84,7 @@ private slots:
 
     void recordedRunsAreReadInTheBackgroundOnceWanted() {
         DrivenWindow driven(noCard, false, listNoCards);
-        QVERIFY(awaitCards(driven) && !driven.comparison.isReadingRecorded());
+        QVERIFY(driven.awaitCards() && !driven.comparison.isReadingRecorded());
         driven.window.showView(MainWindow::Compare);
         QVERIFY(driven.comparison.isReadingRecorded() && column(driven, RaceTable::Name).isEmpty());
         QVERIFY(settle(driven));
@@ -234,17 +234,13 @@ private slots:
 private:
     static kernels::CardList listNoCards() { return {}; }
 
-    static bool awaitCards(DrivenWindow& driven) {
-        return DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards() != nullptr; });
-    }
-
     static bool settle(DrivenWindow& driven) {
         return DrivenWindow::waitUntil(
             driven.comparison, [&] { return !driven.comparison.isRacing() && !driven.comparison.isReadingRecorded(); });
     }
 
     static bool race(DrivenWindow& driven, const QString& action) {
-        if (!awaitCards(driven)) {
+        if (!driven.awaitCards()) {
             return false;
         }
         driven.trigger(action);

@@ -174,7 +174,6 @@ struct DrivenWindow {
     /// Returns false where `sender` falls silent first.
     template <class Sender>
     static bool waitUntil(Sender& sender, const std::function<bool()>& holds) {
-
         QSignalSpy changes(&sender, &Sender::changed);
         while (!holds() && changes.wait(patienceMilliseconds)) {
         }
@@ -191,6 +190,10 @@ struct DrivenWindow {
             QCoreApplication::processEvents(); // A new layout may need a new preview.
         } while (window.explore().isWorking() && patience.isActive());
         return patience.isActive();
+    }
+
+    bool awaitCards() {
+        return waitUntil(document, [&] { return document.cards() != nullptr; });
     }
 
     bool awaitPartial(const std::string& method) {

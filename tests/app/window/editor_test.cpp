@@ -154,7 +154,7 @@ private slots:
             QSKIP("There is no NVIDIA card.");
         }
         DrivenLessons driven(kernels::openCard);
-        QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards() != nullptr; }));
+        QVERIFY(driven.awaitCards());
         if (const QString path = qEnvironmentVariable("WARPTALLY_KERNEL"); !path.isEmpty()) {
             driven.window.writeKernel().open(path);
         }

@@ -25,7 +25,7 @@ private slots:
             QCOMPARE(driven.values("Statistics", "Mean"), QStringList{mean});
         }
         const std::string table = "a\t<b>x</b>\n1,234\t7\n";
-        driven.open(m_folder.write("table.csv", bytesFrom(std::vector(table.begin(), table.end()))));
+        driven.open(m_folder.writeText("table.csv", table));
         QVERIFY(driven.settle());
         VERIFY_CONTAINS(driven.text("Message"), "may have a decimal mark");
         driven.click("Decimal comma");
@@ -48,7 +48,7 @@ private slots:
                                 return kernels::CardList{{card(0), card(1)}, {}, {}};
                             });
         driven.document.open(Synthetic{Distribution::Uniform, SampleType::U16, 60000});
-        QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards() != nullptr; }));
+        QVERIFY(driven.awaitCards());
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Launch", "Counters"), QStringList{"8-bit"});
         driven.pick("Card", "1: Second");
@@ -112,8 +112,7 @@ private slots:
 
     void damagedSettingsAreResetWithANotice() {
         for (const std::string text : {"[layout\n\x01\xff", "[layout]\nwindow=@ByteArray(nonsense)\n"}) {
-            const std::string path =
-                m_folder.write("settings/warptally/warptally.ini", bytesFrom(std::vector(text.begin(), text.end())));
+            const std::string path = m_folder.writeText("settings/warptally/warptally.ini", text);
             {
                 DrivenWindow driven(noCard, true);
                 VERIFY_CONTAINS(driven.text("Message"), "settings were damaged");
@@ -126,7 +125,7 @@ private slots:
     void aTableOpensOnAnotherColumn() {
         DrivenWindow driven;
         const std::string table = "a,b\n1,5\nx,7\n";
-        FileSource file{m_folder.write("mixed.csv", bytesFrom(std::vector(table.begin(), table.end())))};
+        FileSource file{m_folder.writeText("mixed.csv", table)};
         file.selection.entry = "a";
         driven.document.open(file);
         QVERIFY(driven.settle());
@@ -241,7 +240,7 @@ private slots:
 
         const Folder tables;
         for (const std::string text : {"x,y\n5,10\n2,30\n", "y,x\n50,7\n"}) {
-            tables.write(text.substr(0, 1) + ".csv", bytesFrom(std::vector(text.begin(), text.end())));
+            tables.writeText(text.substr(0, 1) + ".csv", text);
         }
         QVERIFY(driven.openAndSettle(tables.path("")));
         driven.click("All together"); // By the name of the open column, wherever the other file has it.

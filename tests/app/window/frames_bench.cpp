@@ -163,7 +163,7 @@ private slots:
         while (table.size() < 400'000'000) {
             table += fmt::format("{},{}\n", table.size(), static_cast<double>(table.size() % 9973) / 7);
         }
-        m_folder.write("large.csv", bytesFrom(std::vector(table.begin(), table.end())));
+        m_folder.writeText("large.csv", table);
         std::vector<std::uint16_t> shades(std::size_t{3} * 8000 * 6000);
         std::ranges::generate(shades, [next = 1U]() mutable { return (next = next * 1664525 + 1013904223) >> 27; });
         writePng(m_folder.path("large.png"), {8000, 6000, 8, 2, shades});

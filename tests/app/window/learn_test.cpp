@@ -16,7 +16,7 @@ class LearnTest : public QObject {
     Q_OBJECT
 
     QString write(const std::string& name, const QByteArray& text) const {
-        return qt(m_folder.write(name, bytesFrom(std::vector(text.begin(), text.end()))));
+        return qt(m_folder.writeText(name, text.toStdString()));
     }
 
     Folder m_folder;
@@ -241,7 +241,7 @@ private slots:
 
     void aLessonLeadsToItsRace() {
         DrivenLessons driven;
-        QVERIFY(DrivenWindow::waitUntil(driven.document, [&] { return driven.document.cards() != nullptr; }));
+        QVERIFY(driven.awaitCards());
         QVERIFY(driven.openLesson("ceiling-and-bus"));
         driven.click("Try it in Compare");
         QVERIFY(DrivenWindow::waitUntil(driven.comparison, [&] {

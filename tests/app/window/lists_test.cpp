@@ -76,8 +76,7 @@ private slots:
         driven.pick("Figure listed", "Maximum");
         QCOMPARE(driven.listed(RowModel::Figure).at(3), "962");
         QVERIFY(driven.settle());
-        QCOMPARE(shell(copied(driven, "Copy Command").replace(0, 13, cli()) + " --format csv"),
-                 exported(driven, "Counts as CSV…", "overview.csv"));
+        QCOMPARE(shell(copiedCommand(driven) + " --format csv"), exported(driven, "Counts as CSV…", "overview.csv"));
         VERIFY_CONTAINS(exported(driven, "Chart as SVG…", "overview.svg"), "Line: the maximum");
     }
 

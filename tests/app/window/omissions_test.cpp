@@ -33,9 +33,9 @@ private slots:
         QVERIFY(qAlpha(preview.pixel(3, 4)) == 0 && qAlpha(preview.pixel(3, 5)) == 255 &&
                 qGray(preview.pixel(0, 5)) == 0);
         VERIFY_CONTAINS(figureFile(*driven.chart(), {}, FigureFormat::Svg), "100 samples left out");
-        const QString command = copied(driven, "Copy Command");
+        const QString command = copiedCommand(driven);
         VERIFY_CONTAINS(command, "--ignore=-9999 --bins auto");
-        VERIFY_CONTAINS(shell(QString(command).replace("warptally-cli", cli())), "300 samples from 100 to 399");
+        VERIFY_CONTAINS(shell(command), "300 samples from 100 to 399");
 
         driven.type("Leave out", "-9,999, 100 to 199");
         QVERIFY(driven.settle());

@@ -80,7 +80,7 @@ private slots:
         driven.type("Cut at", "50%");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Threshold", "Value"), QStringList{"60"});
-        VERIFY_CONTAINS(shell(copied(driven, "Copy Command").replace(0, 13, cli())), "Threshold 60: 3 at or below");
+        VERIFY_CONTAINS(shell(copiedCommand(driven)), "Threshold 60: 3 at or below");
 
         driven.chooseFile("Threshold as a Mask…", m_folder.path("mask.tif"));
         VERIFY_CONTAINS(driven.text("Message"), ".png or .npy");
@@ -232,8 +232,7 @@ private:
 
     bool jointCommandAgrees(DrivenWindow& driven) const {
         const QString csv = exported(driven, "Counts as CSV…", "joint.csv");
-        return csv.startsWith("x_low") &&
-               shell(copied(driven, "Copy Command").replace(0, 13, cli()) + " --format csv") == csv;
+        return csv.startsWith("x_low") && shell(copiedCommand(driven) + " --format csv") == csv;
     }
 };
 

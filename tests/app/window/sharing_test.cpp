@@ -21,7 +21,7 @@ private slots:
         QVERIFY(driven.settle());
         const QString csv = exported(driven, "Counts as CSV…", "out.csv");
         VERIFY_CONTAINS(csv, ",8,9,30\n");
-        QCOMPARE(shell(copied(driven, "Copy Command").replace(0, 13, cli()) + " --format csv"), csv);
+        QCOMPARE(shell(copiedCommand(driven) + " --format csv"), csv);
         QCOMPARE(copied(driven, "Copy Counts as Table").replace('\t', ','), csv);
         const QJsonObject json =
             QJsonDocument::fromJson(exported(driven, "Counts as JSON…", "out.json").toUtf8()).object();
@@ -49,8 +49,7 @@ private slots:
         driven.type("Bins", "16");
         QVERIFY(driven.settle());
         QCOMPARE(driven.document.result()->histogram.bins().size(), 16U);
-        QCOMPARE(shell(copied(driven, "Copy Command").replace(0, 13, cli()) + " --format csv"),
-                 exported(driven, "Counts as CSV…", "again.csv"));
+        QCOMPARE(shell(copiedCommand(driven) + " --format csv"), exported(driven, "Counts as CSV…", "again.csv"));
     }
 
     void canThisGoInMyPaper() {
@@ -106,8 +105,7 @@ private slots:
         QFETCH(QString, name);
         DrivenWindow driven;
         const auto commandAgrees = [&] {
-            return shell(copied(driven, "Copy Command").replace(0, 13, cli()) + " --format csv") ==
-                   exported(driven, "Counts as CSV…", "names.csv");
+            return shell(copiedCommand(driven) + " --format csv") == exported(driven, "Counts as CSV…", "names.csv");
         };
         QVERIFY(driven.openAndSettle(model({{"first", {0x3c00}}, {name.toStdString(), {0x4000, 0x4200}}})));
         driven.clickRow(name);

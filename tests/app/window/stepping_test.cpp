@@ -1,6 +1,5 @@
 // What is carried from one file to the next, or to a pinned file.
 #include "tests/app/window/driven_window.h"
-#include "tests/support/opening.h"
 
 namespace warptally::tests {
 
@@ -41,16 +40,13 @@ private slots:
 
     void anotherFileIsReadByTheSameColumn() {
         const Folder folder;
-        const auto table = [&](const char* name, const std::string& text) {
-            return folder.write(name, bytesFrom(std::vector(text.begin(), text.end())));
-        };
         DrivenWindow driven;
-        QVERIFY(driven.openAndSettle(table("1.csv", "depth,heat\n1.5,50\n2.5,60\n")));
-        driven.chooseFile("Pin a File…", table("2.csv", "heat,depth\n70,3.5\n80,4.25\n90,9\n"));
+        QVERIFY(driven.openAndSettle(folder.writeText("1.csv", "depth,heat\n1.5,50\n2.5,60\n")));
+        driven.chooseFile("Pin a File…", folder.writeText("2.csv", "heat,depth\n70,3.5\n80,4.25\n90,9\n"));
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Median"), (QStringList{"2", "4.25"}));
         driven.click("Remove 2.csv, depth");
-        driven.chooseFile("Pin a File…", table("3.csv", "age,mass\n1,2\n3,4\n"));
+        driven.chooseFile("Pin a File…", folder.writeText("3.csv", "age,mass\n1,2\n3,4\n"));
         QVERIFY(driven.settle());
         VERIFY_CONTAINS(driven.text("About the pins"), "3.csv, age: The choice of 'depth' does not suit");
         driven.trigger("Remove Pins");
@@ -58,8 +54,8 @@ private slots:
         driven.trigger("Next in Folder");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Maximum"), QStringList{"9"});
-        QVERIFY(driven.openAndSettle(table("4.csv", "2019,2020\n1.5,50.5\n2.5,60.5\n")));
-        driven.chooseFile("Pin a File…", table("5.csv", "2018,2019\n70.5,3.5\n80.5,4.5\n"));
+        QVERIFY(driven.openAndSettle(folder.writeText("4.csv", "2019,2020\n1.5,50.5\n2.5,60.5\n")));
+        driven.chooseFile("Pin a File…", folder.writeText("5.csv", "2018,2019\n70.5,3.5\n80.5,4.5\n"));
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Median"), (QStringList{"2", "4"}));
     }

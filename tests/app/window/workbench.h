@@ -9,6 +9,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QProcess>
+#include <QRegularExpression>
 
 namespace warptally::tests {
 
@@ -39,7 +40,7 @@ protected:
         const std::string text = QJsonDocument(header).toJson(QJsonDocument::Compact).toStdString();
         const std::string content = packed({std::ssize(text)}, 8) + text +
                                     std::string(reinterpret_cast<const char*>(all.data()), 2 * all.size());
-        return m_folder.write("model.safetensors", bytesFrom(std::vector(content.begin(), content.end())));
+        return m_folder.writeText("model.safetensors", content);
     }
 
     static QString cli() { return "'" + QCoreApplication::applicationDirPath() + "/warptally-cli'"; }
@@ -54,6 +55,11 @@ protected:
     static QString copied(DrivenWindow& driven, const QString& entry) {
         driven.trigger(entry);
         return driven.settle() ? QGuiApplication::clipboard()->text() : "";
+    }
+
+    /// What Copy Command gives, with the program that was built.
+    static QString copiedCommand(DrivenWindow& driven) {
+        return copied(driven, "Copy Command").replace(QRegularExpression("^warptally-cli"), cli());
     }
 
     QString exported(DrivenWindow& driven, const QString& entry, const std::string& name) const {

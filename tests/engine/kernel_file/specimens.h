@@ -37,7 +37,7 @@ inline KernelFile kernelFileWith(const QString& source) {
 inline QString problemsOf(const Judgement& judgement) {
     QString text;
     for (const Problem& problem : judgement.problems) {
-        text += QString::fromStdString(titleOf(problem) + ": " + problem.message + "\n");
+        text += QString::fromStdString(inOneLine(problem) + "\n");
     }
     return text;
 }

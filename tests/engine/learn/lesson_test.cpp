@@ -24,10 +24,6 @@ class LessonTest : public QObject {
         return messageOf<Error>([&] { read(fields, text); });
     }
 
-    void write(const std::string& name, const std::string& text) const {
-        m_folder.write(name, bytesFrom(std::vector(text.begin(), text.end())));
-    }
-
     Folder m_folder;
 
 private slots:
@@ -72,11 +68,11 @@ private slots:
 
     void aFolderIsACourseInNaturalOrder() {
         VERIFY_CONTAINS(messageOf<FileError>([&] { loadCourse(m_folder.path("")); }), "no lessons");
-        write("README.md", "About");
-        write("week10.md", "---\ntitle: Ten\n---\n");
-        write("Week2.md", "---\ntitle: Two\nexercise: a.cu\n---\n");
+        m_folder.writeText("README.md", "About");
+        m_folder.writeText("week10.md", "---\ntitle: Ten\n---\n");
+        m_folder.writeText("Week2.md", "---\ntitle: Two\nexercise: a.cu\n---\n");
         VERIFY_CONTAINS(messageOf<FileError>([&] { loadCourse(m_folder.path("")); }), "a.cu");
-        write("a.cu", "// histogram: --type u16 --bins 9 --range 0:9\n");
+        m_folder.writeText("a.cu", "// histogram: --type u16 --bins 9 --range 0:9\n");
         const std::vector<Lesson> course = loadCourse(m_folder.path(""));
         QCOMPARE(course.size(), 2U);
         QCOMPARE(course[0].exercise.value().start.histogram.bins.size(), 9U);

@@ -144,7 +144,7 @@ private:
     static std::string writeArray(const Folder& folder, const std::string& name,
                                   std::initializer_list<std::int64_t> values) {
         const std::string file = npy("<u2", std::to_string(values.size()) + ",", packed(values, 2));
-        return folder.write(name, bytesFrom(std::vector(file.begin(), file.end())));
+        return folder.writeText(name, file);
     }
 
     static Numbers firstMeansOf(const OverviewRequest& request) {
