@@ -144,6 +144,7 @@ private slots:
     void noLessonSpellsOutAFigure() {
         const QRegularExpression allowed(R"(\{[^}]*\}|`[^`]*`|H100|[GR]TX \d+|16-bit|\bu8\b|of 2012)");
         Course course;
+        QVERIFY(!course.lessons().empty());
         for (const Lesson& lesson : course.lessons()) {
             const LessonText& text = lesson.text;
             const QString prose = qt(text.body + text.question + text.explanation + text.task).remove(allowed);
@@ -228,6 +229,7 @@ private slots:
         driven.pick("Amount of data", "1 MiB");
         VERIFY_CONTAINS(driven.text("Winner"), "the GPU");
         driven.click("CUDA must start");
+        QVERIFY(!driven.find<BarList>("Ratios")->bars().empty());
         for (const BarList::Bar& ratio : driven.find<BarList>("Ratios")->bars()) {
             QVERIFY(ratio.parts.at(0).length > 1);
         }

@@ -112,6 +112,7 @@ struct DrivenWindow {
     void clickRow(const QString& name) const {
         auto* const table = find<QTableView>("Rows");
         const QModelIndex index = table->model()->index(static_cast<int>(listed().indexOf(name)), 0);
+        QVERIFY2(index.isValid(), qPrintable("The list has no row " + name));
         table->scrollTo(index);
         QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(index).center());
     }
@@ -159,7 +160,9 @@ struct DrivenWindow {
 
     void pick(const QString& field, const QString& item) const {
         auto* const select = find<Select>(field);
-        select->setCurrentIndex(select->findText(item, Qt::MatchStartsWith));
+        const int index = select->findText(item, Qt::MatchStartsWith);
+        QVERIFY2(index >= 0, qPrintable(field + " does not offer " + item));
+        select->setCurrentIndex(index);
         emit select->textActivated(select->currentText());
     }
 

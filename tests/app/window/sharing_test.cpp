@@ -114,7 +114,9 @@ private slots:
         VERIFY_CONTAINS(driven.find<QTableView>("Rows")->currentIndex().data(Qt::ToolTipRole).toString(),
                         name.toHtmlEscaped());
         QVERIFY(textsOfSvg(exported(driven, "Chart as SVG…", "names.svg")).contains("model.safetensors, " + name));
-        QVERIFY(!shell(cli() + " tensors model.safetensors --format csv").contains(QRegularExpression("\n[=-]")));
+        const QString tensors = shell(cli() + " tensors model.safetensors --format csv");
+        VERIFY_CONTAINS(tensors, name);
+        QVERIFY(!tensors.contains(QRegularExpression("\n[=-]")));
 
         QVERIFY(driven.openAndSettle(fileWith("names.csv", "first,\"" + name.toStdString() + "\"\n1,5\n2,7\n").path));
         driven.clickRow(name);

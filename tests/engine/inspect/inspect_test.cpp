@@ -170,7 +170,6 @@ private slots:
             scanEnvelope(*openSource(result.whole->source), {0, {0, 0, bytes.size(), 1}, 8192}, {});
         QCOMPARE(envelope.columns.size(), 8U);
         QVERIFY(envelope.columns[0].high == 4 && envelope.columns[0].low == 1);
-
         QVERIFY(envelope.columns[1].high == 0);
     }
 
