@@ -26,12 +26,12 @@ KernelDraft::KernelDraft(Engine& engine, const KernelFile& original, const std::
               [&engine, asked = this->assignment()](const KernelFile& file, const Progress<Judgement>& progress) {
                   return engine.judge(file, asked, progress.stop);
               }) {
-    for (const auto& [timer, milliseconds] : {std::pair(&m_settling, 100), {&m_keeping, 300}}) {
+    for (const auto& [timer, milliseconds] : {std::pair(&m_reloadDelay, 100), {&m_stateDelay, 300}}) {
         timer->setSingleShot(true);
         timer->setInterval(milliseconds);
     }
-    connect(&m_settling, &QTimer::timeout, this, &KernelDraft::followFile);
-    connect(&m_keeping, &QTimer::timeout, this, &KernelDraft::stateChanged);
+    connect(&m_reloadDelay, &QTimer::timeout, this, &KernelDraft::followFile);
+    connect(&m_stateDelay, &QTimer::timeout, this, &KernelDraft::stateChanged);
 }
 
 QString KernelDraft::name() const {
@@ -64,16 +64,18 @@ void KernelDraft::restore(const State& state) {
     replaceText(state.unsavedText.value_or(m_savedText));
 }
 
-void KernelDraft::finishKeeping() {
-    if (m_keeping.isActive()) {
-        m_keeping.stop();
+void KernelDraft::flushEdits() {
+    if (m_stateDelay.isActive()) {
+        m_stateDelay.stop();
         emit stateChanged();
     }
 }
 
 void KernelDraft::edit(const QString& text) {
     if (text != std::exchange(m_text, text)) {
-        m_keeping.isActive() ? void() : m_keeping.start();
+        if (!m_stateDelay.isActive()) {
+            m_stateDelay.start();
+        }
         emit changed();
     }
 }
@@ -106,9 +108,11 @@ void KernelDraft::setFile(const QString& path, const QString& savedText) {
     m_savedText = savedText;
     m_conflict = false;
     m_watcher.emplace(QStringList{QFileInfo(m_path).absolutePath()});
-    QFileInfo::exists(m_path) && m_watcher->addPath(m_path);
+    if (QFileInfo::exists(m_path)) {
+        m_watcher->addPath(m_path);
+    }
     for (const auto signal : {&QFileSystemWatcher::fileChanged, &QFileSystemWatcher::directoryChanged}) {
-        connect(&*m_watcher, signal, &m_settling, qOverload<>(&QTimer::start));
+        connect(&*m_watcher, signal, &m_reloadDelay, qOverload<>(&QTimer::start));
     }
 }
 

@@ -41,8 +41,8 @@ public:
     /// Unsaved text comes back even where its file has gone.
     void restore(const State& state);
 
-    /// Emits `stateChanged` now, where it is due.
-    void finishKeeping();
+    /// Emits `stateChanged` now, if an edit is waiting for it.
+    void flushEdits();
 
     void edit(const QString& text);
     /// Brings back a lesson's own text.
@@ -88,8 +88,8 @@ private:
     std::shared_ptr<const Judgement> m_judgement;
     std::optional<Diagnostic> m_failure;
     std::optional<QFileSystemWatcher> m_watcher;
-    QTimer m_settling; ///< Editors save in several steps.
-    QTimer m_keeping;
+    QTimer m_reloadDelay; ///< Editors save in several steps.
+    QTimer m_stateDelay;  ///< From an edit to `stateChanged`.
     AsyncQuery<KernelFile, Judgement> m_query;
 };
 

@@ -2,6 +2,7 @@
 
 #include "app/document/comparison.h"
 #include "engine/core/errors.h"
+#include "engine/learn/facts.h"
 
 #include <QFileInfo>
 
@@ -80,7 +81,9 @@ Telling LessonModel::telling() const {
     Telling telling{m_input.isPhrase(), m_lesson ? m_lesson->counters : std::vector<std::string>()};
     if (isOnExercise()) {
         for (const auto& [id, most] : m_tabs[m_current].draft->assignment().limits) {
-            telling.tellsOf(id) ? void() : telling.counters.push_back(id);
+            if (!telling.tellsOf(id)) {
+                telling.counters.push_back(id);
+            }
         }
     }
     return telling;
@@ -111,7 +114,7 @@ LessonModel::Tab LessonModel::tabFor(Tab::Kind kind, const LessonKernel& kernel)
 }
 
 void LessonModel::openLesson(std::size_t index) {
-    finishKeeping();
+    flushEdits();
     m_lesson = std::make_shared<const Lesson>(m_course.lessons().at(index));
     m_index = index;
     std::vector<Tab> tabs;
@@ -129,7 +132,7 @@ void LessonModel::openLesson(std::size_t index) {
 
 void LessonModel::showOwnKernel() {
     if (!showsOwnKernel()) {
-        finishKeeping();
+        flushEdits();
         m_lesson.reset();
         replaceTabs({{Tab::Prepared, m_ownDraft->file(), m_ownDraft}, {Tab::Other, plainMethod}});
     }
@@ -237,10 +240,12 @@ void LessonModel::followCheck(const KernelDraft& draft) {
     }
 }
 
-void LessonModel::finishKeeping() {
-    m_ownDraft->finishKeeping();
+void LessonModel::flushEdits() {
+    m_ownDraft->flushEdits();
     for (const Tab& tab : m_tabs) {
-        tab.draft ? tab.draft->finishKeeping() : void();
+        if (tab.draft) {
+            tab.draft->flushEdits();
+        }
     }
 }
 

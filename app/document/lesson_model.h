@@ -3,7 +3,6 @@
 
 #include "app/document/course.h"
 #include "app/document/kernel_draft.h"
-#include "engine/learn/facts.h"
 #include "engine/learn/narration.h"
 
 namespace warptally {
@@ -73,7 +72,7 @@ public:
     /// Steps through the current tab's kernel where it has that problem.
     void showProblem(const TriedProblem& problem);
     /// Stores every edit now.
-    void finishKeeping();
+    void flushEdits();
 
 signals:
     /// They are new ones, with new drafts. `changed` follows.

@@ -57,7 +57,7 @@ MainWindow::MainWindow(Document& document, Comparison& comparison, Preferences& 
     // With room for the title bar, on a screen that is no larger.
     const bool onDesktop = QGuiApplication::platformName() != "offscreen";
     resize(onDesktop ? QSize(1280, 720).boundedTo(screen()->availableSize() - QSize(4, 32)) : QSize(1280, 720));
-    // Qt also declines a sound geometry, from a screen of another width. That begins with its magic number.
+    // Qt also refuses a valid geometry from a screen of another width. Only one without Qt's magic number is damaged.
     if (const QByteArray geometry = preferences.layout("window");
         !geometry.isEmpty() && !restoreGeometry(geometry) && !geometry.startsWith(saveGeometry().left(4))) {
         preferences.resetDamaged();
@@ -207,36 +207,40 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    if (m_learn->isVisible() && droppedFile(*event).endsWith(".cu")) {
-        writeKernel().open(droppedFile(*event));
+    const QString first = droppedFile(*event);
+    const bool isFolder = QFileInfo(first).isDir();
+    if (m_learn->isVisible() && first.endsWith(".cu")) {
+        writeKernel().open(first);
         return;
     }
-    if (m_learn->isVisible() && (droppedFile(*event).endsWith(".md") || QFileInfo(droppedFile(*event)).isDir())) {
-        m_learn->open(droppedFile(*event));
+    if (m_learn->isVisible() && (first.endsWith(".md") || isFolder)) {
+        m_learn->open(first);
         return;
     }
-    std::vector<std::string> others;
+    FileSource files{QFile::encodeName(first).toStdString()};
+    std::vector<std::string>& others = files.otherPaths;
+    m_document.noteWhere(files.path, Whereabouts::Here);
     for (const QUrl& url : event->mimeData()->urls().mid(1)) {
-        others.insert(others.end(), url.isLocalFile() ? 1 : 0, QFile::encodeName(url.toLocalFile()).toStdString());
-    }
-    for (const QUrl& url : event->mimeData()->urls()) {
-        m_document.noteWhere(QFile::encodeName(url.toLocalFile()).toStdString(), Whereabouts::Here);
+        if (url.isLocalFile()) {
+            others.push_back(QFile::encodeName(url.toLocalFile()).toStdString());
+            m_document.noteWhere(others.back(), Whereabouts::Here);
+        }
     }
     // Of two files, the second is pinned. More are listed.
-    if (others.size() > 1 || (!others.empty() && QFileInfo(droppedFile(*event)).isDir())) {
-        FileSource files{QFile::encodeName(droppedFile(*event)).toStdString()};
-        files.otherPaths = others;
+    if (others.size() > 1 || (!others.empty() && isFolder)) {
         m_explore->listing().open(m_document.requestFor(files));
         return;
     }
-    openFile(droppedFile(*event));
-    others.empty() ? void() : m_explore->pinFile(others.front());
+    openData(files.path, isFolder);
+    if (!others.empty()) {
+        m_explore->pinFile(others.front());
+    }
 }
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {
     m_document.cancel();
     m_comparison.cancel();
-    m_learn->model().finishKeeping();
+    m_learn->model().flushEdits();
     m_learn->setPresenting(false);
     m_preferences.setLayout("window", saveGeometry());
     if (m_document.result()) {
