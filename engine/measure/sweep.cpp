@@ -25,7 +25,9 @@ BenchCase withBins(BenchCase benchCase, unsigned bins) {
     if (auto* const data = std::get_if<Synthetic>(&benchCase.source); data != nullptr && !isFloat(data->type)) {
         // Every bin is to be in use, at the same number of bytes.
         const SampleType type = largestAlphabet(data->type) < 65536 ? SampleType::U16 : data->type;
-        *data = {data->distribution, type, data->samples * bytesOf(data->type) / bytesOf(type), bins, data->seed};
+        data->samples = data->samples * bytesOf(data->type) / bytesOf(type);
+        data->type = type;
+        data->alphabet = bins;
         benchCase.bins = naturalBins(*data);
     }
     return benchCase;
