@@ -167,9 +167,9 @@ void addFirstRace(Facts& facts, const Match& match) {
     facts.add("race.samples", race.bytes / bytesOf(race.type));
     facts.add("time.ceiling", race.countSeconds(*race.ceiling), duration(race.countSeconds(*race.ceiling)));
     facts.add("race.cores", match.run->machine.cores);
-    const std::map<double, std::string> steps{{race.uploadSeconds, "upload"},
-                                              {race.countSeconds(race.rows.front()), "kernel"},
-                                              {race.rows.front().downloadSeconds, "download"}};
+    const std::set<std::pair<double, std::string>> steps{{race.uploadSeconds, "upload"},
+                                                         {race.countSeconds(race.rows.front()), "kernel"},
+                                                         {race.rows.front().downloadSeconds, "download"}};
     for (const auto& [seconds, name] : steps) {
         facts.add("time." + name, seconds, duration(seconds));
     }
@@ -191,7 +191,9 @@ LessonText readLesson(const Lesson& lesson, std::span<const Trace* const> traces
     for (const BenchCase& race : lesson.races) {
         if (const std::optional<Match> match = speedsOf(lesson, race, recorded)) {
             addRows(facts, match->result.data + ".", match->result);
-            &race == lesson.races.data() ? addFirstRace(facts, *match) : void();
+            if (&race == lesson.races.data()) {
+                addFirstRace(facts, *match);
+            }
         }
     }
     LessonText text = lesson.text;
