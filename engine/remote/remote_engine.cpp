@@ -26,13 +26,23 @@ Answer RemoteEngine::call(Call which, const Progress<Answer>& progress, const Ar
     try {
         const wire::Frame last = visit->link.ask(std::move(out.bytes), progress.stop, [&](const std::string& partial) {
             wire::Reader in = readerOf(partial);
-            progress.onPartial ? progress.onPartial(wire::take<Answer>(in)) : void();
+            if (progress.onPartial) {
+                progress.onPartial(wire::take<Answer>(in));
+            }
         });
         wire::Reader in = readerOf(last.payload);
-        last.kind == wire::Frame::Failure ? visit->link.throwFailure(in) : void();
+        if (last.kind == wire::Frame::Failure) {
+            visit->link.throwFailure(in);
+        }
         return wire::take<Answer>(in);
     } catch (const wire::Malformed&) {
         visit->link.refuse();
+    }
+}
+
+void RemoteEngine::expect(bool holds) const {
+    if (!holds) {
+        m_connection->visit()->link.refuse();
     }
 }
 
@@ -60,7 +70,9 @@ FolderContent RemoteEngine::browse(const std::string& folder, const std::stop_to
 }
 
 std::vector<std::string> RemoteEngine::files(const FileSource& source, const std::stop_token& stop) {
-    return call<std::vector<std::string>>(Call::Files, {stop}, source);
+    auto paths = call<std::vector<std::string>>(Call::Files, {stop}, source);
+    expect(!paths.empty());
+    return paths;
 }
 
 EntryRows RemoteEngine::list(const std::string& path, const Progress<EntryRows>& progress) {
@@ -81,7 +93,9 @@ Result RemoteEngine::count(const Request& request, const Progress<Result>& progr
         return result;
     };
     const auto onPartial = [&](Result partial) {
-        progress.onPartial ? progress.onPartial(own(std::move(partial))) : void();
+        if (progress.onPartial) {
+            progress.onPartial(own(std::move(partial)));
+        }
     };
     Result result = own(call<Result>(Call::Count, {progress.stop, onPartial}, request));
     lock.lock();
@@ -108,7 +122,9 @@ Overview RemoteEngine::overview(const OverviewRequest& request, const Progress<O
     const auto onPartial = [&](const Overview& more) {
         soFar.rows.insert(soFar.rows.end(), more.rows.begin(), more.rows.end());
         soFar.progress = more.progress;
-        progress.onPartial ? progress.onPartial(soFar) : void();
+        if (progress.onPartial) {
+            progress.onPartial(soFar);
+        }
     };
     return call<Overview>(Call::Overview, {progress.stop, onPartial}, request);
 }
@@ -153,8 +169,8 @@ TraceInput RemoteEngine::read(const Excerpt& excerpt, const BinOptions& bins, co
 }
 
 Judgement RemoteEngine::judge(const KernelFile& file, const Assignment& assignment, const std::stop_token& stop) {
-    return judgeKernel(file, assignment, compilerFor(file),
-                       stop); // Here: it needs no card, and the editor steps through it.
+    // On this machine: it needs no card, and the editor steps through the compiled kernel.
+    return judgeKernel(file, assignment, compilerFor(file), stop);
 }
 
 BenchRun RemoteEngine::benchmark(const BenchRequest& request, const Progress<BenchRun>& progress) {

@@ -42,7 +42,8 @@ private:
 
     template <class Answer, class... Arguments>
     Answer call(Call which, const Progress<Answer>& progress, const Arguments&... arguments);
-    void expect(bool holds) const { holds ? void() : m_connection->visit()->link.refuse(); }
+    /// Ends the link, and throws Error, where an answer does not fit its question.
+    void expect(bool holds) const;
 
     std::shared_ptr<Connection> m_connection;
     std::uint64_t m_number;
