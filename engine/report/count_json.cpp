@@ -30,26 +30,24 @@ Json channelJson(const Result& result, unsigned channel) {
         json[outsideNames.at(which)] = histogram.outside(channel, Outside{which});
     }
     const Summary& summary = result.summaries[channel];
-    json["min"] = summary.min ? exactNumber(summary.min->value) : Json();
-    json["max"] = summary.max ? exactNumber(summary.max->value) : Json();
+    const Json figures = summaryJson(summary);
+    json["min"] = figures.at("min");
+    json["max"] = figures.at("max");
     json["min_index"] = summary.min ? Json(summary.min->index) : Json();
     json["max_index"] = summary.max ? Json(summary.max->index) : Json();
-    json["mean"] = summary.finite != 0 ? Json(static_cast<double>(summary.mean)) : Json();
+    json["mean"] = figures.at("mean");
     if (bytesOf(result.source.type) == 8 && summary.finite != 0) { // Merging needs the digits that float64 drops.
         json["mean_remainder"] =
             static_cast<double>(summary.mean - static_cast<double>(summary.mean) + summary.meanRemainder);
     }
-    json["stddev"] = summary.finite != 0 ? Json(summary.standardDeviation()) : Json();
+    json["stddev"] = figures.at("stddev");
     const std::optional<Evenness> evenness = histogram.evenness(channel);
     json["entropy"] = evenness ? Json(evenness->entropy) : Json();
     json["chi_square"] = evenness ? Json(evenness->chiSquare) : Json();
     const Profile* const profile = exactProfile(result, channel);
     json["median"] = profile != nullptr ? exactNumber(profile->percentiles[medianIndex]) : Json();
     json["mode"] = profile != nullptr && profile->mode ? exactNumber(*profile->mode) : Json();
-    json["percentiles"] = Json();
-    for (std::size_t i = 0; profile != nullptr && i < perMilles.size(); ++i) {
-        json["percentiles"][percentileName(i)] = exactNumber(profile->percentiles[i]);
-    }
+    json["percentiles"] = profile != nullptr ? percentilesJson(profile->percentiles) : Json();
     if (const auto top = result.answers.top.find(channel); top != result.answers.top.end()) {
         json["distinct"] = top->second.distinct;
         json["top"] = Json::array();

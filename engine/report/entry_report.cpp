@@ -11,18 +11,12 @@ namespace warptally {
 namespace {
 
 Json entryJson(const EntryRow& row) {
-    const Summary summary = row.summary.value_or(Summary{});
-    const auto ifRead = [&](const Json& json) { return row.summary ? json : Json(); };
-    return {{"name", row.entry.name},
-            {"type", row.entry.type},
-            {"shape", shapeOf(row.entry.axes)},
-            {"min", summary.min ? exactNumber(summary.min->value) : Json()},
-            {"max", summary.max ? exactNumber(summary.max->value) : Json()},
-            {"mean", summary.finite != 0 ? Json(static_cast<double>(summary.mean)) : Json()},
-            {"stddev", summary.finite != 0 ? Json(summary.standardDeviation()) : Json()},
-            {"nan", ifRead(row.nan)},
-            {"infinite", ifRead(row.infinite)},
-            {"problem", row.problem.empty() ? Json() : Json(row.problem)}};
+    Json json{{"name", row.entry.name}, {"type", row.entry.type}, {"shape", shapeOf(row.entry.axes)}};
+    json.update(summaryJson(row.summary.value_or(Summary{})));
+    json["nan"] = row.summary ? Json(row.nan) : Json();
+    json["infinite"] = row.summary ? Json(row.infinite) : Json();
+    json["problem"] = row.problem.empty() ? Json() : Json(row.problem);
+    return json;
 }
 
 std::string entryCsv(const EntryRows& rows) {

@@ -10,20 +10,10 @@ namespace warptally {
 namespace {
 
 Json figuresJson(const OverviewRow::Figures& figures) {
-    const Summary& summary = figures.summary;
-    Json json{{"name", figures.name},
-              {"samples", figures.samples},
-              {"ignored", figures.ignored},
-              {"nan", figures.nan},
-              {"min", summary.min ? exactNumber(summary.min->value) : Json()},
-              {"max", summary.max ? exactNumber(summary.max->value) : Json()},
-              {"mean", summary.finite != 0 ? Json(static_cast<double>(summary.mean)) : Json()},
-              {"stddev", summary.finite != 0 ? Json(summary.standardDeviation()) : Json()},
-              {"median", figures.percentiles.empty() ? Json() : exactNumber(figures.percentiles[medianIndex])},
-              {"percentiles", Json()}};
-    for (std::size_t i = 0; i < figures.percentiles.size(); ++i) {
-        json["percentiles"][percentileName(i)] = exactNumber(figures.percentiles[i]);
-    }
+    Json json{{"name", figures.name}, {"samples", figures.samples}, {"ignored", figures.ignored}, {"nan", figures.nan}};
+    json.update(summaryJson(figures.summary));
+    json["median"] = figures.percentiles.empty() ? Json() : exactNumber(figures.percentiles[medianIndex]);
+    json["percentiles"] = percentilesJson(figures.percentiles);
     return json;
 }
 
@@ -51,7 +41,9 @@ std::string warningsOf(const OverviewRow& row, std::optional<unsigned> channel =
         const std::vector<unsigned>& about = finding.selection.channels;
         const bool applies =
             !channel || row.channels.size() == 1 || about.empty() || std::ranges::count(about, *channel) != 0;
-        titles.insert(titles.end(), finding.severity == Severity::Warning && applies ? 1 : 0, finding.title);
+        if (finding.severity == Severity::Warning && applies) {
+            titles.push_back(finding.title);
+        }
     }
     return fmt::format("{}", fmt::join(titles, "; "));
 }

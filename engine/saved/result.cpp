@@ -4,7 +4,7 @@
 #include "engine/core/wording.h"
 #include "engine/io/input_file.h"
 #include "engine/report/count_json.h"
-#include "engine/report/json.h"
+#include "engine/saved/read_saved.h"
 #include "engine/saved/values.h"
 
 #include <fmt/format.h>
@@ -117,7 +117,7 @@ BinSpec savedBins(const Json& json, bool openEnd) {
             logarithmic ? Spacing::Logarithmic : Spacing::Given};
 }
 
-/// Both parts are optional.
+/// A saved result may lack the percentiles, the findings or both.
 Analysis savedAnalysis(const Json& json) {
     Analysis analysis;
     for (const Json& channel : json.at("channels")) {
@@ -187,7 +187,7 @@ Result resultFrom(const Json& json, const std::string& path) {
     return result;
 }
 
-/// One with a bin for each value has a bin for every value of its type, so that results can be added up.
+/// A result with a bin for each value that occurs gets one for every value of its type, so that any two add up.
 Result readResult(const std::string& path) {
     constexpr std::uint64_t mostBytes = std::uint64_t{1} << 30;
     const InputFile file(path, {});

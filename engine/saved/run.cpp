@@ -1,10 +1,9 @@
 #include "engine/saved/run.h"
 
 #include "engine/core/errors.h"
-#include "engine/report/bench_report.h"
-#include "engine/report/json.h"
+#include "engine/saved/read_saved.h"
 
-#include <cmath>
+#include <limits>
 
 namespace warptally {
 namespace {
@@ -62,7 +61,7 @@ Json caseJson(const CaseResult& result) {
     return json;
 }
 
-/// A figure that later arithmetic may divide by, where `least` is above zero.
+/// A number from `least` up that fits T. Give a `least` above zero for one that is later divided by.
 template <class T>
 T figure(const Json& json, double least = 0) {
     constexpr double most = 1e15;
