@@ -136,7 +136,7 @@ struct Fields<KernelFile> {
     static auto of(auto& file) { return std::tie(file.name, file.text, file.histogram, file.ptx); }
 };
 
-/// A file source as it is sent, without who watches it.
+/// A FileSource as it is sent, which is without `glimpses`.
 struct PlacedFile : FileSource {};
 
 template <>

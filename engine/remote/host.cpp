@@ -46,8 +46,9 @@ std::vector<std::string> hostsIn(const std::string& configuration) {
         std::istringstream words(line.substr(0, line.find('#')));
         std::string word;
         for (const bool namesHosts = words >> word && lowerCase(word) == "host"; namesHosts && words >> word;) {
-            const bool isNew = !attempt([&] { requireHostName(word); }) && std::ranges::count(hosts, word) == 0;
-            hosts.insert(hosts.end(), isNew ? 1 : 0, word);
+            if (!attempt([&] { requireHostName(word); }) && std::ranges::count(hosts, word) == 0) {
+                hosts.push_back(word);
+            }
         }
     }
     return hosts;

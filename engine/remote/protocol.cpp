@@ -1,5 +1,6 @@
 #include "engine/remote/protocol.h"
 
+#include "engine/core/host_buffer.h"
 #include "engine/core/wording.h"
 #include "engine/remote/wire.h"
 

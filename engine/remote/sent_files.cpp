@@ -1,5 +1,6 @@
 #include "engine/remote/sent_files.h"
 
+#include "engine/core/host_buffer.h"
 #include "engine/formats/formats.h"
 #include "engine/io/file_bytes.h"
 #include "engine/io/linked_files.h"
@@ -24,12 +25,15 @@ std::set<std::string> filesToSend(const std::string& folder, const std::stop_tok
             if (entry.is_symlink()) { // One that leaves the store is refused, as its reader would.
                 links.require(entry.path().lexically_relative(store));
             }
-            entry.is_regular_file() ? void(all.insert(entry.path())) : void();
+            if (entry.is_regular_file()) {
+                all.insert(entry.path());
+            }
         }
     }
     for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder)) {
-        entry.is_regular_file() && !entry.path().filename().string().starts_with('.') ? void(all.insert(entry.path()))
-                                                                                      : void();
+        if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.')) {
+            all.insert(entry.path());
+        }
     }
     return all;
 }
@@ -51,7 +55,7 @@ std::string copyNameOf(const std::string& path) {
 
 } // namespace
 
-void SentFiles::tell(const std::optional<Sending>& sending) {
+void SentFiles::setSending(const std::optional<Sending>& sending) {
     const std::scoped_lock lock(m_mutex);
     m_sending = sending;
 }
@@ -68,14 +72,14 @@ std::string SentFiles::send(const std::string& path, const std::string& name, st
     const std::uint64_t size = file ? file->size() : 0;
     std::uint64_t offset = 0;
     for (; file && offset + mebibyte < size; offset += mebibyte) {
-        tell(Sending{path, static_cast<double>(offset) / static_cast<double>(size)});
+        setSending(Sending{path, static_cast<double>(offset) / static_cast<double>(size)});
         m_link.tell(pieceOf(name, offset, bytesAt(*file, offset, mebibyte)), stop);
     }
     std::string root = m_link.confirm(pieceOf(name, offset, file ? bytesAt(*file, offset, mebibyte) : ""), stop);
-    tell({});
+    setSending({});
     return root;
 } catch (...) {
-    tell({});
+    setSending({});
     throw;
 }
 
@@ -117,7 +121,9 @@ std::string SentFiles::place(const std::string& path, std::uint64_t neededBytes,
          isFolder && copy != m_copies.end() && copy->first.starts_with(name + "/");) {
         const bool isGone =
             !present.contains(copy->first) && !std::filesystem::exists(copy->first.substr(copy->first.find('/')));
-        isGone ? void(m_link.confirm(pieceOf(copy->first, wire::removal, ""), stop)) : void();
+        if (isGone) {
+            m_link.confirm(pieceOf(copy->first, wire::removal, ""), stop);
+        }
         copy = isGone ? m_copies.erase(copy) : std::next(copy);
     }
     const std::scoped_lock lock(m_mutex);

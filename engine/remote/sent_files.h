@@ -32,7 +32,7 @@ private:
     /// Returns the far end's folder for copies.
     std::string send(const std::string& path, const std::string& name, std::uint64_t neededBytes,
                      const std::stop_token& stop);
-    void tell(const std::optional<Sending>& sending);
+    void setSending(const std::optional<Sending>& sending);
 
     Link& m_link;
     std::timed_mutex m_turn; ///< Guards these two.
@@ -40,8 +40,8 @@ private:
     std::string m_root;
 
     mutable std::mutex m_mutex; ///< Guards these two.
-    std::map<std::string, std::string, std::greater<>>
-        m_spellings; ///< By the far end's path. A file comes before its folder.
+    /// The user's path, by the far end's. A file comes before its folder.
+    std::map<std::string, std::string, std::greater<>> m_spellings;
     std::optional<Sending> m_sending;
 };
 

@@ -93,9 +93,13 @@ private:
         const auto engineNumber = asked.next<std::uint64_t>();
         if (call <= Call::AddKernel) {
             asked.guarded([&] {
-                call == Call::Close       ? void(engineNumber != 0 && m_engines.erase(engineNumber) != 0)
-                : call == Call::AddKernel ? addKernelMethod(asked.next<KernelMethodSource>())
-                                          : store(asked);
+                if (call == Call::Put) {
+                    store(asked);
+                } else if (call == Call::AddKernel) {
+                    addKernelMethod(asked.next<KernelMethodSource>());
+                } else if (call == Call::Close && engineNumber != 0) {
+                    m_engines.erase(engineNumber);
+                }
                 asked.reply(m_sent ? m_sent->path().string() : std::string());
             });
             return;

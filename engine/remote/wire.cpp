@@ -1,5 +1,7 @@
 #include "engine/remote/wire.h"
 
+#include "engine/core/host_buffer.h"
+
 #include <cmath>
 #include <random>
 

@@ -20,10 +20,13 @@ public:
 };
 
 inline void require(bool holds) {
-    holds ? void() : throw Malformed();
+    if (!holds) {
+        throw Malformed();
+    }
 }
 
-/// Results of one opening share their SourceInfo, and are told by that. So each has a number on both ends.
+/// Results from one open source share a SourceInfo, and code compares that pointer to tell whether two are of the same
+/// data. To keep this true across the link, each SourceInfo has a number that both ends know.
 class Identities {
 public:
     std::uint64_t numberOf(const std::shared_ptr<const SourceInfo>& info);
@@ -92,7 +95,7 @@ struct Codec<T> {
     static T take(Reader& in) { return wordAt<T>(reinterpret_cast<const std::byte*>(in.take(sizeof(T)).data()), 0); }
 };
 
-/// Its layout differs from one processor to another.
+/// The layout of a long double differs from one processor to another, so it goes as an exponent and two doubles.
 template <>
 struct Codec<Value> {
     static void put(Writer& out, Value value);
@@ -133,7 +136,9 @@ template <class T>
 struct Codec<std::optional<T>> {
     static void put(Writer& out, const std::optional<T>& value) {
         wire::put(out, value.has_value());
-        value ? wire::put(out, *value) : void();
+        if (value) {
+            wire::put(out, *value);
+        }
     }
     static std::optional<T> take(Reader& in) {
         return wire::take<bool>(in) ? std::optional(wire::take<T>(in)) : std::nullopt;
@@ -144,7 +149,9 @@ template <class T>
 struct Codec<std::shared_ptr<const T>> {
     static void put(Writer& out, const std::shared_ptr<const T>& value) {
         wire::put(out, value != nullptr);
-        value ? wire::put(out, *value) : void();
+        if (value) {
+            wire::put(out, *value);
+        }
     }
     static std::shared_ptr<const T> take(Reader& in) {
         if (!wire::take<bool>(in)) {
