@@ -44,7 +44,9 @@ struct WindowOptions {
     std::vector<std::string> inputs() const {
         std::vector<std::string> all = files;
         for (const std::optional<std::string>& path : {overlay, count.file.mask, lesson, count.kernelFile, run}) {
-            all.insert(all.end(), path ? 1 : 0, path.value_or(""));
+            if (path) {
+                all.push_back(*path);
+            }
         }
         return all;
     }
@@ -124,7 +126,7 @@ void finish(MainWindow& window, const Document& document, const Comparison& comp
     }
 }
 
-/// With `compare`, it is of that view's run.
+/// Draws the run of `compare`, or the histogram where that is null.
 void saveFigure(const CompareView* compare, ExploreView& explore, const Document& document, FigureFormat format,
                 OutputFile& file) {
     if (const std::optional<Diagnostic>& failure = document.failure();

@@ -1,7 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/figure_program.h"
 #include "app/cli/terminal.h"
-#include "app/options/kernel_options.h"
 #include "app/options/lesson_files.h"
 #include "app/options/values.h"
 #include "engine/core/errors.h"
@@ -73,7 +72,7 @@ public:
     }
 
 private:
-    /// Synthetic data is made to suit it.
+    /// Enters the file of --kernel in the race, and makes the synthetic data suit it.
     void addOwnKernel(Engine& engine) {
         const Judgement judgement = useKernelFile(engine, m_count);
         if (!judgement.kernel) {
@@ -83,7 +82,9 @@ private:
             throw Declined(m_count.method + " has not passed in the emulator, so it is not raced. " +
                            inOneLine(judgement.problems[0]));
         }
-        m_methods.insert(m_methods.end(), m_methods.empty() ? 0 : 1, m_count.method);
+        if (!m_methods.empty()) {
+            m_methods.push_back(m_count.method);
+        }
         if (m_count.file.path.empty() && !m_count.sample) {
             const Synthetic suited = syntheticFor(judgement.kernel->file().histogram);
             m_count.file.raw.type = m_count.file.raw.type.value_or(suited.type);

@@ -19,7 +19,7 @@ public:
     std::string draw(const BenchRun& run) const;
 
 private:
-    /// `words` are the arguments, of which the last takes the file that has `saved`.
+    /// Writes `saved` to a temporary file, and runs the program with `words` and then that file.
     std::string drawSaved(const std::string& saved, std::vector<std::string> words, FigureFormat format) const;
 
     std::filesystem::path m_path;

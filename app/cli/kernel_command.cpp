@@ -31,7 +31,9 @@ public:
         options.value("--samples", "N", "The counters are taken on this many random samples; by default, 16384",
                       [this](const std::string& text) {
                           m_assignment.measuredOn.samples = parseCount(text, maxMeasuredSamples);
-                          m_assignment.measuredOn.samples == 0 ? throw UsageError("there must be at least 1.") : void();
+                          if (m_assignment.measuredOn.samples == 0) {
+                              throw UsageError("there must be at least 1.");
+                          }
                       });
         options.value("--seed", "N", "Of the inputs; by default, 1",
                       [this](const std::string& text) { m_assignment.measuredOn.seed = parseCount(text); });

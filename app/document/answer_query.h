@@ -30,11 +30,13 @@ public:
             m_query.forget();
             m_failure.reset();
         }
-        asks ? m_query.ask({result, *questions}) : void();
+        if (asks) {
+            m_query.ask({result, *questions});
+        }
     }
 
     bool isWorking() const { return m_query.isWorking(); }
-    /// While it works, that to the questions before. It may be null.
+    /// While it works, these are the answers to the previous questions. It may be null.
     const std::shared_ptr<const Answers>& answers() const { return m_query.answer(); }
     const std::optional<Diagnostic>& failure() const { return m_failure; }
 

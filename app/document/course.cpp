@@ -118,7 +118,11 @@ QString Course::textOf(const Lesson& lesson, const KernelFile& file) const {
 
 void Course::keepText(const Lesson& lesson, const KernelFile& file, const QString& text) {
     const QString key = fileKey(lesson, file);
-    text.toStdString() == file.text ? void(m_state.edits.remove(key)) : void(m_state.edits[key] = text);
+    if (text.toStdString() == file.text) {
+        m_state.edits.remove(key);
+    } else {
+        m_state.edits[key] = text;
+    }
     emit stateChanged();
 }
 

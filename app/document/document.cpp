@@ -41,7 +41,11 @@ Document::Document(Engine& engine)
     m_cards.start({});
     m_firstMoment.setSingleShot(true);
     m_firstMoment.setInterval(150);
-    connect(&m_firstMoment, &QTimer::timeout, this, [this] { isCounting() ? step(m_state.endFirstMoment()) : void(); });
+    connect(&m_firstMoment, &QTimer::timeout, this, [this] {
+        if (isCounting()) {
+            step(m_state.endFirstMoment());
+        }
+    });
 }
 
 bool Document::isBusy() const {
@@ -171,7 +175,9 @@ void Document::noteWhere(const std::string& path, Whereabouts where) {
     if (Connection* const connection = m_engine.connection()) {
         const bool moves = connection->isLocal(path) != (where == Whereabouts::Here);
         connection->setLocal(path, where == Whereabouts::Here);
-        moves ? emit moved(path) : void();
+        if (moves) {
+            emit moved(path);
+        }
     }
 }
 

@@ -9,7 +9,7 @@
 
 namespace warptally {
 
-/// Of a file: on the window's machine, or on the engine's. Without a connection, they are one.
+/// Whether a file is on the window's machine or on the engine's. Without a connection, those are the same.
 enum class Whereabouts { Here, There };
 
 class Document : public QObject {
@@ -64,7 +64,7 @@ public:
     void cancel();
     /// Starts the engine on its machine again, and counts afresh.
     void reconnect();
-    /// Before a path is used. A file that is here is then sent.
+    /// Call it before a path is used. A file that is `Here` is then sent to the engine's machine.
     void noteWhere(const std::string& path, Whereabouts where);
     void reportFailure(Diagnostic failure);
     void dismissFailure();
@@ -77,7 +77,7 @@ signals:
     void opened(const warptally::Source& source);
     /// Unrelated data has been asked for.
     void replaced();
-    /// This path, or this folder's, now means a file of the other machine.
+    /// This path, and those under it, now name files on the other of the two machines.
     void moved(const std::string& path);
     /// Something was done that does not show otherwise.
     void remarked(const QString& text);

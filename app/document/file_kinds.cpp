@@ -10,7 +10,7 @@
 namespace warptally {
 namespace {
 
-/// By Content, whose last is that of no format.
+/// In the order of Content. Its last value, Bytes, belongs to no format.
 constexpr std::array kindNames{"Pictures", "Arrays, volumes and tensors", "Sound", "Tables"};
 
 int kindOf(const std::string& name) {

@@ -87,11 +87,16 @@ void Listing::listNames() {
     const DatasetInfo* const info =
         m_listed && std::holds_alternative<FileSource>(m_listed->source) ? &m_listed->info : nullptr;
     const bool wasOutermost = m_kinds.empty() || m_kind == m_kinds.front();
-    m_kinds.assign(m_files.size() > 1 ? 1 : 0, RowKind::File);
-    m_kinds.insert(m_kinds.end(), info != nullptr && info->entries.size() > 1 ? 1 : 0, RowKind::Entry);
-    m_kinds.insert(m_kinds.end(),
-                   info != nullptr && info->files == 1 && info->pages > 1 && info->pages <= mostPages ? 1 : 0,
-                   RowKind::Page);
+    m_kinds.clear();
+    if (m_files.size() > 1) {
+        m_kinds.push_back(RowKind::File);
+    }
+    if (info != nullptr && info->entries.size() > 1) {
+        m_kinds.push_back(RowKind::Entry);
+    }
+    if (info != nullptr && info->files == 1 && info->pages > 1 && info->pages <= mostPages) {
+        m_kinds.push_back(RowKind::Page);
+    }
     if (!m_kinds.empty() && (wasOutermost || std::ranges::count(m_kinds, m_kind) == 0)) {
         m_kind = m_kinds.front();
     }
@@ -160,7 +165,9 @@ void Listing::askForFigures() {
     if (hasNone || question != m_overview.question()) {
         m_overview.forget();
         m_rows.assign(m_keys.size(), nullptr);
-        hasNone ? void() : m_overview.start(question);
+        if (!hasNone) {
+            m_overview.start(question);
+        }
     }
 }
 

@@ -50,9 +50,9 @@ void Pins::removeThoseIn(const std::string& path) {
 
 Pins::~Pins() = default;
 
-Pins::Pin* Pins::add(const QString& name, std::size_t series, const ChartContent& shown) {
+Pins::Pin* Pins::add(const QString& name, const ChartContent& shown) {
     const std::size_t channels = std::max<std::size_t>(shown.channels.size(), 1);
-    series += channels;
+    std::size_t series = channels + shown.channels.size(); // The open data, and the new pin.
     for (const Pin& pin : m_pins) {
         series += pin.channel ? 1 : channels;
     }
@@ -84,7 +84,7 @@ void Pins::pin(const ChartContent& shown) {
     const bool namesChannel = channel && (result.source.channelCount() > 1 || result.subset().luma);
     const std::string name =
         (namesChannel ? printable(result.source.channels[*channel].name) + " of " : "") + describeSubject(result);
-    if (Pin* const pin = add(qt(name), shown.channels.size(), shown)) {
+    if (Pin* const pin = add(qt(name), shown)) {
         pin->source = result.request.source;
         pin->channel = channel;
         askForCounts();
@@ -93,7 +93,7 @@ void Pins::pin(const ChartContent& shown) {
 }
 
 void Pins::pinFile(const std::string& path, const ChartContent& shown) {
-    if (Pin* const pin = add(qt(shortName({path, ""})), shown.channels.size(), shown)) {
+    if (Pin* const pin = add(qt(shortName({path, ""})), shown)) {
         pin->source = FileSource{path};
         pin->followsReading = true;
         askForCounts();
@@ -124,7 +124,9 @@ QStringList Pins::names() const {
 std::vector<Pinned> Pins::latest() const {
     std::vector<Pinned> all;
     for (const Pin& pin : m_pins) {
-        all.insert(all.end(), pin.answer ? 1 : 0, {pin.answer, pin.channel, pin.name});
+        if (pin.answer) {
+            all.push_back({pin.answer, pin.channel, pin.name});
+        }
     }
     return all;
 }
@@ -137,7 +139,7 @@ bool Pins::isWorking() const {
     return std::ranges::any_of(m_pins, [](const Pin& pin) { return pin.isPending || pin.analysis.isWorking(); });
 }
 
-/// Of its full scale to that of the open data, where both are pictures' kind of integers.
+/// The pin's full scale over the open data's. It is 1 unless both are unsigned integers of at most 16 bits.
 double Pins::depthRatio(const Pin& pin) const {
     const auto hasDepth = [](const auto& result) {
         return result && isNarrow(result->source.type) && !isSigned(result->source.type) && !result->execution.saved;

@@ -43,7 +43,7 @@ signals:
 private:
     struct Pin;
 
-    Pin* add(const QString& name, std::size_t series, const ChartContent& shown);
+    Pin* add(const QString& name, const ChartContent& shown);
     void removeThoseIn(const std::string& path);
     double depthRatio(const Pin& pin) const;
     void askForCounts();

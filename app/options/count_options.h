@@ -25,10 +25,13 @@ struct CountOptions {
     void addReadingOptions(Options& options);
     /// How to read the data, and its bins.
     void addDataOptions(Options& options);
-    /// Who counts it, and which channel is shown.
+    /// The channel to show, and the counting options.
     void addMethodOptions(Options& options);
+    /// The method, the emulator, and the tuning options.
     void addCountingOptions(Options& options);
+    /// The card, and the kernel options.
     void addTuningOptions(Options& options);
+    /// A method's parameters, and the cap on shared memory.
     void addKernelOptions(Options& options);
 
     /// The first is the file, and the others are counted together with it.

@@ -42,8 +42,12 @@ std::vector<std::string> FigureStyle::words() const {
             all.push_back(option + (text->empty() ? " " : *text)); // Nothing after the sign would take the next word.
         }
     }
-    all.insert(all.end(), colors.empty() ? 0 : 1, fmt::format("--colors={}", fmt::join(colors, ",")));
-    all.insert(all.end(), logCounts ? 1 : 0, "--log-counts");
+    if (!colors.empty()) {
+        all.push_back(fmt::format("--colors={}", fmt::join(colors, ",")));
+    }
+    if (logCounts) {
+        all.emplace_back("--log-counts");
+    }
     return all;
 }
 

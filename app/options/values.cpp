@@ -61,12 +61,17 @@ void addIgnored(const std::string& text, Ignored& ignored, bool& keepsNoData) {
     if (!range) {
         throw UsageError("'" + text + "' is not a value such as -9999, a range such as 5:1000, transparent or none.");
     }
-    ignored.values.insert(ignored.values.end(), std::ranges::count(ignored.values, *range) == 0 ? 1 : 0, *range);
+    if (std::ranges::count(ignored.values, *range) == 0) {
+        ignored.values.push_back(*range);
+    }
 }
 
 std::uint64_t parseHeader(const std::string& text) {
-    const bool none = lowerCase(text) == "none";
-    return none || parseCount(text) != 0 ? (none ? 0 : parseCount(text)) : throw UsageError("lines count from 1.");
+    if (lowerCase(text) == "none") {
+        return 0;
+    }
+    const std::uint64_t line = parseCount(text);
+    return line != 0 ? line : throw UsageError("lines count from 1.");
 }
 
 std::pair<std::optional<std::uint64_t>, std::optional<std::uint64_t>> parseLines(std::string_view text) {

@@ -1,4 +1,4 @@
-// Option values from text. Each function throws a UsageError that names `option`.
+// Option values from text. Each parser throws UsageError, to which Options adds the option's name.
 #pragma once
 
 #include "engine/core/bin_options.h"

@@ -78,7 +78,9 @@ void addKernelEntries(QMenu* menu, MainWindow& window) {
         QObject::connect(&view, &LearnView::editorChanged, own,
                          [takesIt, own, key, other = lender == all.end() ? nullptr : *lender] {
                              own->setShortcut(takesIt() ? key : QKeySequence());
-                             other != nullptr ? other->setShortcut(takesIt() ? QKeySequence() : key) : void();
+                             if (other != nullptr) {
+                                 other->setShortcut(takesIt() ? QKeySequence() : key);
+                             }
                          });
     };
     addEntry(menu, "&Write a Kernel", QKeySequence("Ctrl+Shift+K"), [&window] { window.writeKernel(); });
@@ -137,8 +139,7 @@ void addMenus(MainWindow& window, Document& document, Comparison& comparison) {
             "drag several. Once zoomed in, a drag pans, and selects with Shift.\nThe arrows go from bar to bar, and "
             "Enter selects.\nA click with Ctrl leaves out a bar's values, and Delete those that are selected.\n"
             "A threshold's line can be dragged.\n\nOn the joint histogram\nA drag lights up the pixels of a rectangle. "
-            "So "
-            "do the arrows with Shift, and then Enter.\n\n"
+            "So do the arrows with Shift, and then Enter.\n\n"
             "On the preview\nA drag draws a region, or moves it. A click outside it clears it.\nThe wheel zooms, and a "
             "drag with the right button pans.\n\nThe menus show every other shortcut.");
     });

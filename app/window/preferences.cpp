@@ -61,7 +61,9 @@ void Preferences::setKernel(const KernelDraft::State& state) {
     setValue("kernel/path", state.path);
     setValue("kernel/unsaved", state.unsavedText.has_value());
     setValue("kernel/text", state.unsavedText.value_or(""));
-    m_settings ? m_settings->sync() : void();
+    if (m_settings) {
+        m_settings->sync();
+    }
 }
 
 Course::State Preferences::course() const {
@@ -90,7 +92,9 @@ void Preferences::setCourse(const Course::State& state) {
     setValue("course/folder", state.folder);
     setValue("course/solved", state.solved);
     setValue("course/edits", entriesOf(state.edits));
-    m_settings ? m_settings->sync() : void();
+    if (m_settings) {
+        m_settings->sync();
+    }
 }
 
 } // namespace warptally

@@ -23,7 +23,7 @@ public:
     QStringList recentFiles() const { return value("recentFiles").toStringList(); }
     void addRecentFile(const QString& path);
 
-    /// Nothing follows the system.
+    /// With no value, the theme is the system's.
     std::optional<bool> dark() const;
     void setDark(std::optional<bool> dark);
 

@@ -32,7 +32,11 @@ RemoteFileDialog::RemoteFileDialog(Engine& engine, const QString& title, const s
     connect(m_path, &QLineEdit::returnPressed, this, [this] { m_query.start(m_path->text().toStdString()); });
     connect(m_items, &QListWidget::itemActivated, this, [this](QListWidgetItem* item) { enter(m_items->row(item)); });
     connect(open, &QPushButton::clicked, this, [this] { enter(m_items->currentRow()); });
-    connect(folder, &QPushButton::clicked, this, [this] { m_listed ? choose(m_listed->path, true) : void(); });
+    connect(folder, &QPushButton::clicked, this, [this] {
+        if (m_listed) {
+            choose(m_listed->path, true);
+        }
+    });
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(local, &QPushButton::clicked, this, [this] {
         reject();

@@ -75,7 +75,11 @@ public:
         if (!m_given.insert(key).second) {
             throw UsageError("it is given twice.");
         }
-        texts.contains(key) ? void(m_lesson.*texts.at(key) = value) : (this->*others.at(key))(value);
+        if (texts.contains(key)) {
+            m_lesson.*texts.at(key) = value;
+        } else {
+            (this->*others.at(key))(value);
+        }
     }
 
     /// Returns the name of a field that the others call for, and that is missing.
@@ -131,7 +135,7 @@ private:
         }
     }
 
-    /// "darts" stays for the lessons that teachers have saved. The board shows whenever the input is darts.
+    /// Saved lessons may say "darts", which means "kernels": the dartboard shows whenever the input is darts.
     void setExhibit(const std::string& value) {
         m_lesson.exhibit =
             static_cast<Exhibit>(choiceOf(value == "darts" ? "kernels" : value, {"kernels", "occupancy", "bus"}));
@@ -248,8 +252,11 @@ Lesson parseLesson(std::string_view text, const std::string& path, const KernelR
     for (auto line = begin + 1; line != end; ++line) {
         const std::size_t colon = std::min(line->find(':'), line->size());
         const std::string key = lowerCase(std::string(trimmed(line->substr(0, colon))));
+        if (key.empty()) {
+            continue;
+        }
         const std::string value(trimmed(line->substr(std::min(colon + 1, line->size()))));
-        if (const std::optional<Diagnostic> failure = attempt([&] { key.empty() ? void() : fields.set(key, value); })) {
+        if (const std::optional<Diagnostic> failure = attempt([&] { fields.set(key, value); })) {
             throw FileError(path, fmt::format("line {}, {}: {}", line - lines.begin() + 1, key, failure->text));
         }
     }

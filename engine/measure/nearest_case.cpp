@@ -88,7 +88,11 @@ std::optional<Match> nearestCase(std::span<const BenchRun> runs, const Workload&
 
 std::string differencesOf(const Workload& workload, const CaseResult& recorded) {
     std::vector<std::string> parts;
-    const auto note = [&](bool differs, const std::string& text) { parts.insert(parts.end(), differs ? 1 : 0, text); };
+    const auto note = [&](bool differs, const std::string& text) {
+        if (differs) {
+            parts.push_back(text);
+        }
+    };
     note(workload.type != recorded.type, std::string(nameOf(workload.type)));
     note(workload.channels != recorded.channels, counted(workload.channels, "channel"));
     note(workload.bins != recorded.bins, counted(workload.bins, "bin"));

@@ -103,7 +103,9 @@ void runKernelFile(const Experiment& experiment, const TraceInput& input, const 
         kernelInputOf({input.data.data(), input.type, 1, input.view().samples()}, 0, input.bins);
     CostMeter meter;
     const auto watch = [&, last = 0U](const Step& step, unsigned launch) mutable {
-        launch != std::exchange(last, launch) ? meter.forgetLoads() : void();
+        if (launch != std::exchange(last, launch)) {
+            meter.forgetLoads();
+        }
         const bool readsInput =
             step.space == Space::Global && step.addresses[std::countr_zero(step.lanes)] >> regionShift == inputRegion;
         const Counters cost = meter.costOf(step, readsInput);

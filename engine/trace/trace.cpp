@@ -62,7 +62,9 @@ void Trace::followMerges() {
         forEachLane(outcome().histogram ? step.lanes : 0, [&](unsigned lane) {
             std::vector<std::uintptr_t>& mine = read[step.warp * kernels::warpLanes + lane];
             if (step.space == Space::Shared && step.operation == Operation::Load) {
-                mine.insert(mine.end(), step.before[lane] != 0 ? 1 : 0, step.addresses[lane]);
+                if (step.before[lane] != 0) {
+                    mine.push_back(step.addresses[lane]);
+                }
                 return;
             }
             if (step.operation == Operation::Load) {

@@ -37,7 +37,7 @@ public:
 
     /// The first step after input was read that writes a count, or in a reduction the first shuffle.
     std::size_t firstCount() const;
-    /// The next step on another line of the source, past any loop over the lines since `index` that it has met.
+    /// The next step on a line that this block has not run yet, or else the first step of the next block or launch.
     std::size_t afterLoop(std::size_t index) const;
 
     /// The next step on a line that no step up to `index` was on, or else the last.
