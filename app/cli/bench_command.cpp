@@ -48,7 +48,7 @@ public:
         }
         const std::optional<FigureProgram> painter =
             m_destination.figure() ? std::optional(FigureProgram()) : std::nullopt;
-        m_destination.prepare(m_count.inputs());
+        m_destination.prepare(m_count.inputs(), true);
         m_destination.nameHostOf(engine);
         addOwnKernel(engine);
         const kernels::CardList cards = engine.cards({});

@@ -83,7 +83,7 @@ Command countCommand(Options& options) {
             questions->threshold->symmetric = *symmetric;
         }
         const std::optional<FigureProgram> painter = figure ? std::optional(FigureProgram()) : std::nullopt;
-        destination->prepare(count->inputs());
+        destination->prepare(count->inputs(), true);
         destination->nameHostOf(engine);
         useKernelFile(engine, *count);
         Result result = countWithProgress(engine, count->request(), !*quick && !onlyBins);

@@ -49,7 +49,11 @@ Command generateCommand(Options& options) {
     const auto given = std::make_shared<Arguments>();
     options.value("-o,--output", "FILE", "Where the raw little-endian samples go, or -",
                   [given](const std::string& path) { given->path = path; });
-    options.value("--distribution", "D", "uniform constant normal zipf hot90 runs ramp image darts",
+    std::string distributions = "One of";
+    for (const Distribution each : allDistributions) {
+        distributions.append(" ").append(nameOf(each));
+    }
+    options.value("--distribution", "D", distributions,
                   [given](const std::string& text) { given->data.distribution = distributionNamed(text); });
     options.value("--type", "T", "By default, u8",
                   [given](const std::string& text) { given->data.type = sampleTypeNamed(text); });

@@ -54,7 +54,9 @@ ExitCode run(int argc, char** argv) {
     for (const auto& [options, command] : commands) {
         if (options.chosen()) {
             const std::unique_ptr<Engine> engine = host.startEngine(FallbackPolicy::Strict);
-            host.sends ? engine->connection()->sendEverything() : void();
+            if (host.sends) {
+                engine->connection()->sendEverything();
+            }
             const LinkReport report(engine->connection());
             const DelayReport delays([&engine] { return engine->delay(); });
             command(*engine);

@@ -89,7 +89,10 @@ void Destination::addOptions(Options& options, bool offerCsv) {
                   [this](const std::string& path) { m_path = path; });
 }
 
-void Destination::prepare(const std::vector<std::string>& inputs) {
+void Destination::prepare(const std::vector<std::string>& inputs, bool canDraw) {
+    if (figure() && !canDraw) {
+        throw UsageError("-o: this command draws no chart. Give another name, or --format.");
+    }
     if (m_path && *m_path != "-") {
         m_file.emplace(*m_path, inputs);
     } else {

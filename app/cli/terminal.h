@@ -52,8 +52,9 @@ private:
 class Destination {
 public:
     void addOptions(Options& options, bool offerCsv);
-    /// Before the work is done: checks `-o`, or else ends the program once nobody reads its output. Throws FileError.
-    void prepare(const std::vector<std::string>& inputs = {});
+    /// Before the work is done: checks `-o`, or else ends the program once nobody reads its output. Throws FileError,
+    /// or UsageError for the name of a chart unless the command `canDraw` one.
+    void prepare(const std::vector<std::string>& inputs, bool canDraw = false);
     /// JSON then names the engine's machine, where that is another.
     void nameHostOf(Engine& engine);
     /// From --format, or else from the name after `-o`.

@@ -34,6 +34,11 @@ private slots:
         VERIFY_CONTAINS(run("explain five.bin --raw --method cpu").errors, "no kernel to explain");
     }
 
+    void textIsNotWrittenUnderTheNameOfAChart() {
+        QCOMPARE(run("joint five.bin --raw --next -o pairs.png").code, 2);
+        QVERIFY(!std::filesystem::exists(m_folder.path("pairs.png")));
+    }
+
     void aRegionOfAnArrayIsARunUnlessPlanesAreAskedFor() {
         m_folder.writeText("cube.npy", npy("|u1", "2, 2, 3", "abcdefghijkl"));
         VERIFY_CONTAINS(run("count cube.npy --format json --page all --roi 1,0,5,1").out, R"("samples":5,"ignored")");
