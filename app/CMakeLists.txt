@@ -43,7 +43,8 @@ qt_add_resources(warptally_window resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/
 # The lessons' kernels are compiled now, so that they run where there is no compiler. Naming the program through an
 # expression orders the build, and does not compile them again whenever it is linked again.
 list(FILTER resources INCLUDE REGEX "/lessons/[^/]*\\.cu$")
-file(GLOB compiler_sources ${PROJECT_SOURCE_DIR}/engine/kernel_file/compile*.cpp)
+file(GLOB compiler_sources ${PROJECT_SOURCE_DIR}/engine/kernel_file/compile*.cpp
+                           ${PROJECT_SOURCE_DIR}/engine/kernel_file/prelude/*)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/lessons)
 foreach(kernel ${resources})
     get_filename_component(name ${kernel} NAME)

@@ -25,9 +25,9 @@ function(write_licenses folder files cuda)
     set(text "This bundle carries these packages of ${system}, or parts of them.\n"
              "The licence of each is in the file of its name, and its source is in that system's archive.\n\n${listing}")
     if(cuda)
-        list(APPEND text "\nIt also has the static runtime of NVIDIA's CUDA Toolkit ${cuda}, under\n"
-                         "https://docs.nvidia.com/cuda/eula, and that toolkit's CUB and libcu++, under the licences at\n"
-                         "https://github.com/NVIDIA/cccl/blob/main/LICENSE.\n")
+        list(APPEND text "\nIt also has the static runtime of NVIDIA's CUDA Toolkit ${cuda}, under its End User\n"
+                         "License Agreement. That toolkit's CUB and libcu++ are under BSD-3-Clause, and Apache-2.0\n"
+                         "with LLVM exceptions.\n")
     endif()
     file(WRITE ${folder}/README.txt ${text})
 endfunction()

@@ -312,7 +312,9 @@ void HistogramChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/
                                                                            : unlessEqual);
         return;
     }
-    m_pointer ? void() : drawFocus(*painter);
+    if (!m_pointer) {
+        drawFocus(*painter);
+    }
     if (m_selection &&
         std::ranges::find_first_of(m_selection->channels, m_content.channels) != m_selection->channels.end()) {
         paint.band(*m_selection);

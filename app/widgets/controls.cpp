@@ -161,7 +161,9 @@ void Select::showText(const QString& text) {
     if (currentText() != text && !(isEditable() && lineEdit()->isModified())) {
         setCurrentIndex(findText(text));
         setCurrentText(text);
-        isEditable() ? lineEdit()->setCursorPosition(0) : void(); // Of a long text, the start says most.
+        if (isEditable()) {
+            lineEdit()->setCursorPosition(0); // Of a long text, the start says most.
+        }
     }
 }
 

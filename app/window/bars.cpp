@@ -33,7 +33,7 @@ Status raceStatus(const Comparison& comparison) {
     const QStringList parts{"Median of " + qt(counted(run->settings.runs, "run")) +
                                 (run->machine.card.empty() ? "" : ", L2 flushed"),
                             "counts checked against the CPU's", file.isEmpty() ? measured : "recorded, from " + file};
-    return {parts.join("   ·   ")};
+    return {joinedByDots(parts)};
 }
 
 Status countStatus(const Document& document) {
@@ -62,7 +62,7 @@ Status countStatus(const Document& document) {
                                 (execution.reliable ? fate : ", some lost"),
                             qt(counted(result->histogram.bins().size(), "bin")), qt(describeExecution(execution)),
                             execution.emulated() ? "emulated" : "measured"};
-    return {parts.first(execution.saved ? 3 : 4).join("   ·   ")};
+    return {joinedByDots(parts.first(execution.saved ? 3 : 4))};
 }
 
 } // namespace
@@ -122,9 +122,7 @@ QWidget* makeStatusLine(Document& document, Comparison& comparison, Segments* vi
                                               : countStatus(document);
         const bool working = status.progress.has_value();
         const QString delay = working ? qt(document.engine().delay()) : "";
-        text->setText(remarkShown->isActive() && !working && !learning
-                          ? *remark
-                          : status.text + (delay.isEmpty() ? "" : "   ·   " + delay));
+        text->setText(remarkShown->isActive() && !working && !learning ? *remark : joinedByDots({status.text, delay}));
         working ? lookForDelay->start(250) : lookForDelay->stop();
         progress->setVisible(working);
         progress->setValue(static_cast<int>(1000 * status.progress.value_or(0)));

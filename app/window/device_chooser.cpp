@@ -78,7 +78,9 @@ void DeviceChooser::askForHost() {
     const Host last = connection != nullptr ? connection->host() : Host{};
     auto* name = new Select({}, true);
     std::ranges::for_each(configuredHosts(), [name](const std::string& host) { name->addItem(qt(host)); });
-    last.name.empty() ? void() : name->setCurrentText(qt(last.name));
+    if (!last.name.empty()) {
+        name->setCurrentText(qt(last.name));
+    }
     name->lineEdit()->setPlaceholderText("user@host");
     auto* program = new QLineEdit(qt(last.program));
     auto* prefix = new QLineEdit(qt(last.prefix));

@@ -5,7 +5,7 @@
 #include "app/views/explore/list_panel.h"
 #include "app/views/explore/preview_panel.h"
 #include "app/views/explore/selection_panel.h"
-#include "app/views/explore/statistics.h"
+#include "app/views/explore/statistics_card.h"
 #include "app/window/device_chooser.h"
 #include "app/window/main_window.h"
 #include "app/window/menu_entries.h"

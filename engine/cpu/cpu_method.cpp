@@ -137,7 +137,9 @@ private:
             parallelPieces(
                 sums.size(), plan().cpuThreads == 1 ? sums.size() : cellsPerTask,
                 [&](std::uint64_t first, std::uint64_t count) { drain(channel, first, sums.subspan(first, count)); });
-            byPattern.empty() ? void() : addByValue(m_thresholds, byPattern, counters);
+            if (!byPattern.empty()) {
+                addByValue(m_thresholds, byPattern, counters);
+            }
         }
         m_pending = 0;
     }

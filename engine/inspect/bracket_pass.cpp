@@ -106,7 +106,9 @@ void BracketPass::countFirst(const Block<Key>& block, ThreadState& state) const 
     seen.highest = m_all.last;
     if (isSorted(m_open.front())) {
         for (std::size_t i = 0; i < block.size; ++i) {
-            block.cells[i] != m_cells ? seen.words.push_back(m_all.first + block.distances[i]) : void();
+            if (block.cells[i] != m_cells) {
+                seen.words.push_back(m_all.first + block.distances[i]);
+            }
         }
         return;
     }

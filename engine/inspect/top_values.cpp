@@ -38,7 +38,9 @@ public:
         if (4 * m_size > 3 * m_table.size()) {
             m_size = 0;
             for (const Slot& slot : std::exchange(m_table, std::vector<Slot>(2 * m_table.size()))) {
-                slot.count != 0 ? add(slot.key, slot.count) : void();
+                if (slot.count != 0) {
+                    add(slot.key, slot.count);
+                }
             }
         }
     }

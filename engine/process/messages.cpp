@@ -28,7 +28,11 @@ void sendMessage(const nlohmann::json& json, std::span<const std::byte> data, Wr
 
 nlohmann::json exchangeMessages(platform::ChildProcess& child, const nlohmann::json& request,
                                 std::span<const std::byte> data, std::span<std::byte> target) {
-    const auto require = [](bool holds) { return holds ? void() : throw NoAnswer(); };
+    const auto require = [](bool holds) {
+        if (!holds) {
+            throw NoAnswer();
+        }
+    };
     const auto take = [&](std::span<std::byte> bytes) { require(child.read(bytes) == bytes.size()); };
     sendMessage(request, data, [&](std::span<const std::byte> bytes) { child.write(bytes); });
     MessageLengths lengths{};

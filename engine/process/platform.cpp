@@ -34,7 +34,9 @@ std::vector<char*> pointersTo(std::vector<std::string>& texts) {
 /// Between `fork` and `exec`, so it must not allocate.
 [[noreturn]] void become(const ChildProcess::Command& command, int socket, char** words, char** environment) {
     const bool isPiped = command.errors != nullptr;
-    isPiped ? void() : void(::setpgid(0, 0));
+    if (!isPiped) {
+        ::setpgid(0, 0);
+    }
     ::prctl(PR_SET_PDEATHSIG, command.outlivesThread ? 0 : SIGKILL);
     const int nothing = ::open("/dev/null", O_RDWR);
     ::dup2(command.converses || isPiped ? socket : nothing, STDIN_FILENO);

@@ -173,7 +173,9 @@ std::string Link::confirm(std::string question, const std::stop_token& stop) try
     const wire::Frame frame = ask(std::move(question), stop, [](const std::string& /*partial*/) {});
     wire::Identities none;
     wire::Reader in(none, frame.payload);
-    frame.kind == wire::Frame::Failure ? throwFailure(in) : void();
+    if (frame.kind == wire::Frame::Failure) {
+        throwFailure(in);
+    }
     return wire::take<std::string>(in);
 } catch (const wire::Malformed&) {
     refuse();
@@ -205,7 +207,9 @@ wire::Frame Link::ask(std::string question, const std::stop_token& stop,
             onPartial(frame.payload);
         }
     } catch (...) {
-        lock.owns_lock() ? void() : lock.lock();
+        if (!lock.owns_lock()) {
+            lock.lock();
+        }
         m_awaited.erase(number);
         lock.unlock();
         send({wire::Frame::Cancel, number});

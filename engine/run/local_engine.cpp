@@ -194,7 +194,9 @@ Matches LocalEngine::find(const DataQuery& query, const Progress<Matches>& progr
         return matchesInTiles(whole, query.subset, query.selection, *tiles, progress.stop);
     }
     const auto onPartial = [&](const std::vector<Matches>& all) {
-        progress.onPartial ? progress.onPartial(all.front()) : void();
+        if (progress.onPartial) {
+            progress.onPartial(all.front());
+        }
     };
     return findMatches(whole, query.subset, {query.selection}, {progress.stop, onPartial}).front();
 }

@@ -16,7 +16,7 @@ std::string placeName(const Extent& extent, std::uint64_t index) {
                                  : std::to_string(x);
 }
 
-std::string capitalised(std::string text) {
+std::string capitalized(std::string text) {
     text[0] = static_cast<char>(text[0] & ~0x20);
     return text;
 }
@@ -78,7 +78,7 @@ std::string Diagnosis::threadName(unsigned thread, std::optional<std::uint64_t> 
 }
 
 std::string Diagnosis::subjectOf(const Touch& touch) const {
-    return fmt::format("{} {} {}", capitalised(threadName(touch.thread, block)), verbOf(touch.instruction),
+    return fmt::format("{} {} {}", capitalized(threadName(touch.thread, block)), verbOf(touch.instruction),
                        elementName(touch));
 }
 
@@ -140,7 +140,7 @@ void Diagnosis::absentLane(const Instruction& shuffle, unsigned thread, unsigned
             {Problem::Barrier, shuffle.line,
              fmt::format(
                  "{} takes a value from lane {}, which does not take part in this shuffle. That value is undefined.",
-                 capitalised(threadName(thread, block)), lane),
+                 capitalized(threadName(thread, block)), lane),
              "Every lane must run the same shuffle. Move it out of any if, and let lanes without a sample offer zero.",
              0, steps});
     }
@@ -169,7 +169,7 @@ void Diagnosis::outOfBounds(const Touch& touch, bool isInput) const {
 
 void Diagnosis::wildAddress(const Instruction& instruction, unsigned thread, bool isShared) const {
     fail({Problem::OutOfBounds, instruction.line,
-          fmt::format("{} {} {} far outside every array.", capitalised(threadName(thread, block)), verbOf(instruction),
+          fmt::format("{} {} {} far outside every array.", capitalized(threadName(thread, block)), verbOf(instruction),
                       isShared ? "shared memory" : "memory"),
           "Check the index, and that the pointer has a value."});
 }
@@ -192,7 +192,7 @@ void Diagnosis::stuck(const Instruction& waiting, unsigned thread, const Instruc
     fail(
         {Problem::Barrier, waiting.line,
          fmt::format("{} waits at {} on line {}, but {} {}. On a card this may hang.",
-                     capitalised(threadName(thread, block)), nameOfWait(waiting), waiting.line,
+                     capitalized(threadName(thread, block)), nameOfWait(waiting), waiting.line,
                      threadName(otherThread, {}),
                      other == nullptr ? "has ended without getting there"
                                       : fmt::format("waits at {} on line {}", nameOfWait(*other), other->line)),
@@ -207,14 +207,14 @@ void Diagnosis::stuck(const Instruction& waiting, unsigned thread, const Instruc
 void Diagnosis::notInMask(const Instruction& exchange, unsigned thread, std::uint32_t mask) const {
     fail({Problem::Barrier, exchange.line,
           fmt::format("{} is lane {} of its warp, which its own mask {:#010x} leaves out.",
-                      capitalised(threadName(thread, block)), thread % warpLanes, mask),
+                      capitalized(threadName(thread, block)), thread % warpLanes, mask),
           "Only the lanes in the mask may make the call. For a whole warp, the mask is 0xffffffff."});
 }
 
 void Diagnosis::cannotRun(const Instruction& instruction, unsigned thread) const {
     fail(instruction.kind == Instruction::Trap
              ? Problem{Problem::WrongCounts, instruction.line,
-                       capitalised(threadName(thread, block)) + " fails an assert or traps, which ends the kernel."}
+                       capitalized(threadName(thread, block)) + " fails an assert or traps, which ends the kernel."}
              : Problem{Problem::Unsupported, instruction.line,
                        fmt::format("This compiles to '{}', which the emulator lacks. So the kernel is not judged.",
                                    instruction.name)});
@@ -226,7 +226,7 @@ void Diagnosis::noEnd(std::uint64_t limit, unsigned loopLine, unsigned thread) c
              ? Problem{Problem::NoEnd, loopLine,
                        fmt::format(
                            "{} is still in this loop when the block is stopped, after {:.1f} million instructions.",
-                           capitalised(threadName(thread, block)), millions),
+                           capitalized(threadName(thread, block)), millions),
                        "Check that the loop's variable moves towards its end, and by more than zero. A block cannot "
                        "wait for another block."}
              : Problem{Problem::NoEnd, 0,

@@ -65,7 +65,9 @@ void Recommendation::recommend(const std::vector<RaceTable::Section>& sections,
         const Question question{benchCase->source, benchCase->bins, config};
         if (!section->standsIn || question != m_costs.question()) {
             m_costs.forget();
-            section->standsIn ? m_costs.start(question) : void();
+            if (section->standsIn) {
+                m_costs.start(question);
+            }
         }
     }
     refresh();

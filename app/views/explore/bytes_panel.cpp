@@ -55,7 +55,9 @@ BytesPanel::BytesPanel(Document& document, Inspection& inspection)
     });
     for (const auto pointedOut : {&Inspection::placeWanted, &Inspection::placeClicked}) {
         connect(&inspection, pointedOut, this, [this](const Place& place) {
-            m_data ? goTo(m_data->info.firstByte + place.x * m_data->info.pixelBytes()) : void();
+            if (m_data) {
+                goTo(m_data->info.firstByte + place.x * m_data->info.pixelBytes());
+            }
         });
     }
     connect(&document, &Document::changed, this, &BytesPanel::followDocument);
@@ -87,7 +89,9 @@ void BytesPanel::ask() {
         const DatasetInfo& info = m_data->info;
         const std::uint64_t start = std::max(m_offset / 16 * 16, info.firstByte) - info.firstByte;
         m_query.ask({m_data, {0, {start / info.pixelBytes(), 0, divideUp(bytesShown, info.pixelBytes()) + 1, 1}}});
-        isWorking() ? void() : write();
+        if (!isWorking()) {
+            write();
+        }
     }
 }
 

@@ -100,7 +100,9 @@ std::optional<unsigned> ChartCard::channel() const {
 
 void ChartCard::pin() {
     showTab(Histogram);
-    content().result ? m_pins.pin(content()) : void();
+    if (content().result) {
+        m_pins.pin(content());
+    }
 }
 
 void ChartCard::zoomTo(const std::optional<Interval>& zoom) {

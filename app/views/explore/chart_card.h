@@ -19,7 +19,11 @@ public:
     ChartCard(Document& document, Inspection& inspection, Pins& pins, RowModel& rows);
 
     Tab tab() const { return static_cast<Tab>(m_tabs->currentIndex()); }
-    void showTab(Tab tab) { m_tabs->isTabVisible(tab) ? m_tabs->setCurrentIndex(tab) : void(); }
+    void showTab(Tab tab) {
+        if (m_tabs->isTabVisible(tab)) {
+            m_tabs->setCurrentIndex(tab);
+        }
+    }
     const CaptionedPlot& chartInSight() const;
     HistogramChart& histogram() const { return *m_chart; }
     const JointView& joint() const { return *m_joint; }

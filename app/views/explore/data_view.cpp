@@ -201,20 +201,32 @@ void DataView::paintEvent(QPaintEvent* /*event*/) {
     painter.setTransform(m_turn);
     if (m_view.isPicture) {
         for (const auto& [thumbnail, picture] : m_pictures) {
-            (thumbnail && thumbnail->anyLeftOut) ? paint.hatching(thumbnail->grid.area) : void();
-            thumbnail ? paint.cells(thumbnail->grid, picture, true) : void();
+            if (thumbnail && thumbnail->anyLeftOut) {
+                paint.hatching(thumbnail->grid.area);
+            }
+            if (thumbnail) {
+                paint.cells(thumbnail->grid, picture, true);
+            }
         }
-        marks ? paint.cells(marks->grid, m_marks.image, false) : void();
+        if (marks) {
+            paint.cells(marks->grid, m_marks.image, false);
+        }
     } else {
         const DatasetInfo& info = *m_inspection.data();
         const PixelRegion sight = m_view.sight();
         painter.drawText(rect(), Qt::AlignBottom, qt(describePosition(info, sight.x)));
         painter.drawText(rect(), Qt::AlignBottom | Qt::AlignRight, qt(describePosition(info, sight.x + sight.width)));
         for (const auto& envelope : m_inspection.envelopes()) {
-            envelope ? paint.envelope(*envelope, m_inspection.envelopes()[0]->span()) : void();
+            if (envelope) {
+                paint.envelope(*envelope, m_inspection.envelopes()[0]->span());
+            }
         }
-        marks ? paint.ticks(*marks) : void();
-        info.hasOffsets() ? paint.entropyScale(m_inspection.envelopes()[0]->span().high) : void();
+        if (marks) {
+            paint.ticks(*marks);
+        }
+        if (info.hasOffsets()) {
+            paint.entropyScale(m_inspection.envelopes()[0]->span().high);
+        }
     }
     if (const std::optional<PixelRegion> roi = region()) {
         paint.region(*roi);
@@ -288,7 +300,9 @@ void DataView::mouseMoveEvent(QMouseEvent* event) {
 void DataView::mouseReleaseEvent(QMouseEvent* /*event*/) {
     if (const std::optional<Drag> drag = std::exchange(m_drag, std::nullopt);
         drag && !drag->moved && drag->kind != Drag::Pan) {
-        drag->kind == Drag::Draw ? m_document.setRegion({}) : void();
+        if (drag->kind == Drag::Draw) {
+            m_document.setRegion({});
+        }
         emit m_inspection.placeClicked(m_view.pixelAt(drag->from));
         m_spot =
             m_inspection.data() != nullptr && m_inspection.data()->hasOffsets() ? m_view.pixelAt(drag->from) : m_spot;

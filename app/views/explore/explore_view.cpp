@@ -10,7 +10,7 @@
 #include "app/views/explore/preview_panel.h"
 #include "app/views/explore/reading_panel.h"
 #include "app/views/explore/selection_panel.h"
-#include "app/views/explore/statistics.h"
+#include "app/views/explore/statistics_card.h"
 #include "app/views/explore/threshold_panel.h"
 #include "app/views/explore/top_values_panel.h"
 #include "engine/report/descriptions.h"

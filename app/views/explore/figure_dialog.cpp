@@ -102,7 +102,9 @@ void FigureDialog::refresh() {
     const auto onWhite = useLightTheme();
     for (const ChartTrace& trace : tracesOf(m_chart.content())) {
         for (QPushButton* const button : m_buttons) {
-            button->property("series") == trace.colorName ? setDot(button, trace.swatch.color) : void();
+            if (button->property("series") == trace.colorName) {
+                setDot(button, trace.swatch.color);
+            }
         }
     }
 }

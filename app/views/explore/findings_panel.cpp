@@ -33,7 +33,9 @@ public:
         const bool isOnLink =
             event->type() == QEvent::MouseButtonRelease && height != 0 &&
             static_cast<QMouseEvent*>(event)->position().y() >= option.rect.bottom() - margin - height;
-        isOnLink ? m_onLink(index.row()) : void();
+        if (isOnLink) {
+            m_onLink(index.row());
+        }
         return isOnLink;
     }
 

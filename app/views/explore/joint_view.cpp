@@ -100,8 +100,11 @@ JointView::JointView(Document& document, Inspection& inspection, Pins& pins)
     connect(m_chart, &HeatMapChart::picked, this, &JointView::select);
     connect(&document, &Document::changed, this, &JointView::refresh);
     connect(&pins, &Pins::changed, this, &JointView::refresh);
-    connect(&inspection, &Inspection::changed, this,
-            [this] { m_inspection.pairs() ? void() : m_chart->setBox({}, true); });
+    connect(&inspection, &Inspection::changed, this, [this] {
+        if (!m_inspection.pairs()) {
+            m_chart->setBox({}, true);
+        }
+    });
     m_chart->setBox({}, true);
 }
 
@@ -176,7 +179,9 @@ void JointView::refresh() {
     const std::shared_ptr<const Result>& result = m_document.result();
     if (!isVisible() || !result || m_document.isCounting() || !result->whole) {
         // It would hold up the count. What it last drew stays until there is something newer.
-        isWorking() ? m_query.forget() : void();
+        if (isWorking()) {
+            m_query.forget();
+        }
         if (result && (result->whole != m_counted || !m_counted)) {
             m_query.forget();
             m_problem = result->whole ? "" : "A saved result has no pairs to count.";
@@ -207,8 +212,12 @@ void JointView::refresh() {
     if (request != m_query.question()) {
         m_problem.clear();
         m_query.start(request);
-        m_inspection.pairs() ? m_inspection.select({}) : void();
-        m_query.answer() ? void() : draw();
+        if (m_inspection.pairs()) {
+            m_inspection.select({});
+        }
+        if (!m_query.answer()) {
+            draw();
+        }
     }
 }
 

@@ -34,7 +34,9 @@ void takeList(const QString& text, Request& request) {
     const bool noData = parts.removeAll("no data") != 0;
     const bool mask = parts.removeAll("mask") != 0;
     for (bool unused = false; const QString& part : parts) {
-        part.isEmpty() || part == "nothing" ? void() : addIgnored(part.toStdString(), ignored, unused);
+        if (!part.isEmpty() && part != "nothing") {
+            addIgnored(part.toStdString(), ignored, unused);
+        }
     }
     changeSubset(request.source, [&](Subset& subset) { subset.ignored = ignored; });
     if (auto* const file = std::get_if<FileSource>(&request.source)) {

@@ -52,8 +52,11 @@ ListPanel::ListPanel(Document& document, RowModel& model) : m_listing(model.list
              makeRow({m_together, {m_state, 1, Qt::AlignRight}, save}, {2})},
             BoxStyle{6, {10, 10, 10, 8}});
 
-    connect(m_kinds, &QTabBar::currentChanged, this,
-            [this](int tab) { m_refreshing || tab < 0 ? void() : m_listing.showKind(m_listing.kinds().at(tab)); });
+    connect(m_kinds, &QTabBar::currentChanged, this, [this](int tab) {
+        if (!m_refreshing && tab >= 0) {
+            m_listing.showKind(m_listing.kinds().at(tab));
+        }
+    });
     connect(m_filter, &QLineEdit::textChanged, &model, &RowModel::setFilter);
     connect(m_figure, &Select::chosen, this,
             [this] { m_model.setFigure(static_cast<RowFigure>(m_figure->currentIndex())); });
@@ -81,7 +84,9 @@ void ListPanel::offerKinds() {
         if (const QString title = capitalized(qt(m_listing.nounOf(kinds[tab]))) + "s"; title != m_kinds->tabText(tab)) {
             m_kinds->setTabText(tab, title);
         }
-        kinds[tab] == m_listing.kind() ? m_kinds->setCurrentIndex(tab) : void();
+        if (kinds[tab] == m_listing.kind()) {
+            m_kinds->setCurrentIndex(tab);
+        }
     }
 }
 

@@ -136,7 +136,9 @@ void OverviewView::refresh() {
         question.names += listing.names().at(static_cast<qsizetype>(index));
     }
     // While rows keep coming, one drawing is left to end before the next begins.
-    m_drawing.isWorking() ? void() : m_drawing.ask(question);
+    if (!m_drawing.isWorking()) {
+        m_drawing.ask(question);
+    }
     const std::shared_ptr<const HeatMap>& drawn = m_drawing.answer();
     const bool isBeyond = !question.shown.empty() && question.shown.back() >= Listing::miniatureChannels;
     setMap(drawn && !drawn->layers.empty() && !isBeyond ? drawn : nullptr,

@@ -13,7 +13,9 @@ PreviewPanel::PreviewPanel(Document& document, Inspection& inspection)
         action->setCheckable(true);
         action->setObjectName(QString(text).remove('&'));
         connect(action, &QAction::toggled, this, [this, action](bool checked) {
-            checked ? m_view->setContrast(static_cast<Contrast>(contrasts().indexOf(action))) : void();
+            if (checked) {
+                m_view->setContrast(static_cast<Contrast>(contrasts().indexOf(action)));
+            }
         });
     }
     auto* menu = new QMenu(this);

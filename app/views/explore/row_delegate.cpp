@@ -13,7 +13,9 @@ void RowDelegate::paintMiniature(QPainter& painter, const QRectF& area, const Li
     const std::optional<Interval> range = m_model.rangeOf(row);
     for (const unsigned channel : m_model.channels()) {
         std::array<float, 32> cells{};
-        range ? addMiniature(*row, channel, *range, cells) : void();
+        if (range) {
+            addMiniature(*row, channel, *range, cells);
+        }
         if (const float most = std::ranges::max(cells); most > 0 && channel < channels.size()) {
             QPolygonF line;
             for (const float count : cells) {

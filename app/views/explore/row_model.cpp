@@ -57,12 +57,16 @@ void RowModel::arrange() {
             if (m_sortedBy != Name && (!numbers[a] || !numbers[b])) {
                 return numbers[a] && !numbers[b];
             }
-            m_falls ? std::swap(a, b) : void();
+            if (m_falls) {
+                std::swap(a, b);
+            }
             return m_sortedBy == Name ? m_sortKeys[a] < m_sortKeys[b] : numbers[a] < numbers[b];
         });
     }
     const bool resets = order.size() != m_order.size();
-    resets ? beginResetModel() : void();
+    if (resets) {
+        beginResetModel();
+    }
     m_names = names;
     m_rows = rows;
     m_order = std::move(order);

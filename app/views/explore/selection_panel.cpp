@@ -96,7 +96,9 @@ void SelectionPanel::refresh() {
         const QSignalBlocker quiet(m_list);
         m_matches = m_inspection.matches();
         m_list->clear();
-        m_matches ? list(*m_matches, *whole) : void();
+        if (m_matches) {
+            list(*m_matches, *whole);
+        }
     }
     setVisible(selection.has_value());
     if (!selection) {

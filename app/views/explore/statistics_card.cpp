@@ -1,4 +1,4 @@
-#include "app/views/explore/statistics.h"
+#include "app/views/explore/statistics_card.h"
 
 #include "app/charts/chart_text.h"
 #include "app/widgets/controls.h"

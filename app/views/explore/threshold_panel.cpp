@@ -64,7 +64,9 @@ ThresholdPanel::ThresholdPanel(Document& document, Inspection& inspection)
     connect(m_light, &QPushButton::clicked, this, [this](bool on) {
         m_light->setChecked(false);
         m_document.guarded([&] {
-            on ? void(above()) : void();
+            if (on) {
+                above();
+            }
             m_light->setChecked(on);
         });
         light();
@@ -161,7 +163,9 @@ void ThresholdPanel::light() {
     const bool isOurs = m_lit && m_inspection.selection() == m_lit;
     if (wanted || !isOurs || !isWorking()) { // What is lit stays until the next cut is known.
         m_lit = wanted;
-        wanted || isOurs ? m_inspection.select(wanted) : void();
+        if (wanted || isOurs) {
+            m_inspection.select(wanted);
+        }
     }
 }
 

@@ -22,7 +22,11 @@ public:
 
 protected:
     void showEvent(QShowEvent* /*event*/) override { ask(); }
-    void hideEvent(QHideEvent* /*event*/) override { isWorking() ? ask() : void(); }
+    void hideEvent(QHideEvent* /*event*/) override {
+        if (isWorking()) {
+            ask();
+        }
+    }
 
 private:
     void ask();

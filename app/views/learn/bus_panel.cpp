@@ -57,7 +57,9 @@ void BusPanel::showFor(const Lesson& lesson, bool waits) {
             m_sizes.push_back(own && own->result.bytes == result.bytes ? own->result : result);
             if (m_size->count() < std::ssize(m_sizes)) {
                 m_size->addItem(qt(byteSize(result.bytes)));
-                own && own->result.bytes == result.bytes ? m_size->setCurrentIndex(m_size->count() - 1) : void();
+                if (own && own->result.bytes == result.bytes) {
+                    m_size->setCurrentIndex(m_size->count() - 1);
+                }
             }
         }
     }

@@ -38,8 +38,9 @@ void CountsDrawing::draw() {
     const unsigned first = current < m_blocks ? 0 : current + 1 - m_blocks;
     for (unsigned row = 0; row < m_blocks; ++row) {
         const double top = m_result.top() - ((m_blocks - row) * blockLines + 0.5) * m_sketch.line;
-        row == 0 ? m_sketch.caption(top - 1.15 * m_sketch.line, "Each block's private histogram. ✓ has merged")
-                 : void();
+        if (row == 0) {
+            m_sketch.caption(top - 1.15 * m_sketch.line, "Each block's private histogram. ✓ has merged");
+        }
         drawBlock(first + row, {m_result.left(), top, m_result.width(), (blockLines - 0.2) * m_sketch.line});
     }
     drawResult();
@@ -54,7 +55,9 @@ void CountsDrawing::drawBlock(unsigned block, const QRectF& row) {
     std::vector<std::uint64_t> counts(m_whole.size());
     for (const auto& [slot, count] :
          found != m_scene.privateCounts.end() ? found->second : std::map<unsigned, std::uint64_t>()) {
-        slot < counts.size() ? void(counts[slot] = count) : void();
+        if (slot < counts.size()) {
+            counts[slot] = count;
+        }
     }
     painter.setPen(runs ? theme().text : theme().muted);
     painter.drawText(QRectF(m_sketch.area.left(), row.top(), row.left(), row.height()), Qt::AlignVCenter,
@@ -98,7 +101,9 @@ void CountsDrawing::drawResult() {
     if (outcome.tallestBin) {
         const bool hasEnded = m_scene.index + 1 == m_trace.size() && *outcome.tallestBin < m_whole.size();
         std::vector<std::uint64_t> winner(m_whole.size());
-        hasEnded ? void(winner[*outcome.tallestBin] = m_whole[*outcome.tallestBin]) : void();
+        if (hasEnded) {
+            winner[*outcome.tallestBin] = m_whole[*outcome.tallestBin];
+        }
         drawBars(m_result, winner, tallest, theme().accent);
         m_sketch.caption(m_result.bottom() + 2,
                          hasEnded ? QString("It names bin %1").arg(*outcome.tallestBin) : "The counts to search");

@@ -54,7 +54,11 @@ private:
 
 void highlightCuda(QWidget* editor, QTextDocument* document, bool onlyFenced) {
     auto* highlighter = new CudaHighlighter(document, onlyFenced);
-    onThemeChange(editor, [document, highlighter] { document->isEmpty() ? void() : highlighter->rehighlight(); });
+    onThemeChange(editor, [document, highlighter] {
+        if (!document->isEmpty()) {
+            highlighter->rehighlight();
+        }
+    });
 }
 
 void setCodeFont(QWidget* editor, double points) {
@@ -62,7 +66,9 @@ void setCodeFont(QWidget* editor, double points) {
         QString("%1 { font-family: \"%2\"; font-size: %3pt; }")
             .arg(QString(editor->inherits("QTextEdit") ? "QTextEdit" : "QPlainTextEdit"), codeFamily())
             .arg(points);
-    sheet != editor->styleSheet() ? editor->setStyleSheet(sheet) : void();
+    if (sheet != editor->styleSheet()) {
+        editor->setStyleSheet(sheet);
+    }
 }
 
 } // namespace warptally

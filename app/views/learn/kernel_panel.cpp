@@ -56,7 +56,9 @@ QLayout* KernelPanel::makeButtons() {
     QPushButton* const open = makeButton("Open…", "quiet");
     QPushButton* const save = makeButton(isOwn ? "Save" : "Save…", "quiet");
     setName(open, "Open a kernel");
-    isOwn ? void() : open->hide();
+    if (!isOwn) {
+        open->hide();
+    }
     save->setToolTip(isOwn ? "Save the kernel (Ctrl+S)" : "Save a copy (Ctrl+S). Your edits are kept here anyway.");
     m_reload->setToolTip("Take the file's text. Undo brings yours back.");
     m_reset->setToolTip("Take the lesson's text. Undo brings yours back.");

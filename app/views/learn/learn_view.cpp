@@ -157,8 +157,12 @@ void LearnView::hideEvent(QHideEvent* /*event*/) {
 
 void LearnView::prepareExhibit() {
     if (const Lesson* const lesson = m_model.lesson()) {
-        lesson->exhibit == Exhibit::Occupancy ? m_occupancy->setBlock(lesson->block) : void();
-        lesson->exhibit == Exhibit::Picture ? m_picture->showPictureOf(*lesson) : void();
+        if (lesson->exhibit == Exhibit::Occupancy) {
+            m_occupancy->setBlock(lesson->block);
+        }
+        if (lesson->exhibit == Exhibit::Picture) {
+            m_picture->showPictureOf(*lesson);
+        }
     }
 }
 
@@ -174,7 +178,9 @@ void LearnView::refresh() {
     }
     for (std::size_t pane = 0;
          QWidget* const widget : std::initializer_list<QWidget*>{m_lesson, m_sources, m_exhibits}) {
-        anyShows ? void() : m_switches.at(pane)->setChecked(true);
+        if (!anyShows) {
+            m_switches.at(pane)->setChecked(true);
+        }
         widget->setVisible(exists.at(pane) && m_switches.at(pane)->isChecked());
         ++pane;
     }

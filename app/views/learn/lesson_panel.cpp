@@ -59,7 +59,9 @@ void LessonPanel::showText(const LessonText& lessonText) {
     m_body->showMarkdown(qt(lessonText.body), lesson.path);
     m_scroller->verticalScrollBar()->setValue(0);
     m_prediction->showQuestion(lessonText);
-    lesson.exercise ? m_exercise->showExercise(lesson, lessonText) : void();
+    if (lesson.exercise) {
+        m_exercise->showExercise(lesson, lessonText);
+    }
     // New widgets join the order of Tab at its very end. Each goes after the button, and the button after them.
     QWidget* last = m_race;
     for (QWidget* const stop : m_prediction->choices() + QList{m_race, m_back, m_next}) {
@@ -77,7 +79,9 @@ void LessonPanel::refresh() {
     const bool onExercise = m_model.isOnExercise();
     const bool showsLesson = lessonText && (!onExercise || lesson->kernels.empty());
     if (lessonText) {
-        isNew ? showText(*lessonText) : void();
+        if (isNew) {
+            showText(*lessonText);
+        }
         m_prediction->showAnswer();
     }
     m_title->setText((onExercise && !lesson->kernels.empty() ? "Exercise: " : "") + qt(lesson->title));

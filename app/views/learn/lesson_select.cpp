@@ -23,7 +23,9 @@ void LessonSelect::refresh() {
         removeItem(0);
     }
     for (int row = 0; const Lesson& lesson : course.lessons()) {
-        row == count() ? addItem({}) : void();
+        if (row == count()) {
+            addItem({});
+        }
         setItemText(row, QString("%1. ").arg(row + 1) + qt(lesson.title) + (course.isAnswered(lesson) ? "  ✓" : "") +
                              (course.isSolved(lesson) ? " ★" : ""));
         ++row;

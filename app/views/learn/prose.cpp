@@ -63,7 +63,9 @@ void Prose::render() {
         format.setNonBreakableLines(false);
         format.setTopMargin(block.position() == 0 || (isCode(block) && isCode(block.previous())) ? 0 : gap);
         format.setBottomMargin(0);
-        isCode(block) ? format.setBackground(theme().field) : void();
+        if (isCode(block)) {
+            format.setBackground(theme().field);
+        }
         QTextCursor cursor(block);
         cursor.setBlockFormat(format);
         for (const QTextLayout::FormatRange& range : block.textFormats()) {

@@ -37,6 +37,9 @@ private slots:
         VERIFY_CONTAINS(command, "--ignore=-9999 --bins auto");
         VERIFY_CONTAINS(shell(command), "300 samples from 100 to 399");
 
+        driven.type("Leave out", "0,255");
+        QVERIFY(driven.settle());
+        QCOMPARE(driven.find<Select>("Leave out")->currentText(), "0, 255");
         driven.type("Leave out", "-9,999, 100 to 199");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Minimum"), QStringList{"200"});
