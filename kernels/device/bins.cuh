@@ -32,8 +32,10 @@ struct Bins {
     /// The cell of a sample within its own channel.
     template <class F>
     __device__ __forceinline__ unsigned cellInChannel(typename F::Word bits) const {
-        if constexpr (F::kind == LookupKind::ByValue) {
-            return sizeof bits <= 2 ? bits : lesser<unsigned>(bits, lookup.values - 1);
+        if constexpr (F::kind == LookupKind::ByValue && sizeof bits == 2) {
+            return bits + bits / 256U * lookup.padding;
+        } else if constexpr (F::kind == LookupKind::ByValue) {
+            return sizeof bits == 1 ? bits : lesser<unsigned>(bits, lookup.values - 1);
         } else if constexpr (F::kind == LookupKind::Table) {
             return hints.as<const std::uint16_t>()[bits];
         } else {
@@ -144,6 +146,10 @@ struct Bins {
     __device__ __forceinline__ unsigned slotOfCell(unsigned cell) const {
         const unsigned channel = channels == 1 ? 0 : cell / cellsPerChannel;
         unsigned slot = cell - channel * cellsPerChannel;
+        if (lookup.padding != 0) { // An unused cell is empty, so its neighbour's slot will do.
+            const unsigned row = slot / (256 + lookup.padding);
+            slot = 256 * row + lesser(slot - row * (256 + lookup.padding), 255U);
+        }
         if (lookup.kind == LookupKind::ByValue && slot >= lookup.ownSlots) {
             slot = hints[slot - lookup.ownSlots];
         }

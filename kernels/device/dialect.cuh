@@ -111,12 +111,14 @@ __device__ __forceinline__ unsigned unfolded(unsigned value) {
     return value;
 }
 
-/// The lower or upper half of `pair`, times `factor`, which is below 256, plus `addend`, in one instruction.
-__device__ __forceinline__ unsigned scaledHalf(unsigned pair, unsigned half, unsigned factor, unsigned addend) {
+/// The two bytes of the lower or upper half of `word`, times the two halves of `factors`, plus `addend`, in one
+/// instruction.
+__device__ __forceinline__ unsigned weightedBytes(unsigned word, unsigned half, unsigned factors, unsigned addend) {
 #ifdef __CUDACC__
-    return __dp2a_lo(pair, factor << 8 * half, addend);
+    return half == 0 ? __dp2a_lo(factors, word, addend) : __dp2a_hi(factors, word, addend);
 #else
-    return (pair >> 16 * half & 0xffffU) * factor + addend;
+    const unsigned bytes = word >> 16 * half;
+    return (bytes & 0xffU) * (factors & 0xffffU) + (bytes >> 8 & 0xffU) * (factors >> 16) + addend;
 #endif
 }
 

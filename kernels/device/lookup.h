@@ -34,6 +34,7 @@ struct Lookup {
 
     unsigned values = 0;   ///< ByValue: how many are told apart. The last stands for all above it too.
     unsigned ownSlots = 0; ///< ByValue: values below this are their own slots.
+    unsigned padding = 0;  ///< ByValue: the unused cells after every 256.
 
     std::uint64_t multiplier = 0; ///< Linear.
     std::uint64_t addend = 0;     ///< Linear.

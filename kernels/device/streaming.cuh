@@ -42,11 +42,12 @@ public:
         request(share.first);
     }
 
-    /// A sample's place is `offset + cell * scale`, with `scale` below 256. `visit` gets those of a vector, and
+    /// A sample's place is `offset + cell * scale`, with `scale` at most 128. `visit` gets those of a vector, and
     /// `visitOne` that of a sample that is in none of the share's vectors.
     template <class Visit, class VisitOne>
     __device__ __forceinline__ void forEachPlace(const Bins& bins, unsigned offset, unsigned scale, Visit visit,
                                                  VisitOne visitOne) {
+        const unsigned byteScales = scale | (256 + bins.lookup.padding) * scale << 16;
         Places starts;
         const auto aim = [&](unsigned column) {
             bins.forEachChannel<F>(column, bins.cellsPerChannel * scale,
@@ -68,10 +69,10 @@ public:
                     bins.cellsInChannel<F>(arrived.vectors[i], places);
 #pragma unroll
                     for (const unsigned sample : upTo(perVector<Word>)) {
-                        places[sample] =
-                            F::kind == LookupKind::ByValue && sizeof(Word) == 2
-                                ? scaledHalf(arrived.vectors[i].quarter(sample / 2), sample % 2, scale, starts[sample])
-                                : places[sample] * scale + starts[sample];
+                        places[sample] = F::kind == LookupKind::ByValue && sizeof(Word) == 2
+                                             ? weightedBytes(arrived.vectors[i].quarter(sample / 2), sample % 2,
+                                                             byteScales, starts[sample])
+                                             : places[sample] * scale + starts[sample];
                     }
                     visit(places);
                 }

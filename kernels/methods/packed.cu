@@ -222,6 +222,7 @@ Layout layoutWith(unsigned bits, const DeviceProperties& device, const Bins& bin
     const unsigned slices = slicesWith(threads);
     SampleWork work = workOf(device, bins.lookup);
     work.instructions += (bits == 16 ? 15 : 25) + (slices == 1 ? 0 : 6);
+    work.instructions += bins.lookup.kind == LookupKind::ByValue ? 0 : 10; // As measured on crowded data.
     work.passes += 4.5;
     work.bytes *= slices == 1 ? 1 : 0.75; // All slices but one find the input in L2.
     // More blocks count sooner, and have more to merge. The sum is least near a square root.

@@ -29,7 +29,8 @@ struct CountSpec {
     /// Of a private histogram for all channels, with a lookup of that kind.
     std::uint64_t cells(const Lookup& with) const {
         const unsigned outside = thresholds.encoding.isFloat() ? OutsideSlots : Above + 1;
-        return std::uint64_t{with.kind == LookupKind::ByValue ? with.values : thresholds.bins + outside} * channels;
+        const unsigned byValue = with.values + with.values / 256 * with.padding;
+        return std::uint64_t{with.kind == LookupKind::ByValue ? byValue : thresholds.bins + outside} * channels;
     }
 };
 
