@@ -29,7 +29,10 @@ std::optional<BinSpec> withRoomForMaximum(const BinSpec& bins, const SampleView&
     if (!next || firstKeyFrom(samples.type, high) == next || inside(UpperEnd::Closed) == inside(UpperEnd::Open)) {
         return std::nullopt;
     }
-    return BinSpec::even(bins.size(), bins.low(), static_cast<double>(valueOfKey(samples.type, *next)), UpperEnd::Open);
+    // CUB finds a float's bin in f32, so the next value alone could still round to the end of the last one.
+    const double room = isFloat(samples.type) ? (high - bins.low()) * 0x1p-21 : 0;
+    const std::uint64_t end = firstKeyFrom(samples.type, high + room, true).value_or(*next);
+    return BinSpec::even(bins.size(), bins.low(), static_cast<double>(valueOfKey(samples.type, end)), UpperEnd::Open);
 }
 
 BenchInput::BenchInput(const BenchCase& benchCase, Device* card, const std::stop_token& stop) {

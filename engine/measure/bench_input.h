@@ -30,7 +30,7 @@ private:
     std::map<std::uint64_t, Histogram> m_expected;
 };
 
-/// Where samples lie on the last of even edges: as many bins, which end at the type's next value.
+/// Where samples lie on the last of even edges: as many bins, which end at a value of the type just above it.
 std::optional<BinSpec> withRoomForMaximum(const BinSpec& bins, const SampleView& samples);
 
 } // namespace warptally

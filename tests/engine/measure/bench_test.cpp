@@ -20,7 +20,9 @@ private slots:
         const std::vector<float> values{0, 0.5, 2};
         const SampleView samples{reinterpret_cast<const std::byte*>(values.data()), SampleType::F32, 1, values.size()};
         QVERIFY(withRoomForMaximum(BinSpec::even(4, 0, 2), samples) ==
-                BinSpec::even(4, 0, std::nextafter(2.0F, 3.0F), UpperEnd::Open));
+                BinSpec::even(4, 0, 2 + 0x1p-20 + 0x1p-22, UpperEnd::Open));
+        const auto end = static_cast<float>(withRoomForMaximum(BinSpec::even(4, -1000, 2), samples).value().high());
+        QCOMPARE(static_cast<int>((2.0F + 1000) * (4 / (end + 1000))), 3); // As CUB works it out.
         QVERIFY(!withRoomForMaximum(BinSpec::even(4, 0, 3), samples));
     }
 
