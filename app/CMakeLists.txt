@@ -1,11 +1,12 @@
 find_package(CLI11 2 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
+# The hot loops are in the engine. At -O0, the linker would give the whole program these slow copies of std::string.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
 file(GLOB sources CONFIGURE_DEPENDS options/*.cpp)
 add_library(warptally_options STATIC ${sources})
 target_link_libraries(warptally_options PUBLIC warptally_engine PRIVATE CLI11::CLI11)
-# It runs once, and builds slowly. At -O0, the linker would give the whole program its slow copy of std::string.
-set_source_files_properties(options/option_parser.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warptally-cli ${sources})
@@ -30,11 +31,10 @@ set(WARPTALLY_QT_PLUGINS ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS} PARENT_SCO
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS charts/*.cpp document/*.cpp views/*.cpp widgets/*.cpp window/*.cpp)
 add_library(warptally_window STATIC ${sources})
-set_target_properties(warptally_window PROPERTIES AUTOMOC ON)
+set_target_properties(warptally_window PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/warptally_window_autogen/mocs_compilation.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # Generated, so not for clang-tidy.
 target_link_libraries(warptally_window PUBLIC warptally_options Qt6::Widgets Qt6::Charts PRIVATE Qt6::Svg)
-target_compile_options(warptally_window PRIVATE $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(warptally_window PRIVATE <QtWidgets> <filesystem> <thread>)
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
 list(FILTER resources EXCLUDE REGEX "/\\.clang-format$")

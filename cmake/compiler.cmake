@@ -9,7 +9,7 @@ else()
     add_compile_options($<$<CONFIG:>:-O3>) # A project that names no build type still wants a fast library.
     if(NOT DEFINED CMAKE_UNITY_BUILD)
         set(CMAKE_UNITY_BUILD ON)
-        set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+        set(CMAKE_UNITY_BUILD_BATCH_SIZE 56)
     endif()
 endif()
 set(CMAKE_CXX_STANDARD 20)

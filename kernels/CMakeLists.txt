@@ -69,7 +69,7 @@ if(WARPTALLY_HAS_CUDA)
     target_include_directories(warptally_cuda PRIVATE ${PROJECT_SOURCE_DIR})
     target_include_directories(warptally_cuda SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
     target_compile_options(warptally_cuda PRIVATE
-        -lineinfo -Xcompiler=-Wall,-Wextra,-Wno-unknown-pragmas
+        -Xcompiler=-Wall,-Wextra,-Wno-unknown-pragmas
         $<$<BOOL:${WARPTALLY_WERROR}>:-Werror=all-warnings>)
     target_sources(warptally_kernels PRIVATE $<TARGET_OBJECTS:warptally_cuda>)
     target_compile_definitions(warptally_kernels PRIVATE WARPTALLY_HAS_CUDA)
