@@ -48,10 +48,10 @@ std::optional<std::string> decodedText(std::string bytes) {
     return text ? text : recoded(bytes, "ISO-8859-1"); // Windows-1252 leaves five bytes undefined.
 }
 
-/// The first `most` bytes or a few less, so that no character of UTF-8 is split. It is a whole number of `unit`s.
-std::string_view leadingText(std::string_view text, std::size_t most, std::size_t unit) {
+/// The first `most` bytes or a few less, so that no character of UTF-8 is split.
+std::string_view leadingText(std::string_view text, std::size_t most) {
     while (most != 0 && most < text.size() && (text[most] & 0xc0) == 0x80) {
-        most -= unit;
+        --most;
     }
     return text.substr(0, most);
 }
@@ -103,11 +103,13 @@ std::string foldedName(std::string_view name) {
 std::vector<std::string> firstLinesOf(const InputFile& file) {
     constexpr std::size_t mostBytes = 4 << 20;
     const std::string head = bytesAt(file, 0, mostBytes + 1);
-    const std::string text = asUtf8(std::string(leadingText(head, mostBytes, sizeof(char16_t)))).value_or("");
+    const bool isUtf16 = head.find('\0') != std::string::npos;
+    const std::string text =
+        asUtf8(head.substr(0, isUtf16 ? mostBytes : leadingText(head, mostBytes).size())).value_or("");
     std::vector<std::string> lines;
     for (std::string_view rest = text; !rest.empty() && lines.size() < 500; rest.remove_prefix(lineEndBytes(rest))) {
         const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
-        lines.emplace_back(leadingText(line, 300, 1));
+        lines.emplace_back(leadingText(line, 300));
         rest.remove_prefix(line.size());
     }
     return lines;

@@ -22,7 +22,7 @@ KernelLoad::~KernelLoad() {
 
 std::string KernelLoad::notice() {
     return loadsUnderWay != 0 && std::chrono::steady_clock::now() - latestLoadBegan.load() > std::chrono::seconds(1)
-               ? "The driver is compiling the kernels for this GPU. It does so once, and may take minutes."
+               ? "The driver is compiling the kernels for this GPU. It does so once, which may take a minute."
                : "";
 }
 

@@ -10,7 +10,8 @@ class HeifTest : public QObject {
 
     /// Flat planes of luma and, unless it is grey, of chroma. Empty where there is no encoder.
     static std::string flat(heif_compression_format codec, int bits, const std::vector<int>& values,
-                            heif_matrix_coefficients matrix, bool isFull) {
+                            heif_matrix_coefficients matrix, bool isFull,
+                            heif_color_primaries primaries = heif_color_primaries_ITU_R_BT_709_5) {
         const std::unique_ptr<heif_context, void (*)(heif_context*)> context(heif_context_alloc(), heif_context_free);
         heif_encoder* encoder = nullptr;
         if (heif_context_get_encoder_for_format(context.get(), codec, &encoder).code != heif_error_Ok) {
@@ -33,6 +34,7 @@ class HeifTest : public QObject {
         }
         heif_color_profile_nclx* const profile = heif_nclx_color_profile_alloc();
         profile->matrix_coefficients = matrix;
+        profile->color_primaries = primaries;
         profile->full_range_flag = isFull ? 1 : 0;
         heif_image_set_nclx_color_profile(image, profile);
         heif_encoding_options* const options = heif_encoding_options_alloc();
@@ -87,10 +89,10 @@ private slots:
         QVERIFY(std::abs(firstPixelOf(video).at(2) - 723.4) < 1);
     }
 
-    /// The primaries are left unspecified here.
-    void aMatrixThatFollowsUnknownPrimariesIsRefused() {
+    void aMatrixThatFollowsRarePrimariesIsRefused() {
         const std::string content = flat(heif_compression_HEVC, 8, {100, 128, 138},
-                                         heif_matrix_coefficients_chromaticity_derived_non_constant_luminance, true);
+                                         heif_matrix_coefficients_chromaticity_derived_non_constant_luminance, true,
+                                         heif_color_primaries_generic_film);
         if (content.empty()) {
             QSKIP("libheif has no encoder for HEIC.");
         }
