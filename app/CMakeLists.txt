@@ -32,8 +32,10 @@ set(WARPTALLY_QT_PLUGINS ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS} PARENT_SCO
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS charts/*.cpp document/*.cpp views/*.cpp widgets/*.cpp window/*.cpp)
 add_library(warptally_window STATIC ${sources})
 set_target_properties(warptally_window PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/warptally_window_autogen/mocs_compilation.cpp
-                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # Generated, so not for clang-tidy.
+if(CMAKE_DISABLE_PRECOMPILE_HEADERS) # As for clang-tidy, which is not to read what is generated.
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/warptally_window_autogen/mocs_compilation.cpp
+                                PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 target_link_libraries(warptally_window PUBLIC warptally_options Qt6::Widgets Qt6::Charts PRIVATE Qt6::Svg)
 target_precompile_headers(warptally_window PRIVATE <QtWidgets> <filesystem> <thread>)
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)

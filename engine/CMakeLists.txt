@@ -48,11 +48,15 @@ target_link_libraries(warptally_formats
     PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF nlohmann_json::nlohmann_json GIF::GIF ZLIB::ZLIB EXPAT::EXPAT PkgConfig::FORMATS)
 add_subdirectory(decoders)
 
-add_layer(warptally_engine synthetic run inspect measure trace kernel_file learn report saved remote)
+add_layer(warptally_engine synthetic run inspect trace)
 target_link_libraries(warptally_engine PUBLIC warptally_formats warptally_counting PRIVATE nlohmann_json::nlohmann_json)
 
-# They are mostly templates, and wait on the link.
-set_source_files_properties(remote/remote_engine.cpp remote/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# The rest of the engine has no loop over samples, and builds far sooner with less optimisation.
+file(GLOB sources CONFIGURE_DEPENDS measure/*.cpp kernel_file/*.cpp learn/*.cpp report/*.cpp saved/*.cpp remote/*.cpp)
+add_library(warptally_engine_rest OBJECT ${sources})
+target_compile_options(warptally_engine_rest PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(warptally_engine_rest PRIVATE warptally_formats warptally_counting nlohmann_json::nlohmann_json)
+target_sources(warptally_engine PRIVATE $<TARGET_OBJECTS:warptally_engine_rest>)
 
 # Without this, a comparison of floats may trap, and so keeps its loop from being vectorised.
 set_source_files_properties(cpu/cpu_summarizer.cpp cpu/slot_counter.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
