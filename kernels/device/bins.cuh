@@ -146,10 +146,6 @@ struct Bins {
     __device__ __forceinline__ unsigned slotOfCell(unsigned cell) const {
         const unsigned channel = channels == 1 ? 0 : cell / cellsPerChannel;
         unsigned slot = cell - channel * cellsPerChannel;
-        if (lookup.padding != 0) { // An unused cell is empty, so its neighbour's slot will do.
-            const unsigned row = slot / (256 + lookup.padding);
-            slot = 256 * row + lesser(slot - row * (256 + lookup.padding), 255U);
-        }
         if (lookup.kind == LookupKind::ByValue && slot >= lookup.ownSlots) {
             slot = hints[slot - lookup.ownSlots];
         }

@@ -24,6 +24,7 @@ inline constexpr unsigned hintBinBits = 24;
 /// The constants of a lookup. Its two tables stay apart, because host and device reach memory differently.
 struct Lookup {
     LookupKind kind = LookupKind::Search;
+    unsigned padding = 0; ///< ByValue, in `packed`: the unused cells after every 256.
     Encoding encoding;
     std::uint64_t first = 1;
     std::uint64_t last = 0;
@@ -34,7 +35,6 @@ struct Lookup {
 
     unsigned values = 0;   ///< ByValue: how many are told apart. The last stands for all above it too.
     unsigned ownSlots = 0; ///< ByValue: values below this are their own slots.
-    unsigned padding = 0;  ///< ByValue: the unused cells after every 256.
 
     std::uint64_t multiplier = 0; ///< Linear.
     std::uint64_t addend = 0;     ///< Linear.

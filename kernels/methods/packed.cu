@@ -153,6 +153,14 @@ __global__ void __launch_bounds__(maxBlockThreads, 1)
     }
 }
 
+constexpr unsigned rowPadding = 8;
+
+/// The cell as it would be without padding. An unused one is empty, so its neighbour will do.
+__device__ __forceinline__ unsigned unpadded(unsigned cell, const Bins& bins) {
+    constexpr unsigned row = 256 + rowPadding;
+    return bins.lookup.padding == 0 || cell >= bins.cells ? cell : cell / row * 256 + lesser(cell % row, 255U);
+}
+
 /// A block of the merge takes this many words of each row, with eight threads for each.
 constexpr unsigned mergeWidth = 64;
 constexpr unsigned mergeThreads = 8 * mergeWidth;
@@ -192,7 +200,7 @@ __global__ void __launch_bounds__(mergeThreads, 2)
             partials.evicted[cell] = 0;
         }
         const unsigned below = __shfl_up_sync(allLanes, wraps, 1);
-        addNeighboursToResult(out, bins, cell,
+        addNeighboursToResult(out, bins, unpadded(cell, bins),
                               sums[threadIdx.x] + evicted + (wraps << Bits) - (cell % inWord == 0 ? 0 : below));
     }
 }
@@ -299,6 +307,11 @@ double secondsWith(const Lookup& lookup, const DeviceProperties& device, const C
 /// Counting by value needs no bin arithmetic, but may need more counters.
 LookupPlan lookup(const CountSpec& spec, const DeviceProperties& device) {
     std::optional<LookupPlan> byValue = planValueLookup(spec.thresholds, spec.channels);
+    if (byValue && spec.thresholds.encoding.bytes == 2 && spec.channels == 1) {
+        // The pairs of a joint histogram lie in a small patch of 256 × 256, whose rows would all start in one bank. On
+        // an H100, this takes two smooth pictures from 41% of the read ceiling to 93%.
+        byValue->lookup.padding = rowPadding;
+    }
     if (byValue && secondsWith(byValue->lookup, device, spec) <= secondsWith(spec.lookup().lookup, device, spec)) {
         return *std::move(byValue);
     }

@@ -213,9 +213,6 @@ std::optional<LookupPlan> planValueLookup(const Thresholds& thresholds, unsigned
     }
     lookup.kind = LookupKind::ByValue;
     lookup.values = encoding.bytes <= 2 ? 1U << 8 * encoding.bytes : static_cast<unsigned>(thresholds.last) + 2;
-    // The pairs of a joint histogram lie in a small patch of 256 × 256, whose rows would all start in one bank. On an
-    // H100, padding them takes a smooth picture from 41% of the read ceiling to 93%.
-    lookup.padding = encoding.bytes == 2 && channels == 1 ? 8 : 0;
     plan.hints.resize(lookup.values - lookup.ownSlots);
     forEachKey(thresholds, lookup.ownSlots, lookup.values,
                [&](std::uint64_t key, unsigned slot) { plan.hints[encoding.bitsOf(key) - lookup.ownSlots] = slot; });
