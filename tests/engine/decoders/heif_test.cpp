@@ -89,14 +89,17 @@ private slots:
         QVERIFY(std::abs(firstPixelOf(video).at(2) - 723.4) < 1);
     }
 
-    void aMatrixThatFollowsRarePrimariesIsRefused() {
+    /// Older releases of libheif convert it themselves. The weights of BT.601 would give 114, 93 and 100.
+    void aMatrixThatFollowsRarePrimariesIsRightOrRefused() {
         const std::string content = flat(heif_compression_HEVC, 8, {100, 128, 138},
                                          heif_matrix_coefficients_chromaticity_derived_non_constant_luminance, true,
                                          heif_color_primaries_generic_film);
         if (content.empty()) {
             QSKIP("libheif has no encoder for HEIC.");
         }
-        VERIFY_CONTAINS(refusalOf(fileWith("picture", content)), "the colour matrix 12");
+        if (!refusalOf(fileWith("picture", content)).contains("the colour matrix 12")) {
+            QCOMPARE(firstPixelOf(content), (Numbers{115, 94, 100}));
+        }
     }
 };
 
