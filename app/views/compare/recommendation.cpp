@@ -4,16 +4,18 @@
 #include "engine/core/wording.h"
 #include "engine/run/registry.h"
 
+#include <fmt/format.h>
+
 namespace warptally {
 namespace {
 
 constexpr std::uint64_t emulatedSamples = 1 << 15;
 
-/// Among the exact rows, leaving out CUB's. Null where there is none.
+/// Among the exact rows. Null where there is none.
 const Row* fastestOnCard(const CaseResult& result) {
     const Row* best = nullptr;
     for (const Row& row : result.rows) {
-        const bool counts = row.onGpu && row.verdict == Verdict::Exact && row.config.method != "cub";
+        const bool counts = row.onGpu && row.verdict == Verdict::Exact;
         best = counts && (best == nullptr || row.gigabytesPerSecond() > best->gigabytesPerSecond()) ? &row : best;
     }
     return best;
@@ -59,7 +61,7 @@ void Recommendation::recommend(const std::vector<RaceTable::Section>& sections,
         const std::optional<double> ratio = section->result.ratioToPeer(*best);
         m_verdict =
             qt("On a card, use " + config.label() + ": " + speedFigure(best->gigabytesPerSecond()) + " GB/s" +
-               (ratio ? ", or " + readable(*ratio, 3) + " times CUB," : "") +
+               (ratio && config.method != "cub" ? fmt::format(", or {:.2f} times CUB,", *ratio) : "") +
                (section->standsIn ? " in the nearest recording. " : " in this race. ") + (*method)->info().summary);
         // Only a recording is known to stand for the controls as they are now.
         const Question question{benchCase->source, benchCase->bins, config};

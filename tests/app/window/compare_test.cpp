@@ -40,6 +40,14 @@ private slots:
         VERIFY_CONTAINS(column(driven, RaceTable::Speed)[6], " µs");
     }
 
+    void cubIsRecommendedWhereItWins() {
+        DrivenWindow driven;
+        QVERIFY(show(driven));
+        QVERIFY(QFile::copy(":/recorded/h100-trish.json", qt(m_folder.path("trish.json"))));
+        driven.window.compare().load(qt(m_folder.path("trish.json")));
+        QTRY_VERIFY(driven.text("Recommendation").startsWith("On a card, use cub"));
+    }
+
     void theRecordingIsOfTheOpenTypeAndSaysHowItDiffers() {
         std::vector<float> samples(40'000);
         std::ranges::generate(samples, [i = 0]() mutable { return std::sqrt(static_cast<float>(++i)); });
