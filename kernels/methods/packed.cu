@@ -108,10 +108,10 @@ struct PackedCounters {
 template <class F>
 WARPTALLY_HOST_DEVICE constexpr bool hasRegistersToSpare() {
     if constexpr (sizeof(typename F::Word) == 2) {
-        return F::kind == LookupKind::ByValue ? F::channels == 1 || architecture >= 80
+        return F::kind == LookupKind::ByValue ? F::channels == 1 || architecture > 80
                                               : F::kind == LookupKind::Linear && F::channels == 1;
     }
-    return sizeof(typename F::Word) >= 4 && (F::kind != LookupKind::Search || architecture < 120);
+    return sizeof(typename F::Word) >= 4 && (F::kind != LookupKind::Search || architecture < 100);
 }
 
 template <class F, bool Sliced>

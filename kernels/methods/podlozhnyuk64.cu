@@ -33,9 +33,11 @@ __device__ __forceinline__ unsigned flush(const Span<unsigned>& rows, unsigned c
     return (pairs & 0xffffU) + (pairs >> 16);
 }
 
-/// With `TopSixBits`, the samples are bytes in 64 bins of width 4.
+/// With `TopSixBits`, the samples are bytes in 64 bins of width 4. A search would spill on sm_100, unless it is told
+/// that one block an SM will do.
 template <class F, bool TopSixBits>
-__global__ void __launch_bounds__(threads) countPerThread(Samples in, Bins bins, Span<unsigned> partials) {
+__global__ void __launch_bounds__(threads, F::kind == LookupKind::Search ? 1 : 0)
+    countPerThread(Samples in, Bins bins, Span<unsigned> partials) {
     using Word = typename F::Word;
     const Span<unsigned> rows = sharedMemory<unsigned>();
     clear(rows, bins.cells * rowWords);
