@@ -9,8 +9,7 @@ set(wanted_plugins
     platforms/libqxcb.so platforms/libqwayland.so platforms/libqwayland-generic.so platforms/libqoffscreen.so
     wayland-shell-integration/libxdg-shell.so wayland-decoration-client/libbradient.so
     platforminputcontexts/libcomposeplatforminputcontextplugin.so
-    platforminputcontexts/libibusplatforminputcontextplugin.so
-    platformthemes/libqxdgdesktopportal.so)
+    platforminputcontexts/libibusplatforminputcontextplugin.so)
 set(carried ${FOLDER}/lib/warptally)
 
 file(REMOVE_RECURSE ${FOLDER})
@@ -21,6 +20,7 @@ endforeach()
 
 set(plugins "")
 if(QT_PLUGINS)
+    list(APPEND left_to_the_system "^libexpat\\.") # Every desktop has it, and Debian 12's needs a newer glibc than the rest.
     list(TRANSFORM wanted_plugins PREPEND ${QT_PLUGINS}/)
     file(GLOB plugins ${wanted_plugins})
     foreach(plugin IN LISTS plugins)
