@@ -1,6 +1,7 @@
 # Makes FOLDER, an installation of BUILD that carries the libraries that it needs. With QT_PLUGINS, the folder of Qt's
-# plugins, it has everything; without, only the command line. CUDA is the toolkit's version, if one was used.
+# plugins, it has everything, and Clang; without, only the command line. CUDA is the toolkit's version, if one was used.
 cmake_minimum_required(VERSION 3.22)
+include(${CMAKE_CURRENT_LIST_DIR}/bundle_clang.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/bundle_licenses.cmake)
 
 # These must match the system that runs it: the C and C++ runtimes, and what reads its fonts' configuration.
@@ -8,6 +9,7 @@ set(left_to_the_system "^ld-linux" "^lib(c|m|mvec|dl|rt|pthread|resolv|gcc_s|std
 set(wanted_plugins
     platforms/libqxcb.so platforms/libqwayland.so platforms/libqwayland-generic.so platforms/libqoffscreen.so
     wayland-shell-integration/libxdg-shell.so wayland-decoration-client/libbradient.so
+    wayland-graphics-integration-client/libqt-plugin-wayland-egl.so # Without it, Qt draws no title bar.
     platforminputcontexts/libcomposeplatforminputcontextplugin.so
     platforminputcontexts/libibusplatforminputcontextplugin.so)
 set(carried ${FOLDER}/lib/warptally)
@@ -20,7 +22,9 @@ endforeach()
 
 set(plugins "")
 if(QT_PLUGINS)
-    list(APPEND left_to_the_system "^libexpat\\.") # Every desktop has it, and Debian 12's needs a newer glibc than the rest.
+    # Debian 12's Expat needs a newer glibc than the rest, and a newer Mesa needs a newer Wayland.
+    list(APPEND left_to_the_system "^lib(expat|wayland-client)\\.")
+    carry_clang(${FOLDER}/libexec/warptally clang clang_origins)
     list(TRANSFORM wanted_plugins PREPEND ${QT_PLUGINS}/)
     file(GLOB plugins ${wanted_plugins})
     foreach(plugin IN LISTS plugins)
@@ -36,7 +40,7 @@ else()
     endforeach()
 endif()
 
-file(GLOB programs ${FOLDER}/bin/warptally* ${FOLDER}/libexec/warptally/*)
+file(GLOB programs ${FOLDER}/bin/warptally* ${FOLDER}/libexec/warptally/warptally-* ${clang})
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} MODULES ${plugins}
      PRE_EXCLUDE_REGEXES ${left_to_the_system} RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX twice)
 foreach(name IN LISTS twice_FILENAMES) # Found under both /lib and /usr/lib.
@@ -57,4 +61,4 @@ foreach(binary IN LISTS programs binaries)
     execute_process(COMMAND patchelf --force-rpath --set-rpath "$ORIGIN/${way}" ${binary} COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 
-write_licenses(${FOLDER}/share/doc/warptally/licenses "${libraries};${plugins}" "${CUDA}")
+write_licenses(${FOLDER}/share/doc/warptally/licenses "${libraries};${plugins};${clang_origins}" "${CUDA}")

@@ -162,7 +162,8 @@ Compiler findClang() {
     for (int version = 30; version >= 14 && program.empty(); --version) {
         program = platform::findProgram(fmt::format("clang++-{}", version));
     }
-    return {program};
+    // The window's bundle carries one.
+    return {program.empty() ? platform::findProgram(platform::ownFolder() / "../libexec/warptally/clang++") : program};
 }
 
 Compiler findCompiler() {

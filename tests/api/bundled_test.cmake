@@ -4,8 +4,9 @@ include(${CMAKE_CURRENT_LIST_DIR}/consumer.cmake)
 
 find_program(patchelf patchelf)
 find_program(dpkg dpkg-query)
-if(NOT patchelf OR NOT dpkg)
-    message("SKIP   : bundled() Bundles need patchelf and dpkg.")
+find_program(clang clang++)
+if(NOT patchelf OR NOT dpkg OR NOT clang)
+    message("SKIP   : bundled() Bundles need patchelf, dpkg and Clang.")
     return()
 endif()
 
@@ -40,5 +41,10 @@ if(QT_PLUGINS)
     if(loaded)
         message(FATAL_ERROR "The window's bundle took Qt from this system: ${loaded}")
     endif()
+
+    file(WRITE ${work}/mine.cu "#include <cstdint>\n// launch: k<<<n, 1>>>(in, out)\n"
+                               "__global__ void k(std::uint8_t* in, int* out) { atomicAdd(out + in[blockIdx.x], 1); }\n")
+    run(${CMAKE_COMMAND} -E env WARPTALLY_COMPILER=${bundle}/libexec/warptally/clang++
+        ${bundle}/bin/warptally-cli kernel ${work}/mine.cu --samples 100)
 endif()
 file(REMOVE_RECURSE ${work})
