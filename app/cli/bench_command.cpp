@@ -165,6 +165,9 @@ private:
         }
         std::vector<BenchCase> list =
             m_lessons ? enterRaces(loadCourse(*m_lessons)) : presetCases(m_preset, hasCard, m_data.seed);
+        if (list.empty()) {
+            throw UsageError("--lessons: none of these lessons has a race.");
+        }
         const std::vector<MethodConfig> wanted = configs(hasCard);
         for (BenchCase& benchCase : list) {
             if (!hasCard && std::ranges::count(benchCase.configs, MethodConfig{"cpu"}) == 0) {

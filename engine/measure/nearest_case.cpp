@@ -97,7 +97,8 @@ std::string differencesOf(const Workload& workload, const CaseResult& recorded) 
     note(workload.channels != recorded.channels, counted(workload.channels, "channel"));
     note(workload.bins != recorded.bins, counted(workload.bins, "bin"));
     note(workload.bytes != recorded.bytes, byteSize(workload.bytes));
-    note(nameOf(workload.distribution) != recorded.data, fmt::format("more like {}", nameOf(workload.distribution)));
+    note(nameOf(workload.distribution) != recorded.data,
+         fmt::format("values more like the distribution “{}”", nameOf(workload.distribution)));
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 

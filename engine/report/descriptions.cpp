@@ -210,8 +210,11 @@ std::string describeBins(const Result& result, const Summary& all, unsigned firs
     if (low == high) {
         return describeValue(low, type);
     }
-    const int digits = digitsToTell(low, high);
-    return rounded(low, digits) + " to " + rounded(high, digits);
+    // An edge's digits depend only on itself and the width, so that both of its bins spell it alike.
+    const auto spelt = [width = Value{high} - low](Value edge) {
+        return rounded(edge, digitsToTell(std::abs(edge) - width, std::abs(edge)));
+    };
+    return spelt(low) + " to " + spelt(high);
 }
 
 } // namespace warptally

@@ -34,6 +34,12 @@ private slots:
         VERIFY_CONTAINS(run("explain five.bin --raw --method cpu").errors, "no kernel to explain");
     }
 
+    void anEdgeIsSpeltAlikeInBothOfItsBins() {
+        const QString text = run("count five.bin --type f16 --length 4 --bins 3 --range 0.795:1.635").out;
+        VERIFY_CONTAINS(text, "to 1.35 ");
+        VERIFY_CONTAINS(text, " 1.35 to");
+    }
+
     void textIsNotWrittenUnderTheNameOfAChart() {
         QCOMPARE(run("joint five.bin --raw --next -o pairs.png").code, 2);
         QVERIFY(!std::filesystem::exists(m_folder.path("pairs.png")));
