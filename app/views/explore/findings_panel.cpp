@@ -151,9 +151,8 @@ void FindingsPanel::addOtherRows() {
     const auto add = [&](const char* what, const auto& measure) {
         std::uint64_t count = 0;
         std::pair<double, std::size_t> worst;
-        for (std::size_t index = 0; index < m_shown.rows.size() && current; ++index) {
-            if (const double amount = m_shown.rows[index] && index != current ? measure(*m_shown.rows[index]) : 0;
-                amount > 0) {
+        for (std::size_t index = 0; index < m_rows.size() && current; ++index) {
+            if (const double amount = m_rows[index] && index != current ? measure(*m_rows[index]) : 0; amount > 0) {
                 ++count;
                 worst = amount > worst.first ? std::pair(amount, index) : worst;
             }
@@ -214,13 +213,16 @@ void FindingsPanel::gather(const DatasetInfo& info) {
 void FindingsPanel::refresh() {
     const std::shared_ptr<const Result>& result = m_document.result();
     // The other rows are told of once all are known, so that the list does not change under the pointer.
-    Shown now{m_inspection.analysis(),
-              m_listing.isWorking() ? std::vector<Listing::Row>() : m_listing.rows(),
-              m_listing.current(),
-              {}};
+    const std::vector<Listing::Row> none;
+    const std::vector<Listing::Row>& rows = m_listing.isWorking() ? none : m_listing.rows();
+    const bool rowsChanged = rows != m_rows;
+    if (rowsChanged) {
+        m_rows = rows;
+    }
+    Shown now{m_inspection.analysis(), m_listing.current(), {}};
     std::ranges::transform(m_pins, std::back_inserter(now.ofPins),
                            [](const Pinned& pin) { return pin.result->analysis; });
-    if (now != std::exchange(m_shown, now)) {
+    if (now != std::exchange(m_shown, now) || rowsChanged) {
         m_list->clear();
         now.analysis ? gather(result->source) : m_items.clear();
         for (const auto& [finding, act] : m_items) {

@@ -26,7 +26,6 @@ private:
     };
     struct Shown {
         std::shared_ptr<const Analysis> analysis;
-        std::vector<Listing::Row> rows;
         std::optional<std::size_t> current;
         std::vector<std::shared_ptr<const Analysis>> ofPins;
 
@@ -46,6 +45,7 @@ private:
     QLabel* m_note = makeLabel({}, "muted");
     std::vector<Pinned> m_pins;
     Shown m_shown;
+    std::vector<Listing::Row> m_rows; ///< Apart from that, because they may be too many to copy for each frame.
     std::vector<Item> m_items;
 };
 
