@@ -102,6 +102,9 @@ private slots:
 
     void everyTransferSyntaxGivesTheFrames() {
         QFETCH(const int, syntax);
+        if (syntax == gdcm::TransferSyntax::RLELossless && std::is_unsigned_v<char>) {
+            QSKIP("GDCM's RLE encoder fails an assertion where char is unsigned.");
+        }
         std::string pixels;
         Numbers values;
         for (int i = 0; i < 3 * 32 * 32; ++i) {
