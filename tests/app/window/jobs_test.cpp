@@ -179,7 +179,8 @@ private slots:
         QVERIFY(driven.settle());
         const BinSpec bins = driven.document.result()->histogram.bins();
         QVERIFY(bins.size() <= 9 && bins.high() - bins.low() == bins.size());
-        DrivenWindow::drag(driven.chart()->viewport(), driven.barAt(bins.low() + 6), driven.barAt(bins.low() + 2));
+        // A little more than four bins, or the rounding to pixels would decide.
+        DrivenWindow::drag(driven.chart()->viewport(), driven.barAt(bins.low() + 6.25), driven.barAt(bins.low() + 2));
         QVERIFY(driven.settle());
         QCOMPARE(driven.document.result()->histogram.bins().low(), bins.low() + 4);
         driven.click("Reset zoom");
