@@ -28,6 +28,8 @@ struct Pins::Pin {
 };
 
 Pins::Pins(Document& document) : m_document(document) {
+    m_taking.setSingleShot(true);
+    connect(&m_taking, &QTimer::timeout, this, &Pins::takeCounts);
     connect(&document, &Document::changed, this, &Pins::askForCounts);
     connect(&document, &Document::moved, this, &Pins::removeThoseIn);
     connect(&document, &Document::replaced, this, [this] {
@@ -64,7 +66,7 @@ Pins::Pin* Pins::add(const QString& name, const ChartContent& shown) {
     }
     Pin& pin = m_pins.emplace_back(name, m_document.engine());
     // Later, because it may then be removed.
-    connect(&pin.document, &Document::changed, this, &Pins::takeCounts, Qt::QueuedConnection);
+    connect(&pin.document, &Document::changed, &m_taking, qOverload<>(&QTimer::start));
     return &pin;
 }
 
@@ -136,7 +138,8 @@ bool Pins::isCounting() const {
 }
 
 bool Pins::isWorking() const {
-    return std::ranges::any_of(m_pins, [](const Pin& pin) { return pin.isPending || pin.analysis.isWorking(); });
+    return m_taking.isActive() ||
+           std::ranges::any_of(m_pins, [](const Pin& pin) { return pin.isPending || pin.analysis.isWorking(); });
 }
 
 /// The pin's full scale over the open data's. It is 1 unless both are unsigned integers of at most 16 bits.
@@ -194,7 +197,7 @@ void Pins::askForCounts() {
         }
     }
     if (isNew && !m_pins.empty()) { // Later, because the document is still telling of this result.
-        QMetaObject::invokeMethod(this, &Pins::takeCounts, Qt::QueuedConnection);
+        m_taking.start();
     }
 }
 

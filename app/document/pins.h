@@ -55,6 +55,7 @@ private:
     bool m_fullScale = true;
     std::shared_ptr<const Result> m_followed;
     std::optional<Request> m_widened; ///< Each is tried once: it may fail, or be cancelled.
+    QTimer m_taking;                  ///< It runs from the news of a count until `takeCounts`.
 };
 
 } // namespace warptally

@@ -3,6 +3,20 @@
 
 namespace warptally::tests {
 
+/// Calls a function before each event of the program.
+class EventWatch : public QObject {
+public:
+    explicit EventWatch(std::function<void()> look) : m_look(std::move(look)) { qApp->installEventFilter(this); }
+
+private:
+    bool eventFilter(QObject* /*receiver*/, QEvent* /*event*/) override {
+        m_look();
+        return false;
+    }
+
+    std::function<void()> m_look;
+};
+
 class SteppingTest : public QObject {
     Q_OBJECT
 
@@ -58,6 +72,23 @@ private slots:
         driven.chooseFile("Pin a File…", folder.writeText("5.csv", "2018,2019\n70.5,3.5\n80.5,4.5\n"));
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Median"), (QStringList{"2", "4"}));
+    }
+
+    void aPinIsAtWorkUntilItsLastFigureIsOnShow() {
+        const Folder folder;
+        DrivenWindow driven;
+        QVERIFY(driven.openAndSettle(folder.writeText("1.csv", "depth\n1.5\n2.5\n")));
+        driven.chooseFile("Pin a File…", folder.writeText("2.csv", "depth\n1.75\n2.125\n2.25\n"));
+        QSet<QString> shownAtRest;
+        const auto look = [&] {
+            if (!driven.window.explore().isWorking()) {
+                shownAtRest += driven.values("Statistics", "Median").join(" and ");
+            }
+        };
+        const EventWatch watch(look);
+        QVERIFY(driven.settle());
+        look();
+        QCOMPARE(shownAtRest.values(), QStringList{"2 and 2.125"});
     }
 };
 
