@@ -2,6 +2,7 @@
 
 #include "app/options/values.h"
 #include "app/widgets/dialogs.h"
+#include "engine/core/errors.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -22,14 +23,13 @@ QString listOf(QStringList parts) {
 
 void takeList(const QString& text, Request& request) {
     static const QRegularExpression note(R"(\(.*?\))");
+    const QString list = QString(text).remove(note);
+    if (withoutDigitGroups(list) != list) { // As in "128,255".
+        throw UsageError("a comma between digits may be part of one number, or stand between two. Write a number "
+                         "without commas, and a list with a space after each.");
+    }
     Ignored ignored;
-    QStringList parts = withoutDigitGroups(text)
-                            .remove(note)
-                            .toLower()
-                            .replace(u'−', '-')
-                            .replace(" to ", ":")
-                            .replace(';', ',')
-                            .split(',');
+    QStringList parts = list.toLower().replace(u'−', '-').replace(" to ", ":").replace(';', ',').split(',');
     std::ranges::transform(parts, parts.begin(), [](const QString& part) { return part.trimmed(); });
     const bool noData = parts.removeAll("no data") != 0;
     const bool mask = parts.removeAll("mask") != 0;

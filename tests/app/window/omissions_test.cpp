@@ -40,7 +40,11 @@ private slots:
         driven.type("Leave out", "0,255");
         QVERIFY(driven.settle());
         QCOMPARE(driven.find<Select>("Leave out")->currentText(), "0, 255");
-        driven.type("Leave out", "-9,999, 100 to 199");
+        driven.type("Leave out", "128,255");
+        QVERIFY(driven.settle());
+        VERIFY_CONTAINS(driven.text("Message"), "may be part of one number, or stand between two");
+        QCOMPARE(driven.document.result()->subset().ignored.values.size(), 2U);
+        driven.type("Leave out", "-9999, 100 to 199");
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Statistics", "Minimum"), QStringList{"200"});
         QTest::mouseClick(driven.chart()->viewport(), Qt::LeftButton, Qt::ControlModifier, driven.barAt(200));
