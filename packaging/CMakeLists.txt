@@ -1,13 +1,34 @@
-# What is installed, and the packages that hold it. The components are `library` and `programs`.
+# What is installed, and the packages that hold it. The components are `library`, `programs` and `command-line`.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/warptally)
 
+# These pass further arguments on to install().
+function(install_decoders)
+    get_property(decoders TARGET warptally_decoders PROPERTY PROGRAMS)
+    install(TARGETS ${decoders} DESTINATION libexec/warptally ${ARGN}) # Where the programs and the library look.
+endfunction()
+
+function(install_manual)
+    install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CONTRIBUTING.md DESTINATION ${doc_folder} ${ARGN})
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${doc_folder} ${ARGN})
+endfunction()
+
+function(install_program program)
+    install(TARGETS ${program} ${ARGN})
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${program}.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 ${ARGN})
+endfunction()
+
+# It repeats parts of the other two, so it is installed only where it is named.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME command-line)
+install_program(warptally-cli EXCLUDE_FROM_ALL)
+install_decoders(EXCLUDE_FROM_ALL)
+install_manual(EXCLUDE_FROM_ALL)
+
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/WarpTally)
 install(TARGETS warptally_library EXPORT WarpTally INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-get_property(decoders TARGET warptally_decoders PROPERTY PROGRAMS)
-install(TARGETS ${decoders} DESTINATION libexec/warptally) # The programs and the library look for them there.
+install_decoders()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
 # The target depends on no other, so its export is the whole package.
 install(EXPORT WarpTally NAMESPACE WarpTally:: FILE WarpTallyConfig.cmake DESTINATION ${cmake_folder})
@@ -16,8 +37,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/WarpTallyConfigVersion.cmake DESTINATI
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${doc_folder})
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME programs)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CONTRIBUTING.md DESTINATION ${doc_folder})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${doc_folder})
+install_manual()
 set(programs "")
 foreach(program warptally warptally-cli)
     if(NOT TARGET ${program})
@@ -32,8 +52,7 @@ foreach(program warptally warptally-cli)
         DEPENDS ${program} ${program}.1.in manual_page.cmake
         VERBATIM)
     add_custom_target(${program}-manual ALL DEPENDS ${page}.gz)
-    install(TARGETS ${program})
-    install(FILES ${page}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    install_program(${program})
 endforeach()
 if(TARGET warptally)
     add_custom_command(OUTPUT warptally.desktop

@@ -15,7 +15,11 @@ set(wanted_plugins
 set(carried ${FOLDER}/lib/warptally)
 
 file(REMOVE_RECURSE ${FOLDER})
-foreach(component library programs) # Naming them keeps the manifest of a real installation as it is.
+set(components command-line)
+if(QT_PLUGINS)
+    set(components library programs) # Naming them keeps the manifest of a real installation as it is.
+endif()
+foreach(component IN LISTS components)
     execute_process(COMMAND ${CMAKE_COMMAND} --install ${BUILD} --strip --component ${component} --prefix ${FOLDER}
                     OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
@@ -33,11 +37,6 @@ if(QT_PLUGINS)
         file(COPY ${plugin} DESTINATION ${carried}/plugins/${kind})
     endforeach()
     file(WRITE ${FOLDER}/bin/qt.conf "[Paths]\nPrefix = ../lib/warptally\nPlugins = plugins\n")
-else()
-    foreach(path bin/warptally include lib lib64 share/applications share/icons share/mime
-                 share/man/man1/warptally.1.gz share/doc/warptally/examples)
-        file(REMOVE_RECURSE ${FOLDER}/${path})
-    endforeach()
 endif()
 
 file(GLOB programs ${FOLDER}/bin/warptally* ${FOLDER}/libexec/warptally/warptally-* ${clang})
