@@ -127,7 +127,7 @@ void Inspection::askForMatches() {
 
 void Inspection::selectPairs(std::optional<ValueSelection> selection, std::optional<PairSelection> pairs) {
     // A chart or a finding of the counts before these may still be on show.
-    if (selection && !pairs && !selection->fits(m_countedChannels.size())) {
+    if (selection && !pairs && !areAmong(selection->channels, m_countedChannels.size())) {
         return;
     }
     if (selection != m_selection || pairs != m_pairs) {

@@ -198,7 +198,7 @@ std::optional<std::vector<Profile>> profilesOn(const OnDevice& data, const std::
 std::optional<std::vector<unsigned>> matchesByTileOn(const OnDevice& data, const ValueSelection& selection) {
     const SampleView& view = data.view;
     if (view.leftOut.any() || view.rows != 1 || selection.channels.empty() || selection.keys.empty() ||
-        !selection.fits(view.channels)) {
+        !areAmong(selection.channels, view.channels)) {
         return std::nullopt;
     }
     std::vector<kernels::WantedKeys> wanted;

@@ -1,6 +1,7 @@
 #include "engine/inspect/value_selection.h"
 
 #include "engine/core/errors.h"
+#include "engine/core/wording.h"
 
 namespace warptally {
 namespace {
@@ -28,6 +29,16 @@ std::optional<KeyRange> keysBetween(SampleType type, double low, double high, bo
 }
 
 } // namespace
+
+bool areAmong(const std::vector<unsigned>& channels, std::size_t count) {
+    return channels.empty() || std::ranges::max(channels) < count;
+}
+
+void requireAmong(const std::vector<unsigned>& channels, std::size_t count) {
+    if (!areAmong(channels, count)) {
+        throw UsageError(Option::Channel, "this data has only " + counted(count, "channel") + ".");
+    }
+}
 
 KeyRange keysOf(SampleType type, Value value) {
     if (isFloat(type)) {
@@ -61,9 +72,7 @@ std::vector<KeyRange> infiniteKeys(SampleType type) {
 }
 
 void findHits(const SampleView& run, const ValueSelection& selection, std::vector<std::uint8_t>& hits) {
-    if (!selection.fits(run.channels)) {
-        throw UsageError("The selection is of a channel that this data does not have.");
-    }
+    requireAmong(selection.channels, run.channels);
     hits.assign(run.width, 0);
     kernels::withWord(bytesOf(run.type), [&]<class Word>(Word) {
         const auto add = run.channels == 1 ? addHits<Word, 1> : addHits<Word, 0>;

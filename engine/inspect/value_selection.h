@@ -17,11 +17,13 @@ struct ValueSelection {
     bool ofLeftOut = false;       ///< It is of the samples that are left out, which otherwise never match.
     bool isOfTransparent = false; ///< It is of pixels whose alpha is 0, and not of that value.
 
-    /// Whether data with so many channels has all of `channels`.
-    bool fits(std::size_t channelCount) const { return channels.empty() || std::ranges::max(channels) < channelCount; }
-
     bool operator==(const ValueSelection&) const = default;
 };
+
+/// Whether data with `count` channels has all of these.
+bool areAmong(const std::vector<unsigned>& channels, std::size_t count);
+/// Throws UsageError unless it has: a question may come from another machine.
+void requireAmong(const std::vector<unsigned>& channels, std::size_t count);
 
 /// Of a finite value that the type has. Zero has two keys.
 KeyRange keysOf(SampleType type, Value value);
@@ -32,8 +34,8 @@ std::optional<Value> onlyValueOf(SampleType type, const BinSpec& bins, unsigned 
 std::vector<KeyRange> nanKeys(SampleType type);
 std::vector<KeyRange> infiniteKeys(SampleType type);
 
-/// Makes `hits` 1 for each pixel of the run that matches, and 0 for the others. Throws UsageError unless the
-/// selection fits.
+/// Makes `hits` 1 for each pixel of the run that matches, and 0 for the others. Throws UsageError where the run
+/// lacks a channel of the selection.
 void findHits(const SampleView& run, const ValueSelection& selection, std::vector<std::uint8_t>& hits);
 
 } // namespace warptally

@@ -4,7 +4,6 @@
 #include "engine/core/errors.h"
 #include "engine/core/parallel.h"
 #include "engine/core/platform.h"
-#include "engine/core/wording.h"
 #include "engine/dataset/array_view.h"
 #include "engine/formats/formats.h"
 #include "engine/io/text_file.h"
@@ -19,13 +18,6 @@ namespace {
 DatasetInfo asPaired(DatasetInfo info) {
     info.page = info.pages == 1 ? 0 : info.page;
     return info;
-}
-
-/// The question may come from another machine.
-void requireAmong(const std::vector<unsigned>& channels, std::size_t count) {
-    if (!channels.empty() && std::ranges::max(channels) >= count) {
-        throw UsageError(Option::Channel, "this data has only " + counted(count, "channel") + ".");
-    }
 }
 
 } // namespace
