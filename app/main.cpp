@@ -1,7 +1,7 @@
 #include "app/charts/figure.h"
 #include "app/options/count_options.h"
 #include "app/options/host_options.h"
-#include "app/options/shell_command.h"
+#include "app/options/shell_words.h"
 #include "app/options/values.h"
 #include "app/views/compare/compare_view.h"
 #include "app/views/explore/explore_view.h"

@@ -1,6 +1,6 @@
 #include "app/cli/count_text.h"
 
-#include "app/options/shell_command.h"
+#include "app/options/shell_words.h"
 #include "engine/core/wording.h"
 #include "engine/report/count_json.h"
 #include "engine/report/descriptions.h"

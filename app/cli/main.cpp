@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "app/options/host_options.h"
-#include "app/options/shell_command.h"
+#include "app/options/shell_words.h"
 #include "engine/core/errors.h"
 #include "engine/kernel_file/card_process.h"
 #include "engine/remote/connection.h"
@@ -47,7 +47,7 @@ ExitCode run(int argc, char** argv) {
         return Success;
     }
     if (serve.chosen()) {
-        const DelayReport delays(kernels::KernelLoad::notice);
+        const WaitReport report(kernels::KernelLoad::notice);
         serveEngine(served);
         return Success;
     }
@@ -57,8 +57,7 @@ ExitCode run(int argc, char** argv) {
             if (host.sends) {
                 engine->connection()->sendEverything();
             }
-            const LinkReport report(engine->connection());
-            const DelayReport delays([&engine] { return engine->delay(); });
+            const WaitReport report([&engine] { return engine->delay(); }, engine->connection());
             command(*engine);
             return Success;
         }

@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "app/options/shell_command.h"
+#include "app/options/shell_words.h"
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/report/overview_report.h"

@@ -1,6 +1,6 @@
 #include "app/cli/terminal.h"
 
-#include "app/options/shell_command.h"
+#include "app/options/shell_words.h"
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/remote/connection.h"
@@ -40,37 +40,36 @@ void ProgressLine::show(std::string_view activity, double share) {
     }
 }
 
-LinkReport::LinkReport(const Connection* connection) {
-    if (connection == nullptr || !platform::standardErrorIsTerminal()) {
-        return;
-    }
-    m_thread = std::jthread([connection](const std::stop_token& stop) {
-        std::optional<ProgressLine> line;
-        // While it starts, only news is told: ssh may be asking for a password.
-        for (std::string said; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
-            const std::shared_ptr<Connection::Visit> visit = connection->visit();
-            if (const std::string words = visit->link.lastWords();
-                visit->link.state() == Link::Starting && words != std::exchange(said, words)) {
-                printMessage("Waiting for " + connection->host().name + ": " + words);
-            }
-            const std::optional<SentFiles::Sending> sending = visit->files.sending();
-            sending ? (line ? *line : line.emplace()).show("sending " + sending->path, sending->share) : line.reset();
-        }
-    });
-}
-
-DelayReport::DelayReport(std::function<std::string()> delay)
-    : m_thread([delay = std::move(delay)](const std::stop_token& stop) {
+WaitReport::WaitReport(std::function<std::string()> delay, const Connection* connection)
+    : m_delay(std::move(delay)), m_connection(platform::standardErrorIsTerminal() ? connection : nullptr),
+      m_thread([this](const std::stop_token& stop) {
           std::mutex mutex;
           std::unique_lock lock(mutex);
           std::condition_variable_any pause;
-          const auto isOver = [&stop] { return stop.stop_requested(); };
-          for (std::string said; !pause.wait_for(lock, stop, std::chrono::milliseconds(250), isOver);) {
-              if (const std::string now = delay(); now != std::exchange(said, now)) {
-                  std::fputs((now + "\n").c_str(), stderr);
-              }
+          while (!pause.wait_for(lock, stop, std::chrono::milliseconds(100), [&] { return stop.stop_requested(); })) {
+              look();
           }
       }) {}
+
+void WaitReport::look() {
+    if (const std::string delay = m_delay(); delay != std::exchange(m_saidOfDelay, delay)) {
+        std::fputs((delay + "\n").c_str(), stderr);
+    }
+    if (m_connection == nullptr) {
+        return;
+    }
+    const std::shared_ptr<Connection::Visit> visit = m_connection->visit();
+    // While it starts, only news is told: ssh may be asking for a password.
+    if (const std::string words = visit->link.lastWords();
+        visit->link.state() == Link::Starting && words != std::exchange(m_saidOfLink, words)) {
+        printMessage("Waiting for " + m_connection->host().name + ": " + words);
+    }
+    if (const std::optional<SentFiles::Sending> sending = visit->files.sending()) {
+        (m_sending ? *m_sending : m_sending.emplace()).show("sending " + sending->path, sending->share);
+    } else {
+        m_sending.reset();
+    }
+}
 
 void Destination::nameHostOf(Engine& engine) {
     m_host = engine.connection() != nullptr ? engine.connection()->host().name : "";

@@ -30,23 +30,21 @@ private:
     bool m_shown = false;
 };
 
-/// While it lives, it says on a terminal that the other machine is awaited, or how much of a file has been sent.
-class LinkReport {
+/// While it lives, it says what the user is waiting for. Each new answer of `delay` is a line of its own, also an empty
+/// one. On a terminal, it also tells that the other machine is awaited, and how much of a file has been sent to it.
+class WaitReport {
 public:
-    /// With null, it does nothing.
-    explicit LinkReport(const Connection* connection);
+    explicit WaitReport(std::function<std::string()> delay, const Connection* connection = nullptr);
 
 private:
-    std::jthread m_thread;
-};
+    void look();
 
-/// While it lives, it prints each new answer of `delay` as a line of its own, also an empty one.
-class DelayReport {
-public:
-    explicit DelayReport(std::function<std::string()> delay);
-
-private:
-    std::jthread m_thread;
+    std::function<std::string()> m_delay;
+    const Connection* m_connection;
+    std::string m_saidOfDelay;
+    std::string m_saidOfLink;
+    std::optional<ProgressLine> m_sending;
+    std::jthread m_thread; ///< Last, so that it ends first.
 };
 
 class Destination {

@@ -1,6 +1,6 @@
 #include "app/options/host_options.h"
 
-#include "app/options/shell_command.h"
+#include "app/options/shell_words.h"
 #include "engine/remote/remote_engine.h"
 #include "engine/run/local_engine.h"
 

@@ -1,6 +1,6 @@
 #include "app/options/kernel_options.h"
 
-#include "app/options/shell_command.h"
+#include "app/options/shell_words.h"
 #include "engine/core/errors.h"
 #include "engine/core/wording.h"
 #include "engine/kernel_file/trials.h"

@@ -6,12 +6,6 @@
 
 namespace warptally {
 
-/// One word of a shell command, whatever it holds.
-std::string shellWord(const std::string& text);
-
-/// An error or a notice, with its option and its remedies as flags.
-std::string inFlags(const Diagnostic& diagnostic);
-
 /// The warptally-cli command that gives this result's counts, from any folder and with or without a GPU.
 std::string shellCommand(const Result& result, std::optional<unsigned> channel = {}, const Questions& questions = {});
 /// Of pairs whose x is in this result's data. Throws Error where no command gives them.

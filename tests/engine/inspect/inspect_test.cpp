@@ -1,5 +1,5 @@
 // Percentiles, findings, matches, entropy and zoom, against sorting and counting by hand.
-#include "app/options/shell_command.h"
+#include "app/options/shell_words.h"
 #include "engine/inspect/envelope.h"
 #include "engine/inspect/matches.h"
 #include "engine/inspect/thumbnail.h"
@@ -159,7 +159,7 @@ private slots:
 
         const ValueSelection ofAnother{"", SampleType::U8, {1}, sevens.keys};
         const auto failure = attempt([&] { findMatches(openSource(result.whole->source), subset, {ofAnother}, {}); });
-        QVERIFY(failure && failure->text.find("a channel that") != std::string::npos);
+        QVERIFY(failure && failure->text.starts_with("this data has only"));
     }
 
     void entropyIsOfEveryBlock() {
