@@ -7,53 +7,12 @@
 #include "engine/report/bench_report.h"
 #include "engine/run/registry.h"
 
-#include <QHeaderView>
 #include <QPainter>
-#include <QStyledItemDelegate>
 
 #include <cmath>
 
 namespace warptally {
 namespace {
-
-enum BarRole { Lengths = Qt::UserRole, Colors, CeilingPlace, Remark };
-
-class BarDelegate : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        const QVariantList lengths = index.data(Lengths).toList();
-        if (lengths.isEmpty()) {
-            QStyledItemDelegate::paint(painter, option, index);
-            return;
-        }
-        const QRectF area = QRectF(option.rect).adjusted(4, 4, -14, -4);
-        painter->save();
-        painter->setRenderHint(QPainter::Antialiasing);
-        painter->setPen(Qt::NoPen);
-        double left = area.left();
-        for (int part = 0; part < lengths.size(); ++part) {
-            const double width =
-                lengths[part].toDouble() > 0 ? std::max(lengths[part].toDouble() * area.width(), 2.0) : 0;
-            painter->setBrush(index.data(Colors).toList()[part].value<QColor>());
-            painter->drawRoundedRect(QRectF(left, area.top(), width, area.height()), 2.5, 2.5);
-            left += width;
-        }
-        painter->setPen(theme().muted);
-        const QString remark = index.data(Remark).toString();
-        if (option.fontMetrics.horizontalAdvance(remark) + 16 < area.right() - left) {
-            painter->drawText(QRectF(option.rect).adjusted(left - option.rect.left() + 8, 0, 0, 0), Qt::AlignVCenter,
-                              remark);
-        }
-        if (const QVariant ceiling = index.data(CeilingPlace); ceiling.isValid()) {
-            painter->fillRect(QRect(static_cast<int>(area.left() + ceiling.toDouble() * area.width()),
-                                    option.rect.top(), 1, option.rect.height()),
-                              theme().muted);
-        }
-        painter->restore();
-    }
-};
 
 /// The one scale of all bars: of seconds for the sections that are as large as the first, or else of GB/s.
 Scale scaleOf(const std::vector<RaceTable::Section>& sections, bool endToEnd) {
@@ -80,6 +39,17 @@ Scale scaleOf(const std::vector<RaceTable::Section>& sections, bool endToEnd) {
     return {0, std::max({longest, !endToEnd && longest > ceiling / 10 ? ceiling : 0, 1e-12})};
 }
 
+/// The last tick names the read ceiling, where the scale ends on one.
+std::vector<Tick> decadesOf(const Scale& scale, const std::vector<RaceTable::Section>& sections) {
+    std::vector<Tick> ticks = ticksFor(scale, 12, TickSteps::Decimal);
+    if (std::ranges::any_of(sections, [&](const RaceTable::Section& section) {
+            return section.result.ceiling && section.result.ceiling->gigabytesPerSecond() == scale.high;
+        })) {
+        ticks.push_back({1, "ceiling", scale.high});
+    }
+    return ticks;
+}
+
 /// A loaded run may have a method that this program lacks.
 QString describeConfig(const MethodConfig& config) {
     const auto& methods = allMethods();
@@ -89,9 +59,10 @@ QString describeConfig(const MethodConfig& config) {
 
 } // namespace
 
-RaceTable::RaceTable() : QTableWidget(0, Columns) {
+RaceTable::RaceTable() : QTableWidget(0, Columns), m_header(new ScaleHeader(Bars, this)) {
     setName(this, "Race results");
-    setItemDelegateForColumn(Bars, new BarDelegate(this));
+    setHorizontalHeader(m_header);
+    setItemDelegateForColumn(Bars, new BarDelegate(m_header));
     setFrameShape(NoFrame);
     setShowGrid(false);
     setWordWrap(false);
@@ -144,6 +115,7 @@ void RaceTable::setSections(const std::vector<Section>& sections, bool endToEnd,
                                         : !endToEnd && ceiling > 0 && ceiling <= scale.high
                                             ? "Read ceiling " + qt(readable(ceiling, 3)) + " GB/s "
                                             : "");
+    m_header->setTicks(scale.logarithmic ? decadesOf(scale, sections) : std::vector<Tick>());
     for (const int column : {Variation, OfCeiling, ToPeer}) {
         setColumnHidden(column, endToEnd); // They are of the kernel alone.
     }

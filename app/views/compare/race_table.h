@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/charts/ticks.h"
+#include "app/views/compare/race_bars.h"
 #include "engine/measure/bench_run.h"
 
 #include <QTableWidget>
@@ -33,6 +33,7 @@ private:
     QTableWidgetItem* put(int column, const QString& text, const QColor& color, const QString& toolTip = {});
     void addRow(const CaseResult& result, const Row& row, bool endToEnd, const std::optional<Scale>& scale, bool wins);
 
+    ScaleHeader* m_header;
     QString m_emptyText;
 };
 

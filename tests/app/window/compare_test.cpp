@@ -65,7 +65,12 @@ private slots:
         QVERIFY(race(driven, "Race"));
         auto* const table = driven.find<RaceTable>("Race results");
         VERIFY_CONTAINS(table->horizontalHeaderItem(RaceTable::Bars)->text(), "Logarithmic");
+        const std::vector<Tick>& ticks = table->findChild<ScaleHeader*>()->ticks();
+        QVERIFY(ticks.size() > 2);
+        QCOMPARE(ticks.end()[-2].label, "1,000");
+        QCOMPARE(ticks.back().label, "ceiling");
         driven.click("End to end");
+        QVERIFY(ticks.empty());
         VERIFY_CONTAINS(column(driven, RaceTable::Bars).back(), "so not drawn");
 
         driven.trigger("Copy Command");
