@@ -76,14 +76,16 @@ template <class Key>
 void BracketPass::watchTails(const Block<Key>& block, ThreadState& state) const {
     const auto span = static_cast<Key>(m_all.last - m_all.first);
     const auto none = static_cast<std::uint32_t>(m_cells);
-    Key least = ~Key{0};
-    Key most = 0;
+    const auto nearBottom = static_cast<Key>(std::min<std::uint64_t>(state.bottom.nearest, span));
+    const auto nearTop = static_cast<Key>(std::min<std::uint64_t>(state.top.nearest, span));
+    // It takes in the samples that do not count as well. With a test for them, GCC 12 would not vectorise it.
+    Key fromBottom = ~Key{0};
+    Key fromTop = ~Key{0};
     for (std::size_t i = 0; i < block.size; ++i) {
-        const Key counts = block.cells[i] != none ? ~Key{0} : 0;
-        least = std::min<Key>(least, block.distances[i] | ~counts);
-        most = std::max<Key>(most, block.distances[i] & counts);
+        fromBottom = std::min<Key>(fromBottom, block.distances[i]);
+        fromTop = std::min<Key>(fromTop, span - block.distances[i]);
     }
-    if (least <= state.bottom.nearest || span - most <= state.top.nearest) {
+    if (fromBottom <= nearBottom || fromTop <= nearTop) {
         for (std::size_t i = 0; i < block.size; ++i) {
             if (block.cells[i] != none) {
                 state.bottom.see(block.distances[i]);
