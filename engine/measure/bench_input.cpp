@@ -10,6 +10,8 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 namespace warptally {
 
 std::optional<BinSpec> withRoomForMaximum(const BinSpec& bins, const SampleView& samples) {

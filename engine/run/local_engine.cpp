@@ -4,6 +4,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/parallel.h"
 #include "engine/core/platform.h"
+#include "engine/core/wording.h"
 #include "engine/dataset/array_view.h"
 #include "engine/formats/formats.h"
 #include "engine/io/text_file.h"

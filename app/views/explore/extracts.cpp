@@ -1,6 +1,7 @@
 #include "app/views/explore/extracts.h"
 
 #include "app/widgets/snapshot.h"
+#include "engine/core/errors.h"
 
 namespace warptally {
 namespace {

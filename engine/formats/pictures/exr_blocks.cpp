@@ -8,6 +8,7 @@
 #include <ImfChannelList.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <array>
 
 namespace warptally {

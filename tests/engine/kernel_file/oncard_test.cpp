@@ -1,4 +1,5 @@
 // Kernel files on a real card, and the process that they run in.
+#include "engine/core/errors.h"
 #include "engine/kernel_file/card_process.h"
 #include "engine/kernel_file/kernel_method.h"
 #include "engine/measure/race.h"
