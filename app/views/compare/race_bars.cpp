@@ -33,12 +33,13 @@ void ScaleHeader::paintSection(QPainter* painter, const QRect& rect, int column)
     const QRectF area = barAreaIn(rect);
     painter->setPen(theme().muted);
     double freeUpTo = rect.right() + 1;
-    for (auto tick = m_ticks.rbegin(); tick != m_ticks.rend(); ++tick) {
-        const double width = fontMetrics().horizontalAdvance(tick->label);
-        const double centred = area.left() + tick->place * area.width() - width / 2;
+    for (std::size_t index = m_ticks.size(); index-- > 0;) {
+        const Tick& tick = m_ticks[index];
+        const double width = fontMetrics().horizontalAdvance(tick.label);
+        const double centred = area.left() + tick.place * area.width() - width / 2;
         const double left = std::max(area.left(), std::min(centred, rect.right() - width));
         if (left + width <= freeUpTo) {
-            painter->drawText(QRectF(left, rect.top(), width + 1, rect.height()), Qt::AlignVCenter, tick->label);
+            painter->drawText(QRectF(left, rect.top(), width + 1, rect.height()), Qt::AlignVCenter, tick.label);
             freeUpTo = left - 6;
         }
     }
