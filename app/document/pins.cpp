@@ -207,13 +207,17 @@ void Pins::takeCounts() {
         if (!pin->asked || pin->document.isCounting()) {
             continue;
         }
-        if (pin->document.failure() || !counted || counted->stage != Stage::Complete ||
-            counted->histogram.bins() != chooseBins(pin->asked->bins, SampleType::F64)) {
-            const Diagnostic failure = pin->document.failure().value_or(
-                Diagnostic(pin->name.toStdString() + " is a saved result, with other bins."));
+        const auto requireBins = [&] {
+            if (!counted || counted->stage != Stage::Complete ||
+                counted->histogram.bins() != chooseBins(pin->asked->bins, SampleType::F64)) {
+                throw Error(pin->name.toStdString() + " is a saved result, with other bins.");
+            }
+        };
+        if (const std::optional<Diagnostic> failure =
+                pin->document.failure() ? pin->document.failure() : attempt(requireBins)) {
             m_pins.erase(pin);
             takeCounts();
-            m_document.reportFailure(failure);
+            m_document.reportFailure(*failure);
             return;
         }
         pin->analysis.follow(counted);

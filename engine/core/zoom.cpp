@@ -63,6 +63,11 @@ BinSpec zoomedBins(const BinOptions& options, SampleType type, const Interval& v
     if (!options.edges.empty()) {
         return givenEdgesIn(options, view);
     }
+    if (options.logarithmic && view.low <= 0) { // It was chosen while the chart still had an even scale.
+        BinOptions even = options;
+        even.logarithmic = false;
+        return zoomedBins(even, type, view);
+    }
     std::uint64_t most = options.bins.value_or(options.exact && !isFloat(type) ? maxBins : defaultBins);
     if (options.width) {
         most = static_cast<std::uint64_t>(

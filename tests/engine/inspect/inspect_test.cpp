@@ -183,6 +183,16 @@ private slots:
         QVERIFY(envelope.span().low == -1.5 && envelope.span().high == 7);
     }
 
+    void aZoomThatReachesZeroHasEvenBins() {
+        for (const SampleType type : {SampleType::I16, SampleType::F32}) {
+            for (const Interval view : {Interval{0, 1000}, Interval{-5, 1000}}) {
+                const BinSpec bins = chooseBins({.bins = 100, .logarithmic = true, .zoom = view}, type);
+                QVERIFY(bins == chooseBins({.bins = 100, .zoom = view}, type));
+                QCOMPARE(bins.spacing(), Spacing::Even);
+            }
+        }
+    }
+
     void aZoomCoversItsViewDownToSingleValues() {
         std::mt19937_64 random(5);
         for (const SampleType type : allSampleTypes) {
