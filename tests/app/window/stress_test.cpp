@@ -80,11 +80,13 @@ private:
         return {below(widget->width() + 40) - 20, below(widget->height() + 40) - 20};
     }
 
-    /// One that a user could reach, or null.
+    /// One that a user could reach, or null. Qt's file dialog is left alone: its questions wait for an answer.
     template <class Widget>
     Widget* any(DrivenWindow& driven) {
         QList<Widget*> all = driven.window.findChildren<Widget*>();
-        all.removeIf([](Widget* each) { return !each->isVisible() || !each->isEnabled(); });
+        all.removeIf([](Widget* each) {
+            return !each->isVisible() || !each->isEnabled() || qobject_cast<QFileDialog*>(each->window()) != nullptr;
+        });
         return all.isEmpty() ? nullptr : all[below(all.size())];
     }
 
