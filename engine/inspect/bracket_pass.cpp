@@ -76,8 +76,6 @@ template <class Key>
 void BracketPass::watchTails(const Block<Key>& block, ThreadState& state) const {
     const auto span = static_cast<Key>(m_all.last - m_all.first);
     const auto none = static_cast<std::uint32_t>(m_cells);
-    const auto nearBottom = static_cast<Key>(std::min<std::uint64_t>(state.bottom.nearest, span));
-    const auto nearTop = static_cast<Key>(std::min<std::uint64_t>(state.top.nearest, span));
     // It takes in the samples that do not count as well. With a test for them, GCC 12 would not vectorise it.
     Key fromBottom = ~Key{0};
     Key fromTop = ~Key{0};
@@ -85,7 +83,7 @@ void BracketPass::watchTails(const Block<Key>& block, ThreadState& state) const 
         fromBottom = std::min<Key>(fromBottom, block.distances[i]);
         fromTop = std::min<Key>(fromTop, span - block.distances[i]);
     }
-    if (fromBottom <= nearBottom || fromTop <= nearTop) {
+    if (fromBottom <= state.bottom.nearest || fromTop <= state.top.nearest) {
         for (std::size_t i = 0; i < block.size; ++i) {
             if (block.cells[i] != none) {
                 state.bottom.see(block.distances[i]);

@@ -111,10 +111,10 @@ void RaceTable::setSections(const std::vector<Section>& sections, bool endToEnd,
     const Scale scale = scaleOf(sections, endToEnd);
     const double ceiling =
         sections.size() == 1 && sections[0].result.ceiling ? sections[0].result.ceiling->gigabytesPerSecond() : 0;
-    horizontalHeaderItem(Bars)->setText(scale.logarithmic ? qt("Logarithmic, from " + readable(scale.low) + " GB/s ")
-                                        : !endToEnd && ceiling > 0 && ceiling <= scale.high
-                                            ? "Read ceiling " + qt(readable(ceiling, 3)) + " GB/s "
-                                            : "");
+    const bool endsAtCeiling = !scale.logarithmic && !endToEnd && ceiling > 0 && ceiling <= scale.high;
+    horizontalHeaderItem(Bars)->setText(endsAtCeiling ? qt("Read ceiling " + readable(ceiling, 3) + " GB/s ") : "");
+    horizontalHeaderItem(Bars)->setToolTip(
+        scale.logarithmic ? qt("A logarithmic scale, from " + readable(scale.low) + " GB/s.") : "");
     m_header->setTicks(scale.logarithmic ? decadesOf(scale, sections) : std::vector<Tick>());
     for (const int column : {Variation, OfCeiling, ToPeer}) {
         setColumnHidden(column, endToEnd); // They are of the kernel alone.

@@ -64,7 +64,7 @@ private slots:
         tickOnly(driven, {"cpu", "lanes"});
         QVERIFY(race(driven, "Race"));
         auto* const table = driven.find<RaceTable>("Race results");
-        VERIFY_CONTAINS(table->horizontalHeaderItem(RaceTable::Bars)->text(), "Logarithmic");
+        VERIFY_CONTAINS(table->horizontalHeaderItem(RaceTable::Bars)->toolTip(), "logarithmic");
         const std::vector<Tick>& ticks = table->findChild<ScaleHeader*>()->ticks();
         QVERIFY(ticks.size() > 2);
         QCOMPARE(ticks.end()[-2].label, "1,000");
