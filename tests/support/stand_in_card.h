@@ -18,8 +18,12 @@ inline CardOpener cardWithMemory(std::size_t bytes) {
     };
 }
 
+inline kernels::CardList listNoCards() {
+    return {{}, {}, kernels::driverProblem({0, 13000, {}})};
+}
+
 inline std::unique_ptr<Device> noCard(int /*index*/) {
-    throw NoCard(kernels::driverProblem({0, 13000, {}}));
+    throw NoCard(listNoCards().whyNone);
 }
 
 } // namespace warptally::tests

@@ -96,7 +96,7 @@ private slots:
     }
 
     void recordedRunsAreReadInTheBackgroundOnceWanted() {
-        DrivenWindow driven(noCard, false, listNoCards);
+        DrivenWindow driven;
         QVERIFY(driven.awaitCards() && !driven.comparison.isReadingRecorded());
         driven.window.showView(MainWindow::Compare);
         QVERIFY(driven.comparison.isReadingRecorded() && column(driven, RaceTable::Name).isEmpty());
@@ -125,7 +125,7 @@ private slots:
     }
 
     void aRaceStartsInSight() {
-        DrivenWindow driven(noCard, false, listNoCards);
+        DrivenWindow driven;
         QVERIFY(show(driven));
         auto* const table = driven.find<RaceTable>("Race results");
         table->scrollToBottom();
@@ -143,7 +143,7 @@ private slots:
     }
 
     void everyLineIsNamedAndCanBeSingledOut() {
-        DrivenWindow driven(noCard, false, listNoCards);
+        DrivenWindow driven;
         driven.window.resize(1024, 640);
         QVERIFY(show(driven));
         auto* const chart = driven.find<SweepChart>("Sweep chart");
@@ -165,7 +165,7 @@ private slots:
     }
 
     void whatNeedsACardSaysSo() {
-        DrivenWindow driven(noCard, false, listNoCards);
+        DrivenWindow driven;
         QVERIFY(show(driven));
         driven.click("Copies");
         QVERIFY(!driven.find<QPushButton>("Sweep")->isEnabled());
@@ -245,8 +245,6 @@ private slots:
     }
 
 private:
-    static kernels::CardList listNoCards() { return {}; }
-
     static bool settle(DrivenWindow& driven) {
         return DrivenWindow::waitUntil(
             driven.comparison, [&] { return !driven.comparison.isRacing() && !driven.comparison.isReadingRecorded(); });

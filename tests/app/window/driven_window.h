@@ -25,6 +25,11 @@
 
 namespace warptally::tests {
 
+/// With the cards that it really has.
+inline std::unique_ptr<Engine> thisMachine() {
+    return std::make_unique<LocalEngine>(FallbackPolicy::Lenient);
+}
+
 struct DrivenWindow {
     static constexpr int patienceMilliseconds = 120'000;
 
@@ -34,16 +39,18 @@ struct DrivenWindow {
     Comparison comparison{*engine};
     MainWindow window{document, comparison, preferences};
 
-    /// With WARPTALLY_TEST_PIPED set, its engine is another process, unless it is given cards.
+    /// It sees no card but those it is given. Without any, and with WARPTALLY_TEST_PIPED set, its engine is another
+    /// process.
     explicit DrivenWindow(const CardOpener& openCard = {}, bool remembered = false,
-                          const std::function<kernels::CardList()>& listCards = kernels::listCards)
+                          const LocalEngine::CardLister& listCards = listNoCards)
         : DrivenWindow(
               !openCard && qEnvironmentVariableIsSet("WARPTALLY_TEST_PIPED")
                   ? pipedEngine()
                   : std::make_unique<LocalEngine>(FallbackPolicy::Lenient, openCard ? openCard : noCard, listCards),
               remembered) {}
 
-    DrivenWindow(std::unique_ptr<Engine> own, bool remembered) : preferences(remembered), engine(std::move(own)) {
+    explicit DrivenWindow(std::unique_ptr<Engine> own, bool remembered = false)
+        : preferences(remembered), engine(std::move(own)) {
         window.show();
         QCoreApplication::processEvents();
     }

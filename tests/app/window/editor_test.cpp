@@ -148,24 +148,18 @@ private slots:
         QVERIFY(keyOf("Save Kernel").isEmpty() && keyOf("Save Run as JSON…") == QKeySequence::Save);
     }
 
-    /// WARPTALLY_KERNEL may name another kernel, and WARPTALLY_SCREENSHOT a picture to save of the race.
     void itRacesOnACard() {
         if (kernels::listCards().cards.empty()) {
             QSKIP("There is no NVIDIA card.");
         }
-        DrivenLessons driven(kernels::openCard);
+        DrivenLessons driven(thisMachine());
         QVERIFY(driven.awaitCards());
-        if (const QString path = qEnvironmentVariable("WARPTALLY_KERNEL"); !path.isEmpty()) {
-            driven.window.writeKernel().open(path);
-        }
         driven.trigger("Race Kernel");
         QVERIFY(driven.finish());
         QVERIFY(DrivenWindow::waitUntil(driven.comparison, [&] { return !driven.comparison.isRacing(); }));
         const Row& own = driven.comparison.run()->cases.at(0).rows.back();
         QCOMPARE(qt(own.config.method) + ".cu", driven.model.ownDraft().name());
         QCOMPARE(own.verdict, Verdict::Exact);
-        QCoreApplication::processEvents();
-        driven.window.grab().save(qEnvironmentVariable("WARPTALLY_SCREENSHOT"));
     }
 };
 

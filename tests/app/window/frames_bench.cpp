@@ -34,7 +34,7 @@ private slots:
     void interaction() {
         QFETCH(QString, file);
         QFETCH(int, bins);
-        DrivenWindow driven(kernels::openCard);
+        DrivenWindow driven(thisMachine());
         QVERIFY(driven.openAndSettle(m_folder.path(file.toStdString())));
         QWidget* const chart = driven.chart()->viewport();
         const QPoint middle = chart->rect().center();
@@ -67,7 +67,7 @@ private slots:
             writeTiff(folder.path(std::to_string(file) + ".tif"),
                       {{32, 32, SampleType::U8, 1, randomBytes(1024, file + 1)}});
         }
-        DrivenWindow driven(kernels::openCard);
+        DrivenWindow driven(thisMachine());
         QVERIFY(driven.openAndSettle(folder.path("")));
         QCOMPARE(driven.listed().size(), 10'000);
         report("10,000 rows: scroll", 100,
@@ -103,8 +103,8 @@ private slots:
         if (host.name.empty()) {
             QSKIP("WARPTALLY_BENCH_HOST is not set.");
         }
-        DrivenWindow driven(std::make_unique<RemoteEngine>(std::make_shared<Connection>(host, FallbackPolicy::Lenient)),
-                            false);
+        DrivenWindow driven(
+            std::make_unique<RemoteEngine>(std::make_shared<Connection>(host, FallbackPolicy::Lenient)));
         QVERIFY(driven.openAndSettle(m_folder.path("large.tif")));
         report("over the link: re-bin", 100, [&](int frame) {
             driven.document.revise([&](Request& request) { request.bins.bins = 255 + frame % 2; });
@@ -119,7 +119,7 @@ private slots:
     /// The longest that the thread which draws is kept from its next event.
     void blocking() {
         const std::string path = m_folder.write("noise.f32", randomBytes(64 << 20));
-        DrivenWindow driven(kernels::openCard);
+        DrivenWindow driven(thisMachine());
         Clock sinceTick;
         double longest = 0;
         QTimer ticks;
@@ -137,7 +137,7 @@ private slots:
     }
 
     void opening() {
-        DrivenWindow driven(kernels::openCard);
+        DrivenWindow driven(thisMachine());
         const std::string endless = m_folder.writeSparse("endless.bin", std::uint64_t{1} << 40);
         const auto reset = [&] { driven.openAndSettle(m_folder.write("small.bin", randomBytes(9))); };
         const auto awaitPartial = [&] {

@@ -11,7 +11,7 @@ private slots:
     void aFileThereIsBrowsedAndOpened() {
         std::filesystem::create_directories(m_folder.path("home/scans"));
         photo("home/scans/a b'; $(c).png", 0);
-        DrivenWindow driven(pipedEngine("echo Welcome; cd '" + m_folder.path("home") + "' &&"), false);
+        DrivenWindow driven(pipedEngine("echo Welcome; cd '" + m_folder.path("home") + "' &&"));
         driven.trigger("Open…");
         QTRY_COMPARE(driven.items("Files there"), (QStringList{"../", "scans/"}));
         driven.click("Open");
@@ -26,7 +26,7 @@ private slots:
         const Folder there;
         const auto copies = [&] { return shell("find '" + qt(there.path("")) + "' -type f").count('\n'); };
         {
-            DrivenWindow driven(pipedEngine("TMPDIR='" + there.path("") + "'"), false);
+            DrivenWindow driven(pipedEngine("TMPDIR='" + there.path("") + "'"));
             const std::string path = m_folder.write("mine.bin", randomBytes(3 * mebibyte + 5));
             driven.window.openFile(qt(path));
             QVERIFY(driven.settle());
@@ -47,7 +47,7 @@ private slots:
     }
 
     void aLostLinkKeepsTheLastResultAndCanBeMadeAgain() {
-        DrivenWindow driven(pipedEngine("echo $$ >'" + m_folder.path("pid") + "'; exec"), false);
+        DrivenWindow driven(pipedEngine("echo $$ >'" + m_folder.path("pid") + "'; exec"));
         writePng(m_folder.path("deep.png"), {2, 2, 16, 0, {1, 2, 3, 4000}});
         QVERIFY(driven.openAndSettle(m_folder.path("deep.png")));
         shell("kill -KILL $(cat pid)");
@@ -68,7 +68,7 @@ private slots:
     }
 
     void itSaysThatItIsWaitingAndWhatForAndCanBeClosedMeanwhile() {
-        DrivenWindow driven(pipedEngine("echo 'job 7 queued' >&2; read -r never;"), false);
+        DrivenWindow driven(pipedEngine("echo 'job 7 queued' >&2; read -r never;"));
         QTRY_COMPARE(driven.text("Counting on"), "Waiting for piped… job 7 queued");
         driven.open(photo("queued.png", 0));
         QVERIFY(driven.document.isCounting() && driven.window.close());
@@ -77,7 +77,7 @@ private slots:
     void aDelayIsToldWhileItLasts() {
         const std::string neverWritten = m_folder.path("pipe");
         shell("mkfifo pipe");
-        DrivenWindow here(std::make_unique<LocalEngine>(FallbackPolicy::Lenient), false);
+        DrivenWindow here(thisMachine());
         here.document.open(FileSource{neverWritten});
         {
             const kernels::KernelLoad loading;
@@ -85,7 +85,7 @@ private slots:
         }
         QTRY_COMPARE(here.text("Status"), "Working…");
 
-        DrivenWindow there(pipedEngine("echo $$ >'" + m_folder.path("pid") + "'; exec"), false);
+        DrivenWindow there(pipedEngine("echo $$ >'" + m_folder.path("pid") + "'; exec"));
         QTRY_VERIFY(there.document.cards());
         there.document.open(FileSource{neverWritten});
         shell("echo 'Compiling.' >>/proc/$(cat pid)/fd/2");
