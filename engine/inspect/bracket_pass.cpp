@@ -34,7 +34,7 @@ void BracketPass::TailTracker::add(const TailTracker& other) {
 BracketPass::BracketPass(SampleType type, KeyRange all, std::vector<RankBracket> open, bool isFirst,
                          std::uint64_t cells, unsigned threads)
     : m_type(type), m_all(all), m_open(std::move(open)), m_first(isFirst), m_cells(cells), m_wanted(cells + 1),
-      m_threads(threads, ThreadState{std::vector<BracketCounts>(m_open.size()), {}, {}}) {
+      m_threads(threads, ThreadState{std::vector<Share>(m_open.size()), {}, {}}) {
     const unsigned shift = shiftFor(m_all);
     for (const RankBracket& bracket : m_open) {
         std::fill(&m_wanted[(bracket.keys.first - m_all.first) >> shift],
@@ -101,7 +101,7 @@ void BracketPass::watchTails(const Block<Key>& block, ThreadState& state) const 
 /// The first pass has one bracket.
 template <class Key>
 void BracketPass::countFirst(const Block<Key>& block, ThreadState& state) const {
-    BracketCounts& seen = state.brackets.front();
+    auto& [seen, low, carries] = state.brackets.front();
     seen.lowest = m_all.first;
     seen.highest = m_all.last;
     if (isSorted(m_open.front())) {
@@ -112,12 +112,14 @@ void BracketPass::countFirst(const Block<Key>& block, ThreadState& state) const 
         }
         return;
     }
-    seen.words.resize(m_cells + 1);
-    std::uint64_t* const counts = seen.words.data();
+    low.resize(m_cells + 1);
+    std::uint16_t* const counts = low.data();
     const std::size_t size = block.size;
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < size; ++i) {
-        ++counts[block.cells[i]];
+        if (++counts[block.cells[i]] == 0) [[unlikely]] {
+            ++carries[block.cells[i]];
+        }
     }
 }
 
@@ -127,14 +129,16 @@ inline void BracketPass::record(ThreadState& state, std::uint64_t key) const {
     if (bracket == m_open.end() || key < bracket->keys.first) {
         return;
     }
-    BracketCounts& seen = state.brackets[bracket - m_open.begin()];
+    auto& [seen, low, carries] = state.brackets[bracket - m_open.begin()];
     seen.lowest = std::min(seen.lowest, key);
     seen.highest = std::max(seen.highest, key);
     if (isSorted(*bracket)) {
         seen.words.push_back(key);
     } else {
-        seen.words.resize(m_cells);
-        ++seen.words[(key - bracket->keys.first) >> shiftFor(bracket->keys)];
+        low.resize(m_cells);
+        if (const std::size_t cell = (key - bracket->keys.first) >> shiftFor(bracket->keys); ++low[cell] == 0) {
+            ++carries[cell];
+        }
     }
 }
 
@@ -179,20 +183,21 @@ void BracketPass::look(const SampleView& run, unsigned channel, unsigned thread)
 
 BracketCounts BracketPass::together(std::size_t which) const {
     const bool sorted = isSorted(m_open[which]);
-    BracketCounts all{std::vector<std::uint64_t>(sorted ? 0 : m_cells)};
+    BracketCounts all{std::vector<std::uint64_t>(sorted ? 0 : m_cells + 1)};
     for (const ThreadState& state : m_threads) {
-        const BracketCounts& seen = state.brackets[which];
+        const auto& [seen, low, carries] = state.brackets[which];
         all.lowest = std::min(all.lowest, seen.lowest);
         all.highest = std::max(all.highest, seen.highest);
-        if (sorted) {
-            all.words.insert(all.words.end(), seen.words.begin(), seen.words.end());
-        } else {
-            std::ranges::transform(seen.words, all.words, all.words.begin(), std::plus());
+        all.words.insert(all.words.end(), seen.words.begin(), seen.words.end());
+        std::transform(low.begin(), low.end(), all.words.begin(), all.words.begin(), std::plus());
+        for (const auto& [cell, times] : carries) {
+            all.words[cell] += times << 16;
         }
     }
     if (sorted) {
         std::ranges::sort(all.words);
     } else {
+        all.words.pop_back(); // The samples that do not count.
         std::partial_sum(all.words.begin(), all.words.end(), all.words.begin());
     }
     return all;

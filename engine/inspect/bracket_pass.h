@@ -4,6 +4,7 @@
 #include "engine/inspect/profile.h"
 
 #include <bit>
+#include <map>
 
 namespace warptally {
 
@@ -46,8 +47,15 @@ private:
         void add(const TailTracker& other);
     };
 
+    /// One thread's part of a BracketCounts. Its counters are narrow, so that many threads can each afford fine cells.
+    struct Share {
+        BracketCounts seen; ///< Without the counts.
+        std::vector<std::uint16_t> low;
+        std::map<std::size_t, std::uint64_t> carries; ///< By cell, how often `low` has wrapped.
+    };
+
     struct ThreadState {
-        std::vector<BracketCounts> brackets;
+        std::vector<Share> brackets;
         TailTracker bottom;
         TailTracker top;
         std::uint64_t step = 0;

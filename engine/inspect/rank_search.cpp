@@ -120,10 +120,12 @@ private:
 
 void passOver(Dataset& dataset, std::vector<RankSearch>& searches, std::size_t brackets, const std::stop_token& stop) {
     // Threads share out the pixels where channels are few, and the channels where they are many.
-    constexpr std::uint64_t allCells = 4 << 20;
     const bool byChannel = searches.size() >= 4 * std::size_t{workerCount()};
     const unsigned threads = byChannel ? 1 : workerCount();
-    const std::uint64_t cells = std::clamp<std::uint64_t>(std::bit_floor(allCells / (brackets * threads)), 16, 65536);
+    // With 65,536 cells, two passes settle any 32-bit key. A cell takes a counter in each thread, or a key to sort.
+    const std::uint64_t cellBytes = std::max(threads * sizeof(std::uint16_t), sizeof(std::uint64_t));
+    const std::uint64_t cells =
+        std::clamp<std::uint64_t>(std::bit_floor(64 * mebibyte / (brackets * cellBytes)), 16, 65536);
     for (RankSearch& search : searches) {
         search.begin(std::min(cells, std::bit_ceil(dataset.info().pixels + 16)), threads);
     }

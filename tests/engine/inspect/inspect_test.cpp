@@ -103,6 +103,17 @@ private slots:
         }
     }
 
+    void narrowCountersCarryInBothPasses() {
+        // The far values leave the others one cell of the first pass. They are enough to wrap in any of 64 threads.
+        constexpr std::uint64_t often = 5'000'000;
+        std::vector<std::int32_t> samples(often, 7);
+        samples.insert(samples.end(), often / 4, 8);
+        samples.insert(samples.end(), {-2'000'000'000, 2'000'000'000});
+        const Profile profile = analyzed(bytesFrom(samples), {.type = SampleType::I32}).profiles.at(0);
+        QVERIFY(profile.percentiles == (std::vector<Value>{7, 7, 7, 7, 7, 7, 8, 8, 8}));
+        QCOMPARE(profile.peak.count, often);
+    }
+
     void findingsNameWhatIsThere() {
         const auto titles = [&](SampleType type, const auto& make) {
             std::vector<decltype(make(0U))> samples(40'000);
