@@ -51,14 +51,18 @@ void FactTable::measure() {
 }
 
 QRect FactTable::rectOf(std::size_t row, std::size_t column) const {
+    const int top = lineHeight() * static_cast<int>(row) - 2;
+    if (m_widths.size() == 2) { // A lone value has all the room that its name leaves.
+        const int name = std::min(QFontMetrics(fontOf(row)).horizontalAdvance(m_lines[row][0].text) + 1, m_widths[0]);
+        return column == 0 ? QRect(0, top, name, lineHeight()) : QRect(name + 8, top, width() - name - 8, lineHeight());
+    }
     const auto before = static_cast<int>(column);
     const int spare = std::max(width() - m_size.width(), 0);
     const auto leftOf = [&](int index) {
         return std::reduce(m_widths.begin(), m_widths.begin() + index) +
                spare * index / static_cast<int>(m_widths.size());
     };
-    return {leftOf(before), lineHeight() * static_cast<int>(row) - 2, leftOf(before + 1) - leftOf(before),
-            lineHeight()};
+    return {leftOf(before), top, leftOf(before + 1) - leftOf(before), lineHeight()};
 }
 
 QRect FactTable::rectOf(const QString& name, std::size_t column) const {

@@ -47,6 +47,7 @@ private:
 
 DevicePanel::DevicePanel(Document& document) : m_document(document), m_map(new SmMap) {
     setName(m_map, "Blocks on each multiprocessor");
+    m_device->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed); // A card's long name is elided.
     m_note->setContentsMargins(0, 4, 0, 0);
     m_launch->setContentsMargins(0, 6, 0, 2);
     for (const unsigned kilobytes : sharedMemoryCaps) {
@@ -118,7 +119,7 @@ void DevicePanel::showGpu(const DeviceProperties& device, const Plan& plan) {
     if (launch.grid != 0) {
         lines.push_back({{"Block"}, {qt(counted(launch.block.threads, "thread"))}});
         lines.push_back({{"Occupancy"},
-                         {qt(describeOccupancy(launch)),
+                         {qt(readable(launch.occupancy.share * 100, 3) + "%"),
                           qt(describeOccupancy(launch)) +
                               ". It is the share of an SM's threads that these blocks can keep resident."}});
     }
@@ -128,6 +129,7 @@ void DevicePanel::showGpu(const DeviceProperties& device, const Plan& plan) {
              {{"Shared, an SM"}, {qt(describeShared(device.sharedPerSm))}}};
     if (launch.grid != 0) {
         lines.push_back({{"Shared, a block"}, {qt(describeShared(launch.block.sharedBytes))}});
+        lines.push_back({{"Occupancy limit"}, {qt(launch.occupancy.limitedBy)}});
     }
     if (!launch.detail.empty()) {
         lines.push_back({{"Counters"}, {qt(launch.detail)}});

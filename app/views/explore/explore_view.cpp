@@ -93,7 +93,7 @@ QWidget* ExploreView::makeSidePanel() {
     QScrollArea* const scroller = makeScroller(panels);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     QFrame* const side = makeFrame(makeColumn({m_news, {scroller, 1}, device}, {gutter}));
-    side->setFixedWidth(fontMetrics().horizontalAdvance("Occupancy  12.5%, limited by registers") + 56);
+    side->setFixedWidth(fontMetrics().horizontalAdvance("Grid  132 SMs × 1,000 = 132,000 blocks") + 50);
     return side;
 }
 

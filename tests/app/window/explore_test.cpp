@@ -178,7 +178,30 @@ private slots:
         QVERIFY(driven.settle());
         QCOMPARE(driven.values("Device", "Multiprocessors"), QStringList{"2"});
         QCOMPARE(driven.values("Device", "Grid"), QStringList{"2 SMs × 2 = 4 blocks"});
-        QCOMPARE(driven.values("Device", "Occupancy"), QStringList{"100%, limited by threads"});
+        QCOMPARE(driven.values("Device", "Occupancy"), QStringList{"100%"});
+        QCOMPARE(driven.values("Launch", "Occupancy limit"), QStringList{"threads"});
+    }
+
+    void aLargeCardsLaunchIsNotCutOff() {
+        DrivenWindow driven([](int /*index*/) {
+            DeviceProperties properties = kernels::emulator::emulatedProperties();
+            properties.name = "NVIDIA RTX PRO 6000 Blackwell Workstation Edition";
+            properties.smCount = 188;
+            properties.emulated = false;
+            return std::make_unique<kernels::emulator::EmulatedDevice>(properties);
+        });
+        driven.document.open(Synthetic{Distribution::Uniform, SampleType::U16, 60000});
+        QVERIFY(driven.settle());
+        for (const auto& [name, line] : {std::pair("Device", "Multiprocessors"),
+                                         {"Device", "Grid"},
+                                         {"Device", "Occupancy"},
+                                         {"Launch", "Occupancy limit"}}) {
+            const auto* const table = driven.find<FactTable>(name);
+            const QRect room = table->rectOf(line, 1);
+            QVERIFY(room.width() > table->fontMetrics().horizontalAdvance(table->valuesOf(line).at(0)));
+            QVERIFY(room.right() < table->width());
+            QVERIFY(table->mapTo(&driven.window, room.topRight()).x() < driven.window.width() - 20);
+        }
     }
 
     void aFullCardCountsOnTheCpuAndSaysSo() {
